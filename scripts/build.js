@@ -1,0 +1,44 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import * as esbuild from 'esbuild';
+import writeFileAtomic from 'write-file-atomic';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+
+// Ink imports its developer tools only when DEV is set, but a bundler must still resolve them.
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(build) {
+    build.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+    build.onLoad({ filter: /.*/, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
+  },
+};
+
+const { outputFiles } = await esbuild.build({
+  absWorkingDir: root,
+  entryPoints: ['src/**/*.main.ts'],
+  entryNames: '[name]',
+  chunkNames: 'chunks/[name]-[hash]',
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.20',
+  define: { 'process.env.NODE_ENV': '"production"' },
+  banner: { js: "import{createRequire as __req}from'node:module';const require=__req(import.meta.url);" },
+  plugins: [withoutDevtools],
+  write: false,
+});
+
+if (process.argv.includes('--clean')) await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
+
+// Entries go last and each file is replaced whole, so a program that starts meanwhile finds all of its chunks.
+const isEntry = (file) => file.path.endsWith('.main.js');
+for (const file of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
+  await mkdir(dirname(file.path), { recursive: true });
+  const mode = isEntry(file) ? 0o755 : 0o644;
+  await writeFileAtomic(file.path.replace(/\.main\.js$/, '.js'), file.text, { mode, fsync: false });
+}

@@ -1,0 +1,64 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { hasCode } from './errors.ts';
+
+const CHUNK_BYTES = 256 * 1024;
+const MAX_LINE_BYTES = 8 * 1024 * 1024;
+const LINE_FEED = 10;
+
+/** Reads the lines of a growing file in bounded memory. A longer line than the limit is cut to it. */
+export class LineTail {
+  #pending: Buffer[] = [];
+  #pendingBytes = 0;
+
+  constructor(
+    readonly path: string,
+    public offset = 0,
+    readonly maxLineBytes = MAX_LINE_BYTES,
+  ) {}
+
+  /** The whole lines written since the last call. A missing file has none yet. */
+  *read(budgetBytes = Number.POSITIVE_INFINITY): Generator<string> {
+    const file = openIfThere(this.path);
+    if (file === undefined) return;
+    try {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      for (const stop = this.offset + budgetBytes; this.offset < stop; ) {
+        const size = readSync(file, chunk, 0, CHUNK_BYTES, this.offset);
+        if (size === 0) return;
+        yield* this.#split(chunk.subarray(0, size));
+      }
+    } finally {
+      closeSync(file);
+    }
+  }
+
+  /** The last line, when the writer has ended without a line feed. */
+  rest(): string {
+    const line = Buffer.concat(this.#pending).toString();
+    this.#pending = [];
+    this.#pendingBytes = 0;
+    return line;
+  }
+
+  *#split(bytes: Buffer): Generator<string> {
+    for (let start = 0; start < bytes.length; ) {
+      const feed = bytes.indexOf(LINE_FEED, start);
+      const end = feed === -1 ? bytes.length : feed;
+      const kept = bytes.subarray(start, Math.min(end, start + this.maxLineBytes - this.#pendingBytes));
+      if (kept.length > 0) this.#pending.push(Buffer.from(kept));
+      this.#pendingBytes += kept.length;
+      this.offset += end - start + (feed === -1 ? 0 : 1);
+      start = end + 1;
+      if (feed !== -1) yield this.rest();
+    }
+  }
+}
+
+function openIfThere(path: string): number | undefined {
+  try {
+    return openSync(path, 'r');
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw error;
+  }
+}

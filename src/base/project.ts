@@ -1,0 +1,34 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+
+export const MEMORY_FOLDER = '.pitwall';
+
+/** Where one project's files are. All paths are real and absolute. */
+export interface Project {
+  /** The folder that holds `.pitwall/`. */
+  dir: string;
+  /** `.pitwall/` itself. */
+  memoryDir: string;
+  /** The top of the Human's checkout. */
+  root: string;
+  /** `dir` as seen from `root`, with a closing slash; empty unless the project is a subfolder. */
+  prefix: string;
+  /** The git directory that the checkout shares with its lanes. */
+  commonDir: string;
+  /** Names this project's refs, lock, socket and evidence. Made from the real path of `.pitwall/`. */
+  key: string;
+  /** Lanes and logs. Nothing in it is memory. */
+  evidenceDir: string;
+}
+
+export const runDir = (project: Project, runId: string): string => join(project.evidenceDir, 'runs', runId);
+
+export const userConfigPath = (): string => join(baseFolder('XDG_CONFIG_HOME', '.config'), 'pitwall', 'config.yaml');
+
+export const userStateDir = (): string => join(baseFolder('XDG_STATE_HOME', '.local/state'), 'pitwall');
+
+function baseFolder(variable: string, underHome: string): string {
+  const folder = process.env[variable];
+  // The XDG specification says to ignore a relative path.
+  return folder && isAbsolute(folder) ? folder : join(homedir(), underHome);
+}

@@ -1,0 +1,24 @@
+import { stripVTControlCharacters } from 'node:util';
+
+// Controls other than tab and line feed, Unicode's own line breaks, and the marks that reorder text.
+const UNSAFE = /(?![\t\n])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that cannot drive a terminal. Line feeds and tabs stay. */
+export const plainText = (text: string): string =>
+  stripVTControlCharacters(text).replace(/\r\n?/g, '\n').replace(UNSAFE, '');
+
+/** Plain text on one line, so that it cannot start a heading, a trailer or a log line of its own. */
+export const oneLine = (text: string, limit = Number.POSITIVE_INFINITY): string =>
+  clip(plainText(text).replace(/\s+/g, ' ').trim(), limit);
+
+/** At most `limit` UTF-16 units, never ending in half a surrogate pair. */
+export const clip = (text: string, limit: number): string =>
+  text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** "a, b and 3 more" */
+export function listOf(names: readonly string[], most = 5): string {
+  const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}

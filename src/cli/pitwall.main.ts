@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { version } from '../base/package.ts';
+
+console.log(version());

@@ -1,0 +1,84 @@
+import type { Verdict } from '../base/contract.ts';
+import type { Slot } from './slot.ts';
+
+/** The user's settings under the project's, with defaults filled in and the roles and profiles loaded. */
+export interface Config {
+  setup?: string;
+  gates: string[];
+  landGates: string[];
+  tests: string[];
+  protected: string[];
+  profile: string;
+  lanes: number;
+  branch?: string;
+  commitMemory: boolean;
+  limits: Limits;
+  /** `worker` is one worker's life, `step` one card, and `run` everything since the last `pitwall run`. */
+  budgets: Record<'worker' | 'step' | 'run', Budget>;
+  /** Absent lists allow everything. */
+  allow: { harnesses?: string[]; providers?: string[] };
+  /** As written; `slotsOf` resolves aliases and defaults. */
+  models: Record<string, { primary?: Slot | string; backup?: Slot | string }>;
+  harnesses: Record<string, OwnHarness>;
+  providers: Record<string, Provider>;
+  /** A shell command, from the user's file only. */
+  notify?: string;
+  roles: Map<string, Role>;
+  profiles: Map<string, Stage[]>;
+}
+
+/** Times are in milliseconds. */
+export interface Limits {
+  attempts: number;
+  sameFailure: number;
+  worker: number;
+  idle: number;
+  gate: number;
+}
+
+export interface Budget {
+  cost?: number;
+  tokens?: number;
+  time?: number;
+}
+
+export type OwnHarness = { command: string[] } | { acp: string[] };
+
+export interface Provider {
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  /** The wire format. A known provider has its own; any other defaults to `openai-compatible`. */
+  api?: 'anthropic' | 'openai' | 'google' | 'openai-compatible';
+  contextWindow?: number;
+  /** US dollars per million tokens, by model. */
+  prices?: Record<string, { input: number; output: number; cached?: number }>;
+}
+
+export type Writes = 'targets' | 'tests' | 'docs' | 'nothing';
+export type Proves = 'do' | 'objective' | 'judgment' | 'checks';
+
+export interface Role {
+  /** Its file's name, such as `coder`. */
+  name: string;
+  title: string;
+  writes: Writes;
+  proves: Proves[];
+  /** `result` is the worker contract; `message` asks only for its `commit` field. */
+  output: 'result' | 'message';
+  /** What its verdicts are called on screen. */
+  verdicts: Record<Verdict, string>;
+  /** Kinds of blast radius for which a pass by this role is offered. */
+  offeredOn: string[];
+  /** Added to the contract on a first attempt, and after a `revise`. Neither is given once it is stuck. */
+  advice: { first?: string; revised?: string };
+  contract: string;
+}
+
+export interface Stage {
+  role: string;
+  /** Gets red gates and conflicts. */
+  repairs: boolean;
+  /** The role whose stage gets this one's `revise`, and its `block`. */
+  revise?: string;
+  block?: string;
+}

@@ -1,0 +1,61 @@
+// events.jsonl: what happened, for people to read. It is evidence; no decision depends on it.
+import { appendFileSync, mkdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Outcome, Usage, Verdict } from '../base/contract.ts';
+import { LineTail } from '../base/line-tail.ts';
+import type { Project } from '../base/project.ts';
+import type { Slot } from '../config/slot.ts';
+import type { GateResult, Question } from '../memory/state.ts';
+
+export type Happening = { text: string; step?: string } & (
+  | { type: 'decision' | 'notice' | 'opened' | 'attempt' }
+  | { type: 'run-started'; run: string; role: string; slot: Slot; backup: boolean }
+  | {
+      type: 'run-ended';
+      run: string;
+      role: string;
+      slot: Slot;
+      outcome: Outcome['kind'];
+      verdict?: Verdict;
+      summary: string;
+      usage: Usage;
+      ms: number;
+    }
+  | { type: 'gate-started'; command: string; log: string }
+  | { type: 'gate'; result: GateResult }
+  | { type: 'question'; question: Question }
+  /** Answered or withdrawn, after `waitedMs`. */
+  | { type: 'question-closed'; id: string; kind: Question['kind']; waitedMs: number }
+  | { type: 'landed'; commit: string; profile: string }
+  /** Nothing is in hand any more. */
+  | { type: 'settled' }
+);
+
+export type JournalEntry = Happening & { at: number };
+
+export const journalPath = (project: Project): string => join(project.evidenceDir, 'events.jsonl');
+
+export function record(project: Project, happening: Happening): void {
+  mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+  appendFileSync(journalPath(project), `${JSON.stringify({ at: Date.now(), ...happening })}\n`);
+}
+
+/** Each call of the result gives the entries written since the call before. */
+export function followJournal(project: Project, from: 'start' | 'now'): () => JournalEntry[] {
+  const path = journalPath(project);
+  const size = () => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  let tail = new LineTail(path, from === 'now' ? size() : 0);
+  return () => {
+    if (size() < tail.offset) tail = new LineTail(path);
+    return [...tail.read()].flatMap(parseEntry);
+  };
+}
+
+function parseEntry(line: string): JournalEntry[] {
+  try {
+    return [JSON.parse(line)];
+  } catch {
+    // A line cut short by a crash or a full disk.
+    return [];
+  }
+}

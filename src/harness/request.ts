@@ -1,0 +1,21 @@
+import type { Slot } from '../config/slot.ts';
+import type { OwnHarness, Provider, Writes } from '../config/types.ts';
+
+/** All that a run needs. It is saved in the run's folder, so it holds no secret. */
+export interface RunRequest {
+  /** Unique on this machine; the value of `PITWALL_RUN`. */
+  id: string;
+  slot: Slot;
+  /** The lane's copy of the project's folder. */
+  cwd: string;
+  /** The top of the lane. */
+  lane: string;
+  writes: Writes;
+  /** Globs for a role that writes `tests` or `docs`, relative to `cwd`. Main checks the scope again afterwards. */
+  writable?: string[];
+  /** Added to the engine's own environment. */
+  env: Record<string, string>;
+  /** The user's definition, if the slot names a harness of their own. */
+  own?: OwnHarness;
+  providers: Record<string, Provider>;
+}

@@ -1,0 +1,44 @@
+import type { Problem } from '../base/errors.ts';
+
+/** `STEPS.md` as it was read. */
+export interface Plan {
+  /** The text above the first card. */
+  context: string;
+  cards: Card[];
+  /** Lines that look meant as a card, field or gate and were not read as one. */
+  warnings: Problem[];
+}
+
+export type CardStatus = 'open' | 'done' | 'skipped' | 'parked';
+
+export interface Card {
+  id: string;
+  title: string;
+  line: number;
+  /** The whole card as written, heading included. */
+  text: string;
+  /** Of what the card asks for: ticks, its Status line, line endings and trailing blanks do not change it. */
+  digest: string;
+  status: CardStatus;
+  /** Whether a Status line, rather than the boxes, gave the status. */
+  statusStated: boolean;
+  /** IDs of cards in this plan, with the default (the card before) and ranges filled in. */
+  dependsOn: string[];
+  /** In lower case, with the line that names it. */
+  profile?: { name: string; line: number };
+  risk: 'low' | 'normal' | 'high';
+  /** Relative to the project's folder. Empty means the whole project. */
+  targets: string[];
+  items: Item[];
+}
+
+export interface Item {
+  /** As written, or the one that it will be given when the step opens. */
+  id: string;
+  kind: 'do' | 'objective' | 'judgment';
+  text: string;
+  ticked: boolean;
+  line: number;
+  /** What Main runs for an Objective gate. With none, a worker proves it. */
+  commands: string[];
+}

@@ -1,0 +1,197 @@
+// The schema of STATE.yaml. Paths are relative to the project's folder; times are milliseconds since the epoch.
+import * as z from 'zod';
+import { evidenceSchema, failureSchema, findingSchema } from '../base/contract.ts';
+import { slotSchema } from '../config/slot.ts';
+
+export const STATE_VERSION = 1;
+
+const list = <Entry extends z.ZodType>(entry: Entry) => z.array(entry).default([]);
+const names = list(z.string());
+const count = z.number().int().min(0).default(0);
+const flag = z.boolean().default(false);
+const hash = z.string().regex(/^[0-9a-f]{40,64}$/);
+
+/** A change to a test, or to what a gate runs, that a reviewing role must answer. */
+const checkSchema = z.object({ id: z.string(), path: z.string(), why: z.string() });
+
+const candidateSchema = z.object({
+  tree: hash,
+  files: count,
+  added: count,
+  removed: count,
+  checks: list(checkSchema),
+  /** The first path found for each kind of blast radius. */
+  blast: list(z.object({ kind: z.string(), path: z.string() })),
+});
+
+const gateResultSchema = z.object({
+  command: z.string(),
+  status: z.enum(['green', 'flaky', 'red', 'timeout', 'unusable']),
+  ms: z.number(),
+  log: z.string(),
+  /** The runner's own failing lines. */
+  excerpt: z.string().optional(),
+});
+
+/** Where Main found the ref: in the diff, elsewhere in the candidate, among the gates, or only in what was set aside. */
+const proofSchema = evidenceSchema.extend({ found: z.enum(['diff', 'tree', 'gate', 'aside']) });
+
+/** A pass. Other verdicts become findings and facts. */
+const handoffSchema = z.object({
+  run: z.string(),
+  role: z.string(),
+  summary: z.string(),
+  evidence: list(proofSchema),
+  findings: list(findingSchema),
+  builtOn: z.object({ card: z.string(), candidate: hash, handoff: z.string().optional() }),
+  digest: z.string(),
+  /** The candidate that the verdict stands for: the one it was given on, carried over harmless changes. */
+  holdsFor: hash,
+});
+
+/** What an earlier attempt taught: approach, what was observed, why it failed. */
+const factSchema = z.object({ role: z.string(), approach: z.string(), observed: z.string(), why: z.string() });
+
+const runSchema = z.object({
+  id: z.string(),
+  role: z.string(),
+  slot: slotSchema,
+  backup: flag,
+  startedAt: z.number(),
+  /** The digest of the card that it was given, and the IDs that it was asked to prove. */
+  card: z.string(),
+  proves: names,
+  /** Why it has been told to stop. */
+  stop: z.string().optional(),
+});
+
+const spentSchema = z.object({ cost: z.number().optional(), tokens: z.number().optional(), time: count }).prefault({});
+
+const jobSchema = z.object({
+  /** The card's ID. */
+  id: z.string(),
+  /** An audit judges a step that has already landed, and lands nothing. */
+  kind: z.enum(['step', 'audit']).default('step'),
+  openedAt: z.number(),
+  branch: z.string(),
+  base: hash,
+  /** Absent while it waits and another job may use the lane. */
+  lane: z.number().int().min(1).optional(),
+  /** Whether setup and the project's gates were green before any work, or the Human said to go on. */
+  baseline: z.enum(['due', 'green', 'waived']).default('due'),
+  /** Why an unreviewed profile became `standard`. */
+  escalated: z.string().optional(),
+  /** Roles that were offered, and those that the Human added. */
+  offered: names,
+  addedRoles: names,
+  attempts: count,
+  /** One signature for each attempt counted. */
+  failures: names,
+  missingResults: count,
+  /** Model failures since a model last gave a result. */
+  faults: count,
+  notBefore: z.number().optional(),
+  /** Roles that the Human allowed on their backup for this step, and those on it now. */
+  backupAllowed: names,
+  onBackup: names,
+  runs: list(runSchema),
+  candidate: candidateSchema,
+  /** Results for one tree. */
+  gates: z.object({ tree: hash, results: list(gateResultSchema) }).optional(),
+  setAside: list(z.object({ run: z.string(), role: z.string(), paths: names })),
+  /** The candidate with the last writer's out-of-scope changes, until it is known whether they are needed. */
+  wider: z
+    .object({ role: z.string(), paths: names, candidate: candidateSchema, gates: list(gateResultSchema) })
+    .optional(),
+  widened: names,
+  scopeRefused: names,
+  /** Test files that the last run added, until the gates have judged them. */
+  newTests: names,
+  /** Test files that showed a fault. The repairing role may not change them. */
+  protectedTests: names,
+  disputed: flag,
+  conflicts: names,
+  emptyAccepted: flag,
+  /** A kept commit whose changes are still to be applied. */
+  restore: hash.optional(),
+  handoffs: list(handoffSchema),
+  findings: list(findingSchema.extend({ role: z.string() })),
+  facts: list(factSchema),
+  /** The Human's words for this step's workers. */
+  notes: names,
+  message: z.object({ text: z.string().optional(), refusal: z.string().optional(), refusals: count }).prefault({}),
+  /** Times that a commit hook has rewritten the candidate. */
+  reformats: count,
+  /** Recorded before the branch moves. `index` holds the checkout's entries for the memory files as they were. */
+  landing: z.object({ commit: hash, index: names }).optional(),
+  spent: spentSchema,
+  /** What had been spent when the Human last renewed the step's budget. */
+  budgetFrom: spentSchema,
+});
+
+const questionSchema = z.object({
+  id: z.string(),
+  kind: z.enum([
+    'model-failure',
+    'baseline',
+    'blocked',
+    'dispute',
+    'limit',
+    'no-result',
+    'empty-change',
+    'scope',
+    'gate',
+    'landing',
+    'ticked',
+    'budget',
+    'stopped',
+    'error',
+    'offer',
+  ]),
+  step: z.string(),
+  role: z.string().optional(),
+  text: z.string(),
+  options: z.array(z.string()).min(1),
+  askedAt: z.number(),
+  /** For a model failure: what failed, the role's primary at the time, and when that is tried again. */
+  outage: failureSchema.extend({ slot: slotSchema, primary: slotSchema, retryAt: z.number() }).optional(),
+  /** For an offer that outlived its step: the commit to judge. */
+  commit: hash.optional(),
+});
+
+export const stateSchema = z.object({
+  version: z.literal(STATE_VERSION),
+  /** The real path of `.pitwall/` when this was written. */
+  project: z.string().optional(),
+  paused: flag,
+  /** No step opens once this one has landed. */
+  until: z.string().optional(),
+  /** The last commit that Pitwall landed, whose gates are known to be green. */
+  landed: hash.optional(),
+  /** Roles that may use their backup whenever their primary fails, and roles that the Human has switched to it. */
+  backupAlways: names,
+  onBackup: names,
+  /** Since the last `pitwall run`. */
+  spent: spentSchema,
+  /** What a step's next job starts with: the Human's reason for rejecting it, or kept work to restore. */
+  reopened: list(z.object({ step: z.string(), findings: list(findingSchema), restore: hash.optional() })),
+  jobs: list(jobSchema),
+  questionsAsked: count,
+  questions: list(questionSchema),
+});
+
+export type State = z.infer<typeof stateSchema>;
+export type Job = z.infer<typeof jobSchema>;
+export type Run = z.infer<typeof runSchema>;
+export type Question = z.infer<typeof questionSchema>;
+export type Candidate = z.infer<typeof candidateSchema>;
+export type Check = z.infer<typeof checkSchema>;
+export type GateResult = z.infer<typeof gateResultSchema>;
+export type Proof = z.infer<typeof proofSchema>;
+export type Handoff = z.infer<typeof handoffSchema>;
+export type Fact = z.infer<typeof factSchema>;
+export type Spent = z.infer<typeof spentSchema>;
+
+export const emptyState = (): State => stateSchema.parse({ version: STATE_VERSION });
+
+export const newJob = (fields: z.input<typeof jobSchema>): Job => jobSchema.parse(fields);
