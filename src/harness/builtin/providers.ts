@@ -1,0 +1,137 @@
+// Where a model such as "anthropic/claude-opus-5" is served. Kept free of `ai`, so that any command can import it.
+import { UsageError } from '../../base/errors.ts';
+import { listOf } from '../../base/text.ts';
+import type { Provider } from '../../config/types.ts';
+
+export type Api = NonNullable<Provider['api']>;
+export type Price = NonNullable<Provider['prices']>[string];
+type Providers = Record<string, Provider>;
+type Env = Record<string, string | undefined>;
+
+export interface Endpoint {
+  provider: string;
+  api: Api;
+  /** With its version, and no closing slash. */
+  baseUrl: string;
+  /** The variable that holds the key. A keyless server has none. */
+  keyVariable?: string;
+  contextWindow?: number;
+}
+
+export interface ResolvedModel extends Endpoint {
+  /** The provider's own name for it. */
+  model: string;
+  price?: Price;
+}
+
+interface KnownProvider {
+  api: Api;
+  baseUrl: string;
+  baseUrlVariable: string;
+  /** The first that is set is used. */
+  keyVariables: string[];
+}
+
+const KNOWN: Record<string, KnownProvider> = {
+  anthropic: {
+    api: 'anthropic',
+    baseUrl: 'https://api.anthropic.com',
+    baseUrlVariable: 'ANTHROPIC_BASE_URL',
+    keyVariables: ['ANTHROPIC_API_KEY'],
+  },
+  openai: {
+    api: 'openai',
+    baseUrl: 'https://api.openai.com',
+    baseUrlVariable: 'OPENAI_BASE_URL',
+    keyVariables: ['OPENAI_API_KEY'],
+  },
+  google: {
+    api: 'google',
+    baseUrl: 'https://generativelanguage.googleapis.com',
+    baseUrlVariable: 'GOOGLE_GEMINI_BASE_URL',
+    keyVariables: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY', 'GOOGLE_API_KEY'],
+  },
+  openrouter: {
+    api: 'openai-compatible',
+    baseUrl: 'https://openrouter.ai/api/v1',
+    baseUrlVariable: 'OPENROUTER_BASE_URL',
+    keyVariables: ['OPENROUTER_API_KEY'],
+  },
+  ollama: {
+    api: 'openai-compatible',
+    baseUrl: 'http://127.0.0.1:11434',
+    baseUrlVariable: 'OLLAMA_HOST',
+    keyVariables: [],
+  },
+};
+
+const OLLAMA_PORT = 11434;
+
+export const providerNames = (providers: Providers): string[] => Object.keys({ ...KNOWN, ...providers });
+
+/** Throws a UsageError that says what to do if the name has no provider, or one that is not defined. */
+export function resolveModel(name: string | undefined, providers: Providers, env: Env = process.env): ResolvedModel {
+  const [, provider, model] = name?.match(/^([^/]+)\/(.+)$/) ?? [];
+  if (!provider || !model) {
+    const got = name ? `not "${name}"` : 'and none is set';
+    throw new UsageError(
+      `The builtin harness needs a model written as PROVIDER/MODEL, ${got}. The providers are ${listed(providers)}.`,
+    );
+  }
+  return { ...resolveProvider(provider, providers, env), model, price: providers[provider]?.prices?.[model] };
+}
+
+/** The user's entry wins over a known provider's variables and defaults, key by key. */
+export function resolveProvider(provider: string, providers: Providers, env: Env = process.env): Endpoint {
+  const known = Object.hasOwn(KNOWN, provider) ? KNOWN[provider] : undefined;
+  const own = Object.hasOwn(providers, provider) ? providers[provider] : undefined;
+  if (!known && !own) {
+    throw new UsageError(
+      `There is no provider "${provider}". Use one of ${listed(providers)}, or define it under providers in your own settings.`,
+    );
+  }
+  const api = own?.api ?? known?.api ?? 'openai-compatible';
+  const address = own?.baseUrl ?? (known && (env[known.baseUrlVariable] || known.baseUrl));
+  if (!address) throw new UsageError(`The provider "${provider}" needs a baseUrl in your own settings.`);
+  return {
+    provider,
+    api,
+    baseUrl: versioned(provider, api, address),
+    keyVariable: own?.apiKeyEnv ?? known?.keyVariables.find((variable) => env[variable]) ?? known?.keyVariables[0],
+    contextWindow: own?.contextWindow,
+  };
+}
+
+/** Nothing for a keyless server. Throws a UsageError if a key is needed and its variable is not set. */
+export function keyOf({ provider, keyVariable }: Endpoint, env: Env = process.env): string | undefined {
+  if (!keyVariable) return undefined;
+  const key = env[keyVariable]?.trim();
+  if (!key) throw new UsageError(`${keyVariable} is not set. Export your ${provider} key in it, then run again.`);
+  return key;
+}
+
+/** Every variable that may hold a provider's key. */
+export const keyVariables = (providers: Providers): string[] => [
+  ...Object.values(KNOWN).flatMap((known) => known.keyVariables),
+  ...Object.values(providers).flatMap((own) => own.apiKeyEnv ?? []),
+];
+
+const listed = (providers: Providers): string => listOf(providerNames(providers), 20);
+
+/** The vendors' own tools take a bare host and add the version, while `ai` expects it in the address. */
+function versioned(provider: string, api: Api, address: string): string {
+  const full = provider === 'ollama' ? ollamaAddress(address) : address;
+  if (!/^https?:\/\//.test(full) || !URL.canParse(full)) {
+    throw new UsageError(`The address of the provider "${provider}" must start with http:// or https://.`);
+  }
+  const base = full.replace(/\/+$/, '');
+  if (api === 'anthropic') return base.endsWith('/v1') ? base : `${base}/v1`;
+  if (api === 'google') return /\/v\d\w*$/.test(base) ? base : `${base}/v1beta`;
+  return new URL(base).pathname === '/' ? `${base}/v1` : base;
+}
+
+/** OLLAMA_HOST may be just "host" or "host:port". */
+function ollamaAddress(host: string): string {
+  if (host.includes('://')) return host;
+  return /:\d+$/.test(host) ? `http://${host}` : `http://${host}:${OLLAMA_PORT}`;
+}
