@@ -1,0 +1,68 @@
+import type { Outcome } from '../base/contract.ts';
+import type { Slot } from '../config/slot.ts';
+import type { Config } from '../config/types.ts';
+import type { WorkerOutput } from './builtin/protocol.ts';
+import type { RunRequest } from './request.ts';
+
+/** All that Pitwall knows about one harness. */
+export interface Adapter {
+  launch(request: RunRequest, dir: string): Launch;
+  /** What goes on stdin for an assignment, if not the text as it is. */
+  encode?(text: string): string;
+  /** Stdin stays open, and takes notes encoded like the assignment. */
+  steerable?: boolean;
+  /** Its output does not show whether a model is behind it. */
+  opaque?: boolean;
+  /** A fresh translator for one reading of a run's output, which may start in the middle. */
+  translator(request: RunRequest): Translator;
+  /** What can be learnt without paying. */
+  inspect(slot: Slot, config: Config, probe: Probe): Promise<Inspection>;
+  models?(harness: string, config: Config, probe: Probe): Promise<Model[]>;
+}
+
+export interface Launch {
+  argv: string[];
+  /** An undefined value removes an inherited variable. */
+  env?: Record<string, string | undefined>;
+  /** Written before the launch, by path. */
+  files?: Record<string, string>;
+}
+
+/** Turns lines into events. A line that makes it throw is skipped. */
+export interface Translator {
+  stdout(line: string): Iterable<WorkerOutput>;
+  stderr?(line: string): Iterable<WorkerOutput>;
+  /** The outcome, if the output held no final event and yet settles it. */
+  conclude?(remains: Remains): Outcome | undefined;
+}
+
+export interface Remains {
+  /** Absent unless the program exited by itself. */
+  exitCode: number | undefined;
+  /** The end of each stream. */
+  stdout: string;
+  stderr: string;
+}
+
+export interface Inspection {
+  version?: string;
+  /** Why the slot surely cannot work. */
+  problem?: { text: string; fix: string };
+  /** Worth saying, though the slot may work. */
+  remark?: string;
+  /** The harness runs no model outside its listing. */
+  listedOnly?: boolean;
+  /** Every effort that the harness takes, where its listing does not say. */
+  efforts?: string[];
+}
+
+export interface Model {
+  id: string;
+  efforts: string[];
+}
+
+/** Runs a program briefly, outside the project. Rejects if it is missing or does not end. */
+export type Probe = (
+  argv: string[],
+  options?: { input?: string; env?: Launch['env'] },
+) => Promise<{ exitCode: number; stdout: string; stderr: string }>;

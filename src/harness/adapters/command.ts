@@ -1,0 +1,41 @@
+import { isAbsolute } from 'node:path';
+import type { Adapter } from '../adapter.ts';
+import type { WorkerEvent } from '../events.ts';
+import { crashed } from '../failures.ts';
+import { findProgram } from '../find-program.ts';
+import { endsWithObject, resultInText } from '../result.ts';
+import { runFiles } from '../run-files.ts';
+
+/** Any program: the assignment on stdin or in the file {prompt}, and the result last on stdout. */
+export const command = (argv: string[]): Adapter => ({
+  opaque: true,
+
+  launch({ slot }, dir) {
+    const values = { model: slot.model ?? '', effort: slot.effort ?? '', prompt: runFiles(dir).assignment };
+    const fill = (word: string) =>
+      word.replace(/\{(model|effort|prompt)\}/g, (_, name: keyof typeof values) => values[name]);
+    return { argv: argv.map(fill) };
+  },
+
+  translator: () => ({
+    stdout: asText,
+    stderr: asText,
+    conclude({ exitCode, stdout, stderr }) {
+      if (exitCode !== undefined) return exitCode === 0 ? resultInText(stdout) : crashed(exitCode, stderr);
+      const outcome = resultInText(stdout);
+      return outcome.kind === 'result' && endsWithObject(stdout) ? outcome : undefined;
+    },
+  }),
+
+  // Launching it would be a paid run.
+  async inspect({ harness }) {
+    const [program = ''] = argv;
+    const foundLater = program.includes('{') || (program.includes('/') && !isAbsolute(program));
+    if (foundLater) return { remark: `"${program}" is looked for in the lane, when a worker starts` };
+    if (findProgram(program)) return { remark: 'found, not launched' };
+    const fix = `Install it, or correct harnesses.${harness}.command in your own settings.`;
+    return { problem: { text: `The program "${program}" was not found.`, fix } };
+  },
+});
+
+const asText = (line: string): WorkerEvent[] => [{ type: 'text', text: `${line}\n`, delta: true }];

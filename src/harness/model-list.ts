@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { userStateDir } from '../base/project.ts';
+import { providerOf } from '../config/slot.ts';
+import type { Config } from '../config/types.ts';
+import type { Model } from './adapter.ts';
+import { probe } from './probe.ts';
+import { adapterOf } from './registry.ts';
+import { readJson, writeJson } from './run-files.ts';
+
+const FRESH_MS = 6 * 60 * 60 * 1000;
+
+/** The models that a harness lists and the project allows. Empty when unknown. */
+export async function listModels(harness: string, config: Config, { fresh = false } = {}): Promise<Model[]> {
+  const { harnesses, providers } = config.allow;
+  if (harnesses && !harnesses.includes(harness)) return [];
+  const models = await cachedListing(harness, config, fresh).catch(() => []);
+  return models.filter(({ id }) => {
+    const provider = providerOf({ harness, model: id });
+    return !providers || !provider || providers.includes(provider);
+  });
+}
+
+async function cachedListing(harness: string, config: Config, fresh: boolean): Promise<Model[]> {
+  const path = cachePath(harness, config);
+  const cached = fresh ? undefined : readJson<{ at: number; models: Model[] }>(path);
+  if (cached && Math.abs(Date.now() - cached.at) < FRESH_MS) return cached.models;
+  const models = (await adapterOf({ harness }, config.harnesses[harness]).models?.(harness, config, probe)) ?? [];
+  if (models.length > 0) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeJson(path, { at: Date.now(), models });
+  }
+  return models;
+}
+
+/** A new key, provider or definition changes the listing, so it names another file. */
+function cachePath(harness: string, { harnesses, providers, allow }: Config): string {
+  const keys = Object.keys(process.env).filter((name) => /_(KEY|TOKEN)$/.test(name));
+  const facts = JSON.stringify([harness, harnesses[harness], providers, allow.providers, keys.sort()]);
+  return join(userStateDir(), 'models', `${createHash('sha256').update(facts).digest('hex').slice(0, 16)}.json`);
+}

@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { formatDuration } from '../base/format.ts';
+import type { Probe } from './adapter.ts';
+import { findProgram } from './find-program.ts';
+import { endRun } from './processes.ts';
+
+const TIMEOUT_MS = 45_000;
+
+/** The program cannot be started at all. */
+export class UnusableProgram extends Error {}
+
+/** Runs in an empty folder, so that no project's hooks or settings are loaded. */
+export const probe: Probe = async ([program = '', ...args], { input = '', env } = {}) => {
+  const path = findProgram(program);
+  if (!path) throw new UnusableProgram(`The program "${program}" was not found.`);
+  if (isWindowsProgram(path))
+    throw new UnusableProgram(`${path} is a Windows program, which cannot work in WSL's folders.`);
+  const { execa } = await import('execa');
+  const cwd = mkdtempSync(join(tmpdir(), 'pitwall-probe-'));
+  const mark = `probe-${randomUUID()}`;
+  // Files, since some harnesses exit before a pipe has taken all of their output.
+  const [stdout, stderr] = [join(cwd, '.stdout'), join(cwd, '.stderr')];
+  try {
+    const { exitCode, timedOut } = await execa('/bin/sh', ['-c', 'exec "$@" >.stdout 2>.stderr', 'sh', path, ...args], {
+      cwd,
+      input,
+      env: { ...env, PWD: cwd, PITWALL_RUN: mark },
+      timeout: TIMEOUT_MS,
+      reject: false,
+    });
+    if (timedOut) throw new Error(`${[program, ...args].join(' ')} did not end in ${formatDuration(TIMEOUT_MS)}.`);
+    return { exitCode: exitCode ?? 1, stdout: readFileSync(stdout, 'utf8'), stderr: readFileSync(stderr, 'utf8') };
+  } finally {
+    await endRun(mark);
+    rmSync(cwd, { recursive: true, force: true });
+  }
+};
+
+/** WSL puts Windows' PATH after its own, and npm's shell shims there run as if they were Linux programs. */
+export const isWindowsProgram = (path: string, env = process.env): boolean =>
+  Boolean(env.WSL_DISTRO_NAME) && /^\/mnt\/[a-z]\/|\.(exe|cmd|bat)$/i.test(path);

@@ -1,0 +1,88 @@
+import { type Outcome, resultSchema } from '../base/contract.ts';
+import { messageOf } from '../base/errors.ts';
+import { oneLine } from '../base/text.ts';
+
+export const MAX_RESULT_BYTES = 256 * 1024;
+
+export const noResult = (cause: string): Outcome => ({ kind: 'no-result', cause });
+
+/** The last JSON object of a message, fenced or not. If that one is invalid, no earlier one stands in for it. */
+export function resultInText(message: string): Outcome {
+  const last = lastObject(message);
+  if (!last) return noResult(message.trim() ? `It gave no result, and said: ${endOf(message)}` : 'It gave no result.');
+  if (!last.closed) return noResult(`Its result is cut short or is not valid JSON, at: ${endOf(last.text)}`);
+  return resultInJson(last.text);
+}
+
+/** Whether nothing but a closing fence follows the last object. */
+export const endsWithObject = (message: string): boolean =>
+  /^(?:```)?$/.test(message.slice(lastObject(message)?.end ?? 0).trim());
+
+export function resultInJson(json: string): Outcome {
+  if (Buffer.byteLength(json) > MAX_RESULT_BYTES) {
+    return noResult(`Its result is larger than the limit of ${MAX_RESULT_BYTES / 1024} KB.`);
+  }
+  let value: unknown;
+  try {
+    // An API with strict schemas writes null for a field that is left out.
+    value = JSON.parse(json, (_, field) => field ?? undefined);
+  } catch (error) {
+    return noResult(`Its result is not valid JSON: ${oneLine(messageOf(error), 200)}`);
+  }
+  const parsed = resultSchema.safeParse(value);
+  if (parsed.success) return { kind: 'result', result: parsed.data };
+  const issues = parsed.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => `${path.join('.') || 'result'}: ${message}`);
+  return noResult(`Its result does not fit the schema. ${issues.join('; ')}`);
+}
+
+interface Found {
+  text: string;
+  end: number;
+  closed: boolean;
+}
+
+function lastObject(message: string): Found | undefined {
+  // Braces in prose and code open no object, but a result with the wrong quotes must not be passed over.
+  const opening = /\{\s*(?:"|['“]?verdict\b)/g;
+  let last: Found | undefined;
+  for (let match = opening.exec(message); match; match = opening.exec(message)) {
+    const found = scanObject(message, match.index);
+    const isPartOfBroken = last && !last.closed && last.text.includes('verdict') && !found.text.includes('verdict');
+    if (!isPartOfBroken) last = found;
+    opening.lastIndex = found.resume;
+  }
+  return last;
+}
+
+/** Follows braces and strings until the object closes or meets something that JSON cannot hold. */
+function scanObject(text: string, start: number): Found & { resume: number } {
+  let depth = 0;
+  let inString = false;
+  let lastString = start + 1;
+  let at = start;
+  for (; at < text.length; at++) {
+    const char = text.charAt(at);
+    if (inString) {
+      if (char === '\n') break;
+      if (char === '\\') at++;
+      else if (char === '"') inString = false;
+    } else if (char === '"') {
+      inString = true;
+      lastString = at;
+    } else if (char === '{') depth++;
+    else if (char === '}') {
+      if (--depth === 0) return { text: text.slice(start, at + 1), end: at + 1, closed: true, resume: at + 1 };
+    } else if (!/[\s\d[\]:,.+\-Eaeflnrstu]/.test(char)) break;
+  }
+  // A stray quote may have swallowed the opening of the next object.
+  const swallowed = text.slice(lastString, at).lastIndexOf('{');
+  const resume = swallowed === -1 ? at : lastString + swallowed;
+  return { text: text.slice(start, at + 10), end: at, closed: false, resume };
+}
+
+function endOf(text: string): string {
+  const line = oneLine(text.trimEnd().slice(-2000));
+  return line.length > 400 ? `…${line.slice(-400)}` : line;
+}

@@ -1,0 +1,116 @@
+import { type Outcome, type Usage, usageSchema } from '../base/contract.ts';
+import { LineTail } from '../base/line-tail.ts';
+import type { Adapter, Translator } from './adapter.ts';
+import type { WorkerOutput } from './builtin/protocol.ts';
+import type { WorkerEvent } from './events.ts';
+import { adapterOf } from './registry.ts';
+import type { RunRequest } from './request.ts';
+import { readEnd, runFiles, sizeOf } from './run-files.ts';
+import { redact } from './secrets.ts';
+
+const STDOUT_END_BYTES = 2 * 1024 * 1024;
+const STDERR_END_BYTES = 64 * 1024;
+
+interface Stream {
+  tail: LineTail;
+  translate(line: string): Iterable<WorkerOutput>;
+  startsMidLine: boolean;
+}
+
+/** Follows a run's two logs through its adapter, and keeps what they have settled so far. Nothing here is redacted. */
+export class RunOutput {
+  usage: Usage = {};
+  /** A model has spoken. */
+  answered = false;
+  /** From the harness's final event. */
+  outcome: Outcome | undefined;
+  readonly skippedBytes: number = 0;
+  readonly adapter: Adapter;
+  readonly #translator: Translator;
+  readonly #streams: Stream[] = [];
+
+  constructor(
+    readonly dir: string,
+    request: RunRequest,
+    lastBytes = Number.POSITIVE_INFINITY,
+  ) {
+    this.adapter = adapterOf(request.slot, request.own);
+    this.#translator = this.adapter.translator(request);
+    for (const name of ['stderr', 'stdout'] as const) {
+      const translate = this.#translator[name];
+      if (!translate) continue;
+      const path = runFiles(dir)[name];
+      const skipped = Math.max(0, sizeOf(path) - lastBytes);
+      this.skippedBytes += skipped;
+      // One byte early, so that a line which starts right at the cut is kept.
+      this.#streams.push({ tail: new LineTail(path, Math.max(0, skipped - 1)), translate, startsMidLine: skipped > 0 });
+    }
+  }
+
+  get hasUnread(): boolean {
+    return this.#streams.some(({ tail }) => tail.offset < sizeOf(tail.path));
+  }
+
+  read(budgetBytes?: number): WorkerEvent[] {
+    const events: WorkerEvent[] = [];
+    for (const stream of this.#streams) {
+      for (const line of stream.tail.read(budgetBytes)) this.#take(stream, line, events);
+    }
+    return events;
+  }
+
+  /** The last lines, once the writer has ended without a line feed. */
+  readRest(): WorkerEvent[] {
+    const events: WorkerEvent[] = [];
+    for (const stream of this.#streams) {
+      const line = stream.tail.rest();
+      if (line) this.#take(stream, line, events);
+    }
+    return events;
+  }
+
+  /** The outcome that the worker has given, if any. */
+  conclude(exitCode?: number): Outcome | undefined {
+    if (this.outcome) return this.outcome;
+    const stdout = readEnd(runFiles(this.dir).stdout, STDOUT_END_BYTES);
+    return this.#translator.conclude?.({ exitCode, stdout: redact(stdout), stderr: this.stderrEnd() });
+  }
+
+  stderrEnd(): string {
+    return redact(readEnd(runFiles(this.dir).stderr, STDERR_END_BYTES));
+  }
+
+  #take(stream: Stream, line: string, events: WorkerEvent[]): void {
+    if (stream.startsMidLine) {
+      stream.startsMidLine = false;
+      return;
+    }
+    try {
+      for (const output of stream.translate(line)) {
+        if (output.type === 'outcome') this.#settle(output.outcome);
+        else events.push(this.#note(output));
+      }
+    } catch {
+      // A torn line, or an event of a shape that a newer harness writes. What matters is whether a result comes.
+    }
+  }
+
+  #settle(outcome: Outcome): void {
+    this.outcome = outcome;
+    if (outcome.kind === 'result') this.answered = true;
+  }
+
+  #note(event: WorkerEvent): WorkerEvent {
+    if (event.type === 'usage') {
+      const known = Object.entries(usageSchema.parse(event.usage)).filter(([, figure]) => figure !== undefined);
+      this.usage = { ...this.usage, ...Object.fromEntries(known) };
+      return { type: 'usage', usage: this.usage };
+    }
+    if (event.type === 'text' || event.type === 'thinking' || event.type === 'tool') {
+      this.answered = !this.adapter.opaque;
+      // A note that came at the last moment has started another turn.
+      if (this.adapter.steerable) this.outcome = undefined;
+    }
+    return event;
+  }
+}

@@ -1,0 +1,82 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../base/errors.ts';
+import { BoundedLog } from './bounded-log.ts';
+import { endRun, signalIfThere } from './processes.ts';
+
+// `cat` gives the command a real pipe: `> /dev/stderr` fails on Node's sockets, and would empty a file.
+// Only the command is marked, so `cat` outlasts the clean-up and passes on the last words. The status comes on 3.
+// The traps keep both going when the command ends its own group, as `trap 'kill 0' EXIT` does.
+const SCRIPT = `
+trap : TERM
+{ trap : TERM; (PITWALL_RUN=$2 exec /bin/sh -c "$1" 2>&1 3>&-); echo $? >&3; } | (trap '' TERM; exec cat 3>&-)`;
+const DRAIN_MS = 2000;
+
+export interface ShellOptions {
+  cwd: string;
+  /** Added to this process's environment. */
+  env: Record<string, string>;
+  mark: string;
+  log: string;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface ShellResult {
+  /** Absent if it timed out or could not be started. */
+  exitCode: number | undefined;
+  timedOut: boolean;
+  ms: number;
+}
+
+/** Runs a gate or a setup command, and ends all that it started. Rejects if `signal` aborts. */
+export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
+  const { cwd, env, mark, timeoutMs, signal } = options;
+  signal?.throwIfAborted();
+  const log = new BoundedLog(options.log);
+  const began = performance.now();
+  const shell = spawn('/bin/sh', ['-c', SCRIPT, 'pitwall-shell', command, mark], {
+    cwd,
+    env: { ...process.env, ...env, PWD: cwd, PITWALL_RUN: undefined },
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore', 'pipe'],
+  });
+  if (shell.pid === undefined) {
+    const [error] = await once(shell, 'error');
+    log.write(`Could not start a shell in ${cwd}: ${messageOf(error)}\n`);
+    log.close();
+    return { exitCode: undefined, timedOut: false, ms: 0 };
+  }
+
+  const output = shell.stdout as Readable;
+  const drained = new Promise((resolve) => output.once('close', resolve));
+  output.setEncoding('utf8').on('data', (text: string) => log.write(text));
+  const ending = await endingOf(shell.stdio[3] as Readable, timeoutMs, signal);
+  const ms = Math.round(performance.now() - began);
+
+  await endRun(mark);
+  await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
+  // Whatever dropped the mark is still in the group.
+  signalIfThere(-shell.pid, 'SIGKILL');
+  await drained;
+  log.close();
+  signal?.throwIfAborted();
+  return { ...ending, ms };
+}
+
+function endingOf(status: Readable, timeoutMs: number, signal?: AbortSignal): Promise<Omit<ShellResult, 'ms'>> {
+  return new Promise((resolve) => {
+    const end = (exitCode?: number, timedOut = false) => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cutShort);
+      resolve({ exitCode, timedOut });
+    };
+    const cutShort = () => end();
+    // A longer delay would overflow, and fire at once.
+    const timer = setTimeout(() => end(undefined, true), Math.min(timeoutMs, 2 ** 31 - 1));
+    signal?.addEventListener('abort', cutShort);
+    status.once('data', (code) => end(Number(String(code)))).once('close', cutShort);
+  });
+}

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Outcome, Usage } from '../base/contract.ts';
+import { crashed, failed } from './failures.ts';
+import { endRun } from './processes.ts';
+import { noResult } from './result.ts';
+import { readJson, readRequest, runFiles, writeJson } from './run-files.ts';
+import { RunOutput } from './run-output.ts';
+import { Redactor, redactFile } from './secrets.ts';
+import { lastActivityOf, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './watch.ts';
+import { claimOf, exitOf } from './wrapper.ts';
+
+export interface RunReport {
+  outcome: Outcome;
+  usage: Usage;
+  ms: number;
+}
+
+/**
+ * Sees a run through from wherever it stands: not started, alive, finished or vanished. It may be cut off at any point
+ * and called again. When it returns, all of the run's processes have ended. An abort rejects, and leaves them running.
+ */
+export async function superviseRun(dir: string, watch: Watch): Promise<RunReport> {
+  const files = runFiles(dir);
+  const earlier = readJson<RunReport>(files.report);
+  if (earlier) return earlier;
+  const request = readRequest(dir);
+  if (!request) {
+    await endRun(watch.id);
+    return { outcome: { kind: 'interrupted' }, usage: {}, ms: 0 };
+  }
+
+  const output = new RunOutput(dir, request);
+  let announced = false;
+  const onAnswered = () => {
+    if (!announced) watch.onAnswered();
+    announced = true;
+  };
+  const { ending, group } = await watchRun(request, output, { ...watch, onAnswered });
+  if (ending) writeJson(files.ending, ending);
+  await endRun(watch.id, group);
+
+  for (let read = 0; output.hasUnread && read < MAX_LOG_BYTES; read += READ_BYTES) {
+    output.read(READ_BYTES);
+    await breathe();
+  }
+  output.readRest();
+  if (output.answered) onAnswered();
+
+  const claim = claimOf(dir);
+  const ms = claim ? Math.max(0, Math.round(lastActivityOf(dir) - claim.at)) : 0;
+  const report = { outcome: redactOutcome(outcomeOf(output)), usage: output.usage, ms };
+  await Promise.all([files.stdout, files.stderr].map(redactFile));
+  writeJson(files.usage, report.usage);
+  writeJson(files.report, report);
+  return report;
+}
+
+function outcomeOf(output: RunOutput): Outcome {
+  const files = runFiles(output.dir);
+  // What a harness says once it is signalled is about the signal, unless it is a result.
+  if (output.outcome?.kind === 'result') return output.outcome;
+  const ending = readJson<Outcome>(files.ending);
+  if (ending) return ending;
+  const exit = exitOf(output.dir);
+  if (!exit || !existsSync(files.request)) return output.conclude() ?? { kind: 'interrupted' };
+  if ('missing' in exit) return failed('not-installed', `The program "${exit.missing}" was not found.`);
+  const given = output.conclude(exit.code);
+  return given ?? (exit.code === 0 ? noResult('It exited without a result.') : crashed(exit.code, output.stderrEnd()));
+}
+
+function redactOutcome(outcome: Outcome): Outcome {
+  const redactor = new Redactor();
+  return JSON.parse(JSON.stringify(outcome), (_, value) => (typeof value === 'string' ? redactor.whole(value) : value));
+}

@@ -1,0 +1,141 @@
+import { existsSync, statSync } from 'node:fs';
+import type { Outcome, Usage } from '../base/contract.ts';
+import { messageOf } from '../base/errors.ts';
+import { formatDuration } from '../base/format.ts';
+import { failed } from './failures.ts';
+import type { RunRequest } from './request.ts';
+import { noResult } from './result.ts';
+import { runFiles, sizeOf, writeJson } from './run-files.ts';
+import type { RunOutput } from './run-output.ts';
+import { claimOf, exitOf, forbidStart, isWrapper, startWrapper } from './wrapper.ts';
+
+export const MAX_LOG_BYTES = 512 * 1024 * 1024;
+/** Read between two turns of the event loop. */
+export const READ_BYTES = 1024 * 1024;
+const TICK_MS = 40;
+/** A longer gap between two ticks is the machine's sleep, not the worker's time. */
+const LONGEST_TICK_MS = 1000;
+const LIVENESS_MS = 500;
+/** How long a worker may stay, silent, after it has given its outcome. */
+const GRACE_MS = 5000;
+
+export interface Watch {
+  id: string;
+  idleMs: number;
+  workerMs: number;
+  signal?: AbortSignal;
+  shouldStop(usage: Usage): boolean;
+  onAnswered(): void;
+}
+
+interface Watched {
+  /** Set if the worker is to be ended. */
+  ending?: Outcome;
+  /** The wrapper's process group, if it was seen alive a moment ago. */
+  group?: number;
+}
+
+/** Starts the worker if nobody has, and returns once it has ended or must be ended. */
+export async function watchRun(request: RunRequest, output: RunOutput, watch: Watch): Promise<Watched> {
+  const { dir } = output;
+  const files = runFiles(dir);
+  watch.signal?.throwIfAborted();
+  if (!claimOf(dir) && (watch.shouldStop({}) || !existsSync(request.cwd))) forbidStart(dir);
+  const own = claimOf(dir) ? undefined : launch(dir, request);
+
+  const pulse = new Pulse(Date.now() - (claimOf(dir)?.at ?? Date.now()));
+  let group = own?.pid;
+  let checkedAt = Number.NEGATIVE_INFINITY;
+  let savedUsage = output.usage;
+  let graceChecked = false;
+  for (;;) {
+    watch.signal?.throwIfAborted();
+    if (own?.error) return { ending: failed('crash', `It could not be started: ${messageOf(own.error)}`) };
+    if (!own?.alive && pulse.ageMs - checkedAt >= LIVENESS_MS) {
+      const claim = claimOf(dir);
+      if (!claim && own && existsSync(dir)) throw new Error(`Cannot write in ${dir}. Is the disk full or read-only?`);
+      if (!claim || !isWrapper(claim.pid, request.id)) return { group };
+      group = claim.pid;
+      checkedAt = pulse.ageMs;
+    }
+    if (exitOf(dir) || existsSync(files.ending) || !existsSync(files.request)) return { group };
+
+    const logBytes = sizeOf(files.stdout) + sizeOf(files.stderr);
+    pulse.beat(logBytes);
+    output.read(READ_BYTES);
+    if (output.answered) watch.onAnswered();
+    if (output.usage !== savedUsage) writeJson(files.usage, output.usage);
+    savedUsage = output.usage;
+
+    const reason = reasonToEnd(output, watch, pulse, logBytes);
+    const graceOver: boolean = pulse.silentMs >= GRACE_MS && !output.hasUnread;
+    const given = reason || (graceOver && !graceChecked) ? output.conclude() : undefined;
+    graceChecked = graceOver;
+    if (given ?? reason) return { ending: given ?? reason, group };
+    await (own?.alive ? own.exitOr : pause)(output.hasUnread ? 0 : TICK_MS);
+  }
+}
+
+/** When the run last wrote anything, its exit status included. */
+export function lastActivityOf(dir: string): number {
+  const { stdout, stderr, ending, exit } = runFiles(dir);
+  return Math.max(
+    ...[stdout, stderr, ending, exit].map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0),
+  );
+}
+
+function reasonToEnd(output: RunOutput, watch: Watch, pulse: Pulse, logBytes: number): Outcome | undefined {
+  if (watch.shouldStop(output.usage)) return { kind: 'interrupted' };
+  if (logBytes > MAX_LOG_BYTES) return noResult(`Its output passed the limit of ${MAX_LOG_BYTES / 2 ** 20} MB.`);
+  if (pulse.ageMs >= watch.workerMs) return noResult(`It reached its time limit of ${formatDuration(watch.workerMs)}.`);
+  if (pulse.silentMs < watch.idleMs || output.hasUnread) return undefined;
+  const silence = formatDuration(watch.idleMs);
+  return output.answered || output.adapter.opaque
+    ? noResult(`It was silent for ${silence}.`)
+    : failed('stall', `The model did not answer in ${silence}.`);
+}
+
+/** A worker's age and silence, in time that the machine was awake. */
+class Pulse {
+  silentMs = 0;
+  #at = performance.now();
+  #logBytes = 0;
+
+  constructor(public ageMs: number) {}
+
+  beat(logBytes: number): void {
+    const now = performance.now();
+    const passed = Math.min(now - this.#at, LONGEST_TICK_MS);
+    this.ageMs += passed;
+    this.silentMs = logBytes === this.#logBytes ? this.silentMs + passed : 0;
+    this.#at = now;
+    this.#logBytes = logBytes;
+  }
+}
+
+const pause = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
+
+/** A wrapper that is our own child wakes the watch the moment it exits. */
+function launch(dir: string, request: RunRequest) {
+  const wrapper = startWrapper(dir, request);
+  let wake = () => {};
+  const own = {
+    pid: wrapper.pid,
+    alive: true,
+    error: undefined as Error | undefined,
+    exitOr: (ms: number) =>
+      new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, ms);
+        wake = () => {
+          clearTimeout(timer);
+          resolve();
+        };
+      }),
+  };
+  const end = (error?: Error) => {
+    Object.assign(own, { alive: false, error });
+    wake();
+  };
+  wrapper.once('exit', () => end()).once('error', end);
+  return own;
+}

@@ -1,0 +1,87 @@
+// The shell process around a worker. It outlives the engine, and leaves all that the next one needs in files.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { hasCode } from '../base/errors.ts';
+import { readIfThere } from '../base/files.ts';
+import { commandLineOf } from './process-table.ts';
+import { adapterOf } from './registry.ts';
+import type { RunRequest } from './request.ts';
+import { runFiles } from './run-files.ts';
+
+// Making a link is atomic, so of two wrappers only one goes on. `kill 0` ends the group, and `tail` with it.
+const SCRIPT = `
+claim=$1 stdin=$2 stdout=$3 stderr=$4 exit=$5 feed=$6
+shift 6
+ln -s $$ "$claim" || exit
+work() {
+  if command -v "$1" >/dev/null
+  then (exec "$@" >>"$stdout" 2>>"$stderr"); echo $? >"$exit"
+  else echo "missing $1" >"$exit"
+  fi
+  kill 0
+}
+if [ "$feed" = follow ]
+then tail -c +1 -f "$stdin" | work "$@"
+else work "$@" <"$stdin"
+fi`;
+
+const NOBODY = 0;
+
+const wrapperName = (id: string): string => `pitwall-run:${id}:`;
+
+export function startWrapper(dir: string, request: RunRequest): ChildProcess {
+  const adapter = adapterOf(request.slot, request.own);
+  const { argv, env, files = {} } = adapter.launch(request, dir);
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
+  const { claim, stdin, stdout, stderr, exit } = runFiles(dir);
+  const feed = adapter.steerable ? 'follow' : 'once';
+  // Not execa: this child must survive us, and start with nothing of ours attached.
+  const wrapper = spawn(
+    '/bin/sh',
+    ['-c', SCRIPT, wrapperName(request.id), claim, stdin, stdout, stderr, exit, feed, ...argv],
+    {
+      cwd: request.cwd,
+      env: { ...process.env, ...request.env, ...env, PWD: request.cwd, PITWALL_RUN: request.id },
+      detached: true,
+      stdio: 'ignore',
+    },
+  );
+  wrapper.unref();
+  return wrapper;
+}
+
+export interface Claim {
+  pid: number;
+  at: number;
+}
+
+export function claimOf(dir: string): Claim | undefined {
+  const { claim } = runFiles(dir);
+  const link = lstatSync(claim, { throwIfNoEntry: false });
+  return link && { pid: Number(readlinkSync(claim)), at: link.mtimeMs };
+}
+
+/** Makes sure that a run which has not started never will. */
+export function forbidStart(dir: string): void {
+  try {
+    symlinkSync(String(NOBODY), runFiles(dir).claim);
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST', 'ENOENT')) throw error;
+  }
+}
+
+/** The wrapper is known by its name as well as its PID, which another process may have by now. */
+export const isWrapper = (pid: number, id: string): boolean =>
+  pid !== NOBODY && commandLineOf(pid).includes(wrapperName(id));
+
+export type Exit = { code: number } | { missing: string };
+
+export function exitOf(dir: string): Exit | undefined {
+  const [, code, missing] = readIfThere(runFiles(dir).exit)?.match(/^(?:(\d+)|missing (.*))\n$/s) ?? [];
+  if (code !== undefined) return { code: Number(code) };
+  return missing === undefined ? undefined : { missing };
+}
