@@ -1,12 +1,114 @@
-import { readFileSync } from 'node:fs';
-import { hasCode } from './errors.ts';
+import { isUtf8 } from 'node:buffer';
+import * as fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { FileError, hasCode, messageOf } from './errors.ts';
+
+const MEGABYTE = 1024 * 1024;
+export const MAX_FILE_BYTES = 16 * MEGABYTE;
+const MAX_EDIT_ROUNDS = 20;
 
 /** A file's text, or nothing if there is no such file. */
 export function readIfThere(path: string): string | undefined {
   try {
-    return readFileSync(path, 'utf8');
+    return fs.readFileSync(path, 'utf8');
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
     throw error;
   }
 }
+
+/**
+ * The text of a file that the Human writes, or nothing if there is no such file.
+ * A byte order mark stays in the text, so that an edit keeps it; the parsers step over it.
+ */
+export function readUserFile(path: string, maxBytes = MAX_FILE_BYTES): string | undefined {
+  const bytes = readBounded(path, maxBytes);
+  if (bytes === undefined) return undefined;
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  const lines = bytes.toString('latin1').split('\n');
+  const line = 1 + lines.findIndex((text) => text.includes('\0') || !isUtf8(Buffer.from(text, 'latin1')));
+  const cause = 'This is not UTF-8 text (it may be UTF-16 or a Windows code page). Save the file as UTF-8.';
+  throw new FileError({ file: path, line, cause });
+}
+
+/** Edits a file that the Human may be saving too: if it changes meanwhile, the edit is made again on their text. */
+export function editFile(path: string, edit: (text: string) => string): void {
+  for (let round = 0; round < MAX_EDIT_ROUNDS; round++) {
+    const before = readUserFile(path);
+    const after = edit(before ?? '');
+    if (after === (before ?? '')) return;
+    if (Buffer.byteLength(after) > MAX_FILE_BYTES) throw tooLarge(path, MAX_FILE_BYTES);
+    if (replaceFile(path, after, () => readUserFile(path) === before)) return;
+  }
+  throw new FileError({ file: path, line: 1, cause: 'Another program keeps rewriting this file. Stop that program.' });
+}
+
+/** After a crash or on a full disk, the file holds either the old text or the new. */
+export function writeAtomic(path: string, text: string): void {
+  replaceFile(path, text, () => true);
+}
+
+function readBounded(path: string, maxBytes: number): Buffer | undefined {
+  try {
+    const stats = fs.statSync(path);
+    if (!stats.isFile()) throw new FileError({ file: path, line: 1, cause: 'This is not a file. Move it away.' });
+    if (stats.size > maxBytes) throw tooLarge(path, maxBytes);
+    return fs.readFileSync(path);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    if (error instanceof FileError) throw error;
+    const cause = `This file cannot be read (${systemCause(error)}). Check it and its permissions.`;
+    throw new FileError({ file: path, line: 1, cause });
+  }
+}
+
+function tooLarge(file: string, maxBytes: number): FileError {
+  return new FileError({ file, line: 1, cause: `This file may hold ${maxBytes / MEGABYTE} MB at most. Shorten it.` });
+}
+
+// write-file-atomic would rename a short write into place, and has no last look before its rename.
+function replaceFile(path: string, text: string, stillWanted: () => boolean): boolean {
+  let temporary: string | undefined;
+  try {
+    const target = followLinks(path);
+    const mode = fs.statSync(target, { throwIfNoEntry: false })?.mode;
+    temporary = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
+    flushed(fs.openSync(temporary, 'w', mode), (file) => {
+      fs.writeFileSync(file, text);
+      if (mode !== undefined) fs.fchmodSync(file, mode);
+    });
+    if (!stillWanted()) return false;
+    fs.renameSync(temporary, target);
+    flushed(fs.openSync(dirname(target), 'r'));
+    return true;
+  } catch (error) {
+    if (error instanceof FileError) throw error;
+    const fix = hasCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG') ? 'Free some space' : 'Make its folder writable';
+    const cause = `This file cannot be written (${systemCause(error)}). ${fix} and try again.`;
+    throw new FileError({ file: path, line: 1, cause });
+  } finally {
+    if (temporary && fs.existsSync(temporary)) fs.rmSync(temporary);
+  }
+}
+
+function flushed(file: number, write?: (file: number) => void): void {
+  try {
+    write?.(file);
+    fs.fsyncSync(file);
+  } catch (error) {
+    // Some file systems cannot flush a folder.
+    if (write || !hasCode(error, 'EINVAL', 'ENOTSUP')) throw error;
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+/** The file that a path stands for, even if that is yet to be made. */
+function followLinks(path: string): string {
+  if (fs.statSync(path, { throwIfNoEntry: false })) return fs.realpathSync(path);
+  const isLink = fs.lstatSync(path, { throwIfNoEntry: false });
+  return isLink ? followLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path))) : path;
+}
+
+/** "no space left on device", from "ENOSPC: no space left on device, write". */
+const systemCause = (error: unknown): string => messageOf(error).replace(/^\w+: ([^,]+),.*/s, '$1');

@@ -1,0 +1,115 @@
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  type YAMLError,
+} from 'yaml';
+import { FileError } from './errors.ts';
+import { oneLine } from './text.ts';
+
+const MAX_DEPTH = 32;
+const MAX_ALIASES = 100;
+const QUOTE_IT = 'If this is text, put it in quotes.';
+
+export type YamlPath = readonly PropertyKey[];
+
+export interface YamlFile {
+  file: string;
+  text: string;
+  document: Document.Parsed;
+  /** Null for a file with no content. */
+  value: unknown;
+  /** `text` leaves every scalar but null as it was typed, so that the command `true` or the model `5.10` survives. */
+  scalars: 'typed' | 'text';
+}
+
+export function parseYaml(text: string, file: string, scalars: YamlFile['scalars']): YamlFile {
+  const schema = scalars === 'text' ? { schema: 'failsafe', customTags: ['null' as const] } : {};
+  // The parser knows no lone carriage return, and its own check for duplicate keys is quadratic.
+  const options = { ...schema, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' as const };
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
+  const fail = (offset: number, cause: string) => new FileError({ file, line: lineAt(text, offset), cause });
+  const [error] = document.errors;
+  if (error) throw fail(error.pos[0], explain(error));
+  checkNodes(document, fail);
+  try {
+    return { file, text, document, scalars, value: document.toJS({ maxAliasCount: MAX_ALIASES + 1 }) };
+  } catch {
+    throw fail(Math.max(0, text.search(/<<|\*/)), 'The aliases here cannot be expanded. Write their values out.');
+  }
+}
+
+/** An error at the deepest part of `path` that the file has. */
+export function errorAt({ file, text, document }: YamlFile, path: YamlPath, cause: string): FileError {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range[0] ?? 0;
+  for (const step of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) ? node.items.find(({ key }) => keyName(key) === String(step)) : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const place = pair?.key ?? node;
+    if (isNode(place) && place.range) offset = place.range[0];
+  }
+  return new FileError({ file, line: lineAt(text, offset), cause });
+}
+
+/** `jobs[0].id` */
+export const describePath = (path: YamlPath): string =>
+  oneLine(
+    path
+      .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
+      .join('')
+      .slice(1),
+    80,
+  );
+
+export const keyName = (key: unknown): string => String((isScalar(key) ? key.source : key) ?? '');
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+
+function explain({ code, message }: YAMLError): string {
+  if (code === 'TAB_AS_INDENT') return 'YAML cannot be indented with tabs. Use spaces.';
+  if (code === 'MULTIPLE_DOCS') return 'A second YAML document starts here. Remove the "---" line.';
+  if (code === 'RESOURCE_EXHAUSTION') return tooDeep;
+  return `This is not valid YAML: ${oneLine(message, 120)}. Check the indentation. ${QUOTE_IT}`;
+}
+
+const tooDeep = `This is nested more than ${MAX_DEPTH} levels deep. Flatten it.`;
+
+function checkNodes(document: Document.Parsed, fail: (offset: number, cause: string) => FileError): void {
+  const finishedAnchors = new Set<string>();
+  let aliases = 0;
+  const check = (node: unknown, depth: number): void => {
+    if (!isNode(node)) return;
+    const offset = node.range?.[0] ?? 0;
+    if (depth > MAX_DEPTH) throw fail(offset, tooDeep);
+    if (isAlias(node)) {
+      if (++aliases > MAX_ALIASES) throw fail(offset, `A file may use ${MAX_ALIASES} aliases. Write the values out.`);
+      if (finishedAnchors.has(node.source)) return;
+      throw fail(offset, `YAML reads "*${oneLine(node.source, 40)}" as an alias, but none is defined. ${QUOTE_IT}`);
+    }
+    // `! grep TODO` would otherwise lose its "!" and mean the opposite.
+    if (node.tag && !node.tag.startsWith('tag:')) throw fail(offset, `YAML reads a leading "!" as a tag. ${QUOTE_IT}`);
+    if (node.anchor) finishedAnchors.delete(node.anchor);
+    if (isSeq(node)) for (const item of node.items) check(item, depth + 1);
+    const keys = new Set<string>();
+    for (const { key, value } of isMap(node) ? node.items : []) {
+      const at = (isNode(key) && key.range?.[0]) || offset;
+      if (isCollection(key) || isAlias(key)) throw fail(at, `A key must be a plain word. ${QUOTE_IT}`);
+      const name = keyName(key);
+      if (keys.has(name)) throw fail(at, `"${oneLine(name, 40)}" is set twice. Keep one of the two.`);
+      keys.add(name);
+      check(value, depth + 1);
+    }
+    if (node.anchor) finishedAnchors.add(node.anchor);
+  };
+  check(document.contents, 0);
+}

@@ -1,0 +1,22 @@
+import type { Limits } from './types.ts';
+
+const MINUTE = 60_000;
+
+export const DEFAULT_PROFILE = 'standard';
+
+export const DEFAULT_LIMITS: Limits = {
+  attempts: 6,
+  sameFailure: 3,
+  worker: 240 * MINUTE,
+  idle: 20 * MINUTE,
+  gate: 30 * MINUTE,
+};
+
+export const DEFAULT_TESTS = [
+  '**/{test,tests,spec,__tests__,__snapshots__,testdata,e2e}/**',
+  '**/*.{test,spec}.*',
+  '**/test_*.py',
+  '**/*_{test,spec}.*',
+  '**/{test,tests}.{js,cjs,mjs,ts,py,rs}',
+  '**/conftest.py',
+];

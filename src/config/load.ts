@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { FileError } from '../base/errors.ts';
+import { userConfigPath } from '../base/project.ts';
+import { errorAt } from '../base/yaml-read.ts';
+import { DEFAULT_LIMITS, DEFAULT_PROFILE, DEFAULT_TESTS } from './defaults.ts';
+import { loadProfiles, profileFiles } from './profiles.ts';
+import { checkReferences } from './references.ts';
+import { loadRoles, roleFiles, roleFolders } from './roles.ts';
+import { type Settings, USER_ONLY } from './schema.ts';
+import { configPath, readSettings, type SettingsFile } from './settings-file.ts';
+import type { Config } from './types.ts';
+
+export function loadConfig(memoryDir: string, knownHarnesses: string[]): Config {
+  refuseMisnamedFile(memoryDir);
+  return configWith(readSettings(configPath(memoryDir)), memoryDir, knownHarnesses);
+}
+
+/** Every path whose change calls for loading again, whether or not it exists now. */
+export const configSources = (memoryDir: string): string[] => [
+  configPath(memoryDir),
+  userConfigPath(),
+  ...roleFolders(memoryDir).flatMap((folder) => [folder, ...roleFiles(folder)]),
+  ...profileFiles(memoryDir),
+];
+
+/** The configuration that these settings of the project would give. Without a list, any harness passes. */
+export function configWith(project: SettingsFile, memoryDir: string, knownHarnesses?: string[]): Config {
+  const user = readSettings(userConfigPath());
+  const misplaced = USER_ONLY.find((key) => project.settings[key] !== undefined);
+  if (misplaced) {
+    const cause = `A project may not set ${misplaced}, which could run a program or redirect a key. Move it to ${user.yaml.file}.`;
+    throw errorAt(project.yaml, [misplaced], cause);
+  }
+  const roles = loadRoles(memoryDir);
+  const config = { ...combine(user.settings, project.settings), roles, profiles: loadProfiles(memoryDir, roles) };
+  checkReferences(config, { user, project }, knownHarnesses);
+  return config;
+}
+
+function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'profiles'> {
+  const set = { ...user, ...project };
+  const budget = (scope: keyof Config['budgets']) => ({ ...user.budgets?.[scope], ...project.budgets?.[scope] });
+  const roles = Object.keys({ ...user.models, ...project.models });
+  return {
+    setup: set.setup || undefined,
+    gates: set.gates ?? [],
+    landGates: set.landGates ?? [],
+    tests: set.tests ?? DEFAULT_TESTS,
+    protected: set.protected ?? [],
+    profile: set.profile ?? DEFAULT_PROFILE,
+    lanes: set.lanes ?? 1,
+    branch: set.branch ?? undefined,
+    commitMemory: set.commitMemory ?? true,
+    limits: { ...DEFAULT_LIMITS, ...user.limits, ...project.limits },
+    budgets: { worker: budget('worker'), step: budget('step'), run: budget('run') },
+    allow: {
+      harnesses: allowedByBoth(user.allow?.harnesses, project.allow?.harnesses),
+      providers: allowedByBoth(user.allow?.providers, project.allow?.providers),
+    },
+    models: Object.fromEntries(roles.map((role) => [role, { ...user.models?.[role], ...project.models?.[role] }])),
+    harnesses: user.harnesses ?? {},
+    providers: user.providers ?? {},
+    notify: user.notify,
+  };
+}
+
+const allowedByBoth = (user?: string[], project?: string[]): string[] | undefined =>
+  user && project ? user.filter((name) => project.includes(name)) : (user ?? project);
+
+/** Its gates would silently not be read. */
+function refuseMisnamedFile(memoryDir: string): void {
+  const file = ['config.yml', 'config.yaml.txt'].map((name) => join(memoryDir, name)).find(existsSync);
+  if (file) throw new FileError({ file, line: 1, cause: 'Settings are read only from config.yaml. Move these there.' });
+}

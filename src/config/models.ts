@@ -1,0 +1,58 @@
+import { providerOf, type Slot } from './slot.ts';
+import type { Config } from './types.ts';
+
+export type SlotKind = 'primary' | 'backup';
+
+/** The role whose slots serve every role without its own. */
+export const MAIN = 'main';
+
+/** The harnesses that speak to one vendor, whatever the model is called. */
+const VENDORS = new Map([
+  ['claude', 'anthropic'],
+  ['codex', 'openai'],
+  ['gemini', 'google'],
+]);
+
+/** The harnesses that choose a provider of their own when the model names none. */
+const MANY_PROVIDERS = ['builtin', 'opencode', 'pi', 'omp'];
+
+export const slotsOf = (config: Pick<Config, 'models'>, role: string): { primary?: Slot; backup?: Slot } => ({
+  primary: followAliases(config, role, 'primary').slot,
+  backup: followAliases(config, role, 'backup').slot,
+});
+
+/** Why the `allow` setting forbids a slot. */
+export function refusalOf({ allow }: Pick<Config, 'allow'>, slot: Slot): string | undefined {
+  const { harness } = slot;
+  if (allow.harnesses && !allow.harnesses.includes(harness)) {
+    return `The harness ${harness} is not in allow.harnesses (${allow.harnesses.join(', ') || 'none'}).`;
+  }
+  if (!allow.providers) return undefined;
+  const allowed = `allow.providers (${allow.providers.join(', ') || 'none'})`;
+  const provider = vendorOf(slot);
+  if (provider)
+    return allow.providers.includes(provider) ? undefined : `The provider ${provider} is not in ${allowed}.`;
+  const unknown = `The provider of ${harness} cannot be told, and only those in ${allowed} may be used.`;
+  if (MANY_PROVIDERS.includes(harness)) return `${unknown} Write its model as provider/model.`;
+  return allow.harnesses ? undefined : `${unknown} To trust it, name it in allow.harnesses.`;
+}
+
+/** Whose models a slot uses, where that can be told. */
+export const vendorOf = (slot: Slot): string | undefined => VENDORS.get(slot.harness) ?? providerOf(slot);
+
+/** "@role" stands for that role's slot of the same kind. `cycle` lists the roles on a way that never ends. */
+export function followAliases(
+  { models }: Pick<Config, 'models'>,
+  role: string,
+  kind: SlotKind,
+): { slot?: Slot; cycle?: string[] } {
+  const way: string[] = [];
+  for (let name = role; ; ) {
+    // A role that Main points to, and that has no slot of this kind, leads back to Main: there is none.
+    if (way.includes(name)) return way.every((step) => models[step]?.[kind]) ? { cycle: [...way, name] } : {};
+    way.push(name);
+    const written = models[name]?.[kind];
+    if (typeof written === 'object') return { slot: written };
+    name = written?.slice(1) ?? MAIN;
+  }
+}

@@ -1,0 +1,43 @@
+import { nearest, suggest } from '../base/nearest.ts';
+import { errorAt, type YamlPath } from '../base/yaml-read.ts';
+import { followAliases } from './models.ts';
+import type { SettingsFile } from './settings-file.ts';
+import type { Config } from './types.ts';
+
+/** Refuses a setting that names a profile, role or harness that there is not, in the file that it came from. */
+export function checkReferences(
+  config: Config,
+  { user, project }: { user: SettingsFile; project: SettingsFile },
+  knownHarnesses?: string[],
+): void {
+  const roles = [...config.roles.keys()];
+  const harnesses = knownHarnesses && [...knownHarnesses, ...Object.keys(config.harnesses)];
+  const check = ({ yaml }: SettingsFile, path: YamlPath, kind: string, name: string, known?: string[]) => {
+    if (known && !known.includes(name))
+      throw errorAt(yaml, path, `There is no ${kind} "${name}". ${suggest(name, known)}`);
+  };
+
+  check(project.settings.profile ? project : user, ['profile'], 'profile', config.profile, [...config.profiles.keys()]);
+  for (const role of Object.keys(config.models)) {
+    const inProject = project.settings.models?.[role];
+    // The user's file serves many projects, and may give a model to a role that only one of them has.
+    if (!inProject && !roles.includes(role) && !nearest(role, roles)) continue;
+    check(inProject ? project : user, ['models', role], 'role', role, roles);
+    for (const kind of ['primary', 'backup'] as const) {
+      const [file, path] = [inProject?.[kind] ? project : user, ['models', role, kind]];
+      const slot = config.models[role]?.[kind];
+      if (typeof slot === 'object') check(file, [...path, 'harness'], 'harness', slot.harness, harnesses);
+      if (typeof slot !== 'string') continue;
+      check(file, path, 'role', slot.slice(1), roles);
+      const { cycle } = followAliases(config, role, kind);
+      if (cycle) throw errorAt(file.yaml, path, `These aliases go in a circle: ${cycle.join(' → ')}. Give one a slot.`);
+    }
+  }
+  for (const file of [user, project]) {
+    for (const [index, name] of (file.settings.allow?.harnesses ?? []).entries()) {
+      // A shared project may allow a harness that only some of its users have defined.
+      if (file === user || nearest(name, harnesses ?? []))
+        check(file, ['allow', 'harnesses', index], 'harness', name, harnesses);
+    }
+  }
+}

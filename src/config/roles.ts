@@ -1,0 +1,61 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import * as z from 'zod';
+import { FileError } from '../base/errors.ts';
+import { readUserFile } from '../base/files.ts';
+import { packagePath } from '../base/package.ts';
+import { parseYaml } from '../base/yaml-read.ts';
+import type { Role } from './types.ts';
+import { listOf, MAX_SETTINGS_BYTES, oneOf, readBy, section, text } from './values.ts';
+
+const words = text('text').optional();
+
+const frontMatterSchema = z.object(
+  {
+    title: words,
+    writes: oneOf('targets', 'tests', 'docs', 'nothing'),
+    proves: listOf(oneOf('do', 'objective', 'judgment', 'checks')).default([]),
+    output: oneOf('result', 'message').default('result'),
+    verdicts: section({ pass: words, revise: words, block: words }).optional(),
+    offeredOn: listOf(text('a kind of blast radius')).default([]),
+    advice: section({ first: words, revised: words }).default({}),
+  },
+  'must start with keys such as "writes: nothing".',
+);
+
+/** The package's folder, then the project's, which wins. */
+export const roleFolders = (memoryDir: string): string[] => [packagePath('roles'), join(memoryDir, 'roles')];
+
+export function roleFiles(folder: string): string[] {
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) return [];
+  const names = readdirSync(folder).filter((name) => /^[^.].*\.md$/i.test(name) && !/^readme\.md$/i.test(name));
+  return names.sort().map((name) => join(folder, name));
+}
+
+export function loadRoles(memoryDir: string): Map<string, Role> {
+  const roles = roleFolders(memoryDir).flatMap(roleFiles).map(readRole);
+  return new Map(roles.map((role) => [role.name, role]));
+}
+
+function readRole(file: string): Role {
+  const name = basename(file).slice(0, -'.md'.length).toLowerCase();
+  const fail = (cause: string) => new FileError({ file, line: 1, cause });
+  if (!/^[a-z][a-z0-9_-]*$/.test(name)) throw fail("A role's name is letters, digits and dashes. Rename the file.");
+  const lines = (readUserFile(file, MAX_SETTINGS_BYTES) ?? '').split(/\r\n?|\n/);
+  const [open, close] = lines.flatMap((line, index) => (/^\ufeff?---\s*$/.test(line) ? [index] : []));
+  if (close === undefined || lines.slice(0, open).join('').trim() !== '') {
+    throw fail('A role starts with its settings, such as "writes: nothing", between two "---" lines. Add them.');
+  }
+  const yaml = parseYaml(lines.slice(0, close).join('\n'), file, 'text');
+  const { title, verdicts, ...settings } = readBy(frontMatterSchema, yaml);
+  return {
+    ...settings,
+    name,
+    title: title ?? name.charAt(0).toUpperCase() + name.slice(1),
+    verdicts: { pass: 'pass', revise: 'revise', block: 'block', ...verdicts },
+    contract: lines
+      .slice(close + 1)
+      .join('\n')
+      .trim(),
+  };
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { isScalar, isSeq } from 'yaml';
+import { readUserFile } from '../base/files.ts';
+import { errorAt, isRecord, parseYaml, type YamlFile } from '../base/yaml-read.ts';
+import { CONFIG_VERSION, type Settings, settingsSchema } from './schema.ts';
+import { MAX_SETTINGS_BYTES, readBy } from './values.ts';
+
+export interface SettingsFile {
+  yaml: YamlFile;
+  settings: Settings;
+}
+
+export const configPath = (memoryDir: string): string => join(memoryDir, 'config.yaml');
+
+/** A missing file sets nothing. */
+export const readSettings = (file: string): SettingsFile =>
+  parseSettings(readUserFile(file, MAX_SETTINGS_BYTES) ?? '', file);
+
+export function parseSettings(text: string, file: string): SettingsFile {
+  const yaml = parseYaml(text, file, 'text');
+  const version = Number(isRecord(yaml.value) && yaml.value.version);
+  if (version > CONFIG_VERSION) {
+    const cause = `These settings are for a newer Pitwall (version ${version}; this one reads ${CONFIG_VERSION}). Update Pitwall.`;
+    throw errorAt(yaml, ['version'], cause);
+  }
+  for (const key of ['gates', 'landGates']) refuseRunTogetherGates(yaml, key);
+  return { yaml, settings: readBy(settingsSchema, yaml) };
+}
+
+/** Commands on lines of their own without dashes become one, in which a failure can go unseen. */
+function refuseRunTogetherGates(yaml: YamlFile, key: string): void {
+  const node = yaml.document.get(key, true);
+  const linesOf = (scalar: unknown) =>
+    isScalar(scalar) && scalar.range ? yaml.text.slice(scalar.range[0], scalar.range[1]).trim() : '';
+  const isFolded = (item: unknown) => isScalar(item) && item.type === 'PLAIN' && /[\r\n]/.test(linesOf(item));
+  const index = isSeq(node) ? node.items.findIndex(isFolded) : -1;
+  if (index === -1 && !isFolded(node) && !(isScalar(node) && String(node.value).trim().includes('\n'))) return;
+  const cause = `These lines of ${key} would run as one command. Start each gate with "- ", lined up, or quote a long one.`;
+  throw errorAt(yaml, [key, index], cause);
+}

@@ -1,0 +1,99 @@
+// The kinds of value in settings and roles. Files are read with every scalar as text, and these give it its meaning.
+import * as z from 'zod';
+import { suggest } from '../base/nearest.ts';
+import { oneLine } from '../base/text.ts';
+import { describePath, errorAt, isRecord, type YamlFile } from '../base/yaml-read.ts';
+
+export const MAX_SETTINGS_BYTES = 1024 * 1024;
+
+const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const DURATION_PART =
+  /(\d{1,12}(?:\.\d{1,6})?) ?(?:(ms)|(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?|(d)(?:ays?)?) ?/gy;
+// A longer timer fires at once.
+const MAX_DURATION_MS = 24 * UNIT_MS.d;
+
+/** The file's value by its schema, or an error at the first thing that is wrong. */
+export function readBy<Value>(schema: z.ZodType<Value>, yaml: YamlFile): Value {
+  const result = schema.safeParse(yaml.value ?? {});
+  if (result.success) return result.data;
+  const { path = [], message = '' } = result.error.issues[0] ?? {};
+  throw errorAt(yaml, path, `${describePath(path) || 'This file'} ${message}`);
+}
+
+/** A scalar that `read` makes sense of. `wanted` ends the sentence "… must be". */
+export const scalar = <Value>(wanted: string, read: (text: string) => Value | undefined) =>
+  z.unknown().transform((input, context) => {
+    const value = typeof input === 'string' ? read(input.trim()) : undefined;
+    if (value === undefined) context.addIssue(mustBe(wanted, input));
+    return value as Value;
+  });
+
+export const text = (wanted: string) => scalar(wanted, (typed) => typed || undefined);
+
+export const oneOf = <const Word extends string>(...words: Word[]) =>
+  scalar(`one of ${words.join(', ')}`, (typed) => words.find((word) => word === typed.toLowerCase()));
+
+export const flag = scalar('true or false', (typed) => {
+  if (/^(true|yes|on)$/i.test(typed)) return true;
+  return /^(false|no|off)$/i.test(typed) ? false : undefined;
+});
+
+export const wholeNumber = (most: number) =>
+  scalar(`a whole number from 1 to ${most}`, (typed) =>
+    /^\d+$/.test(typed) && Number(typed) >= 1 && Number(typed) <= most ? Number(typed) : undefined,
+  );
+
+export const dollars = scalar('an amount of US dollars, such as 2.50', (typed) =>
+  /^\$?\d{0,9}\.?\d{1,9}$/.test(typed) ? Number(typed.replace('$', '')) : undefined,
+);
+
+export const tokens = scalar('a number of tokens, such as 200000, 200k or 2M', (typed) => {
+  const [, amount, unit = ''] =
+    /^(\d{1,12}(?:\.\d{1,6}(?=[km]))?)([km]?)$/.exec(typed.toLowerCase().replaceAll('_', '')) ?? [];
+  return Math.round(Number(amount) * ({ k: 1e3, m: 1e6 }[unit] ?? 1)) || undefined;
+});
+
+export const duration = scalar('a time of up to 24 days with its unit, such as 90s, 20m or 1h30m', (typed) => {
+  let [ms, read] = [0, 0];
+  for (const [part, amount, ...units] of typed.toLowerCase().matchAll(DURATION_PART)) {
+    ms += Number(amount) * UNIT_MS[units.join('') as keyof typeof UNIT_MS];
+    read += part.length;
+  }
+  return read === typed.length && ms >= 1 && ms <= MAX_DURATION_MS ? Math.round(ms) : undefined;
+});
+
+/** A list, where one entry may stand alone and nothing means none. */
+export const listOf = <Entry extends z.ZodType>(entry: Entry) =>
+  z.preprocess((input) => (Array.isArray(input) ? input : input === null ? [] : [input]), z.array(entry));
+
+/** Known keys only, but for the user's own, which start with `x-`. A key with nothing after it is not set. */
+export const section = <Shape extends z.ZodRawShape>(shape: Shape, mayBeNull: string[] = []) =>
+  z.preprocess((input, context) => {
+    const known = Object.keys(shape);
+    if (!isRecord(input)) return context.addIssue(mustBe(`a set of keys (${known.join(', ')})`, input));
+    const entries = Object.entries(input).filter(([key]) => !key.startsWith('x-'));
+    const unknown = entries.find(([key]) => !known.includes(key))?.[0];
+    if (unknown !== undefined) {
+      context.addIssue({ code: 'custom', path: [unknown], message: `is not a setting. ${suggest(unknown, known)}` });
+    }
+    return Object.fromEntries(entries.filter(([key, value]) => value !== null || mayBeNull.includes(key)));
+  }, z.object(shape));
+
+/** Entries under names of the user's choice. */
+export const named = <Entry extends z.ZodType>(entry: Entry) =>
+  z.preprocess(
+    (input, context) => {
+      if (!isRecord(input)) return context.addIssue(mustBe('a set of names, each with its settings', input));
+      return Object.fromEntries(
+        Object.entries(input).filter(([key, value]) => value !== null && !key.startsWith('x-')),
+      );
+    },
+    z.record(z.string(), entry),
+  );
+
+function mustBe(wanted: string, input: unknown): string {
+  if (input === undefined || input === null || input === '') return `is missing. It must be ${wanted}.`;
+  if (typeof input === 'string') return `must be ${wanted}, not "${oneLine(input, 60)}".`;
+  if (Array.isArray(input)) return `must be ${wanted}, not a list.`;
+  return `must be ${wanted}, not a set of keys. Put text that holds ": " or braces in quotes.`;
+}

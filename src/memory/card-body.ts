@@ -1,0 +1,149 @@
+import { type Field, fieldOf, isItemKind, type ValueField } from './card-fields.ts';
+import { type ListLine, listLineOf, writtenIdOf } from './item-line.ts';
+import { type Label, labelOf, saysNone } from './label.ts';
+import { indentOf, isBlank, isRule, type Line, visible } from './markdown.ts';
+import type { Item } from './plan.ts';
+
+/** A card's lines, sorted by what they are. */
+export interface Body {
+  items: WrittenItem[];
+  fields: WrittenField[];
+  /** Everything else, with the kind of items that its section lists. */
+  prose: { line: Line; section?: Section }[];
+}
+
+export interface WrittenItem extends ListLine {
+  line: Line;
+  /** Wrapped text and plain bullets below it. */
+  more: Line[];
+  id?: { id: string; length: number };
+  kind: Item['kind'];
+}
+
+export interface WrittenField {
+  name: ValueField;
+  line: Line;
+  values: { line: Line; text: string }[];
+}
+
+export interface Section {
+  kind: Item['kind'];
+  /** That of its heading. A bold label ranks below all headings. */
+  level: number;
+  hasItems: boolean;
+}
+
+const LABEL_LEVEL = 7;
+
+export function readBody(lines: Line[], cardId: string): Body {
+  const reader = new BodyReader(cardId);
+  for (const line of lines) reader.read(line);
+  return reader.body;
+}
+
+class BodyReader {
+  readonly body: Body = { items: [], fields: [], prose: [] };
+  #section?: Section;
+  /** A label such as `**Note:**` takes the plain bullets below it, but boxes are still the section's. */
+  #bulletsAreItems = false;
+  #item?: WrittenItem;
+  #field?: WrittenField;
+  #afterBlank = false;
+
+  constructor(readonly cardId: string) {}
+
+  read(line: Line): void {
+    if (isBlank(line) || line.underline || (!line.literal && isRule(line))) {
+      this.#afterBlank = true;
+      return;
+    }
+    if (line.literal) this.#addProse(line);
+    else this.#readText(line);
+    this.#afterBlank = line.literal !== undefined;
+  }
+
+  #readText(line: Line): void {
+    const listed = line.heading ? undefined : listLineOf(line);
+    const text = line.text.slice(listed?.textAt);
+    const isItem = listed && (listed.box || writtenIdOf(text, this.cardId));
+    const label = isItem ? undefined : labelOf(line);
+    const field = fieldOf(label);
+    const isInItem = this.#item !== undefined && !line.heading && indentOf(line) > indentOf(this.#item.line) + 1;
+    const isListedItem = listed && this.#section && this.#bulletsAreItems && !this.#field;
+    const isOtherLabel = label && !listed && (label.marked || (this.#field && !label.value));
+    const isWrapped = !(listed || isOtherLabel || this.#afterBlank || /^\s*[>|<]/.test(text));
+
+    if (isItem && this.#field?.name === 'targets' && /^\S+$/.test(text.trim())) this.#addValue(line, text);
+    else if (isItem) this.#addItem(line, listed);
+    else if (label && field && (label.marked || !(isInItem || isListedItem))) this.#open(field, label, line);
+    else if (this.#item && (isInItem || isWrapped)) this.#item.more.push(line);
+    else if (isOtherLabel) this.#openOther(label, line);
+    else if (this.#field && this.#takesValue(this.#field, listed)) this.#addValue(line, text);
+    else if (listed && this.#section && this.#bulletsAreItems && !saysNone(text)) this.#addItem(line, listed);
+    else {
+      this.#item = this.#field = undefined;
+      this.#addProse(line);
+    }
+  }
+
+  #addValue(line: Line, text: string): void {
+    this.#field?.values.push({ line, text: visible(text) });
+  }
+
+  #takesValue({ name, values }: WrittenField, listed: ListLine | undefined): boolean {
+    const last = values.at(-1);
+    if (!last) return true;
+    if (name !== 'targets' && name !== 'depends') return false;
+    const isInline = last.line === this.#field?.line;
+    return listed
+      ? !isInline || !(this.#afterBlank || listLineOf(last.line))
+      : !this.#afterBlank && (!isInline || last.text.endsWith(','));
+  }
+
+  #open(field: Field, label: Label, line: Line): void {
+    this.#item = this.#field = undefined;
+    if (field === 'prose') this.#openOther(label, line);
+    else if (isItemKind(field)) this.#openSection(field, label, line);
+    else {
+      this.#field = { name: field, line, values: label.value ? [{ line, text: label.value }] : [] };
+      this.body.fields.push(this.#field);
+      if (line.heading) this.#closeSection(line.heading.level);
+    }
+  }
+
+  #openSection(kind: Item['kind'], { value, valueAt }: Label, line: Line): void {
+    this.#section = { kind, level: line.heading?.level ?? LABEL_LEVEL, hasItems: false };
+    this.#bulletsAreItems = true;
+    const isGate = kind !== 'do' && value !== '' && !value.endsWith(':') && !saysNone(value);
+    if (isGate) this.#addItem(line, { textAt: valueAt });
+    else if (value) this.body.prose.push({ line });
+  }
+
+  #openOther(label: Label, line: Line): void {
+    this.#item = this.#field = undefined;
+    if (line.heading || !label.value) this.#closeSection(line.heading?.level ?? LABEL_LEVEL);
+    if (!line.heading) this.#bulletsAreItems = this.#section?.kind !== 'do';
+    this.body.prose.push({ line, section: label.value ? this.#section : undefined });
+  }
+
+  #closeSection(level: number): void {
+    if (this.#section && level <= this.#section.level) this.#section = undefined;
+  }
+
+  #addItem(line: Line, listed: ListLine): void {
+    const id = writtenIdOf(line.text.slice(listed.textAt), this.cardId);
+    const letter = /\.([OJ])\d+$/i.exec(id?.id ?? '')?.[1]?.toUpperCase();
+    const kind = letter === 'O' ? 'objective' : letter === 'J' ? 'judgment' : (this.#section?.kind ?? 'do');
+    this.#item = { ...listed, line, more: [], id, kind };
+    this.body.items.push(this.#item);
+    this.#field = undefined;
+    if (this.#section) this.#section.hasItems = true;
+  }
+
+  #addProse(line: Line): void {
+    const opener = line.literal?.lines[0];
+    if (this.#field?.name === 'targets' && line.literal?.kind === 'fence' && !/^\s*(```|~~~)/.test(line.text)) {
+      this.#addValue(line, line.text);
+    } else if (line === opener || !opener) this.body.prose.push({ line, section: this.#section });
+  }
+}

@@ -1,0 +1,59 @@
+import type { Label } from './label.ts';
+import type { Card, CardStatus, Item } from './plan.ts';
+
+export type ValueField = 'depends' | 'targets' | 'profile' | 'risk' | 'status';
+
+/** What a label opens: a field with a value, a list of items, or prose that is known to be part of a card. */
+export type Field = ValueField | Item['kind'] | 'prose';
+
+const SPELLINGS: Record<Field, string[]> = {
+  depends: ['depends on', 'depends', 'dependencies', 'dependency', 'depends upon', 'blocked by'],
+  targets: ['target files', 'target file', 'targets', 'target paths', 'allowed files', 'allowed paths'],
+  profile: ['profile', 'pipeline profile'],
+  risk: ['risk', 'risk level'],
+  status: ['status'],
+  do: ['do', 'to do', 'todo', 'tasks'],
+  objective: [
+    ...['objective gates', 'objective gate', 'objective checks', 'gates', 'gate', 'checks'],
+    ...['verification', 'verify', 'acceptance criteria', 'acceptance', 'done when', 'definition of done'],
+  ],
+  judgment: ['judgment gates', 'judgment gate', 'judgement gates', 'judgement gate', 'judgment', 'judgement'],
+  prose: ['goal', 'out of scope'],
+};
+
+const FIELDS = new Map(
+  Object.entries(SPELLINGS).flatMap(([field, names]) => names.map((name) => [name, field as Field] as const)),
+);
+
+export const FIELD_NAMES = [...FIELDS.keys()];
+
+export function fieldOf(label: Label | undefined): Field | undefined {
+  // "Objective: make it fast" states a goal; "### Objective" over a list opens the gates.
+  if (label?.name === 'objective') return label.value ? 'prose' : 'objective';
+  return label && FIELDS.get(label.name);
+}
+
+export const isItemKind = (field: Field | undefined): field is Item['kind'] =>
+  field === 'do' || field === 'objective' || field === 'judgment';
+
+export const RISKS = wordsFor<Card['risk']>({
+  low: ['low'],
+  normal: ['normal', 'medium', 'moderate'],
+  high: ['high', 'critical'],
+});
+
+export const STATUSES = wordsFor<CardStatus>({
+  open: ['open', 'todo', 'pending', 'planned', 'active', 'in-progress', 'in progress', 'not started'],
+  done: ['done', 'complete', 'completed'],
+  skipped: ['skipped', 'skip', 'cancelled', 'canceled'],
+  parked: ['parked', 'deferred', 'on hold'],
+});
+
+/** Reads a value that starts with one of the words, and may go on with a remark. */
+function wordsFor<Meaning extends string>(words: Record<Meaning, string[]>): (value: string) => Meaning | undefined {
+  const meanings = Object.keys(words) as Meaning[];
+  return (value) => {
+    const typed = /^\P{L}{0,9}(\p{L}+(?:[- ]\p{L}+){0,3})/u.exec(value.slice(0, 80).toLowerCase())?.[1];
+    return meanings.find((meaning) => words[meaning].some((word) => typed === word || typed?.startsWith(`${word} `)));
+  };
+}

@@ -1,0 +1,143 @@
+import { createHash } from 'node:crypto';
+import { oneLine } from '../base/text.ts';
+import { type Body, readBody, type WrittenField, type WrittenItem } from './card-body.ts';
+import { RISKS, STATUSES, type ValueField } from './card-fields.ts';
+import type { CardHeading } from './card-heading.ts';
+import { commandsIn } from './gate-commands.ts';
+import { firstWord } from './label.ts';
+import { type Line, textOf, visible } from './markdown.ts';
+import { type Warn, warnInCard } from './near-misses.ts';
+import type { Card, CardStatus, Item } from './plan.ts';
+import { leavesProject, targetsIn } from './targets.ts';
+
+/** A card with the places of its parts, for editing. Its dependencies are filled in once all cards are known. */
+export interface ReadCard {
+  card: Card;
+  lines: Line[];
+  body: Body;
+  /** The Status fields that were understood. */
+  statuses: WrittenField[];
+}
+
+const LETTERS = { do: 'D', objective: 'O', judgment: 'J' };
+
+export function readCard(text: string, { id, title }: CardHeading, lines: Line[], warn: Warn): ReadCard {
+  const body = readBody(lines.slice(1), id);
+  const line = lines[0]?.number ?? 1;
+  const items = body.items.length > 0 ? itemsOf(body.items, id) : [titleItem(id, title, line)];
+  const statuses = understood(body, 'status', STATUSES, 'done, skipped or parked', warn);
+  const [risk] = understood(body, 'risk', RISKS, 'low, normal or high', warn);
+  const [profile] = understood(body, 'profile', (value) => firstWord(value) || undefined, "a profile's name", warn);
+  const read = { lines, body, statuses: statuses.map(({ field }) => field) };
+  const card: Card = {
+    id,
+    title,
+    line,
+    text: textOf(text, lines),
+    digest: digestOf(read, title, items),
+    status: statuses[0]?.meaning ?? statusByBoxes(body),
+    statusStated: statuses.length > 0,
+    dependsOn: [],
+    ...(profile && { profile: { name: profile.meaning, line: profile.field.line.number } }),
+    risk: risk?.meaning ?? 'normal',
+    targets: targetsOf(body, warn),
+    items,
+  };
+  warnInCard(card, body, warn);
+  return { ...read, card };
+}
+
+function itemsOf(written: WrittenItem[], cardId: string): Item[] {
+  const taken = new Set(written.map(({ id }) => id?.id.toLowerCase()));
+  const counts = { do: 0, objective: 0, judgment: 0 };
+  const nextId = (kind: Item['kind']): string => {
+    let id: string;
+    do id = `${cardId}.${LETTERS[kind]}${++counts[kind]}`;
+    while (taken.has(id.toLowerCase()));
+    return id;
+  };
+  return written.map(({ line, more, textAt, id, kind, box }) => {
+    const lines = [line.text.slice(textAt + (id?.length ?? 0)), ...more.map(({ text }) => text)];
+    const text = lines.map(keepingCode).join(' ').trim();
+    const commands = kind === 'objective' ? commandsIn(text) : [];
+    return {
+      id: id?.id ?? nextId(kind),
+      kind,
+      text,
+      ticked: box?.ticked ?? false,
+      line: line.number,
+      commands,
+    };
+  });
+}
+
+/** Spaces may matter in a command, so only those that no keyboard means are changed. */
+const keepingCode = (text: string): string =>
+  / {2}|\t/.test(text.trim()) && text.includes('`')
+    ? text
+        .split(/(`[^`]*`)/)
+        .map((part, index) => (index % 2 ? part : part.replace(/\s+/g, ' ')))
+        .join('')
+        .trim()
+    : visible(text);
+
+const titleItem = (cardId: string, text: string, line: number): Item => ({
+  id: `${cardId}.D1`,
+  kind: 'do',
+  text,
+  ticked: false,
+  line,
+  commands: [],
+});
+
+function statusByBoxes({ items }: Body): CardStatus {
+  return items.some(({ box }) => box) && items.every(({ box }) => box?.ticked ?? true) ? 'done' : 'open';
+}
+
+/** The fields of one name whose value makes sense. The first of them counts. */
+function understood<Meaning>(
+  body: Body,
+  name: ValueField,
+  read: (value: string) => Meaning | undefined,
+  wanted: string,
+  warn: Warn,
+): { field: WrittenField; meaning: Meaning }[] {
+  const found: { field: WrittenField; meaning: Meaning }[] = [];
+  for (const field of body.fields.filter((each) => each.name === name)) {
+    const value = field.values[0]?.text ?? '';
+    const meaning = read(value);
+    if (meaning === undefined) warn(field.line, `The ${name} "${oneLine(value, 40)}" is not read. Write ${wanted}.`);
+    else found.push({ field, meaning });
+    if (meaning !== undefined && meaning !== found[0]?.meaning) {
+      warn(field.line, `The card already has a ${name}, so this one is not read. Keep one.`);
+    }
+  }
+  return found;
+}
+
+function targetsOf({ fields }: Body, warn: Warn): string[] {
+  const targets = new Set<string>();
+  for (const { line, text } of fields.flatMap(({ name, values }) => (name === 'targets' ? values : []))) {
+    for (const target of targetsIn(text)) {
+      if (leavesProject(target)) {
+        warn(line, `The target "${oneLine(target, 60)}" matches nothing. Write it from the project's folder.`);
+      }
+      targets.add(target);
+    }
+  }
+  return [...targets];
+}
+
+/** Made from what was read, so that opening, ticking and saving in another editor all leave it alone. */
+function digestOf({ body, statuses }: Omit<ReadCard, 'card'>, title: string, items: Item[]): string {
+  const trimmed = ({ text }: Line) => text.trim();
+  const asked = [
+    title,
+    items.map(({ id, kind, text }) => [id, kind, text]),
+    body.fields
+      .filter((field) => !statuses.includes(field))
+      .map(({ name, values }) => [name, values.map(({ text }) => text)]),
+    body.prose.map(({ line }) => (line.literal?.lines ?? [line]).map(trimmed).join('\n').trim()),
+  ];
+  return createHash('sha256').update(JSON.stringify(asked)).digest('hex').slice(0, 16);
+}

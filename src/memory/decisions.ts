@@ -1,0 +1,137 @@
+import { editFile, readUserFile } from '../base/files.ts';
+import { lineEndingOf } from '../base/splice.ts';
+import { oneLine, plainText } from '../base/text.ts';
+import { ID, looksLikeId } from './card-heading.ts';
+import { firstWord, labelOf } from './label.ts';
+import { isBlank, type Line, readLines, textOf, visible } from './markdown.ts';
+import { decisionsPath, type MemoryFolder } from './paths.ts';
+
+export interface Decision {
+  /** Such as `ADR-003`. */
+  id: string;
+  title: string;
+  line: number;
+  /** The whole entry as written, heading included. */
+  text: string;
+  kind: 'decision' | 'authorization';
+  /** The first word of its Status in lower case; `accepted` if it has none. */
+  status: string;
+  /** The cards that it says it applies to. Empty means all. */
+  steps: string[];
+}
+
+export interface Authorization {
+  title: string;
+  step?: string;
+  question?: string;
+  answer: string;
+  /** The Human's own. */
+  words?: string;
+  /** Milliseconds since the epoch. */
+  at: number;
+}
+
+const HEADING = /^\P{L}{0,9}ADR[-‑–_ ]?(\d{1,9})(?!\d)[\]*_]{0,2} ?(?:[—–:：.)|·-]{1,2} ?)?(.*)$/isu;
+const STEP_FIELDS = ['applies to', 'step', 'steps', 'card', 'cards'];
+
+export function readDecisions(project: MemoryFolder): Decision[] {
+  const file = decisionsPath(project);
+  return parseDecisions(readUserFile(file) ?? '', file);
+}
+
+export function parseDecisions(text: string, file: string): Decision[] {
+  const entries: Line[][] = [];
+  let open: Line[] | undefined;
+  for (const line of readLines(text, file)) {
+    if (line.heading && HEADING.test(line.heading.title)) {
+      open = [];
+      entries.push(open);
+    } else if (line.heading && line.heading.level <= (open?.[0]?.heading?.level ?? 0) && !isSectionOfEntry(line)) {
+      open = undefined;
+    }
+    open?.push(line);
+  }
+  return entries.map((lines) => decisionOf(text, lines));
+}
+
+/** Appends the next numbered entry, unless the last one already records this. */
+export function recordAuthorization(project: MemoryFolder, authorization: Authorization): void {
+  const file = decisionsPath(project);
+  editFile(file, (text) => {
+    const decisions = parseDecisions(text, file);
+    const last = decisions.at(-1);
+    if (last?.text.replace(/\r\n?/g, '\n') === entryOf(last?.id ?? '', authorization).join('\n')) return text;
+    const highest = decisions.reduce((most, { id }) => Math.max(most, Number(id.slice('ADR-'.length))), 0);
+    const lines = readLines(text, file);
+    const end = lines.at(-1);
+    const lead = [
+      ...(end && !/[\r\n]$/.test(text) ? [''] : []),
+      ...(end?.literal?.missingEnd ? [end.literal.missingEnd] : []),
+      ...(end ? (isBlank(end) && !end.literal ? [] : ['']) : ['# Decisions', '']),
+    ];
+    return text + [...lead, ...entryOf(idOf(highest + 1), authorization), ''].join(lineEndingOf(text));
+  });
+}
+
+const idOf = (number: number): string => `ADR-${String(number).padStart(3, '0')}`;
+
+const isSectionOfEntry = (line: Line): boolean =>
+  /^(?:status|context|decision|consequences|alternatives)$/.test(labelOf(line)?.name ?? '');
+
+function decisionOf(text: string, lines: Line[]): Decision {
+  const [, number, title = ''] = HEADING.exec(lines[0]?.heading?.title ?? '') ?? [];
+  const fields = fieldsOf(lines.slice(1).filter((line) => !line.literal && !isBlank(line)));
+  const scope = STEP_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
+  return {
+    id: idOf(Number(number)),
+    title,
+    line: lines[0]?.number ?? 1,
+    text: textOf(text, lines),
+    kind: /^authori[sz]ation$/.test(firstWord(fields.get('kind') ?? '')) ? 'authorization' : 'decision',
+    status: firstWord(fields.get('status') ?? '') || 'accepted',
+    // A range or "all but S2" is not worked out: showing a decision too widely does less harm than hiding it.
+    steps: /\b(?:all|every|to|through|onwards?|later)\b|[–—…]|\.\.|\d-[A-Z]/.test(scope) ? [] : stepsIn(scope),
+  };
+}
+
+const stepsIn = (scope: string): string[] =>
+  (scope.replace(/\([^()]*\)/g, '').match(new RegExp(ID, 'g')) ?? [])
+    .filter(looksLikeId)
+    .filter((id) => /\d/.test(id) || !/[a-z]/.test(scope.replaceAll(' and ', ' ')));
+
+/** The first value of each label: on its line, or on the next as under "### Status". */
+function fieldsOf(lines: Line[]): Map<string, string> {
+  const fields = new Map<string, string>();
+  for (const [index, line] of lines.entries()) {
+    const label = labelOf(line);
+    const below = lines[index + 1];
+    if (!label || fields.has(label.name)) continue;
+    fields.set(label.name, label.value || (below && !below.heading ? visible(below.text) : ''));
+  }
+  return fields;
+}
+
+function entryOf(id: string, { title, step, question, answer, words, at }: Authorization): string[] {
+  return [
+    `## ${id} — ${inline(title)}`,
+    '',
+    '**Kind:** authorization',
+    `**Date:** ${new Date(at).toISOString()}`,
+    ...(step ? [`**Applies to:** ${inline(step)}`] : []),
+    `**Answer:** ${inline(answer)}`,
+    ...quoted('Question', question),
+    ...quoted("The Human's words", words),
+  ].map((line) => line.trimEnd());
+}
+
+const inline = (text: string): string => oneLine(text).replace(/<(?=[!/?a-z])/gi, '\\<');
+
+/** In a fence longer than any in the text, it is text to every reader; the quote marks keep it from line-wise searches. */
+function quoted(label: string, text = ''): string[] {
+  const content = plainText(text).trim();
+  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return content
+    ? ['', `**${label}:**`, '', ...[`${fence}text`, ...content.split('\n'), fence].map((line) => `> ${line}`)]
+    : [];
+}

@@ -1,0 +1,65 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { editFile, readUserFile, writeAtomic } from '../base/files.ts';
+import { packagePath } from '../base/package.ts';
+import { editYaml } from '../base/yaml-edit.ts';
+import { describePath, errorAt, isRecord, parseYaml, type YamlFile } from '../base/yaml-read.ts';
+import { type MemoryFolder, statePath } from './paths.ts';
+import { emptyState, STATE_VERSION, type State, stateSchema } from './state.ts';
+import { mergeChange, withoutDefaults } from './state-merge.ts';
+
+// Parsing is most of the cost, and the file is nearly always as it was last read or written.
+let latest: YamlFile | undefined;
+
+export function readState(project: MemoryFolder): State {
+  const file = statePath(project);
+  return stateOf(parse(readUserFile(file) ?? '', file));
+}
+
+/** Makes the change from `before` to `after` in the file as it is now, so that the Human's own edits stay. */
+export function writeState(project: MemoryFolder, before: State, after: State): void {
+  const file = statePath(project);
+  const change = { before: lean(before), after: lean(stateSchema.parse(after)) };
+  keepOutOfGit(project);
+  editFile(file, (text) => {
+    const yaml = parse(text, file);
+    const read = lean(stateOf(yaml));
+    const merged = mergeChange({ ...change, read, written: yaml.value ?? {} });
+    latest = editYaml(yaml, { version: STATE_VERSION, ...(isRecord(merged) ? merged : {}) });
+    return latest.text;
+  });
+}
+
+const lean = (state: State): unknown => withoutDefaults(stateSchema, state);
+
+function parse(text: string, file: string): YamlFile {
+  if (latest?.text !== text || latest.file !== file) latest = parseYaml(text, file, 'typed');
+  return latest;
+}
+
+function stateOf(yaml: YamlFile): State {
+  if (yaml.value === null) return emptyState();
+  const version = isRecord(yaml.value) ? yaml.value.version : undefined;
+  if (typeof version === 'number' && version > STATE_VERSION) {
+    const cause = `A newer Pitwall wrote this file (version ${version}; this one reads ${STATE_VERSION}). Update Pitwall.`;
+    throw errorAt(yaml, ['version'], cause);
+  }
+  const { data, error } = stateSchema.safeParse(withoutNulls(yaml.value));
+  if (data) return data;
+  const { path = [], message = '' } = error.issues[0] ?? {};
+  const fix = 'Mend it, or delete the file to forget what is in flight.';
+  throw errorAt(yaml, path, `${describePath(path) || 'The file'} cannot be used (${message}). ${fix}`);
+}
+
+/** Deleting the last entry under `questions:` by hand leaves a null. */
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const fields = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(fields.map(([key, field]) => [key, withoutNulls(field)]));
+}
+
+function keepOutOfGit({ memoryDir }: MemoryFolder): void {
+  const path = join(memoryDir, '.gitignore');
+  if (!existsSync(path)) writeAtomic(path, readFileSync(packagePath('state-templates', 'gitignore'), 'utf8'));
+}

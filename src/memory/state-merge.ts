@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { identitiesOf } from '../base/yaml-edit.ts';
+import { isRecord } from '../base/yaml-read.ts';
+
+/** One place in the state, as it is written in the file and in three forms without their defaults. */
+interface Versions {
+  /** With the Human's own keys. */
+  written: unknown;
+  /** What the schema makes of `written`. */
+  read: unknown;
+  before: unknown;
+  after: unknown;
+}
+
+/** What is written, with the change from `before` to `after` made to it. */
+export function mergeChange(versions: Versions): unknown {
+  const { written, before, after } = versions;
+  if (isDeepStrictEqual(before, after)) return written;
+  if (isRecord(written) && isRecord(after)) return mergeFields(versions);
+  if (!Array.isArray(written)) return after;
+  const merged = mergeList(versions);
+  return merged.length > 0 ? merged : after && [];
+}
+
+/** A value without the fields that its schema would restore. */
+export function withoutDefaults(schema: z.core.$ZodType, value: unknown): unknown {
+  if (value === undefined) return undefined;
+  if (schema instanceof z.ZodOptional) return withoutDefaults(schema.unwrap(), value);
+  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
+    const lean = withoutDefaults(schema.unwrap(), value);
+    return isDeepStrictEqual(lean, withoutDefaults(schema.unwrap(), schema.def.defaultValue)) ? undefined : lean;
+  }
+  if (schema instanceof z.ZodArray) return listOf(value).map((entry) => withoutDefaults(schema.element, entry));
+  if (!(schema instanceof z.ZodObject)) return JSON.parse(JSON.stringify(value));
+  const fields = Object.entries(schema.shape).map(([key, field]) => [
+    key,
+    withoutDefaults(field, fieldsOf(value)[key]),
+  ]);
+  return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+}
+
+function mergeFields(versions: Versions): unknown {
+  const written = fieldsOf(versions.written);
+  const [read, before, after] = [fieldsOf(versions.read), fieldsOf(versions.before), fieldsOf(versions.after)];
+  const fields = Object.keys({ ...after, ...written }).map((key) => [
+    key,
+    mergeChange({ written: written[key], read: read[key], before: before[key], after: after[key] }),
+  ]);
+  return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+}
+
+function mergeList(versions: Versions): unknown[] {
+  const byIdentity = (list: unknown, entries = listOf(list)) =>
+    new Map(identitiesOf(listOf(list)).map((name, index) => [name, entries[index]]));
+  const written = byIdentity(versions.read, listOf(versions.written));
+  const [read, before, after] = [byIdentity(versions.read), byIdentity(versions.before), byIdentity(versions.after)];
+  return [...new Set([...after.keys(), ...written.keys()])]
+    .map((name) =>
+      mergeChange({
+        written: written.get(name),
+        read: read.get(name),
+        before: before.get(name),
+        after: after.get(name),
+      }),
+    )
+    .filter((entry) => entry !== undefined);
+}
+
+const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
