@@ -1,0 +1,103 @@
+// What differs between providers: the package, the way to ask for effort and caching, and the context window.
+import type { LanguageModel, ModelMessage } from 'ai';
+import type { Api, ResolvedModel } from './providers.ts';
+
+type Options = NonNullable<ModelMessage['providerOptions']>;
+
+export interface Connection {
+  model: LanguageModel;
+  options: Options;
+  /** Put on a message to have the conversation cached up to there, where caching must be asked for. */
+  cacheMark?: Options;
+  maxOutputTokens?: number;
+  /** Absent where the provider has no such setting. */
+  strictTools?: false;
+  /** The least that the vendor's current models hold. */
+  contextWindow?: number;
+}
+
+interface Settings {
+  apiKey?: string;
+  effort?: string;
+  runId: string;
+}
+
+export const connect = (target: ResolvedModel, settings: Settings): Promise<Connection> =>
+  CONNECTORS[target.api](target, settings);
+
+/** Thinking tokens, for the models that take a budget instead of a level. */
+const BUDGETS: Record<string, number> = {
+  minimal: 1024,
+  low: 4096,
+  medium: 10_240,
+  high: 16_384,
+  xhigh: 24_576,
+  max: 24_576,
+};
+
+/** The packages insist on a key, and would otherwise send the vendor's to a keyless server of the user's. */
+const NO_KEY = 'none';
+
+const EPHEMERAL = { type: 'ephemeral' };
+
+const CONNECTORS: Record<Api, (target: ResolvedModel, settings: Settings) => Promise<Connection>> = {
+  async anthropic({ baseUrl, model }, { apiKey = NO_KEY, effort }) {
+    const { createAnthropic } = await import('@ai-sdk/anthropic');
+    const adaptive = model.includes('claude-') && !/claude-(3|\w+-4-([015]\b|2025))/.test(model);
+    const thinking = adaptive
+      ? { thinking: { type: 'adaptive', display: 'summarized' }, effort: effort === 'minimal' ? 'low' : effort }
+      : { thinking: { type: 'enabled', budgetTokens: BUDGETS[effort ?? ''] } };
+    return {
+      model: createAnthropic({ baseURL: baseUrl, apiKey })(model),
+      options: { anthropic: effort && effort !== 'none' ? thinking : {} },
+      cacheMark: { anthropic: { cacheControl: EPHEMERAL } },
+      maxOutputTokens: adaptive ? 64_000 : 32_000,
+      contextWindow: model.includes('claude-') ? 200_000 : undefined,
+    };
+  },
+
+  async openai({ baseUrl, model }, { apiKey = NO_KEY, effort, runId }) {
+    const { createOpenAI } = await import('@ai-sdk/openai');
+    return {
+      model: createOpenAI({ baseURL: baseUrl, apiKey }).responses(model),
+      options: { openai: { store: false, promptCacheKey: runId, reasoningEffort: effort } },
+      // Strict mode would have the model fill in every optional argument.
+      strictTools: false,
+      contextWindow: /^gpt-[5-9]/.test(model) ? 272_000 : undefined,
+    };
+  },
+
+  async google({ baseUrl, model }, { apiKey = NO_KEY, effort }) {
+    const { createGoogleGenerativeAI } = await import('@ai-sdk/google');
+    const level = { none: 'minimal', xhigh: 'high', max: 'high' }[effort ?? ''] ?? effort;
+    const depth = model.startsWith('gemini-2')
+      ? { thinkingBudget: effort === 'none' ? 0 : BUDGETS[effort ?? ''] }
+      : { thinkingLevel: level };
+    return {
+      model: createGoogleGenerativeAI({ baseURL: baseUrl, apiKey })(model),
+      options: { google: effort ? { thinkingConfig: { includeThoughts: true, ...depth } } : {} },
+      contextWindow: model.startsWith('gemini-') ? 1_048_576 : undefined,
+    };
+  },
+
+  async 'openai-compatible'({ provider, baseUrl, model }, { apiKey, effort }) {
+    const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+    const routed = provider === 'openrouter';
+    const transformRequestBody = routed && model.startsWith('anthropic/') ? withBreakpoints : undefined;
+    const settings = { name: 'server', baseURL: baseUrl, apiKey, includeUsage: true, transformRequestBody };
+    return {
+      model: createOpenAICompatible(settings)(model),
+      options: { server: routed && effort ? { reasoning: { effort } } : { reasoningEffort: effort } },
+    };
+  },
+};
+
+/** OpenRouter caches Anthropic's models up to a marked text part, which this package has no way to write. */
+function withBreakpoints(body: Record<string, unknown>): Record<string, unknown> {
+  const messages = (body.messages as { content: unknown }[]).map((message, index, all) =>
+    (index === 0 || index === all.length - 1) && typeof message.content === 'string'
+      ? { ...message, content: [{ type: 'text', text: message.content, cache_control: EPHEMERAL }] }
+      : message,
+  );
+  return { ...body, messages };
+}

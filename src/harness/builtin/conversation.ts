@@ -1,0 +1,95 @@
+import type { ModelMessage, ToolSet } from 'ai';
+import { formatTokens } from '../../base/format.ts';
+import type { WorkerEvent } from '../events.ts';
+import { CHARACTERS_PER_TOKEN, recap } from './compaction.ts';
+import type { Model, Reply } from './model.ts';
+import { isOverflow } from './model-failure.ts';
+
+/** For a server that does not say. If it is too large, the first overflow corrects it. */
+const ASSUMED_WINDOW = 128_000;
+const COMPACT_AT = 0.8;
+/** Compacting less than this share of the window would lose detail and gain no room. */
+const WORTH_COMPACTING = 0.3;
+const OVERFLOWS_IN_A_ROW = 3;
+const LONGEST_OUTPUT = 40_000;
+
+interface Opening {
+  /** Given the most characters that one file may add to it. */
+  system(limit: number): string;
+  assignment: string;
+  tools: ToolSet;
+}
+
+/** What the model is sent, kept within its window. The assignment and the Human's notes are never summarised. */
+export class Conversation {
+  readonly #system: string;
+  #window: number;
+  #notes: string[] = [];
+  #turns: ModelMessage[] = [];
+  /** The provider's own count, as of the first `turns` messages. */
+  #counted: { tokens: number; turns: number } | undefined;
+
+  constructor(
+    private readonly model: Model,
+    private readonly opening: Opening,
+    private readonly emit: (event: WorkerEvent) => void,
+  ) {
+    this.#window = model.contextWindow ?? ASSUMED_WINDOW;
+    this.#system = opening.system(this.outputLimit);
+  }
+
+  /** The most characters that one tool call may add. */
+  get outputLimit(): number {
+    return Math.floor(Math.min(LONGEST_OUTPUT, Math.max(2000, (this.#window / 8) * CHARACTERS_PER_TOKEN)));
+  }
+
+  add(message: ModelMessage): void {
+    this.#turns.push(message);
+  }
+
+  addNote(note: string): void {
+    const content = `A note from the Human who supervises you:\n\n${note}`;
+    this.#notes.push(content);
+    this.add({ role: 'user', content });
+  }
+
+  /** Asks the model, and adds its reply. */
+  async next(): Promise<Reply> {
+    if (this.#size() > this.#window * COMPACT_AT && tokensIn(this.#turns) > this.#window * WORTH_COMPACTING) {
+      await this.#compact('The context is nearly full');
+    }
+    for (let overflows = 0; ; overflows++) {
+      try {
+        const reply = await this.model.ask(this.#prompt());
+        // Providers refuse a history with a reply that is blank, or is reasoning alone.
+        if (reply.message && (reply.text.trim() || reply.calls.length > 0)) this.add(reply.message);
+        if (reply.tokens) this.#counted = { tokens: reply.tokens, turns: this.#turns.length };
+        return reply;
+      } catch (error) {
+        if (!isOverflow(error) || this.#turns.length === 0 || overflows === OVERFLOWS_IN_A_ROW) throw error;
+        this.#window = Math.min(this.#window, this.#size()) * COMPACT_AT;
+        await this.#compact('The provider says that the context is full');
+      }
+    }
+  }
+
+  #prompt() {
+    const { assignment, tools } = this.opening;
+    const messages: ModelMessage[] = [{ role: 'user', content: assignment }, ...this.#turns];
+    return { system: this.#system, messages, tools };
+  }
+
+  #size(): number {
+    if (!this.#counted) return tokensIn(this.#prompt());
+    return this.#counted.tokens + tokensIn(this.#turns.slice(this.#counted.turns));
+  }
+
+  async #compact(why: string): Promise<void> {
+    this.emit({ type: 'notice', text: `${why} at about ${formatTokens(this.#size())} tokens: compacting.` });
+    const summary = await recap(this.model, this.opening.assignment, this.#turns, this.#window);
+    this.#turns = [{ role: 'user', content: [summary, ...this.#notes].join('\n\n') }];
+    this.#counted = undefined;
+  }
+}
+
+const tokensIn = (value: unknown): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);

@@ -1,0 +1,125 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { type FinishReason, type ModelMessage, streamText, type ToolSet } from 'ai';
+import type { Failure, Usage } from '../../base/contract.ts';
+import { formatDuration } from '../../base/format.ts';
+import type { WorkerEvent } from '../events.ts';
+import type { Connection } from './connect.ts';
+import { addUsage } from './meter.ts';
+import { failureOf, ModelFailure } from './model-failure.ts';
+import type { ResolvedModel } from './providers.ts';
+import type { Call } from './toolbox.ts';
+
+/** Just under the five minutes after which Node's own fetch gives up, with a message that says less. */
+const STALL_MS = 290_000;
+const RETRY_MS = 1000;
+/** A longer wait belongs to the engine, which tells the Human and can offer the backup. */
+const LONGEST_RETRY_MS = 30_000;
+const PASSING: Failure['class'][] = ['rate-limit', 'overload', 'network', 'stall'];
+
+// The library's warnings would go to stdout, which carries the protocol.
+globalThis.AI_SDK_LOG_WARNINGS = false;
+
+export interface Prompt {
+  system: string;
+  messages: ModelMessage[];
+  tools?: ToolSet;
+  /** Neither shown as it streams nor cached. */
+  aside?: boolean;
+}
+
+export interface Reply {
+  /** Absent if the model said nothing at all. */
+  message?: ModelMessage;
+  text: string;
+  calls: Call[];
+  finish: FinishReason;
+  /** The request and this reply together, if the provider counted them. */
+  tokens?: number;
+}
+
+/** One model for one run: streams its replies, retries a passing fault once, and keeps the totals. */
+export class Model {
+  #usage: Usage = {};
+  readonly contextWindow: number | undefined;
+
+  constructor(
+    private readonly target: ResolvedModel,
+    private readonly connection: Connection,
+    private readonly emit: (event: WorkerEvent) => void,
+    private readonly stallMs = STALL_MS,
+  ) {
+    this.contextWindow = target.contextWindow ?? connection.contextWindow;
+  }
+
+  /** Throws a ModelFailure. */
+  async ask(prompt: Prompt): Promise<Reply> {
+    try {
+      return await this.#stream(prompt);
+    } catch (error) {
+      const { class: kind, message, resetAt } = failureOf(error);
+      const wait = resetAt === undefined ? RETRY_MS : Math.max(0, resetAt - Date.now());
+      if (!PASSING.includes(kind) || wait > LONGEST_RETRY_MS) throw error;
+      this.emit({ type: 'retry', text: `${message} (trying again in ${formatDuration(wait)})` });
+      await delay(wait);
+      return this.#stream(prompt);
+    }
+  }
+
+  async #stream({ system, messages, tools = {}, aside }: Prompt): Promise<Reply> {
+    const { model, options, cacheMark, maxOutputTokens, strictTools: strict } = this.connection;
+    const mark = aside ? undefined : cacheMark;
+    const stall = new AbortController();
+    const silence = setTimeout(() => stall.abort(), this.stallMs);
+    const result = streamText({
+      model,
+      system: { role: 'system', content: system, providerOptions: mark },
+      messages: withCacheMarks(messages, mark),
+      tools: Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, { ...tool, strict }])),
+      providerOptions: options,
+      maxOutputTokens,
+      maxRetries: 0,
+      abortSignal: stall.signal,
+      // Keep-alives and hidden reasoning count as signs of life too.
+      includeRawChunks: true,
+      onError() {},
+    });
+
+    try {
+      let previous: string | undefined;
+      for await (const part of result.fullStream) {
+        silence.refresh();
+        if (part.type === 'error') throw part.error;
+        if (aside || (part.type !== 'text-delta' && part.type !== 'reasoning-delta') || !part.text) continue;
+        const type = part.type === 'text-delta' ? 'text' : 'thinking';
+        this.emit({ type, text: part.text, delta: previous === type });
+        previous = type;
+      }
+      stall.signal.throwIfAborted();
+
+      const [step] = await result.steps;
+      if (!step || (['other', 'error'].includes(step.finishReason) && !step.rawFinishReason)) {
+        throw new ModelFailure({ class: 'network', message: 'The stream ended before the reply was complete.' });
+      }
+      this.#usage = addUsage(this.#usage, step.usage, this.target.price);
+      this.emit({ type: 'usage', usage: { ...this.#usage, contextWindow: this.contextWindow } });
+      return {
+        message: step.response.messages.find(({ role }) => role === 'assistant'),
+        text: step.text,
+        calls: step.toolCalls.map(({ toolCallId, toolName, input }) => ({ id: toolCallId, name: toolName, input })),
+        finish: step.finishReason,
+        tokens: step.usage.totalTokens,
+      };
+    } catch (error) {
+      const silent = `${this.target.provider} sent nothing for ${formatDuration(this.stallMs)}.`;
+      throw new ModelFailure(stall.signal.aborted ? { class: 'stall', message: silent } : failureOf(error));
+    } finally {
+      clearTimeout(silence);
+    }
+  }
+}
+
+/** Marks the end of this request, to write the cache, and the end of the one before, to be sure of reading it. */
+function withCacheMarks(messages: ModelMessage[], mark: Connection['cacheMark']): ModelMessage[] {
+  const ends = [messages.length - 1, messages.findLastIndex(({ role }) => role === 'assistant') - 1];
+  return messages.map((message, index) => (ends.includes(index) ? { ...message, providerOptions: mark } : message));
+}

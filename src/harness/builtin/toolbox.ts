@@ -1,0 +1,77 @@
+import { type JSONSchema7, jsonSchema, type ToolSet } from 'ai';
+import * as z from 'zod';
+import { messageOf } from '../../base/errors.ts';
+import { listOf } from '../../base/text.ts';
+import type { Writes } from '../../config/types.ts';
+import { redact } from '../secrets.ts';
+import { edit, write } from './tools/edit.ts';
+import { excerpt } from './tools/excerpt.ts';
+import { git } from './tools/git.ts';
+import { read } from './tools/read.ts';
+import { submit, todo } from './tools/report.ts';
+import { list, search } from './tools/search.ts';
+import { shell } from './tools/shell.ts';
+import type { Tool, Workplace } from './tools/tool.ts';
+
+export interface Call {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface Answer {
+  ok: boolean;
+  output: string;
+}
+
+const WRITING = { edit, write, shell };
+/** These have events of their own, so a call is shown only when it fails. */
+const UNSHOWN = ['todo', 'submit'];
+const SHOWN_OUTPUT = 4000;
+
+const toolsOf = (writes: Writes): Map<string, Tool> =>
+  new Map(Object.entries({ read, search, list, ...(writes === 'nothing' ? { git } : WRITING), todo, submit }));
+
+/** What the model is told. The library neither checks nor runs a call: `runCall` does. */
+export function describeTools(writes: Writes): ToolSet {
+  const described = [...toolsOf(writes)].map(([name, { description, input }]) => {
+    const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', target: 'draft-7' });
+    return [name, { description, inputSchema: jsonSchema(schema as JSONSchema7) }];
+  });
+  return Object.fromEntries(described);
+}
+
+export async function runCall({ id, name, input }: Call, place: Workplace): Promise<Answer> {
+  const tool = toolsOf(place.request.writes).get(name);
+  const checked = tool?.input.safeParse(withoutNulls(input));
+  const detail = checked?.success ? (tool?.detail(checked.data) ?? '') : excerpt(JSON.stringify(input), 200);
+  const announce = () => place.emit({ type: 'tool', id, kind: tool?.kind ?? 'other', name, detail });
+  const started = Date.now();
+  const shown = !UNSHOWN.includes(name);
+  if (shown) announce();
+
+  let answer: Answer;
+  try {
+    if (!tool || !checked) throw new Error(whyMissing(name, place.request.writes));
+    if (!checked.success) throw new Error(`The arguments are not valid.\n${z.prettifyError(checked.error)}`);
+    answer = { ok: true, output: await tool.run(checked.data, place) };
+  } catch (error) {
+    answer = { ok: false, output: messageOf(error) };
+    if (!shown) announce();
+  }
+
+  const output = excerpt(redact(answer.output), place.outputLimit());
+  if (shown || !answer.ok) {
+    const ms = Date.now() - started;
+    place.emit({ type: 'tool-result', id, ok: answer.ok, output: excerpt(output, SHOWN_OUTPUT), ms });
+  }
+  return { ...answer, output };
+}
+
+function whyMissing(name: string, writes: Writes): string {
+  const why = Object.hasOwn(WRITING, name) ? 'Refused: this role is read-only' : `There is no tool "${name}"`;
+  return `${why}. Your tools are ${listOf([...toolsOf(writes).keys()], 10)}.`;
+}
+
+/** Models often send null for an argument that they mean to leave out. */
+const withoutNulls = (input: unknown): unknown => JSON.parse(JSON.stringify(input), (_, value) => value ?? undefined);

@@ -1,0 +1,51 @@
+import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { MEMORY_FOLDER } from '../../../base/project.ts';
+import type { RunRequest } from '../../request.ts';
+
+/** `shown` is the path as the model wrote it. */
+export function statOf(path: string, shown: string): Stats {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Error(`${shown} does not exist. Use list or search to find the path.`);
+  return stats;
+}
+
+/** Throws unless it is an ordinary file: reading a pipe or a device might never end. */
+export function checkFile(path: string, shown: string): void {
+  const stats = statOf(path, shown);
+  if (!stats.isFile()) throw new Error(`${shown} is ${stats.isDirectory() ? 'a folder. Use list' : 'not a file'}.`);
+}
+
+/** The absolute path, if this role may write it. Otherwise it throws the reason. */
+export function writablePath(path: string, request: RunRequest): string {
+  const lane = realpathSync(request.lane);
+  const cwd = realpathSync(request.cwd);
+  const given = resolve(request.cwd, path);
+  const target = isInside(request.lane, given) ? join(lane, relative(request.lane, given)) : given;
+  if (!isInside(lane, target)) throw new Error(`Refused: ${path} is outside your copy of the project.`);
+
+  let walked = lane;
+  for (const name of relative(lane, target).split(sep)) {
+    // Lower case, because macOS takes .GIT for .git.
+    if (['.git', MEMORY_FOLDER].includes(name.toLowerCase())) throw new Error(`Refused: no worker writes in ${name}.`);
+    walked = join(walked, name);
+    if (lstatSync(walked, { throwIfNoEntry: false })?.isSymbolicLink()) {
+      throw new Error(`Refused: ${relative(cwd, walked)} is a link to ${readlinkSync(walked)}. Use the real path.`);
+    }
+  }
+
+  const { writes, writable = [] } = request;
+  if (writes !== 'targets' && !matchesAny(relative(cwd, target), writable)) {
+    throw new Error(`Refused: this role writes only ${writes}, and ${path} matches none of: ${writable.join(' ')}`);
+  }
+  return target;
+}
+
+const isInside = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== '..';
+
+/** Each pattern is a file, a folder or a glob. */
+const matchesAny = (path: string, patterns: string[]): boolean =>
+  patterns.some(
+    (pattern) => `${path}/`.startsWith(pattern.replace(/\/?$/, '/')) || picomatch.isMatch(path, pattern, { dot: true }),
+  );

@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createReadStream, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
+import { plainText } from '../../../base/text.ts';
+import { BoundedLog } from '../../bounded-log.ts';
+import { signalIfThere } from '../../processes.ts';
+import { readEnd, sizeOf } from '../../run-files.ts';
+import type { Workplace } from './tool.ts';
+
+/** How long output is awaited once the program has ended, since a background child may hold it open for ever. */
+const DRAIN_MS = 2000;
+/** Room for the lines that are added around the output. */
+const MARGIN = 500;
+
+export interface Finished {
+  /** Within the workplace's limit. */
+  output: string;
+  /** Absent if it was ended by a signal. */
+  code?: number;
+  /** How it ended, if not with exit code 0. */
+  fault?: string;
+}
+
+/**
+ * Runs a program with no stdin. Its output goes to a file, which is kept if the model cannot be given all of it.
+ * What it leaves in the background stays for later calls, and is ended with the run.
+ */
+export async function runProgram(
+  [program, ...args]: [string, ...string[]],
+  place: Workplace,
+  { cwd = place.request.cwd, seconds = 120 } = {},
+): Promise<Finished> {
+  const path = join(place.runDir, `output-${randomUUID().slice(0, 8)}.log`);
+  const log = new BoundedLog(path);
+  const child = spawn(program, args, { cwd, env: place.env, stdio: ['ignore', 'pipe', 'pipe'], detached: true });
+  const keep = (piece: string) => log.write(piece);
+  const streams = [child.stdout, child.stderr].map((stream) => stream.setEncoding('utf8').on('data', keep));
+  const closed = new Promise((resolve) => child.once('close', resolve));
+
+  let fault: string | undefined;
+  const timer = setTimeout(() => {
+    fault = `Ended after its limit of ${seconds} s.`;
+    if (child.pid) signalIfThere(-child.pid, 'SIGKILL');
+  }, seconds * 1000);
+  const [code, signal] = await once(child, 'exit').finally(() => clearTimeout(timer));
+  if (code !== 0) fault ??= signal ? `Ended by ${signal}.` : `Exit code ${code}.`;
+
+  await Promise.race([closed, delay(DRAIN_MS)]);
+  // The streams keep flowing, so that a server in the background neither blocks nor dies on its next write.
+  for (const stream of streams) stream.off('data', keep);
+  log.close();
+  const output = plainText(await boundedText(path, place.outputLimit() - MARGIN)).trimEnd();
+  return { output, code: code ?? undefined, fault };
+}
+
+/** The output, thrown together with the fault if there is one. */
+export function outputOf({ output, fault }: Finished): string {
+  if (fault) throw new Error([output, fault].filter(Boolean).join('\n'));
+  return output || '(no output)';
+}
+
+async function boundedText(path: string, limit: number): Promise<string> {
+  const bytes = sizeOf(path);
+  if (bytes <= limit) {
+    const whole = readFileSync(path, 'utf8');
+    rmSync(path);
+    return whole;
+  }
+  const head = Math.floor(limit / 3);
+  const gap = `[… ${bytes - limit} bytes left out. To see them, read or search ${path} …]`;
+  return [await text(createReadStream(path, { end: head - 1 })), gap, readEnd(path, limit - head)].join('\n');
+}

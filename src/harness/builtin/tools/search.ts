@@ -1,0 +1,77 @@
+// Searching and listing go through git: every Pitwall user has it, it is fast, and it knows what is ignored.
+import { readdirSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import * as z from 'zod';
+import { statOf } from './paths.ts';
+import { outputOf, runProgram } from './program.ts';
+import { defineTool, pathSchema, type Workplace } from './tool.ts';
+
+const GIT = ['git', '-c', 'core.quotePath=false'] as const;
+const NO_MATCH = 1;
+
+const globSchema = z.string().min(1).optional();
+
+export const search = defineTool({
+  kind: 'search',
+  description: 'Find lines that match a regular expression. Ignored files are left out unless `path` is among them.',
+  input: z.object({
+    pattern: z.string().min(1),
+    path: pathSchema.optional().describe('A file or folder. The working folder by default.'),
+    glob: globSchema.describe('Only such files, as "*.ts" or "src/**/*.py".'),
+    ignoreCase: z.boolean().optional(),
+    context: z.number().int().min(0).optional().describe('Lines to show around each match.'),
+  }),
+  detail: ({ pattern, path, glob }) => [pattern, path, glob].filter(Boolean).join(' '),
+  async run({ pattern, path = '.', glob, ignoreCase, context = 0 }, place) {
+    const target = resolve(place.request.cwd, path);
+    const isFolder = statOf(target, path).isDirectory();
+    const cwd = isFolder ? target : dirname(target);
+    const files = isFolder ? pathspecs(glob) : [`:(literal)${basename(target)}`];
+    const scope = isFolder && (await isWatched(cwd, place)) ? '--untracked' : '--no-index';
+    const options = [scope, '-In', '--no-color', '--no-full-name', `-C${context}`, ...(ignoreCase ? ['-i'] : [])];
+    const grep = (syntax: string) =>
+      runProgram([...GIT, 'grep', ...options, syntax, '-e', pattern, '--', ...files], place, { cwd });
+
+    let found = await grep('--perl-regexp');
+    if (found.fault && found.output.includes('USE_LIBPCRE')) found = await grep('--extended-regexp');
+    if (found.code === NO_MATCH) return 'No matches.';
+    return `${isFolder && path !== '.' ? `In ${path}:\n` : ''}${outputOf(found)}`;
+  },
+});
+
+export const list = defineTool({
+  kind: 'search',
+  description: "List a folder's entries or, with `glob`, the matching files at any depth that git does not ignore.",
+  input: z.object({
+    path: pathSchema.optional().describe('The working folder by default.'),
+    glob: globSchema.describe('Such as "*" for every file, or "*.test.ts".'),
+  }),
+  detail: ({ path = '.', glob }) => [path, glob].filter(Boolean).join(' '),
+  async run({ path = '.', glob }, place) {
+    const cwd = resolve(place.request.cwd, path);
+    if (!statOf(cwd, path).isDirectory()) throw new Error(`${path} is a file. Use read.`);
+    if (!glob) return entriesOf(cwd);
+    const options = ['--cached', '--others', '--exclude-standard'];
+    const found = await runProgram([...GIT, 'ls-files', ...options, '--', ...pathspecs(glob)], place, { cwd });
+    return found.output || found.fault ? outputOf(found) : 'No such files.';
+  },
+});
+
+function entriesOf(folder: string): string {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git');
+  const names = entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : ''));
+  return names.sort().join('\n') || 'The folder is empty.';
+}
+
+/** Whether a folder is inside a repository and not ignored by it. */
+async function isWatched(cwd: string, place: Workplace): Promise<boolean> {
+  return (await runProgram(['git', 'check-ignore', '--quiet', '.'], place, { cwd })).code === NO_MATCH;
+}
+
+function pathspecs(glob: string | undefined): string[] {
+  if (!glob) return [];
+  // Models write "*.{ts,tsx}", which git does not know.
+  const [, before, choices, after] = glob.match(/^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/) ?? [];
+  if (choices) return choices.split(',').flatMap((choice) => pathspecs(`${before}${choice}${after}`));
+  return [`:(glob)${glob.includes('/') ? glob : `**/${glob}`}`];
+}

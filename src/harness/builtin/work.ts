@@ -1,0 +1,44 @@
+import type { Outcome } from '../../base/contract.ts';
+import { UsageError } from '../../base/errors.ts';
+import type { WorkerEvent } from '../events.ts';
+import { failed } from '../failures.ts';
+import type { RunRequest } from '../request.ts';
+import { noResult } from '../result.ts';
+import { rememberKeys } from '../secrets.ts';
+import { Agent } from './agent.ts';
+import { connect } from './connect.ts';
+import type { Inbox } from './inbox.ts';
+import { Model } from './model.ts';
+import { ModelFailure } from './model-failure.ts';
+import { keyOf, keyVariables, type ResolvedModel, resolveModel } from './providers.ts';
+
+export interface Job extends Inbox {
+  request: RunRequest;
+  runDir: string;
+  emit(event: WorkerEvent): void;
+  stallMs?: number;
+}
+
+/** One run, from its request to its outcome. */
+export async function work({ request, assignment, notes, runDir, emit, stallMs }: Job): Promise<Outcome> {
+  if (assignment === undefined) return noResult('It was given no assignment.');
+  rememberKeys(request.providers);
+  let target: ResolvedModel | undefined;
+  try {
+    target = resolveModel(request.slot.model, request.providers);
+    const connection = await connect(target, { apiKey: keyOf(target), effort: request.slot.effort, runId: request.id });
+    const model = new Model(target, connection, emit, stallMs);
+    return await new Agent(model, assignment, notes, { request, runDir, emit, env: toolEnvironment(request) }).run();
+  } catch (error) {
+    if (error instanceof ModelFailure) return { kind: 'failure', failure: error.failure };
+    if (error instanceof UsageError) return failed(target ? 'login' : 'unknown-model', error.message);
+    throw error;
+  }
+}
+
+function toolEnvironment({ providers }: RunRequest): NodeJS.ProcessEnv {
+  const keys = keyVariables(providers);
+  const rest = Object.entries(process.env).filter(([name]) => !keys.includes(name));
+  // Nobody is there to page, to edit a message or to type a password.
+  return { ...Object.fromEntries(rest), PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0' };
+}

@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { chunk, eventsOf, makeLane, PASS, PASSED, runHere, SUBMIT, serve, startWorker } from './support.js';
+
+const refusal = (status, message, more, wait = '0') => ({
+  status,
+  error: { message, ...more },
+  headers: { 'retry-after': wait },
+});
+
+const begin = (response) =>
+  response.writeHead(200).write(chunk({ choices: [{ delta: { content: JSON.stringify(PASS) } }] }));
+
+test.each([
+  ['login', 1, refusal(401, 'Incorrect API key provided.')],
+  ['billing', 1, refusal(429, 'You exceeded your current quota.', { code: 'insufficient_quota' })],
+  ['usage-limit', 1, refusal(429, 'You have reached your usage limit.')],
+  ['rate-limit', 2, refusal(429, 'Slow down.')],
+  ['overload', 2, refusal(529, 'Overloaded')],
+  ['unknown-model', 1, refusal(404, 'The model m does not exist.')],
+  ['context-overflow', 1, refusal(400, 'prompt is too long')],
+])("%s ends the worker after %i request(s), in the provider's words", async (kind, count, reply) => {
+  const lane = makeLane();
+  const requests = await serve(lane, [reply]);
+  const { outcome, events } = await startWorker(lane).finished;
+  expect(outcome).toMatchObject({ kind: 'failure', failure: { class: kind, message: reply.error.message } });
+  expect(requests).toHaveLength(count);
+  expect(eventsOf(events, 'retry')).toHaveLength(count - 1);
+});
+
+test('a passing fault is retried, and the run goes on', async () => {
+  const lane = makeLane();
+  await serve(lane, [refusal(503, 'Busy.'), { calls: [['list', {}]] }, refusal(503, 'Busy.'), SUBMIT]);
+  expect((await runHere(lane)).outcome).toEqual(PASSED);
+});
+
+test('a long wait is left to the engine, with its reset time', async () => {
+  const lane = makeLane();
+  const requests = await serve(lane, [refusal(429, 'Slow down.', {}, 'Fri, 01 Jan 2100 00:00:00 GMT')]);
+  expect((await runHere(lane)).outcome.failure).toMatchObject({ class: 'rate-limit', resetAt: Date.UTC(2100, 0) });
+  expect(requests).toHaveLength(1);
+});
+
+test.each([
+  ['ends early', 'network', (response) => response.end()],
+  ['is reset', 'network', (response) => response.write('\n', () => response.destroy())],
+  ['reports an error', 'overload', (response) => response.end(chunk({ error: { message: 'Something broke.' } }))],
+  ['goes silent', 'stall', () => {}],
+])('a stream that %s is a %s failure, though it held a result', async (_, kind, end) => {
+  const lane = makeLane();
+  await serve(lane, (_request, response) => {
+    begin(response);
+    end(response);
+  });
+  const { outcome } = await runHere(lane, { stallMs: kind === 'stall' ? 100 : undefined });
+  expect(outcome.failure.class).toBe(kind);
+});
+
+test('a server that hangs up without a word is a network failure', async () => {
+  const lane = makeLane();
+  await serve(lane, (_request, response) => void response.destroy());
+  expect((await runHere(lane)).outcome.failure.class).toBe('network');
+});
+
+test('a missing key or provider fails before any request', async () => {
+  const lane = makeLane();
+  const requests = await serve(lane, [SUBMIT], { apiKeyEnv: 'PITWALL_TEST_UNSET' });
+  expect((await runHere(lane)).outcome.failure).toMatchObject({
+    class: 'login',
+    message: expect.stringContaining('PITWALL_TEST_UNSET'),
+  });
+  lane.request.slot.model = 'other/m';
+  expect((await runHere(lane)).outcome.failure.class).toBe('unknown-model');
+  expect(requests).toEqual([]);
+});
