@@ -72,3 +72,37 @@ test('a missing key or provider fails before any request', async () => {
   expect((await runHere(lane)).outcome.failure.class).toBe('unknown-model');
   expect(requests).toEqual([]);
 });
+
+const text = JSON.stringify(PASS);
+const OPENINGS = {
+  anthropic: [
+    { type: 'message_start', message: { id: 'm', model: 'm', usage: { input_tokens: 1 } } },
+    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+    { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } },
+  ],
+  openai: [
+    { type: 'response.output_item.added', output_index: 0, item: { type: 'message', id: 'm' } },
+    { type: 'response.output_text.delta', item_id: 'm', delta: text },
+  ],
+  google: [{ candidates: [{ content: { role: 'model', parts: [{ text }] } }] }],
+};
+
+test.each([
+  ['anthropic', 'network', []],
+  ['openai', 'network', []],
+  ['google', 'network', []],
+  ['anthropic', 'rate-limit', [{ type: 'error', error: { type: 'rate_limit_error', message: 'Slow down.' } }]],
+  [
+    'openai',
+    'billing',
+    [{ type: 'error', sequence_number: 2, error: { type: 'x', code: 'insufficient_quota', message: 'No.' } }],
+  ],
+])('an unfinished %s stream is a %s failure', async (api, kind, ending) => {
+  const lane = makeLane();
+  await serve(lane, (_request, response) => void response.end([...OPENINGS[api], ...ending].map(chunk).join('')), {
+    api,
+  });
+  const { outcome, events } = await runHere(lane);
+  expect(events[0]).toMatchObject({ type: 'text', text });
+  expect(outcome.failure.class).toBe(kind);
+});
