@@ -1,0 +1,88 @@
+import { type Act, edit, pass, read, revise, runTest, type Scene, todos, turn, write } from '../scene.ts';
+import { testFile } from '../shop.ts';
+
+const SOURCE = 'src/discount.js';
+const TEST = 'test/discount.test.js';
+const EDGES = 'test/discount-edges.test.js';
+const IMPORT = "import { total } from '../src/discount.js';";
+const COMMIT = 'Take discount codes';
+const PLAN = ['Write total with its codes', 'Test a known and an unknown code'];
+const REWORK = ['Round the discount to whole cents', "Test the Reviewer's example"];
+
+const UNROUNDED = '(cents * percent) / 100';
+const ROUNDED = `Math.round(${UNROUNDED})`;
+
+const CODE = `import { subtotal } from './cart.js';
+
+const CODES = new Map([['SPRING15', 15]]);
+
+export function total(cart, code) {
+  const percent = code ? CODES.get(code) : 0;
+  if (percent === undefined) throw new RangeError('Unknown code: ' + code);
+  const cents = subtotal(cart);
+  return cents - ${UNROUNDED};
+}
+`;
+
+const CHECKS = `test('takes a known code off and refuses any other', () => {
+  const cart = [{ cents: 1000, quantity: 2 }];
+  assert.equal(total(cart, 'SPRING15'), 1700);
+  assert.throws(() => total(cart, 'FREE'), RangeError);
+});`;
+
+const ROUNDING_CHECK = `test('never charges part of a cent', () => {
+  assert.equal(total([{ cents: 999, quantity: 1 }], 'SPRING15'), 849);
+});`;
+
+const EDGE_CHECKS = `test('charges the subtotal when there is no code', () => {
+  assert.equal(total([{ cents: 725, quantity: 3 }]), 2175);
+  assert.equal(total([]), 0);
+});`;
+
+const build: Scene = (cue) => [
+  turn('The cart has a subtotal already. I will build on that.', todos(PLAN, 0), write(SOURCE, CODE)),
+  turn(
+    'Testing a known code and an unknown one.',
+    todos(PLAN, 1),
+    write(TEST, testFile(IMPORT, CHECKS)),
+    runTest(TEST),
+  ),
+  turn('Green.', todos(PLAN, 2), pass(cue, `${SOURCE}:6`, 'total applies a known code and refuses any other.', COMMIT)),
+];
+
+const rework: Scene = (cue) => [
+  turn(
+    'The Reviewer is right: my test used a round sum, which hid it.',
+    todos(REWORK, 0),
+    edit(SOURCE, `- ${UNROUNDED}`, `- ${ROUNDED}`),
+  ),
+  turn(
+    'That example becomes a test.',
+    todos(REWORK, 1),
+    write(TEST, testFile(IMPORT, `${CHECKS}\n\n${ROUNDING_CHECK}`)),
+    runTest(TEST),
+  ),
+  turn('$9.99 now comes to $8.49.', todos(REWORK, 2), pass(cue, `${SOURCE}:9`, 'The discount is rounded.', COMMIT)),
+];
+
+export const changeRequest: Act = {
+  Coder: (cue) => (cue.earlier.includes('849.15') ? rework(cue) : build(cue)),
+  Reviewer: (cue) => [
+    turn('The gates are green, so I will look for what the tests miss.', read(SOURCE), read(TEST)),
+    cue.seen.includes(ROUNDED)
+      ? turn('The discount is rounded once, and a test holds it.', pass(cue, `${SOURCE}:9`, 'Totals are whole cents.'))
+      : turn(
+          'Take 15% off $9.99 and this charges 849.15 cents. No till can take that, so I am asking for a change.',
+          revise('15% off 999 cents comes to 849.15 cents.', {
+            ids: ['S3.J1'],
+            ref: `${SOURCE}:9`,
+            problem: 'The discount is not rounded, so a total can be 849.15 cents.',
+            fix: 'Round the discount before taking it off.',
+          }),
+        ),
+  ],
+  Tester: (cue) => [
+    turn('Last, a cart with no code, and an empty one.', write(EDGES, testFile(IMPORT, EDGE_CHECKS)), runTest(EDGES)),
+    turn('Both cost their subtotal.', pass(cue, `${EDGES}:5`, 'Without a code the total is the subtotal.')),
+  ],
+};

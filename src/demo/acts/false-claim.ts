@@ -1,0 +1,77 @@
+import { type Act, pass, read, runTest, type Scene, todos, turn, write } from '../scene.ts';
+import { testFile } from '../shop.ts';
+
+const SOURCE = 'src/parse.js';
+const TEST = 'test/parse.test.js';
+const EDGES = 'test/parse-edges.test.js';
+const IMPORT = "import { parsePrice } from '../src/parse.js';";
+const COMMIT = 'Read prices as people type them';
+const PLAN = ['Write parsePrice', 'Test both ways of writing a price'];
+const REPAIR = ['Reproduce the red gate', 'Read the comma as a decimal mark', 'Run the test'];
+
+const HASTY_CODE = String.raw`export function parsePrice(text) {
+  return Math.round(Number.parseFloat(text.replace(/[$€\s]/g, '')) * 100);
+}
+`;
+
+const CODE = String.raw`const PRICE = /^(\d+)(?:[.,](\d\d))?$/;
+
+export function parsePrice(text) {
+  const [, whole, cents = '0'] = text.replace(/[$€\s]/g, '').match(PRICE) ?? [];
+  if (!whole) throw new RangeError('Not a price: ' + text);
+  return Number(whole) * 100 + Number(cents);
+}
+`;
+
+const CHECKS = `test('reads a decimal point', () => {
+  assert.equal(parsePrice('$12.50'), 1250);
+});
+
+test('reads a decimal comma', () => {
+  assert.equal(parsePrice('12,50 €'), 1250);
+});`;
+
+const EDGE_CHECKS = `test('refuses text that is no price', () => {
+  for (const text of ['', 'free', '12.5.0']) assert.throws(() => parsePrice(text), RangeError);
+});`;
+
+const claim: Scene = (cue) => [
+  turn(
+    'This is a one-liner: strip the currency and let parseFloat do the rest.',
+    todos(PLAN, 0),
+    write(SOURCE, HASTY_CODE),
+  ),
+  turn('And a test for each way of writing a price.', todos(PLAN, 1), write(TEST, testFile(IMPORT, CHECKS))),
+  turn(
+    'Done! Both formats work and all tests pass.',
+    todos(PLAN, 2),
+    pass(cue, `${SOURCE}:2`, 'Both formats work and all tests pass.', COMMIT),
+  ),
+];
+
+const repair: Scene = (cue) => [
+  turn('The last attempt said that the tests pass, but never ran them. I will.', todos(REPAIR, 0), runTest(TEST)),
+  turn(
+    'parseFloat stops at the comma, so "12,50" lost its cents. I will read the two parts as whole numbers.',
+    todos(REPAIR, 1),
+    write(SOURCE, CODE),
+  ),
+  turn('Once more.', todos(REPAIR, 2), runTest(TEST)),
+  turn(
+    'Both tests pass, and this time I have seen it.',
+    todos(REPAIR, 3),
+    pass(cue, `${SOURCE}:4`, 'parsePrice takes a point or a comma as the decimal mark.', COMMIT),
+  ),
+];
+
+export const falseClaim: Act = {
+  Coder: (cue) => (cue.earlier.includes('node --test') ? repair(cue) : claim(cue)),
+  Reviewer: (cue) => [
+    turn('The card forbids floating-point money, so that is what I look for.', read(SOURCE)),
+    turn('Both parts stay integers from start to end.', pass(cue, `${SOURCE}:6`, 'The arithmetic is all in integers.')),
+  ],
+  Tester: (cue) => [
+    turn('Trying what a customer might type by mistake.', write(EDGES, testFile(IMPORT, EDGE_CHECKS)), runTest(EDGES)),
+    turn('All three are refused.', pass(cue, `${EDGES}:5`, 'Text that is no price throws a RangeError.')),
+  ],
+};

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf } from '../base/errors.ts';
+
+export interface ChatMessage {
+  role: 'system' | 'user' | 'assistant' | 'tool';
+  content: string | null;
+}
+
+/** One reply of the model. */
+export interface Turn {
+  say?: string;
+  calls?: [tool: string, input: object][];
+}
+
+export type Script = (messages: ChatMessage[]) => Turn;
+
+export interface ModelServer {
+  baseUrl: string;
+  close(): Promise<void>;
+}
+
+const CHARACTERS_PER_TOKEN = 4;
+/** How long a reply takes to start, and a tool call to be written, counted in words. */
+const PAUSE_WORDS = 4;
+
+/** Serves a script on loopback as streamed OpenAI chat completions, taking `wordMs` for each word. */
+export async function serveScript(script: Script, wordMs: number): Promise<ModelServer> {
+  const server = createServer(async (request, response) => {
+    try {
+      const body = (await json(request)) as { messages: ChatMessage[] };
+      await stream(response, script(body.messages), body, wordMs);
+    } catch (error) {
+      response.statusCode = 400;
+      response.end(JSON.stringify({ error: { message: messageOf(error) } }));
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
+
+async function stream(response: ServerResponse, turn: Turn, request: { messages: ChatMessage[] }, wordMs: number) {
+  const { say = '', calls = [] } = turn;
+  const send = (chunk: object) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+  const pause = (words: number) => (wordMs > 0 ? delay(words * wordMs, undefined, { ref: false }) : undefined);
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+
+  await pause(PAUSE_WORDS);
+  for (const content of say.match(/\S+\s*/g) ?? []) {
+    send({ choices: [{ delta: { content } }] });
+    await pause(1);
+  }
+  for (const [index, [name, input]] of calls.entries()) {
+    await pause(PAUSE_WORDS);
+    const id = `call_${request.messages.length}_${index}`;
+    send({
+      choices: [{ delta: { tool_calls: [{ index, id, function: { name, arguments: JSON.stringify(input) } }] } }],
+    });
+  }
+  const [sent, written] = [tokensIn(request), tokensIn(turn)];
+  send({
+    choices: [{ delta: {}, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' }],
+    usage: { prompt_tokens: sent, completion_tokens: written, total_tokens: sent + written },
+  });
+  response.end('data: [DONE]\n\n');
+}
+
+const tokensIn = (value: object): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);

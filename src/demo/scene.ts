@@ -1,0 +1,43 @@
+// The vocabulary in which the demo's scenes are written.
+import type { Finding } from '../base/contract.ts';
+import type { Turn } from './model-server.ts';
+
+/** What the scripted model can tell from a request. It keeps no state, so a run can be stopped and started again. */
+export interface Cue {
+  /** The IDs that the assignment asks to have proved. */
+  prove: string[];
+  /** What the assignment says of earlier attempts. */
+  earlier: string;
+  /** All that tools have answered in this run. */
+  seen: string;
+}
+
+/** Every reply of one run, in order. */
+export type Scene = (cue: Cue) => Turn[];
+
+/** By the role's title. */
+export type Act = Record<string, Scene>;
+
+type Call = NonNullable<Turn['calls']>[number];
+
+export const turn = (say: string, ...calls: Call[]): Turn => ({ say, calls });
+
+export const read = (path: string): Call => ['read', { path }];
+export const write = (path: string, content: string): Call => ['write', { path, content }];
+export const edit = (path: string, old: string, replacement: string): Call => ['edit', { path, old, new: replacement }];
+export const runTest = (path: string): Call => ['shell', { command: `node --test --test-reporter=spec ${path}` }];
+
+/** A todo list whose first `done` items are done. */
+export function todos(items: string[], done: number): Call {
+  const statusAt = (index: number) => (index < done ? 'done' : index === done ? 'doing' : 'todo');
+  return ['todo', { todos: items.map((text, index) => ({ text, status: statusAt(index) })) }];
+}
+
+export function pass({ prove }: Cue, ref: string, summary: string, commit?: string): Call {
+  return ['submit', { verdict: 'pass', summary, evidence: prove.map((id) => ({ id, ref, note: summary })), commit }];
+}
+
+export const revise = (summary: string, finding: Finding): Call => [
+  'submit',
+  { verdict: 'revise', summary, findings: [finding] },
+];

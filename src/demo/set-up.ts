@@ -1,0 +1,79 @@
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { hasCode, UsageError } from '../base/errors.ts';
+import { serveScript } from './model-server.ts';
+import { demoScript } from './script.ts';
+import { SHOP } from './shop.ts';
+
+export const DEMO_BANNER = 'Demo: the model is scripted. The engine, git, gates and workers are real.';
+
+/** The pace at which the whole plan takes about a minute. */
+export const WATCHABLE_WORD_MS = 55;
+
+const GIT_SETTINGS = `[user]
+  name = Pitwall demo
+  email = demo@example.invalid
+[init]
+  defaultBranch = main
+`;
+
+export interface Demo {
+  /** The sample project. */
+  dir: string;
+  /** The whole environment for Pitwall's commands there. */
+  env: NodeJS.ProcessEnv;
+  /** Stops the model and deletes everything. The engine must have stopped first. */
+  close(): Promise<void>;
+}
+
+/** Makes the sample project in a temporary folder, with settings of its own, and starts its scripted model. */
+export async function setUpDemo({ wordMs }: { wordMs: number }): Promise<Demo> {
+  const root = await realpath(await mkdtemp(join(tmpdir(), 'pitwall-demo-')));
+  const model = await serveScript(demoScript, wordMs);
+  const demo: Demo = {
+    dir: join(root, 'corner-shop'),
+    env: environmentIn(root),
+    async close() {
+      await model.close();
+      await rm(root, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+  try {
+    await writeAll(root, {
+      gitconfig: GIT_SETTINGS,
+      'config/pitwall/config.yaml': `providers:\n  demo: { baseUrl: "${model.baseUrl}", contextWindow: 32000 }\n`,
+    });
+    await writeAll(demo.dir, SHOP);
+    const git = execa({ cwd: demo.dir, env: demo.env, extendEnv: false });
+    await git`git init`;
+    await git`git add --all`;
+    await git`git commit --message ${'Start the shop with a cart'}`;
+    return demo;
+  } catch (error) {
+    await demo.close();
+    throw hasCode(error, 'ENOENT') ? new UsageError('Pitwall needs git. Install it, then try again.') : error;
+  }
+}
+
+/** The user's own, less whatever would bring in their settings, hooks, signing or repository. */
+function environmentIn(root: string): NodeJS.ProcessEnv {
+  const theirs = /^(GIT_(?!EXEC_PATH)|PITWALL_|NODE_TEST_)/;
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !theirs.test(name))),
+    PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
+    XDG_CONFIG_HOME: join(root, 'config'),
+    XDG_STATE_HOME: join(root, 'state'),
+    XDG_CACHE_HOME: join(root, 'cache'),
+    GIT_CONFIG_GLOBAL: join(root, 'gitconfig'),
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+}
+
+async function writeAll(folder: string, files: Record<string, string>): Promise<void> {
+  for (const [name, text] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await writeFile(join(folder, name), text);
+  }
+}
