@@ -2,7 +2,7 @@ import type { Problem } from '../base/errors.ts';
 
 /** `STEPS.md` as it was read. */
 export interface Plan {
-  /** The text above the first card. */
+  /** The text above the first card, without its comments. */
   context: string;
   cards: Card[];
   /** Lines that look meant as a card, field or gate and were not read as one. */
@@ -17,7 +17,7 @@ export interface Card {
   line: number;
   /** The whole card as written, heading included. */
   text: string;
-  /** Of what the card asks for: ticks, its Status line, line endings and trailing blanks do not change it. */
+  /** Of what the card asks for: ticks, written IDs, its Status line, line endings and trailing blanks do not change it. */
   digest: string;
   status: CardStatus;
   /** Whether a Status line, rather than the boxes, gave the status. */

@@ -1,7 +1,7 @@
 import { FileError, type Problem } from '../base/errors.ts';
 import { type ReadCard, readCard } from './card.ts';
 import { linkCards } from './dependencies.ts';
-import { readLines } from './markdown.ts';
+import { type Line, readLines } from './markdown.ts';
 import { type Warn, warnOutsideCards } from './near-misses.ts';
 import { outline } from './outline.ts';
 import type { Card, Plan } from './plan.ts';
@@ -31,8 +31,17 @@ function readPlan(text: string, file: string): Plan {
   const cards = read.map(({ card }) => card);
   refuseBadIds(cards, file);
   linkCards(read, file, warn);
-  const context = text.slice(0, read[0]?.lines[0]?.start).trim();
+  const context = contextOf(lines.slice(0, cards[0] ? cards[0].line - 1 : undefined));
   return { context, cards, warnings: warnings.sort((a, b) => a.line - b.line) };
+}
+
+/** Comments are for the Human, and would cost every worker tokens. */
+function contextOf(lines: Line[]): string {
+  const shown = lines.filter(({ literal }) => literal?.kind !== 'comment');
+  return shown
+    .map(({ text }) => text)
+    .join('\n')
+    .trim();
 }
 
 /** IDs name refs and files, which on some systems know no case. */

@@ -1,0 +1,67 @@
+import { userConfigPath } from '../base/project.ts';
+import { listOf } from '../base/text.ts';
+import { slotsOf } from '../config/models.ts';
+import { readSettings } from '../config/settings-file.ts';
+import { describeSlot } from '../config/slot.ts';
+import type { Config } from '../config/types.ts';
+import { HOW_TO_GET_A_HARNESS, proposeModels } from './slots.ts';
+import { isIgnored, type Survey, surveyProject, type Toolchain } from './survey.ts';
+import { toolchainsOf } from './toolchains.ts';
+
+export interface Proposal {
+  /** Such as "npm" or "cargo". */
+  found: string[];
+  settings: Partial<Pick<Config, 'setup' | 'gates' | 'models'>>;
+  /** What the Human should know or mend. */
+  notes: string[];
+}
+
+const NO_GATES =
+  'No test command was found. Add yours to "gates" in .pitwall/config.yaml, so that Pitwall can check each step.';
+
+export async function propose(dir: string): Promise<Proposal> {
+  const { allow = {}, providers = {}, models: own = {} } = readSettings(userConfigPath()).settings;
+  const survey = await surveyProject(dir);
+  const toolchains = toolchainsOf(survey);
+  const setup = toolchains.flatMap((toolchain) => toolchain.setup).join(' && ');
+  const gates = toolchains.flatMap((toolchain) => toolchain.gates);
+  const hasOwnModels = slotsOf({ models: own }, 'main').primary !== undefined;
+  const models = hasOwnModels ? undefined : withoutRolesIn(own, proposeModels({ allow, providers }));
+  const notes = [
+    ...(await Promise.all(toolchains.map((toolchain) => notesOn(toolchain, survey, dir)))).flat(),
+    ...(gates.length > 0 ? [] : [NO_GATES]),
+    ...(hasOwnModels ? [`The models in ${userConfigPath()} apply.`] : models ? [] : [HOW_TO_GET_A_HARNESS]),
+  ];
+  return {
+    found: toolchains.map(({ name }) => name),
+    settings: { ...(setup && { setup }), ...(gates.length > 0 && { gates }), ...(models && { models }) },
+    notes,
+  };
+}
+
+export function describeProposal({ found, settings: { setup, gates = [], models = {} } }: Proposal): string[] {
+  const rows = [
+    ...(found.length > 0 ? [['found', listOf(found)]] : []),
+    ...(setup ? [['setup', setup]] : []),
+    ...gates.map((gate) => ['gate', gate]),
+    ...Object.keys(models).map((role) => {
+      const { primary, backup } = slotsOf({ models }, role);
+      return [role, [primary, backup].flatMap((slot) => (slot ? describeSlot(slot) : [])).join(', with the backup ')];
+    }),
+  ];
+  return rows.map(([name = '', value]) => `  ${name.padEnd(10)}${value}`);
+}
+
+/** The project's slots would win over the user's. */
+function withoutRolesIn(own: Config['models'], proposed: Config['models'] | undefined): Config['models'] | undefined {
+  return proposed && Object.fromEntries(Object.entries(proposed).filter(([role]) => !own[role]?.primary));
+}
+
+async function notesOn({ manifest, leaves }: Toolchain, survey: Survey, dir: string): Promise<string[]> {
+  const notes: string[] = [];
+  if (!survey.isCommitted(manifest)) notes.push(`Commit ${manifest}: workers see only what is committed.`);
+  if (leaves && !(await isIgnored(dir, `${leaves}/x.pyc`))) {
+    notes.push(`Add ${leaves}/ to .gitignore and commit that, or its files will count as a worker's changes.`);
+  }
+  return notes;
+}

@@ -1,0 +1,41 @@
+import { lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, UsageError } from '../base/errors.ts';
+import { writeAtomic } from '../base/files.ts';
+import { packagePath } from '../base/package.ts';
+import { renderBlock } from '../base/yaml-render.ts';
+import type { Proposal } from './proposal.ts';
+
+const FILES = ['STEPS.md', 'DECISIONS.md', 'config.yaml', '.gitignore'];
+
+export function missingFiles(memoryDir: string): string[] {
+  const isThere = (name: string) => lstatSync(join(memoryDir, name), { throwIfNoEntry: false });
+  return orRefuse(memoryDir, () => FILES.filter((name) => !isThere(name)));
+}
+
+/** Writes the files that are missing, and returns their names. */
+export function scaffold(memoryDir: string, settings: Proposal['settings']): string[] {
+  const missing = missingFiles(memoryDir);
+  orRefuse(memoryDir, () => mkdirSync(memoryDir, { recursive: true }));
+  for (const name of missing) {
+    // npm leaves a file named .gitignore out of a package.
+    const template = readFileSync(packagePath('state-templates', name.replace(/^\./, '')), 'utf8');
+    writeAtomic(join(memoryDir, name), name === 'config.yaml' ? withSettings(template, settings) : template);
+  }
+  return missing;
+}
+
+/** Each setting takes the place of its commented example. */
+function withSettings(template: string, settings: Record<string, unknown>): string {
+  return template.replace(/^# (\w+):.*(?:\n# {3}.*)*/gm, (example, key: string) =>
+    key in settings ? renderBlock({ [key]: settings[key] }, 'readable').join('\n') : example,
+  );
+}
+
+function orRefuse<Value>(memoryDir: string, act: () => Value): Value {
+  try {
+    return act();
+  } catch (error) {
+    throw new UsageError(`${memoryDir} must be a folder that you can write to (${messageOf(error)}). Make it so.`);
+  }
+}
