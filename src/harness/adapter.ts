@@ -6,6 +6,8 @@ import type { RunRequest } from './request.ts';
 
 /** All that Pitwall knows about one harness. */
 export interface Adapter {
+  /** The command that installs it. */
+  install?: string;
   launch(request: RunRequest, dir: string): Launch;
   /** What goes on stdin for an assignment, if not the text as it is. */
   encode?(text: string): string;
@@ -15,9 +17,12 @@ export interface Adapter {
   opaque?: boolean;
   /** A fresh translator for one reading of a run's output, which may start in the middle. */
   translator(request: RunRequest): Translator;
+  /** Removes what the harness, or `launch`, leaves behind. Safe to repeat. */
+  tidy?(request: RunRequest, dir: string): void;
   /** What can be learnt without paying. */
   inspect(slot: Slot, config: Config, probe: Probe): Promise<Inspection>;
-  models?(harness: string, config: Config, probe: Probe): Promise<Model[]>;
+  /** With `provider`, it may leave out the others. */
+  models?(harness: string, config: Config, probe: Probe, provider?: string): Promise<Model[]>;
 }
 
 export interface Launch {
@@ -47,13 +52,18 @@ export interface Remains {
 export interface Inspection {
   version?: string;
   /** Why the slot surely cannot work. */
-  problem?: { text: string; fix: string };
-  /** Worth saying, though the slot may work. */
+  problem?: Trouble;
+  /** Why it probably will not. */
+  doubt?: Trouble;
+  /** Said in place of "ready". */
   remark?: string;
-  /** The harness runs no model outside its listing. */
-  listedOnly?: boolean;
-  /** Every effort that the harness takes, where its listing does not say. */
-  efforts?: string[];
+  /** How to log in, for a harness that lists only the providers that it has a login for. */
+  listingNeedsLogin?: string;
+}
+
+export interface Trouble {
+  text: string;
+  fix: string;
 }
 
 export interface Model {

@@ -11,22 +11,30 @@ import { readJson, writeJson } from './run-files.ts';
 
 const FRESH_MS = 6 * 60 * 60 * 1000;
 
+interface Options {
+  /** Ask the harness even if its listing is cached. */
+  fresh?: boolean;
+  /** No other provider need be asked. */
+  provider?: string;
+}
+
 /** The models that a harness lists and the project allows. Empty when unknown. */
-export async function listModels(harness: string, config: Config, { fresh = false } = {}): Promise<Model[]> {
+export async function listModels(harness: string, config: Config, options: Options = {}): Promise<Model[]> {
   const { harnesses, providers } = config.allow;
   if (harnesses && !harnesses.includes(harness)) return [];
-  const models = await cachedListing(harness, config, fresh).catch(() => []);
+  const models = await cachedListing(harness, config, options).catch(() => []);
   return models.filter(({ id }) => {
     const provider = providerOf({ harness, model: id });
     return !providers || !provider || providers.includes(provider);
   });
 }
 
-async function cachedListing(harness: string, config: Config, fresh: boolean): Promise<Model[]> {
-  const path = cachePath(harness, config);
+async function cachedListing(harness: string, config: Config, { fresh, provider }: Options): Promise<Model[]> {
+  const path = cachePath(harness, config, provider);
   const cached = fresh ? undefined : readJson<{ at: number; models: Model[] }>(path);
   if (cached && Math.abs(Date.now() - cached.at) < FRESH_MS) return cached.models;
-  const models = (await adapterOf({ harness }, config.harnesses[harness]).models?.(harness, config, probe)) ?? [];
+  const models =
+    (await adapterOf({ harness }, config.harnesses[harness]).models?.(harness, config, probe, provider)) ?? [];
   if (models.length > 0) {
     mkdirSync(dirname(path), { recursive: true });
     writeJson(path, { at: Date.now(), models });
@@ -35,8 +43,8 @@ async function cachedListing(harness: string, config: Config, fresh: boolean): P
 }
 
 /** A new key, provider or definition changes the listing, so it names another file. */
-function cachePath(harness: string, { harnesses, providers, allow }: Config): string {
+function cachePath(harness: string, { harnesses, providers, allow }: Config, provider?: string): string {
   const keys = Object.keys(process.env).filter((name) => /_(KEY|TOKEN)$/.test(name));
-  const facts = JSON.stringify([harness, harnesses[harness], providers, allow.providers, keys.sort()]);
+  const facts = JSON.stringify([harness, provider, harnesses[harness], providers, allow.providers, keys.sort()]);
   return join(userStateDir(), 'models', `${createHash('sha256').update(facts).digest('hex').slice(0, 16)}.json`);
 }

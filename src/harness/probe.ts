@@ -14,10 +14,7 @@ export class UnusableProgram extends Error {}
 
 /** Runs in an empty folder, so that no project's hooks or settings are loaded. */
 export const probe: Probe = async ([program = '', ...args], { input = '', env } = {}) => {
-  const path = findProgram(program);
-  if (!path) throw new UnusableProgram(`The program "${program}" was not found.`);
-  if (isWindowsProgram(path))
-    throw new UnusableProgram(`${path} is a Windows program, which cannot work in WSL's folders.`);
+  const path = usableProgram(program);
   const { execa } = await import('execa');
   const cwd = mkdtempSync(join(tmpdir(), 'pitwall-probe-'));
   const mark = `probe-${randomUUID()}`;
@@ -38,6 +35,13 @@ export const probe: Probe = async ([program = '', ...args], { input = '', env } 
     rmSync(cwd, { recursive: true, force: true });
   }
 };
+
+export function usableProgram(program: string): string {
+  const path = findProgram(program);
+  if (!path) throw new UnusableProgram(`The program "${program}" was not found.`);
+  if (isWindowsProgram(path)) throw new UnusableProgram(`${path} is a Windows program, seen from WSL.`);
+  return path;
+}
 
 /** WSL puts Windows' PATH after its own, and npm's shell shims there run as if they were Linux programs. */
 export const isWindowsProgram = (path: string, env = process.env): boolean =>

@@ -1,26 +1,81 @@
-import { messageOf } from '../base/errors.ts';
-import type { Slot } from '../config/slot.ts';
+import { messageOf, UsageError } from '../base/errors.ts';
+import { listOf, oneLine } from '../base/text.ts';
+import { providerOf, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import { probe } from './probe.ts';
+import type { Adapter, Inspection, Model, Trouble } from './adapter.ts';
+import { listModels } from './model-list.ts';
+import { probe, UnusableProgram } from './probe.ts';
 import { adapterOf } from './registry.ts';
+import { redact, rememberKeys } from './secrets.ts';
 
 export interface Readiness {
-  /** False only when the slot surely cannot work. */
+  /** False only when the slot surely cannot work. If it is true and there is a fix, the slot is in doubt. */
   ready: boolean;
   text: string;
   fix?: string;
   version?: string;
 }
 
-export async function checkSlot(slot: Slot, config: Config): Promise<Readiness> {
+/** Launches the slot's harness to learn what can be learnt for free. Never rejects. */
+export async function checkSlot(slot: Slot, config: Config, { fresh = false } = {}): Promise<Readiness> {
+  rememberKeys(config.providers);
+  const { version, problem, doubt, remark } = await inspect(slot, config, fresh);
+  const trouble = problem ?? doubt;
+  const text = oneLine(redact(trouble?.text ?? remark ?? 'ready'));
+  return { ready: !problem, text, ...(trouble && { fix: trouble.fix }), ...(version && { version }) };
+}
+
+async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<Inspection> {
+  const { harness, model, effort } = slot;
+  const forbidden = forbiddenIn(slot, config);
+  if (forbidden)
+    return {
+      problem: {
+        text: `This project does not allow ${forbidden}.`,
+        fix: 'Choose another with "pitwall model", or add it to "allow" in the settings.',
+      },
+    };
+  let adapter: Adapter | undefined;
   try {
-    const { version, problem, remark } = await adapterOf(slot, config.harnesses[slot.harness]).inspect(
-      slot,
-      config,
-      probe,
-    );
-    return { ready: !problem, text: remark ?? 'ready', version, ...problem };
+    adapter = adapterOf(slot, config.harnesses[harness]);
+    const [found, models] = await Promise.all([
+      adapter.inspect(slot, config, probe),
+      model || effort ? listModels(harness, config, { fresh, provider: providerOf(slot) }) : [],
+    ]);
+    return { ...found, doubt: found.doubt ?? doubtOf(slot, models, found) };
   } catch (error) {
-    return { ready: false, text: messageOf(error) };
+    const text = messageOf(error);
+    if (error instanceof UsageError) return { problem: { text, fix: 'Choose another with "pitwall model".' } };
+    if (!(error instanceof UnusableProgram))
+      return { doubt: { text, fix: `Start ${harness} yourself, and see what it says.` } };
+    const fix = adapter?.install
+      ? `Install it on this system: ${adapter.install}`
+      : `Install it, or correct harnesses.${harness} in your own settings.`;
+    return { problem: { text, fix } };
   }
+}
+
+function forbiddenIn(slot: Slot, { allow }: Config): string | undefined {
+  const provider = providerOf(slot);
+  if (allow.harnesses?.includes(slot.harness) === false) return `the harness "${slot.harness}"`;
+  return provider && allow.providers?.includes(provider) === false ? `the provider "${provider}"` : undefined;
+}
+
+/** Never a problem for certain: harnesses take aliases and models newer than their listing, which may be stale. */
+function doubtOf(slot: Slot, models: Model[], { listingNeedsLogin }: Inspection): Trouble | undefined {
+  const { harness, model, effort } = slot;
+  if (models.length === 0) return undefined;
+  const listed = models.find(({ id }) => id === model);
+  if (model && !listed) {
+    const provider = providerOf(slot);
+    const peers = models.map(({ id }) => id).filter((id) => !provider || id.startsWith(`${provider}/`));
+    if (peers.length === 0 && listingNeedsLogin)
+      return { text: `${harness} has no login for ${provider}.`, fix: listingNeedsLogin };
+    const names = listOf(peers.length > 0 ? peers : models.map(({ id }) => id), 8);
+    return { text: `${harness} does not list the model "${model}".`, fix: `Check the name. It lists ${names}.` };
+  }
+  const efforts = listed?.efforts ?? [...new Set(models.flatMap((each) => each.efforts))];
+  if (!effort || efforts.includes(effort)) return undefined;
+  const fix = efforts.length > 0 ? `Use one of ${efforts.join(', ')}.` : 'Leave the effort out.';
+  return { text: `${harness} does not list the effort "${effort}"${model ? ` for ${model}` : ''}.`, fix };
 }

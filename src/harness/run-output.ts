@@ -108,8 +108,8 @@ export class RunOutput {
     }
     if (event.type === 'text' || event.type === 'thinking' || event.type === 'tool') {
       this.answered = !this.adapter.opaque;
-      // A note that came at the last moment has started another turn.
-      if (this.adapter.steerable) this.outcome = undefined;
+      // It has recovered, or a note that came at the last moment has started another turn.
+      this.outcome = undefined;
     }
     return event;
   }

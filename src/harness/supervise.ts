@@ -39,6 +39,7 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   const { ending, group } = await watchRun(request, output, { ...watch, onAnswered });
   if (ending) writeJson(files.ending, ending);
   await endRun(watch.id, group);
+  output.adapter.tidy?.(request, dir);
 
   for (let read = 0; output.hasUnread && read < MAX_LOG_BYTES; read += READ_BYTES) {
     output.read(READ_BYTES);

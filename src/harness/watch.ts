@@ -69,7 +69,8 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
 
     const reason = reasonToEnd(output, watch, pulse, logBytes);
     const graceOver: boolean = pulse.silentMs >= GRACE_MS && !output.hasUnread;
-    const given = reason || (graceOver && !graceChecked) ? output.conclude() : undefined;
+    const hasFailed = output.outcome?.kind === 'failure' && !output.hasUnread;
+    const given = reason || hasFailed || (graceOver && !graceChecked) ? output.conclude() : undefined;
     graceChecked = graceOver;
     if (given ?? reason) return { ending: given ?? reason, group };
     await (own?.alive ? own.exitOr : pause)(output.hasUnread ? 0 : TICK_MS);

@@ -1,10 +1,62 @@
+import { messageOf } from '../../base/errors.ts';
 import { programCommand, version } from '../../base/package.ts';
-import type { Adapter } from '../adapter.ts';
+import type { Adapter, Model } from '../adapter.ts';
+import { type Endpoint, keyOf, providerNames, resolveModel, resolveProvider } from '../builtin/providers.ts';
+import { findProgram } from '../find-program.ts';
 import { runFiles } from '../run-files.ts';
 import { nativeProtocol } from './native-protocol.ts';
+
+const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
+const LISTING_TIMEOUT_MS = 5000;
+
+interface Listing {
+  data?: { id: string }[];
+  /** Google's form. */
+  models?: { name: string; supportedGenerationMethods?: string[] }[];
+}
 
 export const builtin: Adapter = {
   ...nativeProtocol,
   launch: (_, dir) => ({ argv: [...programCommand('worker'), runFiles(dir).request] }),
-  inspect: async () => ({ version: version() }),
+
+  async inspect({ model }, { providers }) {
+    try {
+      keyOf(resolveModel(model, providers));
+      return { version: version() };
+    } catch (error) {
+      // Its messages give the cause, then the fix.
+      const [text = '', ...fix] = messageOf(error).split(/(?<=\.) /);
+      return { version: version(), problem: { text, fix: fix.join(' ') || 'Correct it in your own settings.' } };
+    }
+  },
+
+  async models(_harness, { providers, allow }, _probe, only) {
+    // Ollama needs no key, so something else must show that the user has it.
+    const hasOllama = Boolean(providers.ollama || process.env.OLLAMA_HOST || findProgram('ollama'));
+    const wanted = only ? [only] : providerNames(providers).filter((name) => name !== 'ollama' || hasOllama);
+    const names = wanted.filter((name) => allow.providers?.includes(name) ?? true);
+    const listings = await Promise.allSettled(names.map(async (name) => modelsAt(resolveProvider(name, providers))));
+    return listings.flatMap((listing) => (listing.status === 'fulfilled' ? listing.value : []));
+  },
 };
+
+async function modelsAt(endpoint: Endpoint): Promise<Model[]> {
+  const { api, baseUrl, provider } = endpoint;
+  const key = keyOf(endpoint) ?? '';
+  const bearer = { query: '', headers: key ? { authorization: `Bearer ${key}` } : undefined };
+  const { query, headers } = {
+    anthropic: { query: '?limit=1000', headers: { 'x-api-key': key, 'anthropic-version': '2023-06-01' } },
+    google: { query: '?pageSize=1000', headers: { 'x-goog-api-key': key } },
+    openai: bearer,
+    'openai-compatible': bearer,
+  }[api];
+  const response = await fetch(`${baseUrl}/models${query}`, {
+    headers,
+    redirect: 'error',
+    signal: AbortSignal.timeout(LISTING_TIMEOUT_MS),
+  });
+  const { data, models = [] } = (await response.json()) as Listing;
+  const chatModels = models.filter((model) => model.supportedGenerationMethods?.includes('generateContent'));
+  const ids = data?.map(({ id }) => id) ?? chatModels.map(({ name }) => name.replace(/^models\//, ''));
+  return ids.map((id) => ({ id: `${provider}/${id}`, efforts: EFFORTS }));
+}

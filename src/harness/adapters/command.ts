@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import type { WorkerEvent } from '../events.ts';
 import { crashed } from '../failures.ts';
-import { findProgram } from '../find-program.ts';
+import { usableProgram } from '../probe.ts';
 import { endsWithObject, resultInText } from '../result.ts';
 import { runFiles } from '../run-files.ts';
 
@@ -28,13 +28,12 @@ export const command = (argv: string[]): Adapter => ({
   }),
 
   // Launching it would be a paid run.
-  async inspect({ harness }) {
+  async inspect() {
     const [program = ''] = argv;
     const foundLater = program.includes('{') || (program.includes('/') && !isAbsolute(program));
-    if (foundLater) return { remark: `"${program}" is looked for in the lane, when a worker starts` };
-    if (findProgram(program)) return { remark: 'found, not launched' };
-    const fix = `Install it, or correct harnesses.${harness}.command in your own settings.`;
-    return { problem: { text: `The program "${program}" was not found.`, fix } };
+    return {
+      remark: foundLater ? `${program} is looked for when a worker starts` : `${usableProgram(program)}, not launched`,
+    };
   },
 });
 

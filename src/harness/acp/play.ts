@@ -1,0 +1,87 @@
+import { setImmediate as settle } from 'node:timers/promises';
+import * as acp from '@agentclientprotocol/sdk';
+import type { Outcome } from '../../base/contract.ts';
+import { listOf } from '../../base/text.ts';
+import type { Slot } from '../../config/slot.ts';
+import { notACommand } from '../adapters/common.ts';
+import type { Inbox } from '../builtin/inbox.ts';
+import type { WorkerEvent } from '../events.ts';
+import { failed } from '../failures.ts';
+import type { RunRequest } from '../request.ts';
+import { noResult, resultInText } from '../result.ts';
+import { choiceOf, type Session, withSession } from './session.ts';
+import { Updates } from './updates.ts';
+
+type Emit = (event: WorkerEvent) => void;
+
+const HARMLESS: (acp.ToolKind | null | undefined)[] = ['read', 'search', 'think', 'fetch'];
+const AFTER_REFUSAL = 'That tool is not allowed in your role. Go on without it, and end with your result object.';
+const AFTER_NOTES = 'Take that into account, and end with your result object again.';
+
+/** One turn for the assignment, and one more whenever notes have come meanwhile. */
+export function playRun(argv: string[], request: RunRequest, inbox: Inbox, emit: Emit): Promise<Outcome> {
+  const updates = new Updates();
+  let refusals = 0;
+  const client = acp
+    .client({ name: 'pitwall' })
+    .onNotification('session/update', ({ params }) => updates.translate(params.update).forEach(emit))
+    .onRequest('session/request_permission', ({ params: { toolCall, options } }) => {
+      const allowed = request.writes !== 'nothing' || HARMLESS.includes(toolCall.kind);
+      if (!allowed) {
+        refusals++;
+        emit({ type: 'notice', text: `Refused, as the role only reads: ${toolCall.title ?? toolCall.kind}` });
+      }
+      // Never "always": an agent may save that in the user's settings.
+      const option = options.find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
+      return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+    });
+
+  return withSession(argv, client, async (session) => {
+    const unknownModel = await configure(session, request.slot, emit);
+    if (unknownModel) return unknownModel;
+    const turn = async (text: string): Promise<Outcome> => {
+      updates.finalMessage = '';
+      const prompt = [{ type: 'text', text: notACommand(text) } as const];
+      const response = await session.agent.request('session/prompt', { sessionId: session.sessionId, prompt });
+      // Updates that came just before the response are still on their way to the handler.
+      await settle();
+      updates.translateUsage(response).forEach(emit);
+      const { stopReason } = response;
+      return stopReason === 'end_turn'
+        ? resultInText(updates.finalMessage)
+        : noResult(`Its turn ended with "${stopReason}".`);
+    };
+    let outcome = await turn(inbox.assignment ?? '');
+    // Some agents end their turn when a tool is refused.
+    if (outcome.kind === 'no-result' && refusals > 0) outcome = await turn(AFTER_REFUSAL);
+    while (inbox.notes.length > 0) {
+      const notes = inbox.notes.splice(0).join('\n\n');
+      emit({ type: 'notice', text: `Took a note: ${notes}` });
+      outcome = await turn(`${notes}\n\n${AFTER_NOTES}`);
+    }
+    return outcome;
+  });
+}
+
+/** A model that cannot be chosen is a failure: the agent's default is not what the Human authorized. */
+async function configure(
+  { agent, sessionId, options }: Session,
+  { model, effort }: Slot,
+  emit: Emit,
+): Promise<Outcome | undefined> {
+  const set = (configId: string, value: string) =>
+    agent.request('session/set_config_option', { sessionId, configId, value });
+  let current = options;
+  if (model) {
+    const models = choiceOf(options, 'model');
+    if (!models)
+      return failed('unknown-model', 'This agent offers no choice of model. Leave the model out of the slot.');
+    if (!models.values.includes(model))
+      return failed('unknown-model', `This agent has no model "${model}". It has ${listOf(models.values, 8)}.`);
+    current = (await set(models.configId, model)).configOptions;
+  }
+  const efforts = choiceOf(current, 'thought_level');
+  if (effort && efforts?.values.includes(effort)) await set(efforts.configId, effort);
+  else if (effort) emit({ type: 'notice', text: `This agent has no effort "${effort}", so it uses its default.` });
+  return undefined;
+}
