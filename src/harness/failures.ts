@@ -20,7 +20,7 @@ export interface ReportedError {
 const WORDINGS: [FailureClass, RegExp][] = [
   [
     'context-overflow',
-    /prompt.is.too.long|context.?(length|window|size|overflow)|maximum (prompt|input) length|input token count|exceeds the maximum length|request.too.large"/i,
+    /prompt.is.too.long|context.?(length|window|size|limit|overflow)|maximum (prompt|input) length|input token count|exceeds the maximum length|request.too.large"/i,
   ],
   [
     'usage-limit',
@@ -33,7 +33,7 @@ const WORDINGS: [FailureClass, RegExp][] = [
   ],
   [
     'login',
-    /API_KEY_INVALID|api.?key (is )?(not valid|invalid|expired|missing)|(invalid|incorrect|no|missing) (x-)?api.?key|not logged in|(log|sign) ?in again|authentication.(failed|error|required)|auth method|token (has )?expired/i,
+    /API_KEY_INVALID|api.?key (is )?(not valid|invalid|expired|missing)|(invalid|incorrect|no|missing) (x-)?api.?key|not logged in|(log|sign) ?in again|authentication.(failed|error|required)|set an auth method|token (has )?expired/i,
   ],
   [
     'unknown-model',

@@ -24,6 +24,8 @@ export class RunOutput {
   answered = false;
   /** From the harness's final event. */
   outcome: Outcome | undefined;
+  /** What the harness said of the retry that it is in, if it is in one. */
+  retry: string | undefined;
   readonly skippedBytes: number = 0;
   readonly adapter: Adapter;
   readonly #translator: Translator;
@@ -110,7 +112,9 @@ export class RunOutput {
       this.answered = !this.adapter.opaque;
       // It has recovered, or a note that came at the last moment has started another turn.
       this.outcome = undefined;
+      this.retry = undefined;
     }
+    if (event.type === 'retry') this.retry = event.text;
     return event;
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import type { Outcome, Usage } from '../base/contract.ts';
 import { messageOf } from '../base/errors.ts';
 import { formatDuration } from '../base/format.ts';
-import { failed } from './failures.ts';
+import { classify, failed } from './failures.ts';
 import type { RunRequest } from './request.ts';
 import { noResult } from './result.ts';
 import { runFiles, sizeOf, writeJson } from './run-files.ts';
@@ -91,6 +91,12 @@ function reasonToEnd(output: RunOutput, watch: Watch, pulse: Pulse, logBytes: nu
   if (pulse.ageMs >= watch.workerMs) return noResult(`It reached its time limit of ${formatDuration(watch.workerMs)}.`);
   if (pulse.silentMs < watch.idleMs || output.hasUnread) return undefined;
   const silence = formatDuration(watch.idleMs);
+  if (output.retry) {
+    const failure = classify({ message: output.retry });
+    return failure.class === 'crash'
+      ? failed('stall', `Silent for ${silence} after: ${output.retry}`)
+      : { kind: 'failure', failure };
+  }
   return output.answered || output.adapter.opaque
     ? noResult(`It was silent for ${silence}.`)
     : failed('stall', `The model did not answer in ${silence}.`);

@@ -22,7 +22,7 @@ export const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, 
 /** A prepared run in a lane of its own. */
 export function newRun({ assignment = 'Do the work.', folder = scratch(), ...fields }) {
   const id = randomUUID();
-  const dir = join(folder, id);
+  const dir = join(folder, 'evidence', 'runs', id);
   const cwd = join(folder, 'lane');
   mkdirSync(cwd, { recursive: true });
   const request = {

@@ -164,7 +164,12 @@ describe('ending a worker', () => {
   test.each([
     ['silent', 'sleep 300', { idleMs: 200 }, 'It was silent for 0.2 s.'],
     ['overlong', 'while :; do echo busy; sleep 0.02; done', { workerMs: 200 }, 'It reached its time limit of 0.2 s.'],
-    ['flooding', 'dd if=/dev/null of=../$PITWALL_RUN/stdout bs=1048576 seek=600; sleep 300', {}, 'limit of 512 MB'],
+    [
+      'flooding',
+      'dd if=/dev/null of=../evidence/runs/$PITWALL_RUN/stdout bs=1048576 seek=600; sleep 300',
+      {},
+      'limit of 512 MB',
+    ],
   ])('a %s one has no result', async (_, script, limits, cause) => {
     const { outcome } = await shellRun(script).supervise(limits);
     expect(outcome).toEqual({ kind: 'no-result', cause: expect.stringContaining(cause) });

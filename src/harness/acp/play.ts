@@ -15,6 +15,7 @@ import { Updates } from './updates.ts';
 type Emit = (event: WorkerEvent) => void;
 
 const HARMLESS: (acp.ToolKind | null | undefined)[] = ['read', 'search', 'think', 'fetch'];
+const MAX_NUDGES = 3;
 const AFTER_REFUSAL = 'That tool is not allowed in your role. Go on without it, and end with your result object.';
 const AFTER_NOTES = 'Take that into account, and end with your result object again.';
 
@@ -41,7 +42,7 @@ export function playRun(argv: string[], request: RunRequest, inbox: Inbox, emit:
     if (unknownModel) return unknownModel;
     const turn = async (text: string): Promise<Outcome> => {
       updates.finalMessage = '';
-      const prompt = [{ type: 'text', text: notACommand(text) } as const];
+      const prompt: acp.ContentBlock[] = [{ type: 'text', text: notACommand(text) }];
       const response = await session.agent.request('session/prompt', { sessionId: session.sessionId, prompt });
       // Updates that came just before the response are still on their way to the handler.
       await settle();
@@ -53,7 +54,9 @@ export function playRun(argv: string[], request: RunRequest, inbox: Inbox, emit:
     };
     let outcome = await turn(inbox.assignment ?? '');
     // Some agents end their turn when a tool is refused.
-    if (outcome.kind === 'no-result' && refusals > 0) outcome = await turn(AFTER_REFUSAL);
+    for (let nudges = 0; outcome.kind === 'no-result' && nudges < Math.min(refusals, MAX_NUDGES); nudges++) {
+      outcome = await turn(AFTER_REFUSAL);
+    }
     while (inbox.notes.length > 0) {
       const notes = inbox.notes.splice(0).join('\n\n');
       emit({ type: 'notice', text: `Took a note: ${notes}` });

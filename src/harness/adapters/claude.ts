@@ -1,6 +1,6 @@
 import type { Adapter } from '../adapter.ts';
 import { claudeTranslator } from './claude-events.ts';
-import { evidenceOf, flag, MAX_RETRIES, notACommand, resultJsonSchema, versionOf } from './common.ts';
+import { flag, MAX_RETRIES, notACommand, resultJsonSchema, versionOf } from './common.ts';
 
 const HEADLESS =
   'claude -p --input-format stream-json --output-format stream-json --verbose --no-session-persistence'.split(' ');
@@ -28,7 +28,7 @@ export const claude: Adapter = {
       ...flag('--effort', slot.effort),
       ...(writes === 'nothing' ? READING : WRITING),
       ...['--allowedTools', writes === 'nothing' ? 'Read' : 'Read,Bash'],
-      ...['--add-dir', lane, ...(writes === 'nothing' ? [evidenceOf(dir)] : [])],
+      ...['--add-dir', lane, dir],
     ],
     env: {
       CLAUDE_CODE_MAX_RETRIES: String(MAX_RETRIES),

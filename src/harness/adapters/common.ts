@@ -1,5 +1,4 @@
 // What several adapters need.
-import { dirname } from 'node:path';
 import * as z from 'zod';
 import { resultSchema, type Usage } from '../../base/contract.ts';
 import { clip, oneLine } from '../../base/text.ts';
@@ -11,9 +10,6 @@ import { UnusableProgram } from '../probe.ts';
 export const MAX_RETRIES = 3;
 
 export const flag = (name: string, value: string | undefined): string[] => (value ? [name, value] : []);
-
-/** Where the logs and diffs that an assignment names are kept. */
-export const evidenceOf = (runDir: string): string => dirname(dirname(runDir));
 
 /** A harness takes a leading slash for one of its own commands, and may then exit 0 with nothing done. */
 export const notACommand = (text: string): string => (/^\s*[/!]/.test(text) ? `Message:\n${text}` : text);

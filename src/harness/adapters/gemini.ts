@@ -5,7 +5,7 @@ import { hasCode } from '../../base/errors.ts';
 import { readIfThere } from '../../base/files.ts';
 import type { Slot } from '../../config/slot.ts';
 import type { Adapter, Launch } from '../adapter.ts';
-import { evidenceOf, flag, versionOf, withoutMentions } from './common.ts';
+import { flag, versionOf, withoutMentions } from './common.ts';
 import { geminiTranslator } from './gemini-events.ts';
 
 // Its plan mode is not read-only: the model can leave it.
@@ -35,7 +35,9 @@ export const gemini: Adapter = {
       argv: [
         ...['gemini', '--output-format', 'stream-json', '--approval-mode', writes === 'nothing' ? 'default' : 'yolo'],
         ...flag('--model', slot.model),
-        ...['--policy', policy, '--include-directories', lane, '--include-directories', evidenceOf(dir)],
+        // Naming a policy would otherwise drop the user's own.
+        ...['--policy', policy, '--policy', join(userFolder(), 'policies')],
+        ...['--include-directories', lane, '--include-directories', dir],
       ],
       env: { ...ENV, ...home?.env },
       files: {

@@ -1,6 +1,6 @@
 import type { Adapter, Translator } from '../adapter.ts';
 import type { WorkerOutput } from '../builtin/protocol.ts';
-import { failed, reported } from '../failures.ts';
+import { classify, failed, reported } from '../failures.ts';
 import { noResult, resultInText } from '../result.ts';
 import { flag, MAX_RETRIES, todoOf, toolEvent, UsageSum, versionOf } from './common.ts';
 
@@ -76,6 +76,7 @@ function translator(): Translator {
   let finalMessage = '';
   let lastReason: string | undefined;
   let cutStreams = 0;
+  let failedRequests = 0;
 
   return {
     *stdout(line) {
@@ -102,6 +103,7 @@ function translator(): Translator {
             cost,
           });
           lastReason = reason;
+          failedRequests = 0;
           // It asks again for ever, with no pause, when a stream ends without a reason.
           cutStreams = reason === 'unknown' || reason === 'other' ? cutStreams + 1 : 0;
           const cut = "The model's stream ended early.";
@@ -123,6 +125,17 @@ function translator(): Translator {
           };
         }
       }
+    },
+
+    // Only its log shows a retry, and it waits out any Retry-After in silence, even one of hours.
+    *stderr(line) {
+      const quoted = line.match(/ message="stream error" .* small=false .* error\.error=(".*?[^\\]")/)?.[1];
+      if (!quoted) return;
+      const failure = classify({ message: JSON.parse(quoted).replace(/^AI_\w+: /, '') });
+      yield { type: 'retry', text: failure.message };
+      const lasts = failure.class === 'usage-limit' || failure.class === 'billing';
+      if (lasts || (++failedRequests > MAX_RETRIES && failure.class !== 'crash'))
+        yield { type: 'outcome', outcome: { kind: 'failure', failure } };
     },
 
     // It has no final event.

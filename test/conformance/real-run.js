@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { openTranscript } from '../../src/harness/transcript.ts';
+import { newRun, scratch } from '../harness/runs.js';
+import { HARNESSES } from './harnesses.js';
+import { serveModel } from './model-server.js';
+
+/** Gives this test an empty home in which the harness is set up for the server. */
+export function useHome(name, url, folder = scratch()) {
+  const home = join(folder, 'home');
+  mkdirSync(home, { recursive: true });
+  const env = { HOME: home, ...HARNESSES[name].setUp(home, url) };
+  for (const [variable, value] of Object.entries(env)) vi.stubEnv(variable, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+/** A run of the real CLI, in a git repository. `turns` are the model's replies, of which the last repeats. */
+export async function realRun(name, { turns, fault, ...fields }) {
+  const { model, own, providers } = HARNESSES[name];
+  const folder = scratch();
+  const replies = turns?.(join(folder, 'lane'));
+  const server = await serveModel({ fault, reply: (turn) => replies[Math.min(turn, replies.length - 1)] });
+  useHome(name, server.url, folder);
+  const slot = { harness: name, model, effort: 'low' };
+  const run = newRun({ folder, slot, own, providers: providers?.(server.url) ?? {}, ...fields });
+  execFileSync('git', ['init', '--quiet'], { cwd: run.cwd });
+  return {
+    ...run,
+    requests: server.requests,
+    events: () => openTranscript(run.dir).read(),
+    log: (stream) => readFileSync(join(run.dir, stream), 'utf8'),
+    put: (path, text) => writeFileSync(join(run.cwd, path), text),
+  };
+}
