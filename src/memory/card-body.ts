@@ -1,4 +1,4 @@
-import { type Field, fieldOf, isItemKind, type ValueField } from './card-fields.ts';
+import { type Field, fieldOf, isItemKind, statusIn, type ValueField } from './card-fields.ts';
 import { type ListLine, listLineOf, writtenIdOf } from './item-line.ts';
 import { type Label, labelOf, saysNone } from './label.ts';
 import { indentOf, isBlank, isRule, type Line, visible } from './markdown.ts';
@@ -58,8 +58,17 @@ class BodyReader {
       return;
     }
     if (line.literal) this.#addProse(line);
+    else if (this.#readStatus(line)) return;
     else this.#readText(line);
     this.#afterBlank = line.literal !== undefined;
+  }
+
+  /** Main adds and drops this line, so it must not change how its neighbours are read. */
+  #readStatus(line: Line): boolean {
+    const label = line.heading || !/status/i.test(line.text) ? undefined : labelOf(line);
+    const isStatus = label?.name === 'status' && statusIn(label.value) && (label.marked || indentOf(line) < 2);
+    if (isStatus) this.body.fields.push({ name: 'status', line, values: [{ line, text: label.value }] });
+    return Boolean(isStatus);
   }
 
   #readText(line: Line): void {

@@ -36,24 +36,26 @@ export function fieldOf(label: Label | undefined): Field | undefined {
 export const isItemKind = (field: Field | undefined): field is Item['kind'] =>
   field === 'do' || field === 'objective' || field === 'judgment';
 
-export const RISKS = wordsFor<Card['risk']>({
+export const riskIn = wordsFor<Card['risk']>({
   low: ['low'],
   normal: ['normal', 'medium', 'moderate'],
   high: ['high', 'critical'],
 });
 
-export const STATUSES = wordsFor<CardStatus>({
-  open: ['open', 'todo', 'pending', 'planned', 'active', 'in-progress', 'in progress', 'not started'],
+export const statusIn = wordsFor<CardStatus>({
+  open: ['open', 'todo', 'to do', 'pending', 'planned', 'active', 'in-progress', 'in progress', 'not started'],
   done: ['done', 'complete', 'completed'],
   skipped: ['skipped', 'skip', 'cancelled', 'canceled'],
   parked: ['parked', 'deferred', 'on hold'],
 });
 
 /** Reads a value that starts with one of the words, and may go on with a remark. */
-function wordsFor<Meaning extends string>(words: Record<Meaning, string[]>): (value: string) => Meaning | undefined {
+function wordsFor<Meaning extends string>(words: Record<Meaning, string[]>) {
   const meanings = Object.keys(words) as Meaning[];
-  return (value) => {
-    const typed = /^\P{L}{0,9}(\p{L}+(?:[- ]\p{L}+){0,3})/u.exec(value.slice(0, 80).toLowerCase())?.[1];
-    return meanings.find((meaning) => words[meaning].some((word) => typed === word || typed?.startsWith(`${word} `)));
+  const pattern = new RegExp(`^\\P{L}{0,9}(${meanings.flatMap((each) => words[each]).join('|')})(?![\\p{L}-])`, 'iu');
+  return (value: string): { meaning: Meaning; word: string } | undefined => {
+    const word = pattern.exec(value)?.[1] ?? '';
+    const meaning = meanings.find((each) => words[each].includes(word.toLowerCase()));
+    return meaning && { meaning, word };
   };
 }

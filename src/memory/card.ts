@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { oneLine } from '../base/text.ts';
 import { type Body, readBody, type WrittenField, type WrittenItem } from './card-body.ts';
-import { RISKS, STATUSES, type ValueField } from './card-fields.ts';
+import { riskIn, statusIn, type ValueField } from './card-fields.ts';
 import type { CardHeading } from './card-heading.ts';
 import { commandsIn } from './gate-commands.ts';
 import { firstWord } from './label.ts';
 import { type Line, textOf, visible } from './markdown.ts';
 import { type Warn, warnInCard } from './near-misses.ts';
 import type { Card, CardStatus, Item } from './plan.ts';
-import { leavesProject, targetsIn } from './targets.ts';
+import { doubtAbout, targetsIn } from './targets.ts';
 
 /** A card with the places of its parts, for editing. Its dependencies are filled in once all cards are known. */
 export interface ReadCard {
@@ -25,8 +25,8 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
   const body = readBody(lines.slice(1), id);
   const line = lines[0]?.number ?? 1;
   const items = body.items.length > 0 ? itemsOf(body.items, id) : [titleItem(id, title, line)];
-  const statuses = understood(body, 'status', STATUSES, 'done, skipped or parked', warn);
-  const [risk] = understood(body, 'risk', RISKS, 'low, normal or high', warn);
+  const statuses = understood(body, 'status', (value) => statusIn(value)?.meaning, 'done, skipped or parked', warn);
+  const [risk] = understood(body, 'risk', (value) => riskIn(value)?.meaning, 'low, normal or high', warn);
   const [profile] = understood(body, 'profile', (value) => firstWord(value) || undefined, "a profile's name", warn);
   const read = { lines, body, statuses: statuses.map(({ field }) => field) };
   const card: Card = {
@@ -58,7 +58,11 @@ function itemsOf(written: WrittenItem[], cardId: string): Item[] {
   };
   return written.map(({ line, more, textAt, id, kind, box }) => {
     const lines = [line.text.slice(textAt + (id?.length ?? 0)), ...more.map(({ text }) => text)];
-    const text = lines.map(keepingCode).join(' ').trim();
+    const text = lines
+      .map(visible)
+      .join(' ')
+      .trim()
+      .replace(/^[—–:-] +/, '');
     const commands = kind === 'objective' ? commandsIn(text) : [];
     return {
       id: id?.id ?? nextId(kind),
@@ -70,16 +74,6 @@ function itemsOf(written: WrittenItem[], cardId: string): Item[] {
     };
   });
 }
-
-/** Spaces may matter in a command, so only those that no keyboard means are changed. */
-const keepingCode = (text: string): string =>
-  / {2}|\t/.test(text.trim()) && text.includes('`')
-    ? text
-        .split(/(`[^`]*`)/)
-        .map((part, index) => (index % 2 ? part : part.replace(/\s+/g, ' ')))
-        .join('')
-        .trim()
-    : visible(text);
 
 const titleItem = (cardId: string, text: string, line: number): Item => ({
   id: `${cardId}.D1`,
@@ -119,9 +113,8 @@ function targetsOf({ fields }: Body, warn: Warn): string[] {
   const targets = new Set<string>();
   for (const { line, text } of fields.flatMap(({ name, values }) => (name === 'targets' ? values : []))) {
     for (const target of targetsIn(text)) {
-      if (leavesProject(target)) {
-        warn(line, `The target "${oneLine(target, 60)}" matches nothing. Write it from the project's folder.`);
-      }
+      const doubt = doubtAbout(target);
+      if (doubt) warn(line, `The target "${oneLine(target, 60)}" is unlikely to match a file. ${doubt}`);
       targets.add(target);
     }
   }

@@ -32,6 +32,7 @@ export interface Authorization {
 }
 
 const HEADING = /^\P{L}{0,9}ADR[-‑–_ ]?(\d{1,9})(?!\d)[\]*_]{0,2} ?(?:[—–:：.)|·-]{1,2} ?)?(.*)$/isu;
+const WHOLE_ID = new RegExp(`^${ID}$`);
 const STEP_FIELDS = ['applies to', 'step', 'steps', 'card', 'cards'];
 
 export function readDecisions(project: MemoryFolder): Decision[] {
@@ -89,15 +90,16 @@ function decisionOf(text: string, lines: Line[]): Decision {
     text: textOf(text, lines),
     kind: /^authori[sz]ation$/.test(firstWord(fields.get('kind') ?? '')) ? 'authorization' : 'decision',
     status: firstWord(fields.get('status') ?? '') || 'accepted',
-    // A range or "all but S2" is not worked out: showing a decision too widely does less harm than hiding it.
-    steps: /\b(?:all|every|to|through|onwards?|later)\b|[–—…]|\.\.|\d-[A-Z]/.test(scope) ? [] : stepsIn(scope),
+    steps: stepsIn(scope),
   };
 }
 
-const stepsIn = (scope: string): string[] =>
-  (scope.replace(/\([^()]*\)/g, '').match(new RegExp(ID, 'g')) ?? [])
-    .filter(looksLikeId)
-    .filter((id) => /\d/.test(id) || !/[a-z]/.test(scope.replaceAll(' and ', ' ')));
+/** Only a plain list narrows a decision: showing it too widely does less harm than hiding it. */
+function stepsIn(scope: string): string[] {
+  const words = scope.replace(/\([^()]*\)|\.$/g, '').split(/[\s,;`*]+/);
+  const ids = words.filter((word) => !/^(?:|and|only|steps?|cards?)$/i.test(word));
+  return ids.every((word) => WHOLE_ID.test(word) && looksLikeId(word) && !/\d-[A-Z]/.test(word)) ? ids : [];
+}
 
 /** The first value of each label: on its line, or on the next as under "### Status". */
 function fieldsOf(lines: Line[]): Map<string, string> {

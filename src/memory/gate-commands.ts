@@ -5,36 +5,42 @@ export interface CodeSpan {
 }
 
 const SUCCESS = /^[*_]{0,2} ?[*_]{0,2}(?:exits 0(?![.,]?\d)|passes|succeeds|is green)(?![\p{L}\d])/iu;
-const NEARLY_SUCCESS =
-  /^[\s*_:,(—–→=>-]{0,9}(?:(?:must|should|still|all|both|to|is|are|be|stays?|runs?)\s){0,3}(?:pass|succe|green|clean|ok\b|exit\w* (?:with |code |status ){0,3}(?:0|zero|clean|succe)|returns? 0|(?:has|with|reports?) no )/i;
-const RUNNER =
-  /^(?:\$|\.\/|(?:npm|npx|pnpm|yarn|bunx?|node|deno|tsc|make|just|cargo|go|uvx?|pytest|python3?|poetry|tox|ruff|mypy|mvn|gradle|dotnet|swift|bundle|rake|bash|sh|vitest|jest|eslint)(?: |$))/;
+const NEARLY_SUCCESS = new RegExp(
+  '^[ *_:,(—–→=>-]{0,9}(?:(?:must|should|still|all|both|to|is|are|be|stays?|runs?) ){0,3}' +
+    '(?:pas+(?:e?s|ed|ing)?\\b|suc+e|green|clean|ok\\b|(?:exit|return)\\w* (?:with |code |status ){0,3}(?:0|zero|clean|suc+e))',
+  'i',
+);
+
+const RUNNERS = [
+  ...['npm', 'npx', 'pnpm', 'yarn', 'bun', 'bunx', 'node', 'deno', 'tsc', 'vitest', 'jest', 'eslint'],
+  ...['uv', 'uvx', 'pytest', 'python', 'python3', 'poetry', 'tox', 'ruff', 'mypy'],
+  ...['make', 'just', 'cargo', 'go', 'mvn', 'gradle', 'dotnet', 'swift', 'bundle', 'rake', 'bash', 'sh'],
+];
 
 /** What Main runs for an Objective gate: code that starts with `$ `, is the whole gate, or is said to pass. */
 export function commandsIn(text: string): string[] {
   return codeSpans(text)
     .filter((span) => isCommand(span, text))
-    .map(({ code }) => code.replace(/^\$\s+/, ''));
+    .map(({ code }) => withoutPrompt(code));
 }
 
 /** Something in an Objective gate that looks meant to run, and will not. */
 export function missedCommandIn(text: string): string | undefined {
   const spans = codeSpans(text);
-  const missed = spans.find((span) => !isCommand(span, text) && RUNNER.test(span.code) && isSaidToRun(span, text));
-  if (missed || spans.length > 0) return missed?.code;
-  const bare = text.replace(/^run /i, '').replace(/[`'"´‘’“”]/g, '');
-  const isBareCommand =
-    RUNNER.test(bare) &&
-    (/^[$.]|\b(?:pass(?:es)?|succeeds|exits 0|is green)\W?$/.test(bare) || /^\S+ (?:run )?\S+$/.test(bare));
-  return isBareCommand ? bare.replace(/^\$ ?| (?:pass(?:es)?|succeeds|exits 0|is green)\W?$/g, '') : undefined;
+  if (spans.length === 0) return unquotedCommandIn(text);
+  const missed = spans.find((span) => !isCommand(span, text) && looksRunnable(span.code) && isSaidToRun(span, text));
+  return missed?.code.replace(/^\$/, '');
 }
 
 /** A command written the way a gate is, in text that is no Objective gate. */
 export function strayCommandIn(text: string): string | undefined {
   const isStray = (span: CodeSpan) =>
-    span.code.startsWith('$ ') || (span.start === 0 && RUNNER.test(span.code) && SUCCESS.test(following(span, text)));
+    span.code.startsWith('$ ') || (span.start === 0 && looksRunnable(span.code) && SUCCESS.test(following(span, text)));
   return codeSpans(text).find(isStray)?.code;
 }
+
+export const looksRunnable = (code: string): boolean =>
+  code.startsWith('./') || RUNNERS.includes(/^(?:\$ ?)?(\S*)/.exec(code)?.[1] ?? '');
 
 /** A run of backticks opens a span, and the next run of the same length closes it. */
 export function codeSpans(text: string): CodeSpan[] {
@@ -53,19 +59,37 @@ export function codeSpans(text: string): CodeSpan[] {
   return spans;
 }
 
+/** Whether a backtick is left over, which throws the pairs off. */
+export function hasLoneBacktick(text: string): boolean {
+  const spans = codeSpans(text);
+  const outside = [...spans, { start: text.length }].map(({ start }, index) =>
+    text.slice(spans[index - 1]?.end, start),
+  );
+  return outside.some((part) => /(?<!\\)`/.test(part));
+}
+
 function isCommand(span: CodeSpan, text: string): boolean {
   if (span.code === '' || span.code === '$') return false;
-  const isWhole =
-    span.start < 3 && /^[*_]*$/.test(text.slice(0, span.start)) && /^[*_.;]{0,3}$/.test(following(span, text));
-  return isWhole || /^\$\s/.test(span.code) || SUCCESS.test(following(span, text));
+  const after = following(span, text);
+  const isWhole = span.start < 3 && /^[*_]*$/.test(text.slice(0, span.start)) && /^[*_.;]{0,3}$/.test(after);
+  return isWhole || /^\$\s/.test(span.code) || SUCCESS.test(after);
 }
 
 function isSaidToRun(span: CodeSpan, text: string): boolean {
   const [before, after] = [text.slice(Math.max(0, span.start - 12), span.start), following(span, text)];
   const standsAlone = /(?:^|\brun|[:*+,-]|\band) ?$/i.test(before) && /^\.?(?:$| [-*+(—–])/.test(after);
-  return (
-    standsAlone || span.code.startsWith('$') || NEARLY_SUCCESS.test(after) || /^,? (?:and |&& |then )?`/.test(after)
-  );
+  const leadsAnother = /^,? (?:and |&& |then )?`/.test(after);
+  return standsAlone || leadsAnother || span.code.startsWith('$') || NEARLY_SUCCESS.test(after);
 }
 
-const following = ({ end }: CodeSpan, text: string): string => text.slice(end, end + 60);
+/** "npm test passes", "Run npm test" or "$ make", with no backticks or the wrong quotes. */
+function unquotedCommandIn(text: string): string | undefined {
+  const bare = text.replace(/^run /i, '').replace(/[`'"´‘’“”]/g, '');
+  const command = bare.replace(/ (?:pass(?:es)?|succeeds|exits 0|is green)\W?$/, '');
+  const isMeant = command !== bare || /^[$.]/.test(bare) || /^\S+(?: run)?(?: \S+)?$/.test(bare);
+  return isMeant && (looksRunnable(command) || command.startsWith('$ ')) ? withoutPrompt(command) : undefined;
+}
+
+const withoutPrompt = (code: string): string => code.replace(/^\$\s+/, '');
+
+const following = ({ end }: CodeSpan, text: string): string => text.slice(end, end + 80).replace(/\s+/g, ' ');

@@ -13,10 +13,8 @@ const BULLET =
 const BOX = /^(\\?\[)(\s{0,3}(?:[xXхХ×✓✔✅~/?!>.-]\ufe0f?\s{0,3})?)\\?\](?![(:])\*?\s*/;
 const TICKED = /[xXхХ×✓✔✅]/;
 
-const WRAPPED_ID = new RegExp(
-  `^(?:\\*\\*|\`)?\\\\?\\[(${ID})\\\\?\\](?!\\()(?:\\*\\*|\`)?(?:\\s{0,9}[—–:-](?=\\s))?\\s*`,
-);
-const BARE_ID = new RegExp(`^(?:\\*\\*|\`)?(${ID})(?:\\*\\*|\`)?(\\s{0,9}[—–:-](?:\\*\\*)?(?=\\s))?(?:\\s+|$)`);
+const WRAPPED_ID = new RegExp(`^(?:\\*\\*|\`)?\\\\?\\[(${ID})\\\\?\\](?!\\()(?:\\*\\*|\`)?\\s*`);
+const BARE_ID = new RegExp(`^(?:\\*\\*|\`)?(${ID})(?:\\*\\*|\`)?(?::\\*\\*|(?=(\\s{0,9}[—–:-])\\s)|(?=\\s|$))`);
 
 export function listLineOf({ text }: Pick<Line, 'text'>): ListLine | undefined {
   const bullet = BULLET.exec(text)?.[0];

@@ -41,9 +41,8 @@ export function readLines(text: string, file: string): Line[] {
 export const textOf = (text: string, lines: Line[]): string =>
   text.slice(lines[0]?.start ?? 0, lines.at(-1)?.next ?? 0).trimEnd();
 
-/** What a reader sees: no comments, invisible marks or runs of spaces. */
-export const visible = (text: string): string =>
-  withoutComments(text).replace(INVISIBLE, '').replace(/\s+/g, ' ').trim();
+/** What a reader sees: no closing comment, invisible marks or special spaces. */
+export const visible = (text: string): string => withoutComment(text).replace(INVISIBLE, '').replace(/\s/g, ' ').trim();
 
 export const isBlank = (line: Line): boolean => line.text.trim() === '';
 
@@ -53,7 +52,7 @@ export const isRule = (line: Line): boolean => /^(-{3,}|\*{3,}|_{3,})$/.test(lin
 export const indentOf = ({ text }: Line): number =>
   text.slice(0, text.length - text.trimStart().length).replaceAll('\t', '    ').length;
 
-function withoutComments(text: string): string {
+function withoutComment(text: string): string {
   const start = text.lastIndexOf('<!--');
   const isTrailing = start !== -1 && text.trimEnd().endsWith('-->') && !text.includes('`', start);
   return isTrailing ? text.slice(0, start) : text;
@@ -106,7 +105,9 @@ function markHeading(line: Line, above: Line | undefined, below: Line | undefine
   // Two hashes make a heading even without the space; one may be "#123".
   const [marks, hashes] = /^[^\S\t]{0,3}[\u200b\ufeff]?(#{2,6}(?!#)|#(?=\s|$))/.exec(line.text) ?? [];
   if (marks && hashes) {
-    const title = visible(line.text.slice(marks.length)).replace(/ #{1,6}$/, '');
+    const title = visible(line.text.slice(marks.length))
+      .replace(/ +/g, ' ')
+      .replace(/ #{1,6}$/, '');
     line.heading = { level: hashes.length, title };
   } else if (
     below &&

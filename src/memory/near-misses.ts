@@ -4,7 +4,7 @@ import { oneLine } from '../base/text.ts';
 import type { Body, Section } from './card-body.ts';
 import { FIELD_NAMES, fieldOf } from './card-fields.ts';
 import { cardHeadingOf, sameSeries } from './card-heading.ts';
-import { commandsIn, missedCommandIn, strayCommandIn } from './gate-commands.ts';
+import { commandsIn, hasLoneBacktick, looksRunnable, missedCommandIn, strayCommandIn } from './gate-commands.ts';
 import { listLineOf, writtenIdOf } from './item-line.ts';
 import { labelOf, saysNone } from './label.ts';
 import { type Line, type Literal, visible } from './markdown.ts';
@@ -41,7 +41,7 @@ export function warnOutsideCards({ lines, card: placeholder }: Part, isContext: 
   if (placeholder) {
     const filled = seen.find((line) => isFilledItem(line, placeholder.id));
     warnAt(filled, `${placeholder.id} is not read as a card while its title is a placeholder. Give it a title.`);
-  } else if (first?.heading && looksLikeCard(first.heading.title, hasBoxes)) {
+  } else if (first?.heading && looksLikeCard(first.heading.title, { hasBoxes, isContext })) {
     warn(first, `This heading is not read as a card, nor is anything under it. ${CARD_FORM}`);
   } else {
     const lost = seen.filter((line) => !line.heading && isCardWithoutHeading(line));
@@ -65,21 +65,19 @@ function missInItem({ id, kind, text }: Item, cardId: string): string | undefine
     const stray = strayCommandIn(text);
     return stray && `"${oneLine(stray, 60)}" is not run, because ${id} is no Objective gate. ${GATE_FORM}`;
   }
-  const missed = missedCommandIn(text)?.replace(/^\$ ?/, '');
-  if (missed) return `"${oneLine(missed, 60)}" is not run. To have it run, write it as \`$ ${oneLine(missed, 60)}\`.`;
-  return commandsIn(text).length === 0 && text.split('`').length === 2
-    ? 'A backtick is not closed here. Close it.'
-    : undefined;
+  const missed = oneLine(missedCommandIn(text) ?? '', 60);
+  if (missed) return `"${missed}" is not run. To have it run, write it as \`$ ${missed}\`.`;
+  return hasLoneBacktick(text) ? 'A backtick is not closed here, so a command may not be run. Close it.' : undefined;
 }
 
 function missInProse(line: Line, cardId: string, section: Section | undefined): string | undefined {
-  const text = visible(line.text.slice(listLineOf(line)?.textAt));
+  const text = line.heading?.title ?? visible(line.text.slice(listLineOf(line)?.textAt));
   const inner = line.heading && cardHeadingOf(line);
   if (inner && /\d/.test(inner.id))
     return `${inner.id} is read as a section of ${cardId}. To make it a card, give it the same number of #.`;
   if (isCardWithoutHeading(line, cardId)) return `This is read as part of ${cardId}, not as a card. ${CARD_FORM}`;
-  if (/^(?:[>|]|<\w|<!--).{0,200}?\[[ xX]?\](?!\()/.test(text))
-    return 'A box in a quote, a table or HTML is not read. Start the line with "- [ ]".';
+  if (/^\s*(?:[>|#]|<\w|<!--).{0,200}?(?<!\w)\[[ xX]\](?!\()/.test(line.text))
+    return 'A box in a heading, a quote, a table or HTML is not read. Start the line with "- [ ]".';
   if (writtenIdOf(text, cardId) && text.startsWith('['))
     return 'This is not read as an item. Start the line with "- [ ]".';
   const label = labelOf({ ...line, text: line.text.replace(/^\s{0,9}>\s?/, '') });
@@ -128,7 +126,7 @@ function missInLiteral(literal: Literal, cardId: string, section: Section | unde
     return line.text.startsWith('#') && isCardWithoutHeading(line, cardId);
   });
   if (hidden) return `Line ${hidden.number} is inside this code fence, so it is not read. Close the fence above it.`;
-  const isScript = literal.lines.some(({ text }) => missedCommandIn(`\`${visible(text)}\` pass`));
+  const isScript = literal.lines.some(({ text }) => looksRunnable(visible(text)));
   return section?.kind === 'objective' && (isScript || !section.hasItems)
     ? `A code block is never run. ${GATE_FORM}`
     : undefined;
@@ -141,11 +139,13 @@ function swallowsAFence({ kind, lines: [first, ...rest], missingEnd }: Literal):
   return kind === 'fence' && !missingEnd && rest.some(({ text }) => opens(text.trim()));
 }
 
-const looksLikeCard = (title: string, hasBoxes: boolean): boolean =>
-  /^\P{L}{0,9}(?:(?:step|task|card|story) ?#?\d|\p{L}{1,2}[- ]?\d{1,6}[a-z]?(?![\p{L}\d])(?:\P{L}{2}|$))/iu.test(
-    title,
-  ) ||
-  (hasBoxes && /^\P{L}{0,4}\d|^\S{1,30} ?\d|^\S{1,30} [—–-] /u.test(title));
+function looksLikeCard(title: string, { hasBoxes, isContext }: { hasBoxes: boolean; isContext: boolean }): boolean {
+  if (/^\P{L}{0,9}(?:step|task|card|story) ?#?\d/iu.test(title)) return true;
+  const afterId = /^\P{L}{0,9}\p{L}{1,2}[- ]?\d{1,6}[a-z]?(?![\p{L}\d])(.{0,2})/u.exec(title)?.[1];
+  // Above the cards, "S3 bucket names" is likely to be prose.
+  if (afterId !== undefined && !(isContext && /\p{L}/u.test(afterId))) return true;
+  return hasBoxes && /^\P{L}{0,4}\d|^\S{1,30} ?\d|^\S{1,30} [—–-] /u.test(title);
+}
 
 /** A card's heading in bold, in a quote, indented, or with no marks at all. */
 function isCardWithoutHeading({ text }: Line, seriesId?: string): boolean {

@@ -2,6 +2,8 @@
 import { UsageError } from '../base/errors.ts';
 import { applySplices, insertion, lineEndingOf, type Splice } from '../base/splice.ts';
 import { type ReadCard, readCard } from './card.ts';
+import type { WrittenField } from './card-body.ts';
+import { statusIn } from './card-fields.ts';
 import { isBlank, isRule, type Line, readLines } from './markdown.ts';
 import { outline } from './outline.ts';
 import type { CardStatus } from './plan.ts';
@@ -36,7 +38,13 @@ export function setCardStatus(text: string, id: string, status: CardStatus): str
     text: ticked ? ' ' : 'x',
   }));
   const needsLine = status !== 'open' && (status !== 'done' || boxes.length === 0);
-  return applySplices(text, [...flips, ...(needsLine ? stateStatus(text, read, status) : dropStatus(text, read))]);
+  const [heading, below] = read.lines;
+  const isNew = needsLine && read.statuses.length === 0;
+  const added = isNew ? linesAfter(text, below?.underline ? below : heading, [`**Status:** ${status}`]) : [];
+  const restated = read.statuses.flatMap((field) =>
+    needsLine || !isBare(field) ? restate(field, status) : drop(text, field.line),
+  );
+  return applySplices(text, [...flips, ...added, ...restated]);
 }
 
 function findCard(text: string, id: string): ReadCard {
@@ -45,33 +53,23 @@ function findCard(text: string, id: string): ReadCard {
   return readCard(text, part.card, part.lines, () => {});
 }
 
-function stateStatus(text: string, read: ReadCard, status: CardStatus): Splice[] {
-  if (read.card.statusStated && read.card.status === status) return [];
-  const value = read.statuses[0]?.values[0];
-  if (value) {
-    const start = value.line.start + Math.max(0, value.line.text.lastIndexOf(value.text));
-    const isFound = value.line.text.includes(value.text);
-    return [
-      {
-        start,
-        end: isFound ? start + value.text.length : endOf(value.line),
-        text: isFound ? status : `**Status:** ${status}`,
-      },
-    ];
-  }
-  const [heading, below] = read.lines;
-  return linesAfter(text, below?.underline ? below : heading, [`**Status:** ${status}`]);
+/** One line that says nothing but the status. With a remark, it holds the Human's words and stays. */
+function isBare({ line, values: [value] }: WrittenField): boolean {
+  const rest = value?.text.replace(statusIn(value.text)?.word ?? '', '') ?? '';
+  return value?.line === line && !line.heading && !line.text.includes('<!--') && !/[\p{L}\d]/u.test(rest);
 }
 
-function dropStatus(text: string, { statuses }: ReadCard): Splice[] {
-  const lines = new Set(statuses.flatMap(({ line, values }) => [line, ...values.map((value) => value.line)]));
-  // Each line goes with the break before it, as it came, so a file keeps its way of ending.
-  return [...lines].map((line) => ({
-    start: line.start - (text.startsWith('\r\n', line.start - 2) ? 2 : 1),
-    end: endOf(line),
-    text: '',
-  }));
+function restate({ values: [value] }: WrittenField, status: CardStatus): Splice[] {
+  const stated = value && statusIn(value.text);
+  if (!stated || stated.meaning === status) return [];
+  const start = value.line.start + value.line.text.replace(/\s/g, ' ').indexOf(stated.word);
+  return [{ start, end: start + stated.word.length, text: status }];
 }
+
+/** The line goes with the break before it, as it came, so that a file keeps its way of ending. */
+const drop = (text: string, line: Line): Splice[] => [
+  { start: line.start - (text.startsWith('\r\n', line.start - 2) ? 2 : 1), end: endOf(line), text: '' },
+];
 
 function linesAfter(text: string, line: Line | undefined, added: string[]): Splice[] {
   return line ? [insertion(endOf(line), ['', ...added].join(lineEndingOf(text)))] : [];

@@ -1,34 +1,41 @@
 import { codeSpans } from './gate-commands.ts';
 import { saysNone } from './label.ts';
 
-/** The paths and globs in one line of a card's Target files. A remark may follow them. */
+const EVERYTHING = /^[_*(]{0,3}(?:tbd|any|all|fill|(?:the )?whole project)[_*).]{0,3}$/i;
+const REMARK_IN_BRACKETS = / [_*]?\([^()]*\)[_*]?(?!\/)/g;
+const REMARK_AT_END = /(?<=[/.*\0][^ ]{0,200})(?::| [—–#]| --?) | [—–] /;
+/** Commas part paths, except in a glob's braces. */
+const BETWEEN_COMMAS = /(?:\{[^{}]*\}|[^,;])+/g;
+/** So does a space between two things that each look like a path. */
+const BETWEEN_PATHS = /(?<=\/|\.\w{1,5}) (?:and )?(?=[^ ]{0,200}[/.])/;
+
+/** The paths and globs in one line of a card's Target files, without the remarks on them. */
 export function targetsIn(value: string): string[] {
-  if (saysNone(value) || /^[_*(]{0,3}(?:tbd|any|all|fill|(?:the )?whole project)[_*).]{0,3}$/i.test(value)) return [];
-  const paths = quotedPaths(value) ?? barePaths(value);
+  if (saysNone(value) || EVERYTHING.test(value)) return [];
+  // Code is taken as it stands, so it is masked while the rest is cut up.
+  const spans = codeSpans(value);
+  const masked = spans.map((span, index) => `${value.slice(spans[index - 1]?.end, span.start)}\0${index}\0`).join('');
+  const [list = ''] = (masked + value.slice(spans.at(-1)?.end)).replace(REMARK_IN_BRACKETS, '').split(REMARK_AT_END, 1);
+  const paths = (list.match(BETWEEN_COMMAS) ?? []).flatMap((part) => {
+    const quoted = [...part.matchAll(/\0(\d+)\0/g)].map(([, index]) => spans[Number(index)]?.code ?? '');
+    if (quoted.length > 0) return quoted;
+    return barePaths(part).filter((path) => spans.length === 0 || /^\S*[/.]\S*$/.test(path));
+  });
   return paths.map(normalPath).filter(Boolean);
 }
 
-export const leavesProject = (target: string): boolean => /^(?:[/~]|[A-Za-z]:\/)|(?:^|\/)\.\.(?:\/|$)/.test(target);
-
-/** In "`a.ts`, `b.ts` — add `parse`", the code after the dash is part of the remark. */
-function quotedPaths(value: string): string[] | undefined {
-  const spans = codeSpans(value);
-  const isPath = (index: number, code: string) => {
-    const between = value.slice(spans[index - 1]?.end, spans[index]?.start);
-    return (
-      index === 0 || /^[,;]? ?(?:and |or )?$/.test(between) || /^[^ ()]*\/[^ ]*$/.test(code) || /\)[,;] $/.test(between)
-    );
-  };
-  return spans.length > 0 ? spans.filter(({ code }, index) => isPath(index, code)).map(({ code }) => code) : undefined;
+/** Why a target is unlikely to match what was meant. */
+export function doubtAbout(target: string): string | undefined {
+  if (/^(?:[/~]|[A-Za-z]:\/)|(?:^|\/)\.\.(?:\/|$)/.test(target)) return "Write it from the project's folder.";
+  return target.includes(' ') && !/\/|\.\w/.test(target) ? 'Write a path, and end a folder with "/".' : undefined;
 }
 
-function barePaths(value: string): string[] {
-  const [paths = ''] = value.split(/ (?:[—–#]|--?) |: /, 1);
-  return (paths.replace(/ [_*]?\([^()]*\)[_*]?(?!\/)/g, '').match(/(?:\{[^{}]*\}|[^,;])+/g) ?? [])
-    .flatMap((part) => part.replace(/^ and /, '').split(/(?<=\/|\.\w{1,5}) (?:and )?(?=[^ ]{0,200}[/.])/))
-    .map((part) => part.trim().replace(/^\[([^[\]]+)\]\([^()]*\)$|^["“'](.*)["”']$/, '$1$2'))
-    .map((part) => part.replace(/\\([[\]_*])/g, '$1').replace(/(?<=[\w/])\.$/, ''));
-}
+const barePaths = (part: string): string[] =>
+  part
+    .replace(/^ and /, '')
+    .split(BETWEEN_PATHS)
+    .map((path) => path.trim().replace(/^\[([^[\]]+)\]\([^()]*\)$|^["“'](.*)["”']$/, '$1$2'))
+    .map((path) => path.replace(/\\([[\]_*])/g, '$1').replace(/(?<=[\w/])\.$/, ''));
 
 const normalPath = (path: string): string =>
   path

@@ -1,0 +1,261 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { UsageError } from '../../src/base/errors.ts';
+import { run } from '../../src/cli/commands/init.ts';
+import { loadConfig } from '../../src/config/load.ts';
+import { slotsOf } from '../../src/config/models.ts';
+import { describeSlot } from '../../src/config/slot.ts';
+import { keyVariables } from '../../src/harness/builtin/providers.ts';
+import { findProgram } from '../../src/harness/find-program.ts';
+import { HARNESS_NAMES } from '../../src/harness/registry.ts';
+import { readDecisions } from '../../src/memory/decisions.ts';
+import { parsePlan } from '../../src/memory/steps.ts';
+import { folderWith, writeFiles } from '../memory/support.js';
+
+const GIT = findProgram('git');
+const manifest = (fields) =>
+  JSON.stringify({ scripts: { test: 'vitest' }, devDependencies: { vitest: '4' }, ...fields });
+
+/** A repository with `files` committed, on a machine that has only git, `programs` and `keys`. */
+function machineWith({ files = {}, loose = {}, programs = [], keys = [], user = '', folder = '' }) {
+  const root = folderWith(files);
+  // Each program leaves a mark if it is run.
+  const home = folderWith({
+    'pitwall/config.yaml': user,
+    ...Object.fromEntries(programs.map((name) => [name, `#!/bin/sh\n: > "${root}/ran"`])),
+  });
+  for (const name of programs) chmodSync(join(home, name), 0o755);
+  symlinkSync(GIT, join(home, 'git'));
+  const env = { PATH: home, HOME: home, XDG_CONFIG_HOME: home, GIT_CONFIG_NOSYSTEM: '1' };
+  for (const name of keyVariables({})) env[name] = keys.includes(name) ? 'dummy-key' : undefined;
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+
+  const git = (...args) =>
+    execFileSync(GIT, ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', ...args], {
+      cwd: root,
+      stdio: 'pipe',
+    });
+  git('init');
+  git('add', '.');
+  git('commit', '--allow-empty', '-m', 'Start');
+  writeFiles(root, loose);
+  const memoryDir = join(root, folder, '.pitwall');
+  const init = async (cwd = join(root, folder)) => {
+    const said = [];
+    const say = (text) => said.push(text);
+    const exit = await run({ args: [], flags: {}, io: { cwd, out: say, err: say, standalone: false } });
+    return { exit, said: said.join('\n'), config: loadConfig(memoryDir, HARNESS_NAMES) };
+  };
+  return { root, memoryDir, git, init };
+}
+
+describe('init', () => {
+  test('writes files that read cleanly and hold no card, runs nothing, and says what comes next', async () => {
+    const { root, memoryDir, init } = machineWith({
+      files: { 'package.json': manifest() },
+      programs: ['npm', 'claude'],
+    });
+    const { exit, said } = await init();
+    expect(exit).toBe(0);
+    expect(readdirSync(memoryDir).sort()).toEqual(['.gitignore', 'DECISIONS.md', 'STEPS.md', 'config.yaml']);
+    expect(parsePlan(readFileSync(join(memoryDir, 'STEPS.md'), 'utf8'), 'f')).toEqual({
+      context: '# Plan',
+      cards: [],
+      warnings: [],
+    });
+    expect(readDecisions({ memoryDir })).toEqual([]);
+    expect(existsSync(join(root, 'ran'))).toBe(false);
+    expect(said).toMatch(/gate +npm test.*Add node_modules\/ to \.gitignore.*pitwall check/s);
+  });
+
+  test('teaches a card and settings that work once they are uncommented', async () => {
+    const { memoryDir, init } = machineWith({});
+    await init();
+    const read = (name) => readFileSync(join(memoryDir, name), 'utf8');
+    expect(parsePlan(read('STEPS.md').replace(/<!--|-->/g, ''), 'f')).toMatchObject({
+      cards: [{ id: 'S1' }],
+      warnings: [],
+    });
+    writeFiles(memoryDir, { 'config.yaml': read('config.yaml').replace(/^# (?=\w+:| {2})/gm, '') });
+    expect(loadConfig(memoryDir, HARNESS_NAMES)).toMatchObject({ setup: 'npm ci', landGates: ['npm run e2e'] });
+  });
+
+  test('overwrites nothing, and adds what is missing', async () => {
+    const mine = { '.pitwall/STEPS.md': '## S1 — Mine', '.pitwall/config.yaml': 'gates: [mine]' };
+    const { memoryDir, init } = machineWith({ files: { 'package.json': manifest() }, loose: mine });
+    expect(await init()).toMatchObject({
+      config: { gates: ['mine'] },
+      said: expect.stringContaining('Wrote DECISIONS.md and .gitignore'),
+    });
+    expect(readFileSync(join(memoryDir, 'STEPS.md'), 'utf8')).toBe('## S1 — Mine');
+    expect(await init()).toMatchObject({ exit: 0, said: expect.stringContaining('nothing was changed') });
+  });
+
+  test.each([
+    ['not in a git repository', ({ root }) => rmSync(join(root, '.git'), { recursive: true })],
+    ['no commit yet', ({ git }) => git('switch', '--orphan', 'empty')],
+    ['must be a folder', ({ root }) => writeFiles(root, { '.pitwall': 'a file' })],
+    ['not a setting', () => writeFiles(process.env.XDG_CONFIG_HOME, { 'pitwall/config.yaml': 'model: opus' })],
+  ])('refuses, and writes nothing: %s', async (cause, spoil) => {
+    const machine = machineWith({});
+    spoil(machine);
+    const error = await machine.init().catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(UsageError);
+    expect(error.message).toContain(cause);
+    expect(existsSync(join(machine.memoryDir, 'STEPS.md'))).toBe(false);
+  });
+});
+
+describe('setup and gates', () => {
+  const npm = (fields, files) => ({ 'package.json': manifest(fields), ...files });
+  const scripts = (scripts) => ({ files: npm({ scripts, devDependencies: {} }) });
+  const python = (project, files) => ({ 'pyproject.toml': project, 'tests/test_a.py': '', ...files });
+  const VENV = "python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install -q";
+  const placeholder = 'echo "Error: no test specified" && exit 1';
+
+  test.each([
+    ['npm', { files: npm({}, { 'package-lock.json': '' }) }, 'npm ci', ['npm test']],
+    [
+      'npm with an uncommitted lockfile',
+      { files: npm(), loose: { 'package-lock.json': '' } },
+      'npm install --no-package-lock',
+      ['npm test'],
+    ],
+    ["npm's placeholder test", scripts({ test: placeholder }), undefined, []],
+    ['a build and no test', scripts({ test: placeholder, build: 'tsc' }), undefined, ['npm run build']],
+    [
+      'checks beside the tests',
+      scripts({ test: 'jest', lint: 'eslint .', typecheck: 'tsc' }),
+      undefined,
+      ['npm run typecheck', 'npm run lint', 'npm test'],
+    ],
+    [
+      'a check that the tests run',
+      scripts({ test: 'npm run lint && jest', lint: 'eslint .' }),
+      undefined,
+      ['npm test'],
+    ],
+    ['scripts that watch or mend', scripts({ test: 'jest --watch', lint: 'eslint --fix .' }), undefined, []],
+    ['a broken package.json', { files: { 'package.json': '{"scripts": [' } }, undefined, []],
+    ['pnpm', { files: npm({}, { 'pnpm-lock.yaml': '' }) }, 'pnpm install --frozen-lockfile', ['pnpm test']],
+    ['yarn 1', { files: npm({}, { 'yarn.lock': '' }) }, 'yarn install --frozen-lockfile', ['yarn test']],
+    [
+      'yarn 4',
+      { files: npm({ packageManager: 'yarn@4.1.0' }, { 'yarn.lock': '' }) },
+      'yarn install --immutable',
+      ['yarn test'],
+    ],
+    [
+      'a workspace member',
+      {
+        folder: 'apps/web',
+        files: npm({ workspaces: ['apps/*'] }, { 'package-lock.json': '', 'apps/web/package.json': manifest() }),
+      },
+      '(cd ../.. && npm ci)',
+      ['npm test'],
+    ],
+    [
+      'a pnpm workspace member',
+      {
+        folder: 'web',
+        files: { 'pnpm-workspace.yaml': 'packages: [web]', 'pnpm-lock.yaml': '', 'web/package.json': manifest() },
+      },
+      '(cd .. && pnpm install --frozen-lockfile)',
+      ['pnpm test'],
+    ],
+    [
+      'a subfolder outside the workspace',
+      { folder: 'web', files: npm({}, { 'yarn.lock': '', 'web/package.json': manifest() }) },
+      'npm install --no-package-lock',
+      ['npm test'],
+    ],
+    [
+      'uv',
+      { files: python('[dependency-groups]\ndev = ["pytest"]', { 'uv.lock': '' }) },
+      'uv sync --locked',
+      ['uv run python -m pytest'],
+    ],
+    [
+      'uv with pytest as an extra',
+      { files: python('[project.optional-dependencies]\ntest = [\n  "pytest>=8",\n]', { 'uv.lock': '' }) },
+      'uv sync --locked --extra test',
+      ['uv run --extra test python -m pytest'],
+    ],
+    ['uv without pytest', { files: python('[tool.uv]') }, 'uv sync', ['uv run --with pytest python -m pytest']],
+    ['pytest', { files: { 'test_a.py': '' }, programs: ['pytest'] }, undefined, ['python3 -m pytest']],
+    [
+      'a src layout',
+      { files: python('[project]', { 'src/shop/a.py': '' }), programs: ['pytest'] },
+      undefined,
+      ['PYTHONPATH="$PWD/src" python3 -m pytest'],
+    ],
+    [
+      'Python with requirements',
+      { files: { 'requirements.txt': 'six', 'tests/test_a.py': '' } },
+      `${VENV} -r requirements.txt pytest`,
+      ['.venv/bin/python -m pytest'],
+    ],
+    [
+      'a package with dependencies',
+      { files: python('[project]\ndependencies = ["six"]'), programs: ['pytest'] },
+      `${VENV} -e . pytest`,
+      ['.venv/bin/python -m pytest'],
+    ],
+    ['Python with no tests', { files: { 'pyproject.toml': '' }, programs: ['pytest'] }, undefined, []],
+    ['a cargo workspace', { files: { 'Cargo.toml': '[workspace]' } }, undefined, ['cargo test --workspace']],
+    [
+      'go, whose Makefile wraps it',
+      { files: { 'go.mod': '', 'a.go': '', Makefile: 'test:' } },
+      undefined,
+      ['go vet ./...', 'go test ./...'],
+    ],
+    ['make', { files: { Makefile: 'test := 1\nall check: a.o' } }, undefined, ['make check']],
+    [
+      'two languages',
+      { files: npm({}, { 'package-lock.json': '', 'Cargo.toml': '' }) },
+      'npm ci',
+      ['npm test', 'cargo test'],
+    ],
+  ])('for %s', async (_, machine, setup, gates) => {
+    const { config, said } = await machineWith(machine).init();
+    expect([config.setup, config.gates]).toEqual([setup, gates]);
+    expect(said.includes('No test command was found')).toBe(gates.length === 0);
+  });
+});
+
+describe('slots', () => {
+  test.each([
+    ['one harness', { programs: ['codex'] }, ['codex'], ['codex']],
+    ['two vendors', { programs: ['codex', 'claude', 'gemini'] }, ['claude', 'codex'], ['codex', 'claude']],
+    ['one vendor twice', { programs: ['claude'], keys: ['ANTHROPIC_API_KEY'] }, ['claude'], ['claude']],
+    [
+      'a harness and a key',
+      { programs: ['claude'], keys: ['OPENAI_API_KEY'] },
+      ['claude', 'builtin openai/gpt-5.5'],
+      ['builtin openai/gpt-5.5', 'claude'],
+    ],
+    [
+      'a key alone',
+      { keys: ['GOOGLE_GENERATIVE_AI_API_KEY'] },
+      ['builtin google/gemini-pro-latest'],
+      ['builtin google/gemini-pro-latest'],
+    ],
+    ['what the user allows', { programs: ['claude', 'pi'], user: 'allow: { harnesses: [pi] }' }, ['pi'], ['pi']],
+    [
+      "the user's own models",
+      { programs: ['claude', 'codex'], user: 'models: { main: { primary: { harness: pi } } }' },
+      ['pi'],
+      ['pi'],
+    ],
+    ['nothing', {}, [], []],
+  ])('from %s', async (_, machine, coder, reviewer) => {
+    const { exit, config, said } = await machineWith(machine).init();
+    const slots = (role) => Object.values(slotsOf(config, role)).filter(Boolean).map(describeSlot);
+    expect([exit, slots('coder'), slots('reviewer')]).toEqual([0, coder, reviewer]);
+    expect(said.includes('No coding agent was found')).toBe(coder.length === 0);
+    expect(said).not.toContain('dummy-key');
+  });
+});
