@@ -1,0 +1,84 @@
+import { Writable } from 'node:stream';
+import type { WriteStream } from 'node:tty';
+import { oneLine } from '../../src/base/text.ts';
+
+// The alternate screen, bracketed paste, and mouse reports in their SGR form.
+const MODES = [1049, 2004, 1000, 1006];
+// The cursor, and wrapping: if the terminal draws some emoji wider than we think, only that row suffers.
+const SUSPENDED = [25, 7];
+
+const set = (modes: number[]) => modes.map((mode) => `\x1b[?${mode}h`).join('');
+const reset = (modes: number[]) => modes.map((mode) => `\x1b[?${mode}l`).join('');
+
+/** The stream that Ink writes whole frames to. Only the rows that changed go on to the terminal. */
+export class Display extends Writable {
+  #frame: string[] = [];
+  #shown: string[] = [];
+  #title = '';
+  #open = false;
+
+  constructor(readonly terminal: WriteStream) {
+    super({ decodeStrings: false });
+  }
+
+  // A terminal that does not know its size says zero.
+  get columns(): number {
+    return this.terminal.columns || 80;
+  }
+
+  get rows(): number {
+    return this.terminal.rows || 24;
+  }
+
+  open(): void {
+    this.#open = true;
+    this.terminal.write(`\x1b[22;0t${set(MODES)}${reset(SUSPENDED)}`);
+    this.setTitle(this.#title);
+    this.invalidate();
+    this.#draw();
+  }
+
+  close(): void {
+    if (!this.#open) return;
+    this.#open = false;
+    this.terminal.write(`\x1b[0m${set(SUSPENDED)}${reset(MODES.toReversed())}\x1b]2;\x07\x1b[23;0t`);
+  }
+
+  /** Makes the next frame draw every row. */
+  invalidate(): void {
+    this.#shown = [];
+  }
+
+  setTitle(title: string): void {
+    this.#title = title;
+    if (this.#open) this.terminal.write(`\x1b]2;${oneLine(title, 100)}\x07`);
+  }
+
+  /** The bell, and a desktop notification in the dialect of this terminal. */
+  alert(text: string): void {
+    const words = oneLine(text, 200).replaceAll(';', ',');
+    const { KITTY_WINDOW_ID, VTE_VERSION, TERM = '' } = process.env;
+    const code = KITTY_WINDOW_ID
+      ? '99;;Pitwall: '
+      : VTE_VERSION || /rxvt|foot/.test(TERM)
+        ? '777;notify;Pitwall;'
+        : '9;Pitwall: ';
+    this.terminal.write(`\x1b]${code}${words}\x1b\\\x07`);
+  }
+
+  override _write(frame: string, _encoding: string, done: () => void): void {
+    if (frame) this.#frame = frame.split('\n');
+    this.#draw();
+    done();
+  }
+
+  #draw(): void {
+    if (!this.#open) return;
+    const rows = Array.from({ length: this.rows }, (_, row) => this.#frame[row] ?? '');
+    const changes = rows
+      .map((text, row) => (text === this.#shown[row] ? '' : `\x1b[${row + 1}H\x1b[2K${text}`))
+      .join('');
+    this.#shown = rows;
+    if (changes) this.terminal.write(`${set([2026])}${changes}${reset([2026])}`);
+  }
+}

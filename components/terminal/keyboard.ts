@@ -1,0 +1,47 @@
+import { createInterface, emitKeypressEvents, type Key } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import type { Input } from '../../src/store/keys/key.ts';
+
+const PASTE_END = '\x1b[201~';
+const MOUSE_START = '\x1b[<';
+const WHEEL: Record<string, number> = { 64: -1, 65: 1 };
+const NAMES: Record<string, string> = { return: 'enter', escape: 'esc', pageup: 'pgup', pagedown: 'pgdn' };
+
+/**
+ * Turns a terminal's bytes into inputs. Ink's `useInput` cannot tell Backspace from Delete, a paste from keys, or
+ * two quick keys from one, so Node's own decoder does it.
+ */
+export function decodeInput(onInput: (input: Input) => void): (bytes: Buffer | string) => void {
+  const stream = new PassThrough();
+  emitKeypressEvents(stream, createInterface({ input: new PassThrough(), escapeCodeTimeout: 30 }));
+  let paste: string[] | undefined;
+  let mouse: string | undefined;
+
+  stream.on('keypress', (_, key: Key) => {
+    const sequence = key.sequence ?? '';
+    if (paste) {
+      paste.push(sequence);
+      // Half an escape sequence at the end of a paste swallows the start of the closing mark.
+      if (!sequence.endsWith('~') || !paste.slice(-PASTE_END.length).join('').endsWith(PASTE_END)) return;
+      const text = paste.join('').slice(0, -PASTE_END.length);
+      paste = undefined;
+      onInput({ paste: text });
+    } else if (mouse !== undefined) {
+      mouse += sequence;
+      if (/^[\d;]*$/.test(mouse)) return;
+      const [button = 0, x = 1, y = 1] = mouse.split(';').map((part) => Number.parseInt(part, 10));
+      const wheel = WHEEL[button];
+      mouse = undefined;
+      if (wheel) onInput({ wheel, x: x - 1, y: y - 1 });
+    } else if (key.name === 'paste-start') paste = [];
+    else if (sequence === MOUSE_START) mouse = '';
+    else onInput(keyOf(key, sequence));
+  });
+  return (bytes) => stream.emit('data', bytes);
+}
+
+function keyOf({ name = '', ctrl, meta, shift }: Key, sequence: string): Input {
+  if (!/\p{Cc}/u.test(sequence)) return { key: sequence === ' ' ? 'space' : sequence, text: sequence };
+  const alt = meta && name !== 'escape';
+  return { key: `${ctrl ? 'ctrl+' : ''}${alt ? 'alt+' : ''}${shift && !alt ? 'shift+' : ''}${NAMES[name] ?? name}` };
+}

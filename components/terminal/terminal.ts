@@ -1,0 +1,53 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Input } from '../../src/store/keys/key.ts';
+import { Display } from './display.ts';
+import { decodeInput } from './keyboard.ts';
+
+/** The screen and the keyboard, taken and given back together. */
+export class Terminal {
+  readonly display = new Display(process.stdout);
+  /** True while another program has the terminal. */
+  lent = false;
+  #onInput: (input: Input) => void = () => {};
+  readonly #read = decodeInput((input) => this.#onInput(input));
+
+  listen(onInput: (input: Input) => void): void {
+    this.#onInput = onInput;
+  }
+
+  take(): void {
+    process.stdin.setRawMode(true).on('data', this.#read).resume();
+    this.display.open();
+  }
+
+  readonly release = (): void => {
+    this.display.close();
+    process.stdin.off('data', this.#read).setRawMode(false).pause();
+  };
+
+  /** Resolves with the editor's exit status. */
+  async edit(file: string, line: number): Promise<number> {
+    const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
+    // Others take `+12` for the name of a file.
+    const knowsLines = /(^|\/)([gmn]?vim?|nano|emacs(client)?|micro|kak|hx|joe|mg)(\s|$)/.test(editor);
+    this.release();
+    this.lent = true;
+    try {
+      // As in git, the variable may hold arguments, so a shell reads it.
+      const args = ['-c', `${editor} "$@"`, editor, ...(knowsLines ? [`+${line}`] : []), file];
+      const [status] = await once(spawn('sh', args, { stdio: 'inherit' }), 'exit');
+      return status ?? 1;
+    } finally {
+      this.lent = false;
+      this.take();
+    }
+  }
+
+  /** Stops as a shell's job does, and goes on from here after `fg`. */
+  suspend(): void {
+    this.release();
+    process.kill(process.pid, 'SIGTSTP');
+    this.take();
+  }
+}

@@ -1,0 +1,98 @@
+import { MAIN } from '../../config/models.ts';
+import { HARNESS_NAMES } from '../../harness/registry.ts';
+import { command } from '../command.ts';
+import { enter } from '../navigation.ts';
+import { selectStep } from '../parts/selection.ts';
+import type { Action, Change, State } from '../state.ts';
+import { type Option, open, typed } from './dialog.ts';
+import { fieldWith, textOf } from './field.ts';
+
+const MOST_TYPED = 100;
+
+/** The `/` prompt: any command of the CLI, with history and completion. */
+export const prompt = (text = ''): Change =>
+  open({
+    title: 'Command',
+    input: { label: '/', placeholder: 'a command, such as status or skip S3', text },
+    rows: 5,
+    options: (state, line) => suggestions(state, line).map(({ label, detail }) => ({ label, detail, run() {} })),
+    keys: { tab: complete, up: recall(1), 'ctrl+p': recall(1), down: recall(-1), 'ctrl+n': recall(-1) },
+    words: {
+      enter: 'run',
+      more: [
+        ['tab', 'complete'],
+        ['↑↓', 'history'],
+      ],
+    },
+    submit(dashboard, line) {
+      const argv = wordsOf(line);
+      if (argv.length === 0) return;
+      dashboard.setState(({ typed }) => ({ typed: [...typed.filter((old) => old !== line), line].slice(-MOST_TYPED) }));
+      return command(dashboard, ...argv);
+    },
+  });
+
+/** Quotes group words only where they open one, so that an apostrophe in a note is just that. */
+export const wordsOf = (line: string): string[] =>
+  Array.from(
+    line.replace(/^\s*(\/|pitwall\s)/, '').matchAll(/"([^"]*)"(?=\s|$)|'([^']*)'(?=\s|$)|\S+/g),
+    ([word, double, single]) => double ?? single ?? word,
+  );
+
+function suggestions(state: State, line: string): (Omit<Option, 'run'> & { word?: string })[] {
+  const words = line.replace(/^[\s/]*/, '').split(/\s+/);
+  const start = words.pop()?.toLowerCase() ?? '';
+  const { commands } = state.setup;
+  const shown = ({ name, usage, summary }: (typeof commands)[number]) => ({
+    label: usage.startsWith(name) ? usage : `${name} ${usage}`,
+    detail: summary,
+  });
+  if (words.length === 0) {
+    return commands
+      .filter(({ name }) => name.startsWith(start))
+      .map((entry) => ({ ...shown(entry), word: entry.name }));
+  }
+  const entry = commands.find(({ name }) => name === words[0]);
+  if (!entry) return [];
+  const fitting = argumentsFor(state, shown(entry).label, words).filter(([word]) =>
+    word.toLowerCase().startsWith(start),
+  );
+  return [shown(entry), ...fitting.slice(0, 100).map(([word, detail]) => ({ label: `  ${word}`, detail, word }))];
+}
+
+/** What may come next, read from the command's own usage line. */
+function argumentsFor({ files, status }: State, usage: string, words: string[]): [word: string, detail?: string][] {
+  const { config } = files;
+  const wanted = usage.replace(/\[--[^\]]*\]/g, '').match(/[\w|-]+/g)?.[words.length] ?? '';
+  const plain = (names: readonly string[]) => names.map((name): [string] => [name]);
+  if (words[0] === 'answer' && words.length === 1) return status.questions.map(({ id, text }) => [id, text]);
+  if (/^option$/i.test(wanted)) return plain(status.questions.find(({ id }) => id === words[1])?.options ?? []);
+  if (/^(id|step)$/i.test(wanted)) return status.steps.map(({ id, title }) => [id, title]);
+  if (/^role$/i.test(wanted)) return plain([...new Set([MAIN, ...config.roles.keys()])]);
+  if (/^harness$/i.test(wanted)) return plain([...HARNESS_NAMES, ...Object.keys(config.harnesses)]);
+  return wanted.includes('|') ? plain(wanted.split('|')) : [];
+}
+
+const complete: Action = (dashboard, state) => {
+  const line = textOf(state.dialog?.field ?? fieldWith());
+  if (!line) return dashboard.setState({ dialog: undefined, ...selectStep(undefined), ...enter(state, 'worker') });
+  const [first, ...others] = suggestions(state, line).flatMap(({ word }) => word ?? []);
+  if (!first) return;
+  let shared = first;
+  while (!others.every((word) => word.startsWith(shared))) shared = shared.slice(0, -1);
+  if (shared)
+    dashboard.setState(
+      typed(
+        state,
+        line.replace(/\S*$/, () => (others.length ? shared : `${first} `)),
+      ),
+    );
+};
+
+const recall =
+  (back: number): Action =>
+  (dashboard, state) => {
+    const lines = ['', ...state.typed.toReversed()];
+    const line = lines[Math.max(0, lines.indexOf(textOf(state.dialog?.field ?? fieldWith()))) + back];
+    if (line !== undefined) dashboard.setState(typed(state, line));
+  };

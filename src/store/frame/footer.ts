@@ -1,0 +1,35 @@
+import { type Key, keyName } from '../keys/key.ts';
+import { activeKeys, LAST_KEYS } from '../keys/table.ts';
+import type { State } from '../state.ts';
+import { fit, measure } from '../text/lines.ts';
+import { accent, bold, dim, type Text } from '../text/style.ts';
+import { viewOf } from '../views/all.ts';
+
+// What moves the work is named before what a view offers.
+const FIRST = ['!', 's', 'p', 'P', 'esc'];
+
+/** The keys that do something now, as many as fit. */
+export function footerRow(state: State): Text {
+  const { dialog, size } = state;
+  const active = activeKeys(state);
+  const typing = !dialog && viewOf(state).type;
+  const hintOf = (row: Key): Text => {
+    const key = row.keys.find((key) => !typing || !/^\p{L}$/u.test(key));
+    if (!key || active.find(({ keys }) => keys.includes(key)) !== row) return undefined;
+    const label = typeof row.label === 'function' ? row.label(state) : row.label;
+    return label && !row.unless?.(state) && pair(key === ']' ? '[ ]' : keyName(key), label);
+  };
+  const rank = ({ keys }: Key) => (!dialog && FIRST.includes(keys[0] ?? '') ? 0 : 1);
+  const hints = active
+    .filter((row) => !LAST_KEYS.includes(row))
+    .sort((a, b) => rank(a) - rank(b))
+    .map(hintOf);
+  const last = dialog ? [] : LAST_KEYS.map(hintOf);
+  const shown: Text[] = [];
+  for (const hint of [...hints, ...(dialog?.words?.more ?? []).map(([key, label]) => pair(key, label))]) {
+    if (measure([shown, hint, last]) < size.width) shown.push(hint);
+  }
+  return fit([shown, last], size.width);
+}
+
+const pair = (key: string, label: string): Text => [' ', bold(accent(key)), ' ', dim(label), ' '];

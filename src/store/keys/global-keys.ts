@@ -1,0 +1,100 @@
+import { MAIN } from '../../config/models.ts';
+import { command } from '../command.ts';
+import { answer } from '../dialogs/answer.ts';
+import { prompt } from '../dialogs/prompt.ts';
+import { quit } from '../dialogs/quit.ts';
+import { problemText } from '../frame/banners.ts';
+import { back, enter, read } from '../navigation.ts';
+import { noBackup, toggleBackup } from '../parts/backup.ts';
+import { isWorking } from '../parts/condition.ts';
+import { MARK } from '../parts/marks.ts';
+import { questionsOf } from '../parts/question.ts';
+import { selectStep } from '../parts/selection.ts';
+import type { Key } from './key.ts';
+
+export const GLOBAL_KEYS: Key[] = [
+  {
+    keys: ['!'],
+    label: ({ files, view }) => files.state.questions.length > 0 && view !== 'questions' && 'answer',
+    help: 'What waits for you: the question if there is one, else the list.',
+    run({ setState }, state) {
+      const [only, other] = questionsOf(state);
+      setState(only && !other ? answer(state, only) : enter(state, 'questions'));
+    },
+  },
+  {
+    keys: ['s'],
+    label: (state) => {
+      const { paused, jobs } = state.files.state;
+      if (isWorking(state)) return paused && 'resume';
+      return (
+        state.status.state !== 'done' &&
+        state.status.state !== 'waiting' &&
+        (paused || jobs.length ? 'resume' : 'start')
+      );
+    },
+    help: 'Start, or resume. Nothing is spent before this.',
+    run(dashboard) {
+      dashboard.setState({ awaySince: undefined });
+      return command(dashboard, 'run');
+    },
+  },
+  {
+    keys: ['p'],
+    label: (state) => isWorking(state) && !state.files.state.paused && 'pause',
+    help: 'Pause after the running workers.',
+    run: (dashboard) => command(dashboard, 'pause'),
+  },
+  {
+    keys: ['P'],
+    label: (state) => isWorking(state) && state.files.state.paused && 'stop now',
+    help: 'Pause at once. The work so far is kept.',
+    run: (dashboard) => command(dashboard, 'pause', '--now'),
+  },
+  {
+    keys: ['tab'],
+    help: 'To the live worker, and back.',
+    run: ({ setState }, state) =>
+      setState(state.view === 'worker' ? back(state) : { ...selectStep(undefined), ...enter(state, 'worker') }),
+  },
+  {
+    keys: ['esc'],
+    label: ({ trail, search, view }) => (search ? 'clear' : (trail.length > 0 || view === 'main') && 'back'),
+    help: 'Clear the search, the filter or the summary; else go back.',
+    run({ setState }, state) {
+      if (state.search) return setState({ search: '' });
+      if (state.view !== 'board') return setState(back(state));
+      setState(state.filter ? { filter: '' } : { awaySince: undefined, station: undefined });
+    },
+  },
+  { keys: ['/', ':'], label: 'command', help: 'Run any command.', run: ({ setState }) => setState(prompt()) },
+  {
+    keys: ['B', 'alt+q'],
+    help: 'Switch Main to its backup, and back. It is recorded as your authorization.',
+    unless: (state) => noBackup(state, MAIN),
+    run: (dashboard) => toggleBackup(dashboard, MAIN),
+  },
+  {
+    keys: ['w'],
+    help: 'The lines of the plan that look meant as a card, field or gate and were not read as one.',
+    unless: ({ files }) => files.plan.warnings.length === 0 && 'The plan has no warnings.',
+    run: ({ setState }, state) =>
+      setState(
+        read(state, 'Warnings', (state) =>
+          state.files.plan.warnings.map((warning) => ({
+            lead: [MARK.waiting, ' '],
+            body: problemText(state, warning),
+          })),
+        ),
+      ),
+  },
+  { keys: ['ctrl+l'], help: 'Draw the screen again.', run: ({ host }) => host.redraw() },
+  { keys: ['ctrl+z'], help: 'Suspend the dashboard. The work goes on.', run: ({ host }) => host.suspend() },
+];
+
+export const QUIT_KEY: Key = {
+  keys: ['q', 'ctrl+c'],
+  label: 'quit',
+  help: 'Quit. With work running, it asks what to do with it.',
+  run: quit,
+};

@@ -1,0 +1,20 @@
+import type { Action, State } from '../state.ts';
+
+/** `key` is a character, or a name such as `enter`, `ctrl+c` or `alt+w`. `text` is what the key types. */
+export type Input = { key: string; text?: string } | { paste: string } | { wheel: number; x: number; y: number };
+
+/** One row of the key table. The handler, the footer, the help and the docs all read it. */
+export interface Key {
+  keys: string[];
+  /** A sentence for the help and the docs. */
+  help: string;
+  /** Its word in the footer, where it should be in sight. */
+  label?: string | ((state: State) => string | false);
+  /** Why it can do nothing now. The footer leaves it out, and pressing it says this. */
+  unless?(state: State): string | false | undefined;
+  run: Action;
+}
+
+const SHOWN: Record<string, string> = { up: '↑', down: '↓', left: '←', right: '→' };
+
+export const keyName = (key: string): string => SHOWN[key] ?? key;

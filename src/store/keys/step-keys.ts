@@ -1,0 +1,143 @@
+// Keys that act on the selected step, shared by the views that have one.
+import { FileError } from '../../base/errors.ts';
+import { isSteerable } from '../../harness/registry.ts';
+import { stepsPath } from '../../memory/paths.ts';
+import { command } from '../command.ts';
+import { open } from '../dialogs/dialog.ts';
+import { enter, hint } from '../navigation.ts';
+import { moveStation } from '../parts/loop.ts';
+import { latestRun, liveRuns, roleTitle } from '../parts/runs.ts';
+import { noStep, selected, selectedStep, selectStep } from '../parts/selection.ts';
+import type { Dashboard, State } from '../state.ts';
+import type { Key } from './key.ts';
+
+const stepId = (state: State): string => selectedStep(state)?.id ?? '';
+
+const workerOf = (state: State) => liveRuns(state).find(({ step }) => step === stepId(state));
+
+export const ROLE_KEYS: Key[] = [
+  {
+    keys: ['['],
+    help: "The step's role before.",
+    unless: noStep,
+    run: ({ setState }, state) => setState(moveStation(state, -1)),
+  },
+  {
+    keys: [']'],
+    label: 'role',
+    help: "The step's next role.",
+    unless: noStep,
+    run: ({ setState }, state) => setState(moveStation(state, 1)),
+  },
+];
+
+export const SLOTS_KEY: Key = {
+  keys: ['m'],
+  label: ({ station }) => station !== undefined && 'model',
+  help: "That role's slots, in Models.",
+  run({ setState }, state) {
+    const { roles } = state.files.config;
+    const role = [state.station, latestRun(state, stepId(state))?.role].find((name) => name && roles.has(name));
+    setState({ ...enter(state, 'models'), chosen: { ...state.chosen, models: role, slot: 'primary' } });
+  },
+};
+
+export const DIFF_KEY: Key = {
+  keys: ['d'],
+  label: 'diff',
+  help: "The step's changes and gate logs.",
+  unless: noStep,
+  run: ({ setState }, state) =>
+    setState({ ...enter(state, 'diff'), step: stepId(state), chosen: { ...state.chosen, diff: undefined } }),
+};
+
+export const FOLLOW_KEY: Key = {
+  keys: ['c'],
+  label: ({ step }) => step !== undefined && 'follow',
+  help: 'Follow the live step again.',
+  run: ({ setState }) => setState({ ...selectStep(undefined), filter: '' }),
+};
+
+export const EDIT_KEY: Key = {
+  keys: ['e'],
+  label: 'edit',
+  help: 'Open the card in your editor; or the broken file, if there is one.',
+  run: (dashboard, state) => edit(dashboard, stepsPath(state.setup.project), selected(state)?.card.line),
+};
+
+export async function edit({ host, getState, setState }: Dashboard, file: string, line = 1): Promise<void> {
+  const { problem } = getState();
+  const place = problem instanceof FileError ? problem.problem : { file, line };
+  const status = await host.edit(place.file, place.line);
+  setState(status === 0 ? {} : hint(`The editor ended with status ${status}. Set $EDITOR to one that is installed.`));
+}
+
+export const REJECT_KEY: Key = {
+  keys: ['x'],
+  label: 'reject',
+  help: 'Reject a finished step: it reopens, with your reason as a finding.',
+  unless: (state) => selectedStep(state)?.status !== 'done' && 'Only a finished step can be rejected.',
+  run({ setState }, state) {
+    const step = stepId(state);
+    setState(
+      open({
+        title: `Reject ${step}`,
+        tone: 'warn',
+        intro: ['Its commit stays. The step reopens, and its next worker gets your reason as a finding.'],
+        input: { label: 'Why', placeholder: 'what is wrong with it' },
+        words: { enter: 'reject' },
+        submit: (dashboard, why) =>
+          why
+            ? command(dashboard, 'reject', '--', step, why)
+            : setState(hint(`${step} was not rejected: that needs a reason.`)),
+      }),
+    );
+  },
+};
+
+export const NOTE_KEY: Key = {
+  keys: ['i'],
+  label: 'note',
+  help: "Send a note to the step's worker, or keep it for the next one.",
+  unless: (state) =>
+    !['active', 'waiting'].includes(selectedStep(state)?.status ?? '') && 'Only a step in progress takes a note.',
+  run({ setState }, state) {
+    const step = stepId(state);
+    const slot = workerOf(state)?.slot;
+    const steered = slot && isSteerable(slot, state.files.config.harnesses[slot.harness]);
+    const waits = `${slot ? `${slot.harness} cannot be steered` : 'No worker is running'}, so the note waits for the next launch.`;
+    setState(
+      open({
+        title: `A note for ${step}`,
+        intro: [steered ? 'The worker reads it before its next request.' : waits],
+        input: { label: 'Note', placeholder: 'what it should know' },
+        words: { enter: 'send' },
+        submit: (dashboard, text) => text && command(dashboard, 'note', '--', step, text),
+      }),
+    );
+  },
+};
+
+export const STOP_KEY: Key = {
+  keys: ['x'],
+  label: 'stop',
+  help: "Stop the step's worker. Its work is kept.",
+  unless: (state) => !workerOf(state) && 'No worker is running on this step.',
+  run({ setState }, state) {
+    const { step = '', role = '' } = workerOf(state) ?? {};
+    setState(
+      open({
+        title: `Stop the ${roleTitle(state, role)} of ${step}?`,
+        tone: 'warn',
+        options: () => [
+          {
+            label: 'Stop it',
+            detail: 'the work so far is kept',
+            run: (dashboard) => command(dashboard, 'stop', '--', step),
+          },
+          { label: 'Let it go on', run() {} },
+        ],
+      }),
+    );
+  },
+};

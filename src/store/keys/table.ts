@@ -1,0 +1,66 @@
+import { DIALOG_KEYS } from '../dialogs/keys.ts';
+import { back, read } from '../navigation.ts';
+import type { State } from '../state.ts';
+import { fit, type Line, widest } from '../text/lines.ts';
+import { accent, bold, dim } from '../text/style.ts';
+import { VIEWS, viewOf } from '../views/all.ts';
+import { GLOBAL_KEYS, QUIT_KEY } from './global-keys.ts';
+import { type Key, keyName } from './key.ts';
+import { PANE_KEYS } from './pane-keys.ts';
+
+interface Section {
+  title: string;
+  about?: string;
+  keys: Key[];
+}
+
+const VIEW_KEYS: Key[] = VIEWS.flatMap(({ name, title, about, opens }): Key[] =>
+  opens
+    ? [
+        {
+          keys: opens,
+          help: `${title}: ${about}`,
+          run: ({ setState }) => setState({ view: name, trail: [], search: '' }),
+        },
+      ]
+    : [],
+);
+
+const HELP_KEY: Key = {
+  keys: ['?'],
+  label: 'help',
+  help: 'Every key.',
+  run({ setState }, state) {
+    const lines = helpLines(viewOf(state).title);
+    setState(
+      state.view === 'reader' && state.reading?.title === 'Keys' ? back(state) : read(state, 'Keys', () => lines),
+    );
+  },
+};
+
+/** Always in sight, however narrow the footer. */
+export const LAST_KEYS = [HELP_KEY, QUIT_KEY];
+
+export const KEY_TABLE: Section[] = [
+  { title: 'Anywhere', keys: [...GLOBAL_KEYS, ...LAST_KEYS] },
+  { title: 'Views', keys: VIEW_KEYS },
+  { title: 'In any pane', keys: PANE_KEYS },
+  ...VIEWS.filter(({ keys }) => keys.length > 0),
+  { title: 'In a dialog', keys: DIALOG_KEYS },
+];
+
+/** The rows that apply now. Where two have the same key, the first wins. */
+export const activeKeys = (state: State): Key[] =>
+  state.dialog ? DIALOG_KEYS : [...viewOf(state).keys, ...PANE_KEYS, ...GLOBAL_KEYS, ...VIEW_KEYS, ...LAST_KEYS];
+
+function helpLines(first: string): Line[] {
+  const names = ({ keys }: Key) => keys.map(keyName).join(' ');
+  const width = widest(KEY_TABLE.flatMap(({ keys }) => keys.map(names)));
+  return KEY_TABLE.toSorted((a, b) => Number(b.title === first) - Number(a.title === first))
+    .flatMap(({ title, about, keys }): Line[] => [
+      '',
+      [bold(title), about && dim(`  ${about}`)],
+      ...keys.map((key) => ({ lead: ['  ', fit(accent(names(key)), width), '  '], body: key.help })),
+    ])
+    .slice(1);
+}

@@ -1,0 +1,36 @@
+import type { Change, State } from './state.ts';
+
+/** Goes to a view, so that Esc comes back. */
+export function enter(state: State, view: string): Change {
+  const before = state.trail.indexOf(view);
+  const trail =
+    view === state.view ? state.trail : before < 0 ? [...state.trail, state.view] : state.trail.slice(0, before);
+  return { view, trail, search: '' };
+}
+
+export const back = ({ trail }: State): Change => ({
+  view: trail.at(-1) ?? 'board',
+  trail: trail.slice(0, -1),
+  search: '',
+});
+
+export const read = (state: State, title: string, lines: NonNullable<State['reading']>['lines']): Change => ({
+  ...enter(state, 'reader'),
+  reading: { title, lines },
+  places: { ...state.places, reader: undefined },
+});
+
+/** Selects an entry of a list. `detail` is the pane that shows it, which starts from its top again. */
+export const choose = (state: State, list: string, id: string, detail = list): Change => ({
+  chosen: { ...state.chosen, [list]: id },
+  places: { ...state.places, [detail]: undefined },
+});
+
+/** The index of the selected entry, which stays selected while others come and go. */
+export const chosenIndex = <Item>(state: State, list: string, items: readonly Item[], idOf: (item: Item) => string) =>
+  Math.max(
+    0,
+    items.findIndex((item) => idOf(item) === state.chosen[list]),
+  );
+
+export const hint = (text: string): Change => ({ feedback: { kind: 'hint', text, at: Date.now() } });

@@ -1,0 +1,119 @@
+import { shortHash } from '../../base/format.ts';
+import type { GateResult, Job } from '../../memory/state.ts';
+import { isGreen, resultsOf } from '../../policy/gates.ts';
+import { profileOf } from '../../policy/profile.ts';
+import { liveSlot } from '../../policy/slots.ts';
+import { standingHandoffs } from '../../policy/standing.ts';
+import type { Change, State } from '../state.ts';
+import { fit, type Line, measure } from '../text/lines.ts';
+import { bold, dim, inverse, joined, type Text } from '../text/style.ts';
+import { stopwatch } from './figures.ts';
+import { MARK, type Mark } from './marks.ts';
+import { isLive, latestRun, roleTitle } from './runs.ts';
+import { type Subject, selected } from './selection.ts';
+
+/** A place in a step's loop. `role` is absent for the gates and the landing. */
+export interface Station {
+  id: string;
+  role?: string;
+  title: string;
+  mark: Mark;
+  /** Shown beneath it: who does it, and how long it has taken. */
+  who?: string;
+  time?: string;
+}
+
+export const GATES = 'the gates';
+const LAND = 'the landing';
+
+export function stationsOf(state: State, subject: Subject): Station[] {
+  const { stages } = profileOf(state.files.config, subject.card, subject.job);
+  const roles = stages.map(({ role }) => roleStation(state, subject, role));
+  const after =
+    Math.max(
+      0,
+      stages.findIndex(({ repairs }) => repairs),
+    ) + 1;
+  const { step, job, landed } = subject;
+  const mark = step.status === 'done' ? 'passed' : job?.landing ? 'live' : 'todo';
+  const land = { id: LAND, title: 'Land', mark, who: landed && shortHash(landed.commit) } as const;
+  return [...roles.slice(0, after), gateStation(state, subject), ...roles.slice(after), land];
+}
+
+/** Before any change, the only results are those that showed the base to be sound. */
+export const gateResults = (job?: Job): GateResult[] => (job?.candidate.files ? resultsOf(job) : []);
+
+export const runningGate = (state: State, step: string) =>
+  state.engine === 'up' ? state.history.gates.get(step) : undefined;
+
+export const handoffsOf = ({ step, job, card }: Subject) =>
+  !job ? [] : step.status === 'done' ? job.handoffs : standingHandoffs(job, card);
+
+/** Moves the selection along the loop, starting from where the work is. */
+export function moveStation(state: State, by: number): Change {
+  const subject = selected(state);
+  if (!subject) return {};
+  const stations = stationsOf(state, subject).filter(
+    ({ id }) => id !== LAND && (state.view === 'board' || id !== GATES),
+  );
+  const from = stations.findIndex(({ id }) => id === (state.station ?? latestRun(state, subject.step.id)?.role));
+  const station = stations.at(from < 0 ? Math.min(0, by) : (from + by) % stations.length);
+  return { step: subject.step.id, station: station?.id, run: undefined };
+}
+
+/** Two rows, names over details, in the roomiest form that fits; a loop too long for any goes on below. */
+export function drawLoop(stations: readonly Station[], chosen: string | undefined, width: number): Line[] {
+  const name = ({ id, mark, title }: Station): Text => {
+    const text = id === chosen ? inverse(title) : mark === 'live' ? bold(title) : mark === 'todo' ? dim(title) : title;
+    return [MARK[mark], ' ', text];
+  };
+  const names = stations.reduce((sum, station) => sum + measure(name(station)), 0);
+  const start = width >= names + 6 * stations.length + 4 ? 'Main ──▸ ' : '';
+  const gap = Math.max(3, Math.min(10, Math.floor((width - names - start.length - 2) / (stations.length - 1))));
+  const arrow = dim(gap === 3 ? ' ▸ ' : ` ${'─'.repeat(gap - 3)}▸ `);
+
+  const rows: [Text[], Text[]][] = [[[dim(start)], [' '.repeat(start.length)]]];
+  for (const station of stations) {
+    if (measure(rows.at(-1)?.[0]) + measure(name(station)) > width) rows.push([[], []]);
+    const [above = [], below = []] = rows.at(-1) ?? [];
+    const last = station === stations.at(-1);
+    const room = last ? width - measure(above) : measure(name(station)) + gap - 1;
+    const both = joined([station.who, station.time], ' ');
+    const detail = measure(both) <= room - 2 ? both : (station.time ?? station.who);
+    above.push(name(station), !last && measure(above) + room < width && arrow);
+    below.push(fit(dim([room > measure(detail) + 1 && '  ', detail]), Math.min(room, width - measure(below))), ' ');
+  }
+  return rows.flatMap(([above, below]) => [above, below.slice(0, -1)]);
+}
+
+function roleStation(state: State, subject: Subject, role: string): Station {
+  const { step, job } = subject;
+  const run = latestRun(state, step.id, role);
+  const live = run && isLive(state, run);
+  const slot = live || step.status === 'done' ? run?.slot : liveSlot(state.files, role, job)?.slot;
+  const mark = (): Mark => {
+    if (live) return state.engine === 'up' ? 'live' : 'held';
+    if (handoffsOf(subject).some((handoff) => handoff.role === role) || (step.status === 'done' && !job))
+      return 'passed';
+    const asks = state.files.state.questions.some((question) => question.step === step.id && question.role === role);
+    return asks ? 'waiting' : job?.findings.some((finding) => finding.role === role) ? 'sentBack' : 'todo';
+  };
+  return {
+    id: role,
+    role,
+    title: roleTitle(state, role),
+    mark: mark(),
+    who: slot?.model?.split('/').at(-1) ?? slot?.harness,
+    time: live ? stopwatch(state.now - run.startedAt) : undefined,
+  };
+}
+
+function gateStation(state: State, { step, job }: Subject): Station {
+  const station = { id: GATES, title: 'Gates' };
+  const running = runningGate(state, step.id);
+  if (running) return { ...station, mark: 'live', time: stopwatch(state.now - running.at) };
+  const results = gateResults(job);
+  const green = results.filter(isGreen).length;
+  if (results.length === 0) return { ...station, mark: step.status === 'done' ? 'passed' : 'todo' };
+  return { ...station, mark: green === results.length ? 'passed' : 'failed', who: `${green}/${results.length}` };
+}

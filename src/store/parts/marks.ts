@@ -1,0 +1,22 @@
+import type { StepStatus } from '../../policy/status.ts';
+import { accent, bad, bold, dim, good, type Text, warn } from '../text/style.ts';
+
+/** Each has its own shape, so that none depends on its colour. */
+export const MARK = {
+  passed: good('✓'),
+  failed: bad('✗'),
+  sentBack: warn('←'),
+  live: accent('●'),
+  held: accent('◐'),
+  waiting: bold(warn('!')),
+  todo: dim('○'),
+  skipped: dim('–'),
+  parked: dim('‖'),
+} satisfies Record<string, Text>;
+
+export type Mark = keyof typeof MARK;
+
+export function stepMark({ status }: StepStatus, engineUp: boolean): Text {
+  if (status === 'active') return engineUp ? MARK.live : MARK.held;
+  return status === 'done' ? MARK.passed : MARK[status];
+}

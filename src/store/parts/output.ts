@@ -1,0 +1,77 @@
+import { formatDuration, formatTokens } from '../../base/format.ts';
+import { plural } from '../../base/text.ts';
+import { pagePane } from '../panes/page.ts';
+import type { Frame, Pane, Size } from '../panes/pane.ts';
+import type { RunRecord } from '../sources/history.ts';
+import type { State } from '../state.ts';
+import type { Line } from '../text/lines.ts';
+import { inline } from '../text/markdown.ts';
+import { accent, bold, dim, joined, type Text, warn } from '../text/style.ts';
+import { stopwatch } from './figures.ts';
+import { MARK } from './marks.ts';
+import { isLive, roleTitle, slotOfRun, verdictText } from './runs.ts';
+
+const SILENT_AFTER_MS = 15_000;
+const GATE_TAIL_BYTES = 16 * 1024;
+
+/** A run's transcript, kept at its end. */
+export function outputPane(state: State, run: RunRecord, frame: Pick<Frame, 'id' | 'width' | 'height'>): Pane {
+  const { feed, transcript } = state.evidence.output(run.id);
+  const live = isLive(state, run);
+  const { items, dropped } = feed.lines;
+  const ending: Line[] = run.end
+    ? ['', { lead: [bold(verdictText(state, run)), '  '], body: inline(run.end.summary) }]
+    : [];
+  const silence = dim(live ? 'Waiting for its first output.' : 'It printed nothing, or its log has been pruned.');
+  const cut = (dropped > 0 || transcript.skippedBytes > 0) && dim(`… earlier output: pitwall log ${run.id}`);
+  const lines =
+    items.length === 0 ? [silence, ...ending] : cut ? [cut, ...items.slice(1), ...ending] : [...items, ...ending];
+  const context = contextOf(state, run);
+  return pagePane(
+    state,
+    {
+      ...frame,
+      id: `${frame.id} ${run.id}`,
+      title: joined([bold(roleTitle(state, run.role)), slotOfRun(run)]),
+      aside: live
+        ? (troubleOf(state, run) ??
+          joined([context && dim(`context ${context}`), accent(stopwatch(state.now - run.startedAt))]))
+        : verdictText(state, run),
+    },
+    { lines, dropped, follows: true },
+  );
+}
+
+export function gatePane(state: State, gate: { at: number; command: string; log: string }, size: Size): Pane {
+  const frame = {
+    ...size,
+    id: `gate ${gate.log}`,
+    title: joined([bold('Gate'), gate.command]),
+    aside: accent(stopwatch(state.now - gate.at)),
+  };
+  const lines = state.evidence.log(gate.log, GATE_TAIL_BYTES) ?? [];
+  return pagePane(state, frame, {
+    lines: lines.some(Boolean) ? lines : [dim('Waiting for its first output.')],
+    follows: true,
+  });
+}
+
+/** How full the model's window is, or failing that how large the request. */
+export function contextOf({ evidence }: State, run: RunRecord): string | undefined {
+  const { contextTokens, contextWindow } = evidence.output(run.id).transcript.usage();
+  if (contextTokens === undefined) return undefined;
+  return contextWindow ? `${Math.round((100 * contextTokens) / contextWindow)}%` : formatTokens(contextTokens);
+}
+
+function troubleOf(state: State, run: RunRecord): Text {
+  const { feed, transcript } = state.evidence.output(run.id);
+  const silent = state.now - (transcript.lastOutputAt() ?? run.startedAt);
+  const stopping = state.files.state.jobs.some(({ runs }) => runs.some(({ id, stop }) => id === run.id && stop));
+  const troubles = [
+    stopping && 'stopping',
+    feed.retries > 0 && `retried ${plural(feed.retries, 'time')}`,
+    silent >= SILENT_AFTER_MS &&
+      `silent ${formatDuration(silent)} of ${formatDuration(state.files.config.limits.idle)}`,
+  ];
+  return troubles.some(Boolean) ? [MARK.waiting, ' ', warn(joined(troubles))] : undefined;
+}

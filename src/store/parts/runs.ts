@@ -1,0 +1,68 @@
+import { describeSlot } from '../../config/slot.ts';
+import { titleOf } from '../../policy/files.ts';
+import { lastCall } from '../last-call.ts';
+import type { RunRecord } from '../sources/history.ts';
+import { NOTHING, sum, type Totals, totalsOfRun } from '../sources/totals.ts';
+import type { State } from '../state.ts';
+import type { Text } from '../text/style.ts';
+import { MARK, type Mark } from './marks.ts';
+
+/** The runs in flight. STATE.yaml knows them even when the journal has been deleted. */
+export const liveRuns = ({ files }: State): RunRecord[] => inFlight(files.state);
+
+const inFlight = lastCall(({ jobs }: State['files']['state']) =>
+  jobs.flatMap((job) =>
+    job.runs.map(({ id, role, slot, backup, startedAt }) => ({ id, step: job.id, role, slot, backup, startedAt })),
+  ),
+);
+
+/** Oldest first. */
+export function allRuns(state: State): readonly RunRecord[] {
+  const { items } = state.history.runs;
+  const unrecorded = liveRuns(state).filter((run) => !items.findLast(({ id }) => id === run.id));
+  return unrecorded.length ? [...items, ...unrecorded] : items;
+}
+
+export const latestRun = (state: State, step: string | undefined, role?: string): RunRecord | undefined =>
+  allRuns(state).findLast((run) => run.step === step && (role === undefined || run.role === role));
+
+export const isLive = (state: State, run: RunRecord): boolean =>
+  !run.end && liveRuns(state).some(({ id }) => id === run.id);
+
+export function runTotals(state: State, run: RunRecord): Totals {
+  if (run.end) return run.end.totals;
+  if (!isLive(state, run)) return NOTHING;
+  return totalsOfRun(state.evidence.output(run.id).transcript.usage(), state.now - run.startedAt);
+}
+
+/** What has been spent, the live workers included. */
+export function spent(state: State, step?: string): Totals {
+  const { by, totals } = state.history;
+  const live = allRuns(state).filter((run) => isLive(state, run) && (step === undefined || run.step === step));
+  return live
+    .map((run) => runTotals(state, run))
+    .reduce(sum, step === undefined ? totals : (by.step.get(step) ?? NOTHING));
+}
+
+export const roleTitle = ({ files }: State, role: string): string => titleOf(files.config, role);
+
+export const slotOfRun = ({ slot, backup }: RunRecord): string => `${describeSlot(slot)}${backup ? ' (backup)' : ''}`;
+
+export function verdictOf(state: State, run: RunRecord): { mark: Mark; word: string } {
+  const { end } = run;
+  if (!end) {
+    if (!isLive(state, run)) return { mark: 'skipped', word: 'interrupted' };
+    return state.engine === 'up' ? { mark: 'live', word: 'running' } : { mark: 'held', word: 'unattended' };
+  }
+  if (end.verdict) {
+    const mark = ({ pass: 'passed', revise: 'sentBack', block: 'waiting' } as const)[end.verdict];
+    return { mark, word: state.files.config.roles.get(run.role)?.verdicts[end.verdict] ?? end.verdict };
+  }
+  if (end.outcome === 'interrupted') return { mark: 'skipped', word: 'interrupted' };
+  return { mark: 'failed', word: end.outcome === 'failure' ? 'model failed' : 'no result' };
+}
+
+export function verdictText(state: State, run: RunRecord): Text {
+  const { mark, word } = verdictOf(state, run);
+  return [MARK[mark], ' ', word];
+}

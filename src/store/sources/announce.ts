@@ -1,0 +1,29 @@
+import { basename } from 'node:path';
+import { questionTitle } from '../../policy/options.ts';
+import { conditionOf, progressOf } from '../parts/condition.ts';
+import type { Dashboard, State } from '../state.ts';
+
+/** Keeps the window's title current, and rings once for each new question, a dead engine and the end of the plan. */
+export function announce({ getState, subscribe, host }: Dashboard): () => void {
+  host.setTitle(titleOf(getState()));
+  return subscribe((state, before) => {
+    if (state.status === before.status) return;
+    if (titleOf(state) !== titleOf(before)) host.setTitle(titleOf(state));
+    const news = newsOf(state, before);
+    if (news) host.alert(`${basename(state.setup.project.dir)}: ${news}`);
+  });
+}
+
+function titleOf(state: State): string {
+  const { done, total } = progressOf(state);
+  const asks = state.files.state.questions.length > 0 ? '(!) ' : '';
+  return `${asks}${basename(state.setup.project.dir)}: ${conditionOf(state).word} ${done}/${total} · pitwall`;
+}
+
+function newsOf(state: State, before: State): string | undefined {
+  const known = new Set(before.files.state.questions.map(({ id }) => id));
+  const question = state.files.state.questions.find(({ id }) => !known.has(id));
+  if (question) return `${question.step}: ${questionTitle(question, state.files.config)}`;
+  if (state.engine === 'died' && before.engine === 'up') return 'The engine died.';
+  return state.status.state === 'done' && before.status.state === 'running' ? 'The plan is finished.' : undefined;
+}

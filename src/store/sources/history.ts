@@ -1,0 +1,94 @@
+import type { Outcome, Verdict } from '../../base/contract.ts';
+import type { Project } from '../../base/project.ts';
+import { clip } from '../../base/text.ts';
+import { describeSlot, type Slot } from '../../config/slot.ts';
+import { followJournal, type JournalEntry } from '../../engine/journal.ts';
+import { Recent } from './recent.ts';
+import { addTo, NOTHING, sum, type Totals, totalsOfRun } from './totals.ts';
+
+export interface RunRecord {
+  id: string;
+  step: string;
+  role: string;
+  slot: Slot;
+  backup: boolean;
+  startedAt: number;
+  end?: { at: number; outcome: Outcome['kind']; verdict?: Verdict; summary: string; totals: Totals };
+}
+
+export interface Remark {
+  at: number;
+  /** `command` and `output` are the Human's, at the prompt. */
+  type: JournalEntry['type'] | 'command' | 'output';
+  step?: string;
+  text: string;
+}
+
+const SLICE_BYTES = 256 * 1024;
+const MOST_TEXT = 600;
+
+/** The journal, folded as it grows. Totals cover all of it; the lists keep only its end. */
+export class History {
+  readonly runs = new Recent<RunRecord>(5000);
+  readonly remarks = new Recent<Remark>(2000);
+  readonly waits = new Recent<{ from: number; to: number }>(1000);
+  readonly landings = new Map<string, { at: number; commit: string; profile: string }>();
+  /** By step, the gate that has started and not ended. */
+  readonly gates = new Map<string, { at: number; command: string; log: string }>();
+  readonly by = { step: new Map<string, Totals>(), role: new Map<string, Totals>(), model: new Map<string, Totals>() };
+  totals = NOTHING;
+  caughtUp = false;
+  readonly #rolesRun = new Map<string, Set<string>>();
+  readonly #read: (budgetBytes: number) => JournalEntry[];
+
+  constructor(project: Project) {
+    this.#read = followJournal(project, 'start');
+  }
+
+  /** Reads one slice, and says whether there was anything in it. */
+  advance(): boolean {
+    const entries = this.#read(SLICE_BYTES);
+    for (const entry of entries) this.#fold(entry);
+    this.caughtUp ||= entries.length === 0;
+    return entries.length > 0;
+  }
+
+  #fold(entry: JournalEntry): void {
+    const { at, type, step = '' } = entry;
+    if (entry.text) this.remarks.push({ at, type, step, text: clip(entry.text, MOST_TEXT) });
+    if (type === 'gate-started') this.gates.set(step, { at, command: entry.command, log: entry.log });
+    else if (type !== 'notice' && type !== 'decision') this.gates.delete(step);
+
+    if (type === 'run-started') {
+      this.runs.push({ id: entry.run, step, role: entry.role, slot: entry.slot, backup: entry.backup, startedAt: at });
+    } else if (type === 'run-ended') this.#endRun(entry, step);
+    else if (type === 'gate') this.#count(step, { ...NOTHING, ms: entry.result.ms });
+    else if (type === 'question-closed' && entry.kind !== 'offer')
+      this.waits.push({ from: at - entry.waitedMs, to: at });
+    else if (type === 'landed') {
+      this.landings.set(step, { at, commit: entry.commit, profile: entry.profile });
+      this.#rolesRun.delete(step);
+    }
+  }
+
+  #endRun(entry: Extract<JournalEntry, { type: 'run-ended' }>, step: string): void {
+    const { at, role, slot, usage, outcome, verdict } = entry;
+    const roles = this.#rolesRun.get(step) ?? new Set();
+    const totals = {
+      ...totalsOfRun(usage, entry.ms),
+      retries: Number(roles.has(role)),
+      unpriced: Number(usage.cost === undefined && outcome !== 'failure'),
+    };
+    this.#rolesRun.set(step, roles.add(role));
+    this.#count(step, totals);
+    addTo(this.by.role, role, totals);
+    addTo(this.by.model, describeSlot({ ...slot, effort: undefined }), totals);
+    const run = this.runs.items.findLast(({ id }) => id === entry.run);
+    if (run) run.end = { at, outcome, verdict, summary: clip(entry.summary, MOST_TEXT), totals };
+  }
+
+  #count(step: string, totals: Totals): void {
+    this.totals = sum(this.totals, totals);
+    addTo(this.by.step, step, totals);
+  }
+}

@@ -1,0 +1,48 @@
+import { messageOf } from '../../base/errors.ts';
+import { readUserFile } from '../../base/files.ts';
+import type { Project } from '../../base/project.ts';
+import { type Files, readFiles } from '../../engine/files.ts';
+import { engineDied, isEngineUp } from '../../engine/lock.ts';
+import { type Decision, parseDecisions } from '../../memory/decisions.ts';
+import { decisionsPath } from '../../memory/paths.ts';
+import { type Status, statusOf } from '../../policy/status.ts';
+import { lastCall } from '../last-call.ts';
+
+/** What the files and the lock say. Parts that have not changed keep their identity. */
+export interface World {
+  now: number;
+  /** The last that could be read, and why there are no newer ones. */
+  files: Files;
+  decisions: Decision[];
+  problem?: unknown;
+  engine: 'up' | 'down' | 'died';
+  status: Status;
+}
+
+export function readWorld(project: Project, last?: World): World {
+  const now = Date.now();
+  const engine = engineDied(project) ? 'died' : isEngineUp(project) ? 'up' : 'down';
+  const { files, decisions, problem } = readMemory(project, last);
+  const status = statusOf(files, { engineUp: engine === 'up', now });
+  return { now, files, decisions, problem, engine, status };
+}
+
+function readMemory(project: Project, last?: World): Pick<World, 'files' | 'decisions' | 'problem'> {
+  try {
+    const path = decisionsPath(project);
+    return { files: readFiles(project), decisions: decisionsIn(readUserFile(path) ?? '', path) };
+  } catch (problem) {
+    if (!last) throw problem;
+    return { files: last.files, decisions: last.decisions, problem };
+  }
+}
+
+const decisionsIn = lastCall(parseDecisions);
+
+export const differs = (a: World, b: World): boolean =>
+  a.files.plan !== b.files.plan ||
+  a.files.state !== b.files.state ||
+  a.files.config !== b.files.config ||
+  a.decisions !== b.decisions ||
+  a.engine !== b.engine ||
+  messageOf(a.problem) !== messageOf(b.problem);

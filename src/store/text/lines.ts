@@ -1,0 +1,95 @@
+import { plainText } from '../../base/text.ts';
+import { fromSpans, type Span, spaces, spansOf, type Text } from './style.ts';
+import { startOf, widthOf } from './width.ts';
+
+/** When `body` wraps, it hangs after `lead`. `end` sits at the right edge of the first row. */
+export type Line = Text | Parts;
+
+interface Parts {
+  lead?: Text;
+  body: Text;
+  end?: Text;
+}
+
+export const measure = (text: Text): number => spansWidth(spansOf(text));
+
+export const widest = (texts: readonly Text[]): number =>
+  texts.reduce<number>((most, text) => Math.max(most, measure(text)), 0);
+
+export const partsOf = (line: Line): Parts => (typeof line === 'object' && 'body' in line ? line : { body: line });
+
+/** The lines of a worker's, a gate's or a file's text. */
+export const linesOf = (text: string): string[] => plainText(text).trimEnd().split('\n');
+
+/** At most `width` columns, ending in an ellipsis where something was left out. */
+export function cut(text: Text, width: number): Text {
+  const spans = spansOf(text);
+  if (spansWidth(spans) <= width) return text;
+  if (width < 1) return '';
+  const [start] = splitAt(spans, width - 1);
+  return fromSpans([...start, { text: '…', styles: start.at(-1)?.styles ?? [] }]);
+}
+
+/** One row of exactly `width` columns. */
+export function fit(line: Line, width: number): Text {
+  const { lead, body, end } = partsOf(line);
+  const right = cut(end, endRoom(width));
+  const taken = measure(right);
+  const left = cut([lead, body], width - (taken && taken + 2));
+  return [left, spaces(width - measure(left) - taken), right];
+}
+
+/** As many rows as the line needs, broken between words where possible. */
+export function wrap(line: Line, width: number): Line[] {
+  const { lead, body, end } = partsOf(line);
+  const indent = measure(lead);
+  const taken = Math.min(measure(end), endRoom(width));
+  const room = Math.max(2, width - indent - (taken && taken + 2));
+  const rows: Line[] = [];
+  let rest = spansOf(body);
+  do {
+    const [row, next] = splitAt(rest, breakColumn(rest, room));
+    rows.push(rows.length ? { lead: spaces(indent), body: fromSpans(row) } : { lead, body: fromSpans(row), end });
+    rest = withoutLeadingSpace(next);
+  } while (rest.length > 0);
+  return rows;
+}
+
+/** The first choice that fits, or else the last. */
+export const firstToFit = (width: number, ...choices: Text[]): Text =>
+  choices.find((choice) => measure(choice) <= width) ?? choices.at(-1);
+
+const endRoom = (width: number): number => Math.floor(width * 0.55);
+
+const spansWidth = (spans: readonly Span[]): number => spans.reduce((sum, span) => sum + widthOf(span.text), 0);
+
+function breakColumn(spans: readonly Span[], room: number): number {
+  const start = startOf(spans.map((span) => span.text).join(''), room + 1);
+  const space = start.lastIndexOf(' ');
+  return widthOf(start) < room || space < start.length / 2 || spansWidth(spans) <= room
+    ? room
+    : widthOf(start.slice(0, space));
+}
+
+function splitAt(spans: readonly Span[], column: number): [Span[], Span[]] {
+  let left = column;
+  for (const [index, span] of spans.entries()) {
+    const start = startOf(span.text, left);
+    if (start.length < span.text.length) {
+      // A grapheme wider than the whole row must still be consumed, or wrapping would never end.
+      const rest = span.text.slice(start.length || (left === column && column > 1 ? 1 : 0));
+      return [
+        [...spans.slice(0, index), { ...span, text: start }],
+        [{ ...span, text: rest }, ...spans.slice(index + 1)],
+      ];
+    }
+    left -= widthOf(start);
+  }
+  return [[...spans], []];
+}
+
+function withoutLeadingSpace([first, ...rest]: readonly Span[]): Span[] {
+  if (!first) return [];
+  const text = first.text.trimStart();
+  return text ? [{ ...first, text }, ...rest] : withoutLeadingSpace(rest);
+}

@@ -1,0 +1,165 @@
+import { open } from '../dialogs/dialog.ts';
+import { DIFF_KEY, EDIT_KEY, FOLLOW_KEY, NOTE_KEY, REJECT_KEY, ROLE_KEYS, SLOTS_KEY } from '../keys/step-keys.ts';
+import { enter, read } from '../navigation.ts';
+import { listPane } from '../panes/list.ts';
+import { beside, clamp, inside, type Layout, type Pane, type Size, stacked } from '../panes/pane.ts';
+import { awayPane } from '../parts/away.ts';
+import { cardPane } from '../parts/card.ts';
+import { GATES, runningGate } from '../parts/loop.ts';
+import { stepMark } from '../parts/marks.ts';
+import { gatePane, outputPane } from '../parts/output.ts';
+import { headingOf, questionLines, questionsOf, waitOf } from '../parts/question.ts';
+import { latestRun, liveRuns } from '../parts/runs.ts';
+import { noStep, type Subject, selected, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';
+import type { State } from '../state.ts';
+import { fit, wrap } from '../text/lines.ts';
+import { markdownLines } from '../text/markdown.ts';
+import { accent, dim } from '../text/style.ts';
+import type { View } from './view.ts';
+
+const NO_CARDS =
+  'The plan has no cards yet. Press e and write one: a heading such as "## S1 — Add a login page" is enough.';
+
+export const board: View = {
+  name: 'board',
+  title: 'Board',
+  about: 'the steps, the selected card with its loop, and its worker.',
+  opens: ['1', 'alt+w'],
+  keys: [
+    {
+      keys: ['tab'],
+      label: (state) => liveRuns(state).length > 0 && 'worker',
+      help: "To the selected step's worker if it is live, else to the live one.",
+      run({ setState }, state) {
+        const live = liveRuns(state);
+        const stays = live.length === 0 || live.some(({ step }) => step === state.step);
+        setState({ ...selectStep(stays ? state.step : undefined), ...enter(state, 'worker') });
+      },
+    },
+    {
+      keys: ['enter'],
+      label: (state) => (state.station !== undefined || liveRuns(state).length === 0) && 'open',
+      help: "Open the selected role's latest run, or the gates' logs.",
+      unless: (state) =>
+        state.station !== GATES && !latestRun(state, selectedStep(state)?.id, state.station) && 'It has not run yet.',
+      run: ({ setState }, state) =>
+        setState(
+          state.station === GATES
+            ? { ...enter(state, 'diff'), chosen: { ...state.chosen, diff: GATES } }
+            : { ...enter(state, 'worker'), run: undefined },
+        ),
+    },
+    FOLLOW_KEY,
+    DIFF_KEY,
+    ...ROLE_KEYS,
+    SLOTS_KEY,
+    REJECT_KEY,
+    EDIT_KEY,
+    { ...NOTE_KEY, label: undefined },
+    {
+      keys: ['v'],
+      help: 'Read the card as it is written.',
+      unless: noStep,
+      run({ setState }, state) {
+        const { id = '', text = '' } = selected(state)?.card ?? {};
+        const lines = markdownLines(text);
+        setState(read(state, `The card of ${id}`, () => lines));
+      },
+    },
+    {
+      keys: ['f'],
+      label: ({ status, size }) => status.steps.length > size.height / 2 && 'filter',
+      help: 'Filter the steps by ID, title or status.',
+      run: ({ setState }, { filter }) =>
+        setState(
+          open({
+            title: 'Filter the steps',
+            input: { label: 'Filter', placeholder: 'words of an ID or a title, or todo, done, waiting…', text: filter },
+            words: { enter: 'keep', esc: 'clear' },
+            onText: (filter) => ({ filter }),
+            submit() {},
+          }),
+        ),
+    },
+  ],
+
+  layout(state, { width, height }) {
+    // A notice gives way to the card, and the summary to a question.
+    const asking = height >= 14 ? askingPane(state, width, height >= 28 ? 4 : 2) : undefined;
+    const away = height - (asking?.height ?? 0) >= 12 ? awayPane(state, width) : undefined;
+    const rest = height - (asking?.height ?? 0) - (away?.height ?? 0);
+    const subject = selected(state);
+    const left = subject ? clamp(Math.round(width * 0.27), 24, 44) : width;
+    const steps = stepsPane(state, { width: left, height: rest });
+    return stacked(
+      away,
+      beside(steps, subject && detail(state, subject, { width: width - left, height: rest })),
+      asking,
+    );
+  },
+};
+
+function stepsPane(state: State, size: Size): Pane {
+  const steps = shownSteps(state);
+  const step = selectedStep(state);
+  const index = step ? steps.indexOf(step) : -1;
+  const idWidth = Math.min(
+    8,
+    steps.reduce((most, { id }) => Math.max(most, id.length), 0),
+  );
+  const hint = steps.length > inside(size).height && `${index + 1} of ${steps.length}`;
+  return listPane(
+    { ...size, id: 'steps', title: 'Steps', aside: state.filter && accent(`"${state.filter}"`), hint },
+    {
+      items: steps,
+      selected: index,
+      select: ({ id }) => selectStep(id),
+      draw: (step) => [
+        {
+          lead: [stepMark(step, state.engine === 'up'), ' ', fit(dim(step.id), idWidth), ' '],
+          body: step.status === 'skipped' || step.status === 'parked' ? dim(step.title) : step.title,
+        },
+      ],
+      empty: state.status.steps.length ? 'No step matches. Esc clears the filter.' : NO_CARDS,
+    },
+  );
+}
+
+/** The card, with whatever is working on it or last did. */
+function detail(state: State, subject: Subject, size: Size): Layout {
+  const { width, height } = size;
+  const { station } = state;
+  const gate = station === undefined || station === GATES ? runningGate(state, subject.step.id) : undefined;
+  const run = latestRun(state, subject.step.id, station === GATES ? undefined : station);
+  const tail = (size: Size) =>
+    gate ? gatePane(state, gate, size) : run && outputPane(state, run, { ...size, id: 'tail' });
+  if (!(gate || run) || height < 14) return cardPane(state, subject, size);
+  if (width >= 140) {
+    const half = Math.floor(width / 2);
+    return beside(cardPane(state, subject, { width: half, height }), tail({ width: width - half, height }));
+  }
+  const top = Math.round(height * (subject.step.status === 'done' || height < 24 ? 0.64 : 0.55));
+  return stacked(cardPane(state, subject, { width, height: top }), tail({ width, height: height - top }));
+}
+
+/** A question shows itself, and takes no key but its own. */
+function askingPane(state: State, width: number, mostRows: number): Pane | undefined {
+  const [question, ...others] = questionsOf(state);
+  if (!question || state.dialog) return undefined;
+  const rows = questionLines(question)
+    .filter(Boolean)
+    .slice(0, mostRows)
+    .flatMap((line) => wrap(line, inside({ width, height: 0 }).width))
+    .slice(0, mostRows);
+  const hint = others.length ? `! shows all ${others.length + 1}` : '! to answer';
+  return {
+    id: 'asking',
+    title: headingOf(state, question),
+    aside: waitOf(state, question),
+    hint,
+    tone: 'warn',
+    rows,
+    width,
+    height: rows.length + 2,
+  };
+}

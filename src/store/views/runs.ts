@@ -1,0 +1,90 @@
+import { formatDuration, formatTokens } from '../../base/format.ts';
+import { plural } from '../../base/text.ts';
+import { choose, chosenIndex, enter } from '../navigation.ts';
+import { listPane, POINTER } from '../panes/list.ts';
+import { inside } from '../panes/pane.ts';
+import { costOf, when } from '../parts/figures.ts';
+import { allRuns, roleTitle, runTotals, slotOfRun, verdictText } from '../parts/runs.ts';
+import type { RunRecord } from '../sources/history.ts';
+import type { State } from '../state.ts';
+import { widest } from '../text/lines.ts';
+import { dim } from '../text/style.ts';
+import { type Column, table } from '../text/table.ts';
+import type { View } from './view.ts';
+
+export const runs: View = {
+  name: 'runs',
+  title: 'Runs',
+  about: 'every run, newest first, with its role, model, verdict, time and cost.',
+  opens: ['3', 'alt+a'],
+  keys: [
+    {
+      keys: ['enter'],
+      label: 'open',
+      help: 'Open the run.',
+      unless: (state) => allRuns(state).length === 0 && 'No worker has run yet.',
+      run({ setState }, state) {
+        const { items, selected } = listOf(state);
+        const run = items[selected];
+        setState({ ...enter(state, 'worker'), run: run?.id, step: run?.step, station: undefined, filter: '' });
+      },
+    },
+  ],
+
+  layout(state, size) {
+    const list = listOf(state);
+    const { head, row } = table(columnsOf(state, list.items), inside(size).width - POINTER);
+    const { dropped } = state.history.runs;
+    const aside = list.items.length > 0 && dim(`${dropped ? 'the last ' : ''}${plural(list.items.length, 'run')}`);
+    return listPane(
+      { ...size, id: 'runs', title: 'Runs', aside },
+      {
+        ...list,
+        head: list.items.length ? [['  ', head]] : [],
+        // The top row stands for the newest, whichever that becomes.
+        select: ({ id }, index) => choose(state, 'runs', index ? id : ''),
+        draw: (run) => [row(run)],
+        empty: 'No worker has run yet. Press s to start.',
+      },
+    );
+  },
+};
+
+function listOf(state: State) {
+  const items = allRuns(state).toReversed();
+  return { items, selected: chosenIndex(state, 'runs', items, ({ id }) => id) };
+}
+
+function columnsOf(state: State, runs: RunRecord[]): Column<RunRecord>[] {
+  const unknown = dim('?');
+  const totals = (run: RunRecord) => runTotals(state, run);
+  const newest = runs.slice(0, 100);
+  const sized = (title: string, most: number, cell: Column<RunRecord>['cell']) => ({
+    title,
+    cell,
+    width: Math.min(most, widest([title, ...[...newest, ...runs.slice(-1)].map(cell)])),
+  });
+  const wide = state.size.width >= 110;
+  return [
+    { ...sized('Start', 12, (run) => dim(when(run.startedAt, state.now))), from: 70 },
+    sized('Step', 8, (run) => run.step),
+    sized('Role', 10, (run) => roleTitle(state, run.role)),
+    wide ? sized('Model', 30, slotOfRun) : { title: 'Model', width: 8, grows: true, cell: slotOfRun },
+    sized('Verdict', 19, (run) => verdictText(state, run)),
+    {
+      title: 'Time',
+      width: wide ? 10 : 7,
+      right: true,
+      cell: (run) => (totals(run).runs ? formatDuration(totals(run).ms) : unknown),
+    },
+    {
+      title: 'Tokens',
+      width: 6,
+      right: true,
+      from: 90,
+      cell: (run) => (totals(run).tokens === undefined ? unknown : formatTokens(totals(run).tokens ?? 0)),
+    },
+    { title: 'Cost', width: 6, right: true, cell: (run) => costOf(totals(run), '') || unknown },
+    { title: 'Summary', width: 0, grows: true, from: 104, cell: (run) => dim(run.end?.summary) },
+  ];
+}
