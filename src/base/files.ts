@@ -3,8 +3,7 @@ import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { FileError, hasCode, messageOf } from './errors.ts';
 
-const MEGABYTE = 1024 * 1024;
-export const MAX_FILE_BYTES = 16 * MEGABYTE;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_EDIT_ROUNDS = 20;
 
 /** A file's text, or nothing if there is no such file. */
@@ -32,13 +31,13 @@ export function readUserFile(path: string, maxBytes = MAX_FILE_BYTES): string | 
 }
 
 /** Edits a file that the Human may be saving too: if it changes meanwhile, the edit is made again on their text. */
-export function editFile(path: string, edit: (text: string) => string): void {
+export function editFile(path: string, edit: (text: string) => string, maxBytes = MAX_FILE_BYTES): void {
   for (let round = 0; round < MAX_EDIT_ROUNDS; round++) {
-    const before = readUserFile(path);
+    const before = readUserFile(path, maxBytes);
     const after = edit(before ?? '');
     if (after === (before ?? '')) return;
-    if (Buffer.byteLength(after) > MAX_FILE_BYTES) throw tooLarge(path, MAX_FILE_BYTES);
-    if (replaceFile(path, after, () => readUserFile(path) === before)) return;
+    if (Buffer.byteLength(after) > maxBytes) throw tooLarge(path, maxBytes);
+    if (replaceFile(path, after, () => readUserFile(path, maxBytes) === before)) return;
   }
   throw new FileError({ file: path, line: 1, cause: 'Another program keeps rewriting this file. Stop that program.' });
 }
@@ -63,7 +62,8 @@ function readBounded(path: string, maxBytes: number): Buffer | undefined {
 }
 
 function tooLarge(file: string, maxBytes: number): FileError {
-  return new FileError({ file, line: 1, cause: `This file may hold ${maxBytes / MEGABYTE} MB at most. Shorten it.` });
+  const limit = maxBytes < 2 ** 20 ? `${maxBytes / 2 ** 10} KB` : `${maxBytes / 2 ** 20} MB`;
+  return new FileError({ file, line: 1, cause: `This file may hold ${limit} at most. Shorten it.` });
 }
 
 // write-file-atomic would rename a short write into place, and has no last look before its rename.

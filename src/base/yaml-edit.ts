@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CST, isMap, isNode, isScalar, isSeq, Lexer, type Pair, type YAMLMap, type YAMLSeq } from 'yaml';
+import { CST, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap, type YAMLSeq } from 'yaml';
 import { FileError } from './errors.ts';
 import { applySplices, insertion, lineEndingOf, type Splice } from './splice.ts';
-import { errorAt, isRecord, keyName, parseYaml, type YamlFile } from './yaml-read.ts';
+import { errorAt, isRecord, keyName, lex, parseYaml, type YamlFile } from './yaml-read.ts';
 import { renderBlock, renderInline, type Style } from './yaml-render.ts';
 
 type Fields = Record<string, unknown>;
@@ -222,7 +222,7 @@ function endOf(node: unknown): number {
 function commentsOf(text: string): Splice[] {
   const comments: Splice[] = [];
   let [start, previous] = [0, ''];
-  for (const token of new Lexer().lex(text.replace(/\r(?!\n)/g, '\n'))) {
+  for (const token of lex(text)) {
     if (token.startsWith('#') && previous !== CST.SCALAR) {
       comments.push({ start, end: start + token.length, text: token.trimEnd() });
     }

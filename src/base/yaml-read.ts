@@ -1,4 +1,6 @@
 import {
+  Composer,
+  type CST,
   type Document,
   isAlias,
   isCollection,
@@ -6,7 +8,8 @@ import {
   isNode,
   isScalar,
   isSeq,
-  parseDocument,
+  Lexer,
+  Parser,
   type YAMLError,
 } from 'yaml';
 import { FileError } from './errors.ts';
@@ -28,12 +31,16 @@ export interface YamlFile {
   scalars: 'typed' | 'text';
 }
 
+type Fail = (offset: number, cause: string) => FileError;
+
 export function parseYaml(text: string, file: string, scalars: YamlFile['scalars']): YamlFile {
   const schema = scalars === 'text' ? { schema: 'failsafe', customTags: ['null' as const] } : {};
-  // The parser knows no lone carriage return, and its own check for duplicate keys is quadratic.
-  const options = { ...schema, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' as const };
-  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
-  const fail = (offset: number, cause: string) => new FileError({ file, line: lineAt(text, offset), cause });
+  const fail: Fail = (offset, cause) => new FileError({ file, line: lineAt(text, offset), cause });
+  // The library's own check for duplicate keys is quadratic.
+  const composer = new Composer({ ...schema, merge: true, uniqueKeys: false, logLevel: 'error' });
+  const [document, second] = composer.compose(tokensOf(text, fail), true, text.length);
+  if (!document || second)
+    throw fail(second?.range[0] ?? 0, 'A second YAML document starts here. Remove the "---" line.');
   const [error] = document.errors;
   if (error) throw fail(error.pos[0], explain(error));
   checkNodes(document, fail);
@@ -73,24 +80,33 @@ export const keyName = (key: unknown): string => String((isScalar(key) ? key.sou
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** The lexer knows no lone carriage return. */
+export const lex = (text: string): Iterable<string> => new Lexer().lex(text.replace(/\r(?!\n)/g, '\n'));
+
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
 
 function explain({ code, message }: YAMLError): string {
   if (code === 'TAB_AS_INDENT') return 'YAML cannot be indented with tabs. Use spaces.';
-  if (code === 'MULTIPLE_DOCS') return 'A second YAML document starts here. Remove the "---" line.';
-  if (code === 'RESOURCE_EXHAUSTION') return tooDeep;
   return `This is not valid YAML: ${oneLine(message, 120)}. Check the indentation. ${QUOTE_IT}`;
 }
 
-const tooDeep = `This is nested more than ${MAX_DEPTH} levels deep. Flatten it.`;
+/** Depth is limited as the text is read, since building a deep document would overflow the stack. */
+function* tokensOf(text: string, fail: Fail): Generator<CST.Token> {
+  const parser = new Parser();
+  for (const lexeme of lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MAX_DEPTH + 2)
+      throw fail(parser.offset - 1, `This is nested more than ${MAX_DEPTH} levels deep. Flatten it.`);
+  }
+  yield* parser.end();
+}
 
-function checkNodes(document: Document.Parsed, fail: (offset: number, cause: string) => FileError): void {
+function checkNodes(document: Document.Parsed, fail: Fail): void {
   const finishedAnchors = new Set<string>();
   let aliases = 0;
-  const check = (node: unknown, depth: number): void => {
+  const check = (node: unknown): void => {
     if (!isNode(node)) return;
     const offset = node.range?.[0] ?? 0;
-    if (depth > MAX_DEPTH) throw fail(offset, tooDeep);
     if (isAlias(node)) {
       if (++aliases > MAX_ALIASES) throw fail(offset, `A file may use ${MAX_ALIASES} aliases. Write the values out.`);
       if (finishedAnchors.has(node.source)) return;
@@ -99,7 +115,7 @@ function checkNodes(document: Document.Parsed, fail: (offset: number, cause: str
     // `! grep TODO` would otherwise lose its "!" and mean the opposite.
     if (node.tag && !node.tag.startsWith('tag:')) throw fail(offset, `YAML reads a leading "!" as a tag. ${QUOTE_IT}`);
     if (node.anchor) finishedAnchors.delete(node.anchor);
-    if (isSeq(node)) for (const item of node.items) check(item, depth + 1);
+    if (isSeq(node)) for (const item of node.items) check(item);
     const keys = new Set<string>();
     for (const { key, value } of isMap(node) ? node.items : []) {
       const at = (isNode(key) && key.range?.[0]) || offset;
@@ -107,9 +123,9 @@ function checkNodes(document: Document.Parsed, fail: (offset: number, cause: str
       const name = keyName(key);
       if (keys.has(name)) throw fail(at, `"${oneLine(name, 40)}" is set twice. Keep one of the two.`);
       keys.add(name);
-      check(value, depth + 1);
+      check(value);
     }
     if (node.anchor) finishedAnchors.add(node.anchor);
   };
-  check(document.contents, 0);
+  check(document.contents);
 }

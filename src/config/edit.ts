@@ -5,22 +5,21 @@ import { configWith } from './load.ts';
 import type { SlotKind } from './models.ts';
 import { configPath, parseSettings } from './settings-file.ts';
 import type { Slot } from './slot.ts';
+import { MAX_SETTINGS_BYTES } from './values.ts';
 
 /** Sets or clears one slot in the project's settings. A change that would make them unusable is refused. */
 export function setSlot(memoryDir: string, role: string, kind: SlotKind, slot: Slot | string | undefined): void {
   const file = configPath(memoryDir);
-  editFile(file, (text) => {
-    const edited = parseSettings(withSlot(text, file, role, kind, slot), file);
-    configWith(edited, memoryDir);
-    return edited.yaml.text;
-  });
-}
-
-export function withSlot(text: string, file: string, role: string, kind: SlotKind, slot: Slot | string | undefined) {
-  const { yaml } = parseSettings(text, file);
   const written: unknown = slot && JSON.parse(JSON.stringify(slot));
-  const settings = withValue(yaml.value, ['models', role, kind], written);
-  return settings === yaml.value ? text : editYaml(yaml, isRecord(settings) ? settings : {}).text;
+  const edit = (text: string) => {
+    const { yaml } = parseSettings(text, file);
+    const wanted = withValue(yaml.value, ['models', role, kind], written);
+    if (wanted === yaml.value) return text;
+    const edited = editYaml(yaml, isRecord(wanted) ? wanted : {}).text;
+    configWith(parseSettings(edited, file), memoryDir);
+    return edited;
+  };
+  editFile(file, edit, MAX_SETTINGS_BYTES);
 }
 
 /** A copy with `value` at `path`. A key that is left with nothing under it goes. */

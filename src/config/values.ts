@@ -4,7 +4,7 @@ import { suggest } from '../base/nearest.ts';
 import { oneLine } from '../base/text.ts';
 import { describePath, errorAt, isRecord, type YamlFile } from '../base/yaml-read.ts';
 
-export const MAX_SETTINGS_BYTES = 1024 * 1024;
+export const MAX_SETTINGS_BYTES = 256 * 1024;
 
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const DURATION_PART =

@@ -35,6 +35,8 @@ export interface Section {
 
 const LABEL_LEVEL = 7;
 
+const isOnePath = (text: string): boolean => !/\s/.test(text) && /\/|\.\w/.test(text);
+
 export function readBody(lines: Line[], cardId: string): Body {
   const reader = new BodyReader(cardId);
   for (const line of lines) reader.read(line);
@@ -74,7 +76,9 @@ class BodyReader {
   #readText(line: Line): void {
     const listed = line.heading ? undefined : listLineOf(line);
     const text = line.text.slice(listed?.textAt);
-    const isItem = listed && (listed.box || writtenIdOf(text, this.cardId));
+    const hasId = listed && writtenIdOf(text, this.cardId);
+    const isItem = listed && (listed.box || hasId);
+    const isBoxedTarget = listed?.box && !hasId && this.#field?.name === 'targets' && isOnePath(text.trim());
     const label = isItem ? undefined : labelOf(line);
     const field = fieldOf(label);
     const isInItem = this.#item !== undefined && !line.heading && indentOf(line) > indentOf(this.#item.line) + 1;
@@ -82,7 +86,7 @@ class BodyReader {
     const isOtherLabel = label && !listed && (label.marked || (this.#field && !label.value));
     const isWrapped = !(listed || isOtherLabel || this.#afterBlank || /^\s*[>|<]/.test(text));
 
-    if (isItem && this.#field?.name === 'targets' && /^\S+$/.test(text.trim())) this.#addValue(line, text);
+    if (isBoxedTarget) this.#addValue(line, text);
     else if (isItem) this.#addItem(line, listed);
     else if (label && field && (label.marked || !(isInItem || isListedItem))) this.#open(field, label, line);
     else if (this.#item && (isInItem || isWrapped)) this.#item.more.push(line);
@@ -143,7 +147,7 @@ class BodyReader {
     const id = writtenIdOf(line.text.slice(listed.textAt), this.cardId);
     const letter = /\.([OJ])\d+$/i.exec(id?.id ?? '')?.[1]?.toUpperCase();
     const kind = letter === 'O' ? 'objective' : letter === 'J' ? 'judgment' : (this.#section?.kind ?? 'do');
-    this.#item = { ...listed, line, more: [], id, kind };
+    this.#item = { box: listed.box, textAt: listed.textAt, line, more: [], id, kind };
     this.body.items.push(this.#item);
     this.#field = undefined;
     if (this.#section) this.#section.hasItems = true;

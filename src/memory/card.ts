@@ -12,7 +12,7 @@ import { doubtAbout, targetsIn } from './targets.ts';
 
 /** A card with the places of its parts, for editing. Its dependencies are filled in once all cards are known. */
 export interface ReadCard {
-  card: Card;
+  card: Omit<Card, 'dependsOn'>;
   lines: Line[];
   body: Body;
   /** The Status fields that were understood. */
@@ -29,7 +29,7 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
   const [risk] = understood(body, 'risk', (value) => riskIn(value)?.meaning, 'low, normal or high', warn);
   const [profile] = understood(body, 'profile', (value) => firstWord(value) || undefined, "a profile's name", warn);
   const read = { lines, body, statuses: statuses.map(({ field }) => field) };
-  const card: Card = {
+  const card: ReadCard['card'] = {
     id,
     title,
     line,
@@ -37,7 +37,6 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
     digest: digestOf(read, title, items),
     status: statuses[0]?.meaning ?? statusByBoxes(body),
     statusStated: statuses.length > 0,
-    dependsOn: [],
     ...(profile && { profile: { name: profile.meaning, line: profile.field.line.number } }),
     risk: risk?.meaning ?? 'normal',
     targets: targetsOf(body, warn),

@@ -12,12 +12,12 @@ const MAX_DEPENDENCIES = 1_000_000;
 const WORD_OR_RANGE = /\.{2,3}|[–—…]| - |[\p{L}\d](?:[-_.]?[\p{L}\d])*/gu;
 const RANGE = /^(?:\.{2,3}|[–—…]| - |to|through)$/;
 
-/** Fills in each card's `dependsOn`, and refuses a cycle. */
-export function linkCards(read: ReadCard[], file: string, warn: Warn): void {
+/** The cards with their `dependsOn`. A cycle is refused. */
+export function linkCards(read: ReadCard[], file: string, warn: Warn): Card[] {
   const ids = read.map(({ card }) => card.id);
   const places = new Map(ids.map((id, place) => [id.toLowerCase(), place]));
   let total = 0;
-  for (const [place, { card, body }] of read.entries()) {
+  const cards = read.map(({ card, body }, place) => {
     const values = body.fields.flatMap((field) => (field.name === 'depends' ? field.values : []));
     const named = new Set<string>();
     for (const { line, text } of values.filter(({ text }) => !saysNone(text))) {
@@ -39,9 +39,11 @@ export function linkCards(read: ReadCard[], file: string, warn: Warn): void {
     }
     // Where nothing could be read, waiting for the card before is the careful guess.
     const isStated = named.size > 0 || values.some(({ text }) => saysNone(text));
-    card.dependsOn = isStated ? [...named] : ids.slice(Math.max(0, place - 1), place);
-  }
-  refuseCycle(read, file);
+    return { ...card, dependsOn: isStated ? [...named] : ids.slice(Math.max(0, place - 1), place) };
+  });
+  const circle = cycleIn(new Map(cards.map((card) => [card.id, card])));
+  if (circle) throw cycleError(circle, read, file);
+  return cards;
 }
 
 /** Each card that the text names, as a range of places in the plan. */
@@ -72,8 +74,7 @@ function wordsOf(text: string, places: Map<string, number>): string[] {
   });
 }
 
-function refuseCycle(read: ReadCard[], file: string): void {
-  const cards = new Map(read.map(({ card }) => [card.id, card]));
+function cycleIn(cards: Map<string, Card>): string[] | undefined {
   const seen = new Map<Card, 'on the way' | 'clear'>();
   for (const first of cards.values()) {
     // A plan can be one chain of 10,000 cards, which is too deep for recursion.
@@ -86,19 +87,18 @@ function refuseCycle(read: ReadCard[], file: string): void {
         way.pop();
       } else if (!seen.has(card)) way.push({ card, next: 0 });
       else if (seen.get(card) === 'on the way') {
-        const circle = way.slice(way.findIndex((each) => each.card === card)).map((each) => each.card);
-        throw cycleError(circle, read, file);
+        return way.slice(way.findIndex((each) => each.card === card)).map((each) => each.card.id);
       }
     }
   }
+  return undefined;
 }
 
-function cycleError(circle: Card[], read: ReadCard[], file: string): FileError {
-  const members = new Set(circle);
+function cycleError(ids: string[], read: ReadCard[], file: string): FileError {
+  const members = new Set(ids);
   const fields = read
-    .filter(({ card }) => members.has(card))
+    .filter(({ card }) => members.has(card.id))
     .map(({ body }) => body.fields.find(({ name }) => name === 'depends'));
-  const ids = circle.map(({ id }) => id);
   const shown = [...(ids.length > 8 ? [...ids.slice(0, 4), '…', ...ids.slice(-3)] : ids), ids[0]].join(' → ');
   const hint = fields.includes(undefined) ? ' A card with no "Depends on" waits for the card before it.' : '';
   const cause = `These cards wait for each other: ${shown}. Remove one dependency.${hint}`;

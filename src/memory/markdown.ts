@@ -32,7 +32,7 @@ export interface Literal {
 
 export function readLines(text: string, file: string): Line[] {
   const lines = splitLines(text, file);
-  if (/```|~~~|<!--/.test(text)) markLiterals(lines, file);
+  markLiterals(lines, file);
   for (const [index, line] of lines.entries()) if (!line.literal) markHeading(line, lines[index - 1], lines[index + 1]);
   return lines;
 }
@@ -77,7 +77,26 @@ function splitLines(text: string, file: string): Line[] {
   return lines;
 }
 
+/** A heading at the margin ends every list and quote, so the parser can go a section at a time and skip most. */
 function markLiterals(lines: Line[], file: string): void {
+  const nextHeading = (from: number) => {
+    let index = from;
+    while (index < lines.length && !/^#{1,6} /.test(lines[index]?.text ?? '')) index++;
+    return Math.min(index, lines.length);
+  };
+  for (let start = 0, end = nextHeading(1); start < lines.length; ) {
+    const section = lines.slice(start, end);
+    const literals = section.some(({ text }) => /```|~~~|<!--/.test(text)) ? literalsIn(section, file) : [];
+    if (literals.at(-1)?.missingEnd && end < lines.length) end = nextHeading(end + section.length);
+    else {
+      for (const literal of literals) for (const line of literal.lines) line.literal = literal;
+      [start, end] = [end, nextHeading(end + 1)];
+    }
+  }
+}
+
+function literalsIn(lines: Line[], file: string): Literal[] {
+  const literals: Literal[] = [];
   const tokens: Token[] = [];
   parser.block.parse(`${lines.map(({ text }) => text).join('\n')}\n`, parser, {}, tokens);
   for (const { type, map, content, markup, level } of tokens) {
@@ -85,7 +104,7 @@ function markLiterals(lines: Line[], file: string): void {
     if (level >= MAX_NESTING - 1) {
       throw new FileError({
         file,
-        line: first + 1,
+        line: lines[first]?.number ?? 1,
         cause: 'These lists or quotes are nested too deeply. Flatten them.',
       });
     }
@@ -97,8 +116,9 @@ function markLiterals(lines: Line[], file: string): void {
     if (!isClosed && level === 0) literal.missingEnd = isComment ? '-->' : markup;
     // What follows a comment on its line is there to be seen.
     if (isComment && isClosed && !content.trimEnd().endsWith('-->')) literal.lines.pop();
-    for (const line of literal.lines) line.literal = literal;
+    literals.push(literal);
   }
+  return literals;
 }
 
 function markHeading(line: Line, above: Line | undefined, below: Line | undefined): void {

@@ -16,7 +16,7 @@ export type Warn = (line: Pick<Line, 'number'>, cause: string) => void;
 const CARD_FORM = 'Start a card with a heading such as "## S1 — Title".';
 const GATE_FORM = 'Write it as "- [ ] `$ command`" under "### Objective gates".';
 
-export function warnInCard(card: Card, body: Body, warn: Warn): void {
+export function warnInCard(card: Pick<Card, 'id' | 'items'>, body: Body, warn: Warn): void {
   for (const item of card.items) {
     const cause = missInItem(item, card.id);
     if (cause && body.items.length > 0) warn({ number: item.line }, cause);
@@ -159,7 +159,7 @@ function isCardWithoutHeading({ text }: Line, seriesId?: string): boolean {
 }
 
 function isPartOfACard(line: Line, isContext: boolean): boolean {
-  const listed = listLineOf(line);
+  const listed = listLineOf({ text: line.heading?.title ?? line.text });
   if (listed?.box) {
     const text = line.text.slice(listed.textAt);
     return !isContext || writtenIdOf(text, '') !== undefined || strayCommandIn(text) !== undefined;

@@ -8,12 +8,14 @@ import { type MemoryFolder, statePath } from './paths.ts';
 import { emptyState, STATE_VERSION, type State, stateSchema } from './state.ts';
 import { mergeChange, withoutDefaults } from './state-merge.ts';
 
+const MAX_STATE_BYTES = 4 * 1024 * 1024;
+
 // Parsing is most of the cost, and the file is nearly always as it was last read or written.
 let latest: YamlFile | undefined;
 
 export function readState(project: MemoryFolder): State {
   const file = statePath(project);
-  return stateOf(parse(readUserFile(file) ?? '', file));
+  return stateOf(parse(readUserFile(file, MAX_STATE_BYTES) ?? '', file));
 }
 
 /** Makes the change from `before` to `after` in the file as it is now, so that the Human's own edits stay. */
@@ -21,13 +23,14 @@ export function writeState(project: MemoryFolder, before: State, after: State): 
   const file = statePath(project);
   const change = { before: lean(before), after: lean(stateSchema.parse(after)) };
   keepOutOfGit(project);
-  editFile(file, (text) => {
+  const edit = (text: string) => {
     const yaml = parse(text, file);
     const read = lean(stateOf(yaml));
     const merged = mergeChange({ ...change, read, written: yaml.value ?? {} });
     latest = editYaml(yaml, { version: STATE_VERSION, ...(isRecord(merged) ? merged : {}) });
     return latest.text;
-  });
+  };
+  editFile(file, edit, MAX_STATE_BYTES);
 }
 
 const lean = (state: State): unknown => withoutDefaults(stateSchema, state);

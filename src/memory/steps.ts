@@ -1,39 +1,64 @@
 import { FileError, type Problem } from '../base/errors.ts';
 import { type ReadCard, readCard } from './card.ts';
 import { linkCards } from './dependencies.ts';
-import { type Line, readLines } from './markdown.ts';
+import { type Line, readLines, textOf } from './markdown.ts';
 import { type Warn, warnOutsideCards } from './near-misses.ts';
 import { outline } from './outline.ts';
-import type { Card, Plan } from './plan.ts';
+import type { Plan } from './plan.ts';
 
-// The plan is read far more often than it changes.
-let latest: { text: string; file: string; plan: Plan } | undefined;
+interface Reading {
+  read: ReadCard;
+  warnings: Problem[];
+}
 
-/** The same text gives the same object again, so callers must not change it. */
+// A kept reading keeps the whole text that it came from in memory, so now and then all are dropped.
+const MAX_REUSES = 20;
+
+// The plan is read far more often than it changes, and a change is mostly to one card.
+let latest: { text: string; file: string; plan: Plan; readings: Map<number, Reading>; reuses: number } | undefined;
+
+/** Plans that were read from like text share their parts, so callers must not change one. */
 export function parsePlan(text: string, file: string): Plan {
-  if (latest?.text !== text || latest.file !== file) latest = { text, file, plan: readPlan(text, file) };
+  if (latest?.text === text && latest.file === file) return latest.plan;
+  const earlier = latest?.file === file && latest.reuses < MAX_REUSES ? latest : undefined;
+  latest = { text, file, ...readPlan(text, file, earlier?.readings), reuses: earlier ? earlier.reuses + 1 : 0 };
   return latest.plan;
 }
 
-function readPlan(text: string, file: string): Plan {
+function readPlan(text: string, file: string, earlier = new Map<number, Reading>()) {
   const warnings: Problem[] = [];
-  const warn: Warn = (line, cause) => void warnings.push({ file, line: line.number, cause });
+  const warn = warnInto(warnings, file);
   const lines = readLines(text, file);
-  const read: ReadCard[] = [];
-  for (const part of outline(lines)) {
-    if (part.card && !part.card.isPlaceholder) read.push(readCard(text, part.card, part.lines, warn));
-    else warnOutsideCards(part, read.length === 0, warn);
+  const readings = new Map<number, Reading>();
+  for (const { card, lines: part } of outline(lines)) {
+    if (!card || card.isPlaceholder) {
+      warnOutsideCards({ card, lines: part }, readings.size === 0, warn);
+      continue;
+    }
+    const line = part[0]?.number ?? 1;
+    let reading = earlier.get(line);
+    if (reading?.read.card.text !== textOf(text, part)) {
+      const own: Problem[] = [];
+      reading = { read: readCard(text, card, part, warnInto(own, file)), warnings: own };
+    }
+    readings.set(line, reading);
+    for (const warning of reading.warnings) warnings.push(warning);
   }
   const { missingEnd, lines: [opener] = [] } = lines.at(-1)?.literal ?? {};
   if (opener && missingEnd)
     warn(opener, `This is never closed, so nothing below it is read. End it with ${missingEnd}.`);
 
-  const cards = read.map(({ card }) => card);
-  refuseBadIds(cards, file);
-  linkCards(read, file, warn);
+  const read = [...readings.values()].map((reading) => reading.read);
+  refuseBadIds(read, file);
+  const cards = linkCards(read, file, warn);
   const context = contextOf(lines.slice(0, cards[0] ? cards[0].line - 1 : undefined));
-  return { context, cards, warnings: warnings.sort((a, b) => a.line - b.line) };
+  return { readings, plan: { context, cards, warnings: warnings.sort((a, b) => a.line - b.line) } };
 }
+
+const warnInto =
+  (warnings: Problem[], file: string): Warn =>
+  (line, cause) =>
+    void warnings.push({ file, line: line.number, cause });
 
 /** Comments are for the Human, and would cost every worker tokens. */
 function contextOf(lines: Line[]): string {
@@ -45,7 +70,7 @@ function contextOf(lines: Line[]): string {
 }
 
 /** IDs name refs and files, which on some systems know no case. */
-function refuseBadIds(cards: Card[], file: string): void {
+function refuseBadIds(read: ReadCard[], file: string): void {
   const lines = new Map<string, number>();
   const claim = ({ id, line }: { id: string; line: number }) => {
     const first = lines.get(id.toLowerCase());
@@ -53,7 +78,7 @@ function refuseBadIds(cards: Card[], file: string): void {
       throw new FileError({ file, line, cause: `${id} is already used on line ${first}. Give each its own ID.` });
     lines.set(id.toLowerCase(), line);
   };
-  for (const card of cards) {
+  for (const { card } of read) {
     claim(card);
     for (const item of card.items) {
       if (/\.M\d+$/i.test(item.id)) {

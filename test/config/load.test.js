@@ -164,7 +164,7 @@ describe('a wrong setting is refused on its line', () => {
     ['100 aliases', 2, `x-a: &a 1\nx-b: [${'*a, '.repeat(101)}]`],
     ['as an alias', 1, 'x-a: &a [*a]'],
     ['32 levels', 1, `x-a: ${'['.repeat(5000)}${']'.repeat(5000)}`],
-    ['1 MB at most', 1, `#${'-'.repeat(1024 * 1024)}`],
+    ['256 KB at most', 1, `#${'-'.repeat(256 * 1024)}`],
   ])('%s', (cause, line, project) => {
     const { load, file } = settingsWith({ project });
     expect(problemOf(load)).toEqual({ file, line, cause: expect.stringContaining(cause) });

@@ -69,6 +69,18 @@ test('any text gives a plan or an error on one of its lines', () => {
   fc.assert(property, { seed: SEED, numRuns: RUNS });
 });
 
+test('a plan reads the same whichever plan was read before it', () => {
+  const outcome = (text, file) => problemOf(() => parsePlan(text, file))?.cause ?? parsePlan(text, file);
+  const edited = plans.chain((text) => fc.tuple(fc.constant(text), mangled(text, MARKDOWN_MARKS)));
+  const property = fc.property(edited, ([before, text]) => {
+    outcome('', 'another file');
+    const afresh = outcome(text, 'STEPS.md');
+    for (const other of ['', before]) outcome(other, 'STEPS.md');
+    expect(outcome(text, 'STEPS.md')).toEqual(afresh);
+  });
+  fc.assert(property, { seed: SEED, numRuns: RUNS });
+});
+
 test('one slip of a key never makes a gate vanish without a word', () => {
   const plan = '## S1 — A\n- [ ] Work\n\n## S2 — B\n\n### Objective gates\n- [ ] `npm test` passes\n';
   const slips = [...plan].flatMap((_, at) =>
