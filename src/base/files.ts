@@ -75,7 +75,8 @@ function replaceFile(path: string, text: string, stillWanted: () => boolean): bo
     temporary = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
     flushed(fs.openSync(temporary, 'w', mode), (file) => {
       fs.writeFileSync(file, text);
-      if (mode !== undefined) fs.fchmodSync(file, mode);
+      // The umask may have narrowed it. A file system without modes may refuse even a chmod that changes nothing.
+      if (mode !== undefined && mode !== fs.fstatSync(file).mode) fs.fchmodSync(file, mode);
     });
     if (!stillWanted()) return false;
     fs.renameSync(temporary, target);

@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { FileError } from '../base/errors.ts';
 import { userConfigPath } from '../base/project.ts';
 import { errorAt } from '../base/yaml-read.ts';
 import { DEFAULT_LIMITS, DEFAULT_PROFILE, DEFAULT_TESTS } from './defaults.ts';
@@ -12,7 +9,6 @@ import { configPath, readSettings, type SettingsFile } from './settings-file.ts'
 import type { Config } from './types.ts';
 
 export function loadConfig(memoryDir: string, knownHarnesses: string[]): Config {
-  refuseMisnamedFile(memoryDir);
   return configWith(readSettings(configPath(memoryDir)), memoryDir, knownHarnesses);
 }
 
@@ -67,9 +63,3 @@ function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'pro
 
 const allowedByBoth = (user?: string[], project?: string[]): string[] | undefined =>
   user && project ? user.filter((name) => project.includes(name)) : (user ?? project);
-
-/** Its gates would silently not be read. */
-function refuseMisnamedFile(memoryDir: string): void {
-  const file = ['config.yml', 'config.yaml.txt'].map((name) => join(memoryDir, name)).find(existsSync);
-  if (file) throw new FileError({ file, line: 1, cause: 'Settings are read only from config.yaml. Move these there.' });
-}

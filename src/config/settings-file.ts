@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isScalar, isSeq } from 'yaml';
+import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
 import { errorAt, isRecord, parseYaml, type YamlFile } from '../base/yaml-read.ts';
 import { CONFIG_VERSION, type Settings, settingsSchema } from './schema.ts';
@@ -13,8 +15,17 @@ export interface SettingsFile {
 export const configPath = (memoryDir: string): string => join(memoryDir, 'config.yaml');
 
 /** A missing file sets nothing. */
-export const readSettings = (file: string): SettingsFile =>
-  parseSettings(readUserFile(file, MAX_SETTINGS_BYTES) ?? '', file);
+export function readSettings(file: string): SettingsFile {
+  const misnamed = [file.replace(/yaml$/, 'yml'), `${file}.txt`].find(existsSync);
+  if (misnamed) {
+    throw new FileError({
+      file: misnamed,
+      line: 1,
+      cause: 'Settings are read only from config.yaml. Move these there.',
+    });
+  }
+  return parseSettings(readUserFile(file, MAX_SETTINGS_BYTES) ?? '', file);
+}
 
 export function parseSettings(text: string, file: string): SettingsFile {
   const yaml = parseYaml(text, file, 'text');

@@ -30,9 +30,12 @@ function readPlan(text: string, file: string, earlier = new Map<number, Reading>
   const warn = warnInto(warnings, file);
   const lines = readLines(text, file);
   const readings = new Map<number, Reading>();
-  for (const { card, lines: part } of outline(lines)) {
+  refuseConflict(lines, file);
+  const parts = outline(lines);
+  const firstCard = parts.findIndex(({ card }) => card && !card.isPlaceholder);
+  for (const [index, { card, lines: part }] of parts.entries()) {
     if (!card || card.isPlaceholder) {
-      warnOutsideCards({ card, lines: part }, readings.size === 0, warn);
+      warnOutsideCards({ card, lines: part }, index < firstCard, warn);
       continue;
     }
     const line = part[0]?.number ?? 1;
@@ -67,6 +70,11 @@ function contextOf(lines: Line[]): string {
     .map(({ text }) => text)
     .join('\n')
     .trim();
+}
+
+function refuseConflict(lines: Line[], file: string): void {
+  const line = lines.find(({ text, literal }) => !literal && text.startsWith('<<<<<<< '))?.number;
+  if (line) throw new FileError({ file, line, cause: 'A merge conflict starts here. Resolve it.' });
 }
 
 /** IDs name refs and files, which on some systems know no case. */

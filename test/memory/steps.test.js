@@ -77,7 +77,7 @@ describe('headings', () => {
     ...['## Notes', '## API design', '## S3 bucket names', '## NOTE: read this', '## Background: why', '# MVP — Plan'],
     ...['## S9 — _(title)_', '## S9 — <title>', '## 1. Overview', '## Phase 1: Setup'],
   ])('%j is no card, and no slip', (heading) => {
-    expect(parse(`${heading}\n\nSome prose.`)).toMatchObject({ cards: [], warnings: [] });
+    expect(parse(`${heading}\n\nSome prose.\n## S1 — A`)).toMatchObject({ cards: [{ id: 'S1' }], warnings: [] });
   });
 
   test("the plan's title is no card, even if it looks like one", () => {
@@ -270,8 +270,12 @@ describe('what looks meant and is not read gets a warning on its line', () => {
     expect(warnings).toContainEqual({ file: '/p/STEPS.md', line, cause: expect.stringContaining(cause) });
   });
 
+  test('a checklist with no card at all', () => {
+    expect(parse('# Todo\n- [ ] Work').warnings).toMatchObject([{ line: 2 }]);
+  });
+
   test('gates above the first card', () => {
-    expect(parse('## Login\n### Objective gates\n- [ ] It works').warnings).toMatchObject([{ line: 2 }]);
+    expect(parse('## Login\n### Objective gates\n- [ ] It works\n## S1 — A').warnings).toMatchObject([{ line: 2 }]);
   });
 
   test('an unreadable dependency still waits for the card before', () => {
@@ -282,6 +286,7 @@ describe('what looks meant and is not read gets a warning on its line', () => {
 describe('a plan that cannot be used', () => {
   test.each(
     [
+      ['## S1 — A\n<<<<<<< HEAD\n- [x] a\n=======\n- [ ] a\n>>>>>>> topic', 2, 'merge conflict'],
       ['## S1 — A\n## s1 — B', 2, 's1 is already used on line 1'],
       ['## S1 — A\n- [ ] [S1.D1] a\n- [ ] [S1.D1] b', 3, 'S1.D1 is already used on line 2'],
       ['## S1 — A\n- [ ] [S1.M1] a', 2, 'kept for the items that Main adds'],

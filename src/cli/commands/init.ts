@@ -27,7 +27,7 @@ export const run: Command = async ({ flags, io }) => {
   if (rows.length > 0) io.out([`Settings for ${io.cwd}:`, ...rows, ''].join('\n'));
   const canAsk = io.standalone && process.stdin.isTTY && process.stdout.isTTY;
   if (canAsk && !flags.yes && !(await confirm(`Write ${MEMORY_FOLDER}/ here? You can edit it afterwards. [Y/n] `))) {
-    io.err('Nothing was written.');
+    io.err('\nNothing was written.');
     return EXIT.failed;
   }
 
