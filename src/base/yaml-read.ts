@@ -42,7 +42,7 @@ export function parseYaml(text: string, file: string, scalars: YamlFile['scalars
   if (!document || second)
     throw fail(second?.range[0] ?? 0, 'A second YAML document starts here. Remove the "---" line.');
   const [error] = document.errors;
-  if (error) throw fail(error.pos[0], explain(error));
+  if (error) throw fail(error.pos[0], explain(error, text));
   checkNodes(document, fail);
   try {
     return { file, text, document, scalars, value: document.toJS({ maxAliasCount: MAX_ALIASES + 1 }) };
@@ -80,12 +80,14 @@ export const keyName = (key: unknown): string => String((isScalar(key) ? key.sou
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** The lexer knows no lone carriage return. */
-export const lex = (text: string): Iterable<string> => new Lexer().lex(text.replace(/\r(?!\n)/g, '\n'));
+/** The lexer knows no lone carriage return, nor the no-break spaces that come with text pasted from a web page. */
+export const lex = (text: string): Iterable<string> =>
+  new Lexer().lex(text.replace(/\r(?!\n)/g, '\n').replaceAll('\u00a0', ' '));
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
 
-function explain({ code, message }: YAMLError): string {
+function explain({ code, message, pos: [at] }: YAMLError, text: string): string {
+  if (text.startsWith('```', at)) return 'A Markdown code fence is not YAML. Remove the ``` lines.';
   if (code === 'TAB_AS_INDENT') return 'YAML cannot be indented with tabs. Use spaces.';
   return `This is not valid YAML: ${oneLine(message, 120)}. Check the indentation. ${QUOTE_IT}`;
 }

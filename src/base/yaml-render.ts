@@ -5,7 +5,7 @@ import { isRecord } from './yaml-read.ts';
 export type Style = 'readable' | 'quoted';
 
 const SHORT = 90;
-const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
+const UNPRINTABLE = /[\x7f-\xa0\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
 
 /** A value as lines of block YAML. Short lists and maps of plain values below the top go on one line. */
 export const renderBlock = (value: unknown, style: Style): string[] => render(value, style, false).split('\n');

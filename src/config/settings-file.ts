@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { isScalar, isSeq } from 'yaml';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
@@ -16,14 +16,7 @@ export const configPath = (memoryDir: string): string => join(memoryDir, 'config
 
 /** A missing file sets nothing. */
 export function readSettings(file: string): SettingsFile {
-  const misnamed = [file.replace(/yaml$/, 'yml'), `${file}.txt`].find(existsSync);
-  if (misnamed) {
-    throw new FileError({
-      file: misnamed,
-      line: 1,
-      cause: 'Settings are read only from config.yaml. Move these there.',
-    });
-  }
+  refuseMisnamed(file);
   return parseSettings(readUserFile(file, MAX_SETTINGS_BYTES) ?? '', file);
 }
 
@@ -36,6 +29,17 @@ export function parseSettings(text: string, file: string): SettingsFile {
   }
   for (const key of ['gates', 'landGates']) refuseRunTogetherGates(yaml, key);
   return { yaml, settings: readBy(settingsSchema, yaml) };
+}
+
+/** Gates in `config.yml` would go unread. */
+function refuseMisnamed(file: string): void {
+  const folder = dirname(file);
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+  const isRead = (name: string) => name.toLowerCase() === basename(file) && existsSync(file);
+  const misnamed = names.find((name) => /^config\.ya?ml(\.txt)?$/i.test(name) && !isRead(name));
+  if (!misnamed) return;
+  const cause = `Settings are read only from ${basename(file)}. Move these there.`;
+  throw new FileError({ file: join(folder, misnamed), line: 1, cause });
 }
 
 /** Commands on lines of their own without dashes become one, in which a failure can go unseen. */

@@ -8,7 +8,7 @@ import type { Item } from './plan.ts';
 export interface Body {
   items: WrittenItem[];
   fields: WrittenField[];
-  /** Everything else, with the kind of items that its section lists. */
+  /** Everything else. A code fence or a comment is here once, by its first line. */
   prose: { line: Line; section?: Section }[];
 }
 
@@ -31,6 +31,8 @@ export interface Section {
   /** That of its heading. A bold label ranks below all headings. */
   level: number;
   hasItems: boolean;
+  /** A section opened under an item, as by an indented `**Verify:**`, ends with the indentation. */
+  within?: { indent: number; outer?: Section };
 }
 
 const LABEL_LEVEL = 7;
@@ -74,6 +76,8 @@ class BodyReader {
   }
 
   #readText(line: Line): void {
+    while (this.#section?.within && indentOf(line) < this.#section.within.indent)
+      this.#section = this.#section.within.outer;
     const listed = line.heading ? undefined : listLineOf(line);
     const text = line.text.slice(listed?.textAt);
     const hasId = listed && writtenIdOf(text, this.cardId);
@@ -88,7 +92,7 @@ class BodyReader {
 
     if (isBoxedTarget) this.#addValue(line, text);
     else if (isItem) this.#addItem(line, listed);
-    else if (label && field && (label.marked || !(isInItem || isListedItem))) this.#open(field, label, line);
+    else if (label && field && (label.marked || !(isInItem || isListedItem))) this.#open(field, label, line, isInItem);
     else if (this.#item && (isInItem || isWrapped)) this.#item.more.push(line);
     else if (isOtherLabel) this.#openOther(label, line);
     else if (this.#field && this.#takesValue(this.#field, listed)) this.#addValue(line, text);
@@ -103,6 +107,7 @@ class BodyReader {
     this.#field?.values.push({ line, text: visible(text) });
   }
 
+  /** A value may be a list or several lines, or wrap after a comma. */
   #takesValue({ name, values }: WrittenField, listed: ListLine | undefined): boolean {
     const last = values.at(-1);
     if (!last) return true;
@@ -113,10 +118,10 @@ class BodyReader {
       : !this.#afterBlank && (!isInline || last.text.endsWith(','));
   }
 
-  #open(field: Field, label: Label, line: Line): void {
+  #open(field: Field, label: Label, line: Line, isInItem: boolean): void {
     this.#item = this.#field = undefined;
     if (field === 'prose') this.#openOther(label, line);
-    else if (isItemKind(field)) this.#openSection(field, label, line);
+    else if (isItemKind(field)) this.#openSection(field, label, line, isInItem);
     else {
       this.#field = { name: field, line, values: label.value ? [{ line, text: label.value }] : [] };
       this.body.fields.push(this.#field);
@@ -124,8 +129,9 @@ class BodyReader {
     }
   }
 
-  #openSection(kind: Item['kind'], { value, valueAt }: Label, line: Line): void {
-    this.#section = { kind, level: line.heading?.level ?? LABEL_LEVEL, hasItems: false };
+  #openSection(kind: Item['kind'], { value, valueAt }: Label, line: Line, isInItem: boolean): void {
+    const within = isInItem ? { indent: indentOf(line), outer: this.#section } : undefined;
+    this.#section = { kind, level: line.heading?.level ?? LABEL_LEVEL, hasItems: false, within };
     this.#bulletsAreItems = true;
     const isGate = kind !== 'do' && value !== '' && !value.endsWith(':') && !saysNone(value);
     if (isGate) this.#addItem(line, { textAt: valueAt });
@@ -154,9 +160,9 @@ class BodyReader {
   }
 
   #addProse(line: Line): void {
-    const opener = line.literal?.lines[0];
-    if (this.#field?.name === 'targets' && line.literal?.kind === 'fence' && !/^\s*(```|~~~)/.test(line.text)) {
-      this.#addValue(line, line.text);
-    } else if (line === opener || !opener) this.body.prose.push({ line, section: this.#section });
+    const { literal } = line;
+    const listsTargets = this.#field?.name === 'targets' && literal?.kind === 'fence' && !literal.missingEnd;
+    if (listsTargets && !/^\s*(```|~~~)/.test(line.text)) this.#addValue(line, line.text);
+    else if (!literal || line === literal.lines[0]) this.body.prose.push({ line, section: this.#section });
   }
 }

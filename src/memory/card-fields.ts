@@ -1,3 +1,4 @@
+import { nearest } from '../base/nearest.ts';
 import type { Label } from './label.ts';
 import type { Card, CardStatus, Item } from './plan.ts';
 
@@ -25,7 +26,25 @@ const FIELDS = new Map(
   Object.entries(SPELLINGS).flatMap(([field, names]) => names.map((name) => [name, field as Field] as const)),
 );
 
-export const FIELD_NAMES = [...FIELDS.keys()];
+/** Other names that people give a field. They are too loose to act on, but worth a warning. */
+const LOOSE_NAMES: [RegExp, string][] = [
+  [/^(?:judge?ment|review|subjective) (?:gate|check|criteri)/, 'judgment gates'],
+  [/^(?!stop )(?:\p{L}+ ){1,3}gates$|^objective /u, 'objective gates'],
+  [/^(?:files|target|files to \p{L}+)$/u, 'target files'],
+  [/^(?:requires|needs|prerequisites?|deps)$/, 'depends on'],
+];
+
+/** Words of their own that are one slip from a field's name. */
+const NO_SLIPS = /^(?:goals|risks|task|states?|verified|dates?|.{0,3})$/;
+
+export const isFieldName = (name: string): boolean => FIELDS.has(name.toLowerCase());
+
+/** The field that an unknown label was likely meant as. */
+export function fieldMeantBy({ name, marked }: Label): string | undefined {
+  const loose = marked ? LOOSE_NAMES.find(([pattern]) => pattern.test(name))?.[1] : undefined;
+  const near = NO_SLIPS.test(name) ? undefined : nearest(name, FIELDS.keys());
+  return loose ?? (near && FIELDS.get(near) !== 'prose' ? near : undefined);
+}
 
 export function fieldOf(label: Label | undefined): Field | undefined {
   // "Objective: make it fast" states a goal; "### Objective" over a list opens the gates.

@@ -22,7 +22,7 @@ export function cardHeadingOf({ heading }: Pick<Line, 'heading'>): CardHeading |
   const separator = SEPARATOR.exec(rest)?.[0];
   const written = rest.slice(separator?.length).trim();
   // With nothing after the ID to set it off, "S3 bucket notes" and "API design" are prose.
-  const standsAlone = /^(?:[A-Z]|[A-Z]+-)\d+[a-z]?$/.test(id) && (closer || /^(?: \P{Ll}|$)/u.test(rest));
+  const standsAlone = isNumbered(id) && (closer || /^(?: \P{Ll}|$)/u.test(rest));
   if (!standsAlone && (!separator || (!/\d/.test(id) && (heading.level === 1 || !written)))) return undefined;
   const title = heading.title.startsWith('**') ? written.replace(/^\*\* ?|\*\*$/g, '') : written;
   return { id, title: title || id, level: heading.level, isPlaceholder: PLACEHOLDER.test(title) };
@@ -30,6 +30,9 @@ export function cardHeadingOf({ heading }: Pick<Line, 'heading'>): CardHeading |
 
 /** It has a digit, or is in capitals. */
 export const looksLikeId = (word: string): boolean => /\d/.test(word) || /^[A-Z][A-Z_.-]+$/.test(word);
+
+/** `S2`, `S4b` or `CART-02`, which unlike `UTF8` or `API` is hardly ever a word. */
+export const isNumbered = (id: string): boolean => /^(?:[A-Z]|[A-Z]+-)\d+[a-z]?$/.test(id);
 
 /** Whether two IDs are of one series, as `S1` and `S2b` are. */
 export function sameSeries(a: string, b: string): boolean {

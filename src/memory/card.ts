@@ -3,11 +3,12 @@ import { oneLine } from '../base/text.ts';
 import { type Body, readBody, type WrittenField, type WrittenItem } from './card-body.ts';
 import { riskIn, statusIn, type ValueField } from './card-fields.ts';
 import type { CardHeading } from './card-heading.ts';
+import { warnInCard } from './card-warnings.ts';
 import { commandsIn } from './gate-commands.ts';
 import { firstWord } from './label.ts';
 import { type Line, textOf, visible } from './markdown.ts';
-import { type Warn, warnInCard } from './near-misses.ts';
 import type { Card, CardStatus, Item } from './plan.ts';
+import type { Warn } from './plan-warnings.ts';
 import { doubtAbout, targetsIn } from './targets.ts';
 
 /** A card with the places of its parts, for editing. Its dependencies are filled in once all cards are known. */

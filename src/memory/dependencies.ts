@@ -3,8 +3,8 @@ import { oneLine } from '../base/text.ts';
 import type { ReadCard } from './card.ts';
 import { looksLikeId } from './card-heading.ts';
 import { saysNone } from './label.ts';
-import type { Warn } from './near-misses.ts';
 import type { Card } from './plan.ts';
+import type { Warn } from './plan-warnings.ts';
 
 // Ranges make the count grow with the square of the plan.
 const MAX_DEPENDENCIES = 1_000_000;

@@ -34,9 +34,9 @@ export function missedCommandIn(text: string): string | undefined {
 
 /** A command written the way a gate is, in text that is no Objective gate. */
 export function strayCommandIn(text: string): string | undefined {
-  const isStray = (span: CodeSpan) =>
-    span.code.startsWith('$ ') || (span.start === 0 && looksRunnable(span.code) && SUCCESS.test(following(span, text)));
-  return codeSpans(text).find(isStray)?.code;
+  const isSurely = (span: CodeSpan) =>
+    span.code.startsWith('$ ') || (span.start === 0 && following(span, text) === ' exits 0');
+  return codeSpans(text).find((span) => isSurely(span) || (looksRunnable(span.code) && isCommand(span, text)))?.code;
 }
 
 export const looksRunnable = (code: string): boolean =>

@@ -35,3 +35,9 @@ export function writtenIdOf(text: string, cardId: string): { id: string; length:
   const isId = isOwn || (/\.[DOJM]\d+$/.test(id) && (wrapped || separator));
   return isId ? { id, length: whole.length } : undefined;
 }
+
+/** Whether the line is an item whose ID names this card. */
+export function isItemOf(cardId: string, line: Line): boolean {
+  const listed = listLineOf(line);
+  return Boolean(listed && writtenIdOf(line.text.slice(listed.textAt), cardId)?.id.startsWith(`${cardId}.`));
+}

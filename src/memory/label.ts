@@ -9,17 +9,16 @@ export interface Label {
   valueAt: number;
   /** Whether it is a heading or in bold or italics, which ordinary prose with a colon is not. */
   marked: boolean;
-  inList: boolean;
 }
 
-const LEAD = /^\s{0,40}(?:#{1,6}\s{0,9}|([-*+•]|\d{1,3}[.)])\s{1,9})?/;
+const LEAD = /^\s{0,40}(?:#{1,6}\s{0,9}|(?:[-*+•]|\d{1,3}[.)])\s{1,9})?/;
 const EMPHASIZED =
   /^(\*\*|__|\*|_)([^*_:：`]{1,60}?)(?:[:：]\s{0,9}\1|\1\s{0,9}[:：]|\1(?=\s*$)|\1\s{1,9}[—–-](?=\s))\s*/;
 const PLAIN = /^(?:\*\*)?(\p{L}[^*:：`]{0,59})[:：](?!\/\/)\s*/u;
 
 export function labelOf(line: Line): Label | undefined {
   if (!line.heading && !/[:：*_]/.test(line.text)) return undefined;
-  const [lead = '', bullet] = LEAD.exec(line.text) ?? [];
+  const [lead = ''] = LEAD.exec(line.text) ?? [];
   const rest = line.text.slice(lead.length);
   const emphasized = EMPHASIZED.exec(rest);
   const plain = emphasized ? null : PLAIN.exec(rest);
@@ -31,7 +30,6 @@ export function labelOf(line: Line): Label | undefined {
     value: visible(line.text.slice(valueAt)),
     valueAt,
     marked: Boolean(emphasized ?? line.heading),
-    inList: bullet !== undefined,
   };
 }
 
@@ -48,4 +46,6 @@ export const firstWord = (value: string): string =>
 
 /** Whether a value says that there is nothing. */
 export const saysNone = (value: string): boolean =>
-  /^[\s*_`(]{0,9}(?:(?:none|nothing|n\/a|no dependenc(?:y|ies))(?![\w/-]|\.\w)|[-–—]{1,3}$|\[\]$)/i.test(value);
+  /^[\s*_`(]{0,9}(?:(?:none|nothing|n\/a|no dependenc(?:y|ies))(?: yet)?[*_`)]{0,3}(?:\.?$|[.,;:] | [(—–-])|[-–—]{1,3}$|\[\]$)/i.test(
+    value.trim(),
+  );

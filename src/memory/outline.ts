@@ -1,6 +1,6 @@
 import { fieldOf } from './card-fields.ts';
 import { type CardHeading, cardHeadingOf, sameSeries } from './card-heading.ts';
-import { listLineOf, writtenIdOf } from './item-line.ts';
+import { isItemOf } from './item-line.ts';
 import { labelOf } from './label.ts';
 import type { Line } from './markdown.ts';
 
@@ -9,6 +9,9 @@ export interface Part {
   card?: CardHeading;
   lines: Line[];
 }
+
+/** Names of fields that, at the level of the cards, are more likely to be about the whole plan. */
+const PLAN_SECTIONS = ['status', 'todo', 'to do', 'dependencies'];
 
 export function outline(lines: Line[]): Part[] {
   const title = titleOf(lines);
@@ -30,7 +33,9 @@ function continues(open: CardHeading | undefined, next: CardHeading | undefined,
   const line = lines[index];
   if (!open || !line?.heading) return false;
   if (line.heading.level > open.level) return !next || !sameSeries(open.id, next.id);
-  return !next && (fieldOf(labelOf(line)) !== undefined || holdsItemOf(open, lines, index + 1));
+  const label = labelOf(line);
+  const isField = label && fieldOf(label) && !PLAN_SECTIONS.includes(label.name);
+  return !next && (isField || holdsItemOf(open, lines, index + 1));
 }
 
 /** A section under any name, in any language, belongs to the card whose items it lists. */
@@ -38,8 +43,7 @@ function holdsItemOf(card: CardHeading, lines: Line[], from: number): boolean {
   for (let index = from; ; index++) {
     const line = lines[index];
     if (!line || (line.heading && (line.heading.level <= card.level || cardHeadingOf(line)))) return false;
-    const listed = line.literal ? undefined : listLineOf(line);
-    if (listed && writtenIdOf(line.text.slice(listed.textAt), card.id)?.id.startsWith(`${card.id}.`)) return true;
+    if (!line.literal && isItemOf(card.id, line)) return true;
   }
 }
 

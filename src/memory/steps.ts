@@ -2,9 +2,9 @@ import { FileError, type Problem } from '../base/errors.ts';
 import { type ReadCard, readCard } from './card.ts';
 import { linkCards } from './dependencies.ts';
 import { type Line, readLines, textOf } from './markdown.ts';
-import { type Warn, warnOutsideCards } from './near-misses.ts';
 import { outline } from './outline.ts';
 import type { Plan } from './plan.ts';
+import { type Warn, warnOfHiddenText, warnOutsideCards } from './plan-warnings.ts';
 
 interface Reading {
   read: ReadCard;
@@ -47,9 +47,7 @@ function readPlan(text: string, file: string, earlier = new Map<number, Reading>
     readings.set(line, reading);
     for (const warning of reading.warnings) warnings.push(warning);
   }
-  const { missingEnd, lines: [opener] = [] } = lines.at(-1)?.literal ?? {};
-  if (opener && missingEnd)
-    warn(opener, `This is never closed, so nothing below it is read. End it with ${missingEnd}.`);
+  warnOfHiddenText(lines, warn);
 
   const read = [...readings.values()].map((reading) => reading.read);
   refuseBadIds(read, file);

@@ -43,6 +43,7 @@ const other = fc.constantFrom(
     '## Verification',
     '**Judgment gates**',
     '**Gate:** `make`',
+    '  - **Verify:** `make`',
     '### Notes',
     '## Notes',
   ],

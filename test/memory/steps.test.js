@@ -139,6 +139,16 @@ describe('gates', () => {
     expect(cardOf('**Gate:** `make` passes').items).toMatchObject([{ id: 'S1.O1', commands: ['make'] }]);
   });
 
+  test('a gate nested under an item leaves the items after it as they are', () => {
+    const { items } = cardOf('**Do:**\n- [ ] One\n  - **Verify:** `make`\n- [ ] Two');
+    expect(items.map(({ id, commands }) => [id, ...commands])).toEqual([['S1.D1'], ['S1.O1', 'make'], ['S1.D2']]);
+  });
+
+  test('"None" is no gate, but a gate may start with the word', () => {
+    const { items } = cardOf('### Objective gates\n- None.\n### Judgment gates\n- None of the tests is skipped');
+    expect(items).toMatchObject([{ id: 'S1.J1' }]);
+  });
+
   test('no code runs from a Do item, a Judgment gate or prose', () => {
     const { items } = cardOf('`make a`\n**Do:**\n- [ ] `make b`\n### Judgment gates\n- [ ] `make c` passes');
     expect(items.map(({ commands }) => commands)).toEqual([[], []]);
@@ -210,6 +220,7 @@ describe('fields', () => {
     ['**Status:** Skipped (not needed)\n- [ ] a', 'skipped', true],
     ['**Status:** ✅ done', 'done', true],
     ['**Status:** parked\n- [x] a', 'parked', true],
+    ['## Status\nDone: nothing yet', 'open', false],
     ['- [ ] Answer with\n  status: done', 'open', false],
   ])('%j is %s', (text, status, statusStated) => {
     expect(cardOf(text)).toMatchObject({ status, statusStated });
@@ -245,6 +256,11 @@ describe('what looks meant and is not read gets a warning on its line', () => {
     ['**Target files:** the mail module ←', 'Write a path'],
     ['- [ ] `npm test` passes ←', 'no Objective gate'],
     ['- [ ] [S7.D1] Pasted ←', 'read as an item of S1'],
+    ['- [ ] Work - [ ] More work ←', 'second box'],
+    ['\x1b[1m## S2 — Pay\x1b[0m ←', 'Terminal codes'],
+    ['### Tests\n- [ ] `npm test` ←', 'no Objective gate'],
+    ['### Проверка\n- `./check` passes ←', 'not run'],
+    ['## Notes\n## Verification ←\n- It works', 'in no card'],
     ['[S1.O1] It works ←', 'not read as an item'],
     ['### Objective gates\n- [ ] `npm test` must pass ←', '`$ npm test`'],
     ['### Objective gates\n- [ ] `npm test` exits with code 0 ←', '`$ npm test`'],
