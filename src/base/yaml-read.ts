@@ -97,7 +97,7 @@ function* tokensOf(text: string, fail: Fail): Generator<CST.Token> {
   const parser = new Parser();
   for (const lexeme of lex(text)) {
     yield* parser.next(lexeme);
-    if (parser.stack.length > MAX_DEPTH + 2)
+    if (parser.stack.length > MAX_DEPTH + 1)
       throw fail(parser.offset - 1, `This is nested more than ${MAX_DEPTH} levels deep. Flatten it.`);
   }
   yield* parser.end();
