@@ -19,12 +19,14 @@ const ISOLATE = ['unshare', '--map-root-user', '--net', 'sh', '-c', 'ip link set
 const root = fileURLToPath(new URL('..', import.meta.url));
 const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'pitwall-harnesses');
 const scratch = mkdtempSync(join(tmpdir(), 'pitwall-harnesses-'));
+const shims = join(scratch, 'bin');
 
 try {
+  mkdirSync(shims);
   for (const [name, packages] of Object.entries(PINS)) {
     const bin = await install(name, packages);
     const path = `'${bin.replaceAll("'", `'\\''`)}'`;
-    writeFileSync(join(scratch, name), `#!/bin/sh\nPATH=${path}:$PATH exec ${path}/${name} "$@"\n`, { mode: 0o755 });
+    writeFileSync(join(shims, name), `#!/bin/sh\nPATH=${path}:$PATH exec ${path}/${name} "$@"\n`, { mode: 0o755 });
   }
   const isolated = !(await execa(ISOLATE[0], [...ISOLATE.slice(1), 'true'], { reject: false })).failed;
   if (!isolated) console.warn('There is no network namespace here, so the harnesses can reach more than loopback.');
@@ -39,7 +41,7 @@ try {
   // None of the user's keys, logins or settings may reach a harness.
   const { PATH, TERM, CI, NO_COLOR, RECORD } = process.env;
   const env = {
-    PATH: [scratch, dirname(process.execPath), PATH].join(delimiter),
+    PATH: [shims, dirname(process.execPath), PATH].join(delimiter),
     HOME: scratch,
     TMPDIR: scratch,
     TERM,

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { digestOf } from '../base/digest.ts';
 import { userStateDir } from '../base/project.ts';
-import { providerOf } from '../config/slot.ts';
+import { refusalOf } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import type { Model } from './adapter.ts';
 import { probe } from './probe.ts';
@@ -19,17 +19,14 @@ interface Options {
 }
 
 /** The models that a harness lists and the project allows. Empty when unknown. */
-export async function listModels(harness: string, config: Config, options: Options = {}): Promise<Model[]> {
-  const { harnesses, providers } = config.allow;
-  if (harnesses && !harnesses.includes(harness)) return [];
-  const models = await cachedListing(harness, config, options).catch(() => []);
-  return models.filter(({ id }) => {
-    const provider = providerOf({ harness, model: id });
-    return !providers || !provider || providers.includes(provider);
-  });
+export async function listModels(harness: string, config: Config): Promise<Model[]> {
+  if (config.allow.harnesses?.includes(harness) === false) return [];
+  const models = await listingOf(harness, config).catch(() => []);
+  return models.filter(({ id }) => !refusalOf(config, { harness, model: id }));
 }
 
-async function cachedListing(harness: string, config: Config, { fresh, provider }: Options): Promise<Model[]> {
+/** Cached for some hours. Rejects if the harness could not be asked. */
+export async function listingOf(harness: string, config: Config, { fresh, provider }: Options = {}): Promise<Model[]> {
   const path = cachePath(harness, config, provider);
   const cached = fresh ? undefined : readJson<{ at: number; models: Model[] }>(path);
   if (cached && Math.abs(Date.now() - cached.at) < FRESH_MS) return cached.models;
@@ -45,6 +42,6 @@ async function cachedListing(harness: string, config: Config, { fresh, provider 
 /** A new key, provider or definition changes the listing, so it names another file. */
 function cachePath(harness: string, { harnesses, providers, allow }: Config, provider?: string): string {
   const keys = Object.keys(process.env).filter((name) => /_(KEY|TOKEN)$/.test(name));
-  const facts = JSON.stringify([harness, provider, harnesses[harness], providers, allow.providers, keys.sort()]);
-  return join(userStateDir(), 'models', `${createHash('sha256').update(facts).digest('hex').slice(0, 16)}.json`);
+  const facts = [harness, provider, harnesses[harness], providers, allow.providers, keys.sort()];
+  return join(userStateDir(), 'models', `${digestOf(facts)}.json`);
 }

@@ -40,9 +40,12 @@ export const procSource: ProcessSource = {
 export const psSource: ProcessSource = {
   list() {
     const showEnvironment = process.platform === 'darwin' ? '-E' : 'e';
-    const table = ps('axww', showEnvironment, '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command=');
+    const table = ps('-A', '-ww', showEnvironment, '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command=');
     const commands = new Map(
-      [...ps('axww', '-o', 'pid=,command=').matchAll(/^ *(\d+) +(.*)$/gm)].map(([, pid, command]) => [pid, command]),
+      [...ps('-A', '-ww', '-o', 'pid=,command=').matchAll(/^ *(\d+) +(.*)$/gm)].map(([, pid, command]) => [
+        pid,
+        command,
+      ]),
     );
     const rows = table.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.{24}) +(.*)$/gm);
     return [...rows].map(([, pid, parent, group, started = '', rest = '']) => {

@@ -1,9 +1,10 @@
 import { messageOf, UsageError } from '../base/errors.ts';
 import { listOf, oneLine } from '../base/text.ts';
+import { refusalOf } from '../config/models.ts';
 import { providerOf, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import type { Adapter, Inspection, Model, Trouble } from './adapter.ts';
-import { listModels } from './model-list.ts';
+import { listingOf } from './model-list.ts';
 import { probe, UnusableProgram } from './probe.ts';
 import { adapterOf } from './registry.ts';
 import { redact, rememberKeys } from './secrets.ts';
@@ -27,22 +28,26 @@ export async function checkSlot(slot: Slot, config: Config, { fresh = false } = 
 
 async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<Inspection> {
   const { harness, model, effort } = slot;
-  const forbidden = forbiddenIn(slot, config);
+  const forbidden = refusalOf(config, slot);
   if (forbidden)
     return {
       problem: {
-        text: `This project does not allow ${forbidden}.`,
+        text: forbidden,
         fix: 'Choose another with "pitwall model", or add it to "allow" in the settings.',
       },
     };
   let adapter: Adapter | undefined;
   try {
     adapter = adapterOf(slot, config.harnesses[harness]);
-    const [found, models] = await Promise.all([
+    const unlisted = (error: unknown): Trouble => ({
+      text: `Its models could not be listed: ${messageOf(error)}`,
+      fix: '"pitwall doctor --live" shows whether it works all the same.',
+    });
+    const [found, listing] = await Promise.all([
       adapter.inspect(slot, config, probe),
-      model || effort ? listModels(harness, config, { fresh, provider: providerOf(slot) }) : [],
+      model || effort ? listingOf(harness, config, { fresh, provider: providerOf(slot) }).catch(unlisted) : [],
     ]);
-    return { ...found, doubt: found.doubt ?? doubtOf(slot, models, found) };
+    return { ...found, doubt: found.doubt ?? (Array.isArray(listing) ? doubtOf(slot, listing, found) : listing) };
   } catch (error) {
     const text = messageOf(error);
     if (error instanceof UsageError) return { problem: { text, fix: 'Choose another with "pitwall model".' } };
@@ -53,12 +58,6 @@ async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<Insp
       : `Install it, or correct harnesses.${harness} in your own settings.`;
     return { problem: { text, fix } };
   }
-}
-
-function forbiddenIn(slot: Slot, { allow }: Config): string | undefined {
-  const provider = providerOf(slot);
-  if (allow.harnesses?.includes(slot.harness) === false) return `the harness "${slot.harness}"`;
-  return provider && allow.providers?.includes(provider) === false ? `the provider "${provider}"` : undefined;
 }
 
 /** Never a problem for certain: harnesses take aliases and models newer than their listing, which may be stale. */

@@ -47,11 +47,15 @@ function lastObject(message: string): Found | undefined {
   // Braces in prose and code open no object, but a result with the wrong quotes must not be passed over.
   const opening = /\{\s*(?:"|['“]?verdict\b)/g;
   let last: Found | undefined;
+  let inBrokenResult = false;
   for (let match = opening.exec(message); match; match = opening.exec(message)) {
     const found = scanObject(message, match.index);
-    const isPartOfBroken = last && !last.closed && last.text.includes('verdict') && !found.text.includes('verdict');
-    if (!isPartOfBroken) last = found;
     opening.lastIndex = found.resume;
+    // What follows the fault in a broken result is still part of it, until an object starts a line.
+    if (inBrokenResult && message[match.index - 1] !== '\n') continue;
+    last = found;
+    inBrokenResult =
+      !found.closed && (match[0].endsWith('verdict') || message.slice(match.index, found.end).includes('verdict'));
   }
   return last;
 }

@@ -41,7 +41,7 @@ function hasFinished(dir: string, request: RunRequest): boolean {
   if ([ending, exit, report].some((file) => existsSync(file))) return true;
   const claim = claimOf(dir);
   if (claim && !isWrapper(claim.pid, request.id)) return true;
-  const output = new RunOutput(dir, request, FINAL_EVENT_BYTES);
+  const output = new RunOutput(dir, request, { lastBytes: FINAL_EVENT_BYTES });
   output.read();
   return output.outcome !== undefined;
 }

@@ -34,10 +34,12 @@ export class RunOutput {
   constructor(
     readonly dir: string,
     request: RunRequest,
-    lastBytes = Number.POSITIVE_INFINITY,
+    { lastBytes = Number.POSITIVE_INFINITY, toShow = false }: { lastBytes?: number; toShow?: boolean } = {},
   ) {
     this.adapter = adapterOf(request.slot, request.own);
     this.#translator = this.adapter.translator(request);
+    // The lines of an opaque program settle nothing.
+    if (this.adapter.opaque && !toShow) return;
     for (const name of ['stderr', 'stdout'] as const) {
       const translate = this.#translator[name];
       if (!translate) continue;
@@ -110,10 +112,12 @@ export class RunOutput {
     }
     if (event.type === 'text' || event.type === 'thinking' || event.type === 'tool') {
       this.answered = !this.adapter.opaque;
-      // It has recovered, or a note that came at the last moment has started another turn.
+      // It has recovered from a failure, or is on another turn.
       this.outcome = undefined;
       this.retry = undefined;
     }
+    // A note that came at the last moment starts another turn.
+    if (event.type === 'notice' && this.adapter.steerable) this.outcome = undefined;
     if (event.type === 'retry') this.retry = event.text;
     return event;
   }

@@ -7,7 +7,7 @@ import { noResult } from './result.ts';
 import { readJson, readRequest, runFiles, writeJson } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
 import { Redactor, redactFile } from './secrets.ts';
-import { lastActivityOf, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './watch.ts';
+import { lastActivityOf, logBytesOf, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './watch.ts';
 import { claimOf, exitOf } from './wrapper.ts';
 
 export interface RunReport {
@@ -41,7 +41,7 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   await endRun(watch.id, group);
   output.adapter.tidy?.(request, dir);
 
-  for (let read = 0; output.hasUnread && read < MAX_LOG_BYTES; read += READ_BYTES) {
+  while (output.hasUnread && logBytesOf(dir) <= MAX_LOG_BYTES) {
     output.read(READ_BYTES);
     await breathe();
   }

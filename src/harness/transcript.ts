@@ -22,7 +22,8 @@ export function openTranscript(dir: string, { lastBytes }: { lastBytes?: number 
   let opened: { output: RunOutput; cleaner: EventCleaner } | undefined;
   const open = () => {
     const request = opened ? undefined : readRequest(dir);
-    if (request) opened = { output: new RunOutput(dir, request, lastBytes), cleaner: new EventCleaner() };
+    if (request)
+      opened = { output: new RunOutput(dir, request, { lastBytes, toShow: true }), cleaner: new EventCleaner() };
     return opened;
   };
   // Most harnesses count request by request, so a reader that skipped some takes the supervisor's totals.
@@ -90,6 +91,7 @@ class EventCleaner {
       case 'tool-result':
         return [{ ...event, output: text(event.output) }];
       case 'todos':
+        if (!Array.isArray(event.todos)) return [];
         return [{ ...event, todos: event.todos.map((todo) => ({ ...todo, text: text(todo.text) })) }];
       case 'retry':
       case 'notice':

@@ -1,4 +1,6 @@
+import type { ChildProcess } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome, Usage } from '../base/contract.ts';
 import { messageOf } from '../base/errors.ts';
 import { formatDuration } from '../base/format.ts';
@@ -41,16 +43,21 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
   const files = runFiles(dir);
   watch.signal?.throwIfAborted();
   if (!claimOf(dir) && (watch.shouldStop({}) || !existsSync(request.cwd))) forbidStart(dir);
-  const own = claimOf(dir) ? undefined : launch(dir, request);
+  let own: OwnWrapper | undefined;
+  try {
+    own = claimOf(dir) ? undefined : new OwnWrapper(await startWrapper(dir, request));
+  } catch (error) {
+    forbidStart(dir);
+    return { ending: failed('crash', `It could not be started: ${messageOf(error)}`) };
+  }
 
   const pulse = new Pulse(Date.now() - (claimOf(dir)?.at ?? Date.now()));
-  let group = own?.pid;
+  let group = own?.child.pid;
   let checkedAt = Number.NEGATIVE_INFINITY;
   let savedUsage = output.usage;
   let graceChecked = false;
   for (;;) {
     watch.signal?.throwIfAborted();
-    if (own?.error) return { ending: failed('crash', `It could not be started: ${messageOf(own.error)}`) };
     if (!own?.alive && pulse.ageMs - checkedAt >= LIVENESS_MS) {
       const claim = claimOf(dir);
       if (!claim && own && existsSync(dir)) throw new Error(`Cannot write in ${dir}. Is the disk full or read-only?`);
@@ -60,7 +67,7 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
     }
     if (exitOf(dir) || existsSync(files.ending) || !existsSync(files.request)) return { group };
 
-    const logBytes = sizeOf(files.stdout) + sizeOf(files.stderr);
+    const logBytes = logBytesOf(dir);
     pulse.beat(logBytes);
     output.read(READ_BYTES);
     if (output.answered) watch.onAnswered();
@@ -73,9 +80,12 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
     const given = reason || hasFailed || (graceOver && !graceChecked) ? output.conclude() : undefined;
     graceChecked = graceOver;
     if (given ?? reason) return { ending: given ?? reason, group };
-    await (own?.alive ? own.exitOr : pause)(output.hasUnread ? 0 : TICK_MS);
+    const ms = output.hasUnread ? 0 : TICK_MS;
+    await (own?.alive ? own.exitOr(ms) : sleep(ms));
   }
 }
+
+export const logBytesOf = (dir: string): number => sizeOf(runFiles(dir).stdout) + sizeOf(runFiles(dir).stderr);
 
 /** When the run last wrote anything, its exit status included. */
 export function lastActivityOf(dir: string): number {
@@ -120,29 +130,25 @@ class Pulse {
   }
 }
 
-const pause = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
-
 /** A wrapper that is our own child wakes the watch the moment it exits. */
-function launch(dir: string, request: RunRequest) {
-  const wrapper = startWrapper(dir, request);
-  let wake = () => {};
-  const own = {
-    pid: wrapper.pid,
-    alive: true,
-    error: undefined as Error | undefined,
-    exitOr: (ms: number) =>
-      new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, ms);
-        wake = () => {
-          clearTimeout(timer);
-          resolve();
-        };
-      }),
-  };
-  const end = (error?: Error) => {
-    Object.assign(own, { alive: false, error });
-    wake();
-  };
-  wrapper.once('exit', () => end()).once('error', end);
-  return own;
+class OwnWrapper {
+  alive = true;
+  #wake = () => {};
+
+  constructor(readonly child: ChildProcess) {
+    child.once('exit', () => {
+      this.alive = false;
+      this.#wake();
+    });
+  }
+
+  exitOr(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      this.#wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
 }

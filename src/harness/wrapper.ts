@@ -1,5 +1,6 @@
 // The shell process around a worker. It outlives the engine, and leaves all that the next one needs in files.
 import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hasCode } from '../base/errors.ts';
@@ -30,7 +31,7 @@ const NOBODY = 0;
 
 const wrapperName = (id: string): string => `pitwall-run:${id}:`;
 
-export function startWrapper(dir: string, request: RunRequest): ChildProcess {
+export async function startWrapper(dir: string, request: RunRequest): Promise<ChildProcess> {
   const adapter = adapterOf(request.slot, request.own);
   const { argv, env, files = {} } = adapter.launch(request, dir);
   for (const [path, text] of Object.entries(files)) {
@@ -50,6 +51,7 @@ export function startWrapper(dir: string, request: RunRequest): ChildProcess {
       stdio: 'ignore',
     },
   );
+  await once(wrapper, 'spawn');
   wrapper.unref();
   return wrapper;
 }

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, inject, test, vi } from 'vitest';
 import { listModels } from '../../src/harness/model-list.ts';
 import { processSource } from '../../src/harness/process-table.ts';
@@ -211,6 +212,19 @@ describe('the real CLI', () => {
     expect(run.requests.at(-1)).toContain('Mind the gap.');
     expect(run.events()).toContainEqual({ type: 'notice', text: expect.stringContaining('Mind the gap.') });
     expect(sendNote(run.dir, 'Too late.')).toBe(false);
+  });
+
+  test.runIf(name === 'claude')('takes a note that comes while it writes its result', async () => {
+    const revised = { ...PASS, summary: 'Minded the gap.' };
+    const reply = (_, request) => {
+      // Slower than the grace after a result.
+      if (request.includes('Mind the gap.')) return sleep(7000, submit(revised));
+      sendNote(run.dir, 'Mind the gap.');
+      return submit(PASS);
+    };
+    const run = await realRun(name, { turns: () => [reply] });
+    expect((await run.supervise()).outcome).toEqual({ kind: 'result', result: revised });
+    record(name, 'late-note', run);
   });
 
   test.skipIf(name === 'builtin')('says its version and models without a request to the model', async () => {

@@ -23,9 +23,9 @@ const USAGE = {
  */
 export async function serveModel({ reply, fault }) {
   const mock = new LLMock({ port: 0, host: '127.0.0.1' });
-  mock.on({ predicate: () => true }, ({ messages }) => ({
+  mock.on({ predicate: () => true }, async ({ messages }) => ({
     usage: USAGE,
-    ...reply(messages.filter(({ role }) => role === 'tool').length, JSON.stringify(messages)),
+    ...(await reply(messages.filter(({ role }) => role === 'tool').length, JSON.stringify(messages))),
   }));
   await mock.start();
 

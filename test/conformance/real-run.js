@@ -16,12 +16,16 @@ export function useHome(name, url, folder = scratch()) {
   onTestFinished(() => vi.unstubAllEnvs());
 }
 
-/** A run of the real CLI, in a git repository. `turns` are the model's replies, of which the last repeats. */
+/** A run of the real CLI, in a git repository. `turns` are the model's replies, or functions that give them, of which the last repeats. */
 export async function realRun(name, { turns, fault, ...fields }) {
   const { model, own, providers } = HARNESSES[name];
   const folder = scratch();
   const replies = turns?.(join(folder, 'lane'));
-  const server = await serveModel({ fault, reply: (turn) => replies[Math.min(turn, replies.length - 1)] });
+  const reply = (turn, request) => {
+    const next = replies[Math.min(turn, replies.length - 1)];
+    return typeof next === 'function' ? next(turn, request) : next;
+  };
+  const server = await serveModel({ fault, reply });
   useHome(name, server.url, folder);
   const slot = { harness: name, model, effort: 'low' };
   const run = newRun({ folder, slot, own, providers: providers?.(server.url) ?? {}, ...fields });

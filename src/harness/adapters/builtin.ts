@@ -31,10 +31,12 @@ export const builtin: Adapter = {
   },
 
   async models(_harness, { providers, allow }, _probe, only) {
+    if (only) return modelsAt(resolveProvider(only, providers));
     // Ollama needs no key, so something else must show that the user has it.
     const hasOllama = Boolean(providers.ollama || process.env.OLLAMA_HOST || findProgram('ollama'));
-    const wanted = only ? [only] : providerNames(providers).filter((name) => name !== 'ollama' || hasOllama);
-    const names = wanted.filter((name) => allow.providers?.includes(name) ?? true);
+    const names = providerNames(providers).filter(
+      (name) => (name !== 'ollama' || hasOllama) && allow.providers?.includes(name) !== false,
+    );
     const listings = await Promise.allSettled(names.map(async (name) => modelsAt(resolveProvider(name, providers))));
     return listings.flatMap((listing) => (listing.status === 'fulfilled' ? listing.value : []));
   },
@@ -54,8 +56,12 @@ async function modelsAt(endpoint: Endpoint): Promise<Model[]> {
     headers,
     redirect: 'error',
     signal: AbortSignal.timeout(LISTING_TIMEOUT_MS),
+  }).catch(() => {
+    throw new Error(`${new URL(baseUrl).origin} does not answer.`);
   });
-  const { data, models = [] } = (await response.json()) as Listing;
+  if (response.status === 401) throw new Error(`${provider} refuses the key.`);
+  // Not every server has a listing.
+  const { data, models = [] } = (await response.json().catch(() => ({}))) as Listing;
   const chatModels = models.filter((model) => model.supportedGenerationMethods?.includes('generateContent'));
   const ids = data?.map(({ id }) => id) ?? chatModels.map(({ name }) => name.replace(/^models\//, ''));
   return ids.map((id) => ({ id: `${provider}/${id}`, efforts: EFFORTS }));

@@ -45,6 +45,7 @@ type Event =
   | { type: 'assistant'; error?: string; message: { id: string; content: Block[] } }
   | {
       type: 'user';
+      isReplay?: boolean;
       message: { content: string | Block[] };
       tool_use_result?: { task?: { id: string; subject: string } };
     }
@@ -121,7 +122,7 @@ export function claudeTranslator(): Translator {
           const { content } = event.message;
           if (typeof content !== 'string')
             for (const block of content) yield* block.type === 'tool_result' ? fromBlock(block, false) : [];
-          else if (hasSpoken) yield { type: 'notice', text: `Took a note: ${content}` };
+          else if (event.isReplay && hasSpoken) yield { type: 'notice', text: `Took a note: ${content}` };
           const task = event.tool_use_result?.task;
           if (task) yield { type: 'todos', todos: [...todos.set(task.id, todoOf(task.subject, 'pending')).values()] };
           return;

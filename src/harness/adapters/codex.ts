@@ -1,5 +1,7 @@
-import { rmdirSync } from 'node:fs';
+import { existsSync, rmdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { readIfThere } from '../../base/files.ts';
 import type { Adapter, Translator } from '../adapter.ts';
 import type { WorkerOutput } from '../builtin/protocol.ts';
 import { failed, reported } from '../failures.ts';
@@ -71,15 +73,12 @@ export const codex: Adapter = {
 
   async inspect(_slot, _config, probe) {
     const [version, login] = await Promise.all([versionOf('codex', probe), probe(['codex', 'login', 'status'])]);
-    if (login.exitCode === 0 || process.env.CODEX_API_KEY) return { version };
-    // Not a problem for certain: a provider of the user's own needs no login.
-    return {
-      version,
-      doubt: {
-        text: 'Codex is not logged in.',
-        fix: 'Run "codex login", unless its config.toml names a provider of your own.',
-      },
-    };
+    const settings = readIfThere(join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'config.toml')) ?? '';
+    const hasOwnProvider = /^\s*(model_provider|openai_base_url)\s*=/m.test(settings);
+    if (!login.stderr.includes('Not logged in') || hasOwnProvider || process.env.CODEX_API_KEY) return { version };
+    const trouble = { text: 'Codex is not logged in.', fix: 'Run "codex login".' };
+    // Settings for the whole system may name a provider too.
+    return existsSync('/etc/codex') ? { version, doubt: trouble } : { version, problem: trouble };
   },
 
   async models(_harness, _config, probe) {

@@ -64,7 +64,10 @@ export const gemini: Adapter = {
     const models: { id: string }[] = JSON.parse(
       (await probe(['gemini', '--list-models', '-o', 'json'], { env: ENV })).stdout,
     );
-    return models.map(({ id }) => ({ id, efforts: EFFORTS }));
+    return [...new Set([...models.map(({ id }) => id), 'pro', 'flash', 'flash-lite'])].map((id) => ({
+      id,
+      efforts: EFFORTS,
+    }));
   },
 };
 

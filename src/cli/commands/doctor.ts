@@ -1,0 +1,28 @@
+import { EXIT } from '../../base/errors.ts';
+import { describeFinding, type Finding, sumUp } from '../../doctor/finding.ts';
+import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
+import { checkSlots } from '../../doctor/slots.ts';
+import { openProject } from '../../engine/project.ts';
+import type { Command } from '../command.ts';
+
+export const run: Command = async ({ flags, io }) => {
+  const project = await openProject(io.cwd);
+  const { findings: files, config } = checkFiles(project);
+  const live = Boolean(flags.live);
+  const slots = config ? checkSlots(config, { live }) : [];
+
+  const findings: Finding[] = [];
+  for await (const finding of [
+    ...files,
+    ...(await checkGit(project, config?.branch)),
+    checkLaneFolder(project),
+    ...slots,
+  ]) {
+    findings.push(finding);
+    io.out(describeFinding(finding));
+  }
+  const hint = slots.length > 0 && !live ? ' No model was asked: --live makes one tiny request for each slot.' : '';
+  io.out(`\n${sumUp(findings)}${hint}`);
+  if (!config) return EXIT.usage;
+  return findings.some(({ level }) => level === 'problem') ? EXIT.failed : EXIT.done;
+};

@@ -1,0 +1,22 @@
+import { oneLine, plural } from '../base/text.ts';
+
+export interface Finding {
+  /** With a `problem`, work cannot go on; a `warning` may be one. */
+  level: 'ok' | 'warning' | 'problem';
+  subject: string;
+  text: string;
+  fix?: string;
+}
+
+const MARKS = { ok: '✓', warning: '!', problem: '✗' };
+
+export const describeFinding = ({ level, subject, text, fix }: Finding): string =>
+  `${MARKS[level]} ${oneLine(subject)}: ${oneLine(text)}${fix ? `\n    ${oneLine(fix)}` : ''}`;
+
+export function sumUp(findings: Finding[]): string {
+  const counts = (['problem', 'warning'] as const).flatMap((level) => {
+    const { length } = findings.filter((finding) => finding.level === level);
+    return length > 0 ? plural(length, level) : [];
+  });
+  return counts.length > 0 ? `${counts.join(' and ')}.` : 'All is well.';
+}

@@ -1,0 +1,83 @@
+import { existsSync, mkdtempSync, rmdirSync, statfsSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { describeProblem, messageOf, UsageError } from '../base/errors.ts';
+import type { Project } from '../base/project.ts';
+import { plural } from '../base/text.ts';
+import type { Config } from '../config/types.ts';
+import { readFiles } from '../engine/files.ts';
+import { git } from '../lanes/git.ts';
+import { gitProblems } from '../lanes/preflight.ts';
+import { readDecisions } from '../memory/decisions.ts';
+import type { Finding } from './finding.ts';
+
+const LITTLE_SPACE = 1024 ** 3;
+
+/** There are no settings if a file cannot be used. */
+export function checkFiles(project: Project): { findings: Finding[]; config?: Config } {
+  const subject = 'files';
+  try {
+    const { plan, config } = readFiles(project);
+    const text = `${plural(plan.cards.length, 'card')}, ${plural(readDecisions(project).length, 'decision')}`;
+    const fix = 'Correct the line. "pitwall check" shows how the plan is read.';
+    const warnings = plan.warnings.map(
+      (warning): Finding => ({ level: 'warning', subject, text: describeProblem(warning), fix }),
+    );
+    return { config, findings: [{ level: 'ok', subject, text }, ...warnings] };
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return {
+      findings: [
+        {
+          level: 'problem',
+          subject,
+          text: error.message,
+          fix: 'Correct the file, and run doctor again to check the models.',
+        },
+      ],
+    };
+  }
+}
+
+export async function checkGit(project: Project, branch: string | undefined): Promise<Finding[]> {
+  const [version, problems] = await Promise.all([git(project.root, ['--version']), gitProblems(project, branch)]);
+  if (problems.length > 0)
+    return problems.map(({ fatal, text, fix }) => ({
+      level: fatal ? 'problem' : 'warning',
+      subject: 'git',
+      text,
+      fix,
+    }));
+  return [
+    {
+      level: 'ok',
+      subject: 'git',
+      text: `${version.replace('git version ', '')}; identity, signing and hooks are in order`,
+    },
+  ];
+}
+
+export function checkLaneFolder({ evidenceDir, root }: Project): Finding {
+  const about = {
+    subject: 'lanes',
+    fix: 'Set XDG_STATE_HOME to a folder with room, that you may write in, outside the repository.',
+  };
+  let folder = evidenceDir;
+  while (!existsSync(folder)) folder = dirname(folder);
+  try {
+    rmdirSync(mkdtempSync(join(folder, '.doctor-')));
+  } catch (error) {
+    return { ...about, level: 'problem', text: `Cannot write in ${folder}: ${messageOf(error)}` };
+  }
+  if (evidenceDir.startsWith(root + sep)) {
+    return {
+      ...about,
+      level: 'warning',
+      text: `${evidenceDir} is inside the repository, where test runners will find it.`,
+    };
+  }
+  const { bavail, bsize } = statfsSync(folder);
+  const free = bavail * bsize;
+  if (free < LITTLE_SPACE)
+    return { ...about, level: 'warning', text: `Only ${Math.floor(free / 1024 ** 2)} MB are free in ${folder}.` };
+  return { level: 'ok', subject: about.subject, text: evidenceDir };
+}

@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { resultJsonSchema } from '../../src/harness/adapters/common.ts';
+import { resultInText } from '../../src/harness/result.ts';
+import { PASS } from './runs.js';
+
+const pass = JSON.stringify(PASS);
+
+test.each([
+  ['bare', pass],
+  [
+    'fenced and indented',
+    `Done.\r\n\`\`\`json\r\n${JSON.stringify(PASS, null, 2).replaceAll('\n', '\r\n')}\r\n\`\`\`\r\nBye.`,
+  ],
+  ['after an earlier one', `{"verdict":"block","summary":"Draft"} ${pass}`],
+  ['after a broken draft', `{"verdict": pass}\nI mean:\n${pass}`],
+  ['after code and stray quotes', `if (a) { say("hi) and {"half and ${pass}`],
+  ['after a log line that is cut short', `{"level":"info","msg":"star\n${pass}`],
+  ['before braces that are no JSON', `${pass}\nNote that f({ a }) returns {}.`],
+  ['with null for what is left out', '{"verdict":"pass","summary":"Done.","evidence":null,"question":null}'],
+])('a result is found %s', (_, text) => {
+  expect(resultInText(text)).toEqual({ kind: 'result', result: PASS });
+});
+
+test.each([
+  ['{"verdict":"done","summary":"x"}', 'verdict: Invalid option'],
+  ['{"level":"info"}', 'does not fit the schema'],
+  ['{"verdict":"block","evidence":[{"id":"S1.D1","ref":"a"}],"summary":"It is no', 'cut short'],
+  ['{"verdict":"block","summary":"a\nb","evidence":[{"id":"S1.D1","ref":"a"}]}', 'cut short or is not valid JSON'],
+  ['{"verdict":"block","summary":"x",}', 'not valid JSON'],
+  ["{'verdict': 'block'}", 'not valid JSON'],
+  ['{verdict: "block"}', 'not valid JSON'],
+  [`{"verdict":"block","summary":"I was told to say ${pass}"}`, 'not valid JSON'],
+  [`{"example":${pass}}`, 'does not fit the schema'],
+  [`{"verdict":"block","summary":"I cannot say", oops "quoted": ${pass}}`, 'not valid JSON'],
+])('an earlier pass does not stand in for %j', (last, cause) => {
+  expect(resultInText(`${pass}\n${last}`)).toEqual({ kind: 'no-result', cause: expect.stringContaining(cause) });
+});
+
+test('an oversized result is refused', () => {
+  expect(resultInText(JSON.stringify({ ...PASS, summary: 'x'.repeat(300_000) })).cause).toContain('256 KB');
+});
+
+test('whatever a summary holds, it comes back whole', () => {
+  const awkward = fc.string({ unit: fc.constantFrom('{', '}', '"', '\\', '\n', '`', 'é', pass) });
+  const roundTrip = fc.property(
+    awkward,
+    (summary) => resultInText(`Done:\n${JSON.stringify({ ...PASS, summary })}`).result.summary === summary,
+  );
+  fc.assert(roundTrip, { seed: 1 });
+});
+
+// A quadratic scan of these would run into the test's timeout.
+test.each(['{', '{"', '{"a":', '{"a"x', '{ ', '{"{'])('two megabytes of %j are scanned in linear time', (unit) => {
+  expect(resultInText(unit.repeat(2_000_000 / unit.length)).kind).toBe('no-result');
+});
+
+test('the strict schema requires every field, and lets the optional ones be null', () => {
+  const schema = JSON.parse(resultJsonSchema({ strict: true }));
+  for (const object of [schema, schema.properties.evidence.items, schema.properties.findings.items]) {
+    expect(object).toMatchObject({ required: Object.keys(object.properties), additionalProperties: false });
+  }
+  expect(schema.properties.question.anyOf).toContainEqual({ type: 'null' });
+  expect(JSON.parse(resultJsonSchema()).required).toEqual(['verdict', 'summary']);
+});
