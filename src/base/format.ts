@@ -10,8 +10,12 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(ms / HOUR)} h${minutes ? ` ${minutes} min` : ''}`;
 }
 
-/** The local time of day, as 15:04. */
-export const formatClock = (at: number): string => new Date(at).toTimeString().slice(0, 5);
+/** The local time of day, as 15:04; with the date if that is far from `now`. */
+export function formatClock(at: number, now = at): string {
+  const date = new Date(at);
+  const day = Math.abs(at - now) < 18 * HOUR ? '' : ` on ${date.toDateString().slice(0, 10)}`;
+  return date.toTimeString().slice(0, 5) + day;
+}
 
 export function formatTokens(tokens: number): string {
   if (tokens < 1000) return String(tokens);

@@ -1,0 +1,54 @@
+import type { Project } from '../base/project.ts';
+import { git, lines, tryGit } from './git.ts';
+import { fromRoot } from './repository.ts';
+
+export const STEP_TRAILER = 'Pitwall-Step';
+export const REWIND_TRAILER = 'Pitwall-Rewind';
+
+const MAX_PATCH_BYTES = 4 * 1024 * 1024;
+const MAX_PATHS = 500;
+
+export async function commitOfStep(
+  project: Project,
+  id: string,
+  revisions = ['HEAD', '--branches'],
+): Promise<string | undefined> {
+  return (await commitsOfStep(project, id, revisions))[0];
+}
+
+/** The commits that landed a step since it was last rewound, newest first. */
+export async function commitsOfStep(project: Project, id: string, revisions: string[]): Promise<string[]> {
+  const [landed, rewound] = [STEP_TRAILER, REWIND_TRAILER].map((key) => `${key}: ${stepLabel(project, id)}`);
+  const format = '--format=%H%x00%(trailers:only,unfold,separator=%x00)';
+  const query = [
+    'log',
+    '--no-show-signature',
+    '-F',
+    `--grep=${landed}`,
+    `--grep=${rewound}`,
+    format,
+    ...revisions,
+    '--',
+  ];
+  const commits: string[] = [];
+  for (const [commit = '', ...trailers] of lines(await git(project.root, query)).map((line) => line.split('\0'))) {
+    if (trailers.some((trailer) => trailer === rewound)) break;
+    if (trailers.some((trailer) => trailer === landed)) commits.push(commit);
+  }
+  return commits;
+}
+
+/** Two projects in one repository may each have an S1. */
+export const stepLabel = (project: Project, id: string): string => project.prefix + id;
+
+export async function patchBetween(project: Project, from: string, to: string, paths: string[] = []): Promise<string> {
+  const only = paths.slice(0, MAX_PATHS).map((path) => fromRoot(project, path));
+  const query = ['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', from, to, '--', ...only];
+  const { ok, cut, stdout, stderr } = await tryGit(project.root, query, { maxBuffer: MAX_PATCH_BYTES });
+  if (!ok && !cut) throw new Error(`git diff-tree failed: ${stderr}`);
+  return cut ? `${stdout}\n… the rest is too long to show.` : stdout;
+}
+
+export async function recentSubjects(project: Project, tip: string): Promise<string[]> {
+  return lines(await git(project.root, ['log', '--no-show-signature', '--no-merges', '-20', '--format=%s', tip, '--']));
+}

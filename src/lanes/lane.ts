@@ -1,0 +1,181 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { readIfThere, writeAtomic } from '../base/files.ts';
+import type { Project } from '../base/project.ts';
+import { fields, type GitOptions, type GitResult, git, tryGit } from './git.ts';
+
+/** What Main knows about a lane. It lies beside the lane, and goes when the lane goes. */
+interface LaneNotes {
+  gitDir: string;
+  /** The ignored paths that belong there, each with a stamp that shows a change. Folders end in a slash. */
+  ignored: Record<string, string>;
+  /** The last setup that succeeded. */
+  setup?: { command: string; tree: string };
+}
+
+// No setting, the Human's or a worker's, may make git skip a file or trust a stale look at it.
+const WATCHFUL = [
+  'core.sparseCheckout=false',
+  'core.splitIndex=false',
+  'core.fsmonitor=false',
+  'core.untrackedCache=false',
+  'core.ignoreStat=false',
+  'core.trustctime=true',
+  'core.checkStat=default',
+  'core.safecrlf=false',
+  'submodule.recurse=false',
+].flatMap((setting) => ['-c', setting]);
+
+const LEFT_BY_GIT = [
+  'index.lock',
+  'HEAD.lock',
+  'MERGE_HEAD',
+  'MERGE_MSG',
+  'SQUASH_MSG',
+  'CHERRY_PICK_HEAD',
+  'REVERT_HEAD',
+  'rebase-merge',
+  'rebase-apply',
+  'sequencer',
+];
+
+/** A worktree that Pitwall owns. Main looks at it through an index of its own, which no worker touches. */
+export class Lane {
+  readonly dir: string;
+  /** The lane's copy of the project's folder. */
+  readonly cwd: string;
+  readonly home: string;
+  readonly #index: string;
+  #notes: LaneNotes | undefined;
+
+  constructor(
+    readonly project: Project,
+    number: number,
+  ) {
+    this.home = join(project.evidenceDir, 'lanes', String(number));
+    this.dir = join(this.home, `lane-${number}`);
+    this.cwd = resolve(this.dir, project.prefix);
+    this.#index = join(this.home, 'index');
+    this.#notes = readNotes(join(this.home, 'notes.json'));
+  }
+
+  get notes(): LaneNotes {
+    if (!this.#notes) throw new Error(`The lane ${this.dir} has not been made.`);
+    return this.#notes;
+  }
+
+  note(change: Partial<LaneNotes>): void {
+    this.#notes = { gitDir: '', ignored: {}, ...this.#notes, ...change };
+    writeAtomic(join(this.home, 'notes.json'), JSON.stringify(this.#notes));
+  }
+
+  /** Enough for a snapshot, even if git has forgotten the worktree. */
+  get hasFiles(): boolean {
+    return existsSync(this.dir) && existsSync(this.#index);
+  }
+
+  get isWhole(): boolean {
+    if (!this.#notes || !this.hasFiles) return false;
+    const { gitDir } = this.#notes;
+    const backLink = readIfThere(join(gitDir, 'gitdir'))?.trim();
+    return (
+      backLink !== undefined && resolve(gitDir, backLink) === join(this.dir, '.git') && existsSync(join(gitDir, 'HEAD'))
+    );
+  }
+
+  /** Puts HEAD on `base`, and the index and files on `tree`. Ignored files stay. A broken lane is made anew. */
+  async reset(base: string, tree: string): Promise<void> {
+    if (this.isWhole && (await this.#checkOut(base, tree).then(Boolean, () => false))) return;
+    await this.#make(base);
+    await this.#checkOut(base, tree);
+  }
+
+  /** The tree of all files that git does not ignore. Main's index stays as it was, so the next reset rewrites them. */
+  async snapshot(): Promise<string> {
+    const env = { GIT_DIR: this.project.commonDir, GIT_INDEX_FILE: `${this.#index}.snapshot` };
+    rmSync(`${env.GIT_INDEX_FILE}.lock`, { force: true });
+    copyIndex(this.#index, env.GIT_INDEX_FILE);
+    await this.#unnestRepositories(env);
+    await this.git(['add', '--all'], { env });
+    return this.git(['write-tree'], { env });
+  }
+
+  git(args: string[], options?: GitOptions): Promise<string> {
+    return git(this.dir, [...WATCHFUL, ...args], this.#ownOptions(options));
+  }
+
+  tryGit(args: string[], options?: GitOptions): Promise<GitResult> {
+    return tryGit(this.dir, [...WATCHFUL, ...args], this.#ownOptions(options));
+  }
+
+  #ownOptions(options: GitOptions = {}): GitOptions {
+    const own = {
+      GIT_DIR: options.env?.GIT_DIR ?? this.notes.gitDir,
+      GIT_WORK_TREE: this.dir,
+      GIT_INDEX_FILE: this.#index,
+    };
+    return { ...options, env: { ...own, ...options.env } };
+  }
+
+  async #make(base: string): Promise<void> {
+    rmSync(this.home, { recursive: true, force: true });
+    mkdirSync(this.home, { recursive: true, mode: 0o700 });
+    this.#notes = undefined;
+    // Forced twice, it replaces the record of a lane that was deleted or left half made. A prune would take the Human's too.
+    const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', '--force', '--force', this.dir, base];
+    await git(this.project.root, [...WATCHFUL, ...add]);
+    this.note({ gitDir: await git(this.dir, ['rev-parse', '--absolute-git-dir']) });
+    await git(this.dir, [...WATCHFUL, 'read-tree', '--empty'], { env: { GIT_INDEX_FILE: this.#index } });
+  }
+
+  async #checkOut(base: string, tree: string): Promise<true> {
+    this.#tidy();
+    await Promise.all([
+      this.git(['update-ref', '--no-deref', 'HEAD', base]),
+      this.git(['read-tree', '--reset', '-u', tree]).then(() => this.git(['clean', '-ffdq'])),
+    ]);
+    copyIndex(this.#index, join(this.notes.gitDir, 'index'));
+    mkdirSync(this.cwd, { recursive: true });
+    return true;
+  }
+
+  #tidy(): void {
+    const { gitDir } = this.notes;
+    const link = join(this.dir, '.git');
+    const litter = [...LEFT_BY_GIT.map((name) => join(gitDir, name)), `${this.#index}.lock`];
+    for (const path of [...litter, link]) rmSync(path, { recursive: true, force: true });
+    writeFileSync(link, `gitdir: ${gitDir}\n`);
+  }
+
+  /** Git would record a nested repository as a bare pointer, and the files in it would be lost. */
+  async #unnestRepositories(env: Record<string, string>): Promise<void> {
+    const others = fields(await this.git(['ls-files', '-z', '--others', '--exclude-standard'], { env }));
+    const nested = others.filter((path) => path.endsWith('/') && existsSync(join(this.dir, path, '.git')));
+    for (const path of nested) rmSync(join(this.dir, path, '.git'), { recursive: true });
+    if (nested.length > 0) await this.#unnestRepositories(env);
+  }
+}
+
+/** Removes git's records of the lanes under a folder, and no other worktree's. */
+export function forgetLanesIn({ commonDir }: Project, folder: string): void {
+  const records = join(commonDir, 'worktrees');
+  for (const name of existsSync(records) ? readdirSync(records) : []) {
+    if (readIfThere(join(records, name, 'gitdir'))?.startsWith(`${folder}/`))
+      rmSync(join(records, name), { recursive: true });
+  }
+}
+
+/** Git tells by an index's own time which of its entries it can trust. */
+function copyIndex(from: string, to: string): void {
+  const { atime, mtime } = statSync(from);
+  copyFileSync(from, to);
+  utimesSync(to, atime, mtime);
+}
+
+function readNotes(path: string): LaneNotes | undefined {
+  try {
+    return JSON.parse(readIfThere(path) ?? '');
+  } catch {
+    return undefined;
+  }
+}

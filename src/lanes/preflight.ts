@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../base/project.ts';
+import { oneLine } from '../base/text.ts';
+import { hooksFolder, isExecutable } from './commit.ts';
+import { askGit, tryGit } from './git.ts';
+import { checkedOutBranch, DETACHED } from './repository.ts';
+
+export interface GitProblem {
+  text: string;
+  fix: string;
+  /** No step could land. Otherwise it is a warning. */
+  fatal: boolean;
+}
+
+const SIGNING_TIMEOUT_MS = 60_000;
+
+/** What would stop a landing, found before a run is paid for. Changes no file and no ref. */
+export async function gitProblems(project: Project, branch?: string): Promise<GitProblem[]> {
+  const [identity, ...others] = await Promise.all([
+    identityProblem(project),
+    branchProblem(project, branch),
+    hookProblem(project),
+  ]);
+  return [identity ?? (await signingProblem(project)), ...others].filter((problem) => problem !== undefined);
+}
+
+async function identityProblem({ root }: Project): Promise<GitProblem | undefined> {
+  if (await askGit(root, ['var', 'GIT_COMMITTER_IDENT'])) return undefined;
+  return {
+    text: 'Git does not know in whose name to commit.',
+    fix: 'Set `git config --global user.name` and `user.email`.',
+    fatal: true,
+  };
+}
+
+async function branchProblem(project: Project, branch: string | undefined): Promise<GitProblem | undefined> {
+  if (!branch)
+    return (await checkedOutBranch(project)) ? undefined : { text: 'HEAD is detached.', fix: DETACHED, fatal: true };
+  if (await askGit(project.root, ['check-ref-format', '--branch', branch])) return undefined;
+  return { text: `"${branch}" is not a valid branch name.`, fix: 'Change `branch` in the settings.', fatal: true };
+}
+
+async function signingProblem({ root }: Project): Promise<GitProblem | undefined> {
+  if ((await askGit(root, ['config', '--type=bool', 'commit.gpgSign'])) !== 'true') return undefined;
+  const signed = await tryGit(root, ['commit-tree', '-S', '-m', 'Try signing', 'HEAD^{tree}'], {
+    timeout: SIGNING_TIMEOUT_MS,
+  });
+  if (signed.ok) return undefined;
+  return {
+    text: `Commits must be signed, and signing fails: ${oneLine(signed.stderr, 300)}`,
+    fix: 'Unlock your key in its agent, or mend `user.signingKey`.',
+    fatal: true,
+  };
+}
+
+async function hookProblem(project: Project): Promise<GitProblem | undefined> {
+  const folder = await hooksFolder(project);
+  const idle = ['pre-commit', 'commit-msg']
+    .map((name) => join(folder, name))
+    .find((hook) => existsSync(hook) && !isExecutable(hook));
+  if (!idle) return undefined;
+  return { text: `The hook ${idle} is not executable, so git skips it.`, fix: 'Run `chmod +x` on it.', fatal: false };
+}

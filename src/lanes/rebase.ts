@@ -1,0 +1,28 @@
+import { fields } from './git.ts';
+import type { Lane } from './lane.ts';
+import { fromProject } from './repository.ts';
+
+export interface Replayed {
+  tree: string;
+  /** These files hold conflict markers, or were deleted on one side and changed on the other. */
+  conflicts: string[];
+}
+
+/** Applies one commit's own changes to `onto`, or takes them back. Neither needs to descend from the other. */
+export async function replay(
+  lane: Lane,
+  onto: string,
+  commit: string,
+  how: 'cherry-pick' | 'revert',
+): Promise<Replayed> {
+  await lane.reset(onto, onto);
+  const picked = await lane.tryGit(['-c', 'rerere.enabled=false', how, '--no-commit', commit]);
+  const unmerged = fields(await lane.git(['ls-files', '-z', '--unmerged'])).map((entry) =>
+    entry.slice(entry.indexOf('\t') + 1),
+  );
+  if (!picked.ok && unmerged.length === 0) throw new Error(`git ${how} failed: ${picked.stderr}`);
+  return {
+    tree: await lane.snapshot(),
+    conflicts: [...new Set(unmerged)].map((path) => fromProject(lane.project, path)),
+  };
+}

@@ -1,0 +1,83 @@
+// Pitwall's own refs keep every worker's work reachable, whatever happens to the lanes.
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../base/project.ts';
+import { git, lines } from './git.ts';
+import { escapeName } from './names.ts';
+
+export interface KeptWork {
+  ref: string;
+  step: string;
+  /** The run that left it, or `work` for the step's candidate. */
+  name: string;
+  commit: string;
+  at: number;
+  subject: string;
+}
+
+/** The name under which a step's candidate is kept. */
+export const CANDIDATE = 'work';
+
+// Snapshots need no identity, signature or hook of the Human's.
+const PITWALL = {
+  GIT_AUTHOR_NAME: 'Pitwall',
+  GIT_AUTHOR_EMAIL: 'pitwall@localhost',
+  GIT_COMMITTER_NAME: 'Pitwall',
+  GIT_COMMITTER_EMAIL: 'pitwall@localhost',
+};
+
+export const refFolder = (key: string): string => `refs/pitwall/${key}`;
+
+export const keptRef = (project: Project, step: string, name: string): string =>
+  `${refFolder(project.key)}/${escapeName(step)}/${escapeName(name)}`;
+
+/** Keeps a tree as a commit on its base, so that its own changes can be shown or applied later. */
+export async function keep(
+  project: Project,
+  ref: string,
+  tree: string,
+  base: string,
+  subject: string,
+): Promise<string> {
+  const commit = await commitTree(project, tree, base, subject);
+  await pin(project, ref, commit);
+  return commit;
+}
+
+export const commitTree = (project: Project, tree: string, base: string, subject: string): Promise<string> =>
+  git(project.root, ['commit-tree', '--no-gpg-sign', '-p', base, tree], { input: subject, env: PITWALL });
+
+export async function pin(project: Project, ref: string, commit: string): Promise<void> {
+  await git(project.root, ['update-ref', ref, commit]);
+}
+
+/** Oldest first. */
+export async function listKept(project: Project, key = project.key): Promise<KeptWork[]> {
+  const format = '--format=%(refname)%00%(objectname)%00%(committerdate:unix)%00%(subject)';
+  const output = await git(project.root, ['for-each-ref', '--sort=committerdate', format, refFolder(key)]);
+  return lines(output).map((line) => {
+    const [ref = '', commit = '', seconds, subject = ''] = line.split('\0');
+    const [step = '', name = ''] = ref.split('/').slice(3).map(decodeURIComponent);
+    return { ref, step, name, commit, at: Number(seconds) * 1000, subject };
+  });
+}
+
+export async function dropKept(project: Project, kept: KeptWork[]): Promise<void> {
+  if (kept.length === 0) return;
+  await git(project.root, ['update-ref', '--stdin'], { input: kept.map(({ ref }) => `delete ${ref}\n`).join('') });
+}
+
+/** For a project that has moved. */
+export async function moveRefs(project: Project, oldKey: string): Promise<void> {
+  const moves = (await listKept(project, oldKey)).map(
+    ({ ref, step, name, commit }) => `update ${keptRef(project, step, name)} ${commit}\ndelete ${ref}\n`,
+  );
+  if (moves.length > 0) await git(project.root, ['update-ref', '--stdin'], { input: moves.join('') });
+}
+
+/** Only the holder of the project's lock writes these refs, so any lock on one is stale. */
+export function clearRefLocks(project: Project): void {
+  const folder = join(project.commonDir, refFolder(project.key));
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  for (const name of names.filter((each) => each.endsWith('.lock'))) rmSync(join(folder, name), { force: true });
+}

@@ -1,0 +1,82 @@
+// Comparing and combining trees, which needs no lane.
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { MEMORY_FOLDER, type Project } from '../base/project.ts';
+import { fields, git, tryGit } from './git.ts';
+import { fromProject, fromRoot } from './repository.ts';
+
+export interface Change {
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  addedLines: number;
+  removedLines: number;
+  /** The new side, as a line for `git update-index --index-info`. One character is one byte. */
+  entry: string;
+}
+
+const MAX_TEXT_BYTES = 128 * 1024 * 1024;
+
+/** A renamed file counts as one deleted and one added, so that both of its names are checked. */
+export async function changesBetween(project: Project, from: string, to: string): Promise<Change[]> {
+  if (from === to) return [];
+  const query = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', '--raw', '--numstat', from, to];
+  const parts = fields(await git(project.root, query, { encoding: 'latin1' }));
+  // Two fields of --raw for each file, then one of --numstat for each.
+  const files = parts.length / 3;
+  return Array.from({ length: files }, (_, index) => {
+    const [, mode, , blob, letter] = (parts[2 * index] ?? '').split(' ');
+    const name = parts[2 * index + 1] ?? '';
+    const [added, removed] = (parts[2 * files + index] ?? '').split('\t');
+    return {
+      path: fromProject(project, Buffer.from(name, 'latin1').toString()),
+      status: letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified',
+      addedLines: Number(added) || 0,
+      removedLines: Number(removed) || 0,
+      entry: `${mode} ${blob}\t${name}`,
+    };
+  });
+}
+
+/** `tree` with some changes made to it. */
+export async function graft(project: Project, tree: string, changes: Change[]): Promise<string> {
+  mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+  const env = { GIT_INDEX_FILE: join(project.evidenceDir, `index-${randomUUID()}`) };
+  const input = Buffer.from(changes.map(({ entry }) => `${entry}\0`).join(''), 'latin1');
+  const plainIndex = ['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false'];
+  try {
+    await git(project.root, [...plainIndex, 'read-tree', tree], { env });
+    await git(project.root, [...plainIndex, 'update-index', '-z', '--index-info'], { env, input });
+    return await git(project.root, [...plainIndex, 'write-tree'], { env });
+  } finally {
+    rmSync(env.GIT_INDEX_FILE, { force: true });
+  }
+}
+
+/** The text of some files in a tree. A path that is no file there is left out. */
+export async function readFromTree(project: Project, tree: string, paths: string[]): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  const wanted = [...new Set(paths)].filter(
+    (path) => !/[\n\r\0]/.test(path) && !/^(\.\.|\/|\.\/?$)/.test(fromRoot(project, path)),
+  );
+  if (wanted.length === 0) return texts;
+  const input = wanted.map((path) => `${tree}:${fromRoot(project, path)}\n`).join('');
+  const options = { input, encoding: 'latin1', exact: true, maxBuffer: MAX_TEXT_BYTES } as const;
+  const { stdout } = await tryGit(project.root, ['cat-file', '--batch'], options);
+  let at = 0;
+  for (const path of wanted) {
+    const end = stdout.indexOf('\n', at);
+    if (end === -1) break;
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(stdout.slice(at, end)) ?? [];
+    at = end + 1;
+    if (type === 'blob') texts.set(path, Buffer.from(stdout.slice(at, at + Number(size)), 'latin1').toString());
+    if (type) at += Number(size) + 1;
+  }
+  return texts;
+}
+
+/** Whether two trees or commits differ in nothing but memory. False if git no longer has one of them. */
+export async function sameCode(project: Project, a: string, b: string): Promise<boolean> {
+  const changes = await changesBetween(project, a, b).catch(() => undefined);
+  return changes?.every(({ path }) => path.startsWith(`${MEMORY_FOLDER}/`)) ?? false;
+}
