@@ -12,14 +12,24 @@ const flag = z.boolean().default(false);
 const hash = z.string().regex(/^[0-9a-f]{40,64}$/);
 
 /** A change to a test, or to what a gate runs, that a reviewing role must answer. */
-const checkSchema = z.object({ id: z.string(), path: z.string(), why: z.string() });
+const checkSchema = z.object({
+  id: z.string(),
+  path: z.string(),
+  why: z.string(),
+  /** The file was added earlier in this step, so a comparison with the base would not show the change. */
+  inStep: flag,
+});
 
 const candidateSchema = z.object({
   tree: hash,
   files: count,
   added: count,
   removed: count,
+  /** A digest of the targets, globs and gates that it was measured against. */
+  rules: z.string().default(''),
   checks: list(checkSchema),
+  /** What must never land, such as a key or a conflict marker. */
+  flaws: names,
   /** The first path found for each kind of blast radius. */
   blast: list(z.object({ kind: z.string(), path: z.string() })),
 });
@@ -61,7 +71,8 @@ const runSchema = z.object({
   /** The digest of the card that it was given, and the IDs that it was asked to prove. */
   card: z.string(),
   proves: names,
-  /** Why it has been told to stop. */
+  /** Why it was launched, and why it has been told to stop. */
+  reason: z.string().default(''),
   stop: z.string().optional(),
 });
 
@@ -90,11 +101,15 @@ const jobSchema = z.object({
   missingResults: count,
   /** Model failures since a model last gave a result. */
   faults: count,
+  /** Whether the slot in use has had its one quick retry, which is not before the time given. */
+  retried: flag,
   notBefore: z.number().optional(),
   /** Roles that the Human allowed on their backup for this step, and those on it now. */
   backupAllowed: names,
   onBackup: names,
   runs: list(runSchema),
+  /** The role whose last run left work without an accepted verdict. */
+  unfinished: z.string().optional(),
   candidate: candidateSchema,
   /** Results for one tree. */
   gates: z.object({ tree: hash, results: list(gateResultSchema) }).optional(),
@@ -105,25 +120,33 @@ const jobSchema = z.object({
     .optional(),
   widened: names,
   scopeRefused: names,
-  /** Test files that the last run added, until the gates have judged them. */
+  /** Files added by a role that writes tests, and those among them that the gates have yet to judge. */
+  addedTests: names,
   newTests: names,
   /** Test files that showed a fault. The repairing role may not change them. */
   protectedTests: names,
   disputed: flag,
   conflicts: names,
   emptyAccepted: flag,
-  /** A kept commit whose changes are still to be applied. */
+  /** The Human has said to put its work aside, whatever the card says. */
+  dropped: flag,
+  /** The work is to be moved onto the branch's tip before it goes on, with the changes of a kept commit if one is named. */
+  catchUp: flag,
   restore: hash.optional(),
   handoffs: list(handoffSchema),
   findings: list(findingSchema.extend({ role: z.string() })),
   facts: list(factSchema),
   /** The Human's words for this step's workers. */
   notes: names,
-  message: z.object({ text: z.string().optional(), refusal: z.string().optional(), refusals: count }).prefault({}),
-  /** Times that a commit hook has rewritten the candidate. */
+  message: z
+    .object({ text: z.string().optional(), byHuman: flag, refusal: z.string().optional(), refusals: count })
+    .prefault({}),
+  /** Times that a commit hook has rewritten the candidate and refused it. */
   reformats: count,
+  /** A commit whose files a hook rewrote. It can land once the gates have passed them, if its inputs are still these. */
+  made: z.object({ commit: hash, inputs: z.string() }).optional(),
   /** Recorded before the branch moves. `index` holds the checkout's entries for the memory files as they were. */
-  landing: z.object({ commit: hash, index: names }).optional(),
+  landing: z.object({ commit: hash, card: z.string(), at: z.number(), index: names }).optional(),
   spent: spentSchema,
   /** What had been spent when the Human last renewed the step's budget. */
   budgetFrom: spentSchema,
@@ -142,7 +165,8 @@ const questionSchema = z.object({
     'scope',
     'gate',
     'landing',
-    'ticked',
+    'card',
+    'repository',
     'budget',
     'stopped',
     'error',
@@ -153,10 +177,12 @@ const questionSchema = z.object({
   text: z.string(),
   options: z.array(z.string()).min(1),
   askedAt: z.number(),
-  /** For a model failure: what failed, the role's primary at the time, and when that is tried again. */
-  outage: failureSchema.extend({ slot: slotSchema, primary: slotSchema, retryAt: z.number() }).optional(),
-  /** For an offer that outlived its step: the commit to judge. */
-  commit: hash.optional(),
+  /** For a model failure: what failed, how the role's slots were set at the time, and when it is tried again. */
+  outage: failureSchema.extend({ slot: slotSchema, backup: flag, setting: z.string(), retryAt: z.number() }).optional(),
+  /** For git settings that changed during a run: what they were. No value means that the key was not set. */
+  settings: z.array(z.object({ key: z.string(), value: z.string().optional() })).optional(),
+  /** For an offer that outlived its step: what landed. */
+  landed: z.object({ branch: z.string(), base: hash, commit: hash }).optional(),
 });
 
 export const stateSchema = z.object({
@@ -190,6 +216,7 @@ export type GateResult = z.infer<typeof gateResultSchema>;
 export type Proof = z.infer<typeof proofSchema>;
 export type Handoff = z.infer<typeof handoffSchema>;
 export type Fact = z.infer<typeof factSchema>;
+export type Landing = NonNullable<Job['landing']>;
 export type Spent = z.infer<typeof spentSchema>;
 
 export const emptyState = (): State => stateSchema.parse({ version: STATE_VERSION });

@@ -1,0 +1,23 @@
+import type { Slot } from '../config/slot.ts';
+import type { Run } from '../memory/state.ts';
+import type { JobEvent } from './events.ts';
+
+/** Work for the engine. Each effect ends in one event, and can be repeated if that event was never recorded. */
+export type Effect =
+  | { type: 'open' | 'prepare' | 'measure' | 'catch-up' | 'commit' | 'land' | 'shelve' | 'close-audit' }
+  | { type: 'launch'; role: string; slot: Slot; backup: boolean; proves: string[] }
+  | { type: 'watch'; run: Run }
+  | { type: 'gates'; commands: string[]; beforeLanding: boolean }
+  | { type: 'try-wider'; commands: string[] };
+
+export type Move = { reason: string } & (
+  | Effect
+  /** A change of state that needs nothing from outside. */
+  | { type: 'apply'; event: JobEvent }
+  /** Without `until`, only the Human or another job can end it. */
+  | { type: 'wait'; until?: number }
+);
+
+export type Action = Move & { step: string };
+
+export const apply = (event: JobEvent, reason: string): Move => ({ type: 'apply', event, reason });

@@ -1,0 +1,64 @@
+// What a failed attempt does to a draft of the job: a fact for the next worker, a count, and at a limit a question.
+import { digestOf } from '../base/digest.ts';
+import { clip, oneLine, plainText, plural } from '../base/text.ts';
+import type { Fact } from '../memory/state.ts';
+import type { Work } from './files.ts';
+import { profileOf, repairerOf } from './profile.ts';
+import { ask } from './questions.ts';
+
+const MAX_FACTS = 4;
+
+export function addFact({ job }: Work, { role, approach, observed, why }: Fact): void {
+  const fact = {
+    role,
+    approach: oneLine(approach, 200),
+    observed: clip(plainText(observed), 4000),
+    why: oneLine(why, 300),
+  };
+  job.facts = [...job.facts, fact].slice(-MAX_FACTS);
+}
+
+/** `essence` is what makes two failures the same one. */
+export function countAttempt(work: Work, fact: Fact, essence: string): void {
+  const { job, config, state, now } = work;
+  addFact(work, fact);
+  const signature = digestOf(withoutNoise(essence));
+  job.attempts += 1;
+  job.failures.push(signature);
+  const same = job.failures.filter((each) => each === signature).length;
+  const limit =
+    (same >= config.limits.sameFailure && `failed the same way ${plural(same, 'time')}`) ||
+    (job.attempts >= config.limits.attempts && `has used ${plural(job.attempts, 'attempt')}`);
+  if (!limit) return;
+  const text = `${job.id} ${limit}. Last time, ${fact.why}.\n${clip(fact.observed, 800)}`.trim();
+  ask(state, job.id, now, { kind: 'limit', text });
+}
+
+/** Takes back the passes of a role's stage and of those after it. By default the role is the one that repairs. */
+export function sendBack({ job, card, config }: Work, role?: string): void {
+  const profile = profileOf(config, card, job);
+  const roles = profile.stages.map((stage) => stage.role);
+  const undone = roles.slice(Math.max(0, roles.indexOf(role ?? repairerOf(profile) ?? '')));
+  const first = job.handoffs.findIndex((handoff) => undone.includes(handoff.role));
+  if (first !== -1) job.handoffs = job.handoffs.slice(0, first);
+  job.unfinished = undefined;
+  job.wider = undefined;
+}
+
+/** What the repairing role said that it had done. */
+export function lastApproach({ job, card, config }: Work): Pick<Fact, 'role' | 'approach'> {
+  const role = repairerOf(profileOf(config, card, job)) ?? '';
+  return { role, approach: job.handoffs.findLast((handoff) => handoff.role === role)?.summary ?? '' };
+}
+
+export const isStuck = ({ failures }: Work['job']): boolean => new Set(failures).size < failures.length;
+
+/** Timings, addresses and temporary names differ between two runs of one failure. */
+const withoutNoise = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(
+      /\d+(\.\d+)? ?(ms|s|sec|seconds)\b|duration\S*:? [\d.]+|\d+:\d\d:\d\d\S*|\b(0x)?[0-9a-f]{7,}\b|\/(tmp|var)\/\S+/g,
+      '#',
+    )
+    .replace(/\s+/g, ' ');

@@ -1,0 +1,46 @@
+import { totalTokens, type Usage } from '../base/contract.ts';
+import { formatCost, formatDuration, formatTokens } from '../base/format.ts';
+import type { Budget } from '../config/types.ts';
+import type { Spent } from '../memory/state.ts';
+import type { Work } from './files.ts';
+
+const NOTHING: Spent = { time: 0 };
+const MEASURES = {
+  cost: formatCost,
+  tokens: (tokens: number) => `${formatTokens(tokens)} tokens`,
+  time: formatDuration,
+};
+
+export const spentOn = (usage: Usage, ms: number): Spent => ({
+  cost: usage.cost,
+  tokens: totalTokens(usage),
+  time: Math.round(ms),
+});
+
+/** A figure stays unknown until some run reports it. */
+export function addSpent(a: Spent, b: Spent, sign = 1): Spent {
+  const sum = (x?: number, y?: number) => (x === undefined && y === undefined ? undefined : (x ?? 0) + sign * (y ?? 0));
+  return { cost: sum(a.cost, b.cost), tokens: sum(a.tokens, b.tokens), time: Math.max(0, a.time + sign * b.time) };
+}
+
+export const stepBudgetReached = ({ job, config }: Work, live = NOTHING): string | undefined =>
+  reached(config.budgets.step, addSpent(addSpent(job.spent, live), job.budgetFrom, -1), job.id);
+
+export const runBudgetReached = ({ state, config }: Work, live = NOTHING): string | undefined =>
+  reached(config.budgets.run, addSpent(state.spent, live), 'This run');
+
+export const workerBudgetReached = ({ job, config }: Work, live: Spent): string | undefined =>
+  reached(config.budgets.worker, live, `A worker on ${job.id}`);
+
+/** `live` is what a worker that is still running has spent. */
+export const budgetReached = (work: Work, live = NOTHING): string | undefined =>
+  stepBudgetReached(work, live) ?? runBudgetReached(work, live) ?? workerBudgetReached(work, live);
+
+function reached(budget: Budget, spent: Spent, who: string): string | undefined {
+  for (const measure of ['cost', 'tokens', 'time'] as const) {
+    const [limit, used, format] = [budget[measure], spent[measure], MEASURES[measure]];
+    if (limit === undefined || !used || used < limit) continue;
+    return `${who} has used ${format(used)}, and its budget is ${format(limit)}.`;
+  }
+  return undefined;
+}

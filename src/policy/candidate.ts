@@ -1,0 +1,32 @@
+import type { Candidate } from '../memory/state.ts';
+import type { Work } from './files.ts';
+import { isEvaluator } from './profile.ts';
+
+/**
+ * Changes a draft. A verdict holds for its candidate, so only a harmless change carries the verdicts along.
+ * A writer's own handoff is no verdict, and always goes along.
+ */
+export function replaceCandidate(
+  { job, config }: Work,
+  candidate: Candidate,
+  { harmless }: { harmless: boolean },
+): void {
+  for (const handoff of job.handoffs) {
+    const carried = harmless || !isEvaluator(config.roles.get(handoff.role));
+    if (carried && handoff.holdsFor === job.candidate.tree) handoff.holdsFor = candidate.tree;
+  }
+  // The Human's yes was to the step needing no change, not to one being made and lost again.
+  if (!harmless && candidate.files > 0) job.emptyAccepted = false;
+  job.candidate = candidate;
+}
+
+export const emptyCandidate = (tree: string, rules: string): Candidate => ({
+  tree,
+  files: 0,
+  added: 0,
+  removed: 0,
+  rules,
+  checks: [],
+  flaws: [],
+  blast: [],
+});

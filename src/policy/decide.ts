@@ -1,0 +1,79 @@
+import type { Job } from '../memory/state.ts';
+import { type Action, apply, type Move } from './actions.ts';
+import { cardOf, type Files, type Work, workOf } from './files.ts';
+import { nextMove } from './next-move.ts';
+import { holdingQuestion } from './questions.ts';
+import { freeLane, nextCard } from './schedule.ts';
+import { retryTime } from './slots.ts';
+
+/** What is to be done now and why: one action for each job, and perhaps a step to open. */
+export function decide(files: Files, now: number): Action[] {
+  const actions = files.state.jobs.map((job): Action => ({ step: job.id, ...decideJob(files, job, now) }));
+  const orphan = files.state.questions.find(
+    ({ step, landed }) =>
+      !landed && !actions.some((each) => each.step === step) && cardOf(files.plan, step)?.status !== 'open',
+  );
+  if (orphan)
+    return [
+      ...actions,
+      { step: orphan.step, ...apply({ type: 'withdrawn', id: orphan.id }, `${orphan.step} is no longer open.`) },
+    ];
+  // Work in flight gets a free lane before a new step does.
+  const claimsLane = actions.some((action) => action.type === 'apply' && action.event.type === 'lane-taken');
+  const card = claimsLane ? undefined : nextCard(files);
+  if (!card) return actions;
+  const ready = card.dependsOn.length > 0 ? 'what it depends on is finished' : 'it depends on nothing';
+  return [...actions, { step: card.id, type: 'open', reason: `${card.id} is next, and ${ready}.` }];
+}
+
+/** Whether the Human has taken a job's card out of the plan. */
+export const isLeaving = ({ job, card }: Pick<Work, 'job' | 'card'>): boolean =>
+  job.dropped || card.status === 'skipped' || card.status === 'parked';
+
+function decideJob(files: Files, job: Job, now: number): Move {
+  const work = workOf(files, job.id, now);
+  const question = holdingQuestion(files.state, job.id);
+  const [run] = job.runs;
+  if (job.landing && !question)
+    return { type: 'land', reason: `All six checks hold, so ${job.id} lands on ${job.branch}.` };
+  if (!job.landing && (job.dropped || (work && isLeaving(work))) && question?.kind !== 'error') {
+    return {
+      type: 'shelve',
+      reason: `${job.id} is ${job.dropped ? 'dropped' : work?.card.status}, so its work is put aside and kept.`,
+    };
+  }
+  if (work && run && question?.kind !== 'error') return { type: 'watch', run, reason: run.reason };
+
+  const doubt = doubtAbout(job, work);
+  if (question?.kind === 'card' && !doubt)
+    return apply({ type: 'withdrawn', id: question.id }, `${job.id} is open in the plan again.`);
+  const retryAt = question && retryTime(files, question);
+  if (question && !(retryAt !== undefined && retryAt <= now)) {
+    return {
+      type: 'wait',
+      until: files.state.paused ? undefined : retryAt,
+      reason: `${job.id} waits for your answer to ${question.id}.`,
+    };
+  }
+  if (files.state.paused) return { type: 'wait', reason: `${job.id} is paused.` };
+  if (doubt || !work) {
+    const options = work ? ['continue', 'drop'] : ['drop'];
+    return apply(
+      { type: 'asked', question: { kind: 'card', text: doubt ?? '', options } },
+      `${job.id} changed in the plan while in flight.`,
+    );
+  }
+  if (job.lane) return nextMove(work);
+  const lane = freeLane(files.state, files.config);
+  return lane
+    ? apply({ type: 'lane-taken', lane }, `${job.id} goes on in lane ${lane}.`)
+    : { type: 'wait', reason: `${job.id} waits for a free lane.` };
+}
+
+/** A tick proves nothing, and a card can vanish with a switch of branch. Neither ends the work by itself. */
+function doubtAbout(job: Job, work: Work | undefined): string | undefined {
+  if (!work)
+    return `${job.id} is in flight but no longer in STEPS.md. Put the card back to go on, or drop it; its work is kept.`;
+  if (job.kind === 'audit' || work.card.status !== 'done') return undefined;
+  return `${job.id} was marked done in STEPS.md, but Pitwall has not proved it and its work has not landed.`;
+}

@@ -1,0 +1,62 @@
+import type { Outcome, Usage } from '../base/contract.ts';
+import type { Candidate, GateResult, Job, Landing, Proof, Question, Run } from '../memory/state.ts';
+
+export type NewQuestion = Omit<Question, 'id' | 'step' | 'askedAt' | 'options'> & { options?: string[] };
+
+/** What Main found in the lane after a run. */
+export interface Inspection {
+  /** With only the changes that the role may make. */
+  candidate: Candidate;
+  /** The paths of those changes, and the new files among them. */
+  changed: string[];
+  added: string[];
+  setAside: string[];
+  /** The part of `setAside` that was tracked before the run. */
+  tampered: string[];
+  wider?: { paths: string[]; candidate: Candidate };
+  proofs: Proof[];
+  /** Why a ref did not check out, by item. */
+  badRefs: { id: string; why: string }[];
+  /** Guarded git settings that changed meanwhile, as they were before. */
+  settings: NonNullable<Question['settings']>;
+}
+
+export interface RunEnded {
+  type: 'run-ended';
+  run: string;
+  outcome: Outcome;
+  usage: Usage;
+  ms: number;
+  inspection: Inspection;
+  /** The Coder's message, made safe. */
+  message?: string;
+}
+
+export type JobEvent =
+  | { type: 'opened'; branch: string; base: string; tree: string }
+  | { type: 'lane-taken'; lane: number }
+  | { type: 'prepared'; base: string; tree: string; results: GateResult[] }
+  | { type: 'measured'; candidate: Candidate; setAside?: Job['setAside'][number] }
+  | { type: 'escalated'; why: string }
+  | { type: 'offered'; role: string; text: string }
+  | { type: 'launched'; run: Run }
+  | { type: 'model-answered' }
+  | RunEnded
+  | { type: 'gated'; tree: string; results: GateResult[] }
+  | { type: 'wider-gated'; results: GateResult[] }
+  | { type: 'gate-failed'; result: GateResult }
+  | { type: 'flawed' }
+  | { type: 'scope-settled' }
+  | { type: 'handoffs-voided' }
+  | { type: 'rebased'; base: string; candidate: Candidate; conflicts: string[]; sameCode: boolean }
+  | { type: 'reformatted'; candidate: Candidate; paths: string[]; made?: Job['made'] }
+  | { type: 'content-refused' | 'message-refused'; output: string }
+  | { type: 'landing-recorded'; landing: Landing }
+  | { type: 'landing-abandoned'; obstacle?: string }
+  | { type: 'landed'; commit: string; gated: boolean }
+  | { type: 'shelved'; kept?: string }
+  | { type: 'audit-closed' }
+  | { type: 'asked'; question: NewQuestion }
+  | { type: 'withdrawn'; id: string };
+
+export type EventOf<Type extends JobEvent['type']> = JobEvent & { type: Type };

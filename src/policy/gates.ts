@@ -1,0 +1,30 @@
+import { digestOf } from '../base/digest.ts';
+import { clip } from '../base/text.ts';
+import type { Config } from '../config/types.ts';
+import type { Card } from '../memory/plan.ts';
+import type { GateResult, Job } from '../memory/state.ts';
+import { union } from './files.ts';
+
+/** The card's own gates, then the project's. */
+export const gatesOf = (card: Card, config: Config): string[] =>
+  union(
+    card.items.flatMap((item) => item.commands),
+    config.gates,
+  );
+
+export const gatesToLand = (card: Card, config: Config): string[] => union(gatesOf(card, config), config.landGates);
+
+export const resultsOf = ({ gates, candidate }: Job): GateResult[] =>
+  gates?.tree === candidate.tree ? gates.results : [];
+
+export const isGreen = ({ status }: GateResult): boolean => status === 'green' || status === 'flaky';
+
+export const notYetGreen = (job: Job, commands: string[]): string[] =>
+  commands.filter((command) => !resultsOf(job).some((result) => result.command === command && isGreen(result)));
+
+/** A candidate is measured again when this changes. */
+export const rulesDigest = (card: Card, config: Config): string =>
+  digestOf([card.targets, config.tests, config.protected, config.setup, gatesToLand(card, config)]);
+
+export const excerptOf = ({ excerpt = '', log }: GateResult, limit: number): string =>
+  `${clip(excerpt, limit)}\nFull log: ${log}`.trim();

@@ -1,0 +1,72 @@
+// What the events of a landing, and a job's other ends, do to a draft of the state.
+import type { Finding } from '../base/contract.ts';
+import { clip, listOf, plainText } from '../base/text.ts';
+import { MAIN } from '../config/models.ts';
+import type { Job, State } from '../memory/state.ts';
+import { replaceCandidate } from './candidate.ts';
+import type { EventOf } from './events.ts';
+import { union, type Work } from './files.ts';
+import { ask, holds, withdraw } from './questions.ts';
+
+const MAX_REFORMATS = 3;
+const MAX_REFUSALS = 3;
+const MAX_OLD_OFFERS = 5;
+
+export function onReformatted(work: Work, { candidate, paths, made }: EventOf<'reformatted'>): void {
+  const { job, state, now } = work;
+  replaceCandidate(work, candidate, { harmless: true });
+  // The hook is the Human's own, and so is its choice of files.
+  job.widened = union(job.widened, paths);
+  job.made = made;
+  if (made || ++job.reformats < MAX_REFORMATS) return;
+  const text = `A commit hook changes ${listOf(paths)} every time it runs, so what it would commit can never be checked first. Mend the hook.`;
+  ask(state, job.id, now, { kind: 'landing', text });
+}
+
+export function onMessageRefused({ job, state, now }: Work, { output }: EventOf<'message-refused'>): void {
+  const { refusals, byHuman } = job.message;
+  job.message = { refusal: clip(plainText(output), 1500), refusals: refusals + 1, byHuman: false };
+  if (job.message.refusals < MAX_REFUSALS && !byHuman) return;
+  const text = `The commit hook keeps refusing the message for ${job.id}. Answer retry, with the message to use as your note.\n${job.message.refusal}`;
+  ask(state, job.id, now, { kind: 'blocked', role: MAIN, text });
+}
+
+export function onLandingAbandoned(
+  state: State,
+  job: Job,
+  { obstacle }: EventOf<'landing-abandoned'>,
+  now: number,
+): void {
+  job.landing = undefined;
+  if (obstacle)
+    ask(state, job.id, now, { kind: 'landing', text: `${job.id} is proved but cannot land yet. ${obstacle}` });
+}
+
+export function onLanded(state: State, job: Job, { commit, gated }: EventOf<'landed'>): void {
+  state.landed = gated ? commit : undefined;
+  state.jobs = state.jobs.filter((each) => each !== job);
+  withdraw(state, (question) => question.step === job.id && holds(question));
+  // An offer holds nothing, so it may be taken up after the landing.
+  for (const offer of state.questions.filter(({ step }) => step === job.id))
+    offer.landed = { branch: job.branch, base: job.base, commit };
+  const lapsed = state.questions.filter(({ landed }) => landed).slice(0, -MAX_OLD_OFFERS);
+  withdraw(state, (question) => lapsed.includes(question));
+}
+
+/** Ends a job that lands nothing. Its open findings and kept work wait for the step's next job. */
+export function endJob(state: State, job: Job, { restore }: { restore?: string }): void {
+  state.jobs = state.jobs.filter((each) => each !== job);
+  withdraw(state, ({ step }) => step === job.id);
+  carryOver(state, job.id, { findings: job.findings.map(({ role, ...finding }) => finding), restore });
+}
+
+export function carryOver(
+  state: State,
+  step: string,
+  { findings = [], restore }: { findings?: Finding[]; restore?: string },
+): void {
+  if (findings.length === 0 && !restore) return;
+  const earlier = state.reopened.find((each) => each.step === step);
+  const entry = { step, findings: [...(earlier?.findings ?? []), ...findings], restore: restore ?? earlier?.restore };
+  state.reopened = [...state.reopened.filter((each) => each !== earlier), entry];
+}

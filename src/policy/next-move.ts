@@ -1,0 +1,111 @@
+// The way of one job from its opening to its commit, worked out afresh from its state each time.
+import { shortHash } from '../base/format.ts';
+import { listOf } from '../base/text.ts';
+import { MAIN } from '../config/models.ts';
+import { apply, type Move } from './actions.ts';
+import { closingFaults } from './closing.ts';
+import { titleOf, type Work } from './files.ts';
+import { gateMove } from './gate-move.ts';
+import { gatesOf, gatesToLand, resultsOf, rulesDigest } from './gates.ts';
+import { launchMove } from './launch-move.ts';
+import { isEvaluator, profileOf } from './profile.ts';
+import { holdingQuestion } from './questions.ts';
+import { type Debt, debtsOf, standingHandoffs } from './standing.ts';
+
+export function nextMove(work: Work): Move {
+  if (work.job.kind === 'audit') return auditMove(work);
+  return readyMove(work) ?? profileMove(work) ?? stageMove(work) ?? landingMove(work);
+}
+
+function auditMove(work: Work): Move {
+  const { job, config } = work;
+  const [debt] = debtsOf(work);
+  if (!debt || job.findings.length > 0) return { type: 'close-audit', reason: `The audit of ${job.id} is over.` };
+  return launchMove(
+    work,
+    debt,
+    `You accepted the offer, so ${titleOf(config, debt.role)} judges ${job.id} as it landed.`,
+  );
+}
+
+function readyMove({ job, card, config }: Work): Move | undefined {
+  if (job.baseline === 'due')
+    return { type: 'prepare', reason: `Before a token is spent, ${job.branch} must work in a lane of its own.` };
+  if (job.catchUp)
+    return { type: 'catch-up', reason: `The kept work on ${job.id} moves onto the tip of ${job.branch}.` };
+  if (job.candidate.rules === rulesDigest(card, config)) return undefined;
+  return { type: 'measure', reason: `The targets or gates of ${job.id} changed, so its scope is checked again.` };
+}
+
+function profileMove({ job, card, config }: Work): Move | undefined {
+  const { name, escalated, stages } = profileOf(config, card, job);
+  if (escalated && !job.escalated)
+    return apply({ type: 'escalated', why: escalated }, `${job.id} becomes ${name} because ${escalated}.`);
+  for (const role of config.roles.values()) {
+    const hit = job.candidate.blast.find(({ kind }) => role.offeredOn.includes(kind));
+    if (!hit || job.offered.includes(role.name) || stages.some((stage) => stage.role === role.name)) continue;
+    const text = `${job.id} touches ${hit.path} (${hit.kind}). Add a ${role.title} pass? The work goes on meanwhile.`;
+    return apply(
+      { type: 'offered', role: role.name, text },
+      `${job.id} touches ${hit.path}, so a ${role.title} pass is offered.`,
+    );
+  }
+  return undefined;
+}
+
+function stageMove(work: Work): Move | undefined {
+  const { job, card, config } = work;
+  const debts = debtsOf(work);
+  // Half-done work is not judged: whoever left it goes on first.
+  const firstUnpassed = debts.find(({ followUp }) => !followUp);
+  const resumed = firstUnpassed?.role === job.unfinished ? firstUnpassed : undefined;
+  const debt = resumed ?? debts[0];
+  const writes = debt !== undefined && !isEvaluator(config.roles.get(debt.role));
+  const hasWork = standingHandoffs(job, card).some(({ role }) => !isEvaluator(config.roles.get(role)));
+  const needsGates = !resumed && (job.newTests.length > 0 || (hasWork && !writes));
+  const blocked = needsGates ? gateMove(work, gatesOf(card, config), { beforeLanding: false }) : undefined;
+  return blocked ?? (debt && launchMove(work, debt, whyLaunch(work, debt)));
+}
+
+function landingMove(work: Work): Move {
+  const { job, card, config, state } = work;
+  const gates = gateMove(work, gatesToLand(card, config), { beforeLanding: true });
+  if (gates) return gates;
+  if (job.message.refusal !== undefined && !job.message.text) {
+    return launchMove(
+      work,
+      { role: MAIN, proves: [] },
+      `A hook refused the commit message, so ${titleOf(config, MAIN)} writes another.`,
+    );
+  }
+  const needless = holdingQuestion(state, job.id);
+  if (needless)
+    return apply({ type: 'withdrawn', id: needless.id }, `${job.id} no longer needs the model that failed.`);
+  const [fault] = closingFaults(work);
+  if (fault)
+    return apply({ type: 'handoffs-voided' }, `${job.id} cannot close because ${fault}, so its stages run again.`);
+  return {
+    type: 'commit',
+    reason: `All six checks hold on ${shortHash(job.candidate.tree)}, so ${job.id} is committed.`,
+  };
+}
+
+function whyLaunch({ job, card, config }: Work, { role, proves, followUp }: Debt): string {
+  const title = `the ${titleOf(config, role)}`;
+  const task = proves.length > 0 ? listOf(proves) : job.id;
+  const fact = job.facts.at(-1);
+  if (followUp) return `${task} came up after ${title} had passed, so it answers that alone.`;
+  if (job.handoffs.some(({ builtOn }) => builtOn.card !== card.digest))
+    return `The card was edited, so ${title} goes over ${job.id} again.`;
+  if (job.unfinished === role)
+    return `The last run left work without an accepted result, so ${title} goes on with ${job.id}.`;
+  if (isEvaluator(config.roles.get(role))) {
+    const gates = resultsOf(job).length > 0 ? 'The gates are green on' : 'There is no gate to run on';
+    return `${gates} ${shortHash(job.candidate.tree)}, so ${title} judges ${task}.`;
+  }
+  return fact
+    ? `${capitalised(fact.why)}, so ${title} tries again.`
+    : `The lane is ready, so ${title} starts on ${task}.`;
+}
+
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

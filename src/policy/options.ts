@@ -1,0 +1,62 @@
+// How questions and their options are put to the Human.
+import { slotsOf } from '../config/models.ts';
+import { describeSlot } from '../config/slot.ts';
+import type { Config } from '../config/types.ts';
+import type { Question } from '../memory/state.ts';
+import { titleOf } from './files.ts';
+
+type Wording = [title: string, labels: Record<string, string>];
+
+const COMMON: Record<string, string> = {
+  retry: 'Try again',
+  skip: 'Skip this step and keep its work',
+  park: 'Park this step for later',
+  widen: 'Widen the scope and restore those changes',
+};
+
+const WORDINGS: Record<Question['kind'], Wording> = {
+  'model-failure': [
+    "{role}'s model failed",
+    {
+      retry: 'Retry now',
+      backup: 'Use the backup for this step',
+      'backup-always': 'Use the backup whenever {role} fails',
+    },
+  ],
+  baseline: [
+    'The project fails before any work',
+    { retry: 'Check again', continue: 'Start anyway; the step must make it pass' },
+  ],
+  blocked: ['{role} is blocked', { retry: 'Go on, with your note as the answer' }],
+  dispute: ['{role} disputes a test', { keep: 'The test stands', release: 'Let {role} change the test' }],
+  limit: ['The step keeps failing', { retry: 'Try again, with your note as a hint' }],
+  'no-result': ['{role} gave no result', {}],
+  'empty-change': [
+    'Nothing has changed',
+    { retry: 'Send it back to {role}', accept: 'No change is needed; check it as it is' },
+  ],
+  scope: ['The change needs a wider scope', { refuse: 'Keep the scope and send it back' }],
+  gate: ['A gate cannot run', { retry: 'Run it again', repair: 'Make it part of the step to mend this' }],
+  landing: ['The step cannot land', {}],
+  card: [
+    'The card changed in flight',
+    { continue: 'Untick it and go on', drop: 'Leave the card as it is and put the work aside' },
+  ],
+  repository: ['Git settings changed', { restore: 'Restore them', keep: 'Keep them as they are now' }],
+  budget: ['A budget is reached', { continue: 'Allow as much again' }],
+  stopped: ['{role} is stopped', { continue: 'Go on from the kept work' }],
+  error: ['Something went wrong', {}],
+  offer: ['A {role} pass is on offer', { accept: 'Add the {role} pass', decline: 'Do without it' }],
+};
+
+export const questionTitle = (question: Question, config: Config): string =>
+  withRole(WORDINGS[question.kind][0], question, config);
+
+export function optionLabel(question: Question, option: string, config: Config): { label: string; detail?: string } {
+  const label = withRole(WORDINGS[question.kind][1][option] ?? COMMON[option] ?? option, question, config);
+  const backup = option.startsWith('backup') ? slotsOf(config, question.role ?? '').backup : undefined;
+  return { label, detail: backup && describeSlot(backup) };
+}
+
+const withRole = (text: string, { role = '' }: Question, config: Config): string =>
+  text.replace('{role}', () => titleOf(config, role));

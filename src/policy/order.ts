@@ -1,0 +1,24 @@
+// All that the Human can tell Main, whether from the command line or the dashboard.
+import * as z from 'zod';
+
+export const BACKUP_USES = ['on', 'off', 'always', 'never'] as const;
+
+const step = z.string();
+const words = z.string();
+
+export const orderSchema = z.discriminatedUnion('type', [
+  /** `anew` is a new `run`, rather than the going on that follows an answer. */
+  z.object({ type: z.literal('resume'), anew: z.boolean(), until: step.optional() }),
+  z.object({ type: z.literal('pause'), now: z.boolean() }),
+  z.object({ type: z.literal('answer'), id: z.string(), option: z.string(), words }),
+  z.object({ type: z.literal('backup'), role: z.string(), use: z.enum(BACKUP_USES), words }),
+  z.object({ type: z.literal('stop'), step }),
+  z.object({ type: z.literal('note'), step, words }),
+  z.object({ type: z.literal('set-status'), step, status: z.enum(['skipped', 'parked', 'open']), words }),
+  z.object({ type: z.literal('reject'), step, words }),
+  z.object({ type: z.literal('restore'), step, commit: z.string() }),
+  z.object({ type: z.literal('rewind'), step, words }),
+]);
+
+export type Order = z.infer<typeof orderSchema>;
+export type OrderOf<Type extends Order['type']> = Order & { type: Type };

@@ -1,0 +1,92 @@
+// Orders that change where a card stands. They change a draft of the state.
+import { UsageError } from '../base/errors.ts';
+import { listOf, oneLine } from '../base/text.ts';
+import type { Card, Plan } from '../memory/plan.ts';
+import { type Files, jobOf } from './files.ts';
+import { carryOver } from './landing.ts';
+import { findCard } from './lookup.ts';
+import type { OrderOf } from './order.ts';
+import { withdraw } from './questions.ts';
+import type { Ruling } from './ruling.ts';
+
+export function setStatus({ state, plan }: Files, { step, status, words }: OrderOf<'set-status'>): Ruling {
+  const card = findCard(plan, step);
+  const { id } = card;
+  const job = jobOf(state, id);
+  if (card.status === status) return { state, reply: `${id} is already ${status}.` };
+  if (job?.landing) throw new UsageError(`${id} is landing just now. Try again once it has.`);
+  if (card.status === 'done' && status !== 'open')
+    throw new UsageError(`${id} is done. To take it back, use \`pitwall rewind ${id}\`.`);
+  withdraw(state, (question) => question.step === id);
+  const kept = job ? ' Its work is kept, and comes back if you reopen it.' : '';
+  return {
+    state,
+    reply: status === 'open' ? `${id} is open again.` : `${id} is ${status}.${kept}`,
+    card: { id, status },
+    record: {
+      title: `${id}: ${status === 'open' ? 'reopened' : status}`,
+      step: id,
+      answer: status,
+      words: words || undefined,
+    },
+  };
+}
+
+export function reject(files: Files, { step, words }: OrderOf<'reject'>): Ruling {
+  const { id } = landedCard(files, step, 'rejected');
+  carryOver(files.state, id, {
+    findings: [{ ids: [], problem: `The Human rejected this step as it landed: ${oneLine(words)}` }],
+  });
+  return reopening(files, id, 'rejected', words, `${id} is open again, with your reason as a finding. Its code stays.`);
+}
+
+/** The engine makes the commit that takes the code back. */
+export function rewind(files: Files, { step, words }: OrderOf<'rewind'>): Ruling {
+  const { id } = landedCard(files, step, 'rewound');
+  const dependents = dependentsOf(files.plan, id).map((card) => `${card.id} (${card.status})`);
+  const warning = dependents.length > 0 ? ` These depend on it: ${listOf(dependents, 20)}.` : '';
+  return reopening(files, id, 'rewound', words, `${id} is open again.${warning}`);
+}
+
+export function restore({ state, plan }: Files, { step, commit }: OrderOf<'restore'>): Ruling {
+  const { id, status } = findCard(plan, step);
+  const job = jobOf(state, id);
+  if (job && (job.runs.length > 0 || job.landing || job.kind === 'audit')) {
+    throw new UsageError(`${id} is being worked on. Run \`pitwall pause --now\` first.`);
+  }
+  if (job) Object.assign(job, { restore: commit, catchUp: true, handoffs: [] });
+  else carryOver(state, id, { restore: commit });
+  withdraw(state, (question) => question.step === id);
+  return {
+    state,
+    reply: `${id} starts from that work when it next runs.`,
+    card: status === 'open' ? undefined : { id, status: 'open' },
+  };
+}
+
+function landedCard({ plan, state }: Files, step: string, verb: string): Card {
+  const card = findCard(plan, step);
+  if (card.status === 'done' && !jobOf(state, card.id)) return card;
+  throw new UsageError(
+    `${card.id} is ${jobOf(state, card.id) ? 'in flight' : card.status}. Only a finished step can be ${verb}.`,
+  );
+}
+
+function reopening({ state }: Files, id: string, verb: string, words: string, reply: string): Ruling {
+  withdraw(state, (question) => question.step === id);
+  return {
+    state,
+    reply,
+    card: { id, status: 'open' },
+    record: { title: `${id}: ${verb}`, step: id, answer: verb, words: words || undefined },
+  };
+}
+
+function dependentsOf(plan: Plan, id: string): Card[] {
+  const direct = new Map<string, string[]>();
+  for (const card of plan.cards)
+    for (const needed of card.dependsOn) direct.set(needed, [...(direct.get(needed) ?? []), card.id]);
+  const found = new Set(direct.get(id));
+  for (const each of found) for (const next of direct.get(each) ?? []) found.add(next);
+  return plan.cards.filter((card) => found.has(card.id));
+}

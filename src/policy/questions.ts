@@ -1,0 +1,61 @@
+import { clip, plainText } from '../base/text.ts';
+import type { Question, State } from '../memory/state.ts';
+import type { NewQuestion } from './events.ts';
+import { jobOf } from './files.ts';
+
+interface Kind {
+  options: string[];
+  /** It concerns its own step alone, so another may use the lane meanwhile. */
+  freesLane?: true;
+  /** Finding out whether it still applies costs no tokens, so a new `run` does. */
+  rechecked?: true;
+}
+
+const LEAVE = ['skip', 'park'];
+const MAX_TEXT = 2000;
+
+export const KINDS: Record<Question['kind'], Kind> = {
+  'model-failure': { options: ['retry'] },
+  baseline: { options: ['retry', 'continue', ...LEAVE], rechecked: true },
+  blocked: { options: ['retry', ...LEAVE], freesLane: true },
+  dispute: { options: ['keep', 'release', ...LEAVE], freesLane: true },
+  limit: { options: ['retry', ...LEAVE], freesLane: true },
+  'no-result': { options: ['retry', ...LEAVE] },
+  'empty-change': { options: ['retry', 'accept', ...LEAVE], freesLane: true },
+  scope: { options: ['widen', 'refuse', ...LEAVE], freesLane: true },
+  gate: { options: ['retry', 'repair', ...LEAVE], freesLane: true },
+  landing: { options: ['retry', ...LEAVE], rechecked: true },
+  card: { options: ['continue', 'drop'] },
+  repository: { options: ['restore', 'keep'] },
+  budget: { options: ['continue', 'park'], rechecked: true },
+  stopped: { options: ['continue', ...LEAVE], rechecked: true },
+  error: { options: ['retry', ...LEAVE], rechecked: true },
+  offer: { options: ['accept', 'decline'] },
+};
+
+export const holds = (question: Question): boolean => question.kind !== 'offer';
+
+/** A model failure comes last, since it lets the job try again by the clock and no other question does. */
+export const holdingQuestion = (state: State, step: string): Question | undefined =>
+  state.questions
+    .filter((question) => question.step === step && holds(question))
+    .toSorted((a, b) => Number(Boolean(a.outage)) - Number(Boolean(b.outage)))[0];
+
+/** Changes a draft of the state. A question of the same kind on the same step is brought up to date. */
+export function ask(state: State, step: string, now: number, fields: NewQuestion): void {
+  const earlier = state.questions.find(
+    (each) => each.step === step && each.kind === fields.kind && each.role === fields.role,
+  );
+  const { id, askedAt } = earlier ?? { id: `Q${++state.questionsAsked}`, askedAt: now };
+  const { kind, options = KINDS[kind].options, text, ...details } = fields;
+  const question = { id, kind, step, text: clip(plainText(text), MAX_TEXT), options, askedAt, ...details };
+  state.questions = earlier
+    ? state.questions.map((each) => (each === earlier ? question : each))
+    : [...state.questions, question];
+  const job = jobOf(state, step);
+  if (job && KINDS[kind].freesLane && job.runs.length === 0) job.lane = undefined;
+}
+
+export function withdraw(state: State, unwanted: (question: Question) => boolean): void {
+  state.questions = state.questions.filter((question) => !unwanted(question));
+}

@@ -1,0 +1,113 @@
+import { listOf } from '../base/text.ts';
+import { newJob, type State } from '../memory/state.ts';
+import { addFact, lastApproach, sendBack } from './attempts.ts';
+import { emptyCandidate, replaceCandidate } from './candidate.ts';
+import type { EventOf, JobEvent } from './events.ts';
+import { cardOf, type Files, jobOf, union, type Work, workOf } from './files.ts';
+import { failRepairably, onGated, onGateFailed, onPrepared, onScopeSettled, onWiderGated } from './gate-results.ts';
+import { rulesDigest } from './gates.ts';
+import { endJob, onLanded, onLandingAbandoned, onMessageRefused, onReformatted } from './landing.ts';
+import { isEvaluator, profileOf } from './profile.ts';
+import { ask, withdraw } from './questions.ts';
+import { onModelAnswered, onRunEnded } from './run-ended.ts';
+import { freeLane } from './schedule.ts';
+
+/** The state after something happened to a step. */
+export function reduce(files: Files, step: string, event: JobEvent, now: number): State {
+  const state = structuredClone(files.state);
+  const draft = { ...files, state };
+  const [job, work] = [jobOf(state, step), workOf(draft, step, now)];
+  // These can happen to a step that has no job, or whose card is gone.
+  if (event.type === 'asked') ask(state, step, now, event.question);
+  else if (event.type === 'withdrawn') withdraw(state, ({ id }) => id === event.id);
+  else if (event.type === 'opened') onOpened(draft, step, event, now);
+  else if (!job) return state;
+  else if (event.type === 'landed') onLanded(state, job, event);
+  else if (event.type === 'landing-abandoned') onLandingAbandoned(state, job, event, now);
+  else if (event.type === 'shelved') endJob(state, job, { restore: event.kept });
+  else if (event.type === 'audit-closed') endJob(state, job, {});
+  else if (work) (HANDLERS[event.type] as (work: Work, event: JobEvent) => void)(work, event);
+  return state;
+}
+
+type Handled = Exclude<
+  JobEvent['type'],
+  'asked' | 'withdrawn' | 'opened' | 'landed' | 'landing-abandoned' | 'shelved' | 'audit-closed'
+>;
+
+const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void } = {
+  'lane-taken': ({ job }, { lane }) => {
+    job.lane = lane;
+  },
+  prepared: onPrepared,
+  measured: (work, { candidate, setAside }) => {
+    replaceCandidate(work, candidate, { harmless: false });
+    work.job.wider = undefined;
+    if (setAside) work.job.setAside.push(setAside);
+  },
+  escalated: ({ job }, { why }) => {
+    job.escalated = why;
+  },
+  offered: ({ job, state, now }, { role, text }) => {
+    job.offered.push(role);
+    ask(state, job.id, now, { kind: 'offer', role, text });
+  },
+  launched: ({ job }, { run }) => {
+    job.runs.push(run);
+    job.notBefore = undefined;
+  },
+  'model-answered': onModelAnswered,
+  'run-ended': onRunEnded,
+  gated: onGated,
+  'wider-gated': onWiderGated,
+  'gate-failed': onGateFailed,
+  flawed: (work) =>
+    failRepairably(work, work.job.candidate.flaws.join('\n'), 'the change held something that must not land'),
+  'scope-settled': onScopeSettled,
+  'handoffs-voided': ({ job }) => {
+    job.handoffs = [];
+  },
+  rebased: onRebased,
+  reformatted: onReformatted,
+  'content-refused': (work, { output }) =>
+    failRepairably(work, output, "the repository's pre-commit hook refused the change"),
+  'message-refused': onMessageRefused,
+  'landing-recorded': ({ job }, { landing }) => {
+    job.landing = landing;
+  },
+};
+
+function onOpened(
+  { state, plan, config }: Files,
+  id: string,
+  { branch, base, tree }: EventOf<'opened'>,
+  now: number,
+): void {
+  const card = cardOf(plan, id);
+  if (!card || jobOf(state, id)) return;
+  const earlier = state.reopened.find(({ step }) => step === id);
+  const { stages } = profileOf(config, card);
+  // The first to judge the new work also judges whether it meets the reason for reopening.
+  const role = (stages.find((stage) => isEvaluator(config.roles.get(stage.role))) ?? stages[0])?.role ?? '';
+  const findings = earlier?.findings.map((finding) => ({ ...finding, role }));
+  const candidate = emptyCandidate(tree, rulesDigest(card, config));
+  const carried = { findings, restore: earlier?.restore, catchUp: earlier?.restore !== undefined };
+  state.jobs.push(newJob({ id, openedAt: now, branch, base, lane: freeLane(state, config), candidate, ...carried }));
+  state.reopened = state.reopened.filter((each) => each !== earlier);
+}
+
+function onRebased(work: Work, { base, candidate, conflicts, sameCode }: EventOf<'rebased'>): void {
+  const { job } = work;
+  if (sameCode && job.gates?.tree === job.candidate.tree) job.gates.tree = candidate.tree;
+  if (candidate.tree !== job.candidate.tree) job.wider = undefined;
+  replaceCandidate(work, candidate, { harmless: conflicts.length === 0 && !job.restore });
+  Object.assign(job, { base, catchUp: false, restore: undefined, conflicts: union(job.conflicts, conflicts) });
+  if (conflicts.length === 0) return;
+  const observed = `Resolve the conflicts in ${listOf(conflicts, 20)}, keeping what both sides meant.`;
+  addFact(work, {
+    ...lastApproach(work),
+    observed,
+    why: `${job.branch} moved on and the change no longer applies cleanly`,
+  });
+  sendBack(work);
+}

@@ -1,0 +1,12 @@
+import type { Authorization } from '../memory/decisions.ts';
+import type { CardStatus } from '../memory/plan.ts';
+import type { Question, State } from '../memory/state.ts';
+
+/** What an order of the Human's changes. The engine writes the record first and the state last. */
+export interface Ruling {
+  state: State;
+  reply: string;
+  record?: Omit<Authorization, 'at'>;
+  card?: { id: string; status: CardStatus };
+  settings?: Question['settings'];
+}

@@ -1,0 +1,103 @@
+// What the end of a run does to a draft of its job.
+import { listOf, oneLine } from '../base/text.ts';
+import type { Role } from '../config/types.ts';
+import type { Run } from '../memory/state.ts';
+import { addFact } from './attempts.ts';
+import { addSpent, spentOn, workerBudgetReached } from './budget.ts';
+import { replaceCandidate } from './candidate.ts';
+import type { Inspection, RunEnded } from './events.ts';
+import { roleOf, union, type Work } from './files.ts';
+import { onModelFailure } from './model-failure.ts';
+import { isEvaluator } from './profile.ts';
+import { ask, withdraw } from './questions.ts';
+import { onVerdict } from './verdict.ts';
+
+const MAX_SET_ASIDE_RUNS = 10;
+const MAX_SET_ASIDE_PATHS = 50;
+
+export const STOPPED_BY_HUMAN = 'you stopped it';
+
+export function onRunEnded(work: Work, event: RunEnded): void {
+  const { job, state, config, now } = work;
+  const { outcome, inspection } = event;
+  const run = job.runs.find(({ id }) => id === event.run);
+  if (!run) return;
+  const role = roleOf(config, run.role);
+  const spent = spentOn(event.usage, event.ms);
+  const judged = job.candidate.tree;
+  job.runs = job.runs.filter((each) => each !== run);
+  job.spent = addSpent(job.spent, spent);
+  state.spent = addSpent(state.spent, spent);
+  keepWork(work, run, role, inspection);
+  askAboutSettings(work, role, inspection);
+
+  if (outcome.kind === 'failure') {
+    onModelFailure(work, run, outcome.failure);
+  } else if (outcome.kind === 'interrupted') {
+    const overspent = workerBudgetReached(work, spent);
+    if (overspent) ask(state, job.id, now, { kind: 'budget', text: `${overspent} Its work is kept.` });
+    else if (run.stop === STOPPED_BY_HUMAN) {
+      ask(state, job.id, now, {
+        kind: 'stopped',
+        role: role.name,
+        text: `You stopped the ${role.title} on ${job.id}. Its work is kept.`,
+      });
+    }
+  } else {
+    onModelAnswered(work);
+    Object.assign(job, { faults: 0, retried: false });
+    if (outcome.kind === 'no-result') onMissingResult(work, role, outcome.cause);
+    else if (role.output === 'message' && outcome.result.verdict !== 'block') onMessage(work, role, event.message);
+    // A verdict on a card that has since been edited is void, through no fault of the worker's.
+    else if (run.card === work.card.digest) onVerdict(work, { ...event, run, role, result: outcome.result, judged });
+  }
+}
+
+export function onModelAnswered({ state, job }: Work): void {
+  withdraw(state, ({ step, kind }) => step === job.id && kind === 'model-failure');
+}
+
+function onMessage(work: Work, role: Role, message: string | undefined): void {
+  if (message) work.job.message.text = message;
+  else onMissingResult(work, role, 'Its result has no "commit".');
+}
+
+function onMissingResult(work: Work, role: Role, cause: string): void {
+  const { job, state, now } = work;
+  addFact(work, {
+    role: role.name,
+    approach: '',
+    observed: oneLine(cause, 400),
+    why: `the ${role.title} ended without a valid result`,
+  });
+  if (++job.missingResults < 2) return;
+  const text = `The ${role.title} has twice ended without a valid result: ${oneLine(cause, 800)}\nIts work is kept.`;
+  ask(state, job.id, now, { kind: 'no-result', role: role.name, text });
+}
+
+function keepWork(work: Work, run: Run, role: Role, { candidate, changed, added, setAside, wider }: Inspection): void {
+  const { job } = work;
+  if (setAside.length > 0) {
+    const entry = { run: run.id, role: role.name, paths: setAside.slice(0, MAX_SET_ASIDE_PATHS) };
+    job.setAside = [...job.setAside, entry].slice(-MAX_SET_ASIDE_RUNS);
+  }
+  if (role.writes === 'nothing') return;
+  job.unfinished = role.name;
+  job.wider = wider && { ...wider, role: role.name, gates: [] };
+  if (changed.length === 0) return;
+  replaceCandidate(work, candidate, { harmless: isEvaluator(role) });
+  if (role.writes === 'tests') {
+    job.addedTests = union(job.addedTests, added);
+    job.newTests = union(job.newTests, added);
+  }
+  // An answer about a check does not cover a later change to the same file.
+  const stale = candidate.checks.filter(({ path }) => changed.includes(path)).map(({ id }) => id);
+  for (const handoff of job.handoffs) handoff.evidence = handoff.evidence.filter(({ id }) => !stale.includes(id));
+}
+
+function askAboutSettings({ job, state, now }: Work, role: Role, { settings }: Inspection): void {
+  if (settings.length === 0) return;
+  const keys = listOf(settings.map(({ key }) => key));
+  const text = `While the ${role.title} ran, ${keys} changed in the repository's git settings, which shape how steps are committed. If that was not you, restore them.`;
+  ask(state, job.id, now, { kind: 'repository', text, settings });
+}

@@ -1,0 +1,84 @@
+import { listOf, oneLine, plural } from '../base/text.ts';
+import type { Card } from '../memory/plan.ts';
+import type { Question } from '../memory/state.ts';
+import type { Action } from './actions.ts';
+import { decide } from './decide.ts';
+import { type Files, isFinished, jobOf } from './files.ts';
+import { holdingQuestion, holds } from './questions.ts';
+import { untilReached } from './schedule.ts';
+import { optionsOf } from './slots.ts';
+
+export interface Status {
+  state: 'idle' | 'running' | 'paused' | 'waiting' | 'done';
+  reason: string;
+  steps: StepStatus[];
+  questions: Question[];
+}
+
+export interface StepStatus {
+  id: string;
+  title: string;
+  status: 'todo' | 'active' | 'waiting' | 'done' | 'skipped' | 'parked';
+  attempts: number;
+}
+
+export const NO_CARDS =
+  'There are no cards in .pitwall/STEPS.md. Add one under a heading such as "## S1 — What to build".';
+
+export function statusOf(files: Files, { engineUp, now }: { engineUp: boolean; now: number }): Status {
+  const { plan, state, config } = files;
+  const questions = state.questions.map((question) => ({ ...question, options: optionsOf(config, question) }));
+  const steps = plan.cards.map((card) => ({
+    id: card.id,
+    title: card.title,
+    status: stepStatus(files, card),
+    attempts: jobOf(state, card.id)?.attempts ?? 0,
+  }));
+  return { ...overall(files, decide(files, now), engineUp), steps, questions };
+}
+
+function stepStatus({ state }: Files, card: Card): StepStatus['status'] {
+  const job = jobOf(state, card.id);
+  if (card.status === 'skipped' || card.status === 'parked') return card.status;
+  if (holdingQuestion(state, card.id) && !job?.runs.length) return 'waiting';
+  if (job) return 'active';
+  return card.status === 'done' ? 'done' : 'todo';
+}
+
+function overall(files: Files, actions: Action[], engineUp: boolean): Pick<Status, 'state' | 'reason'> {
+  const { plan, state } = files;
+  const question = state.questions.find(holds);
+  // A wait by the clock is the engine's own business, unless the Human has been asked about it.
+  const moving = actions.find(
+    (action) => action.type !== 'wait' || (action.until && !holdingQuestion(state, action.step)),
+  );
+  if (moving && engineUp) {
+    return { state: 'running', reason: state.paused ? 'Pausing once the work in hand is finished.' : moving.reason };
+  }
+  if (plan.cards.length === 0 && state.jobs.length === 0) return { state: 'idle', reason: NO_CARDS };
+  if (state.jobs.length === 0 && plan.cards.every(isFinished)) return { state: 'done', reason: doneReason(plan.cards) };
+  if (state.paused) return { state: 'paused', reason: 'Paused, with all work kept; `pitwall run` goes on.' };
+  if (question && (!moving || moving.step === question.step)) {
+    return {
+      state: 'waiting',
+      reason: `${question.step} waits for your answer to ${question.id}: ${oneLine(question.text.split('\n')[0] ?? '', 200)}`,
+    };
+  }
+  if (moving)
+    return {
+      state: 'idle',
+      reason: `Nothing is running; \`pitwall run\` ${moving.type === 'open' ? 'starts' : 'goes on with'} ${moving.step}.`,
+    };
+  if (untilReached(files))
+    return { state: 'idle', reason: `${state.until} has landed, and the run was to stop there.` };
+  const parked = plan.cards.filter(({ status }) => status === 'parked').map(({ id }) => id);
+  return {
+    state: 'waiting',
+    reason: `All that is left is parked or depends on what is (${listOf(parked)}); \`pitwall reopen ID\` brings a step back.`,
+  };
+}
+
+function doneReason(cards: Card[]): string {
+  const skipped = cards.filter(({ status }) => status === 'skipped').length;
+  return `The plan is finished: ${plural(cards.length - skipped, 'step')} done${skipped ? `, ${skipped} skipped` : ''}.`;
+}

@@ -1,0 +1,119 @@
+// Routes a worker's result, on a draft of its job.
+import type { Finding, WorkerResult } from '../base/contract.ts';
+import { listOf, oneLine } from '../base/text.ts';
+import type { Role } from '../config/types.ts';
+import type { Run } from '../memory/state.ts';
+import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
+import type { Inspection } from './events.ts';
+import type { Work } from './files.ts';
+import { isEvaluator, profileOf, repairerOf } from './profile.ts';
+import { ask } from './questions.ts';
+import { handoffDigest } from './standing.ts';
+
+interface Given {
+  run: Run;
+  role: Role;
+  result: WorkerResult;
+  inspection: Inspection;
+  message?: string;
+  /** The candidate that the run started on. */
+  judged: string;
+}
+
+const MAX_FINDINGS = 20;
+
+export function onVerdict(work: Work, given: Given): void {
+  const { job, card, config } = work;
+  const { role, result, inspection } = given;
+  const stage = profileOf(config, card, job).stages.find((each) => each.role === role.name);
+  job.missingResults = 0;
+  if (role.writes === 'nothing' && inspection.tampered.length > 0) {
+    const observed = `It changed ${listOf(inspection.tampered)}.`;
+    const why = `the ${role.title} may change nothing, so its verdict was voided`;
+    countAttempt(work, { role: role.name, approach: result.summary, observed, why }, why);
+  } else if (result.verdict === 'block' && !stage?.block) askHuman(work, given);
+  else if (result.verdict === 'block') revise(work, given, stage?.block);
+  // An evaluator's finding is open whatever the verdict beside it says.
+  else if (result.verdict === 'revise' || (isEvaluator(role) && result.findings.length > 0))
+    revise(work, given, stage?.revise);
+  else pass(work, given);
+}
+
+export function rejectEvidence(work: Work, role: Role, approach: string, faults: Inspection['badRefs']): void {
+  const observed = faults.map(({ id, why }) => `${id}: ${why}`).join('\n');
+  const why = `the ${role.title}'s pass lacked evidence for ${listOf(faults.map(({ id }) => id))}`;
+  countAttempt(work, { role: role.name, approach, observed, why }, why);
+}
+
+function pass(work: Work, { run, role, result, inspection, message, judged }: Given): void {
+  const { job, card } = work;
+  const proofFor = (id: string) => {
+    const proofs = inspection.proofs.filter((proof) => proof.id === id);
+    return proofs.find(({ found }) => found !== 'aside') ?? proofs[0];
+  };
+  const unproved = run.proves.filter((id) => !proofFor(id));
+  if (unproved.length > 0) {
+    const faults = unproved.map(
+      (id) => inspection.badRefs.find((bad) => bad.id === id) ?? { id, why: 'no ref was given' },
+    );
+    rejectEvidence(work, role, result.summary, faults);
+    return;
+  }
+  job.handoffs = job.handoffs.filter(({ builtOn }) => builtOn.card === card.digest);
+  const handoff = {
+    run: run.id,
+    role: role.name,
+    summary: oneLine(result.summary, 1000),
+    evidence: run.proves.flatMap((id) => proofFor(id) ?? []),
+    findings: tidy(result.findings),
+    builtOn: { card: run.card, candidate: judged, handoff: job.handoffs.at(-1)?.digest },
+    holdsFor: job.candidate.tree,
+  };
+  job.handoffs.push({ ...handoff, digest: handoffDigest(handoff) });
+  job.findings = job.findings.filter((finding) => finding.role !== role.name);
+  job.unfinished = undefined;
+  if (isEvaluator(role)) return;
+  if (message && !job.message.byHuman && job.message.refusals === 0) job.message.text = message;
+}
+
+function revise(work: Work, { role, result }: Given, target: string | undefined): void {
+  const { job, card, config } = work;
+  const findings = tidy(
+    result.findings.length > 0 ? result.findings : [{ ids: [], problem: result.question || result.summary }],
+  );
+  const own = !isEvaluator(role) && !target;
+  const author = own ? { role: role.name, approach: result.summary } : lastApproach(work);
+  const problems = findings.map(({ problem }) => problem).join(' ');
+  job.findings = [
+    ...job.findings.filter((each) => each.role !== role.name),
+    ...findings.map((each) => ({ ...each, role: role.name })),
+  ];
+  if (job.kind === 'audit') return;
+  sendBack(work, target ?? (own ? role.name : repairerOf(profileOf(config, card, job))));
+  const why = `the ${role.title} answered "${role.verdicts[result.verdict === 'block' ? 'block' : 'revise']}"`;
+  countAttempt(work, { ...author, observed: oneLine(problems, 600), why }, `${role.name} ${problems}`);
+}
+
+function askHuman(work: Work, { role, result }: Given): void {
+  const { job, state, now } = work;
+  const asked = oneLine(result.question || result.summary, 1500);
+  const disputes = !isEvaluator(role) && job.protectedTests.length > 0 && !job.disputed;
+  addFact(work, {
+    role: role.name,
+    approach: result.summary,
+    observed: asked,
+    why: `the ${role.title} asked the Human`,
+  });
+  const text = disputes
+    ? `The ${role.title} disputes ${listOf(job.protectedTests)}, which it may not change: ${asked}`
+    : `The ${role.title} asks: ${asked}`;
+  ask(state, job.id, now, { kind: disputes ? 'dispute' : 'blocked', role: role.name, text });
+}
+
+const tidy = (findings: Finding[]): Finding[] =>
+  findings.slice(0, MAX_FINDINGS).map(({ ids, ref, problem, fix }) => ({
+    ids: ids.slice(0, MAX_FINDINGS).map((id) => oneLine(id, 60)),
+    ref: ref && oneLine(ref, 200),
+    problem: oneLine(problem, 1000),
+    fix: fix && oneLine(fix, 600),
+  }));
