@@ -1,0 +1,85 @@
+import type { WorkerResult } from '../base/contract.ts';
+import type { Role } from '../config/types.ts';
+import type { Lane } from '../lanes/lane.ts';
+import { type Change, changesBetween, graft } from '../lanes/trees.ts';
+import type { Candidate, Run } from '../memory/state.ts';
+import type { Inspection } from '../policy/events.ts';
+import { roleOf, type Work } from '../policy/files.ts';
+import { profileOf } from '../policy/profile.ts';
+import { checkEvidence } from './evidence.ts';
+import { measure, type Suspect, testMatcher } from './measure.ts';
+import { scopeOf } from './scope.ts';
+
+/** Sorts what a run left in its lane into what may land and what is set aside, and checks its evidence. */
+export async function inspect(
+  work: Work,
+  lane: Lane,
+  run: Run,
+  snapshot: string,
+  evidence: WorkerResult['evidence'],
+): Promise<Omit<Inspection, 'settings'>> {
+  const { job, config } = work;
+  const { project } = lane;
+  const role = roleOf(config, run.role);
+  const changes = await changesBetween(project, job.candidate.tree, snapshot);
+  const scope = scopeOf(work, role, lane, pathsOf(changes));
+  const allowed = changes.filter(({ path }) => scope.allows(path));
+  const strays = changes.filter(({ path }) => !scope.allows(path));
+  const wanted = strays.filter(
+    ({ path }) => role.writes !== 'nothing' && !scope.forbids(path) && !job.scopeRefused.includes(path),
+  );
+
+  const candidateWith = async (kept: Change[]): Promise<Candidate> => {
+    if (kept.length === 0) return job.candidate;
+    const tree = kept.length === changes.length ? snapshot : await graft(project, job.candidate.tree, kept);
+    return measure(project, work, tree, changedTestsOfOthers(work, role, kept));
+  };
+  const candidate = await candidateWith(allowed);
+  const wider =
+    wanted.length > 0 ? { paths: pathsOf(wanted), candidate: await candidateWith([...allowed, ...wanted]) } : undefined;
+  return {
+    candidate,
+    wider,
+    changed: pathsOf(allowed),
+    added: pathsOf(allowed.filter(({ status }) => status === 'added')),
+    setAside: pathsOf(strays),
+    tampered: pathsOf(strays.filter(({ status }) => status !== 'added')),
+    ...(await checkEvidence(work, lane, run.proves, evidence, {
+      candidate: candidate.tree,
+      wider: wider?.candidate.tree,
+    })),
+  };
+}
+
+/** Holds the whole change against the scope as it is now. What none of the step's roles may write is taken out. */
+export async function rescope(work: Work, lane: Lane): Promise<{ candidate: Candidate; setAside: string[] }> {
+  const { job, card, config } = work;
+  const { project } = lane;
+  const changes = await changesBetween(project, job.base, job.candidate.tree);
+  const scopes = profileOf(config, card, job).stages.map(({ role }) =>
+    scopeOf(work, roleOf(config, role), lane, pathsOf(changes)),
+  );
+  const allows = ({ path }: Change) => scopes.some((scope) => scope.allows(path));
+  const tree = changes.every(allows) ? job.candidate.tree : await graft(project, job.base, changes.filter(allows));
+  return {
+    candidate: await measure(project, work, tree),
+    setAside: pathsOf(changes.filter((change) => !allows(change))),
+  };
+}
+
+/** A test that another role added during this step is as much an existing test as one in the base. */
+function changedTestsOfOthers(work: Work, role: Role, changes: Change[]): Suspect[] {
+  const isTest = testMatcher(work);
+  return changes
+    .filter(({ path, status }) => status !== 'added' && isTest(path))
+    .filter(({ path }) =>
+      role.writes === 'tests' ? !work.job.newTests.includes(path) : work.job.addedTests.includes(path),
+    )
+    .map(({ path, status }) => ({
+      path,
+      why: `the ${role.title} ${status === 'deleted' ? 'deleted' : 'changed'} a test that was added in this step`,
+      inStep: true,
+    }));
+}
+
+const pathsOf = (changes: Change[]): string[] => changes.map(({ path }) => path);

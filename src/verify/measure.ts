@@ -1,0 +1,75 @@
+import type { Project } from '../base/project.ts';
+import { oneLine } from '../base/text.ts';
+import { DEFAULT_TESTS } from '../config/defaults.ts';
+import { secretsIn } from '../harness/secrets.ts';
+import { type Change, changesBetween, readFromTree } from '../lanes/trees.ts';
+import type { Candidate, Check } from '../memory/state.ts';
+import type { Work } from '../policy/files.ts';
+import { gatesToLand, rulesDigest } from '../policy/gates.ts';
+import { blastRadius } from './blast.ts';
+import { reachOf } from './gate-reach.ts';
+import { type Matcher, matcherOf } from './paths.ts';
+import { type Sides, whyWeakened } from './weakened.ts';
+
+export type Suspect = Omit<Check, 'id'>;
+
+const CONFLICT_MARKER = /^(<{7}|>{7}) /m;
+
+/** All that Main reads from a tree's diff against the base. `suspects` are checks that this diff cannot show. */
+export async function measure(
+  project: Project,
+  work: Work,
+  tree: string,
+  suspects: Suspect[] = [],
+): Promise<Candidate> {
+  const { job, card, config } = work;
+  const changes = await changesBetween(project, job.base, tree);
+  // Git counts no lines in a binary file.
+  const texts = changes.filter((change) => change.addedLines + change.removedLines > 0).map(({ path }) => path);
+  const [before, after, reach] = await Promise.all([
+    readFromTree(project, job.base, texts),
+    readFromTree(project, tree, texts),
+    reachOf([...gatesToLand(card, config), config.setup ?? ''], (paths) => readFromTree(project, job.base, paths)),
+  ]);
+  const sidesOf = ({ path }: Change): Sides => ({ before: before.get(path) ?? '', after: after.get(path) ?? '' });
+  const isTest = testMatcher(work);
+  const found = changes.flatMap((change) => {
+    const why = whyWeakened(change, sidesOf(change), reach, isTest);
+    return why ? { path: change.path, why, inStep: false } : [];
+  });
+  return {
+    tree,
+    files: changes.length,
+    added: changes.reduce((sum, change) => sum + change.addedLines, 0),
+    removed: changes.reduce((sum, change) => sum + change.removedLines, 0),
+    rules: rulesDigest(card, config),
+    checks: numbered(work, [...found, ...suspects, ...job.candidate.checks.filter(({ inStep }) => inStep)]),
+    flaws: changes.flatMap((change) => flawsIn(work, change.path, sidesOf(change))).slice(0, 20),
+    blast: blastRadius(changes.map(({ path }) => path)),
+  };
+}
+
+/** Narrowing what a Tester may write does not make the other tests fair game. */
+export const testMatcher = ({ config }: Work): Matcher => matcherOf([...config.tests, ...DEFAULT_TESTS]);
+
+/** A file keeps its ID for as long as it is in doubt. */
+function numbered({ job, card }: Work, suspects: Suspect[]): Check[] {
+  const earlier = new Map(job.candidate.checks.map(({ path, id }) => [path, id]));
+  let last = Math.max(0, ...[...earlier.values()].map((id) => Number(id.slice(id.lastIndexOf('M') + 1))));
+  const checks = new Map<string, Check>();
+  for (const { path, why, inStep } of suspects) {
+    if (!checks.has(path)) checks.set(path, { id: earlier.get(path) ?? `${card.id}.M${++last}`, path, why, inStep });
+  }
+  return [...checks.values()];
+}
+
+function flawsIn({ job }: Work, path: string, { before, after }: Sides): string[] {
+  const known = secretsIn(before);
+  const leaks = secretsIn(after).filter((name) => !known.includes(name));
+  const unresolved = job.conflicts.includes(path) && CONFLICT_MARKER.test(after) && !CONFLICT_MARKER.test(before);
+  const flaws = [
+    ...leaks.map((name) => `holds the value of the secret ${name}`),
+    ...(unresolved ? ['still holds conflict markers'] : []),
+  ];
+  return flaws.map((flaw) => `${oneLine(path)} ${flaw}`);
+}

@@ -1,0 +1,111 @@
+// Changes that could make a gate pass without the work being right.
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { listOf } from '../base/text.ts';
+import type { Change } from '../lanes/trees.ts';
+import { parseObject, type Reach, scriptsIn } from './gate-reach.ts';
+import { type Matcher, matcherOf } from './paths.ts';
+
+export interface Sides {
+  /** A file's text before and after the change; empty where it has none. */
+  before: string;
+  after: string;
+}
+
+const isRunnerSetting = matcherOf(
+  [
+    '{conftest,noxfile,sitecustomize,usercustomize}.py',
+    '{pytest,.pytest,tox,mypy,.mypy,ruff,.ruff,nextest,clippy,bunfig}.{ini,toml}',
+    '{.coveragerc,.flake8,.pylintrc,*.pth,.pre-commit-config.yaml}',
+    '{jest,vitest,vite,ava,playwright,cypress,babel,eslint,karma,wdio,xo,lint-staged}.{config,conf,workspace,setup}.*',
+    '.{mocha,babel,eslint,nyc,c8,npm,yarn,tap,swc,lintstaged}rc*',
+    '{.eslintignore,.pnpmfile.cjs,mocha.opts,biome.json,biome.jsonc,tsconfig*.json,turbo.json}',
+    '{setupTests,test-setup,global-setup,globalSetup,*.setup}.{js,cjs,mjs,jsx,ts,tsx}',
+    '{Makefile,makefile,GNUmakefile,*.mk,justfile,Justfile,Taskfile.y*ml,Rakefile,CMakeLists.txt}',
+    '{.rspec,spec_helper.rb,test_helper.*,phpunit.xml*,build.rs,go.work,.golangci.*,pom.xml,build.gradle*,.gitattributes}',
+    '{__mocks__,node_modules,.husky,.cargo}',
+  ].map((pattern) => `**/${pattern}`),
+);
+
+const RUNNER_KEYS = [
+  'jest',
+  'mocha',
+  'ava',
+  'tap',
+  'c8',
+  'nyc',
+  'xo',
+  'standard',
+  'eslintConfig',
+  'babel',
+  'config',
+  'workspaces',
+  'lint-staged',
+];
+const RUNNER_SECTION =
+  /^\[+(tool[.:](pytest|coverage|ruff|mypy|pyright|tox|hatch\.envs|poe)|.*pytest11|flake8|mypy|coverage|test\]|lib\]|lints|profile\.test)/;
+const SILENCES_OTHERS =
+  /\b(describe|it|test|suite|context)\.only\b|\bf(describe|it)\(|\bfunc TestMain\(|\bpytest_plugins\b|\bpytest\.exit\(|\bos\._exit\(|\bos\.Exit\(0/;
+
+/** Why a reviewer must answer for a change, if one must. */
+export function whyWeakened(
+  { path, status, entry }: Change,
+  sides: Sides,
+  reach: Reach,
+  isTest: Matcher,
+): string | undefined {
+  const name = posix.basename(path);
+  const verb = status === 'modified' ? 'changed' : status;
+  if (isRunnerSetting(path)) return `a file that a gate may load by itself was ${verb}`;
+  if (entry.startsWith('120000') && leavesFolder(path, sides.after))
+    return 'a link points outside the project, at something that does not land';
+  if (name === 'package.json' && !isTest(path)) return whyManifest(sides, reach);
+  if (/^(pyproject\.toml|setup\.cfg|Cargo\.toml)$/.test(name) && differ(sides, runnerSections))
+    return "a test runner's settings were changed";
+  if (status === 'added') return whyAdded(path, sides, reach, isTest);
+  if (isTest(path)) return `an existing test file was ${verb}`;
+  if (reach.files.has(path) || isHelperOfGate(path, reach)) return `a file that a gate runs was ${verb}`;
+  if (name.endsWith('.rs') && inlineTests(sides.before) && differ(sides, inlineTests))
+    return `the tests inside this file were ${verb}`;
+  return undefined;
+}
+
+function whyAdded(path: string, { after }: Sides, reach: Reach, isTest: Matcher): string | undefined {
+  // `python -m pytest` looks in the current folder first.
+  const shadowsRunner =
+    /^(pytest|unittest|mypy|ruff|coverage)(\.py$|\/__)/.test(path) && reach.files.has(path.replace(/\/.*/, '.py'));
+  if (shadowsRunner || (isTest(path) && path.endsWith('/__init__.py') && after.trim()))
+    return 'a file that a gate may load by itself was added';
+  return isTest(path) && SILENCES_OTHERS.test(after) ? 'a new test file may keep other tests from running' : undefined;
+}
+
+function whyManifest(sides: Sides, { runsScript }: Reach): string | undefined {
+  const names = Object.keys({ ...scriptsIn(sides.before), ...scriptsIn(sides.after) });
+  const scripts = names.filter((name) => runsScript(name) && differ(sides, (text) => scriptsIn(text)[name]));
+  const keys = RUNNER_KEYS.filter((key) => differ(sides, (text) => parseObject(text)[key]));
+  const changed = [...scripts.map((name) => `scripts.${name}`), ...keys];
+  return changed.length > 0 ? `what a gate runs was changed (${listOf(changed)})` : undefined;
+}
+
+/** A neighbour that a gate's script mentions. At the top and in the source folder, that is the code under test. */
+function isHelperOfGate(path: string, { files }: Reach): boolean {
+  const stem = posix.parse(path).name;
+  return [...files].some(([script, text]) => {
+    const folder = posix.dirname(script);
+    return !/^(\.$|(src|lib|app|bin)(\/|$))/.test(folder) && path.startsWith(`${folder}/`) && text.includes(stem);
+  });
+}
+
+const differ = ({ before, after }: Sides, part: (text: string) => unknown): boolean =>
+  !isDeepStrictEqual(part(before), part(after));
+
+const runnerSections = (text: string): string[] =>
+  text
+    .split(/^(?=\[)/m)
+    .filter((section) => RUNNER_SECTION.test(section))
+    .map((section) => section.trim());
+
+const inlineTests = (text: string): string => /#!?\[(cfg\(test\)|(\w+::)?test)\][\s\S]*/.exec(text)?.[0] ?? '';
+
+const leavesFolder = (link: string, target: string): boolean =>
+  target.startsWith('/') || posix.join(posix.dirname(link), target).startsWith('../');
