@@ -27,7 +27,7 @@ const { outputFiles } = await esbuild.build({
   format: 'esm',
   platform: 'node',
   target: 'node20.20',
-  define: { 'process.env.NODE_ENV': '"production"' },
+  define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.filename' },
   banner: { js: "import{createRequire as __req}from'node:module';const require=__req(import.meta.url);" },
   plugins: [withoutDevtools],
   write: false,

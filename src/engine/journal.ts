@@ -2,6 +2,7 @@
 import { appendFileSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Outcome, Usage, Verdict } from '../base/contract.ts';
+import { hasCode } from '../base/errors.ts';
 import { LineTail } from '../base/line-tail.ts';
 import type { Project } from '../base/project.ts';
 import type { Slot } from '../config/slot.ts';
@@ -27,6 +28,7 @@ export type Happening = { text: string; step?: string } & (
   /** Answered or withdrawn, after `waitedMs`. */
   | { type: 'question-closed'; id: string; kind: Question['kind']; waitedMs: number }
   | { type: 'landed'; commit: string; profile: string }
+
   /** Nothing is in hand any more. */
   | { type: 'settled' }
 );
@@ -36,18 +38,23 @@ export type JournalEntry = Happening & { at: number };
 export const journalPath = (project: Project): string => join(project.evidenceDir, 'events.jsonl');
 
 export function record(project: Project, happening: Happening): void {
-  mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
-  appendFileSync(journalPath(project), `${JSON.stringify({ at: Date.now(), ...happening })}\n`);
+  try {
+    mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+    appendFileSync(journalPath(project), `${JSON.stringify({ at: Date.now(), ...happening })}\n`);
+  } catch (error) {
+    // The write that matters fails next, and says why.
+    if (!hasCode(error, 'ENOSPC', 'EDQUOT', 'EROFS', 'EACCES')) throw error;
+  }
 }
 
 /** Each call of the result gives the entries written since the call before. */
-export function followJournal(project: Project, from: 'start' | 'now'): () => JournalEntry[] {
+export function followJournal(project: Project, from: 'start' | 'now'): (budgetBytes?: number) => JournalEntry[] {
   const path = journalPath(project);
   const size = () => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   let tail = new LineTail(path, from === 'now' ? size() : 0);
-  return () => {
+  return (budgetBytes) => {
     if (size() < tail.offset) tail = new LineTail(path);
-    return [...tail.read()].flatMap(parseEntry);
+    return [...tail.read(budgetBytes)].flatMap(parseEntry);
   };
 }
 

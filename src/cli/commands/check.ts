@@ -1,0 +1,87 @@
+import { describeProblem, EXIT, UsageError } from '../../base/errors.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import type { Config } from '../../config/types.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { readDecisions } from '../../memory/decisions.ts';
+import type { Card } from '../../memory/plan.ts';
+import { titleOf } from '../../policy/files.ts';
+import { proverOf } from '../../policy/items.ts';
+import { profileOf } from '../../policy/profile.ts';
+import { NO_CARDS } from '../../policy/status.ts';
+import type { Command } from '../command.ts';
+import { json, table } from '../print.ts';
+
+export const run: Command = async ({ flags, io }) => {
+  const project = await openProject(io.cwd);
+  const { plan, config } = readFiles(project);
+  const decisions = readDecisions(project).map(({ id, title, kind, status, steps }) => ({
+    id,
+    title,
+    kind,
+    status,
+    steps,
+  }));
+  const cards = plan.cards.map((card) => readingOf(card, config));
+  const { setup = null, gates, landGates } = config;
+  if (flags.json) io.out(json({ setup, gates, landGates, cards, decisions, warnings: plan.warnings }, 2));
+  else {
+    const listed = (commands: string[]) => commands.map((command) => `\`${oneLine(command)}\``).join(', ') || 'none';
+    const settings = table([
+      ['Setup', listed(setup ? [setup] : [])],
+      ['Gates', listed(gates)],
+      ['Before landing', listed(landGates)],
+    ]);
+    const totals = [
+      plural(cards.length, 'card'),
+      plural(decisions.length, 'decision'),
+      plural(plan.warnings.length, 'warning'),
+    ];
+    io.out([settings, ...cards.map((card) => describe(card, config)), `${totals.join(', ')}.`].join('\n\n'));
+    for (const warning of plan.warnings) io.out(`Warning: ${describeProblem(warning)}`);
+  }
+  if (cards.length === 0) throw new UsageError(NO_CARDS);
+  return EXIT.done;
+};
+
+function readingOf(card: Card, config: Config) {
+  const { id, title, status, risk, dependsOn, targets } = card;
+  const known = config.profiles.has(card.profile?.name ?? config.profile);
+  const profile = profileOf(config, card);
+  const items = card.items.map((item) => ({
+    id: item.id,
+    kind: item.kind,
+    text: item.text,
+    ticked: item.ticked,
+    commands: item.commands,
+    provedBy: proverOf(item, profile, config) ?? 'main',
+  }));
+  const chosen = card.profile?.name ?? config.profile;
+  return {
+    id,
+    title,
+    status,
+    profile: chosen,
+    escalated: (known && profile.escalated) || null,
+    risk,
+    dependsOn,
+    targets,
+    items,
+  };
+}
+
+function describe(card: ReturnType<typeof readingOf>, config: Config): string {
+  const profile = card.escalated ? `${card.profile}, run as standard because ${card.escalated}` : card.profile;
+  const facts = [card.status, profile, `${card.risk} risk`, `depends on ${card.dependsOn.join(', ') || 'nothing'}`];
+  const rows = card.items.map(({ id, kind, text, commands, provedBy }) =>
+    commands.length > 0
+      ? [id, 'command', `Main runs ${commands.map((command) => `\`${command}\``).join(', ')}`]
+      : [id, kind, `${titleOf(config, provedBy)} proves: ${oneLine(text, 80)}`],
+  );
+  return [
+    `${card.id} — ${oneLine(card.title)}`,
+    `  ${facts.join(' · ')}`,
+    `  targets: ${card.targets.join(', ') || 'the whole project'}`,
+    table(rows, '  '),
+  ].join('\n');
+}

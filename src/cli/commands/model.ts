@@ -1,0 +1,82 @@
+import { EXIT, UsageError } from '../../base/errors.ts';
+import { suggest } from '../../base/nearest.ts';
+import { setSlot } from '../../config/edit.ts';
+import { refusalOf, type SlotKind, slotsOf } from '../../config/models.ts';
+import { describeSlot, type Slot } from '../../config/slot.ts';
+import type { Config } from '../../config/types.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { listModels } from '../../harness/model-list.ts';
+import { HARNESS_NAMES } from '../../harness/registry.ts';
+import { type Files, titleOf } from '../../policy/files.ts';
+import { findRole } from '../../policy/lookup.ts';
+import type { Command, Invocation } from '../command.ts';
+import { table } from '../print.ts';
+
+export const run: Command = async ({ args: [name, harness, model], flags, io }) => {
+  const project = await openProject(io.cwd);
+  const files = readFiles(project);
+  const { config } = files;
+  const role = name && findRole(files, name);
+  if (typeof flags.list === 'string') io.out(await offeredBy(knownHarness(config, flags.list), config));
+  else if (role && (harness || flags.clear)) {
+    const kind: SlotKind = flags.backup ? 'backup' : 'primary';
+    setSlot(project.memoryDir, role, kind, flags.clear ? undefined : slotFrom(files, harness ?? '', model, flags));
+    const slot = slotsOf(readFiles(project).config, role)[kind];
+    io.out(
+      `${titleOf(config, role)}'s ${kind} is now ${slot ? describeSlot(slot) : 'unset'}. It applies at the next launch.`,
+    );
+  } else if (flags.effort || flags.backup || flags.clear) {
+    throw new UsageError('Name the slot to set: `pitwall model ROLE HARNESS MODEL`.');
+  } else io.out(slotTable(files, role ? [role] : [...config.roles.keys()]));
+  return EXIT.done;
+};
+
+/** "@role" follows another role's slot. */
+function slotFrom(
+  files: Files,
+  harness: string,
+  model: string | undefined,
+  { effort }: Invocation['flags'],
+): Slot | string {
+  if (harness.startsWith('@')) return `@${findRole(files, harness.slice(1))}`;
+  const slot = {
+    harness: knownHarness(files.config, harness),
+    model,
+    effort: typeof effort === 'string' ? effort : undefined,
+  };
+  const refusal = refusalOf(files.config, slot);
+  if (refusal) throw new UsageError(refusal);
+  return slot;
+}
+
+function knownHarness(config: Config, name: string): string {
+  const known = [...HARNESS_NAMES, ...Object.keys(config.harnesses)];
+  if (known.includes(name)) return name;
+  throw new UsageError(`There is no harness "${name}". ${suggest(name, known)}`);
+}
+
+async function offeredBy(harness: string, config: Config): Promise<string> {
+  const models = await listModels(harness, config);
+  return (
+    table(models.map(({ id, efforts }) => [id, efforts.join(' ')])) ||
+    `${harness} lists no models. \`pitwall doctor\` checks it; any ID can be typed.`
+  );
+}
+
+function slotTable({ config, state }: Files, roles: string[]): string {
+  const rows = roles.map((role) => {
+    const { primary, backup } = slotsOf(config, role);
+    const use = [
+      state.onBackup.includes(role) && 'on its backup',
+      state.backupAlways.includes(role) && 'standing yes to its backup',
+    ];
+    return [
+      role,
+      primary ? describeSlot(primary) : 'none',
+      backup ? describeSlot(backup) : 'none',
+      use.filter(Boolean).join(', '),
+    ];
+  });
+  return table([['ROLE', 'PRIMARY', 'BACKUP', ''], ...rows]);
+}

@@ -1,0 +1,26 @@
+import { describeProblem, EXIT } from '../../base/errors.ts';
+import { plural } from '../../base/text.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { currentStatus, publicStatus } from '../../engine/public-status.ts';
+import type { Command } from '../command.ts';
+import { describeQuestion, json, table } from '../print.ts';
+
+export const run: Command = async ({ flags, io }) => {
+  const project = await openProject(io.cwd);
+  const status = currentStatus(project);
+  if (flags.json) {
+    io.out(json(publicStatus(project, status), 2));
+    return EXIT.done;
+  }
+  const { plan, config } = readFiles(project);
+  const rows = status.steps.map(({ id, title, status: where, attempts }) => [
+    where,
+    id,
+    attempts > 0 ? `${title} (${plural(attempts, 'failed attempt')})` : title,
+  ]);
+  const questions = status.questions.map((question) => describeQuestion(question, config));
+  io.out([`${status.state}: ${status.reason}`, table(rows, '  '), ...questions].filter(Boolean).join('\n\n'));
+  for (const warning of plan.warnings) io.err(`Warning: ${describeProblem(warning)}`);
+  return EXIT.done;
+};

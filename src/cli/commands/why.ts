@@ -1,0 +1,78 @@
+import { EXIT } from '../../base/errors.ts';
+import { shortHash } from '../../base/format.ts';
+import type { Project } from '../../base/project.ts';
+import { listOf } from '../../base/text.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { currentStatus } from '../../engine/public-status.ts';
+import { readStepRecord } from '../../engine/step-record.ts';
+import { commitOfStep } from '../../lanes/history.ts';
+import type { Card } from '../../memory/plan.ts';
+import type { Job } from '../../memory/state.ts';
+import { closingFaults } from '../../policy/closing.ts';
+import { decide } from '../../policy/decide.ts';
+import { cardOf, type Files, jobOf, titleOf } from '../../policy/files.ts';
+import { findCard } from '../../policy/lookup.ts';
+import { profileOf } from '../../policy/profile.ts';
+import { unmetDependencies } from '../../policy/schedule.ts';
+import type { Command } from '../command.ts';
+import { describeQuestion, quoted } from '../print.ts';
+
+export const run: Command = async ({ args: [id], io }) => {
+  const project = await openProject(io.cwd);
+  const [files, status] = [readFiles(project), currentStatus(project)];
+  const cards = id ? [findCard(files.plan, id)] : files.state.jobs.flatMap((job) => cardOf(files.plan, job.id) ?? []);
+  const questions = status.questions.filter(({ step }) => !id || step === cards[0]?.id);
+  const steps = await Promise.all(
+    cards.map(
+      async (card) => `${card.id} — ${card.title}\n${quoted((await explain(project, files, card)).join('\n'))}`,
+    ),
+  );
+  io.out(
+    [
+      ...(id ? [] : [status.reason]),
+      ...steps,
+      ...questions.map((question) => describeQuestion(question, files.config)),
+    ].join('\n\n'),
+  );
+  return EXIT.done;
+};
+
+async function explain(project: Project, files: Files, card: Card): Promise<string[]> {
+  const [job, now] = [jobOf(files.state, card.id), Date.now()];
+  if (job) {
+    const faults = job.kind === 'step' ? closingFaults({ ...files, job, card, now }) : [];
+    const next = decide(files, now).find(({ step }) => step === card.id)?.reason ?? '';
+    return [
+      next,
+      ...history(files, card, job),
+      ...(faults.length > 0 ? [`It cannot close yet: ${faults.join('; ')}.`] : []),
+    ];
+  }
+  if (card.status === 'open') {
+    const unmet = unmetDependencies(files, card);
+    return [unmet.length > 0 ? `It waits for ${listOf(unmet)}.` : 'It is ready, and opens when a lane is free.'];
+  }
+  if (card.status !== 'done') return [`It is ${card.status}; \`pitwall reopen ${card.id}\` brings it back.`];
+  const record = readStepRecord(project, card.id);
+  const commit = record?.commit ?? (await commitOfStep(project, card.id));
+  if (!commit) return ['It is marked done in STEPS.md, and no commit of it by Pitwall was found.'];
+  return [
+    `It landed as ${shortHash(commit)}.`,
+    ...(record ? history(files, card, record.job) : ['Its logs have been pruned.']),
+  ];
+}
+
+function history({ config }: Files, card: Card, job: Job): string[] {
+  const { name, stages, escalated } = profileOf(config, card, job);
+  return [
+    `Profile: ${name} (${stages.map(({ role }) => titleOf(config, role)).join(' → ')})${escalated ? `, because ${escalated}` : ''}.`,
+    ...job.facts.map(({ why, observed }) => `Earlier, ${why}:\n${quoted(observed, '  │ ')}`),
+    ...job.handoffs.flatMap(({ role, summary, evidence }) => [
+      `${titleOf(config, role)} passed it: ${summary}`,
+      ...evidence.map(({ id, ref }) => `  ${id}  ${ref}`),
+    ]),
+    ...(job.gates?.results ?? []).map(({ command, status }) => `\`${command}\`: ${status}.`),
+    ...job.setAside.map(({ role, paths }) => `Set aside from the ${titleOf(config, role)}: ${listOf(paths)}.`),
+  ];
+}

@@ -1,0 +1,40 @@
+import { oneLine } from '../base/text.ts';
+import type { Config } from '../config/types.ts';
+import type { Question } from '../memory/state.ts';
+import { optionLabel, questionTitle } from '../policy/options.ts';
+
+/** Rows as columns, two spaces apart. */
+export function table(rows: string[][], indent = ''): string {
+  const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return cells
+    .map(
+      (row) =>
+        indent +
+        row
+          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+          .join('  ')
+          .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** Text from elsewhere is indented, so that none of its lines can pass for Pitwall's own. */
+export const quoted = (text: string, indent = '  '): string => text.replace(/^/gm, indent);
+
+export function describeQuestion(question: Question, config: Config): string {
+  const options = question.options.map((option) => {
+    const { label, detail } = optionLabel(question, option, config);
+    return [`pitwall answer ${question.id} ${option}`, detail ? `${label} (${detail})` : label];
+  });
+  return `${question.id} · ${question.step} · ${questionTitle(question, config)}\n${quoted(question.text, '  │ ')}\n${table(options, '  ')}`;
+}
+
+/** Escaped beyond what JSON needs, so that printing it as plain text changes no value. */
+export const json = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, undefined, indent).replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );

@@ -1,0 +1,69 @@
+// The parts of an assignment that say what has happened to the step so far.
+import type { Finding } from '../../base/contract.ts';
+import { clip, listOf, oneLine } from '../../base/text.ts';
+import type { Role } from '../../config/types.ts';
+import type { Proof } from '../../memory/state.ts';
+import { titleOf, union, type Work } from '../../policy/files.ts';
+import { resultsOf } from '../../policy/gates.ts';
+import { isEvaluator } from '../../policy/profile.ts';
+import { standingHandoffs } from '../../policy/standing.ts';
+import type { Background } from './background.ts';
+import { bullets, fenced, section } from './markdown.ts';
+
+export function changeSoFar({ job, card, config }: Work, role: Role, diff: Background['diff']): string {
+  const { files, added, removed } = job.candidate;
+  const size = `${files} changed (+${added} −${removed})`;
+  if (!isEvaluator(role))
+    return section(
+      'Work so far',
+      files > 0 && `Earlier work is in your folder, with ${size}; see \`git diff HEAD\`. Go on from it.`,
+    );
+  const claims = standingHandoffs(job, card).filter(
+    (handoff) => handoff.role !== role.name && !isEvaluator(config.roles.get(handoff.role)),
+  );
+  const gates = resultsOf(job).map(
+    ({ command, status }) =>
+      `\`${oneLine(command, 120)}\` ${status === 'flaky' ? 'is FLAKY: it failed, then passed' : 'is green'}`,
+  );
+  return section(
+    'The change',
+    ...claims.flatMap(({ role: author, summary, evidence, findings }) => [
+      `The ${titleOf(config, author)} says: ${summary}`,
+      bullets([...evidence.map(describeProof), ...findings.map(describeFinding)]),
+    ]),
+    gates.length > 0 && `Gates: ${gates.join('; ')}.`,
+    files === 0 && job.kind === 'step' && 'Nothing was changed, and the Human agrees. Judge the code as it is.',
+    'file' in diff ? `The diff is long. Read it in ${diff.file}.` : diff.text && fenced(diff.text, 'diff'),
+  );
+}
+
+export function earlierAttempts({ job, config }: Work, role: Role): string {
+  // An evaluator is told only of its own slips, so that it judges the work and not its history.
+  const facts = job.facts.filter((fact) => !isEvaluator(role) || fact.role === role.name);
+  const told = facts.map(({ role: who, approach, observed, why }, index) => {
+    const head = `${approach ? `${titleOf(config, who)}: ${approach} → ` : ''}${why}`;
+    const inFindings = job.findings.some(({ problem }) => observed.startsWith(problem.slice(0, 80)));
+    if (!observed || inFindings) return `- ${head}.`;
+    return index === facts.length - 1 ? `- ${head}:\n${fenced(observed)}` : `- ${head}: ${oneLine(observed, 160)}`;
+  });
+  const findings = job.findings.filter((finding) => !isEvaluator(role) || finding.role === role.name);
+  const aside = union(...job.setAside.filter((entry) => entry.role === role.name).map(({ paths }) => paths));
+  return section(
+    'Earlier attempts',
+    ...told,
+    aside.length > 0 &&
+      role.writes !== 'nothing' &&
+      `- Changes to ${oneLine(listOf(aside), 400)} were out of scope and have been undone.`,
+    findings.length > 0 &&
+      `${isEvaluator(role) ? 'Check that these are mended' : 'Mend these'}:\n${bullets(findings.map(describeFinding))}`,
+  );
+}
+
+export const humansNotes = ({ job }: Work): string =>
+  section('From the Human', bullets(job.notes.map((note) => clip(note, 4000).replaceAll('\n', '\n  '))));
+
+const describeProof = ({ id, ref, note, found }: Proof): string =>
+  `${id}: ${ref}${found === 'tree' ? ' (outside the diff)' : ''}${note && ` — ${note}`}`;
+
+const describeFinding = ({ ref, problem, fix }: Finding): string =>
+  `${ref ? `${ref}: ` : ''}${problem}${fix ? ` Fix: ${fix}` : ''}`;

@@ -1,0 +1,69 @@
+import { editFile } from '../../base/files.ts';
+import { shortHash } from '../../base/format.ts';
+import { plural } from '../../base/text.ts';
+import { commitOfStep } from '../../lanes/history.ts';
+import { clearLandingLocks, moveBranch, unstageMemory } from '../../lanes/move-branch.ts';
+import { isAncestor, tipOf } from '../../lanes/repository.ts';
+import { stepsPath } from '../../memory/paths.ts';
+import type { Job, Landing } from '../../memory/state.ts';
+import { parsePlan } from '../../memory/steps.ts';
+import { tickCard } from '../../memory/steps-edit.ts';
+import { cardOf } from '../../policy/files.ts';
+import { profileOf } from '../../policy/profile.ts';
+import { readFiles } from '../files.ts';
+import { record } from '../journal.ts';
+import { writeStepRecord } from '../step-record.ts';
+import { currentJob, type Done, notice, type Task } from '../task.ts';
+import { hasBranchMoved } from './candidate.ts';
+
+/** Finishes a recorded landing from wherever it stands, or abandons it with the checkout as it was. */
+export async function land(task: Task): Done {
+  const { project, step } = task;
+  const job = currentJob(task);
+  const { landing, branch, base } = job;
+  if (!landing) return undefined;
+  const resumed = landing.at < task.engineStartedAt;
+  if (resumed) await clearLandingLocks(project, branch, landing.at);
+
+  const tip = await tipOf(project, branch);
+  if (tip !== base) {
+    // The Human may have amended or rebased the commit since it landed.
+    const landed = (await isAncestor(project, landing.commit, tip))
+      ? landing.commit
+      : await commitOfStep(project, step, [`${base}..${tip}`]);
+    return landed ? finish(task, job, landing, landed) : abandon(task, landing);
+  }
+  const { plan, config } = readFiles(project);
+  const card = cardOf(plan, step);
+  if (card && (card.digest !== landing.card || card.status === 'skipped' || card.status === 'parked'))
+    return abandon(task, landing);
+  const obstacle = await moveBranch(
+    project,
+    { ...landing, branch, base, aside: config.branch === branch },
+    { resumed },
+  );
+  if (!obstacle) return finish(task, job, landing, landing.commit);
+  return (await hasBranchMoved(project, job)) ? land(task) : abandon(task, landing, obstacle);
+}
+
+async function abandon({ project }: Task, landing: Landing, obstacle?: string): Done {
+  await unstageMemory(project, landing);
+  return { type: 'landing-abandoned', obstacle };
+}
+
+async function finish(task: Task, job: Job, landing: Landing, commit: string): Done {
+  const { project, step } = task;
+  const file = stepsPath(project);
+  editFile(file, (text) =>
+    cardOf(parsePlan(text, file), step)?.digest === landing.card ? tickCard(text, step) : text,
+  );
+  const { plan, config } = readFiles(project);
+  const card = cardOf(plan, step);
+  const profile = card ? profileOf(config, card, job).name : config.profile;
+  const { files, added, removed } = job.candidate;
+  writeStepRecord(project, { job, commit, profile, landedAt: Date.now() });
+  const text = `Landed on ${job.branch} as ${shortHash(commit)}: ${plural(files, 'file')}, +${added} −${removed}.`;
+  record(project, { type: 'landed', step, commit, profile, text });
+  if (card?.status === 'open') notice(task, `${step} was edited as it landed, so it stays open for what is new.`);
+  return { type: 'landed', commit, gated: commit === landing.commit };
+}

@@ -1,0 +1,27 @@
+import { editFile } from '../../base/files.ts';
+import { shortHash } from '../../base/format.ts';
+import { listOf, oneLine } from '../../base/text.ts';
+import { uncommittedPaths } from '../../lanes/checkout.ts';
+import { landingBranch, tipOf, treeOf } from '../../lanes/repository.ts';
+import { stepsPath } from '../../memory/paths.ts';
+import { openCard } from '../../memory/steps-edit.ts';
+import { cardOf } from '../../policy/files.ts';
+import { readFiles } from '../files.ts';
+import { record } from '../journal.ts';
+import { type Done, notice, type Task } from '../task.ts';
+
+export async function open(task: Task): Done {
+  const { project, step } = task;
+  const [branch, unseen] = await Promise.all([
+    landingBranch(project, readFiles(project).config.branch),
+    uncommittedPaths(project),
+  ]);
+  const base = await tipOf(project, branch);
+  const tree = await treeOf(project, base);
+  const card = cardOf(readFiles(project).plan, step);
+  if (card?.status !== 'open') return undefined;
+  editFile(stepsPath(project), (text) => openCard(text, step));
+  record(project, { type: 'opened', step, text: `${oneLine(card.title)}: opened on ${branch} at ${shortHash(base)}.` });
+  if (unseen.length > 0) notice(task, `You have uncommitted changes, which workers will not see: ${listOf(unseen)}.`);
+  return { type: 'opened', branch, base, tree };
+}

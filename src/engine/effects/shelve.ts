@@ -1,0 +1,34 @@
+// The ways in which a job ends without landing.
+import { editFile } from '../../base/files.ts';
+import { plural } from '../../base/text.ts';
+import { stepsPath } from '../../memory/paths.ts';
+import { setCardStatus } from '../../memory/steps-edit.ts';
+import { roleOf } from '../../policy/files.ts';
+import { readFiles } from '../files.ts';
+import { keepCandidate } from '../kept.ts';
+import { currentJob, currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
+import { recordEnd, snapshotOf, supervise } from './watch.ts';
+
+export async function shelve(task: Task): Done {
+  const { project } = task;
+  const job = currentJob(task);
+  let tree = job.candidate.files > 0 ? job.candidate.tree : undefined;
+  for (const run of job.runs) {
+    const role = roleOf(readFiles(project).config, run.role);
+    recordEnd(task, run, role, (await supervise(task, run, () => true)).report);
+    if (role.writes !== 'nothing') tree = (await snapshotOf(project, job, run, laneOf(project, job))) ?? tree;
+  }
+  if (job.restore || !tree) return { type: 'shelved', kept: job.restore };
+  const kept = await keepCandidate(project, job, tree);
+  notice(task, `The work on ${job.id} is kept; \`pitwall kept\` lists it.`);
+  return { type: 'shelved', kept };
+}
+
+export async function closeAudit(task: Task): Done {
+  const { job } = currentWork(task);
+  if (job.findings.length > 0) {
+    editFile(stepsPath(task.project), (text) => setCardStatus(text, job.id, 'open'));
+    notice(task, `${job.id} is open again, with ${plural(job.findings.length, 'finding')} from the audit.`);
+  }
+  return { type: 'audit-closed' };
+}

@@ -1,0 +1,144 @@
+import type { Outcome, Usage } from '../../base/contract.ts';
+import { FileError } from '../../base/errors.ts';
+import { formatDuration } from '../../base/format.ts';
+import { type Project, runDir } from '../../base/project.ts';
+import { listOf, oneLine } from '../../base/text.ts';
+import type { Role } from '../../config/types.ts';
+import { type RunReport, superviseRun } from '../../harness/supervise.ts';
+import type { Lane } from '../../lanes/lane.ts';
+import { keptRef } from '../../lanes/refs.ts';
+import { commitOf, treeOf } from '../../lanes/repository.ts';
+import type { Job, Run } from '../../memory/state.ts';
+import type { Effect } from '../../policy/actions.ts';
+import { spentOn } from '../../policy/budget.ts';
+import { roleOf } from '../../policy/files.ts';
+import { FAILURE_NAMES } from '../../policy/model-failure.ts';
+import { shouldStop } from '../../policy/stop.ts';
+import { inspect } from '../../verify/inspect.ts';
+import { safeMessage } from '../commit-message.ts';
+import { currentState, readFiles } from '../files.ts';
+import { record } from '../journal.ts';
+import { keepCandidate, keepSnapshot } from '../kept.ts';
+import { reviewShared } from '../shared-changes.ts';
+import { currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
+
+/** Starts a recorded run or adopts it, waits for its end, and inspects what it left. The lane is not changed. */
+export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Done {
+  const { project } = task;
+  const adopted = run.startedAt < task.engineStartedAt;
+  const { report, stopped } = await supervise(task, run, (usage) => mustStop(task, run, usage));
+  const work = currentWork(task);
+  const { job, config } = work;
+  const [role, lane] = [roleOf(config, run.role), laneOf(project, job)];
+
+  const [snapshot, settings] = await Promise.all([
+    snapshotOf(project, job, run, lane),
+    reviewShared(task, job, run, lane),
+  ]);
+  const outcome = outcomeOf(report.outcome, {
+    stopped,
+    adopted,
+    workLost: !snapshot && (role.writes !== 'nothing' || !adopted),
+  });
+  const result = outcome.kind === 'result' ? outcome.result : undefined;
+  const inspection = await inspect(work, lane, run, snapshot ?? job.candidate.tree, result?.evidence ?? []);
+  const { changed, setAside, candidate } = inspection;
+  await Promise.all([
+    snapshot && changed.length + setAside.length > 0 && keepSnapshot(project, job, run.id, snapshot, setAside),
+    changed.length > 0 && keepCandidate(project, job, candidate.tree),
+  ]);
+
+  recordEnd(task, run, role, { ...report, outcome });
+  if (setAside.length > 0) notice(task, `Set aside, as outside the ${role.title}'s scope: ${listOf(setAside)}.`);
+  const message = result?.commit ? safeMessage(result.commit) : undefined;
+  return { type: 'run-ended', run: run.id, ...report, outcome, inspection: { ...inspection, settings }, message };
+}
+
+export async function supervise(
+  task: Task,
+  run: Run,
+  stopNow: (usage: Usage) => boolean,
+): Promise<{ report: RunReport; stopped: boolean }> {
+  const { limits } = readFiles(task.project).config;
+  let stopped = false;
+  const report = await superviseRun(runDir(task.project, run.id), {
+    id: run.id,
+    idleMs: limits.idle,
+    workerMs: limits.worker,
+    shouldStop: (usage) => (stopped ||= stopNow(usage)),
+    onAnswered: () => whileReadable(() => task.emit({ type: 'model-answered' })),
+  });
+  return { report, stopped };
+}
+
+/** From the lane or, if that has been deleted, from an inspection that an earlier engine did not finish. */
+export async function snapshotOf(project: Project, job: Job, run: Run, lane: Lane): Promise<string | undefined> {
+  if (lane.hasFiles) return lane.snapshot();
+  const kept = await commitOf(project, keptRef(project, job.id, run.id));
+  return kept && treeOf(project, kept);
+}
+
+function mustStop({ project, step }: Task, run: Run, usage: Usage): boolean {
+  const told = () => currentState(project).jobs.some(({ runs }) => runs.some(({ id, stop }) => id === run.id && stop));
+  const now = Date.now();
+  return (
+    whileReadable(
+      () => told() || shouldStop(readFiles(project), step, run.id, spentOn(usage, now - run.startedAt), now),
+    ) ?? false
+  );
+}
+
+/** A slip in a file is no reason to end a worker. */
+function whileReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof FileError) return undefined;
+    throw error;
+  }
+}
+
+/** An interruption costs nothing, so one that a worker could bring about by itself must count as something else. */
+function outcomeOf(
+  outcome: Outcome,
+  { stopped, adopted, workLost }: Record<'stopped' | 'adopted' | 'workLost', boolean>,
+): Outcome {
+  if (workLost && outcome.kind === 'result')
+    return adopted ? { kind: 'interrupted' } : { kind: 'no-result', cause: 'Its lane was deleted.' };
+  if (outcome.kind !== 'interrupted' || stopped || adopted) return outcome;
+  return { kind: 'failure', failure: { class: 'crash', message: 'Its process was killed.' } };
+}
+
+export function recordEnd(
+  { project, step }: Task,
+  { id, slot }: Run,
+  role: Role,
+  { outcome, usage, ms }: RunReport,
+): void {
+  const [verdict, word, said] = describe(outcome, role);
+  const summary = oneLine(said, 1000);
+  const text = `${role.title}: ${word} (${formatDuration(ms)}). ${oneLine(said, 200)}`.trim();
+  record(project, {
+    type: 'run-ended',
+    step,
+    run: id,
+    role: role.name,
+    slot,
+    outcome: outcome.kind,
+    verdict,
+    summary,
+    usage,
+    ms,
+    text,
+  });
+}
+
+function describe(outcome: Outcome, role: Role) {
+  if (outcome.kind === 'result')
+    return [outcome.result.verdict, role.verdicts[outcome.result.verdict], outcome.result.summary] as const;
+  if (outcome.kind === 'failure')
+    return [undefined, FAILURE_NAMES[outcome.failure.class], outcome.failure.message] as const;
+  return outcome.kind === 'no-result'
+    ? ([undefined, 'no valid result', outcome.cause] as const)
+    : ([undefined, 'interrupted', 'Its work is kept.'] as const);
+}

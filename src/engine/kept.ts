@@ -1,0 +1,41 @@
+// Work that Pitwall keeps under its refs, and what each kind is called.
+import type { Project } from '../base/project.ts';
+import { listOf } from '../base/text.ts';
+import { CANDIDATE, type KeptWork, keep, keptRef, pin } from '../lanes/refs.ts';
+import type { Job } from '../memory/state.ts';
+
+const SET_ASIDE = 'Set aside';
+
+type Step = Pick<Job, 'id' | 'base'>;
+
+export const keepCandidate = (project: Project, { id, base }: Step, tree: string): Promise<string> =>
+  keep(project, keptRef(project, id, CANDIDATE), tree, base, `The work on ${id}`);
+
+/** All that a run left, whether or not it may land. */
+export const keepSnapshot = (
+  project: Project,
+  { id, base }: Step,
+  run: string,
+  tree: string,
+  setAside: string[],
+): Promise<string> =>
+  keep(
+    project,
+    keptRef(project, id, run),
+    tree,
+    base,
+    setAside.length > 0 ? `${SET_ASIDE}: ${listOf(setAside)}` : 'As a run left it',
+  );
+
+/** A commit that a changed ref of the Human's no longer reaches. */
+export const keepStranded = (
+  project: Project,
+  step: string,
+  run: string,
+  index: number,
+  commit: string,
+): Promise<void> => pin(project, keptRef(project, step, `${run}.ref-${index}`), commit);
+
+/** Even once its step has landed. */
+export const isUnlanded = ({ name, subject }: KeptWork): boolean =>
+  subject.startsWith(SET_ASIDE) || /\.ref-\d+$/.test(name);

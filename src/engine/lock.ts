@@ -1,0 +1,68 @@
+// The lock is a folder with one file, named after its holder. It lies in the git directory, where every
+// terminal finds it whatever its environment, and where no cleaning of logs or ignored files takes it away.
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { digestOf } from '../base/digest.ts';
+import { hasCode } from '../base/errors.ts';
+import { readIfThere } from '../base/files.ts';
+import type { Project } from '../base/project.ts';
+import { identityOf } from '../harness/processes.ts';
+
+export interface Holder {
+  pid: number;
+  alive: boolean;
+  /** Where an engine takes orders. A command that holds the lock for a moment has none. */
+  socket?: string;
+  file: string;
+}
+
+/** Gives the way to release it, or nothing while a live process holds it. A dead holder's lock is taken at once. */
+export function takeLock(project: Project, socket = ''): (() => void) | undefined {
+  const holder = holderOf(project);
+  if (holder?.alive) return undefined;
+  // Only the dead holder's own file goes, so two takers cannot remove each other's.
+  if (holder) rmSync(holder.file, { force: true });
+  const [lock, name] = [lockPath(project), nameOf(process.pid)];
+  const draft = `${lock}.${process.pid}`;
+  try {
+    mkdirSync(draft, { recursive: true });
+    writeFileSync(join(draft, name), socket);
+    // A rename replaces an empty folder, and fails on one that has a holder.
+    renameSync(draft, lock);
+    return () => rmSync(join(lock, name), { force: true });
+  } catch (error) {
+    rmSync(draft, { recursive: true, force: true });
+    if (hasCode(error, 'ENOTEMPTY', 'EEXIST')) return undefined;
+    throw error;
+  }
+}
+
+export function holderOf(project: Project): Holder | undefined {
+  const [name] = namesIn(lockPath(project));
+  if (!name) return undefined;
+  const [pid, file] = [Number.parseInt(name, 10), join(lockPath(project), name)];
+  return { pid, alive: name === nameOf(pid), socket: readIfThere(file) || undefined, file };
+}
+
+export function isEngineUp(project: Project): boolean {
+  const holder = holderOf(project);
+  return Boolean(holder?.socket && holder.alive);
+}
+
+export function engineDied(project: Project): boolean {
+  const holder = holderOf(project);
+  return Boolean(holder?.socket && !holder.alive);
+}
+
+const lockPath = (project: Project): string => join(project.commonDir, 'pitwall', `${project.key}.lock`);
+
+const nameOf = (pid: number): string => `${pid}-${digestOf(identityOf(pid) ?? 'gone')}`;
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return [];
+    throw error;
+  }
+}

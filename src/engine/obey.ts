@@ -1,0 +1,48 @@
+import { editFile } from '../base/files.ts';
+import { type Project, runDir } from '../base/project.ts';
+import { sendNote } from '../harness/run-folder.ts';
+import { redact } from '../harness/secrets.ts';
+import { restoreSettings } from '../lanes/shared.ts';
+import { recordAuthorization } from '../memory/decisions.ts';
+import { stepsPath } from '../memory/paths.ts';
+import { setCardStatus } from '../memory/steps-edit.ts';
+import { jobOf, titleOf } from '../policy/files.ts';
+import { findCard } from '../policy/lookup.ts';
+import type { Order, OrderOf } from '../policy/order.ts';
+import { rule } from '../policy/rule.ts';
+import { pause } from '../policy/run-orders.ts';
+import { currentState, readFiles } from './files.ts';
+import { record } from './journal.ts';
+import { saveState } from './save-state.ts';
+
+/** Carries out an order for whoever holds the lock, be it the engine or a command. Gives the reply. */
+export async function obey(project: Project, given: Order): Promise<string> {
+  if (given.type === 'pause') {
+    const before = currentState(project);
+    const { state, reply } = pause(before, given);
+    saveState(project, before, state);
+    if (!before.paused || given.now) record(project, { type: 'notice', text: reply });
+    return reply;
+  }
+  const { settings } = rule(readFiles(project), given, Date.now());
+  const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
+  if (settings) await restoreSettings(project, settings);
+  const rewound = order.type === 'rewind' ? await (await import('./rewind.ts')).rewindCode(project, order.step) : '';
+
+  // From here on nothing is awaited, so no event can come between the reading and the writing.
+  const [files, at] = [readFiles(project), Date.now()];
+  const { state, card, record: authorization, reply } = rule(files, order, at);
+  // The yes is on record before anything acts on it.
+  if (authorization) recordAuthorization(project, { ...authorization, at });
+  if (card) editFile(stepsPath(project), (text) => setCardStatus(text, card.id, card.status));
+  saveState(project, files.state, state);
+  const text = order.type === 'note' ? (steer(project, order) ?? reply) : `${rewound}${reply}`;
+  if (order.type !== 'resume') record(project, { type: 'notice', step: authorization?.step, text });
+  return text;
+}
+
+function steer(project: Project, { step, words }: OrderOf<'note'>): string | undefined {
+  const { plan, state, config } = readFiles(project);
+  const told = jobOf(state, findCard(plan, step).id)?.runs.filter(({ id }) => sendNote(runDir(project, id), words))[0];
+  return told && `Delivered to the running ${titleOf(config, told.role)}. Later workers on this step get it too.`;
+}

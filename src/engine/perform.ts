@@ -1,0 +1,32 @@
+import type { Effect } from '../policy/actions.ts';
+import { catchUp, remeasure } from './effects/candidate.ts';
+import { commit } from './effects/commit.ts';
+import { gates, tryWider } from './effects/gates.ts';
+import { land } from './effects/land.ts';
+import { launch } from './effects/launch.ts';
+import { open } from './effects/open.ts';
+import { prepare } from './effects/prepare.ts';
+import { closeAudit, shelve } from './effects/shelve.ts';
+import { watch } from './effects/watch.ts';
+import type { Done, Task } from './task.ts';
+
+const EFFECTS: { [Type in Effect['type']]: (task: Task, effect: Effect & { type: Type }) => Done } = {
+  open,
+  prepare,
+  measure: remeasure,
+  'catch-up': catchUp,
+  launch,
+  watch,
+  gates,
+  'try-wider': tryWider,
+  commit,
+  land,
+  shelve,
+  'close-audit': closeAudit,
+};
+
+/** Effects that the checkout or the plan can bear only one of at a time. */
+export const ONE_AT_A_TIME: Effect['type'][] = ['open', 'land'];
+
+export const perform = (task: Task, effect: Effect): Done =>
+  (EFFECTS[effect.type] as (task: Task, effect: Effect) => Done)(task, effect);

@@ -1,0 +1,62 @@
+import { UsageError } from '../base/errors.ts';
+import type { Project } from '../base/project.ts';
+import { refusalOf, slotsOf } from '../config/models.ts';
+import { describeSlot, type Slot } from '../config/slot.ts';
+import { checkSlot, type Readiness } from '../harness/readiness.ts';
+import { gitProblems } from '../lanes/preflight.ts';
+import { readDecisions } from '../memory/decisions.ts';
+import { type Files, jobOf, titleOf, union } from '../policy/files.ts';
+import { profileOf } from '../policy/profile.ts';
+import { liveSlot } from '../policy/slots.ts';
+import { NO_CARDS } from '../policy/status.ts';
+
+/** The free checks before the first worker. Throws if no step could land; otherwise gives warnings. */
+export async function preflight(project: Project, files: Files): Promise<string[]> {
+  const { plan, state, config } = files;
+  if (plan.cards.length === 0) throw new UsageError(NO_CARDS);
+  readDecisions(project);
+  const open = plan.cards.filter(({ status }) => status === 'open');
+  if (open.length === 0) return [];
+  const roles = union(
+    open.flatMap((card) => profileOf(config, card, jobOf(state, card.id)).stages.map(({ role }) => role)),
+  );
+  const checked = new Map<string, Promise<Readiness>>();
+  const check = (slot: Slot) => {
+    const readiness = checked.get(describeSlot(slot)) ?? checkSlot(slot, config);
+    checked.set(describeSlot(slot), readiness);
+    return readiness;
+  };
+  const [problems, ...warnings] = await Promise.all([
+    gitProblems(project, config.branch),
+    ...roles.map((role) => checkRole(files, role, check)),
+  ]);
+  // A job in flight has its branch already, and asks when it is ready to land.
+  const fatal = problems.find((problem) => problem.fatal && state.jobs.length === 0);
+  if (fatal) throw new UsageError(`${fatal.text} ${fatal.fix}`);
+  return union(
+    problems.map(({ text, fix }) => `${text} ${fix}`),
+    warnings.flat(),
+  );
+}
+
+async function checkRole(files: Files, role: string, check: (slot: Slot) => Promise<Readiness>): Promise<string[]> {
+  const { config } = files;
+  const title = titleOf(config, role);
+  const slot = liveSlot(files, role)?.slot;
+  if (!slot)
+    throw new UsageError(
+      `The ${title} has no model. Set one for every role with \`pitwall model main HARNESS MODEL\`.`,
+    );
+  const refusal = refusalOf(config, slot);
+  if (refusal)
+    throw new UsageError(
+      `The ${title} may not run on ${describeSlot(slot)}. ${refusal} Choose another with \`pitwall model\`.`,
+    );
+  const { ready, text, fix = '' } = await check(slot);
+  if (ready) return [];
+  const problem = `${describeSlot(slot)} is not ready: ${text} ${fix}`.trim();
+  // With a backup there is a question worth asking.
+  const { backup } = slotsOf(config, role);
+  if (backup && !refusalOf(config, backup) && (await check(backup)).ready) return [problem];
+  throw new UsageError(`The ${title} cannot start. ${problem}`);
+}

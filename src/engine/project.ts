@@ -1,0 +1,32 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { digestOf } from '../base/digest.ts';
+import { UsageError } from '../base/errors.ts';
+import { MEMORY_FOLDER, type Project, userStateDir } from '../base/project.ts';
+import { findRepository } from '../lanes/repository.ts';
+
+/** The project whose `.pitwall/` is nearest at or above a folder. */
+export async function openProject(cwd: string): Promise<Project> {
+  const dir = folderWithMemory(realpathSync(cwd));
+  const repository = await findRepository(dir ?? cwd);
+  if (!dir)
+    throw new UsageError(`There is no ${MEMORY_FOLDER}/ in ${cwd} or above it. Run \`pitwall init\` to make one.`);
+  const memoryDir = realpathSync(join(dir, MEMORY_FOLDER));
+  const key = keyOf(memoryDir);
+  return { ...repository, dir, memoryDir, key, evidenceDir: evidenceDirOf(key) };
+}
+
+export function keyOf(memoryDir: string): string {
+  const name = basename(dirname(memoryDir)).replace(/\W+/g, '-').replace(/^-|-$/g, '').slice(0, 24);
+  return `${name || 'project'}-${digestOf(memoryDir).slice(0, 10)}`;
+}
+
+export const evidenceDirOf = (key: string): string => join(realOrFuturePath(userStateDir()), key);
+
+function folderWithMemory(folder: string): string | undefined {
+  if (statSync(join(folder, MEMORY_FOLDER), { throwIfNoEntry: false })?.isDirectory()) return folder;
+  return dirname(folder) === folder ? undefined : folderWithMemory(dirname(folder));
+}
+
+const realOrFuturePath = (path: string): string =>
+  existsSync(path) ? realpathSync(path) : join(realOrFuturePath(dirname(path)), basename(path));

@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { type Project, runDir } from '../base/project.ts';
+import { dropKept, listKept } from '../lanes/refs.ts';
+import { cardOf, jobOf } from '../policy/files.ts';
+import { gateLogsDir } from '../verify/site.ts';
+import { readFiles } from './files.ts';
+import { isUnlanded } from './kept.ts';
+import { stepRecordPath } from './step-record.ts';
+
+const KEEP_MS = 30 * 24 * 60 * 60_000;
+
+/** Thirty days after a step has landed, its logs and snapshots go. Whatever did not land stays. */
+export async function prune(project: Project): Promise<void> {
+  const namesIn = (folder: string) =>
+    existsSync(join(project.evidenceDir, folder)) ? readdirSync(join(project.evidenceDir, folder)) : [];
+  const old = namesIn('steps')
+    .filter(
+      (name) =>
+        name.endsWith('.json') && statSync(join(project.evidenceDir, 'steps', name)).mtimeMs < Date.now() - KEEP_MS,
+    )
+    .map((name) => decodeURIComponent(basename(name, '.json')));
+  if (old.length === 0) return;
+  const { plan, state } = readFiles(project);
+  const steps = new Set(old.filter((id) => cardOf(plan, id)?.status === 'done' && !jobOf(state, id)));
+
+  await dropKept(
+    project,
+    (await listKept(project)).filter((kept) => steps.has(kept.step) && !isUnlanded(kept)),
+  );
+  const runs = namesIn('runs').filter((id) => steps.has(decodeURIComponent(id.split('.').slice(0, -2).join('.'))));
+  const paths = [
+    ...runs.map((id) => runDir(project, id)),
+    ...[...steps].flatMap((id) => [gateLogsDir(project, id), stepRecordPath(project, id)]),
+  ];
+  for (const path of paths) rmSync(path, { recursive: true, force: true });
+}

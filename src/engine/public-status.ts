@@ -1,0 +1,26 @@
+// The JSON that scripts rely on. Fields may be added here, and never changed or taken away.
+import type { Project } from '../base/project.ts';
+import type { Question } from '../memory/state.ts';
+import { type Status, statusOf } from '../policy/status.ts';
+import { readFiles } from './files.ts';
+import { isEngineUp } from './lock.ts';
+import { readStepRecord } from './step-record.ts';
+
+export const currentStatus = (project: Project): Status =>
+  statusOf(readFiles(project), { engineUp: isEngineUp(project), now: Date.now() });
+
+export function publicStatus(project: Project, { state, reason, steps, questions }: Status) {
+  return {
+    state,
+    reason,
+    steps: steps.map((step) =>
+      step.status === 'done' ? { ...step, attempts: readStepRecord(project, step.id)?.job.attempts ?? 0 } : step,
+    ),
+    questions: questions.map(publicQuestion),
+  };
+}
+
+export function publicQuestion({ id, kind, step, role, text, options, outage }: Question) {
+  const failure = outage && { failure: outage.class, retryAt: new Date(outage.retryAt).toISOString() };
+  return { id, kind, step, role: role ?? null, text, options, ...failure };
+}

@@ -1,0 +1,38 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Project } from '../base/project.ts';
+import { oneLine } from '../base/text.ts';
+import type { State } from '../memory/state.ts';
+import { writeState } from '../memory/state-file.ts';
+import { jobOf } from '../policy/files.ts';
+import { record } from './journal.ts';
+
+/** Writes a change of state, and tells the journal of the attempts and questions in it. */
+export function saveState(project: Project, before: State, after: State): void {
+  if (isDeepStrictEqual(before, after)) return;
+  writeState(project, before, { ...after, project: after.project ?? project.memoryDir });
+  for (const { id, attempts, facts } of after.jobs) {
+    const fact = facts.at(-1);
+    if (!fact || attempts <= (jobOf(before, id)?.attempts ?? 0)) continue;
+    record(project, { type: 'attempt', step: id, text: `Attempt ${attempts} failed: ${fact.why}.` });
+  }
+  for (const { id, kind, step, askedAt } of before.questions) {
+    if (after.questions.some((question) => question.id === id)) continue;
+    record(project, {
+      type: 'question-closed',
+      step,
+      id,
+      kind,
+      waitedMs: Date.now() - askedAt,
+      text: `${id} is closed.`,
+    });
+  }
+  for (const question of after.questions) {
+    if (before.questions.some(({ id }) => id === question.id)) continue;
+    record(project, {
+      type: 'question',
+      step: question.step,
+      question,
+      text: `${question.id}: ${oneLine(question.text, 300)}`,
+    });
+  }
+}

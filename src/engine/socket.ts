@@ -1,0 +1,83 @@
+// One request and one reply, each a line of JSON, over a socket in a folder that only the user can enter.
+import { once } from 'node:events';
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { createConnection, createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import * as z from 'zod';
+import { messageOf, UsageError } from '../base/errors.ts';
+import { orderSchema } from '../policy/order.ts';
+
+/** `hold` keeps the engine up for as long as the connection is open; `trouble` asks which file holds the work. */
+const requestSchema = z.union([
+  orderSchema,
+  z.object({ type: z.literal('hold') }),
+  z.object({ type: z.literal('trouble') }),
+]);
+
+export type Request = z.infer<typeof requestSchema>;
+type Reply = { text: string; fault?: 'usage' | 'failure' };
+
+// A socket's whole path must fit in about a hundred bytes.
+const MAX_FOLDER_LENGTH = 60;
+
+export function newSocketPath(): string {
+  const folder = join(tmpdir().length < MAX_FOLDER_LENGTH ? tmpdir() : '/tmp', `pitwall-${process.getuid?.()}`);
+  return join(folder, `${process.pid}.sock`);
+}
+
+/** Gives the way to stop serving. */
+export async function serve(
+  path: string,
+  handle: (request: Request, connection: Socket) => Promise<string>,
+): Promise<() => void> {
+  makePrivateFolder(dirname(path));
+  rmSync(path, { force: true });
+  const server = createServer((connection) => {
+    // A client may go away at any time.
+    connection.on('error', () => connection.destroy());
+    void firstLine(connection).then(async (line) => {
+      if (line !== undefined) connection.write(`${JSON.stringify(await replyTo(line, connection))}\n`);
+    });
+  });
+  async function replyTo(line: string, connection: Socket): Promise<Reply> {
+    try {
+      return { text: await handle(requestSchema.parse(JSON.parse(line)), connection) };
+    } catch (error) {
+      return { text: messageOf(error), fault: error instanceof UsageError ? 'usage' : 'failure' };
+    }
+  }
+  await once(server.listen(path), 'listening');
+  return () => server.close();
+}
+
+/** Nothing if no engine took the request. The caller closes the connection. */
+export async function request(path: string, message: Request): Promise<{ text: string; close(): void } | undefined> {
+  const connection = createConnection(path);
+  connection.on('error', () => connection.destroy());
+  connection.write(`${JSON.stringify(message)}\n`);
+  const line = await firstLine(connection);
+  if (line === undefined) return undefined;
+  const { text, fault }: Reply = JSON.parse(line);
+  if (!fault) return { text, close: () => connection.destroy() };
+  connection.destroy();
+  throw fault === 'usage' ? new UsageError(text) : new Error(text);
+}
+
+function firstLine(connection: Socket): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    connection.once('close', () => resolve(undefined));
+    createInterface({ input: connection })
+      .once('line', resolve)
+      .on('error', () => resolve(undefined));
+  });
+}
+
+function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stat = lstatSync(folder);
+  if (!stat.isDirectory() || stat.uid !== process.getuid?.() || (stat.mode & 0o077) !== 0) {
+    throw new Error(`${folder} must be a folder that only you can open. Remove it, or set TMPDIR.`);
+  }
+}

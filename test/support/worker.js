@@ -1,0 +1,49 @@
+// A `command` harness that does what a test's script says: `worker.js FOLDER MODEL`.
+import { execSync } from 'node:child_process';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const [folder, model] = process.argv.slice(2);
+const { PITWALL_ROLE: role, PITWALL_STEP: step, PITWALL_RUN: run } = process.env;
+const assignment = readFileSync(0, 'utf8');
+const script = JSON.parse(readFileSync(join(folder, 'script.json'), 'utf8'));
+
+const callsFile = join(folder, 'calls.jsonl');
+const earlier = readFileSync(callsFile, 'utf8')
+  .split('\n')
+  .filter(Boolean)
+  .map((line) => JSON.parse(line));
+const ids = [...(/\n## Prove\n(.*?)\n\n## Result/s.exec(assignment)?.[1] ?? '').matchAll(/^- ([^\s:]+)/gm)].map(
+  ([, id]) => id,
+);
+appendFileSync(
+  callsFile,
+  `${JSON.stringify({ role, step, run, model, ids, assignment, pid: process.pid, cwd: process.cwd() })}\n`,
+);
+
+// The most specific key wins. A list is taken one entry for each call on the step, and its last entry repeats.
+const key = [`${model}:${role}`, model, `${step}:${role}`, role].find((each) => each in script);
+const turns = [script[key] ?? {}].flat();
+const count = earlier.filter((call) => call.role === role && call.step === step && call.model === model).length;
+const turn = turns[Math.min(count, turns.length - 1)];
+const idle = turn.sh === undefined && turn.exit === undefined;
+const files = turn.write ?? (role === 'coder' && idle ? { [`src/${step}.txt`]: `${step}\n` } : {});
+
+for (const [path, text] of Object.entries(files)) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+if (turn.sh) execSync(turn.sh, { stdio: ['ignore', 2, 2], env: { ...process.env, SANDBOX: folder } });
+if (turn.waitFor) {
+  console.log(`Waiting for ${turn.waitFor}.`);
+  writeFileSync(join(folder, `${turn.waitFor}.reached`), '');
+  while (!existsSync(join(folder, turn.waitFor)) && existsSync(folder)) await sleep(20);
+}
+if (turn.exit) {
+  console.error(turn.stderr ?? 'The service is unavailable.');
+  process.exit(turn.exit);
+}
+const ref = turn.ref ?? Object.keys(files)[0] ?? 'README.md:1';
+const evidence = ids.map((id) => ({ id, ref, note: 'See here.' }));
+console.log(turn.say ?? JSON.stringify({ verdict: 'pass', summary: `The ${role} is done.`, evidence, ...turn.result }));
