@@ -33,8 +33,11 @@ export function todos(items: string[], done: number): Call {
   return ['todo', { todos: items.map((text, index) => ({ text, status: statusAt(index) })) }];
 }
 
-export function pass({ prove }: Cue, ref: string, summary: string, commit?: string): Call {
-  return ['submit', { verdict: 'pass', summary, evidence: prove.map((id) => ({ id, ref, note: summary })), commit }];
+/** `refs` is one place that shows every item, or a place for each in turn. */
+export function pass({ prove }: Cue, refs: string | string[], summary: string, commit?: string): Call {
+  const places = [refs].flat();
+  const evidence = prove.map((id, index) => ({ id, ref: places[index] ?? places[0] }));
+  return ['submit', { verdict: 'pass', summary, evidence, commit }];
 }
 
 export const revise = (summary: string, finding: Finding): Call => [

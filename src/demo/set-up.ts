@@ -10,7 +10,7 @@ import { SHOP } from './shop.ts';
 export const DEMO_BANNER = 'Demo: the model is scripted. The engine, git, gates and workers are real.';
 
 /** The pace at which the whole plan takes about a minute. */
-export const WATCHABLE_WORD_MS = 55;
+export const WATCHABLE_WORD_MS = 65;
 
 const GIT_SETTINGS = `[user]
   name = Pitwall demo

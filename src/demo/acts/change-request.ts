@@ -6,6 +6,7 @@ const TEST = 'test/discount.test.js';
 const EDGES = 'test/discount-edges.test.js';
 const IMPORT = "import { total } from '../src/discount.js';";
 const COMMIT = 'Take discount codes';
+const EVIDENCE = [`${SOURCE}:9`, `${SOURCE}:7`];
 const PLAN = ['Write total with its codes', 'Test a known and an unknown code'];
 const REWORK = ['Round the discount to whole cents', "Test the Reviewer's example"];
 
@@ -47,7 +48,7 @@ const build: Scene = (cue) => [
     write(TEST, testFile(IMPORT, CHECKS)),
     runTest(TEST),
   ),
-  turn('Green.', todos(PLAN, 2), pass(cue, `${SOURCE}:6`, 'total applies a known code and refuses any other.', COMMIT)),
+  turn('Green.', todos(PLAN, 2), pass(cue, EVIDENCE, 'total applies a known code and refuses any other.', COMMIT)),
 ];
 
 const rework: Scene = (cue) => [
@@ -62,7 +63,11 @@ const rework: Scene = (cue) => [
     write(TEST, testFile(IMPORT, `${CHECKS}\n\n${ROUNDING_CHECK}`)),
     runTest(TEST),
   ),
-  turn('$9.99 now comes to $8.49.', todos(REWORK, 2), pass(cue, `${SOURCE}:9`, 'The discount is rounded.', COMMIT)),
+  turn(
+    '$9.99 now comes to $8.49.',
+    todos(REWORK, 2),
+    pass(cue, EVIDENCE, 'The discount is now rounded to whole cents.', COMMIT),
+  ),
 ];
 
 export const changeRequest: Act = {

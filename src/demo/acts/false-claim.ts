@@ -60,7 +60,7 @@ const repair: Scene = (cue) => [
   turn(
     'Both tests pass, and this time I have seen it.',
     todos(REPAIR, 3),
-    pass(cue, `${SOURCE}:4`, 'parsePrice takes a point or a comma as the decimal mark.', COMMIT),
+    pass(cue, [`${SOURCE}:4`, `${SOURCE}:1`], 'parsePrice takes a point or a comma as the decimal mark.', COMMIT),
   ),
 ];
 
