@@ -35,10 +35,15 @@ export interface Launch {
 
 /** Turns lines into events. A line that makes it throw is skipped. */
 export interface Translator {
-  stdout(line: string): Iterable<WorkerOutput>;
+  stdout(line: string): Iterable<WorkerOutput | NewTurn>;
   stderr?(line: string): Iterable<WorkerOutput>;
   /** The outcome, if the output held no final event and yet settles it. */
   conclude?(remains: Remains): Outcome | undefined;
+}
+
+/** The worker has gone on, as after a note that came at the last moment: an outcome that it gave is not its last. */
+export interface NewTurn {
+  type: 'new-turn';
 }
 
 export interface Remains {

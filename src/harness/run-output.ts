@@ -1,7 +1,6 @@
 import { type Outcome, type Usage, usageSchema } from '../base/contract.ts';
 import { LineTail } from '../base/line-tail.ts';
 import type { Adapter, Translator } from './adapter.ts';
-import type { WorkerOutput } from './builtin/protocol.ts';
 import type { WorkerEvent } from './events.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
@@ -13,7 +12,7 @@ const STDERR_END_BYTES = 64 * 1024;
 
 interface Stream {
   tail: LineTail;
-  translate(line: string): Iterable<WorkerOutput>;
+  translate: Translator['stdout'];
   startsMidLine: boolean;
 }
 
@@ -92,6 +91,7 @@ export class RunOutput {
     try {
       for (const output of stream.translate(line)) {
         if (output.type === 'outcome') this.#settle(output.outcome);
+        else if (output.type === 'new-turn') this.outcome = undefined;
         else events.push(this.#note(output));
       }
     } catch {
@@ -112,12 +112,10 @@ export class RunOutput {
     }
     if (event.type === 'text' || event.type === 'thinking' || event.type === 'tool') {
       this.answered = !this.adapter.opaque;
-      // It has recovered from a failure, or is on another turn.
+      // Whatever had failed, it has recovered.
       this.outcome = undefined;
       this.retry = undefined;
     }
-    // A note that came at the last moment starts another turn.
-    if (event.type === 'notice' && this.adapter.steerable) this.outcome = undefined;
     if (event.type === 'retry') this.retry = event.text;
     return event;
   }

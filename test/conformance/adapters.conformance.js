@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, inject, test, vi } from 'vitest';
@@ -22,7 +22,7 @@ const name = inject('harness');
 const harness = HARNESSES[name];
 
 describe('the real CLI', () => {
-  const { write, shell, submit, own } = harness;
+  const { read, write, shell, submit, own } = harness;
 
   test('edits, runs a command, and gives its result and usage', async () => {
     const run = await realRun(name, {
@@ -80,6 +80,16 @@ describe('the real CLI', () => {
     record(name, 'read-only', run);
     expect(filesIn(run)).toEqual([]);
     expect(outcome).toEqual(PASSED);
+  });
+
+  test("can read a diff in its run's folder, in a read-only role", async () => {
+    const run = await realRun(name, {
+      writes: 'nothing',
+      turns: () => [() => read(join(run.dir, 'change.diff')), submit(PASS)],
+    });
+    writeFileSync(join(run.dir, 'change.diff'), '+a long diff\n');
+    expect((await run.supervise()).outcome).toEqual(PASSED);
+    expect(run.requests.at(-1)).toContain('+a long diff');
   });
 
   test('has no result if the model only asks a question', async () => {
@@ -177,6 +187,11 @@ describe('the real CLI', () => {
     record(name, 'overload', run);
     expect(outcome).toMatchObject({ failure: { class: 'overload' } });
     expect(run.events().map(({ type }) => type)).toContain('retry');
+  });
+
+  test.skipIf(own)('gives up on a server that has gone', async () => {
+    const run = await realRun(name, { fault: ({ socket }) => socket.server.close().closeAllConnections() });
+    expect((await run.supervise()).outcome).toMatchObject({ failure: { class: 'network' } });
   });
 
   test('is ended when the model never answers', async () => {

@@ -17,6 +17,7 @@ function write(path, content) {
 
 const defaults = {
   submit: inText,
+  read: (path) => call('read', { path }),
   shell: (command) => call('bash', { command }),
   effort: /"reasoning_effort":"low"/,
   usageLimit: (response) =>
@@ -49,6 +50,7 @@ const piModels = (url, apiKey) => ({
 const opencode = {
   ...defaults,
   model: 'mock/m1',
+  read: (filePath) => call('read', { filePath }),
   write: (filePath, content) => call('write', { filePath, content }),
   shell: (command) => call('bash', { command, description: 'Run it' }),
   subAgent: '"name":"task"',
@@ -88,6 +90,7 @@ export const HARNESSES = {
     model: 'sonnet',
     effort: /"effort":"low"/,
     subAgent: '"name":"Agent"',
+    read: (file_path) => call('Read', { file_path }),
     write: (file_path, content) => call('Write', { file_path, content }),
     shell: (command) => call('Bash', { command }),
     submit: (result) => call('StructuredOutput', result),
@@ -118,6 +121,7 @@ export const HARNESSES = {
     subAgent: 'spawn_agent',
     todo: (step) => call('update_plan', { plan: [{ step, status: 'pending' }] }),
     write: (path, content) => call('exec_command', { cmd: `printf %s '${content}' > '${path}'` }),
+    read: (path) => call('exec_command', { cmd: `cat '${path}'` }),
     shell: (cmd) => call('exec_command', { cmd, yield_time_ms: 30_000 }),
     submit: (result) => ({ content: JSON.stringify({ question: null, commit: null, ...result }) }),
     setUp(home, url) {
@@ -135,6 +139,7 @@ export const HARNESSES = {
     model: 'gemini-3.8-flash',
     effort: /"thinkingLevel":"LOW"/,
     subAgent: '"name":"invoke_agent"',
+    read: (file_path) => call('read_file', { file_path }),
     write: (file_path, content) => call('write_file', { file_path, content }),
     shell: (command) => call('run_shell_command', { command }),
     setUp(home, url) {

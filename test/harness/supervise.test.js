@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { identityOf } from '../../src/harness/processes.ts';
 import { readAssignment, sendNote } from '../../src/harness/run-folder.ts';
-import { newRun, PASS, SAY_PASS, shellRun, until } from './runs.js';
+import { newRun, PASS, SAY_PASS, scratch, shellRun, until } from './runs.js';
 
 const PASSED = { kind: 'result', result: PASS };
 const INTERRUPTED = { kind: 'interrupted' };
@@ -69,6 +69,30 @@ describe('a command harness', () => {
     const { outcome } = await shellRun(`head -c 100000000 /dev/zero; echo; ${SAY_PASS}`).supervise();
     expect(outcome).toEqual(PASSED);
   });
+});
+
+test.each([
+  ['a stall if the model never spoke', [], { failure: { class: 'stall' } }],
+  ['no result if it did', [{ type: 'text', text: 'Overloaded? No.' }], { kind: 'no-result' }],
+  [
+    'the failure that it was waiting out',
+    [
+      { type: 'text', text: 'Hm.' },
+      { type: 'retry', text: '429 Too Many Requests' },
+    ],
+    { failure: { class: 'rate-limit' } },
+  ],
+])('the silence of a harness is %s', async (_, events, outcome) => {
+  const folder = scratch();
+  const lines = {
+    text: ({ text }) => ({ type: 'item.completed', item: { type: 'agent_message', text } }),
+    retry: ({ text }) => ({ type: 'error', message: `Reconnecting... ${text}` }),
+  };
+  const said = events.map((event) => `echo '${JSON.stringify(lines[event.type](event))}'\n`).join('');
+  writeFileSync(join(folder, 'codex'), `#!/bin/sh\n${said}${WAIT_FOR_GO}`, { mode: 0o755 });
+  const run = newRun({ folder, slot: { harness: 'codex' }, env: { PATH: `${folder}:${process.env.PATH}` } });
+  await abandon(run);
+  expect((await run.supervise({ idleMs: 100 })).outcome).toMatchObject(outcome);
 });
 
 describe('taking over', () => {

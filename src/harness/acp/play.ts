@@ -14,7 +14,7 @@ import { Updates } from './updates.ts';
 
 type Emit = (event: WorkerEvent) => void;
 
-const HARMLESS: (acp.ToolKind | null | undefined)[] = ['read', 'search', 'think', 'fetch'];
+const HARMLESS: (acp.ToolKind | undefined)[] = ['read', 'search', 'think', 'fetch'];
 const MAX_NUDGES = 3;
 const AFTER_REFUSAL = 'That tool is not allowed in your role. Go on without it, and end with your result object.';
 const AFTER_NOTES = 'Take that into account, and end with your result object again.';
@@ -27,13 +27,15 @@ export function playRun(argv: string[], request: RunRequest, inbox: Inbox, emit:
     .client({ name: 'pitwall' })
     .onNotification('session/update', ({ params }) => updates.translate(params.update).forEach(emit))
     .onRequest('session/request_permission', ({ params: { toolCall, options } }) => {
-      const allowed = request.writes !== 'nothing' || HARMLESS.includes(toolCall.kind);
+      // A request to reach outside the folder has no kind of its own.
+      const kind = (toolCall.kind !== 'other' && toolCall.kind) || updates.kinds.get(toolCall.toolCallId);
+      const allowed = request.writes !== 'nothing' || HARMLESS.includes(kind);
       if (!allowed) {
         refusals++;
         emit({ type: 'notice', text: `Refused, as the role only reads: ${toolCall.title ?? toolCall.kind}` });
       }
       // Never "always": an agent may save that in the user's settings.
-      const option = options.find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
+      const option = options.find((each) => each.kind === (allowed ? 'allow_once' : 'reject_once'));
       return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
     });
 

@@ -16,6 +16,8 @@ const KINDS: Partial<Record<acp.ToolKind, ToolKind>> = {
 export class Updates {
   /** What it has said since its last tool call. */
   finalMessage = '';
+  /** Of the calls under way, by ID. */
+  readonly kinds = new Map<string, acp.ToolKind | undefined>();
   /** Calls that have been announced, but whose input is still being written. */
   readonly #pending = new Map<string, acp.ToolCallUpdate>();
 
@@ -29,6 +31,7 @@ export class Updates {
         return update.content.type === 'text' ? [{ type: 'thinking', text: update.content.text, delta: true }] : [];
       case 'tool_call':
         this.finalMessage = '';
+        this.kinds.set(update.toolCallId, update.kind);
         this.#pending.set(update.toolCallId, update);
         return this.#fromTool(update);
       case 'tool_call_update':
@@ -76,6 +79,7 @@ export class Updates {
       });
     }
     if (status === 'completed' || status === 'failed') {
+      this.kinds.delete(id);
       const texts = (content ?? []).flatMap((part) =>
         part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
       );

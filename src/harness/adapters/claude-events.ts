@@ -128,6 +128,7 @@ export function claudeTranslator(): Translator {
           return;
         }
         case 'system':
+          if (event.subtype === 'init') yield { type: 'new-turn' };
           if (event.subtype === 'compact_boundary') yield { type: 'notice', text: 'Compacted its context.' };
           if (event.subtype === 'api_retry') {
             const cause = [event.error_status, event.error].filter(Boolean).join(' ');

@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { PASS } from '../harness/runs.js';
+import { card, makeProject } from '../support/project.js';
+import { HARNESSES } from './harnesses.js';
+import { serveModel } from './model-server.js';
+
+const STEPS = ['S1', 'S2', 'S3'];
+
+const cardOf = (id) => card(id, { targets: [`${id}.txt`], gates: [`\`test -s ${id}.txt\` exits 0`] });
+
+/** Serves a model that writes the step's file when it is asked to prove a Do item, and otherwise passes. */
+async function connect(project, name) {
+  const { shell, submit, setUp } = HARNESSES[name];
+  const server = await serveModel({
+    reply(turn, request) {
+      const step = request.match(/## Prove.*?(S\d)\.D1.*?## Result/)?.[1];
+      if (!step) return submit(PASS);
+      if (turn === 0) return shell(`echo ${name} > ${step}.txt`);
+      return submit({ ...PASS, evidence: [{ id: `${step}.D1`, ref: `${step}.txt:1`, note: 'Written.' }] });
+    },
+  });
+  Object.assign(project.env, { TMPDIR: process.env.TMPDIR }, setUp(join(project.sandbox, 'home'), server.url));
+  return server;
+}
+
+const slotOf = (harness) => ({ primary: { harness, model: HARNESSES[harness].model } });
+
+test('a three-step plan lands as three commits with claude', async () => {
+  const project = makeProject({ cards: STEPS.map(cardOf), config: { models: { main: slotOf('claude') } } });
+  const { requests } = await connect(project, 'claude');
+  const { exitCode, all } = await project.pitwall('run');
+
+  expect(exitCode, all).toBe(0);
+  expect(project.landed()).toHaveLength(3);
+  expect(['HEAD~2', 'HEAD~1', 'HEAD'].map((commit) => project.filesOf(commit))).toEqual(
+    STEPS.map((id) => ['.pitwall/STEPS.md', `${id}.txt`]),
+  );
+  // Two requests by the Coder, and one each by the Reviewer and the Tester.
+  expect(requests).toHaveLength(STEPS.length * 4);
+});
+
+test('one step lands with its three roles on three CLIs', async () => {
+  const models = {
+    main: slotOf('claude'),
+    coder: slotOf('codex'),
+    reviewer: slotOf('gemini'),
+    tester: slotOf('claude'),
+  };
+  const project = makeProject({ cards: [cardOf('S1')], config: { models } });
+  const servers = await Promise.all(['codex', 'gemini', 'claude'].map((name) => connect(project, name)));
+  const { exitCode, all } = await project.pitwall('run');
+
+  expect(exitCode, all).toBe(0);
+  expect(project.filesOf()).toEqual(['.pitwall/STEPS.md', 'S1.txt']);
+  expect(project.read('S1.txt')).toBe('codex\n');
+  expect(servers.map(({ requests }) => requests.length)).toEqual([2, 1, 1]);
+});
+
+test('doctor --live makes one request for a slot, however many roles use it', async () => {
+  const project = makeProject({ config: { models: { main: slotOf('claude') } } });
+  const { requests } = await connect(project, 'claude');
+  const { exitCode, all } = await project.pitwall('doctor', '--live');
+
+  expect(all).toMatch(/✓ claude sonnet .*: answered in .* \(version \d/);
+  expect([exitCode, requests.length]).toEqual([0, 1]);
+});
