@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { render } from 'ink';
 import { plainText } from '../src/base/text.ts';
 import { createDashboard } from '../src/store/dashboard.ts';
@@ -51,6 +52,8 @@ export async function openDashboard(setup: Setup): Promise<void> {
   process.on('exit', terminal.release);
   try {
     terminal.take();
+    // Ink makes megabytes of garbage a frame, and V8 would let the heap grow fourfold between collections.
+    setFlagsFromString('--heap-growing-percent=30');
     await exited;
   } finally {
     stopWatching();

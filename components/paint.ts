@@ -20,10 +20,14 @@ const COLOURS: Palette = {
 export function paint(text: Text): string {
   const palette = process.env.NO_COLOR ? WEIGHTS : COLOURS;
   return spansOf(text)
-    .map(({ text, styles }) => oneWeight(styles).reduceRight((inner, style) => palette[style]?.(inner) ?? inner, text))
+    .map(({ text, styles }) => reconciled(styles).reduceRight((inner, style) => palette[style]?.(inner) ?? inner, text))
     .join('');
 }
 
-/** Terminals disagree on text that is both bold and dim. */
-const oneWeight = (styles: readonly Style[]) =>
-  styles.includes('dim') ? styles.filter((style) => style !== 'bold') : styles;
+/** Terminals disagree on text that is both bold and dim, and a colour within dim text is meant to stand out. */
+function reconciled(styles: readonly Style[]): readonly Style[] {
+  const dim = styles.lastIndexOf('dim');
+  if (dim < 0) return styles;
+  const loses = styles.slice(dim).some((style) => !(style in WEIGHTS)) ? 'dim' : 'bold';
+  return styles.filter((style) => style !== loses);
+}

@@ -1,11 +1,15 @@
 import { Writable } from 'node:stream';
 import type { WriteStream } from 'node:tty';
+import stringWidth from 'string-width';
+import { alertCodes } from '../../src/base/alert.ts';
 import { oneLine } from '../../src/base/text.ts';
 
 // The alternate screen, bracketed paste, and mouse reports in their SGR form.
 const MODES = [1049, 2004, 1000, 1006];
-// The cursor, and wrapping: if the terminal draws some emoji wider than we think, only that row suffers.
+// The cursor, and wrapping at the right edge.
 const SUSPENDED = [25, 7];
+
+const EMOJI = /\p{RI}{2}|[#*\d]\ufe0f?\u20e3|(?:\p{Extended_Pictographic}[\p{M}\p{EMod}\p{Cf}]*)+/gu;
 
 const set = (modes: number[]) => modes.map((mode) => `\x1b[?${mode}h`).join('');
 const reset = (modes: number[]) => modes.map((mode) => `\x1b[?${mode}l`).join('');
@@ -54,16 +58,8 @@ export class Display extends Writable {
     if (this.#open) this.terminal.write(`\x1b]2;${oneLine(title, 100)}\x07`);
   }
 
-  /** The bell, and a desktop notification in the dialect of this terminal. */
   alert(text: string): void {
-    const words = oneLine(text, 200).replaceAll(';', ',');
-    const { KITTY_WINDOW_ID, VTE_VERSION, TERM = '' } = process.env;
-    const code = KITTY_WINDOW_ID
-      ? '99;;Pitwall: '
-      : VTE_VERSION || /rxvt|foot/.test(TERM)
-        ? '777;notify;Pitwall;'
-        : '9;Pitwall: ';
-    this.terminal.write(`\x1b]${code}${words}\x1b\\\x07`);
+    this.terminal.write(alertCodes(text));
   }
 
   override _write(frame: string, _encoding: string, done: () => void): void {
@@ -76,9 +72,19 @@ export class Display extends Writable {
     if (!this.#open) return;
     const rows = Array.from({ length: this.rows }, (_, row) => this.#frame[row] ?? '');
     const changes = rows
-      .map((text, row) => (text === this.#shown[row] ? '' : `\x1b[${row + 1}H\x1b[2K${text}`))
+      .map((text, row) => (text === this.#shown[row] ? '' : `\x1b[${row + 1}H\x1b[2K${pinned(text)}`))
       .join('');
     this.#shown = rows;
     if (changes) this.terminal.write(`${set([2026])}${changes}${reset([2026])}`);
   }
+}
+
+/** Terminals disagree on how wide an emoji is, so after each the cursor is put where it should be. */
+function pinned(row: string): string {
+  let [column, measured] = [1, 0];
+  return row.replace(EMOJI, (emoji, start: number) => {
+    column += stringWidth(row.slice(measured, start + emoji.length));
+    measured = start + emoji.length;
+    return `${emoji}\x1b[${column}G`;
+  });
 }

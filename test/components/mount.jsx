@@ -28,6 +28,7 @@ export async function openShop({ engine = true, looked = true } = {}) {
     rmSync(folder, { recursive: true, force: true });
   });
   const shop = await stageShop(folder);
+  onTestFinished(shop.close);
   if (engine) takeLock(shop.project, 'socket');
   if (looked) markLook(shop.project);
   return shop;
@@ -36,7 +37,7 @@ export async function openShop({ engine = true, looked = true } = {}) {
 /** The dashboard in ink-testing-library, which is 100 columns wide. Commands are recorded, not run. */
 export function mount(
   { project },
-  { width = 100, height = 30, reply = { code: 0, out: 'Fine.', err: '' }, banner } = {},
+  { width = 100, height = 30, reply = { code: 0, out: 'Fine.', err: '' }, banner, drawn = true } = {},
 ) {
   const ran = [];
   const host = {
@@ -53,7 +54,7 @@ export function mount(
   };
   const dashboard = createDashboard({ project, execute, commands: COMMANDS, banner }, { width, height }, host);
   const stop = watch(dashboard);
-  const ink = render(<App dashboard={dashboard} />);
+  const ink = render(drawn && <App dashboard={dashboard} />);
   onTestFinished(() => {
     stop();
     ink.unmount();
@@ -63,6 +64,7 @@ export function mount(
     dashboard,
     host,
     ran,
+    stop,
     text,
     raw: ink.lastFrame,
     send: (input) => receive(dashboard, input),
@@ -70,7 +72,7 @@ export function mount(
       for (const key of keys) await receive(dashboard, { key, text: key.length === 1 ? key : undefined });
     },
     async type(words) {
-      for (const text of words) await receive(dashboard, { key: text === ' ' ? 'space' : text, text });
+      await Promise.all([...words].map((text) => receive(dashboard, { key: text === ' ' ? 'space' : text, text })));
     },
     sees: (wanted) => vi.waitFor(() => expect(text()).toMatch(wanted), { timeout: 60_000, interval: 10 }),
   };

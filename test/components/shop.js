@@ -1,6 +1,8 @@
 // A project staged in the middle of its plan: real files, git and logs, with no engine behind them.
-import { execFileSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import { runDir } from '../../src/base/project.ts';
@@ -60,8 +62,8 @@ models:
     backup: { harness: ghost }
 `;
 
-const USER_SETTINGS = `providers:
-  local: { baseUrl: "http://127.0.0.1:9/v1" }
+const userSettings = (port) => `providers:
+  local: { baseUrl: "http://127.0.0.1:${port}/v1" }
 harnesses:
   ghost: { command: [no-such-program] }
 `;
@@ -82,46 +84,33 @@ Floating point loses cents, so every amount is an integer.
 > Just this once.
 `;
 
-export const SONNET = { harness: 'builtin', model: 'local/sonnet' };
+const HISTORY = `set -e
+commit() { git add --all; git -c user.name=Test -c user.email=test@example.invalid commit --quiet -m "$1" -m "$2"; }
+git init --quiet --initial-branch=main; commit Plan; mkdir src test
+printf 'export const parsePrice = (text) =>\\n  parseFloat(text);\\n' > src/price.ts; commit Start 'Pitwall-Step: S1'
+echo 'export const cart = [];' > src/cart.ts; commit 'Add a cart' 'Pitwall-Step: S2'
+printf 'export const parsePrice = (text) =>\\n  toCents(text);\\n' > src/price.ts
+echo "test('reads a comma');" > test/price.test.ts; commit Work
+echo 'Out of scope.' > README.md; commit Wider
+git rev-parse HEAD~3 HEAD~2 'HEAD~1^{tree}' HEAD; git reset --quiet --hard HEAD~2`;
+
+const SONNET = { harness: 'builtin', model: 'local/sonnet' };
 const GPT = { harness: 'builtin', model: 'local/gpt-5.5', effort: 'high' };
 
 /** XDG_CONFIG_HOME and XDG_STATE_HOME must already point at scratch folders. */
 export async function stageShop(folder, now = Date.now()) {
   const dir = join(folder, 'shop');
   const write = (path, text) => put(join(dir, path), text);
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', ...args], {
-      cwd: dir,
-      encoding: 'utf8',
-      env: { ...process.env, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' },
-    }).trim();
-  const commit = (files, message) => {
-    for (const [path, text] of Object.entries(files)) write(path, text);
-    git('add', '--all');
-    git('commit', '--quiet', '--message', message);
-    return git('rev-parse', 'HEAD');
-  };
-  put(join(process.env.XDG_CONFIG_HOME, 'pitwall/config.yaml'), USER_SETTINGS);
+  const models = await serveModels();
+  put(join(process.env.XDG_CONFIG_HOME, 'pitwall/config.yaml'), userSettings(models.address().port));
   write('.pitwall/.gitignore', 'STATE.yaml\n');
-  git('init', '--quiet', '--initial-branch=main');
-  commit({ '.pitwall/STEPS.md': STEPS, '.pitwall/config.yaml': SETTINGS, '.pitwall/DECISIONS.md': DECISIONS }, 'Plan');
-  const first = commit(
-    { 'src/price.ts': 'export const parsePrice = (text) =>\n  parseFloat(text);\n' },
-    'Start\n\nPitwall-Step: S1',
-  );
-  const base = commit({ 'src/cart.ts': 'export const cart = [];\n' }, 'Add a cart\n\nPitwall-Step: S2');
-  const work = commit(
-    {
-      'src/price.ts': "export const parsePrice = (text) =>\n  toCents(text.replace(',', '.'));\n",
-      'test/price.test.ts': "test('reads a comma');\n",
-    },
-    'Work',
-  );
-  const wider = commit({ 'README.md': 'Out of scope.\n' }, 'Wider');
-  const tree = git('rev-parse', `${work}^{tree}`);
-  git('reset', '--quiet', '--hard', base);
+  write('.pitwall/STEPS.md', STEPS);
+  write('.pitwall/config.yaml', SETTINGS);
+  write('.pitwall/DECISIONS.md', DECISIONS);
+  const env = { ...process.env, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
+  const [first, base, tree, wider] = execSync(HISTORY, { cwd: dir, env, encoding: 'utf8' }).split('\n');
   const project = await openProject(dir);
-  git('update-ref', keptRef(project, 'S3', 'r5'), wider);
+  put(join(dir, '.git', keptRef(project, 'S3', 'r5')), `${wider}\n`);
 
   const note = (minutesAgo, entry) => {
     mkdirSync(project.evidenceDir, { recursive: true });
@@ -202,7 +191,17 @@ export async function stageShop(folder, now = Date.now()) {
     lane: 1,
     baseline: 'green',
     attempts: 1,
-    runs: [{ id: 'r6', role: 'reviewer', slot: GPT, startedAt: now - 0.7 * MINUTE, card: digest, proves: ['S3.J1'] }],
+    runs: [
+      {
+        id: 'r6',
+        role: 'reviewer',
+        slot: GPT,
+        startedAt: now - 0.7 * MINUTE,
+        reason: 'The gates are green, so the Reviewer judges J1.',
+        card: digest,
+        proves: ['S3.J1'],
+      },
+    ],
     candidate: { tree, files: 2, added: 2, removed: 1 },
     gates: { tree, results: [{ command: 'npm test -- price', status: 'green', ms: 1800, log }] },
     setAside: [{ run: 'r5', role: 'coder', paths: ['README.md'] }],
@@ -258,10 +257,18 @@ export async function stageShop(folder, now = Date.now()) {
     },
   };
   const ask = (...questions) => setState({ jobs: [{ ...job, runs: [] }], questions });
-  return { dir, project, job, outage, write, print, note, setState, ask };
+  return { dir, project, job, outage, write, print, note, setState, ask, close: () => models.close() };
 }
 
 const sealed = (handoff) => ({ ...handoff, digest: handoffDigest(handoff) });
+
+/** What the readiness check asks a provider for. */
+async function serveModels() {
+  const data = ['sonnet', 'qwen3', 'gpt-5.5'].map((id) => ({ id }));
+  const server = createServer((_, response) => response.setHeader('connection', 'close').end(JSON.stringify({ data })));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return server;
+}
 
 function put(path, text) {
   mkdirSync(dirname(path), { recursive: true });

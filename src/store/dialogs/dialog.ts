@@ -95,7 +95,7 @@ export function dialogPane(state: State, dialog: Dialog, size: Size): Pane {
 
 function optionRows(dialog: Dialog, options: Option[], count: number, width: number): Line[] {
   const top = clamp(dialog.cursor - Math.floor(count / 2), 0, options.length - count);
-  const labels = Math.min(widest(options.map(({ label }) => label)), width - 2);
+  const labels = Math.min(widest(options.map(({ label, detail }) => detail && label)), width - 2);
   return Array.from({ length: count }, (_, row) => {
     const option = options[top + row];
     const line = option && [

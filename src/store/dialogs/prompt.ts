@@ -43,21 +43,19 @@ function suggestions(state: State, line: string): (Omit<Option, 'run'> & { word?
   const words = line.replace(/^[\s/]*/, '').split(/\s+/);
   const start = words.pop()?.toLowerCase() ?? '';
   const { commands } = state.setup;
-  const shown = ({ name, usage, summary }: (typeof commands)[number]) => ({
-    label: usage.startsWith(name) ? usage : `${name} ${usage}`,
-    detail: summary,
-  });
+
   if (words.length === 0) {
     return commands
       .filter(({ name }) => name.startsWith(start))
-      .map((entry) => ({ ...shown(entry), word: entry.name }));
+      .map(({ name, summary }) => ({ label: name, detail: summary, word: name }));
   }
   const entry = commands.find(({ name }) => name === words[0]);
   if (!entry) return [];
-  const fitting = argumentsFor(state, shown(entry).label, words).filter(([word]) =>
-    word.toLowerCase().startsWith(start),
-  );
-  return [shown(entry), ...fitting.slice(0, 100).map(([word, detail]) => ({ label: `  ${word}`, detail, word }))];
+  const fitting = argumentsFor(state, entry.usage, words).filter(([word]) => word.toLowerCase().startsWith(start));
+  return [
+    { label: entry.usage },
+    ...fitting.slice(0, 100).map(([word, detail]) => ({ label: `  ${word}`, detail, word })),
+  ];
 }
 
 /** What may come next, read from the command's own usage line. */
@@ -67,7 +65,7 @@ function argumentsFor({ files, status }: State, usage: string, words: string[]):
   const plain = (names: readonly string[]) => names.map((name): [string] => [name]);
   if (words[0] === 'answer' && words.length === 1) return status.questions.map(({ id, text }) => [id, text]);
   if (/^option$/i.test(wanted)) return plain(status.questions.find(({ id }) => id === words[1])?.options ?? []);
-  if (/^(id|step)$/i.test(wanted)) return status.steps.map(({ id, title }) => [id, title]);
+  if (/^(id|step)/i.test(wanted)) return status.steps.map(({ id, title }) => [id, title]);
   if (/^role$/i.test(wanted)) return plain([...new Set([MAIN, ...config.roles.keys()])]);
   if (/^harness$/i.test(wanted)) return plain([...HARNESS_NAMES, ...Object.keys(config.harnesses)]);
   return wanted.includes('|') ? plain(wanted.split('|')) : [];

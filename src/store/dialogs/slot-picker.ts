@@ -14,7 +14,7 @@ interface Target {
   title: string;
 }
 
-const ROWS = 9;
+const ROWS = 12;
 const USUAL_EFFORTS = ['low', 'medium', 'high'];
 
 /** Harness, then model, then effort. A slot that is in use, or one typed whole, takes a single Enter. */
@@ -28,12 +28,12 @@ export function pickSlot(state: State, role: string, kind: SlotKind): Change {
   return picker(target, [], 'harness', 'search, or type: harness model effort', (state, text) => {
     const [harness = '', model, effort] = text.trim().split(/\s+/);
     const listed = harnesses.map((name) => ({
-      label: `${name} …`,
+      label: `${name} ▸`,
       detail: installedText(state, name),
       run: (dashboard: Dashboard) => dashboard.setState(pickModel(target, name)),
     }));
     const typed = model && harnesses.includes(harness) && choice(target, { harness, model, effort }, 'as typed');
-    return withTyped(matching([...listed, ...known], text), typed);
+    return withTyped(matching([...known, ...listed], text), typed);
   });
 }
 

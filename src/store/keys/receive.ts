@@ -13,9 +13,9 @@ const WHEEL_ROWS = 3;
 
 /** Acts on one input from the terminal. A fault in doing so is shown, and the dashboard goes on. */
 export async function receive(dashboard: Dashboard, input: Input): Promise<void> {
-  const { feedback } = dashboard.getState();
-  dashboard.setState({ lastKeyAt: Date.now(), feedback: feedback?.kind === 'busy' ? feedback : undefined });
+  // It acts on the state that the Human was looking at, whose layout is already worked out.
   const state = dashboard.getState();
+  dashboard.setState({ lastKeyAt: Date.now(), feedback: state.feedback?.kind === 'busy' ? state.feedback : undefined });
   try {
     if ('wheel' in input) dashboard.setState(scroll(state, input));
     else if ('paste' in input)

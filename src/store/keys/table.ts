@@ -55,12 +55,14 @@ export const activeKeys = (state: State): Key[] =>
 
 function helpLines(first: string): Line[] {
   const names = ({ keys }: Key) => keys.map(keyName).join(' ');
-  const width = widest(KEY_TABLE.flatMap(({ keys }) => keys.map(names)));
   return KEY_TABLE.toSorted((a, b) => Number(b.title === first) - Number(a.title === first))
     .flatMap(({ title, about, keys }): Line[] => [
       '',
       [bold(title), about && dim(`  ${about}`)],
-      ...keys.map((key) => ({ lead: ['  ', fit(accent(names(key)), width), '  '], body: key.help })),
+      ...keys.map((key) => ({
+        lead: ['  ', fit(accent(names(key)), Math.max(10, widest(keys.map(names)))), '  '],
+        body: key.help,
+      })),
     ])
     .slice(1);
 }

@@ -2,26 +2,30 @@ import { cut, fit, measure } from '../text/lines.ts';
 import { accent, bold, dim, styled, type Text } from '../text/style.ts';
 import { clamp, inside, type Pane } from './pane.ts';
 
-/** Every row of a pane, border and all, each exactly as wide as the pane. */
-export function bordered(pane: Pane, focused: boolean): Text[] {
+/** A pane in its parts. The sides are apart from the rows, so that the blanks between them need not be drawn. */
+export function bordered(
+  pane: Pane,
+  focused: boolean,
+): { top: Text; left: Text[]; rows: Text[]; right: Text[]; bottom: Text } {
   const room = inside(pane);
   const ink = (text: string) => (pane.tone ? styled(pane.tone, text) : focused ? accent(text) : dim(text));
   const edge = (left: string, start: Text, end: Text, right: string): Text => {
-    const first = label(start, pane.width - 3);
-    const spare = pane.width - 2 - measure(first);
-    const last = spare > Math.min(measure(end) + 3, 14) && label(end, spare - 2);
-    return [ink(left), first, ink('─'.repeat(Math.max(0, spare - measure(last)))), last, ink(right)];
+    const between = pane.width - 2;
+    // The end is whole or absent, and may take half of the edge from the start.
+    const last = measure(end) + 3 <= Math.max(between / 2, between - measure(start) - 2) && label(end, between);
+    const first = label(start, between - measure(last) - 1);
+    return [ink(left), first, ink('─'.repeat(Math.max(0, between - measure([first, last])))), last, ink(right)];
   };
   const thumb = thumbOf(pane, room.height);
-  const middle = Array.from({ length: room.height }, (_, row) => [
-    ink('│'),
-    ' ',
-    fit(pane.rows[row], room.width),
-    ' ',
-    ink(row >= thumb.from && row < thumb.to ? '┃' : '│'),
-  ]);
+  const eachRow = (draw: (row: number) => Text) => Array.from({ length: room.height }, (_, row) => draw(row));
   const title = focused || pane.tone ? bold(styled(pane.tone ?? 'accent', pane.title)) : pane.title;
-  return [edge('╭', title, pane.aside, '╮'), ...middle, edge('╰', '', dim(pane.hint), '╯')].slice(0, pane.height);
+  return {
+    top: edge('╭', title, pane.aside, '╮'),
+    left: eachRow(() => ink('│')),
+    rows: eachRow((row) => pane.rows[row] && fit(pane.rows[row], room.width)),
+    right: eachRow((row) => ink(row >= thumb.from && row < thumb.to ? '┃' : '│')),
+    bottom: edge('╰', '', dim(pane.hint), '╯'),
+  };
 }
 
 const label = (text: Text, room: number): Text => measure(text) > 0 && [' ', cut(text, room - 2), ' '];

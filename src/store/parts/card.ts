@@ -43,7 +43,7 @@ export function cardPane(state: State, subject: Subject, size: Size): Pane {
       hint: sizeOf(state, subject),
     },
     {
-      head: roomy ? ['', ...loop, ''] : loop,
+      head: [...(roomy ? [''] : []), ...loop, ...(size.height >= 12 ? [''] : [])],
       lines: sections.flatMap((lines, index) => (index ? ['', ...lines] : lines)),
     },
   );

@@ -9,7 +9,7 @@ import { fit, type Line, measure } from '../text/lines.ts';
 import { bold, dim, inverse, joined, type Text } from '../text/style.ts';
 import { stopwatch } from './figures.ts';
 import { MARK, type Mark } from './marks.ts';
-import { isLive, latestRun, roleTitle } from './runs.ts';
+import { isLive, latestRun, roleTitle, shortName } from './runs.ts';
 import { type Subject, selected } from './selection.ts';
 
 /** A place in a step's loop. `role` is absent for the gates and the landing. */
@@ -103,7 +103,7 @@ function roleStation(state: State, subject: Subject, role: string): Station {
     role,
     title: roleTitle(state, role),
     mark: mark(),
-    who: slot?.model?.split('/').at(-1) ?? slot?.harness,
+    who: slot && shortName(slot),
     time: live ? stopwatch(state.now - run.startedAt) : undefined,
   };
 }

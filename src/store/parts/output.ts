@@ -1,5 +1,5 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
-import { plural } from '../../base/text.ts';
+
 import { pagePane } from '../panes/page.ts';
 import type { Frame, Pane, Size } from '../panes/pane.ts';
 import type { RunRecord } from '../sources/history.ts';
@@ -24,8 +24,7 @@ export function outputPane(state: State, run: RunRecord, frame: Pick<Frame, 'id'
     : [];
   const silence = dim(live ? 'Waiting for its first output.' : 'It printed nothing, or its log has been pruned.');
   const cut = (dropped > 0 || transcript.skippedBytes > 0) && dim(`… earlier output: pitwall log ${run.id}`);
-  const lines =
-    items.length === 0 ? [silence, ...ending] : cut ? [cut, ...items.slice(1), ...ending] : [...items, ...ending];
+  const lines = items.length === 0 ? [silence, ...ending] : cut ? [cut, ...items, ...ending] : [...items, ...ending];
   const context = contextOf(state, run);
   return pagePane(
     state,
@@ -37,8 +36,13 @@ export function outputPane(state: State, run: RunRecord, frame: Pick<Frame, 'id'
         ? (troubleOf(state, run) ??
           joined([context && dim(`context ${context}`), accent(stopwatch(state.now - run.startedAt))]))
         : verdictText(state, run),
+      hint:
+        live &&
+        silentFor(state, run) !== undefined &&
+        `it is ended after ${formatDuration(state.files.config.limits.idle)} of silence`,
     },
-    { lines, dropped, follows: true },
+    // The note about earlier output is a line before the first.
+    { lines, dropped: dropped - Number(Boolean(cut)), follows: true },
   );
 }
 
@@ -63,15 +67,19 @@ export function contextOf({ evidence }: State, run: RunRecord): string | undefin
   return contextWindow ? `${Math.round((100 * contextTokens) / contextWindow)}%` : formatTokens(contextTokens);
 }
 
+function silentFor({ now, evidence }: State, run: RunRecord): number | undefined {
+  const ms = now - (evidence.output(run.id).transcript.lastOutputAt() ?? run.startedAt);
+  return ms >= SILENT_AFTER_MS ? ms : undefined;
+}
+
 function troubleOf(state: State, run: RunRecord): Text {
-  const { feed, transcript } = state.evidence.output(run.id);
-  const silent = state.now - (transcript.lastOutputAt() ?? run.startedAt);
+  const { feed } = state.evidence.output(run.id);
+  const silent = silentFor(state, run);
   const stopping = state.files.state.jobs.some(({ runs }) => runs.some(({ id, stop }) => id === run.id && stop));
   const troubles = [
     stopping && 'stopping',
-    feed.retries > 0 && `retried ${plural(feed.retries, 'time')}`,
-    silent >= SILENT_AFTER_MS &&
-      `silent ${formatDuration(silent)} of ${formatDuration(state.files.config.limits.idle)}`,
+    feed.retries > 0 && `retry ${feed.retries}`,
+    silent !== undefined && `silent ${formatDuration(silent)}`,
   ];
   return troubles.some(Boolean) ? [MARK.waiting, ' ', warn(joined(troubles))] : undefined;
 }

@@ -3,11 +3,11 @@ import { describeSlot, type Slot } from '../../config/slot.ts';
 import { listModels } from '../../harness/model-list.ts';
 import { checkSlot } from '../../harness/readiness.ts';
 import type { State } from '../state.ts';
-import { bad, dim, type Text } from '../text/style.ts';
+import { bad, dim, type Text, warn } from '../text/style.ts';
 import { MARK } from './marks.ts';
 
 export const readinessOf = ({ evidence, files }: State, slot: Slot) =>
-  evidence.checks.get(`slot ${describeSlot(slot)}`, () => checkSlot(slot, files.config));
+  evidence.checks.get(`slot ${describeSlot(slot)}`, () => checkSlot(slot, files.config, { fresh: evidence.rechecked }));
 
 export const modelsOf = ({ evidence, files }: State, harness: string) =>
   evidence.checks.get(`models ${harness}`, () => listModels(harness, files.config));
@@ -15,9 +15,13 @@ export const modelsOf = ({ evidence, files }: State, harness: string) =>
 export function readinessText(state: State, slot: Slot): Text {
   const { done, value, error } = readinessOf(state, slot);
   if (!done) return dim('○ checking…');
+  if (value?.ready && value.fix) return warn(`? ${value.text}`);
   return value?.ready ? [MARK.passed, ' ', dim(value.text)] : [MARK.failed, ' ', bad(value?.text ?? error)];
 }
 
 /** The builtin worker is always there, and can be judged only with a model. */
-export const installedText = (state: State, harness: string): Text =>
-  harness === 'builtin' ? "Pitwall's own worker, for an API key or a local server" : readinessText(state, { harness });
+export function installedText(state: State, harness: string): Text {
+  if (harness === 'builtin') return "Pitwall's own, for an API key or a local server";
+  const { value } = readinessOf(state, { harness });
+  return value?.ready === false ? `✗ ${value.text}` : readinessText(state, { harness });
+}

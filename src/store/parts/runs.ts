@@ -1,4 +1,4 @@
-import { describeSlot } from '../../config/slot.ts';
+import { describeSlot, type Slot } from '../../config/slot.ts';
 import { titleOf } from '../../policy/files.ts';
 import { lastCall } from '../last-call.ts';
 import type { RunRecord } from '../sources/history.ts';
@@ -45,6 +45,9 @@ export function spent(state: State, step?: string): Totals {
 }
 
 export const roleTitle = ({ files }: State, role: string): string => titleOf(files.config, role);
+
+/** Where there is room for one word. */
+export const shortName = ({ harness, model }: Slot): string => model?.split('/').at(-1) ?? harness;
 
 export const slotOfRun = ({ slot, backup }: RunRecord): string => `${describeSlot(slot)}${backup ? ' (backup)' : ''}`;
 

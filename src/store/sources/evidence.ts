@@ -22,6 +22,8 @@ export class Evidence {
   readonly texts: Cache;
   /** Small, and slow to learn: each launches a harness. */
   readonly checks: Cache;
+  /** Once the Human has asked for it, checks pass over the listings cached on disk. */
+  rechecked = false;
   readonly #outputs = new Map<string, Output>();
 
   constructor(

@@ -9,7 +9,7 @@ import { differs, readWorld } from './world.ts';
 const TICK_MS = 150;
 const FILES_EVERY_MS = 450;
 const BRANCH_EVERY_MS = 15_000;
-const FEEDBACK_MS = 8000;
+const READING_MS = { least: 2000, perCharacter: 60 };
 const AWAY_AFTER_MS = 15 * 60_000;
 
 /** Keeps the store up with the files, the journal, the logs and the clock, until the result is called. */
@@ -28,13 +28,14 @@ export function watch(dashboard: Dashboard): () => void {
     // The clock is shown in seconds only while something runs.
     const unit = state.engine === 'up' ? 1000 : 10_000;
     const aged = Math.floor(now / unit) !== Math.floor(state.now / unit);
+    if (hasExpired(state, now)) dashboard.setState({ feedback: undefined });
     const due = history.caughtUp && (happened || aged || now - filesReadAt >= FILES_EVERY_MS);
     const world = due ? readWorld(setup.project, state) : undefined;
     if (due) filesReadAt = now;
     if (printed || (world && (happened || aged || differs(world, state)))) {
       dashboard.setState({
         ...world,
-        ...expired(state, now),
+
         ...(history.caughtUp && absence(state, now, !wasCaughtUp)),
       });
     }
@@ -55,10 +56,10 @@ export function watch(dashboard: Dashboard): () => void {
   };
 }
 
-const expired = ({ feedback }: State, now: number): Change =>
-  feedback && feedback.kind !== 'busy' && feedback.kind !== 'failed' && now - feedback.at > FEEDBACK_MS
-    ? { feedback: undefined }
-    : {};
+/** A reply gives the Why line back once it can have been read. A failure stays until the next key. */
+const hasExpired = ({ feedback }: State, now: number): boolean =>
+  (feedback?.kind === 'done' || feedback?.kind === 'hint') &&
+  now - feedback.at > READING_MS.least + READING_MS.perCharacter * feedback.text.length;
 
 /** A dashboard left open and untouched counts as an absence too. */
 function absence(state: State, now: number, opening: boolean): Change {

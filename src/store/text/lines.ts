@@ -1,6 +1,6 @@
 import { plainText } from '../../base/text.ts';
 import { fromSpans, type Span, spaces, spansOf, type Text } from './style.ts';
-import { startOf, widthOf } from './width.ts';
+import { startOf, WIDEST_GRAPHEME, widthOf } from './width.ts';
 
 /** When `body` wraps, it hangs after `lead`. `end` sits at the right edge of the first row. */
 export type Line = Text | Parts;
@@ -44,7 +44,7 @@ export function wrap(line: Line, width: number): Line[] {
   const { lead, body, end } = partsOf(line);
   const indent = measure(lead);
   const taken = Math.min(measure(end), endRoom(width));
-  const room = Math.max(2, width - indent - (taken && taken + 2));
+  const room = Math.max(WIDEST_GRAPHEME, width - indent - (taken && taken + 2));
   const rows: Line[] = [];
   let rest = spansOf(body);
   do {
@@ -63,12 +63,13 @@ const endRoom = (width: number): number => Math.floor(width * 0.55);
 
 const spansWidth = (spans: readonly Span[]): number => spans.reduce((sum, span) => sum + widthOf(span.text), 0);
 
+/** At the last space that fits, unless the word after it must be broken anyway. */
 function breakColumn(spans: readonly Span[], room: number): number {
-  const start = startOf(spans.map((span) => span.text).join(''), room + 1);
-  const space = start.lastIndexOf(' ');
-  return widthOf(start) < room || space < start.length / 2 || spansWidth(spans) <= room
-    ? room
-    : widthOf(start.slice(0, space));
+  const text = spans.map((span) => span.text).join('');
+  if (startOf(text, room).length === text.length) return room;
+  const space = startOf(text, room + 1).lastIndexOf(' ');
+  const [word = ''] = text.slice(space + 1, space + room + 2).split(' ');
+  return space < 1 || widthOf(word) > room ? room : widthOf(text.slice(0, space));
 }
 
 function splitAt(spans: readonly Span[], column: number): [Span[], Span[]] {
@@ -76,11 +77,9 @@ function splitAt(spans: readonly Span[], column: number): [Span[], Span[]] {
   for (const [index, span] of spans.entries()) {
     const start = startOf(span.text, left);
     if (start.length < span.text.length) {
-      // A grapheme wider than the whole row must still be consumed, or wrapping would never end.
-      const rest = span.text.slice(start.length || (left === column && column > 1 ? 1 : 0));
       return [
         [...spans.slice(0, index), { ...span, text: start }],
-        [{ ...span, text: rest }, ...spans.slice(index + 1)],
+        [{ ...span, text: span.text.slice(start.length) }, ...spans.slice(index + 1)],
       ];
     }
     left -= widthOf(start);

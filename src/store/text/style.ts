@@ -33,11 +33,12 @@ export const spaces = (count: number): string => ' '.repeat(Math.max(0, count));
 const MOST_UNITS = 4000;
 
 /** Flat, on one line, and unable to drive a terminal. */
-export function spansOf(text: Text, styles: readonly Style[] = []): Span[] {
-  if (!text) return [];
-  if (typeof text === 'string') return [{ text: printable(text.slice(0, MOST_UNITS)), styles }];
-  if ('style' in text) return spansOf(text.text, [...styles, text.style]);
-  return text.flatMap((part) => spansOf(part, styles));
+export function spansOf(text: Text, styles: readonly Style[] = [], spans: Span[] = []): Span[] {
+  if (!text) return spans;
+  if (typeof text === 'string') spans.push({ text: printable(text.slice(0, MOST_UNITS)), styles });
+  else if ('style' in text) spansOf(text.text, [...styles, text.style], spans);
+  else for (const part of text) spansOf(part, styles, spans);
+  return spans;
 }
 
 export const fromSpans = (spans: readonly Span[]): Text =>

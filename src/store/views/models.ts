@@ -11,7 +11,7 @@ import { MARK } from '../parts/marks.ts';
 import { readinessOf, readinessText } from '../parts/readiness.ts';
 import { roleTitle } from '../parts/runs.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, wrap } from '../text/lines.ts';
+import { fit, wrap } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
 import { accent, bad, dim, inverse, joined, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
@@ -70,6 +70,7 @@ export const models: View = {
       help: 'Check the harnesses again. It spends nothing.',
       run({ setState }, { evidence }) {
         evidence.checks.clear();
+        evidence.rechecked = true;
         setState({});
       },
     },
@@ -80,7 +81,7 @@ export const models: View = {
     const detail = height >= 12 && !state.dialog && detailPane(state, { width, height: DETAIL_ROWS });
     const size = { width, height: height - (detail ? DETAIL_ROWS : 0) };
     const column = Math.min(60, Math.floor((inside(size).width - POINTER - ROLE_WIDTH) / 2));
-    const across = (first: Text, cells: Text[]): Line => [
+    const across = (first: Text, cells: Text[]): Text => [
       fit(first, ROLE_WIDTH),
       cells.map((cell) => [fit(cell, column - 1), ' ']),
     ];
@@ -96,7 +97,7 @@ export const models: View = {
         items: roles,
         selected: roles.indexOf(roleOf(state)),
         select: (role) => choose(state, 'models', role),
-        head: [dim(['  ', across('Role', ['  Primary', '  Backup']) as Text])],
+        head: [dim(['  ', across('Role', ['  Primary', '  Backup'])])],
         rowsEach,
         draw: (role, chosen) =>
           [
@@ -140,10 +141,7 @@ function slotText(state: State, role: string, kind: SlotKind, chosen: boolean): 
   const slot = slotsOf(state.files.config, role)[kind];
   const live = slot && isOnBackup(state, role) === (kind === 'backup');
   const name = slot ? describeSlot(slot) : 'none';
-  return [
-    live ? MARK.live : ' ',
-    chosen && kind === kindOf(state) ? inverse(accent(` ${name} `)) : [' ', slot ? name : dim(name)],
-  ];
+  return [live ? MARK.live : ' ', ' ', chosen && kind === kindOf(state) ? inverse(name) : slot ? name : dim(name)];
 }
 
 function stateText(state: State, role: string, kind: SlotKind): Text {
@@ -170,8 +168,8 @@ function detailPane(state: State, size: Size): Pane {
   const lines = slot
     ? [
         refusalOf(config, slot) ??
-          (check && !check.ready
-            ? inline(`${check.text} ${check.fix ?? ''}`)
+          (check?.fix
+            ? inline(`${check.text} ${check.fix}`)
             : joined([describeSlot(slot), check?.version && dim(check.version), readinessText(state, slot)])),
         dim(
           joined(

@@ -3,7 +3,7 @@ import type { View } from './view.ts';
 
 export const reader: View = {
   name: 'reader',
-  title: 'Text',
+  title: 'Reader',
   about: "the help, an assignment, or a command's long output.",
   keys: [],
   layout: (state, size) =>

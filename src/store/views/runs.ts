@@ -2,15 +2,18 @@ import { formatDuration, formatTokens } from '../../base/format.ts';
 import { plural } from '../../base/text.ts';
 import { choose, chosenIndex, enter } from '../navigation.ts';
 import { listPane, POINTER } from '../panes/list.ts';
-import { inside } from '../panes/pane.ts';
+import { inside, type Pane, type Size, stacked } from '../panes/pane.ts';
 import { costOf, when } from '../parts/figures.ts';
-import { allRuns, roleTitle, runTotals, slotOfRun, verdictText } from '../parts/runs.ts';
+import { allRuns, roleTitle, runTotals, shortName, slotOfRun, verdictText } from '../parts/runs.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import { widest } from '../text/lines.ts';
-import { dim } from '../text/style.ts';
+import { widest, wrap } from '../text/lines.ts';
+import { inline } from '../text/markdown.ts';
+import { dim, joined } from '../text/style.ts';
 import { type Column, table } from '../text/table.ts';
 import type { View } from './view.ts';
+
+const SUMMARY_ROWS = 4;
 
 export const runs: View = {
   name: 'runs',
@@ -36,8 +39,9 @@ export const runs: View = {
     const { head, row } = table(columnsOf(state, list.items), inside(size).width - POINTER);
     const { dropped } = state.history.runs;
     const aside = list.items.length > 0 && dim(`${dropped ? 'the last ' : ''}${plural(list.items.length, 'run')}`);
-    return listPane(
-      { ...size, id: 'runs', title: 'Runs', aside },
+    const run = size.height >= 14 ? list.items[list.selected] : undefined;
+    const pane = listPane(
+      { ...size, height: size.height - (run ? SUMMARY_ROWS : 0), id: 'runs', title: 'Runs', aside },
       {
         ...list,
         head: list.items.length ? [['  ', head]] : [],
@@ -47,8 +51,20 @@ export const runs: View = {
         empty: 'No worker has run yet. Press s to start.',
       },
     );
+    return stacked(pane, run && summaryPane(state, run, { ...size, height: SUMMARY_ROWS }));
   },
 };
+
+function summaryPane(state: State, run: RunRecord, size: Size): Pane {
+  const rows = wrap(run.end ? inline(run.end.summary) : dim('It has given no result yet.'), inside(size).width);
+  return {
+    ...size,
+    id: 'summary',
+    title: joined([run.step, roleTitle(state, run.role), slotOfRun(run)]),
+    aside: dim(run.id),
+    rows,
+  };
+}
 
 function listOf(state: State) {
   const items = allRuns(state).toReversed();
@@ -69,7 +85,9 @@ function columnsOf(state: State, runs: RunRecord[]): Column<RunRecord>[] {
     { ...sized('Start', 12, (run) => dim(when(run.startedAt, state.now))), from: 70 },
     sized('Step', 8, (run) => run.step),
     sized('Role', 10, (run) => roleTitle(state, run.role)),
-    wide ? sized('Model', 30, slotOfRun) : { title: 'Model', width: 8, grows: true, cell: slotOfRun },
+    wide
+      ? sized('Model', 30, slotOfRun)
+      : { title: 'Model', width: 8, grows: true, cell: ({ slot }) => shortName(slot) },
     sized('Verdict', 19, (run) => verdictText(state, run)),
     {
       title: 'Time',
@@ -85,6 +103,6 @@ function columnsOf(state: State, runs: RunRecord[]): Column<RunRecord>[] {
       cell: (run) => (totals(run).tokens === undefined ? unknown : formatTokens(totals(run).tokens ?? 0)),
     },
     { title: 'Cost', width: 6, right: true, cell: (run) => costOf(totals(run), '') || unknown },
-    { title: 'Summary', width: 0, grows: true, from: 104, cell: (run) => dim(run.end?.summary) },
+    { title: 'Summary', width: 0, grows: true, from: 140, cell: (run) => dim(run.end?.summary) },
   ];
 }

@@ -61,7 +61,7 @@ export const worker: View = {
       );
     const totals = runTotals(state, run);
     const pane = output({ width, height: rest });
-    return stacked(head, { ...pane, hint: pane.hint ?? joined([doing(state, run), tokensOf(totals), costOf(totals)]) });
+    return stacked(head, { ...pane, hint: pane.hint || joined([doing(state, run), tokensOf(totals), costOf(totals)]) });
   },
 };
 

@@ -1,0 +1,116 @@
+// The built program in a real pseudo-terminal, over a real engine. Only the workers are scripted.
+import { expect, onTestFinished, test } from 'vitest';
+import { card, makeProject, PITWALL, slot, until } from '../support/project.js';
+import { Emulator, paste } from './emulator.js';
+
+function openDashboard(project, { env } = {}) {
+  const terminal = new Emulator([process.execPath, PITWALL], {
+    cwd: project.dir,
+    env: { ...project.env, ...env },
+    cols: 100,
+    rows: 30,
+  });
+  onTestFinished(() => terminal.close());
+  return terminal;
+}
+
+function expectRestored({ terminal, bytes }) {
+  expect(terminal.buffer.active.type).toBe('normal');
+  expect(terminal.modes).toMatchObject({ bracketedPasteMode: false, mouseTrackingMode: 'none', wraparoundMode: true });
+  expect(bytes.lastIndexOf('\x1b[?25h')).toBeGreaterThan(bytes.lastIndexOf('\x1b[?25l'));
+}
+
+const models = { main: { primary: slot(), backup: slot('spare') } };
+
+test('start, focus the worker, pause, quit, reopen, resize and resume', async () => {
+  const project = makeProject({ script: { coder: { write: { 'src/a.txt': 'a\n' }, waitFor: 'go' } } });
+  const first = openDashboard(project, { env: { CI: 'true' } });
+  await first.sees('s starts S1');
+  first.press(paste('s\r'));
+  await first.sees('never taken as keys');
+  expect(project.enginePid).toBeUndefined();
+
+  first.press('s');
+  await first.sees('Waiting for go.');
+  first.press('tab', 'i', 'Keep it small', 'enter');
+  await first.sees(/Worker[\s\S]*from the next launch/);
+  first.press('p');
+  await first.sees('◐ pausing');
+  project.release('go');
+  await first.sees('‖ paused');
+  first.press('q');
+  expect(await first.exited).toMatchObject({ exitCode: 0 });
+  expectRestored(first);
+  expect(first.bytes).not.toContain('\x1b[2J');
+
+  const second = openDashboard(project);
+  await second.sees(/‖ paused[\s\S]*✓ Coder[\s\S]*Your note: Keep it small/);
+  second.resize(50, 12);
+  await second.sees('Too small: 50×12');
+  second.resize(80, 24);
+  await second.sees(() => second.lines[23].includes('s resume') && second.lines[2].length === 80);
+  second.press('s');
+  await second.sees('The plan is finished');
+  expect(project.landed()).toHaveLength(1);
+  second.press('d');
+  await second.sees(/src\/a\.txt[\s\S]*1 \+ a/);
+});
+
+test('switch a model, then authorize a backup when it fails, with a second dashboard watching', async () => {
+  const project = makeProject({
+    config: { models, allow: { harnesses: ['scripted'] } },
+    script: { broken: { exit: 1 } },
+  });
+  project.write({ '.pitwall/config.yaml': `# Ours.\n${project.read('.pitwall/config.yaml')}` });
+  const [terminal, other] = [openDashboard(project), openDashboard(project)];
+  await Promise.all([terminal.sees('s starts S1'), other.sees('s starts S1')]);
+  terminal.press(']', 'm', 'enter', 'scripted broken', 'enter');
+  await terminal.sees("Coder's primary is now scripted broken. It applies at the next launch.");
+  expect(project.read('.pitwall/config.yaml')).toMatch(/^# Ours\.\n/);
+
+  terminal.press('1', 's');
+  await Promise.all([terminal.sees("Coder's model failed"), other.sees("Coder's model failed")]);
+  expect([terminal.bells, terminal.title]).toEqual([1, '(!) shop: needs you 0/1 · pitwall']);
+  terminal.press('!', 'down', 'Only for today', 'enter');
+  await other.sees('The plan is finished');
+  expect(project.calls.findLast(({ role }) => role === 'coder').model).toBe('spare');
+  terminal.press('6');
+  await terminal.sees(/your authorization[\s\S]*Only for today/);
+});
+
+test('closing the terminal stops no work, and a dead engine is resumed with s', async () => {
+  const project = makeProject({ script: { coder: { write: { 'a.txt': 'a\n' }, waitFor: 'go' } } });
+  const first = openDashboard(project);
+  await first.sees('s starts S1');
+  first.press('s');
+  await project.reached('go');
+  first.child.kill('SIGHUP');
+  await first.exited;
+  expectRestored(first);
+
+  const second = openDashboard(project);
+  await second.sees('● running');
+  process.kill(project.enginePid, 'SIGKILL');
+  await second.sees('The engine died.');
+  second.press('s');
+  await second.sees('● running');
+  project.release('go');
+  await second.sees('The plan is finished');
+  expect(project.roles).toEqual(['coder', 'reviewer', 'tester']);
+});
+
+test('the editor gets the terminal and gives it back, and emoji bend no border', async () => {
+  const project = makeProject({ cards: [card('S1', { title: 'Receipts 🧾 領収書' })] });
+  const EDITOR = `ask() { printf 'Title? '; read title; printf '\\n## S2 — %s\\n' "$title" >> "$1"; }; ask`;
+  const terminal = openDashboard(project, { env: { EDITOR } });
+  await terminal.sees('s starts S1');
+  const row = terminal.terminal.buffer.active.getLine(3);
+  expect(row.getCell(99).getChars()).toBe('│');
+  terminal.press('e');
+  await terminal.sees('Title?');
+  terminal.press('Vouchers', 'enter');
+  await terminal.sees('○ S2 Vouchers');
+  terminal.press('ctrl+c');
+  await until(() => terminal.exit);
+  expectRestored(terminal);
+});

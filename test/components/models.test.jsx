@@ -1,0 +1,78 @@
+import { beforeEach, expect, test, vi } from 'vitest';
+import { mount, openShop } from './mount.jsx';
+
+// The picker would launch whatever harnesses this machine has.
+vi.mock('../../src/harness/probe.ts', async (original) => ({
+  ...(await original()),
+  probe: () => Promise.reject(new Error('Not here.')),
+}));
+const listing = vi.hoisted(() => ({}));
+vi.mock('../../src/harness/model-list.ts', async (original) => ({
+  ...(await original()),
+  listModels: () => new Promise((resolve) => Object.assign(listing, { resolve })),
+}));
+
+const LISTED = [
+  { id: 'gpt-5.5', efforts: ['low', 'xhigh'] },
+  { id: 'gpt-5.5-mini', efforts: [] },
+];
+
+let screen;
+let shop;
+beforeEach(async () => {
+  shop = await openShop();
+  screen = mount(shop);
+  await screen.press('4');
+});
+
+test('shows each slot with its readiness, whom it follows and which is live', async () => {
+  await screen.sees(/Coder +● builtin local\/sonnet +builtin local\/qwen3[^\n]*\n.*as Main · ✓/);
+  await screen.sees('✗ The program "no-such-program"');
+  shop.setState({ onBackup: ['coder'], backupAlways: ['coder'] });
+  await screen.sees(/Coder +builtin local\/sonnet +● builtin local\/qwen3[^\n]*\n.*always/);
+});
+
+test('picks harness, model and effort from lists that can be searched', async () => {
+  await screen.press('down', 'right', 'enter');
+  await screen.type('codex');
+  await screen.press('enter');
+  await screen.sees('asking codex for its models');
+  listing.resolve(LISTED);
+  await screen.sees('gpt-5.5-mini');
+  await screen.type('5.5');
+  await screen.press('enter');
+  await screen.type('xh');
+  await screen.press('enter');
+  expect(screen.ran).toEqual([['model', '--effort=xhigh', '--backup', '--', 'coder', 'codex', 'gpt-5.5']]);
+});
+
+test('a listing that comes late does not move what was typed', async () => {
+  await screen.press('enter');
+  await screen.type('codex');
+  await screen.press('enter');
+  await screen.type('gpt');
+  await screen.sees(/❯ gpt +as typed/);
+  listing.resolve(LISTED);
+  await screen.sees(/❯ gpt +as typed[\s\S]*gpt-5\.5-mini/);
+});
+
+test('takes a slot typed whole', async () => {
+  await screen.press('enter');
+  await screen.type('claude opus high');
+  await screen.press('enter');
+  expect(screen.ran).toEqual([['model', '--effort=high', '--', 'main', 'claude', 'opus']]);
+});
+
+test('b switches to the backup and back, a gives the standing yes, and Alt+Q switches Main', async () => {
+  await screen.press('down', 'b', 'a');
+  shop.setState({ onBackup: ['coder'], backupAlways: ['coder'] });
+  await screen.sees('b use primary');
+  await screen.press('b', 'a', '1', 'alt+q');
+  expect(screen.ran.map((argv) => argv.join(' '))).toEqual([
+    'backup coder on',
+    'backup coder always',
+    'backup coder off',
+    'backup coder never',
+    'backup main on',
+  ]);
+});

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { Feed } from '../../src/store/sources/feed.ts';
+import { partsOf } from '../../src/store/text/lines.ts';
+import { unstyled } from '../../src/store/text/style.ts';
+
+function read(events) {
+  const feed = new Feed();
+  for (const event of events) feed.add(event);
+  return feed.lines.items.map(partsOf).map(({ lead, body, end }) =>
+    unstyled([lead, body, end && [' ', end]])
+      .replace(/ +/g, ' ')
+      .trim(),
+  );
+}
+
+const delta = (text) => ({ type: 'text', text, delta: true });
+const call = (id) => ({ type: 'tool', id, kind: 'shell', name: 'shell', detail: `run ${id}` });
+
+test('deltas join into lines, also across an escape code', () => {
+  expect(
+    read([delta('One\x1b['), delta('31m two\nThr'), delta('ee\n'), delta('\nFour'), { type: 'text', text: 'Five' }]),
+  ).toEqual(['One two', 'Three', '', 'Four', 'Five']);
+});
+
+test('the output of calls that ran side by side goes under its own call', () => {
+  const results = [
+    { type: 'tool-result', id: 'a', ok: false, output: 'boom' },
+    { type: 'tool-result', id: 'b', ok: true, output: '' },
+  ];
+  expect(read([call('a'), call('b'), ...results])).toEqual(['$ run a ✗', '$ run b ✓', 'run a', '│ boom']);
+});
+
+test('endless output is kept in bounds', () => {
+  const many = read(Array.from({ length: 12_000 }, (_, index) => delta(`line ${index}\n`)));
+  expect(many.length).toBeLessThanOrEqual(5000);
+  expect(many.at(-1)).toBe('line 11999');
+  expect(read(Array(2000).fill(delta('x'.repeat(1000)))).join('').length).toBeLessThanOrEqual(2000);
+});

@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import stringWidth from 'string-width';
+import { expect, test } from 'vitest';
+import { fit, partsOf, wrap } from '../../src/store/text/lines.ts';
+import { bold, unstyled } from '../../src/store/text/style.ts';
+
+const piece = fc.oneof(
+  fc.string({ unit: 'binary', maxLength: 6 }),
+  fc.constantFrom(' ', 'word', '漢字', '👩‍👩‍👧', '✓', 'e\u0301', '\x1b[31m', '\t', '\u200b', 'किताब'),
+);
+const text = fc.array(piece, { maxLength: 40 }).map((pieces) => pieces.join('|'));
+const width = fc.integer({ min: 10, max: 60 });
+const RUNS = { seed: 3, numRuns: 200 };
+
+test('a fitted line is exactly as wide as asked, and holds no control character', () => {
+  fc.assert(
+    fc.property(text, text, width, (body, end, columns) => {
+      const row = unstyled(fit({ lead: '> ', body: bold(body), end }, columns));
+      expect(stringWidth(row)).toBe(columns);
+      expect(row).not.toMatch(/\p{Cc}/u);
+    }),
+    RUNS,
+  );
+});
+
+test('wrapping loses nothing but the spaces at its breaks, and no row is too wide', () => {
+  fc.assert(
+    fc.property(text, width, (body, columns) => {
+      const rows = wrap(body, columns).map((row) => unstyled(partsOf(row).body));
+      expect(Math.max(...rows.map((row) => stringWidth(row)))).toBeLessThanOrEqual(columns);
+      expect(rows.join('').replace(/\s/g, '')).toBe(unstyled(body).replace(/\s/g, ''));
+    }),
+    RUNS,
+  );
+});
+
+test('wrapped text breaks between words and hangs after its lead', () => {
+  const rows = wrap({ lead: '- ', body: 'Parse prices with currency', end: '✓' }, 18);
+  expect(rows.map((row) => unstyled(fit(row, 18)))).toEqual(['- Parse prices   ✓', '  with currency   ']);
+});
