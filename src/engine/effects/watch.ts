@@ -60,15 +60,19 @@ export async function supervise(
   stopNow: (usage: Usage) => boolean,
 ): Promise<{ report: RunReport; stopped: boolean }> {
   const { limits } = readFiles(task.project).config;
-  let stopped = false;
+  let stoppedAfter: number | undefined;
   const report = await superviseRun(runDir(task.project, run.id), {
     id: run.id,
     idleMs: limits.idle,
     workerMs: limits.worker,
-    shouldStop: (usage) => (stopped ||= stopNow(usage)),
+    shouldStop: (usage) => {
+      if (stopNow(usage)) stoppedAfter ??= Date.now() - run.startedAt;
+      return stoppedAfter !== undefined;
+    },
     onAnswered: () => whileReadable(() => task.emit({ type: 'model-answered' })),
   });
-  return { report, stopped };
+  // A stopped worker may have been silent for long, and a time budget must see that time.
+  return { report: { ...report, ms: Math.max(report.ms, stoppedAfter ?? 0) }, stopped: stoppedAfter !== undefined };
 }
 
 /** From the lane or, if that has been deleted, from an inspection that an earlier engine did not finish. */
