@@ -47,7 +47,8 @@ export class Terminal {
   /** Stops as a shell's job does, and goes on from here after `fg`. */
   suspend(): void {
     this.release();
-    process.kill(process.pid, 'SIGTSTP');
+    // The whole job, as the terminal itself would: a wrapper such as npm must stop too, or the shell waits on.
+    process.kill(0, 'SIGTSTP');
     this.take();
   }
 }

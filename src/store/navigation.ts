@@ -2,14 +2,15 @@ import type { Change, State } from './state.ts';
 
 /** Goes to a view, so that Esc comes back. */
 export function enter(state: State, view: string): Change {
-  const before = state.trail.indexOf(view);
-  const trail =
-    view === state.view ? state.trail : before < 0 ? [...state.trail, state.view] : state.trail.slice(0, before);
-  return { view, trail, search: '' };
+  const { step, station, run } = state;
+  const all = [...state.trail, { view: state.view, step, station, run }];
+  const before = all.findIndex((place) => place.view === view);
+  return { view, trail: before < 0 ? all : all.slice(0, before), search: '' };
 }
 
 export const back = ({ trail }: State): Change => ({
-  view: trail.at(-1) ?? 'board',
+  view: 'board',
+  ...trail.at(-1),
   trail: trail.slice(0, -1),
   search: '',
 });

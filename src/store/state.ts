@@ -39,8 +39,8 @@ export interface State extends World {
   evidence: Evidence;
 
   view: string;
-  /** The views that Esc goes back through. */
-  trail: string[];
+  /** The views that Esc goes back through, each with what was selected there. */
+  trail: Pick<State, 'view' | 'step' | 'station' | 'run'>[];
   /** By view, the pane that has the arrows. By pane, how far it has scrolled, or which entry is selected. */
   focus: Record<string, string | undefined>;
   places: Record<string, Place | undefined>;

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { holderOf } from '../../src/engine/lock.ts';
 import { mount, openShop } from './mount.jsx';
 import { STEPS } from './shop.js';
@@ -71,7 +71,7 @@ test('opens with what happened since the last look, but only once', async () => 
   await screen.sees('5 runs · $1.84 · 376k tokens · 12 min lost to waiting');
   screen.stop();
   const again = mount(shop);
-  await vi.waitFor(() => expect(again.dashboard.getState().awaySince).toBeUndefined(), { timeout: 60_000 });
+  await again.sees('╭ Steps');
   expect(again.text()).not.toContain('landed:');
 });
 

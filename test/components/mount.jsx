@@ -30,7 +30,7 @@ export async function openShop({ engine = true, looked = true } = {}) {
   const shop = await stageShop(folder);
   onTestFinished(shop.close);
   if (engine) takeLock(shop.project, 'socket');
-  if (looked) markLook(shop.project);
+  if (looked) markLook(shop.project, Date.now());
   return shop;
 }
 

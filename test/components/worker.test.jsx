@@ -14,7 +14,7 @@ test('Tab goes to the live worker and back', async () => {
   await screen.sees('● Check the rounding');
   await screen.sees('22k tokens · cost unknown');
   await screen.press('tab');
-  await screen.sees('╭ Steps');
+  await screen.sees('❯ ✓ S2');
 });
 
 test('stays where the Human scrolled while output comes, and follows again at the end', async () => {

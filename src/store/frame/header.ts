@@ -38,7 +38,7 @@ function summaryRow(state: State): Text {
 }
 
 function figuresOf(state: State, room: number): Text {
-  if (!state.history.caughtUp && state.history.totals.runs > 0) return dim('adding up…');
+  if (!state.history.caughtUp) return dim('adding up…');
   const totals = spent(state);
   if (totals.runs === 0) return dim('nothing spent');
   const cost = totals.cost === undefined ? dim(costOf(totals)) : bold(costOf(totals));

@@ -110,15 +110,15 @@ function historyLines(state: State, subject: Subject, job: Job): Line[] {
   const aside = job.setAside.flatMap(({ paths }) => paths);
   return [
     ...job.findings.map(({ role, problem }) => said('failed', roleTitle(state, role), problem)),
-    ...job.facts.map(({ why, observed }) =>
-      said('sentBack', 'Earlier', `${why}. ${oneLine(observed.replace(/\nFull log: .*/g, ''), 160)}`),
-    ),
+    ...job.facts.map(({ why, observed }) => said('sentBack', 'Earlier', `${why}. ${gistOf(observed)}`)),
     ...handoffsOf(subject).map(({ role, summary }) => said('passed', roleTitle(state, role), summary)),
     ...job.notes.map((note) => said('todo', 'Your note', note)),
     escalated && said('todo', 'Reviewed after all', escalated),
     aside.length > 0 && said('skipped', 'Set aside', listOf(aside)),
   ].filter(Boolean);
 }
+
+const gistOf = (observed: string): string => oneLine(observed.match(/^.*\p{L}.*$/mu)?.[0] ?? '', 160);
 
 function factLines(state: State, { step, card, job, landed }: Subject): Line[] {
   const fact = (name: string, body: Text): Line => body && { lead: dim(name.padEnd(9)), body };

@@ -25,6 +25,7 @@ export interface Remark {
 }
 
 const SLICE_BYTES = 256 * 1024;
+const SLICES_AT_ONCE = 2;
 const MOST_TEXT = 600;
 
 /** The journal, folded as it grows. Totals cover all of it; the lists keep only its end. */
@@ -45,12 +46,15 @@ export class History {
     this.#read = followJournal(project, 'start');
   }
 
-  /** Reads one slice, and says whether there was anything in it. */
+  /** Reads for a moment, and says whether there was anything new. */
   advance(): boolean {
-    const entries = this.#read(SLICE_BYTES);
-    for (const entry of entries) this.#fold(entry);
-    this.caughtUp ||= entries.length === 0;
-    return entries.length > 0;
+    for (let slice = 0; slice < SLICES_AT_ONCE; slice++) {
+      const entries = this.#read(SLICE_BYTES);
+      for (const entry of entries) this.#fold(entry);
+      this.caughtUp ||= entries.length === 0;
+      if (entries.length === 0) return slice > 0;
+    }
+    return true;
   }
 
   #fold(entry: JournalEntry): void {

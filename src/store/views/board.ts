@@ -89,7 +89,7 @@ export const board: View = {
     const away = height - (asking?.height ?? 0) >= 12 ? awayPane(state, width) : undefined;
     const rest = height - (asking?.height ?? 0) - (away?.height ?? 0);
     const subject = selected(state);
-    const left = subject ? clamp(Math.round(width * 0.27), 24, 44) : width;
+    const left = subject ? listWidth(state, width) : width;
     const steps = stepsPane(state, { width: left, height: rest });
     return stacked(
       away,
@@ -98,6 +98,12 @@ export const board: View = {
     );
   },
 };
+
+/** As wide as the titles need, within what the card can spare. */
+function listWidth({ status }: State, width: number): number {
+  const longest = status.steps.reduce((most, { id, title }) => Math.max(most, id.length + title.length), 0);
+  return clamp(longest + 9, Math.max(24, Math.round(width * 0.18)), Math.min(48, Math.round(width * 0.33)));
+}
 
 function stepsPane(state: State, size: Size): Pane {
   const steps = shownSteps(state);
@@ -138,7 +144,7 @@ function detail(state: State, subject: Subject, size: Size): Layout {
     const half = Math.floor(width / 2);
     return beside(cardPane(state, subject, { width: half, height }), tail({ width: width - half, height }));
   }
-  const top = Math.round(height * (subject.step.status === 'done' || height < 24 ? 0.64 : 0.55));
+  const top = Math.round(height * (subject.step.status === 'done' || height < 24 ? 0.66 : 0.6));
   return stacked(cardPane(state, subject, { width, height: top }), tail({ width, height: height - top }));
 }
 

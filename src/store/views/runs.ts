@@ -80,18 +80,23 @@ function columnsOf(state: State, runs: RunRecord[]): Column<RunRecord>[] {
     cell,
     width: Math.min(most, widest([title, ...[...newest, ...runs.slice(-1)].map(cell)])),
   });
-  const wide = state.size.width >= 110;
+  const wide = state.size.width >= 146;
   return [
     { ...sized('Start', 12, (run) => dim(when(run.startedAt, state.now))), from: 70 },
     sized('Step', 8, (run) => run.step),
     sized('Role', 10, (run) => roleTitle(state, run.role)),
     wide
       ? sized('Model', 30, slotOfRun)
-      : { title: 'Model', width: 8, grows: true, cell: ({ slot }) => shortName(slot) },
-    sized('Verdict', 19, (run) => verdictText(state, run)),
+      : {
+          title: 'Model',
+          width: 8,
+          grows: true,
+          cell: (run) => (state.size.width < 110 ? shortName(run.slot) : slotOfRun(run)),
+        },
+    { title: 'Verdict', width: 19, cell: (run) => verdictText(state, run) },
     {
       title: 'Time',
-      width: wide ? 10 : 7,
+      width: state.size.width < 90 ? 7 : 10,
       right: true,
       cell: (run) => (totals(run).runs ? formatDuration(totals(run).ms) : unknown),
     },

@@ -31,6 +31,7 @@ const MEASURES: Measure[] = [
 ];
 
 const MOST_STEPS = 200;
+const LEAST_FIGURE = 6;
 
 const sortBy =
   (by: number): Key['run'] =>
@@ -98,7 +99,10 @@ function groupsOf(state: State): Group[] {
 function groupLines([title, rows]: Group, names: number, width: number): Line[] {
   const cells = MEASURES.map((measure) => {
     const most = Math.max(...rows.map(([, totals]) => measure.of(totals) ?? 0));
-    const figures = Math.max(...rows.map(([, totals]) => measure.text(totals).length), 3);
+    const figures = Math.max(
+      ...rows.map(([, totals]) => (measure.of(totals) ? measure.text(totals).length : 0)),
+      LEAST_FIGURE,
+    );
     return (totals: Totals): Text => {
       const value = measure.of(totals);
       if (value === undefined) return fit(dim('unknown'), width);

@@ -1,0 +1,65 @@
+// Throwaway projects for the bench, whose one worker prints at the rate in a file and never finishes.
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+import { Emulator } from '../test/components/emulator.js';
+
+const PITWALL = fileURLToPath(new URL('../dist/pitwall.js', import.meta.url));
+const WORKER = fileURLToPath(new URL('worker.js', import.meta.url));
+
+const card = (number) => `## S${number} — Build part ${number} of the shop
+
+**Goal:** Part ${number} works with the parts before it.
+**Target files:**
+- src/part-${number}.ts
+
+**Do:**
+- [ ] [S${number}.D1] Write it.
+- [ ] [S${number}.D2] Test it.
+
+### Objective gates
+- [ ] [S${number}.O1] \`true\` exits 0
+
+### Judgment gates
+- [ ] [S${number}.J1] It is no larger than it must be.
+`;
+
+export async function withProject(steps, use) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-bench-')));
+  const options = { cwd: join(home, 'shop'), env: { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' } };
+  const run = execa({ ...options, extendEnv: false });
+  const pitwall = (...args) => run(process.execPath, [PITWALL, ...args]);
+  const write = (path, text) => {
+    mkdirSync(dirname(join(home, path)), { recursive: true });
+    writeFileSync(join(home, path), text);
+  };
+  write('rate', '0');
+  write('.gitconfig', '[user]\nname = Test\nemail = test@example.invalid\n');
+  write(
+    '.config/pitwall/config.yaml',
+    JSON.stringify({ harnesses: { bench: { command: [process.execPath, WORKER, join(home, 'rate')] } } }),
+  );
+  write('shop/.pitwall/config.yaml', 'version: 1\nmodels: { main: { primary: { harness: bench } } }\n');
+  write('shop/.pitwall/STEPS.md', Array.from({ length: steps }, (_, index) => card(index + 1)).join('\n'));
+  await run('sh', ['-c', 'git init -q && git add -A && git commit -qm Start']);
+  try {
+    return await use({
+      pitwall,
+      open: () => new Emulator([process.execPath, PITWALL], { ...options, record: false }),
+      setRate: (linesPerSecond) => write('rate', String(linesPerSecond)),
+      runLog: () => only(only(only(join(home, '.local/state/pitwall'), /^shop-/), /^runs$/), /coder/, 'stdout'),
+    });
+  } finally {
+    await pitwall('pause', '--now');
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+const only = (folder, pattern, ...rest) =>
+  join(
+    folder,
+    readdirSync(folder).find((name) => pattern.test(name)),
+    ...rest,
+  );
