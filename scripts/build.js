@@ -6,11 +6,13 @@ import writeFileAtomic from 'write-file-atomic';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-// Ink imports its developer tools only when DEV is set, but a bundler must still resolve them.
-const withoutDevtools = {
-  name: 'without-devtools',
+// Ink's developer tools and zod's translations are never used, and every process would have to parse the latter.
+const UNUSED = /^react-devtools-core$|^\.\.\/locales\/index\.js$/;
+
+const withoutUnused = {
+  name: 'without-unused',
   setup(build) {
-    build.onResolve({ filter: /^react-devtools-core$/ }, ({ path }) => ({ path, namespace: 'empty' }));
+    build.onResolve({ filter: UNUSED }, ({ path }) => ({ path, namespace: 'empty' }));
     build.onLoad({ filter: /.*/, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
   },
 };
@@ -29,7 +31,7 @@ const { outputFiles } = await esbuild.build({
   target: 'node20.20',
   define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.filename' },
   banner: { js: "import{createRequire as __req}from'node:module';const require=__req(import.meta.url);" },
-  plugins: [withoutDevtools],
+  plugins: [withoutUnused],
   write: false,
 });
 

@@ -1,0 +1,132 @@
+import { expect, test } from 'vitest';
+import { parsePlan } from '../../src/memory/steps.ts';
+import { closingFaults } from '../../src/policy/closing.ts';
+import { profileOf } from '../../src/policy/profile.ts';
+import { BACKUP, PRIMARY, World } from './world.js';
+
+const MINUTE = 60_000;
+const failing = (failure) => (action) =>
+  action.run?.slot.harness === 'claude' ? { failure: { message: 'No.', ...failure } } : {};
+const harnesses = (world) => world.launches.map(({ role, slot }) => `${role} ${slot.harness}`);
+
+test('with one subscription, the question leads with waiting for the reset, and the work then goes on by itself', () => {
+  const world = new World({ models: { main: { primary: PRIMARY } } });
+  const resetAt = world.now + 180 * MINUTE;
+
+  const { until } = world.play(failing({ class: 'usage-limit', resetAt }));
+
+  expect(world.launches).toHaveLength(1);
+  expect(world.state.questions).toMatchObject([
+    { options: ['retry'], text: expect.stringMatching(/^Waiting for the reset/) },
+  ]);
+  expect(until - resetAt).toBeGreaterThanOrEqual(0);
+  expect(until - resetAt).toBeLessThan(MINUTE);
+  world.now = until;
+  expect(world.play().type).toBe('commit');
+  expect(world.state.questions).toEqual([]);
+  expect(world.job.attempts).toBe(0);
+});
+
+test('without a reset time it tries after a minute and then with growing waits, on the same question', () => {
+  const world = new World();
+  const waits = Array.from({ length: 7 }, () => {
+    const { until } = world.play(failing({ class: 'overload' }));
+    const wait = (until - world.now) / MINUTE;
+    world.now = until;
+    return wait;
+  });
+  expect(waits).toEqual([1, 2, 4, 8, 16, 30, 30]);
+  expect(world.state.questions.map(({ id }) => id)).toEqual(['Q1']);
+});
+
+test('roles that share the failed account wait on one question, and the record names them all', () => {
+  const world = new World();
+  world.play(failing({ class: 'usage-limit' }));
+  expect(world.state.questions[0].text).toContain('also serves Reviewer and Tester');
+
+  world.order({ type: 'answer', id: 'Q1', option: 'backup' });
+
+  expect(world.play(failing({ class: 'usage-limit' })).type).toBe('commit');
+  expect(world.state.questionsAsked).toBe(1);
+  expect(world.records[0].answer).toContain('Coder on codex gpt, Reviewer on codex gpt, Tester on codex gpt');
+});
+
+test('a backup on the account that is logged out is not offered', () => {
+  const world = new World({ models: { main: { primary: PRIMARY, backup: { ...PRIMARY, model: 'opus' } } } });
+  world.play(failing({ class: 'login' }));
+  expect(world.state.questions[0].options).toEqual(['retry']);
+});
+
+test('a yes ends a try of the primary that is under way', () => {
+  const world = new World();
+  world.now = world.play(failing({ class: 'billing' })).until;
+  world.turn();
+
+  world.order({ type: 'answer', id: 'Q1', option: 'backup' });
+
+  expect(world.job.runs).toMatchObject([{ slot: PRIMARY, stop: expect.any(String) }]);
+  world.turn({ ending: 'interrupted' });
+  expect(world.next).toMatchObject({ type: 'launch', slot: BACKUP });
+});
+
+test("Main's model fails over like any other", () => {
+  const world = new World();
+  world.play();
+  world.turn({ red: 'red' });
+  world.play(failing({ class: 'login' }));
+  expect(world.state.questions).toMatchObject([{ kind: 'model-failure', role: 'main' }]);
+
+  world.order({ type: 'answer', id: 'Q1', option: 'backup' });
+
+  expect(world.play().type).toBe('commit');
+  expect(harnesses(world).slice(-2)).toEqual(['main claude', 'main codex']);
+});
+
+test('a slot that the project does not allow is never launched, even with a yes from before', () => {
+  const world = new World();
+  world.order({ type: 'backup', role: 'coder', use: 'on' });
+  world.config = { ...world.config, allow: { providers: ['anthropic'] } };
+
+  world.play();
+
+  expect(world.launches).toEqual([]);
+  expect(world.state.questions[0].text).toContain('allow.providers');
+});
+
+test.each([
+  ['step', { cost: 0.15 }, 'S1 has used $0.20'],
+  ['run', { tokens: 200 }, 'This run has used 200 tokens'],
+])('reaching the budget of a %s is a question, and a yes allows as much again', (scope, budget, said) => {
+  const world = new World({ budgets: { worker: {}, step: {}, run: {}, [scope]: budget } });
+  world.play();
+  expect(world.state.questions).toMatchObject([{ kind: 'budget', text: expect.stringContaining(said) }]);
+  expect(world.launches).toHaveLength(2);
+
+  world.order({ type: 'answer', id: 'Q1', option: 'continue' });
+
+  expect(world.play().type).toBe('commit');
+});
+
+test('a handoff that was altered in STATE.yaml closes nothing, and its stages run again', () => {
+  const world = new World();
+  world.play();
+  world.job.handoffs[0].summary = 'Something else.';
+
+  expect(closingFaults({ ...world.files, job: world.job, card: world.card })).toEqual([
+    'the handoff of coder does not match what it was built on',
+  ]);
+  expect(world.play().type).toBe('commit');
+  expect(world.launches).toHaveLength(6);
+});
+
+test.each([
+  ['**Risk:** high\n**Target files:** a\n### Objective gates\n- [ ] `x`', 'its risk is high'],
+  ['**Target files:** a\n### Objective gates\n- [ ] `x`\n- [ ] It works', 'S1.O2 is no command, so it needs a tester'],
+  ['**Target files:** a', 'it has no command gate'],
+  ['### Objective gates\n- [ ] `x`', 'it has no target list'],
+  ['**Target files:** a\n### Objective gates\n- [ ] `x`', undefined],
+])('a quick card with %j becomes standard because: %s', (body, escalated) => {
+  const { config } = new World({ profile: 'quick', gates: [], landGates: [] });
+  const [card] = parsePlan(`## S1 — One\n${body}\n`, 'STEPS.md').cards;
+  expect(profileOf(config, card)).toMatchObject({ name: escalated ? 'standard' : 'quick', escalated });
+});

@@ -1,0 +1,250 @@
+// Plays everything around the policy: workers, gates, git and the Human. It keeps its own account of what really
+// happened, so that a test need not trust the policy's.
+import { createHash } from 'node:crypto';
+import { UsageError } from '../../src/base/errors.ts';
+import { DEFAULT_LIMITS } from '../../src/config/defaults.ts';
+import { loadProfiles } from '../../src/config/profiles.ts';
+import { loadRoles } from '../../src/config/roles.ts';
+import { emptyState, stateSchema } from '../../src/memory/state.ts';
+import { parsePlan } from '../../src/memory/steps.ts';
+import { emptyCandidate } from '../../src/policy/candidate.ts';
+import { decide } from '../../src/policy/decide.ts';
+import { rulesDigest } from '../../src/policy/gates.ts';
+import { reduce } from '../../src/policy/reduce.ts';
+import { rule } from '../../src/policy/rule.ts';
+import { optionsOf } from '../../src/policy/slots.ts';
+
+const roles = loadRoles('/nowhere');
+const profiles = loadProfiles('/nowhere', roles);
+const hashOf = (number) => createHash('sha1').update(String(number)).digest('hex');
+
+export const PRIMARY = { harness: 'claude', model: 'sonnet' };
+export const BACKUP = { harness: 'codex', model: 'gpt' };
+
+export class World {
+  now = 1_000_000;
+  state = emptyState();
+  hashes = 0;
+  edits = 0;
+  history = [];
+  launches = [];
+  records = [];
+  /** Real passes. `code` counts the changes that void a verdict, and `text` the edits of the card. */
+  passes = [];
+  code = 0;
+  green = new Set();
+
+  constructor({ profile = 'standard', ...config } = {}) {
+    const budgets = { worker: {}, step: {}, run: {} };
+    const models = { main: { primary: PRIMARY, backup: BACKUP } };
+    const settings = {
+      gates: ['project'],
+      landGates: ['slow'],
+      tests: [],
+      protected: [],
+      lanes: 1,
+      allow: {},
+      limits: DEFAULT_LIMITS,
+    };
+    this.config = { ...settings, profile, budgets, models, roles, profiles, ...config };
+    this.editCard();
+  }
+
+  get files() {
+    return { plan: this.plan, state: this.state, config: this.config };
+  }
+
+  get job() {
+    return this.state.jobs[0];
+  }
+
+  get card() {
+    return this.plan.cards[0];
+  }
+
+  get next() {
+    return decide(this.files, this.now)[0];
+  }
+
+  editCard() {
+    const text = `## S1 — Edit ${++this.edits}\n**Target files:** src\n**Do:**\n- [ ] a\n### Objective gates\n- [ ] \`own\`\n### Judgment gates\n- [ ] b\n`;
+    this.plan = parsePlan(text, 'STEPS.md');
+  }
+
+  /** Through the schema, as on disk. */
+  emit(event) {
+    this.history.push(event);
+    this.state = stateSchema.parse(JSON.parse(JSON.stringify(reduce(this.files, 'S1', event, this.now))));
+  }
+
+  order(order) {
+    try {
+      const { state, record } = rule(this.files, { words: '', ...order }, this.now);
+      if (record) this.records.push(record);
+      this.state = state;
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+    }
+  }
+
+  answer(pick) {
+    const question = this.state.questions[pick % this.state.questions.length];
+    if (!question) return;
+    const options = optionsOf(this.config, question).filter((option) => !['skip', 'park'].includes(option));
+    const option = options[pick % options.length];
+    if (option === 'widen' && this.job.wider) this.changeCode(this.job.wider.role);
+    this.order({ type: 'answer', id: question.id, option });
+  }
+
+  /** Carries out the policy's next action, with this turn's luck. */
+  turn(luck = {}) {
+    const action = this.next;
+    if (action.type === 'wait') this.now = Math.max(this.now, action.until ?? 0);
+    else this.emit(action.type === 'apply' ? action.event : this[action.type](action, luck));
+    return action;
+  }
+
+  /** Until a commit, or a wait that only the Human or a long time can end. */
+  play(luckOf = () => ({})) {
+    for (let turns = 0; turns < 500; turns++) {
+      const action = this.next;
+      if (action.type === 'commit' || (action.type === 'wait' && this.state.questions.length > 0)) return action;
+      this.turn(luckOf(action));
+    }
+    throw new Error('The policy never came to rest.');
+  }
+
+  open() {
+    return { type: 'opened', branch: 'main', base: this.newHash(), tree: this.newHash() };
+  }
+
+  prepare(_, { red }) {
+    const { base, candidate } = this.job;
+    return { type: 'prepared', base, tree: candidate.tree, results: this.runGates(candidate.tree, ['project'], red) };
+  }
+
+  measure() {
+    return { type: 'measured', candidate: { ...this.job.candidate, rules: rulesDigest(this.card, this.config) } };
+  }
+
+  'catch-up'(_, { conflict } = {}) {
+    if (conflict) this.changeCode();
+    const candidate = { ...this.job.candidate, tree: this.newHash() };
+    return { type: 'rebased', base: this.newHash(), candidate, conflicts: conflict ? ['src/a'] : [], sameCode: false };
+  }
+
+  launch({ role, slot, backup, proves }) {
+    const run = {
+      id: this.newHash(),
+      role,
+      slot,
+      backup,
+      proves,
+      card: this.card.digest,
+      startedAt: this.now,
+      reason: '',
+    };
+    this.launches.push({ ...run, code: this.code, text: this.edits });
+    return { type: 'launched', run };
+  }
+
+  watch({ run }, { verdict = 'pass', failure, ending, noEvidence, meddles, writes = true, weakens, strays, finding }) {
+    const launched = this.launches.find(({ id }) => id === run.id);
+    const kind = roles.get(run.role).writes;
+    const changed = kind !== 'nothing' && writes ? [weakens ? 'test/old' : `${run.role}/${this.hashes}`] : [];
+    const checks =
+      weakens && changed.length > 0
+        ? [{ id: 'S1.M1', path: 'test/old', why: 'edited', inStep: false }]
+        : this.job.candidate.checks;
+    const candidate = changed.length > 0 ? this.newCandidate(checks) : this.job.candidate;
+    const wider = strays && kind !== 'nothing' ? { paths: ['lib/x'], candidate: this.newCandidate(checks) } : undefined;
+    if (changed.length > 0 && kind === 'targets') this.changeCode();
+    if (changed.includes('test/old'))
+      for (const pass of this.passes) pass.ids = pass.ids.filter((id) => id !== 'S1.M1');
+
+    const proofs = noEvidence ? [] : run.proves.map((id) => ({ id, ref: 'src/a', note: '', found: 'diff' }));
+    const findings = finding || verdict === 'revise' ? [{ ids: [], problem: `Fault ${this.hashes}` }] : [];
+    const tampered = meddles && kind === 'nothing' ? ['src/a'] : [];
+    const result = { verdict, summary: 'Said.', evidence: [], findings };
+    const outcome = failure
+      ? { kind: 'failure', failure }
+      : ending
+        ? { kind: ending, cause: 'Silence.' }
+        : { kind: 'result', result };
+    const clean = tampered.length === 0 && (kind === 'targets' || findings.length === 0);
+    if (outcome.kind === 'result' && verdict === 'pass' && clean && run.role !== 'main') {
+      this.passes.push({
+        role: run.role,
+        ids: proofs.map(({ id }) => id),
+        code: kind === 'targets' ? this.code : launched.code,
+        text: launched.text,
+      });
+    }
+    const added = changed.filter((path) => path !== 'test/old');
+    const inspection = {
+      candidate,
+      changed,
+      added,
+      setAside: tampered,
+      tampered,
+      wider,
+      proofs,
+      badRefs: [],
+      settings: [],
+    };
+    return {
+      type: 'run-ended',
+      run: run.id,
+      outcome,
+      usage: { inputTokens: 100, cost: 0.1 },
+      ms: 10,
+      inspection,
+      message: 'Do it',
+    };
+  }
+
+  gates({ commands }, { red }) {
+    return {
+      type: 'gated',
+      tree: this.job.candidate.tree,
+      results: this.runGates(this.job.candidate.tree, commands, red),
+    };
+  }
+
+  'try-wider'({ commands }, { red }) {
+    return { type: 'wider-gated', results: this.runGates(this.job.wider.candidate.tree, commands, red) };
+  }
+
+  /** The ways in which a commit does not land. */
+  commit(_, { conflict, red, meddles }) {
+    if (red) return { type: meddles ? 'content-refused' : 'message-refused', output: 'No.' };
+    if (meddles)
+      return { type: 'reformatted', candidate: { ...this.job.candidate, tree: this.newHash() }, paths: ['src/a'] };
+    return this['catch-up'](undefined, { conflict });
+  }
+
+  runGates(tree, commands, red) {
+    const results = commands.map((command, index) => ({
+      command,
+      status: red && index === commands.length - 1 ? red : 'green',
+      ms: 1,
+      log: '',
+    }));
+    for (const { command, status } of results) if (status === 'green') this.green.add(`${tree} ${command}`);
+    return results;
+  }
+
+  /** What a role wrote before its verdict is covered by that verdict. */
+  changeCode(author) {
+    for (const pass of this.passes) if (pass.role === author && pass.code === this.code) pass.code += 1;
+    this.code += 1;
+  }
+
+  newHash() {
+    return hashOf(this.hashes++);
+  }
+
+  newCandidate(checks) {
+    return { ...emptyCandidate(this.newHash(), rulesDigest(this.card, this.config)), files: 1, checks };
+  }
+}
