@@ -1,6 +1,10 @@
 import type { Project } from '../base/project.ts';
 import { clip, oneLine, plainText } from '../base/text.ts';
 import { recentSubjects, stepLabel } from '../lanes/history.ts';
+import type { Card } from '../memory/plan.ts';
+
+/** To be tried in turn. */
+export type Messages = [string, ...string[]];
 
 const CONVENTIONAL = /^[a-z]+(\([^)]*\))?!?: /;
 // Forges read these anywhere in a message, and git takes `---` for the start of a patch.
@@ -29,7 +33,8 @@ export async function subjectInStyle(project: Project, tip: string, type: string
   return clip(subjects.length > 2 && most(/^\p{Ll}/u) ? lower : plain, MAX_SUBJECT);
 }
 
-export const typeOfChange = (title: string): string => (/^(fix|mend|repair|correct)\b/i.test(title) ? 'fix' : 'feat');
+export const subjectOfCard = (project: Project, tip: string, { id, title }: Card): Promise<string> =>
+  subjectInStyle(project, tip, /^(fix|mend|repair|correct)\b/i.test(title) ? 'fix' : 'feat', title || id);
 
 /** In a paragraph of its own, so that no line of the message joins the trailers. */
 export const withTrailer = (project: Project, message: string, key: string, step: string): string =>

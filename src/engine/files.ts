@@ -1,11 +1,13 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import { configSources, loadConfig } from '../config/load.ts';
+import { configPath } from '../config/settings-file.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
-import { statePath, stepsPath } from '../memory/paths.ts';
+import { readDecisions } from '../memory/decisions.ts';
+import { decisionsPath, statePath, stepsPath } from '../memory/paths.ts';
 import { readState } from '../memory/state-file.ts';
 import { parsePlan } from '../memory/steps.ts';
 import type { Files } from '../policy/files.ts';
@@ -18,15 +20,43 @@ const cachedPlan = cachedByStat(
 );
 const cachedConfig = cachedByStat(
   ({ memoryDir }) => configSources(memoryDir),
-  ({ memoryDir }) => loadConfig(memoryDir, HARNESS_NAMES),
+  ({ memoryDir }) => {
+    checkSettingsStayed(configPath(memoryDir));
+    return loadConfig(memoryDir, HARNESS_NAMES);
+  },
 );
+const checkDecisions = cachedByStat((project) => [decisionsPath(project)], readDecisions);
 export const currentState = cachedByStat((project) => [statePath(project)], readState);
 
 /** The files as they are now. Cheap to call often: a part that has not changed is the same object as before. */
 export function readFiles(project: Project): Files {
   const files = { plan: cachedPlan(project), state: currentState(project), config: cachedConfig(project) };
   checkProfiles(project, files);
+  checkDecisions(project);
   return files;
+}
+
+/** Nothing while a file is broken. */
+export function whileReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof FileError) return undefined;
+    throw error;
+  }
+}
+
+const settingsSeen = new Set<string>();
+
+/** A stash or a switch of branch can take the settings away, and steps would then land without their gates. */
+function checkSettingsStayed(file: string): void {
+  if (existsSync(file)) settingsSeen.add(file);
+  else if (settingsSeen.has(file))
+    throw new FileError({
+      file,
+      line: 1,
+      cause: 'This file is gone. Put it back, or leave an empty one for the defaults.',
+    });
 }
 
 function checkProfiles(project: Project, { plan, config }: Files): void {
@@ -43,7 +73,8 @@ const SETTLED_MS = 20;
 function cachedByStat<Value>(sources: (project: Project) => string[], read: (project: Project) => Value) {
   let last: { stamp: string; value: Value } | undefined;
   return (project: Project): Value => {
-    const stats = sources(project).map((path) => statSync(path, { throwIfNoEntry: false }));
+    // What cannot even be looked at is for the reader to explain.
+    const stats = sources(project).map((path) => (existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined));
     const stamp = [
       project.memoryDir,
       ...stats.map((stat) => stat && `${stat.ino} ${stat.size} ${stat.ctimeMs}`),

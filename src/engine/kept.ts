@@ -5,11 +5,17 @@ import { CANDIDATE, type KeptWork, keep, keptRef, pin } from '../lanes/refs.ts';
 import type { Job } from '../memory/state.ts';
 
 const SET_ASIDE = 'Set aside';
+const SHELVED = 'Shelved';
+const STRANDED = 'stranded-';
 
 type Step = Pick<Job, 'id' | 'base'>;
 
 export const keepCandidate = (project: Project, { id, base }: Step, tree: string): Promise<string> =>
   keep(project, keptRef(project, id, CANDIDATE), tree, base, `The work on ${id}`);
+
+/** The work of a job that ends without landing. It stays marked so until a later job takes it up. */
+export const keepShelved = (project: Project, { id, base }: Step, tree: string): Promise<string> =>
+  keep(project, keptRef(project, id, CANDIDATE), tree, base, `${SHELVED}: the work on ${id}`);
 
 /** All that a run left, whether or not it may land. */
 export const keepSnapshot = (
@@ -28,14 +34,11 @@ export const keepSnapshot = (
   );
 
 /** A commit that a changed ref of the Human's no longer reaches. */
-export const keepStranded = (
-  project: Project,
-  step: string,
-  run: string,
-  index: number,
-  commit: string,
-): Promise<void> => pin(project, keptRef(project, step, `${run}.ref-${index}`), commit);
+export const keepStranded = (project: Project, step: string, commit: string): Promise<void> =>
+  pin(project, keptRef(project, step, STRANDED + commit.slice(0, 10)), commit);
 
-/** Even once its step has landed. */
-export const isUnlanded = ({ name, subject }: KeptWork): boolean =>
-  subject.startsWith(SET_ASIDE) || /\.ref-\d+$/.test(name);
+export const isStranded = ({ name }: KeptWork): boolean => name.startsWith(STRANDED);
+
+/** Even once its card is done. */
+export const isUnlanded = (work: KeptWork): boolean =>
+  isStranded(work) || [SET_ASIDE, SHELVED].some((mark) => work.subject.startsWith(mark));

@@ -2,13 +2,13 @@
 import { readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import type { Config } from '../config/types.ts';
-import { endRun } from '../harness/processes.ts';
-import { redact } from '../harness/secrets.ts';
 import { committablePath } from '../lanes/checkout.ts';
-import { type CommitResult, commitLane } from '../lanes/commit.ts';
+import { type CommitResult, commitLane, stageFiles } from '../lanes/commit.ts';
 import { dropGateOutput } from '../lanes/ignored.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
-import { type Site, siteEnv, uniqueName } from '../verify/site.ts';
+import type { Site } from '../verify/site.ts';
+import type { Messages } from './commit-message.ts';
+import { hookRunner } from './hooks.ts';
 
 /** The memory files as the commit is to hold them, by their path from the top of the repository. */
 export async function memoryToCommit(
@@ -26,11 +26,18 @@ export async function memoryToCommit(
   return texts;
 }
 
-/** Commits a lane that has just been readied, and ends whatever the hooks leave running. */
-export async function commitWithMemory(site: Site, message: string, extra: Map<string, string>): Promise<CommitResult> {
-  const mark = `commit.${uniqueName()}`;
-  const env = { ...siteEnv(site), PITWALL_RUN: mark };
-  const result = await commitLane(site.lane, { message, extra, env, timeoutMs: site.config.limits.gate });
-  await Promise.all([endRun(mark), dropGateOutput(site.lane)]);
-  return 'commit' in result ? result : { ...result, output: redact(result.output) };
+/** Commits a lane that has just been readied, with the first of the messages that the hooks accept. */
+export async function commitWithMemory(
+  site: Site,
+  [message, ...others]: Messages,
+  memory: Map<string, string>,
+): Promise<CommitResult> {
+  await stageFiles(site.lane, memory);
+  let result = await commitLane(site.lane, message, hookRunner(site));
+  for (const other of others) {
+    if ('commit' in result || result.refusal?.hook !== 'commit-msg') break;
+    result = await commitLane(site.lane, other, hookRunner(site));
+  }
+  await dropGateOutput(site.lane);
+  return result;
 }

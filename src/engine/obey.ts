@@ -16,10 +16,10 @@ import { record } from './journal.ts';
 import { saveState } from './save-state.ts';
 
 /** Carries out an order for whoever holds the lock, be it the engine or a command. Gives the reply. */
-export async function obey(project: Project, given: Order): Promise<string> {
+export async function obey(project: Project, given: Order, { checking = false } = {}): Promise<string> {
   if (given.type === 'pause') {
     const before = currentState(project);
-    const { state, reply } = pause(before, given);
+    const { state, reply } = pause(before, given, checking);
     saveState(project, before, state);
     if (!before.paused || given.now) record(project, { type: 'notice', text: reply });
     return reply;
@@ -27,7 +27,7 @@ export async function obey(project: Project, given: Order): Promise<string> {
   const { settings } = rule(readFiles(project), given, Date.now());
   const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
   if (settings) await restoreSettings(project, settings);
-  const rewound = order.type === 'rewind' ? await (await import('./rewind.ts')).rewindCode(project, order.step) : '';
+  const rewound = order.type === 'rewind' ? await (await import('./rewind.ts')).rewindCode(project, order) : '';
 
   // From here on nothing is awaited, so no event can come between the reading and the writing.
   const [files, at] = [readFiles(project), Date.now()];

@@ -8,6 +8,7 @@ import { open } from './effects/open.ts';
 import { prepare } from './effects/prepare.ts';
 import { closeAudit, shelve } from './effects/shelve.ts';
 import { watch } from './effects/watch.ts';
+import { inTurnToLand } from './in-turn.ts';
 import type { Done, Task } from './task.ts';
 
 const EFFECTS: { [Type in Effect['type']]: (task: Task, effect: Effect & { type: Type }) => Done } = {
@@ -20,7 +21,7 @@ const EFFECTS: { [Type in Effect['type']]: (task: Task, effect: Effect & { type:
   gates,
   'try-wider': tryWider,
   commit,
-  land,
+  land: (task) => inTurnToLand(task.project, () => land(task)),
   shelve,
   'close-audit': closeAudit,
 };

@@ -1,51 +1,68 @@
 // What changed in the repository itself while a worker ran. It may be the worker's doing or the Human's.
 import { join } from 'node:path';
-import { digestOf } from '../base/digest.ts';
 import { shortHash } from '../base/format.ts';
 import { runDir } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import { readJson, writeJson } from '../harness/run-files.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { isAncestor } from '../lanes/repository.ts';
-import { changedKeys, isGuarded, noteShared, type Setting, type Shared, undoWorkersMove } from '../lanes/shared.ts';
+import {
+  changedRefs,
+  changedSettings,
+  isGuarded,
+  isOnBranchOrTag,
+  madeInLane,
+  moveBack,
+  noteShared,
+  type Setting,
+  type Shared,
+  settingName,
+} from '../lanes/shared.ts';
 import type { Job, Run } from '../memory/state.ts';
 import { keepStranded } from './kept.ts';
 import { notice, type Task } from './task.ts';
 
 const sharedFile = (dir: string): string => join(dir, 'repository.json');
 
-/** A remote's URL or an HTTP header can hold a password. */
-const withoutCredentials = ({ refs, settings }: Shared): Shared => ({
-  refs,
-  settings: Object.fromEntries(
-    Object.entries(settings).map(([key, value]) => [key, isGuarded(key) ? value : digestOf(value)]),
-  ),
-});
-
-export const saveShared = (dir: string, shared: Shared): void => writeJson(sharedFile(dir), withoutCredentials(shared));
+export const saveShared = (dir: string, shared: Shared): void => writeJson(sharedFile(dir), shared);
 
 /** Reports the changes, keeps any commit that they left unreachable, and gives the guarded settings as they were. */
 export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): Promise<Setting[]> {
   const { project } = task;
   const before = readJson<Shared>(sharedFile(runDir(project, run.id)));
   if (!before) return [];
-  const after = withoutCredentials(await noteShared(project));
-  const settings = changedKeys(before.settings, after.settings);
-  const reported = [...settings.map((key) => `the setting ${key}`)];
+  const after = await noteShared(project);
+  const settings = changedSettings(before, after);
+  const reported = [...new Set(settings.map((setting) => `the setting ${settingName(setting)}`))];
 
-  for (const [index, ref] of changedKeys(before.refs, after.refs).entries()) {
+  for (const ref of changedRefs(before, after)) {
     const [from, to] = [before.refs[ref], after.refs[ref]];
     const isOwnBranch = ref === `refs/heads/${job.branch}`;
-    if (isOwnBranch && from && to && lane.isWhole && (await undoWorkersMove(lane, job.branch, from, to))) {
-      notice(
-        task,
-        `The worker moved ${job.branch} to its own commit ${shortHash(to)}. It is back at ${shortHash(from)}.`,
-      );
-    } else if (from && !(to && (await isAncestor(project, from, to)))) {
-      await keepStranded(project, job.id, run.id, index, from);
+    if (isOwnBranch && from && to && (await undoWorkersMove(task, lane, job.branch, from, to))) continue;
+    if (!from) reported.push(`${ref} (new)`);
+    else if (isOwnBranch && to && (await isAncestor(project, from, to))) continue;
+    else if (await isOnBranchOrTag(project, from)) reported.push(`${ref} (it was ${shortHash(from)})`);
+    else {
+      await keepStranded(project, job.id, from);
       reported.push(`${ref} (it was ${shortHash(from)}, which is kept)`);
-    } else if (!isOwnBranch) reported.push(ref);
+    }
   }
   if (reported.length > 0) notice(task, `Changed in the repository during the run: ${listOf(reported, 10)}.`);
-  return settings.filter(isGuarded).map((key) => ({ key, value: before.settings[key] }));
+  return settings.filter(isGuarded);
+}
+
+/** Only while the worker's commit is the tip: what lies on top of it is somebody else's. */
+async function undoWorkersMove(task: Task, lane: Lane, branch: string, from: string, to: string): Promise<boolean> {
+  const made = await madeInLane(lane, from, to);
+  if (made.includes(to)) {
+    await moveBack(task.project, `refs/heads/${branch}`, from, to);
+    notice(task, `The worker moved ${branch} to its own commit ${shortHash(to)}. It is back at ${shortHash(from)}.`);
+  } else if (made.length > 0) {
+    const commits = listOf(made.map(shortHash));
+    notice(
+      task,
+      `The worker put ${commits} on ${branch} unchecked, and later commits lie on top. Review or revert it.`,
+    );
+  }
+  return made.includes(to);
 }

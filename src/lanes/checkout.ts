@@ -41,5 +41,6 @@ export async function committablePath({ root }: Project, file: string): Promise<
   const ignored = await tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`], {
     env: { GIT_LITERAL_PATHSPECS: '0' },
   });
-  return ignored.ok ? undefined : path;
+  // It fails in another way for a path inside a submodule.
+  return ignored.exitCode === 1 ? path : undefined;
 }

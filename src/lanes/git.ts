@@ -8,13 +8,14 @@ export interface GitOptions {
   maxBuffer?: number;
   /** Keep the last line feed. */
   exact?: boolean;
-  /** A folder of hooks to run, or true for the repository's own setting. Without it no hook runs. */
-  hooks?: string | true;
+  /** Leave `core.hooksPath` as the repository has it. Without this no hook runs. */
+  hooks?: true;
   timeout?: number;
 }
 
 export interface GitResult {
   ok: boolean;
+  exitCode?: number;
   stdout: string;
   stderr: string;
   cut: boolean;
@@ -35,9 +36,8 @@ export async function askGit(cwd: string, args: string[], options?: GitOptions):
 
 export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const { hooks, env, exact, encoding = 'utf8', ...rest } = options;
-  // A hook inherits the environment, and must find git behaving as usual.
-  const strict = hooks ? {} : { GIT_LITERAL_PATHSPECS: '1', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1' };
-  const hooksPath = hooks === true ? [] : ['-c', `core.hooksPath=${hooks ?? '/dev/null'}`];
+  const strict = { GIT_LITERAL_PATHSPECS: '1', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1' };
+  const hooksPath = hooks ? [] : ['-c', 'core.hooksPath=/dev/null'];
   const result = await execa('git', [...hooksPath, ...args], {
     cwd,
     env: { ...strict, GIT_TERMINAL_PROMPT: '0', PWD: cwd, ...env },
@@ -51,10 +51,19 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
   const notStarted = result.failed && result.exitCode === undefined && !result.isMaxBuffer;
   return {
     ok: !result.failed,
+    exitCode: result.exitCode,
     stdout: text(result.stdout, encoding),
     stderr: text(result.stderr, 'utf8') || (notStarted ? (result.shortMessage ?? '') : ''),
     cut: result.isMaxBuffer,
   };
+}
+
+/** What a query to `git config` finds. A key comes once for each of its values. */
+export async function configEntries(cwd: string, query: string[]): Promise<{ key: string; value: string }[]> {
+  return fields((await askGit(cwd, ['config', '-z', ...query], { hooks: true })) ?? '').map((entry) => {
+    const [key = '', ...value] = entry.split('\n');
+    return { key, value: value.length > 0 ? value.join('\n') : 'true' };
+  });
 }
 
 /** The fields of `-z` output. */

@@ -52,3 +52,10 @@ export async function patchBetween(project: Project, from: string, to: string, p
 export async function recentSubjects(project: Project, tip: string): Promise<string[]> {
   return lines(await git(project.root, ['log', '--no-show-signature', '--no-merges', '-20', '--format=%s', tip, '--']));
 }
+
+/** Whether a commit also landed other steps, as it does once the Human has squashed them into one. */
+export async function holdsOtherSteps(project: Project, id: string, commit: string): Promise<boolean> {
+  const message = await git(project.root, ['log', '--no-show-signature', '-1', '--format=%B', commit, '--']);
+  const trailers = lines(message).filter((line) => line.trim().startsWith(`${STEP_TRAILER}: `));
+  return trailers.some((line) => line.trim() !== `${STEP_TRAILER}: ${stepLabel(project, id)}`);
+}

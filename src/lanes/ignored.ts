@@ -2,7 +2,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from '../base/project.ts';
-import { fields, git } from './git.ts';
+import { askGit, fields, git } from './git.ts';
 import type { Lane } from './lane.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
@@ -44,20 +44,14 @@ export async function dropGateOutput(lane: Lane): Promise<void> {
 
 /** Copies in the Human's ignored files that `.worktreeinclude` names, unless the lane has them as they are. */
 export async function copyIncluded(lane: Lane): Promise<void> {
-  const { root, dir } = lane.project;
-  const folders = [...new Set([root, dir])].filter((folder) => existsSync(join(folder, INCLUDE_FILE)));
-  if (folders.length === 0) return;
-  const named = await Promise.all(folders.map(filesNamedIn));
-  const input = named
-    .flat()
-    .map((path) => `${path}\0`)
-    .join('');
-  // check-ignore takes no literal pathspecs, and exits 1 when nothing is ignored.
-  const ignored = await git(root, ['check-ignore', '-z', '--stdin'], {
-    input,
-    env: { GIT_LITERAL_PATHSPECS: '0' },
-  }).catch(() => '');
-  const stale = fields(ignored).filter((path) => !sameFile(join(root, path), join(lane.dir, path)));
+  const { root } = lane.project;
+  const [included, earlier] = [await filesToInclude(lane), lane.notes.included ?? []];
+  if (included.join() !== earlier.join()) {
+    const wanted = new Set([...included, ...(await trackedIn(lane))]);
+    for (const path of earlier) if (!wanted.has(path)) rmSync(join(lane.dir, path), { recursive: true, force: true });
+    lane.note({ included });
+  }
+  const stale = included.filter((path) => !sameFile(join(root, path), join(lane.dir, path)));
   for (const path of stale) {
     rmSync(join(lane.dir, path), { recursive: true, force: true });
     cpSync(join(root, path), join(lane.dir, path), {
@@ -69,10 +63,20 @@ export async function copyIncluded(lane: Lane): Promise<void> {
   if (stale.length > 0) adopt(lane, await straysIn(lane));
 }
 
-async function filesNamedIn(folder: string): Promise<string[]> {
-  const patterns = `--exclude-from=${join(folder, INCLUDE_FILE)}`;
-  return fields(await git(folder, ['ls-files', '-z', '--full-name', '--others', '--ignored', patterns]));
+async function filesToInclude(lane: Lane): Promise<string[]> {
+  const { root, dir } = lane.project;
+  if (![root, dir].some((folder) => existsSync(join(folder, INCLUDE_FILE)))) return [];
+  const named = ['ls-files', '-z', '--others', '--ignored', `--exclude-per-directory=${INCLUDE_FILE}`];
+  // check-ignore takes no literal pathspecs, and exits 1 when nothing is ignored.
+  const ignored = await askGit(root, ['check-ignore', '-z', '--stdin'], {
+    input: await git(root, named),
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  const tracked = new Set(await trackedIn(lane));
+  return fields(ignored ?? '').filter((path) => !tracked.has(path));
 }
+
+const trackedIn = async (lane: Lane): Promise<string[]> => fields(await lane.git(['ls-files', '-z']));
 
 function sameFile(original: string, copy: string): boolean {
   const [a, b] = [original, copy].map((path) => lstatSync(path, { throwIfNoEntry: false }));

@@ -9,6 +9,10 @@ interface LaneNotes {
   gitDir: string;
   /** The ignored paths that belong there, each with a stamp that shows a change. Folders end in a slash. */
   ignored: Record<string, string>;
+  /** The files that were copied in from the checkout. */
+  included?: string[];
+  /** The worktree's own git settings, as git made them. */
+  settings?: string;
   /** The last setup that succeeded. */
   setup?: { command: string; tree: string };
 }
@@ -26,6 +30,8 @@ const WATCHFUL = [
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
 
+const OWN_SETTINGS = 'config.worktree';
+
 const LEFT_BY_GIT = [
   'index.lock',
   'HEAD.lock',
@@ -37,6 +43,8 @@ const LEFT_BY_GIT = [
   'rebase-merge',
   'rebase-apply',
   'sequencer',
+  'info/sparse-checkout',
+  OWN_SETTINGS,
 ];
 
 /** A worktree that Pitwall owns. Main looks at it through an index of its own, which no worker touches. */
@@ -97,6 +105,9 @@ export class Lane {
     copyIndex(this.#index, env.GIT_INDEX_FILE);
     await this.#unnestRepositories(env);
     await this.git(['add', '--all'], { env });
+    // They often hold secrets, and the lane's own .gitignore may not cover them.
+    const input = (this.#notes?.included ?? []).map((path) => `${path}\0`).join('');
+    if (input) await this.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input });
     return this.git(['write-tree'], { env });
   }
 
@@ -124,7 +135,8 @@ export class Lane {
     // Forced twice, it replaces the record of a lane that was deleted or left half made. A prune would take the Human's too.
     const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', '--force', '--force', this.dir, base];
     await git(this.project.root, [...WATCHFUL, ...add]);
-    this.note({ gitDir: await git(this.dir, ['rev-parse', '--absolute-git-dir']) });
+    const gitDir = await git(this.dir, ['rev-parse', '--absolute-git-dir']);
+    this.note({ gitDir, settings: readIfThere(join(gitDir, OWN_SETTINGS)) });
     await git(this.dir, [...WATCHFUL, 'read-tree', '--empty'], { env: { GIT_INDEX_FILE: this.#index } });
   }
 
@@ -140,11 +152,15 @@ export class Lane {
   }
 
   #tidy(): void {
-    const { gitDir } = this.notes;
+    const { gitDir, settings } = this.notes;
     const link = join(this.dir, '.git');
     const litter = [...LEFT_BY_GIT.map((name) => join(gitDir, name)), `${this.#index}.lock`];
     for (const path of [...litter, link]) rmSync(path, { recursive: true, force: true });
     writeFileSync(link, `gitdir: ${gitDir}\n`);
+    if (settings) writeFileSync(join(gitDir, OWN_SETTINGS), settings);
+    // From here on the reflog shows what a worker commits. Git appends to one that exists, whatever the settings.
+    mkdirSync(join(gitDir, 'logs'), { recursive: true });
+    writeFileSync(join(gitDir, 'logs', 'HEAD'), '');
   }
 
   /** Git would record a nested repository as a bare pointer, and the files in it would be lost. */

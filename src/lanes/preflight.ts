@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
-import { hooksFolder, isExecutable } from './commit.ts';
 import { askGit, tryGit } from './git.ts';
+import { judgingHooks } from './hooks.ts';
 import { checkedOutBranch, DETACHED } from './repository.ts';
 
 export interface GitProblem {
@@ -55,10 +53,7 @@ async function signingProblem({ root }: Project): Promise<GitProblem | undefined
 }
 
 async function hookProblem(project: Project): Promise<GitProblem | undefined> {
-  const folder = await hooksFolder(project);
-  const idle = ['pre-commit', 'commit-msg']
-    .map((name) => join(folder, name))
-    .find((hook) => existsSync(hook) && !isExecutable(hook));
+  const idle = (await judgingHooks(project)).find(({ executable }) => !executable)?.file;
   if (!idle) return undefined;
   return { text: `The hook ${idle} is not executable, so git skips it.`, fix: 'Run `chmod +x` on it.', fatal: false };
 }

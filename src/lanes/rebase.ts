@@ -1,4 +1,5 @@
-import { fields } from './git.ts';
+import type { Project } from '../base/project.ts';
+import { fields, git } from './git.ts';
 import type { Lane } from './lane.ts';
 import { fromProject } from './repository.ts';
 
@@ -21,8 +22,16 @@ export async function replay(
     entry.slice(entry.indexOf('\t') + 1),
   );
   if (!picked.ok && unmerged.length === 0) throw new Error(`git ${how} failed: ${picked.stderr}`);
+  // A snapshot would also take each submodule's commit from the lane, where it may be an older one.
+  if (unmerged.length > 0) await lane.git(['add', '--all', '--force', '--', ...unmerged]);
   return {
-    tree: await lane.snapshot(),
+    tree: await lane.git(['write-tree']),
     conflicts: [...new Set(unmerged)].map((path) => fromProject(lane.project, path)),
   };
+}
+
+/** The files in which a commit adds or removes conflict markers. */
+export async function filesWithMarkers(project: Project, commit: string): Promise<string[]> {
+  const query = ['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', '-G^(<{7,}|>{7,}) ', commit];
+  return fields(await git(project.root, query)).map((path) => fromProject(project, path));
 }

@@ -53,8 +53,8 @@ export async function pin(project: Project, ref: string, commit: string): Promis
 
 /** Oldest first. */
 export async function listKept(project: Project, key = project.key): Promise<KeptWork[]> {
-  const format = '--format=%(refname)%00%(objectname)%00%(committerdate:unix)%00%(subject)';
-  const output = await git(project.root, ['for-each-ref', '--sort=committerdate', format, refFolder(key)]);
+  const format = '--format=%(refname)%00%(objectname)%00%(creatordate:unix)%00%(subject)';
+  const output = await git(project.root, ['for-each-ref', '--sort=creatordate', format, refFolder(key)]);
   return lines(output).map((line) => {
     const [ref = '', commit = '', seconds, subject = ''] = line.split('\0');
     const [step = '', name = ''] = ref.split('/').slice(3).map(decodeURIComponent);

@@ -39,8 +39,10 @@ export const treeOf = (project: Project, revision: string): Promise<string> =>
 
 export async function tipOf(project: Project, branch: string): Promise<string> {
   const tip = await commitOf(project, `refs/heads/${branch}`);
-  if (!tip) throw new Error(`The branch ${branch} no longer exists. Make it again with \`git branch ${branch}\`.`);
-  return tip;
+  if (tip) return tip;
+  throw new Error(
+    `The branch ${branch} no longer exists. Make it again with \`git branch ${branch}\`, or park and reopen the step to move its work to the current branch.`,
+  );
 }
 
 /** The branch that a new step lands on: the one in the settings, made from HEAD if need be, or the checkout's own. */

@@ -1,27 +1,36 @@
 // A lane shares its refs, stash and settings with the checkout, so a worker can change the Human's.
+import { digestOf } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
-import { askGit, fields, git, lines } from './git.ts';
+import { askGit, configEntries, git, lines } from './git.ts';
 import type { Lane } from './lane.ts';
+
+export interface Setting {
+  key: string;
+  /** Absent if the key is not set. */
+  value?: string;
+  /** It is in the user's own file, not the repository's. */
+  global?: boolean;
+}
 
 export interface Shared {
   /** Commits by ref, and by `stash <commit>` for each stash entry. */
   refs: Record<string, string>;
-  settings: Record<string, string>;
-}
-
-export interface Setting {
-  key: string;
-  value?: string;
+  /** Only a guarded setting has its real value, since a remote's URL or an HTTP header can hold a password. */
+  settings: Setting[];
 }
 
 // These decide in whose name, through which hooks and with what content a step is committed.
 const GUARDED =
   /^((user|author|committer|gpg|filter|include|includeif)\.|commit\.gpgsign$|core\.(hookspath|bare|worktree)$)/;
 
+// The reflog's words for a new commit, as against a move to one that was there.
+const MAKES_COMMIT = /^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|squash|fixup|continue)\):|: Merge made by/;
+
 export async function noteShared({ root }: Project): Promise<Shared> {
-  const [refs, settings] = await Promise.all([
+  const [refs, local, global] = await Promise.all([
     git(root, ['for-each-ref', '--format=%(refname) %(objectname)', 'refs/heads', 'refs/tags', 'refs/stash']),
-    git(root, ['config', '--local', '--list', '-z']),
+    configEntries(root, ['--local', '--list']),
+    configEntries(root, ['--global', '--list']),
   ]);
   const named = lines(refs).map((line) => line.split(' '));
   const stashes = refs.includes('refs/stash ')
@@ -32,41 +41,51 @@ export async function noteShared({ root }: Project): Promise<Shared> {
       ...named.filter(([ref]) => ref !== 'refs/stash'),
       ...stashes.map((hash) => [`stash ${hash.slice(0, 7)}`, hash]),
     ]),
-    settings: Object.fromEntries(
-      fields(settings).map((entry) => [entry.split('\n', 1)[0], entry.replace(/^.*\n?/, '')]),
-    ),
+    settings: [
+      ...local.map((setting) => (isGuarded(setting) ? setting : { ...setting, value: digestOf(setting.value) })),
+      ...global.filter(isGuarded).map((setting) => ({ ...setting, global: true })),
+    ],
   };
 }
 
-export const changedKeys = (before: Record<string, string>, after: Record<string, string>): string[] =>
-  Object.keys({ ...before, ...after }).filter((key) => before[key] !== after[key]);
+export const changedRefs = (before: Shared, after: Shared): string[] =>
+  Object.keys({ ...before.refs, ...after.refs }).filter((ref) => before.refs[ref] !== after.refs[ref]);
 
-export const isGuarded = (key: string): boolean => GUARDED.test(key);
+/** The settings that differ, as they were before. */
+export function changedSettings(before: Shared, after: Shared): Setting[] {
+  const names = new Map([...before.settings, ...after.settings].map((setting) => [settingName(setting), setting]));
+  return [...names].flatMap(([name, { value, ...unset }]) => {
+    const [was = [], is] = [before, after].map(({ settings }) => settings.filter((each) => settingName(each) === name));
+    if (JSON.stringify(was) === JSON.stringify(is)) return [];
+    return was.length > 0 ? was : [unset];
+  });
+}
+
+export const settingName = ({ key, global }: Setting): string => (global ? `global ${key}` : key);
+
+export const isGuarded = ({ key }: Setting): boolean => GUARDED.test(key);
 
 export async function restoreSettings({ root }: Project, settings: Setting[]): Promise<void> {
-  for (const { key, value } of settings) {
-    await askGit(root, ['config', '--local', '--unset-all', '--', key]);
-    if (value !== undefined) await git(root, ['config', '--local', '--', key, value]);
-  }
+  const config = ({ global }: Setting) => ['config', global ? '--global' : '--local'];
+  for (const each of settings) await askGit(root, [...config(each), '--unset-all', '--', each.key]);
+  for (const each of settings)
+    if (each.value !== undefined) await git(root, [...config(each), '--add', '--', each.key, each.value]);
 }
 
-/** Takes a branch back from a commit that a worker made in the lane, which nobody has checked. */
-export async function undoWorkersMove(lane: Lane, branch: string, from: string, to: string): Promise<boolean> {
-  const reflog = await lane.tryGit(['log', '--no-show-signature', '--walk-reflogs', '-100', '--format=%H %gs', 'HEAD']);
-  if (!lines(reflog.stdout).some((entry) => entry.startsWith(`${to} commit`))) return false;
-  await git(lane.project.root, ['update-ref', '-m', "pitwall: undo a worker's move", `refs/heads/${branch}`, from, to]);
-  return true;
+/** Those of a branch's new commits that were made in the lane since its last reset, which nobody has checked. */
+export async function madeInLane(lane: Lane, from: string, to: string): Promise<string[]> {
+  if (!lane.isWhole) return [];
+  const reflog = await lane.tryGit(['log', '--no-show-signature', '--walk-reflogs', '--format=%H%x00%gs', 'HEAD']);
+  const entries = lines(reflog.stdout).map((entry) => entry.split('\0'));
+  const made = new Set(entries.filter(([, action = '']) => MAKES_COMMIT.test(action)).map(([commit]) => commit));
+  if (made.size === 0) return [];
+  return lines(await git(lane.project.root, ['rev-list', `${from}..${to}`])).filter((commit) => made.has(commit));
 }
 
-/** An environment in which `git push` fails. */
-export function pushGuard({ settings }: Shared): Record<string, string> {
-  // Git applies pushInsteadOf only to remotes without a push URL of their own.
-  const pushUrls = Object.entries(settings).filter(([key]) => /^remote\..*\.pushurl$/.test(key));
-  const rules = [['pushInsteadOf', ''], ...pushUrls.map(([, url]) => ['insteadOf', url])];
-  const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
-  const variables = rules.flatMap(([key, value], index) => [
-    [`GIT_CONFIG_KEY_${first + index}`, `url.no-push://.${key}`],
-    [`GIT_CONFIG_VALUE_${first + index}`, value],
-  ]);
-  return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + rules.length) };
+export async function moveBack({ root }: Project, ref: string, from: string, to: string): Promise<void> {
+  await git(root, ['update-ref', '-m', "pitwall: undo a worker's move", ref, from, to]);
+}
+
+export async function isOnBranchOrTag({ root }: Project, commit: string): Promise<boolean> {
+  return Boolean(await askGit(root, ['for-each-ref', '--count=1', '--contains', commit, 'refs/heads', 'refs/tags']));
 }

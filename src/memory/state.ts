@@ -180,7 +180,9 @@ const questionSchema = z.object({
   /** For a model failure: what failed, how the role's slots were set at the time, and when it is tried again. */
   outage: failureSchema.extend({ slot: slotSchema, backup: flag, setting: z.string(), retryAt: z.number() }).optional(),
   /** For git settings that changed during a run: what they were. No value means that the key was not set. */
-  settings: z.array(z.object({ key: z.string(), value: z.string().optional() })).optional(),
+  settings: z
+    .array(z.object({ key: z.string(), value: z.string().optional(), global: z.boolean().optional() }))
+    .optional(),
   /** For an offer that outlived its step: what landed. */
   landed: z.object({ branch: z.string(), base: hash, commit: hash }).optional(),
 });

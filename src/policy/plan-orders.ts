@@ -33,18 +33,19 @@ export function setStatus({ state, plan }: Files, { step, status, words }: Order
 }
 
 export function reject(files: Files, { step, words }: OrderOf<'reject'>): Ruling {
-  const { id } = landedCard(files, step, 'rejected');
-  carryOver(files.state, id, {
-    findings: [{ ids: [], problem: `The Human rejected this step as it landed: ${oneLine(words)}` }],
-  });
+  const { id, status } = restingCard(files, step);
+  if (status !== 'done') throw new UsageError(`${id} is ${status}. Only a finished step can be rejected.`);
+  addFinding(files, id, `The Human rejected this step as it landed: ${oneLine(words)}`);
   return reopening(files, id, 'rejected', words, `${id} is open again, with your reason as a finding. Its code stays.`);
 }
 
-/** The engine makes the commit that takes the code back. */
+/** The engine makes the commit that takes the code back. A card that is not done may have code from before. */
 export function rewind(files: Files, { step, words }: OrderOf<'rewind'>): Ruling {
-  const { id } = landedCard(files, step, 'rewound');
+  const { id, status } = restingCard(files, step);
   const dependents = dependentsOf(files.plan, id).map((card) => `${card.id} (${card.status})`);
   const warning = dependents.length > 0 ? ` These depend on it: ${listOf(dependents, 20)}.` : '';
+  if (words) addFinding(files, id, `The Human took back an earlier version of this step: ${oneLine(words)}`);
+  else if (status === 'open') return { state: files.state, reply: `${id} is open.${warning}` };
   return reopening(files, id, 'rewound', words, `${id} is open again.${warning}`);
 }
 
@@ -64,12 +65,15 @@ export function restore({ state, plan }: Files, { step, commit }: OrderOf<'resto
   };
 }
 
-function landedCard({ plan, state }: Files, step: string, verb: string): Card {
+function restingCard({ plan, state }: Files, step: string): Card {
   const card = findCard(plan, step);
-  if (card.status === 'done' && !jobOf(state, card.id)) return card;
-  throw new UsageError(
-    `${card.id} is ${jobOf(state, card.id) ? 'in flight' : card.status}. Only a finished step can be ${verb}.`,
-  );
+  if (jobOf(state, card.id)) throw new UsageError(`${card.id} is in flight. Let it land, or park it first.`);
+  return card;
+}
+
+function addFinding({ state }: Files, id: string, problem: string): void {
+  const earlier = state.reopened.find(({ step }) => step === id)?.findings ?? [];
+  if (!earlier.some((each) => each.problem === problem)) carryOver(state, id, { findings: [{ ids: [], problem }] });
 }
 
 function reopening({ state }: Files, id: string, verb: string, words: string, reply: string): Ruling {

@@ -2,6 +2,7 @@ import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
 import { secretsIn } from '../harness/secrets.ts';
+import { danglingSubmodules } from '../lanes/submodules.ts';
 import { type Change, changesBetween, readFromTree } from '../lanes/trees.ts';
 import type { Candidate, Check } from '../memory/state.ts';
 import type { Work } from '../policy/files.ts';
@@ -13,7 +14,7 @@ import { type Sides, whyWeakened } from './weakened.ts';
 
 export type Suspect = Omit<Check, 'id'>;
 
-const CONFLICT_MARKER = /^(<{7}|>{7}) /m;
+const markersIn = (text: string): number => text.match(/^(<{7,}|>{7,}) /gm)?.length ?? 0;
 
 /** All that Main reads from a tree's diff against the base. `suspects` are checks that this diff cannot show. */
 export async function measure(
@@ -26,7 +27,8 @@ export async function measure(
   const changes = await changesBetween(project, job.base, tree);
   // Git counts no lines in a binary file.
   const texts = changes.filter((change) => change.addedLines + change.removedLines > 0).map(({ path }) => path);
-  const [before, after, reach] = await Promise.all([
+  const [dangling, before, after, reach] = await Promise.all([
+    danglingSubmodules(project, changes),
     readFromTree(project, job.base, texts),
     readFromTree(project, tree, texts),
     reachOf([...gatesToLand(card, config), config.setup ?? ''], (paths) => readFromTree(project, job.base, paths)),
@@ -44,7 +46,10 @@ export async function measure(
     removed: changes.reduce((sum, change) => sum + change.removedLines, 0),
     rules: rulesDigest(card, config),
     checks: numbered(work, [...found, ...suspects, ...job.candidate.checks.filter(({ inStep }) => inStep)]),
-    flaws: changes.flatMap((change) => flawsIn(work, change.path, sidesOf(change))).slice(0, 20),
+    flaws: [
+      ...dangling.map((path) => `${oneLine(path)} points at a commit that the Human's copy of that submodule lacks`),
+      ...changes.flatMap((change) => flawsIn(work, change.path, sidesOf(change))),
+    ].slice(0, 20),
     blast: blastRadius(changes.map(({ path }) => path)),
   };
 }
@@ -66,7 +71,7 @@ function numbered({ job, card }: Work, suspects: Suspect[]): Check[] {
 function flawsIn({ job }: Work, path: string, { before, after }: Sides): string[] {
   const known = secretsIn(before);
   const leaks = secretsIn(after).filter((name) => !known.includes(name));
-  const unresolved = job.conflicts.includes(path) && CONFLICT_MARKER.test(after) && !CONFLICT_MARKER.test(before);
+  const unresolved = job.conflicts.length > 0 && markersIn(after) > markersIn(before);
   const flaws = [
     ...leaks.map((name) => `holds the value of the secret ${name}`),
     ...(unresolved ? ['still holds conflict markers'] : []),

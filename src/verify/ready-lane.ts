@@ -12,7 +12,9 @@ import { runCommand, type Site, uniqueName } from './site.ts';
 export async function readyLane(site: Site, base: string, tree: string): Promise<GateResult | undefined> {
   const { lane, step, config, report } = site;
   await lane.reset(base, tree);
-  await syncSubmodules(lane);
+  const stashed = await syncSubmodules(lane);
+  if (stashed.length > 0)
+    report.notice(`Changes inside a submodule cannot land, and were stashed in ${listOf(stashed)}.`);
   const folder = join(setAsideDir(lane.project), escapeName(step), uniqueName());
   const strays = await setAsideIgnored(lane, folder);
   if (strays.length > 0)
@@ -25,6 +27,7 @@ export async function readyLane(site: Site, base: string, tree: string): Promise
   report.ended(result);
   await adoptSetupOutput(lane);
   await lane.reset(base, tree);
+  await copyIncluded(lane);
   if (result.status !== 'green') return result;
   lane.note({ setup: { command: config.setup, tree } });
   return undefined;

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { MEMORY_FOLDER } from '../base/project.ts';
+import { existsSync, realpathSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
+import { MEMORY_FOLDER, type Project } from '../base/project.ts';
 import type { Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
+import { decisionsPath, stepsPath } from '../memory/paths.ts';
 import type { Work } from '../policy/files.ts';
 import { type Matcher, manifestOf, matcherOf } from './paths.ts';
 
@@ -33,7 +34,8 @@ export function scopeOf(work: Work, role: Role, lane: Lane, changed: string[]): 
   const isWritable = matcherOf(writablePaths(work, role), exists);
   const isHeldTest: Matcher = (path) =>
     role.writes === 'targets' && job.protectedTests.includes(path) && !job.conflicts.includes(path);
-  const forbids: Matcher = (path) => isMemory(path) || isProtected(path) || isHeldTest(path);
+  const isAnyMemory = memoryMatcher(lane.project);
+  const forbids: Matcher = (path) => isAnyMemory(path) || isProtected(path) || isHeldTest(path);
   const followsManifest: Matcher = (path) => {
     const manifest = manifestOf(path);
     if (!manifest || role.writes !== 'targets') return false;
@@ -48,6 +50,13 @@ export function scopeOf(work: Work, role: Role, lane: Lane, changed: string[]): 
 }
 
 export const isMemory: Matcher = (path) => path.toLowerCase().split('/').includes(MEMORY_FOLDER);
+
+/** Also knows a memory file that is a link by the name of what it points to. */
+export function memoryMatcher(project: Project): Matcher {
+  const files = [stepsPath(project), decisionsPath(project)].filter((file) => existsSync(file));
+  const real = files.map((file) => relative(project.dir, realpathSync(file)));
+  return (path) => isMemory(path) || real.includes(path);
+}
 
 const isWithin = (folder: string, path: string): boolean =>
   /^\.\.?(\/\.\.)*$/.test(folder) || path.startsWith(`${folder}/`);

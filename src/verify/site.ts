@@ -24,7 +24,7 @@ export interface Site {
 }
 
 // What a shell answers for a command that it cannot find or execute.
-const CANNOT_START = [126, 127, undefined];
+export const CANNOT_START = [126, 127, undefined];
 
 export const gateLogsDir = (project: Project, step: string): string =>
   join(project.evidenceDir, 'gates', escapeName(step));
@@ -37,13 +37,24 @@ export const siteEnv = ({ lane, step }: Pick<Site, 'lane' | 'step'>) => ({
 });
 
 /** Runs a command once. `unusable` here means only that it did not start. */
-export async function runCommand(site: Site, command: string, cwd = site.lane.cwd): Promise<GateResult> {
+export async function runCommand(
+  site: Site,
+  command: string,
+  { cwd = site.lane.cwd, env = {} } = {},
+): Promise<GateResult> {
   const { lane, step, config, signal, report } = site;
   const name = uniqueName();
   const log = join(gateLogsDir(lane.project, step), `${name}.log`);
   mkdirSync(dirname(log), { recursive: true });
   report.started(command, log);
-  const options = { cwd, env: siteEnv(site), mark: `gate.${name}`, log, timeoutMs: config.limits.gate, signal };
+  const options = {
+    cwd,
+    env: { ...env, ...siteEnv(site) },
+    mark: `gate.${name}`,
+    log,
+    timeoutMs: config.limits.gate,
+    signal,
+  };
   const { exitCode, timedOut, ms } = await runShell(command, options);
   if (exitCode === 0) return { command, status: 'green', ms, log };
   const status = timedOut ? 'timeout' : CANNOT_START.includes(exitCode) ? 'unusable' : 'red';

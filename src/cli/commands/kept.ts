@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { EXIT, UsageError } from '../../base/errors.ts';
 import { shortHash } from '../../base/format.ts';
+import { oneLine } from '../../base/text.ts';
 import { giveOrder } from '../../engine/client.ts';
 import { readFiles } from '../../engine/files.ts';
-import { isUnlanded } from '../../engine/kept.ts';
+import { isStranded, isUnlanded } from '../../engine/kept.ts';
 import { openProject } from '../../engine/project.ts';
 import { setAsideDir } from '../../lanes/ignored.ts';
 import { CANDIDATE, type KeptWork, listKept } from '../../lanes/refs.ts';
@@ -24,7 +25,7 @@ export const kept: Command = async ({ args: [id], io }) => {
     nameOf(work),
     shortHash(work.commit),
     new Date(work.at).toLocaleString('sv').slice(0, 16),
-    work.subject,
+    oneLine(work.subject, 200),
   ]);
   io.out(
     rows.length > 0
@@ -44,6 +45,8 @@ export const restore: Command = async ({ args: [name = ''], flags, io }) => {
   if (typeof flags.branch === 'string') {
     await makeBranch(project, flags.branch, work.commit);
     io.out(`The branch ${flags.branch} now holds that work.`);
+  } else if (isStranded(work)) {
+    throw new UsageError(`${name} was on a branch, tag or stash, and is no step's work. Add \`--branch NAME\`.`);
   } else io.out(await giveOrder(project, { type: 'restore', step: work.step, commit: work.commit }));
   return EXIT.done;
 };

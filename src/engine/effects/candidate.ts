@@ -2,11 +2,12 @@
 import { shortHash } from '../../base/format.ts';
 import type { Project } from '../../base/project.ts';
 import { listOf } from '../../base/text.ts';
-import { replay } from '../../lanes/rebase.ts';
+import { filesWithMarkers, replay } from '../../lanes/rebase.ts';
 import { commitTree } from '../../lanes/refs.ts';
 import { tipOf, treeOf } from '../../lanes/repository.ts';
 import { sameCode } from '../../lanes/trees.ts';
 import type { Job } from '../../memory/state.ts';
+import { union } from '../../policy/files.ts';
 import { rescope } from '../../verify/inspect.ts';
 import { measure } from '../../verify/measure.ts';
 import { uniqueName } from '../../verify/site.ts';
@@ -40,9 +41,11 @@ export async function catchUp(task: Task): Done {
   const change =
     job.restore ??
     (job.candidate.files > 0 ? await commitTree(project, job.candidate.tree, job.base, job.id) : undefined);
-  const { tree, conflicts } = change
+  const { tree, conflicts: fresh } = change
     ? await replay(laneOf(project, job), base, change, 'cherry-pick')
     : { tree: await treeOf(project, base), conflicts: [] };
+  // Work may have been shelved in the middle of a conflict.
+  const conflicts = union(fresh, job.restore ? await filesWithMarkers(project, job.restore) : []);
   const moved = { ...job, base, conflicts: [...job.conflicts, ...conflicts] };
   const measured = await measure(project, { ...work, job: moved }, tree);
   // Restored work has not been held against the scope, and neither has a card that was edited meanwhile.

@@ -1,18 +1,22 @@
 import { digestOf } from '../../base/digest.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
 import { clip, listOf } from '../../base/text.ts';
+import type { Refused } from '../../lanes/commit.ts';
 import { STEP_TRAILER } from '../../lanes/history.ts';
 import { indexEntries } from '../../lanes/move-branch.ts';
-import { commitOf, fromRoot } from '../../lanes/repository.ts';
+import { commitOf } from '../../lanes/repository.ts';
 import { changesBetween, graft } from '../../lanes/trees.ts';
+import type { Job } from '../../memory/state.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
 import { closingFaults } from '../../policy/closing.ts';
 import type { JobEvent } from '../../policy/events.ts';
 import type { Work } from '../../policy/files.ts';
 import { measure } from '../../verify/measure.ts';
 import { readyLane } from '../../verify/ready-lane.ts';
-import { isMemory } from '../../verify/scope.ts';
-import { subjectInStyle, typeOfChange, withTrailer } from '../commit-message.ts';
+import { memoryMatcher } from '../../verify/scope.ts';
+import { CANNOT_START, type Site } from '../../verify/site.ts';
+import { type Messages, subjectOfCard, withTrailer } from '../commit-message.ts';
+import { tryHooks } from '../hooks.ts';
 import { keepCandidate } from '../kept.ts';
 import { commitWithMemory, memoryToCommit } from '../memory-commit.ts';
 import { currentWork, type Done, notice, siteOf, type Task } from '../task.ts';
@@ -24,25 +28,27 @@ export async function commit(task: Task): Done {
   const work = currentWork(task);
   const { job, config } = work;
   if (await hasBranchMoved(project, job)) return catchUp(task);
-  const [memory, message] = await Promise.all([
+  const [memory, messages] = await Promise.all([
     memoryToCommit(project, config, (text) => tickCard(text, step)),
-    messageOf(task, work),
+    messagesOf(task, work),
   ]);
-  const inputsWith = (tree: string) => digestOf([job.base, tree, message, [...memory]]);
+  const inputsWith = (tree: string) => digestOf([job.base, tree, messages, [...memory]]);
   if (job.made?.inputs === inputsWith(job.candidate.tree)) return landingOf(task, job.made.commit, memory);
 
   const site = siteOf(task, work);
   await readyLane(site, job.base, job.candidate.tree);
-  const result = await commitWithMemory(site, message, memory);
+  const result = await commitWithMemory(site, messages, memory);
   const committed = 'commit' in result ? result.commit : undefined;
   if (committed && (await commitOf(project, `${committed}^`)) !== job.base)
     throw new Error('A git hook made further commits, which nobody has checked.');
 
   const left = await changesBetween(project, job.candidate.tree, committed ?? (await site.lane.snapshot()));
-  const rewritten = left.filter(
-    ({ path, status }) => !isMemory(path) && !memory.has(fromRoot(project, path)) && (committed || status !== 'added'),
-  );
-  if (rewritten.length === 0) return 'commit' in result ? landingOf(task, result.commit, memory) : refusalOf(result);
+  const isMemory = memoryMatcher(project);
+  const rewritten = left.filter(({ path, status }) => !isMemory(path) && (committed || status !== 'added'));
+  if (rewritten.length === 0)
+    return 'commit' in result
+      ? landingOf(task, result.commit, memory)
+      : whoMends(site, job, [...memory.keys()], result);
   const paths = rewritten.map(({ path }) => path);
   const tree = await graft(project, job.candidate.tree, rewritten);
   await keepCandidate(project, job, tree);
@@ -58,11 +64,11 @@ export async function commit(task: Task): Done {
   };
 }
 
-async function messageOf({ project, step }: Task, { job, card }: Work): Promise<string> {
-  const { text, byHuman } = job.message;
-  if (text && byHuman) return text;
-  const message = text ?? (await subjectInStyle(project, job.base, typeOfChange(card.title), card.title || step));
-  return withTrailer(project, message, STEP_TRAILER, step);
+/** The Human's own message may go without the trailer, since that may be what a hook refuses. */
+async function messagesOf({ project, step }: Task, { job, card }: Work): Promise<Messages> {
+  const text = job.message.text ?? (await subjectOfCard(project, job.base, card));
+  const marked = withTrailer(project, text, STEP_TRAILER, step);
+  return job.message.byHuman ? [marked, text] : [marked];
 }
 
 async function landingOf(task: Task, commit: string, memory: Map<string, string>): Done {
@@ -73,11 +79,21 @@ async function landingOf(task: Task, commit: string, memory: Map<string, string>
   return { type: 'landing-recorded', landing: { commit, card: work.card.digest, at: work.now, index } };
 }
 
-function refusalOf({ hook, output }: { hook?: string; output: string }): JobEvent {
+/** Whose it is to mend: the Coder's, Main's model's or the Human's. */
+async function whoMends(site: Site, job: Job, memory: string[], { refusal, output }: Refused): Done {
   const said = clip(output, 3000);
-  if (hook === 'commit-msg') return { type: 'message-refused', output: said };
-  if (hook !== 'pre-commit') return { type: 'landing-abandoned', obstacle: `Git could not commit it:\n${said}` };
-  if (!output.includes(`${MEMORY_FOLDER}/`)) return { type: 'content-refused', output: said };
-  const fix = `Mend the file, have the hook ignore ${MEMORY_FOLDER}/, or set \`commitMemory: false\`.`;
-  return { type: 'landing-abandoned', obstacle: `The pre-commit hook objects to a memory file. ${fix}\n${said}` };
+  const ask = (obstacle: string): JobEvent => ({ type: 'landing-abandoned', obstacle: `${obstacle}\n${said}` });
+  if (!refusal) return ask('Git could not commit it:');
+  if (CANNOT_START.includes(refusal.code))
+    return ask(`The ${refusal.hook} hook cannot run in the lane. If it needs installed tools, set \`setup\`.`);
+  if (refusal.hook === 'commit-msg') return { type: 'message-refused', output: said };
+  if (refusal.hook !== 'pre-commit') return ask(`The ${refusal.hook} hook refused it:`);
+  if (memory.length > 0) {
+    await readyLane(site, job.base, job.candidate.tree);
+    const failure = await tryHooks(site);
+    if (failure) return { type: 'content-refused', output: clip(failure.excerpt ?? said, 3000) };
+    const fix = `Mend that, have the hook ignore ${MEMORY_FOLDER}/, or set \`commitMemory: false\`.`;
+    return ask(`The pre-commit hook accepts the code, but not with ${listOf(memory)}. ${fix}`);
+  }
+  return { type: 'content-refused', output: said };
 }

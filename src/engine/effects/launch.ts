@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { runDir } from '../../base/project.ts';
-import { describeSlot } from '../../config/slot.ts';
 import { prepareRun } from '../../harness/run-folder.ts';
 import { escapeName } from '../../lanes/names.ts';
-import { noteShared, pushGuard } from '../../lanes/shared.ts';
+import { pushGuard } from '../../lanes/push-guard.ts';
+import { noteShared } from '../../lanes/shared.ts';
 import type { Effect } from '../../policy/actions.ts';
 import { decide } from '../../policy/decide.ts';
 import { roleOf } from '../../policy/files.ts';
@@ -12,7 +12,6 @@ import { writablePaths } from '../../verify/scope.ts';
 import { siteEnv, uniqueName } from '../../verify/site.ts';
 import { gatherBackground } from '../assignment/background.ts';
 import { writeAssignment } from '../assignment/write.ts';
-import { record } from '../journal.ts';
 import { saveShared } from '../shared-changes.ts';
 import { currentWork, type Done, siteOf, type Task } from '../task.ts';
 
@@ -26,9 +25,10 @@ export async function launch(task: Task, effect: Effect & { type: 'launch' }): D
   const id = `${escapeName(step)}.${role.name}.${uniqueName()}`;
   const dir = runDir(project, id);
   // If setup fails on this candidate, the worker has been told and is there to mend it.
-  const [, shared, background] = await Promise.all([
-    readyLane(site, before.job.base, before.job.candidate.tree),
+  await readyLane(site, before.job.base, before.job.candidate.tree);
+  const [shared, noPush, background] = await Promise.all([
     noteShared(project),
+    pushGuard(project),
     gatherBackground(project, before, role, dir),
   ]);
 
@@ -38,8 +38,7 @@ export async function launch(task: Task, effect: Effect & { type: 'launch' }): D
     return undefined;
 
   const { config, card } = work;
-
-  const env = { ...pushGuard(shared), ...siteEnv(site), PITWALL_ROLE: role.name, PITWALL_RUN: id };
+  const env = { ...noPush, ...siteEnv(site), PITWALL_ROLE: role.name, PITWALL_RUN: id };
   const place = { cwd: site.lane.cwd, lane: site.lane.dir };
   const writable = role.writes === 'targets' ? undefined : writablePaths(work, role);
   const request = {
@@ -54,11 +53,8 @@ export async function launch(task: Task, effect: Effect & { type: 'launch' }): D
   };
   prepareRun(dir, request, writeAssignment(work, role, proves, background));
   saveShared(dir, shared);
-  const text = `${role.title} started on ${describeSlot(slot)}${backup ? ', its backup' : ''}.`;
-  task.emit({
+  return {
     type: 'launched',
     run: { id, role: role.name, slot, backup, startedAt: work.now, card: card.digest, proves, reason },
-  });
-  record(project, { type: 'run-started', step, run: id, role: role.name, slot, backup, text });
-  return undefined;
+  };
 }

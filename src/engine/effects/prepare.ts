@@ -1,34 +1,39 @@
-import { preCommitHook } from '../../lanes/commit.ts';
-import { dropGateOutput } from '../../lanes/ignored.ts';
+import { oneLine } from '../../base/text.ts';
+import { STEP_TRAILER } from '../../lanes/history.ts';
 import { tipOf, treeOf } from '../../lanes/repository.ts';
 import { sameCode } from '../../lanes/trees.ts';
+import type { Card } from '../../memory/plan.ts';
 import type { GateResult } from '../../memory/state.ts';
 import { isGreen } from '../../policy/gates.ts';
 import { runGates } from '../../verify/gates.ts';
-import { runCommand, type Site } from '../../verify/site.ts';
+import type { Site } from '../../verify/site.ts';
+import { subjectOfCard, withTrailer } from '../commit-message.ts';
+import { tryHooks } from '../hooks.ts';
 import { currentWork, type Done, siteOf, type Task } from '../task.ts';
 
 /** Finds out, before a token is spent, whether the branch works in a lane. */
 export async function prepare(task: Task): Done {
   const { project } = task;
   const work = currentWork(task);
-  const { job, state, config } = work;
+  const { job, card, state, config } = work;
   const site = siteOf(task, work);
   // The Human may have committed a fix since the last try.
   const base = await tipOf(project, job.branch);
   const tree = await treeOf(project, base);
   const known = state.landed !== undefined && (await sameCode(project, state.landed, base));
   const results = await runGates(site, { base, tree, changed: false }, known ? [] : config.gates);
-  const refusal = known || !results.every(isGreen) ? [] : await tryHook(site);
-  return { type: 'prepared', base, tree, results: [...results, ...refusal] };
+  const broken = known || !results.every(isGreen) ? [] : await brokenHooks(site, base, card);
+  return { type: 'prepared', base, tree, results: [...results, ...broken] };
 }
 
-/** A hook that refuses even an empty change would refuse every step. */
-async function tryHook(site: Site): Promise<GateResult[]> {
-  const hook = await preCommitHook(site.lane.project);
-  if (!hook) return [];
-  const result = await runCommand(site, `'${hook.replaceAll("'", "'\\''")}'`, site.lane.dir);
-  site.report.ended(result);
-  await dropGateOutput(site.lane);
-  return isGreen(result) ? [] : [result];
+/** A hook that refuses even an empty change, or cannot run, would refuse every step. A message can be written anew. */
+async function brokenHooks(site: Site, base: string, card: Card): Promise<GateResult[]> {
+  const { project } = site.lane;
+  const subject = await subjectOfCard(project, base, card);
+  const failure = await tryHooks(site, withTrailer(project, subject, STEP_TRAILER, card.id));
+  if (!failure) return [];
+  const { hook, ...result } = failure;
+  if (hook === 'pre-commit' || result.status !== 'red') return [result];
+  site.report.notice(`The commit-msg hook would refuse "${subject}": ${oneLine(result.excerpt ?? '', 300)}`);
+  return [];
 }

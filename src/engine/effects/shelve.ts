@@ -1,25 +1,32 @@
 // The ways in which a job ends without landing.
 import { editFile } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
+import { treeOf } from '../../lanes/repository.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { setCardStatus } from '../../memory/steps-edit.ts';
 import { roleOf } from '../../policy/files.ts';
 import { readFiles } from '../files.ts';
-import { keepCandidate } from '../kept.ts';
+import { keepShelved, keepSnapshot } from '../kept.ts';
+import { reviewShared } from '../shared-changes.ts';
 import { currentJob, currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
 import { recordEnd, snapshotOf, supervise } from './watch.ts';
 
 export async function shelve(task: Task): Done {
   const { project } = task;
   const job = currentJob(task);
-  let tree = job.candidate.files > 0 ? job.candidate.tree : undefined;
+  let { tree } = job.candidate;
   for (const run of job.runs) {
     const role = roleOf(readFiles(project).config, run.role);
     recordEnd(task, run, role, (await supervise(task, run, () => true)).report);
-    if (role.writes !== 'nothing') tree = (await snapshotOf(project, job, run, laneOf(project, job))) ?? tree;
+    const lane = laneOf(project, job);
+    await reviewShared(task, job, run, lane);
+    const snapshot = role.writes === 'nothing' ? undefined : await snapshotOf(project, job, run, lane);
+    if (!snapshot || snapshot === tree) continue;
+    await keepSnapshot(project, job, run.id, snapshot, []);
+    tree = snapshot;
   }
-  if (job.restore || !tree) return { type: 'shelved', kept: job.restore };
-  const kept = await keepCandidate(project, job, tree);
+  if (job.restore || tree === (await treeOf(project, job.base))) return { type: 'shelved', kept: job.restore };
+  const kept = await keepShelved(project, job, tree);
   notice(task, `The work on ${job.id} is kept; \`pitwall kept\` lists it.`);
   return { type: 'shelved', kept };
 }
