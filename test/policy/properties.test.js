@@ -104,10 +104,11 @@ test('no order of failures and answers starts a backup without a recorded yes', 
     use: fc.constantFrom('on', 'off', 'always', 'never'),
   });
   const outage = fc.record({
-    failure: rarely(failure, 1),
+    failure: fc.option(failure, { nil: undefined }),
     verdict: rarely(fc.constant('revise'), 1),
-    answers: rarely(fc.nat(), 1),
-    order: rarely(order, 20),
+    // Mostly silence or `retry`, so that many failures come before the first yes.
+    answers: rarely(fc.constantFrom(0, 0, 0, 1, 2), 5),
+    order: rarely(order, 40),
     resumes: mishap,
   });
   let backups = 0;

@@ -130,3 +130,17 @@ test.each([
   const [card] = parsePlan(`## S1 — One\n${body}\n`, 'STEPS.md').cards;
   expect(profileOf(config, card)).toMatchObject({ name: escalated ? 'standard' : 'quick', escalated });
 });
+
+test("widening the scope for a Tester's change voids the Reviewer's verdict", () => {
+  const world = new World();
+  world.play(({ run, type }) => ({
+    strays: run?.role === 'tester',
+    red: type === 'gates' && world.job.wider && 'red',
+  }));
+  expect(world.state.questions).toMatchObject([{ kind: 'scope', role: 'tester' }]);
+
+  world.order({ type: 'answer', id: 'Q1', option: 'widen' });
+
+  expect(world.play().type).toBe('commit');
+  expect(world.launches.map(({ role }) => role)).toEqual(['coder', 'reviewer', 'tester', 'reviewer']);
+});
