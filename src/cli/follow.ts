@@ -1,8 +1,10 @@
 // `run` in a terminal: print what the engine does until there is nothing more to wait for.
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FileError, UsageError } from '../base/errors.ts';
+import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { enginesLastWords, enginesTrouble, giveOrder } from '../engine/client.ts';
+import { whileReadable } from '../engine/files.ts';
 import type { JournalEntry } from '../engine/journal.ts';
 import { engineDied, isEngineUp } from '../engine/lock.ts';
 import { currentStatus } from '../engine/public-status.ts';
@@ -19,48 +21,42 @@ export interface Following {
 
 const POLL_MS = 25;
 const LOOK_EVERY = 20;
+const HELD = 'The work is held. It goes on if you mend this within ten minutes; after that, use `pitwall run`.';
 
-export async function follow(project: Project, following: Following): Promise<Status> {
-  const stopListening = pauseOnSignals(project, following.say);
-  try {
-    return await untilSettled(project, following);
-  } finally {
-    stopListening();
-  }
-}
-
-async function untilSettled(project: Project, { news, print, wait, onWaiting }: Following): Promise<Status> {
+export async function follow(project: Project, { news, print, say, wait, onWaiting }: Following): Promise<Status> {
+  let told = '';
   for (let turn = 1; ; turn++) {
     // In this order, all that an engine wrote before it ended is printed.
     const up = isEngineUp(project);
+    const trouble = up && turn % LOOK_EVERY === 0 ? await enginesTrouble(project) : undefined;
     const entries = news();
     for (const entry of entries) if (entry.type !== 'settled') print(entry);
+    told = entries.findLast(({ type }) => type === 'notice')?.text ?? told;
+    if (!existsSync(project.memoryDir))
+      throw new UsageError(`${project.memoryDir} has been moved or deleted. \`pitwall run\` in its new place goes on.`);
     if (!up && engineDied(project)) {
       throw new Error(
         `The engine ended unexpectedly. Nothing is lost: \`pitwall run\` goes on. ${enginesLastWords(project)}`.trim(),
       );
     }
-    const trouble = up && !wait && turn % LOOK_EVERY === 0 ? await enginesTrouble(project) : undefined;
-    if (trouble)
-      throw new UsageError(`${trouble}\nThe work is held, and goes on by itself if you mend this within ten minutes.`);
-    const status = !up || entries.some(({ type }) => type === 'settled') ? statusUnlessSaving(project, up) : undefined;
+    const settled = entries.some(({ type }) => type === 'settled');
+    // While there is an engine, it judges whether a file is broken or only half saved.
+    const status = up ? whileReadable(() => (settled ? currentStatus(project) : undefined)) : currentStatus(project);
     if (status?.state === 'waiting' && wait && up) onWaiting(status);
     else if (status && status.state !== 'running') return status;
+
+    if (trouble && !wait) throw new UsageError(`${trouble}\n${HELD}`);
+    // On a full disk the journal cannot say it.
+    if (trouble && !told.includes(trouble)) {
+      told = `The work is held. ${trouble}`;
+      say(told);
+    }
     await sleep(POLL_MS);
   }
 }
 
-/** While there is an engine, it judges whether a file is broken or only half saved. */
-function statusUnlessSaving(project: Project, engineUp: boolean): Status | undefined {
-  try {
-    return currentStatus(project);
-  } catch (error) {
-    if (engineUp && error instanceof FileError) return undefined;
-    throw error;
-  }
-}
-
-function pauseOnSignals(project: Project, say: (text: string) => void): () => void {
+/** Gives the way to stop listening. */
+export function pauseOnSignals(project: Project, say: (text: string) => void): () => void {
   let interrupts = 0;
   const pause = (now: boolean) =>
     giveOrder(project, { type: 'pause', now }).catch((error: Error) => say(error.message));

@@ -4,13 +4,14 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UsageError } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
 import { programCommand } from '../base/package.ts';
 import type { Project } from '../base/project.ts';
 import type { Order } from '../policy/order.ts';
 import { holderOf, isEngineUp, takeLock } from './lock.ts';
-
 import { type Request, request } from './socket.ts';
+import { withDiskAdvice } from './trouble.ts';
 
 const POLL_MS = 20;
 const PATIENCE_MS = 60_000;
@@ -48,8 +49,7 @@ export async function enginesTrouble(project: Project): Promise<string | undefin
 }
 
 async function spawnEngine(project: Project): Promise<ChildProcess> {
-  mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
-  const log = openSync(engineLog(project), 'w');
+  const log = openLog(project);
   const [node, program] = programCommand('engine');
   const engine = spawn(node, [program, project.dir], { cwd: '/', detached: true, stdio: ['pipe', 'pipe', log] });
   closeSync(log);
@@ -58,6 +58,15 @@ async function spawnEngine(project: Project): Promise<ChildProcess> {
   engine.unref();
   if (!said?.length) throw new Error(`The engine could not start. ${enginesLastWords(project)}`);
   return engine;
+}
+
+function openLog(project: Project): number {
+  try {
+    mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+    return openSync(engineLog(project), 'w');
+  } catch (error) {
+    throw new UsageError(`Pitwall keeps its lanes and logs in ${project.evidenceDir}. ${withDiskAdvice(error)}`);
+  }
 }
 
 function ask(project: Project, message: Request): ReturnType<typeof request> {

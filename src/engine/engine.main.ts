@@ -1,7 +1,7 @@
 // The engine's process: `engine.js PROJECT_FOLDER`.
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../base/errors.ts';
+import { FileError, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import type { Order } from '../policy/order.ts';
 import { Away } from './away.ts';
@@ -12,6 +12,7 @@ import { openProject } from './project.ts';
 import { prune } from './prune.ts';
 import { recover } from './recover.ts';
 import { newSocketPath, serve } from './socket.ts';
+import { withDiskAdvice } from './trouble.ts';
 
 try {
   const project = await openProject(process.argv[2] ?? '.');
@@ -22,34 +23,24 @@ try {
   process.exit(0);
 } catch (error) {
   // The lock stays, so that clients can tell this end from an orderly one.
-  console.error(messageOf(error));
+  console.error(withDiskAdvice(error));
   process.exit(1);
 }
 
 async function runEngine(project: Project, socket: string, release: () => void): Promise<void> {
-  const away = new Away(project);
-  const engine = new Engine(project, (settled) => away.look(settled));
-  const carryOut = async (order: Order): Promise<string> => {
-    const letGo = engine.hold();
-    try {
-      const reply = await obey(project, order);
-      if (order.type === 'pause' && order.now) engine.interrupt();
-      return reply;
-    } finally {
-      letGo();
-    }
-  };
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => carryOut({ type: 'pause', now: true }).catch(() => process.exit(1)));
-  }
   await recover(project);
   await prune(project);
+  const away = new Away(project);
+  const engine = new Engine(project, (settled) => away.look(settled));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => carryOut(engine, { type: 'pause', now: true }).catch(() => engine.quit()));
+  }
   let open = true;
   const stopServing = await serve(socket, async (request, connection) => {
     // The client tries again, and finds the lock free.
     if (!open) connection.destroy();
-    else if (request.type === 'trouble') return engine.trouble;
-    else if (request.type !== 'hold') return carryOut(request);
+    else if (request.type === 'trouble') return engine.trouble.message;
+    else if (request.type !== 'hold') return carryOut(engine, request);
     else connection.once('close', engine.hold());
     return '';
   });
@@ -64,6 +55,23 @@ async function runEngine(project: Project, socket: string, release: () => void):
   }
   release();
   await away.finish();
+}
+
+async function carryOut(engine: Engine, order: Order): Promise<string> {
+  const letGo = engine.hold();
+  const atOnce = order.type === 'pause' && order.now;
+  try {
+    const reply = await obey(engine.project, order, { checking: engine.isChecking });
+    if (atOnce) engine.interrupt();
+    return reply;
+  } catch (error) {
+    if (!atOnce || !(error instanceof FileError)) throw error;
+    engine.quit();
+    throw new UsageError(`Stopped, with the work kept, but the pause is not on record. ${error.message}`);
+  } finally {
+    // The reply goes out first, since the engine may end at once.
+    setImmediate(letGo);
+  }
 }
 
 /** A command holds the lock only for a moment. */

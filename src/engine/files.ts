@@ -70,18 +70,35 @@ function checkProfiles(project: Project, { plan, config }: Files): void {
 // File times tick coarsely, so two saves close together can leave the same stamp.
 const SETTLED_MS = 20;
 
+// Editors empty a file, or move it away, before they write it. Read then, it would say "no gates" or "nothing in flight".
+const REFILL_MS = 500;
+
 function cachedByStat<Value>(sources: (project: Project) => string[], read: (project: Project) => Value) {
-  let last: { stamp: string; value: Value } | undefined;
-  return (project: Project): Value => {
-    // What cannot even be looked at is for the reader to explain.
-    const stats = sources(project).map((path) => (existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined));
-    const stamp = [
-      project.memoryDir,
-      ...stats.map((stat) => stat && `${stat.ino} ${stat.size} ${stat.ctimeMs}`),
-    ].join();
-    if (last?.stamp === stamp) return last.value;
-    const fresh = stats.some((stat) => stat && Math.abs(Date.now() - stat.ctimeMs) < SETTLED_MS);
-    last = { stamp: fresh ? '' : stamp, value: read(project) };
-    return last.value;
+  let last: (Look & { value: Value }) | undefined;
+  let emptiedAt: number | undefined;
+  return function current(project: Project): Value {
+    const paths = sources(project);
+    const look = lookAt(paths);
+    const emptied = last?.filled.find((path) => paths.includes(path) && !look.filled.includes(path));
+    emptiedAt = emptied ? (emptiedAt ?? Date.now()) : undefined;
+    if (emptied && Date.now() - (emptiedAt ?? 0) < REFILL_MS)
+      throw new FileError({ file: emptied, line: 1, cause: 'This file is being saved. Try again.' });
+    if (last?.settled && last.stamp === look.stamp) return last.value;
+    const value = read(project);
+    if (lookAt(paths).stamp !== look.stamp) return current(project);
+    last = { ...look, value };
+    return value;
+  };
+}
+
+type Look = ReturnType<typeof lookAt>;
+
+function lookAt(paths: string[]) {
+  // What cannot even be looked at is for the reader to explain.
+  const stats = paths.map((path) => (existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined));
+  return {
+    stamp: [...paths, ...stats.map((stat) => stat && `${stat.ino} ${stat.size} ${stat.ctimeMs}`)].join(),
+    filled: paths.filter((_, at) => stats[at]?.size),
+    settled: stats.every((stat) => !stat || Math.abs(Date.now() - stat.ctimeMs) >= SETTLED_MS),
   };
 }

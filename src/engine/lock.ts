@@ -1,12 +1,14 @@
 // The lock is a folder with one file, named after its holder. It lies in the git directory, where every
 // terminal finds it whatever its environment, and where no cleaning of logs or ignored files takes it away.
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
-import { hasCode } from '../base/errors.ts';
+import { hasCode, UsageError } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { identityOf } from '../harness/processes.ts';
+import { removeSocket } from './socket.ts';
+import { withDiskAdvice } from './trouble.ts';
 
 export interface Holder {
   pid: number;
@@ -20,21 +22,23 @@ export interface Holder {
 export function takeLock(project: Project, socket = ''): (() => void) | undefined {
   const holder = holderOf(project);
   if (holder?.alive) return undefined;
-  // Only the dead holder's own file goes, so two takers cannot remove each other's.
-  if (holder) rmSync(holder.file, { force: true });
   const [lock, name] = [lockPath(project), nameOf(process.pid)];
-  const draft = `${lock}.${process.pid}`;
+  const draft = `${lock}.${name}`;
   try {
+    // Only the dead holder's own file goes, so two takers cannot remove each other's.
+    if (holder) rmSync(holder.file, { force: true });
+    if (holder?.socket) removeSocket(holder.socket);
     mkdirSync(draft, { recursive: true });
     writeFileSync(join(draft, name), socket);
     // A rename replaces an empty folder, and fails on one that has a holder.
     renameSync(draft, lock);
-    return () => rmSync(join(lock, name), { force: true });
   } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
+    if (existsSync(draft)) rmSync(draft, { recursive: true });
     if (hasCode(error, 'ENOTEMPTY', 'EEXIST')) return undefined;
-    throw error;
+    throw new UsageError(`Pitwall cannot take its lock in ${project.commonDir}. ${withDiskAdvice(error)}`);
   }
+  removeDeadDrafts(lock);
+  return () => rmSync(join(lock, name), { force: true });
 }
 
 export function holderOf(project: Project): Holder | undefined {
@@ -57,6 +61,14 @@ export function engineDied(project: Project): boolean {
 const lockPath = (project: Project): string => join(project.commonDir, 'pitwall', `${project.key}.lock`);
 
 const nameOf = (pid: number): string => `${pid}-${digestOf(identityOf(pid) ?? 'gone')}`;
+
+function removeDeadDrafts(lock: string): void {
+  const prefix = `${basename(lock)}.`;
+  for (const draft of namesIn(dirname(lock)).filter((name) => name.startsWith(prefix))) {
+    const name = draft.slice(prefix.length);
+    if (name !== nameOf(Number.parseInt(name, 10))) rmSync(`${lock}.${name}`, { recursive: true, force: true });
+  }
+}
 
 function namesIn(folder: string): string[] {
   try {

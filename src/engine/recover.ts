@@ -1,5 +1,5 @@
-// What an engine does before its first decision. Runs and landings need nothing here: their effects can be repeated.
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+// What an engine does before its first decision. The rest of recovery is that effects can be repeated.
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { endMarked } from '../harness/processes.ts';
@@ -7,41 +7,50 @@ import { forgetLanesIn } from '../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../lanes/refs.ts';
 import type { State } from '../memory/state.ts';
 import { currentState } from './files.ts';
+import { keepForgottenRuns } from './forgotten-runs.ts';
+import { inTurnToLand } from './in-turn.ts';
 import { record } from './journal.ts';
+import { mendCheckout } from './mend-checkout.ts';
 import { evidenceDirOf, keyOf } from './project.ts';
 import { saveState } from './save-state.ts';
+import { withDiskAdvice } from './trouble.ts';
 
 /** In the environment of all that an engine starts, so that the next one knows what is left of it. */
 export const PROJECT_MARK = 'PITWALL_PROJECT';
 
+const HALF_WRITTEN = /^\.(STEPS\.md|STATE\.yaml|DECISIONS\.md|\.gitignore)\.\d+\.tmp$/;
+
 export async function recover(project: Project): Promise<void> {
   const before = currentState(project);
   if (before.project && before.project !== project.memoryDir) await bringAlong(project, before, before.project);
-  const runs = currentState(project).jobs.flatMap((job) => job.runs.map(({ id }) => id));
+  const runs = currentState(project).jobs.flatMap((job) => job.runs);
+  const adopted = runs.filter(({ stop }) => !stop).map(({ id }) => id);
   await endMarked(
     PROJECT_MARK,
     (key) => key === project.key,
-    (env) => runs.includes(env.PITWALL_RUN ?? ''),
+    (env) => adopted.includes(env.PITWALL_RUN ?? ''),
   );
   process.env[PROJECT_MARK] = project.key;
   clearRefLocks(project);
-  for (const name of readdirSync(project.memoryDir).filter((each) =>
-    /^\.(STEPS\.md|STATE\.yaml|DECISIONS\.md)\.\d+\.tmp$/.test(each),
-  )) {
+  for (const name of readdirSync(project.memoryDir).filter((each) => HALF_WRITTEN.test(each)))
     rmSync(join(project.memoryDir, name), { force: true });
-  }
+  // Neither may keep the engine from starting: the work meets the same fault again, and can ask about it.
+  const tell = (error: unknown) => record(project, { type: 'notice', text: withDiskAdvice(error) });
+  await inTurnToLand(project, () => mendCheckout(project)).catch(tell);
+  await keepForgottenRuns(project, runs).catch(tell);
 }
 
 async function bringAlong(project: Project, before: State, oldPath: string): Promise<void> {
   const [oldKey, after] = [keyOf(oldPath), { ...structuredClone(before), project: project.memoryDir }];
   const oldEvidence = evidenceDirOf(oldKey);
-  if (existsSync(oldPath)) {
+  if (existsSync(oldPath) && realpathSync(oldPath) !== project.memoryDir) {
     // A copy: the workers, lanes and landing still belong to the original.
     for (const job of after.jobs) Object.assign(job, { runs: [], landing: undefined });
   } else {
     // Their lanes are about to move from under them. What they have written is kept.
     await endMarked(PROJECT_MARK, (key) => key === oldKey);
     forgetLanesIn(project, oldEvidence);
+    mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
     for (const name of existsSync(oldEvidence) ? readdirSync(oldEvidence) : []) {
       if (!existsSync(join(project.evidenceDir, name)))
         renameSync(join(oldEvidence, name), join(project.evidenceDir, name));

@@ -18,7 +18,7 @@ export interface Task {
   signal: AbortSignal;
   /** What was recorded before this was done by an earlier engine. */
   engineStartedAt: number;
-  /** Records something that happens before the effect's end. */
+  /** Has something recorded that happens before the effect's end. */
   emit(event: JobEvent): void;
 }
 

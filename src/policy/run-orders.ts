@@ -14,18 +14,19 @@ import { STOPPED_BY_HUMAN } from './run-ended.ts';
 import { usableBackup } from './slots.ts';
 
 /** Needs the state alone, so that a slip in the plan or the settings cannot keep the Human from stopping the work. */
-export function pause(before: State, { now }: OrderOf<'pause'>): Ruling {
+export function pause(before: State, { now }: OrderOf<'pause'>, checking = false): Ruling {
   const state = { ...structuredClone(before), paused: true };
   const runs = state.jobs.flatMap((job) => job.runs);
   if (now) for (const run of runs) run.stop ??= 'you paused';
-  const workers = plural(runs.length, 'running worker');
-  if (runs.length === 0)
-    return { state, reply: `${before.paused ? 'Already paused' : 'Paused'}. \`pitwall run\` goes on.` };
+  const busy = [runs.length > 0 && plural(runs.length, 'running worker'), checking && 'the running gates']
+    .filter(Boolean)
+    .join(' and ');
+  if (!busy) return { state, reply: `${before.paused ? 'Already paused' : 'Paused'}. \`pitwall run\` goes on.` };
   return {
     state,
     reply: now
-      ? `Paused: stopping ${workers}, with the work kept.`
-      : `Pausing after ${workers}. \`pitwall pause --now\` stops at once.`,
+      ? `Paused: stopping ${busy}, with the work kept.`
+      : `Pausing after ${busy}. \`pitwall pause --now\` stops at once.`,
   };
 }
 

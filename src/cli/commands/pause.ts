@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT } from '../../base/errors.ts';
 import { giveOrder, startEngine } from '../../engine/client.ts';
-import { currentState } from '../../engine/files.ts';
-import { isEngineUp } from '../../engine/lock.ts';
+import { currentState, whileReadable } from '../../engine/files.ts';
+import { engineDied, isEngineUp } from '../../engine/lock.ts';
 import { openProject } from '../../engine/project.ts';
 import type { Command } from '../command.ts';
 
@@ -10,11 +10,12 @@ const PATIENCE_MS = 30_000;
 
 export const run: Command = async ({ flags, io }) => {
   const project = await openProject(io.cwd);
+  const died = engineDied(project);
   io.out(await giveOrder(project, { type: 'pause', now: Boolean(flags.now) }));
-  // A worker whose engine has died needs another to stop it and keep its work.
-  if (currentState(project).jobs.some(({ runs }) => runs.length > 0)) await startEngine(project);
+  // What a dead engine left running needs another to end it and keep its work.
+  if (died || currentState(project).jobs.some(({ runs }) => runs.length > 0)) await startEngine(project);
   if (!flags.now || !io.standalone) return EXIT.done;
-  const stillPaused = () => currentState(project).paused;
+  const stillPaused = () => whileReadable(() => currentState(project).paused);
   for (const deadline = Date.now() + PATIENCE_MS; isEngineUp(project) && stillPaused() && Date.now() < deadline; )
     await sleep(25);
   return EXIT.done;

@@ -1,5 +1,5 @@
 import { alertCodes } from '../../base/alert.ts';
-import { describeProblem, EXIT, type ExitCode } from '../../base/errors.ts';
+import { describeProblem, EXIT } from '../../base/errors.ts';
 import type { Project } from '../../base/project.ts';
 import { oneLine } from '../../base/text.ts';
 import { giveOrder, startEngine } from '../../engine/client.ts';
@@ -9,18 +9,11 @@ import { preflight } from '../../engine/preflight.ts';
 import { openProject } from '../../engine/project.ts';
 import { currentStatus, publicStatus } from '../../engine/public-status.ts';
 import { findCard } from '../../policy/lookup.ts';
+import { untilReached } from '../../policy/schedule.ts';
 import type { Status } from '../../policy/status.ts';
 import type { Command, Io } from '../command.ts';
-import { follow } from '../follow.ts';
+import { follow, pauseOnSignals } from '../follow.ts';
 import { describeQuestion, json } from '../print.ts';
-
-const EXIT_CODES: Record<Status['state'], ExitCode> = {
-  done: EXIT.done,
-  idle: EXIT.done,
-  running: EXIT.done,
-  paused: EXIT.waiting,
-  waiting: EXIT.waiting,
-};
 
 export const run: Command = async ({ flags, io }) => {
   const project = await openProject(io.cwd);
@@ -30,12 +23,16 @@ export const run: Command = async ({ flags, io }) => {
   const warnings = attaching ? [] : [...files.plan.warnings.map(describeProblem), ...(await preflight(project, files))];
   for (const warning of warnings) io.err(`Warning: ${warning}`);
 
-  const news = followJournal(project, 'now');
+  const [journal, startedAt] = [followJournal(project, 'now'), Date.now()];
+  // A project that has moved brings its old journal along.
+  const news = () => journal().filter(({ at }) => at >= startedAt);
   const printer = flags.json ? jsonPrinter(project, io) : plainPrinter(project, io);
   const stays = io.standalone && !flags.detach;
   await giveOrder(project, { type: 'resume', anew: !attaching || until !== undefined, until });
-  const letGo = await startEngine(project, { hold: stays && Boolean(flags.wait) });
+  const stopListening = stays ? pauseOnSignals(project, io.err) : undefined;
+  let letGo: (() => void) | undefined;
   try {
+    letGo = await startEngine(project, { hold: stays && Boolean(flags.wait) });
     if (!stays) {
       if (flags.json) printer.end(currentStatus(project));
       else
@@ -53,9 +50,11 @@ export const run: Command = async ({ flags, io }) => {
       onWaiting: printer.waiting,
     });
     printer.end(status);
-    return EXIT_CODES[status.state];
+    const finished = status.state === 'done' || (status.state === 'idle' && untilReached(readFiles(project)));
+    return finished ? EXIT.done : EXIT.waiting;
   } finally {
-    letGo();
+    stopListening?.();
+    letGo?.();
   }
 };
 

@@ -2,18 +2,21 @@ import { editFile } from '../../base/files.ts';
 import { shortHash } from '../../base/format.ts';
 import { plural } from '../../base/text.ts';
 import { commitOfStep } from '../../lanes/history.ts';
-import { clearLandingLocks, moveBranch, unstageMemory } from '../../lanes/move-branch.ts';
-import { isAncestor, tipOf } from '../../lanes/repository.ts';
+import { moveBranch } from '../../lanes/move-branch.ts';
+import { commitOf, isAncestor, tipOf } from '../../lanes/repository.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import type { Job, Landing } from '../../memory/state.ts';
 import { parsePlan } from '../../memory/steps.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
+import type { JobEvent } from '../../policy/events.ts';
 import { cardOf } from '../../policy/files.ts';
 import { profileOf } from '../../policy/profile.ts';
 import { readFiles } from '../files.ts';
 import { record } from '../journal.ts';
+import { mendCheckout } from '../mend-checkout.ts';
 import { writeStepRecord } from '../step-record.ts';
 import { currentJob, type Done, notice, type Task } from '../task.ts';
+import { withDiskAdvice } from '../trouble.ts';
 import { hasBranchMoved } from './candidate.ts';
 
 /** Finishes a recorded landing from wherever it stands, or abandons it with the checkout as it was. */
@@ -22,8 +25,7 @@ export async function land(task: Task): Done {
   const job = currentJob(task);
   const { landing, branch, base } = job;
   if (!landing) return undefined;
-  const resumed = landing.at < task.engineStartedAt;
-  if (resumed) await clearLandingLocks(project, branch, landing.at);
+  await mendCheckout(project);
 
   const tip = await tipOf(project, branch);
   if (tip !== base) {
@@ -31,25 +33,20 @@ export async function land(task: Task): Done {
     const landed = (await isAncestor(project, landing.commit, tip))
       ? landing.commit
       : await commitOfStep(project, step, [`${base}..${tip}`]);
-    return landed ? finish(task, job, landing, landed) : abandon(task, landing);
+    return landed ? finish(task, job, landing, landed) : abandoned();
   }
+  // Nothing but a lane reaches the commit, so git may have lost it meanwhile.
+  if (landing.at < task.engineStartedAt && !(await commitOf(project, landing.commit))) return abandoned();
   const { plan, config } = readFiles(project);
   const card = cardOf(plan, step);
   if (card && (card.digest !== landing.card || card.status === 'skipped' || card.status === 'parked'))
-    return abandon(task, landing);
-  const obstacle = await moveBranch(
-    project,
-    { ...landing, branch, base, aside: config.branch === branch },
-    { resumed },
-  );
+    return abandoned();
+  const obstacle = await moveBranch(project, { ...landing, branch, base, aside: config.branch === branch });
   if (!obstacle) return finish(task, job, landing, landing.commit);
-  return (await hasBranchMoved(project, job)) ? land(task) : abandon(task, landing, obstacle);
+  return (await hasBranchMoved(project, job)) ? land(task) : abandoned(withDiskAdvice(obstacle));
 }
 
-async function abandon({ project }: Task, landing: Landing, obstacle?: string): Done {
-  await unstageMemory(project, landing);
-  return { type: 'landing-abandoned', obstacle };
-}
+const abandoned = (obstacle?: string): JobEvent => ({ type: 'landing-abandoned', obstacle });
 
 async function finish(task: Task, job: Job, landing: Landing, commit: string): Done {
   const { project, step } = task;

@@ -1,22 +1,25 @@
 import type { Outcome, Usage } from '../../base/contract.ts';
-import { FileError } from '../../base/errors.ts';
 import { formatDuration } from '../../base/format.ts';
 import { type Project, runDir } from '../../base/project.ts';
 import { listOf, oneLine } from '../../base/text.ts';
+import { describeSlot } from '../../config/slot.ts';
 import type { Role } from '../../config/types.ts';
+import { readRequest } from '../../harness/run-files.ts';
 import { type RunReport, superviseRun } from '../../harness/supervise.ts';
+import { claimOf } from '../../harness/wrapper.ts';
 import type { Lane } from '../../lanes/lane.ts';
 import { keptRef } from '../../lanes/refs.ts';
 import { commitOf, treeOf } from '../../lanes/repository.ts';
 import type { Job, Run } from '../../memory/state.ts';
 import type { Effect } from '../../policy/actions.ts';
 import { spentOn } from '../../policy/budget.ts';
-import { roleOf } from '../../policy/files.ts';
+import { jobOf, roleOf, titleOf } from '../../policy/files.ts';
 import { FAILURE_NAMES } from '../../policy/model-failure.ts';
 import { shouldStop } from '../../policy/stop.ts';
 import { inspect } from '../../verify/inspect.ts';
 import { safeMessage } from '../commit-message.ts';
-import { currentState, readFiles } from '../files.ts';
+import { currentState, readFiles, whileReadable } from '../files.ts';
+import { keepForgottenRun } from '../forgotten-runs.ts';
 import { record } from '../journal.ts';
 import { keepCandidate, keepSnapshot } from '../kept.ts';
 import { reviewShared } from '../shared-changes.ts';
@@ -26,7 +29,9 @@ import { currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
 export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Done {
   const { project } = task;
   const adopted = run.startedAt < task.engineStartedAt;
+  recordStart(task, run);
   const { report, stopped } = await supervise(task, run, (usage) => mustStop(task, run, usage));
+  if (!jobOf(currentState(project), task.step)) await keepForgottenRun(project, run.id);
   const work = currentWork(task);
   const { job, config } = work;
   const [role, lane] = [roleOf(config, run.role), laneOf(project, job)];
@@ -69,10 +74,12 @@ export async function supervise(
       if (stopNow(usage)) stoppedAfter ??= Date.now() - run.startedAt;
       return stoppedAfter !== undefined;
     },
-    onAnswered: () => whileReadable(() => task.emit({ type: 'model-answered' })),
+    onAnswered: () => task.emit({ type: 'model-answered' }),
   });
+  // The report may be from an earlier watch, which could not record its end.
+  const stopped = stoppedAfter !== undefined || stopNow(report.usage);
   // A stopped worker may have been silent for long, and a time budget must see that time.
-  return { report: { ...report, ms: Math.max(report.ms, stoppedAfter ?? 0) }, stopped: stoppedAfter !== undefined };
+  return { report: { ...report, ms: Math.max(report.ms, stoppedAfter ?? 0) }, stopped };
 }
 
 /** From the lane or, if that has been deleted, from an inspection that an earlier engine did not finish. */
@@ -82,24 +89,11 @@ export async function snapshotOf(project: Project, job: Job, run: Run, lane: Lan
   return kept && treeOf(project, kept);
 }
 
-function mustStop({ project, step }: Task, run: Run, usage: Usage): boolean {
-  const told = () => currentState(project).jobs.some(({ runs }) => runs.some(({ id, stop }) => id === run.id && stop));
-  const now = Date.now();
-  return (
-    whileReadable(
-      () => told() || shouldStop(readFiles(project), step, run.id, spentOn(usage, now - run.startedAt), now),
-    ) ?? false
-  );
-}
-
 /** A slip in a file is no reason to end a worker. */
-function whileReadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof FileError) return undefined;
-    throw error;
-  }
+function mustStop({ project, step, signal }: Task, run: Run, usage: Usage): boolean {
+  const now = Date.now();
+  const spent = spentOn(usage, now - run.startedAt);
+  return signal.aborted || (whileReadable(() => shouldStop(readFiles(project), step, run.id, spent, now)) ?? false);
 }
 
 /** An interruption costs nothing, so one that a worker could bring about by itself must count as something else. */
@@ -111,6 +105,14 @@ function outcomeOf(
     return adopted ? { kind: 'interrupted' } : { kind: 'no-result', cause: 'Its lane was deleted.' };
   if (outcome.kind !== 'interrupted' || stopped || adopted) return outcome;
   return { kind: 'failure', failure: { class: 'crash', message: 'Its process was killed.' } };
+}
+
+function recordStart({ project, step }: Task, { id, role, slot, backup }: Run): void {
+  const dir = runDir(project, id);
+  if (claimOf(dir) || !readRequest(dir)) return;
+  const title = titleOf(readFiles(project).config, role);
+  const text = `${title} started on ${describeSlot(slot)}${backup ? ', its backup' : ''}.`;
+  record(project, { type: 'run-started', step, run: id, role, slot, backup, text });
 }
 
 export function recordEnd(

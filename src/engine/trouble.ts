@@ -1,0 +1,45 @@
+// What keeps the work from going on and is not a step's own fault: a broken file, a full disk, a read-only folder.
+import { type FileError, messageOf } from '../base/errors.ts';
+import type { Project } from '../base/project.ts';
+import { record } from './journal.ts';
+
+// Until then it may only have been caught in the middle of being saved.
+const SAVING_MS = 600;
+// A slip in a file is usually mended within minutes, and the work should then go on by itself.
+const PATIENCE_MS = 10 * 60_000;
+
+/** The file that holds the work, if one does. */
+export class Trouble {
+  /** Empty until it is certain. */
+  message = '';
+  #since?: number;
+
+  constructor(readonly project: Project) {}
+
+  /** Gives the time until which it is worth waiting for a mend. */
+  note({ message }: FileError): number | undefined {
+    const now = Date.now();
+    this.#since ??= now;
+    if (now >= this.#since + SAVING_MS && message !== this.message) {
+      this.message = message;
+      record(this.project, { type: 'notice', text: `The work is held. ${message}` });
+    }
+    return now < this.#since + PATIENCE_MS ? this.#since + PATIENCE_MS : undefined;
+  }
+
+  clear(): void {
+    if (this.message) record(this.project, { type: 'notice', text: 'The file is mended, so the work goes on.' });
+    this.message = '';
+    this.#since = undefined;
+  }
+}
+
+/** An error's message, with what to do about it if the disk is at fault. Git tells that only in words. */
+export function withDiskAdvice(error: unknown): string {
+  const message = messageOf(error);
+  if (/\b(ENOSPC|EDQUOT)\b|No space left on device|quota exceeded|Out of diskspace/.test(message))
+    return `The disk is full. Free some space and try again.\n${message}`;
+  if (/\b(EROFS|EACCES)\b|Read-only file system|Permission denied|insufficient permission/.test(message))
+    return `A file or folder is read-only. Make it writable and try again.\n${message}`;
+  return message;
+}
