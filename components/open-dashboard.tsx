@@ -1,12 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
-import { render } from 'ink';
 import { plainText } from '../src/base/text.ts';
 import { createDashboard } from '../src/store/dashboard.ts';
 import { receive } from '../src/store/keys/receive.ts';
 import { watch } from '../src/store/sources/watch.ts';
 import type { Setup } from '../src/store/state.ts';
-import { App } from './app.tsx';
+import { loadInk } from './load-ink.ts';
 import { Terminal } from './terminal/terminal.ts';
+
+const { draw } = await loadInk();
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -36,14 +37,7 @@ export async function openDashboard(setup: Setup): Promise<void> {
 
   const stopWatching = watch(dashboard);
   terminal.listen((input) => receive(dashboard, input));
-  // In debug mode Ink hands over whole frames and moves no cursor.
-  const ink = render(<App dashboard={dashboard} />, {
-    stdout: display as unknown as NodeJS.WriteStream,
-    debug: true,
-    patchConsole: false,
-    exitOnCtrlC: false,
-    isScreenReaderEnabled: false,
-  });
+  const ink = draw(dashboard, display);
   const exited = ink.waitUntilExit();
   for (const signal of SIGNALS) process.on(signal, onSignal);
   // A terminal that has been closed fails every read and write.

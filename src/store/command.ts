@@ -8,7 +8,7 @@ const MOST_FEEDBACK_LINES = 3;
 
 /** Runs a command of the CLI, shows what it said, and tells whether it worked. */
 export async function command(dashboard: Dashboard, ...argv: string[]): Promise<boolean> {
-  const { setup, history } = dashboard.getState();
+  const { setup, history, size } = dashboard.getState();
   const line = argv.filter((word) => word !== '--').join(' ');
   history.remarks.push({ at: Date.now(), type: 'command', text: line });
   dashboard.setState({ feedback: { kind: 'busy', text: line, at: Date.now() } });
@@ -16,7 +16,7 @@ export async function command(dashboard: Dashboard, ...argv: string[]): Promise<
   const { code, out, err } = await setup.execute(argv).catch((error) => ({ code: 1, out: '', err: messageOf(error) }));
   const worked = code === EXIT.done || code === EXIT.waiting;
   const lines = linesOf([out.trimEnd(), err.trimEnd()].filter(Boolean).join('\n') || (worked ? 'Done.' : 'It failed.'));
-  const long = lines.length > MOST_FEEDBACK_LINES;
+  const long = lines.length > MOST_FEEDBACK_LINES || lines.join(' ').length > MOST_FEEDBACK_LINES * size.width;
   const text = long ? '' : lines.join(' ');
   if (text) history.remarks.push({ at: Date.now(), type: 'output', text });
   dashboard.setState((state) => ({

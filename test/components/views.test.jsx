@@ -61,7 +61,7 @@ test("Main shows the routing decisions, and letters typed there are a command's"
   expect(screen.ran).toEqual([['status']]);
   await screen.sees(/\/ status[\s\S]*Fine\./);
   await screen.press('tab');
-  await screen.sees('Check the rounding');
+  await screen.sees('Read the diff');
 });
 
 test('the prompt completes commands and steps, and remembers them', async () => {

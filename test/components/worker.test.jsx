@@ -11,7 +11,7 @@ test('Tab goes to the live worker and back', async () => {
   const screen = mount(await openShop());
   await screen.press('up', 'tab');
   await screen.sees(/\$ +npm test -- price +1\.8 s ✓/);
-  await screen.sees('● Check the rounding');
+  await screen.sees(/✓ Read the diff[\s\S]*● Check the rounding/);
   await screen.sees('22k tokens · cost unknown');
   await screen.press('tab');
   await screen.sees('❯ ✓ S2');

@@ -10,6 +10,7 @@ import { isWorking } from '../parts/condition.ts';
 import { MARK } from '../parts/marks.ts';
 import { questionsOf } from '../parts/question.ts';
 import { selectStep } from '../parts/selection.ts';
+import type { State } from '../state.ts';
 import type { Key } from './key.ts';
 
 export const GLOBAL_KEYS: Key[] = [
@@ -24,15 +25,7 @@ export const GLOBAL_KEYS: Key[] = [
   },
   {
     keys: ['s'],
-    label: (state) => {
-      const { paused, jobs } = state.files.state;
-      if (isWorking(state)) return paused && 'resume';
-      return (
-        state.status.state !== 'done' &&
-        state.status.state !== 'waiting' &&
-        (paused || jobs.length ? 'resume' : 'start')
-      );
-    },
+    label: startLabel,
     help: 'Start, or resume. Nothing is spent before this.',
     run(dashboard) {
       dashboard.setState({ awaySince: undefined });
@@ -98,3 +91,12 @@ export const QUIT_KEY: Key = {
   help: 'Quit. With work running, it asks what to do with it.',
   run: quit,
 };
+
+/** Offered only where it would move something. */
+function startLabel(state: State): string | false {
+  const { paused, jobs, questions } = state.files.state;
+  if (isWorking(state)) return paused && 'resume';
+  if (state.status.state === 'waiting')
+    return state.engine !== 'up' && questions.some(({ outage }) => outage) && 'resume';
+  return state.status.state !== 'done' && (paused || jobs.length > 0 ? 'resume' : 'start');
+}

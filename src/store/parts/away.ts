@@ -1,5 +1,6 @@
 import { formatDuration } from '../../base/format.ts';
 import { listOf, plural } from '../../base/text.ts';
+import { holds } from '../../policy/questions.ts';
 import { inside, type Pane } from '../panes/pane.ts';
 import { NOTHING, sum } from '../sources/totals.ts';
 import type { State } from '../state.ts';
@@ -16,7 +17,7 @@ export function awayOf({ awaySince: since, history, files, now }: State) {
     (all, { end }) => (end && end.at > since ? sum(all, end.totals) : all),
     NOTHING,
   );
-  const open = files.state.questions.filter(({ kind }) => kind !== 'offer');
+  const open = files.state.questions.filter(holds);
   if (landed.length + totals.runs === 0 && !open.some(({ askedAt }) => askedAt > since)) return undefined;
   const waits = [...history.waits.items, ...open.map(({ askedAt }) => ({ from: askedAt, to: now }))];
   return { since, landed, totals, questions: files.state.questions.length, waited: covered(waits, since) };

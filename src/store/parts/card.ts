@@ -39,7 +39,7 @@ export function cardPane(state: State, subject: Subject, size: Size): Pane {
       ...size,
       id: `card ${step.id}`,
       title: [bold(step.id), dim(' · '), step.title],
-      aside: dim(joined([profile, card.risk === 'high' && 'high risk', attempt])),
+      aside: dim((size.width < 70 && attempt) || joined([profile, card.risk === 'high' && 'high risk', attempt])),
       hint: sizeOf(state, subject),
     },
     {

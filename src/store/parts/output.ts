@@ -9,13 +9,18 @@ import { inline } from '../text/markdown.ts';
 import { accent, bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { stopwatch } from './figures.ts';
 import { MARK } from './marks.ts';
-import { isLive, roleTitle, slotOfRun, verdictText } from './runs.ts';
+import { isLive, roleTitle, shortName, slotOfRun, verdictText } from './runs.ts';
 
 const SILENT_AFTER_MS = 15_000;
 const GATE_TAIL_BYTES = 16 * 1024;
 
 /** A run's transcript, kept at its end. */
-export function outputPane(state: State, run: RunRecord, frame: Pick<Frame, 'id' | 'width' | 'height'>): Pane {
+export function outputPane(
+  state: State,
+  run: RunRecord,
+  frame: Pick<Frame, 'id' | 'width' | 'height'>,
+  head: Line[] = [],
+): Pane {
   const { feed, transcript } = state.evidence.output(run.id);
   const live = isLive(state, run);
   const { items, dropped } = feed.lines;
@@ -31,7 +36,7 @@ export function outputPane(state: State, run: RunRecord, frame: Pick<Frame, 'id'
     {
       ...frame,
       id: `${frame.id} ${run.id}`,
-      title: joined([bold(roleTitle(state, run.role)), slotOfRun(run)]),
+      title: joined([bold(roleTitle(state, run.role)), frame.width < 64 ? shortName(run.slot) : slotOfRun(run)]),
       aside: live
         ? (troubleOf(state, run) ??
           joined([context && dim(`context ${context}`), accent(stopwatch(state.now - run.startedAt))]))
@@ -42,7 +47,7 @@ export function outputPane(state: State, run: RunRecord, frame: Pick<Frame, 'id'
         `it is ended after ${formatDuration(state.files.config.limits.idle)} of silence`,
     },
     // The note about earlier output is a line before the first.
-    { lines, dropped: dropped - Number(Boolean(cut)), follows: true },
+    { head, lines, dropped: dropped - Number(Boolean(cut)), follows: true },
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Card } from '../../memory/plan.ts';
 import type { Job } from '../../memory/state.ts';
-import { jobOf } from '../../policy/files.ts';
+import { cardOf, jobOf } from '../../policy/files.ts';
 import type { StepStatus } from '../../policy/status.ts';
 import type { Change, State } from '../state.ts';
 
@@ -36,7 +36,7 @@ export function selectedStep(state: State): StepStatus | undefined {
 
 export function selected(state: State): Subject | undefined {
   const step = selectedStep(state);
-  const card = state.files.plan.cards.find(({ id }) => id === step?.id);
+  const card = step && cardOf(state.files.plan, step.id);
   if (!step || !card) return undefined;
   const job = jobOf(state.files.state, step.id);
   if (step.status !== 'done') return { step, card, job };

@@ -7,7 +7,7 @@ import type { Dashboard, State } from '../state.ts';
 export function announce({ getState, subscribe, host }: Dashboard): () => void {
   host.setTitle(titleOf(getState()));
   return subscribe((state, before) => {
-    if (state.status === before.status) return;
+    if (state.status === before.status && state.engine === before.engine && state.problem === before.problem) return;
     if (titleOf(state) !== titleOf(before)) host.setTitle(titleOf(state));
     const news = newsOf(state, before);
     if (news) host.alert(`${basename(state.setup.project.dir)}: ${news}`);

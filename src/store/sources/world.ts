@@ -23,7 +23,7 @@ export function readWorld(project: Project, last?: World): World {
   const now = Date.now();
   const engine = engineDied(project) ? 'died' : isEngineUp(project) ? 'up' : 'down';
   const { files, decisions, problem } = readMemory(project, last);
-  const status = statusOf(files, { engineUp: engine === 'up', now });
+  const status = statusAt(files.plan, files.state, files.config, engine === 'up', now - (now % 1000));
   return { now, files, decisions, problem, engine, status };
 }
 
@@ -36,6 +36,11 @@ function readMemory(project: Project, last?: World): Pick<World, 'files' | 'deci
     return { files: last.files, decisions: last.decisions, problem };
   }
 }
+
+const statusAt = lastCall(
+  (plan: Files['plan'], state: Files['state'], config: Files['config'], engineUp: boolean, now: number) =>
+    statusOf({ plan, state, config }, { engineUp, now }),
+);
 
 const decisionsIn = lastCall(parseDecisions);
 

@@ -9,8 +9,10 @@ import { GATES, runningGate } from '../parts/loop.ts';
 import { stepMark } from '../parts/marks.ts';
 import { gatePane, outputPane } from '../parts/output.ts';
 import { headingOf, questionLines, questionsOf, waitOf } from '../parts/question.ts';
-import { latestRun, liveRuns } from '../parts/runs.ts';
+import { remarksPane } from '../parts/remarks.ts';
+import { isLive, latestRun, liveRuns } from '../parts/runs.ts';
 import { noStep, type Subject, selected, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';
+import { todoNow } from '../parts/todos.ts';
 import type { State } from '../state.ts';
 import { fit, wrap } from '../text/lines.ts';
 import { markdownLines } from '../text/markdown.ts';
@@ -102,7 +104,7 @@ export const board: View = {
 /** As wide as the titles need, within what the card can spare. */
 function listWidth({ status }: State, width: number): number {
   const longest = status.steps.reduce((most, { id, title }) => Math.max(most, id.length + title.length), 0);
-  return clamp(longest + 9, Math.max(24, Math.round(width * 0.18)), Math.min(48, Math.round(width * 0.33)));
+  return clamp(longest + 9, Math.max(22, Math.round(width * 0.18)), Math.min(48, width - 56, Math.round(width * 0.33)));
 }
 
 function stepsPane(state: State, size: Size): Pane {
@@ -138,11 +140,23 @@ function detail(state: State, subject: Subject, size: Size): Layout {
   const gate = station === undefined || station === GATES ? runningGate(state, subject.step.id) : undefined;
   const run = latestRun(state, subject.step.id, station === GATES ? undefined : station);
   const tail = (size: Size) =>
-    gate ? gatePane(state, gate, size) : run && outputPane(state, run, { ...size, id: 'tail' });
+    gate
+      ? gatePane(state, gate, size)
+      : run &&
+        outputPane(
+          state,
+          run,
+          { ...size, id: 'tail' },
+          size.height >= 9 && isLive(state, run) ? todoNow(state, run) : [],
+        );
   if (!(gate || run) || height < 14) return cardPane(state, subject, size);
   if (width >= 140) {
     const half = Math.floor(width / 2);
-    return beside(cardPane(state, subject, { width: half, height }), tail({ width: width - half, height }));
+    const log = height >= 36 ? Math.floor(height * 0.4) : 0;
+    const { id } = subject.step;
+    const remarks = log > 0 && remarksPane(state, { id: `remarks ${id}`, title: 'Main', width: half, height: log }, id);
+    const card = cardPane(state, subject, { width: half, height: height - log });
+    return beside(stacked(card, remarks), tail({ width: width - half, height }));
   }
   const top = Math.round(height * (subject.step.status === 'done' || height < 24 ? 0.66 : 0.6));
   return stacked(cardPane(state, subject, { width, height: top }), tail({ width, height: height - top }));

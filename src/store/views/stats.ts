@@ -1,6 +1,6 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
 import { plural } from '../../base/text.ts';
-import { jobOf } from '../../policy/files.ts';
+import { cardOf, jobOf } from '../../policy/files.ts';
 import { profileOf } from '../../policy/profile.ts';
 import type { Key } from '../keys/key.ts';
 import { choose } from '../navigation.ts';
@@ -63,10 +63,7 @@ export const stats: View = {
     const { width } = inside(size);
     const names = Math.min(Math.floor(width / 4), widest(groups.flatMap(([, rows]) => rows.map(([name]) => name)))) + 4;
     const cell = Math.floor((width - names) / MEASURES.length);
-    const head = [
-      spaces(names),
-      MEASURES.map((measure) => fit(measure === order ? bold(`${measure.title} ↓`) : dim(measure.title), cell)),
-    ];
+    const head = [spaces(names), MEASURES.map((measure) => fit(headingOf(measure, order), cell))];
     const lines = groups.flatMap((group, index) => [...(index ? [''] : []), ...groupLines(group, names, cell)]);
     const aside = dim(
       joined([plural(totals.runs, 'run'), formatDuration(totals.ms), tokensOf(totals), costOf(totals)]),
@@ -78,12 +75,17 @@ export const stats: View = {
 const orderOf = ({ chosen }: State): Measure =>
   MEASURES.find(({ title }) => title === chosen.stats) ?? (MEASURES[0] as Measure);
 
+function headingOf(measure: Measure, order: Measure): Text {
+  const title = measure.title.padStart(LEAST_FIGURE);
+  return measure === order ? bold(`${title} ↓`) : dim(title);
+}
+
 function groupsOf(state: State): Group[] {
   const { by, landings } = state.history;
-  const cards = new Map(state.files.plan.cards.map((card) => [card.id, card]));
+  const { plan } = state.files;
   const profiles = new Map<string, Totals>();
   for (const [step, totals] of by.step) {
-    const card = cards.get(step);
+    const card = cardOf(plan, step);
     const name =
       landings.get(step)?.profile ?? (card && profileOf(state.files.config, card, jobOf(state.files.state, step)).name);
     if (name) addTo(profiles, name, totals);
@@ -92,7 +94,7 @@ function groupsOf(state: State): Group[] {
     ['By role', [...by.role].map(([role, totals]) => [roleTitle(state, role), totals])],
     ['By model', [...by.model]],
     ['By profile', [...profiles]],
-    ['By step', [...by.step].map(([step, totals]) => [`${step} ${cards.get(step)?.title ?? ''}`, totals])],
+    ['By step', [...by.step].map(([step, totals]) => [`${step} ${cardOf(plan, step)?.title ?? ''}`, totals])],
   ];
 }
 

@@ -7,10 +7,10 @@ import { pagePane } from '../panes/page.ts';
 import { beside, inside, type Pane, type Size, stacked } from '../panes/pane.ts';
 import { costOf, tokensOf, when } from '../parts/figures.ts';
 import { drawLoop, GATES, stationsOf } from '../parts/loop.ts';
-import { MARK } from '../parts/marks.ts';
 import { contextOf, outputPane } from '../parts/output.ts';
 import { allRuns, latestRun, roleTitle, runTotals } from '../parts/runs.ts';
 import { type Subject, selected, selectedStep } from '../parts/selection.ts';
+import { nearTodos, todoCount, todoLines } from '../parts/todos.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
 import { type Line, linesOf, wrap } from '../text/lines.ts';
@@ -61,7 +61,10 @@ export const worker: View = {
       );
     const totals = runTotals(state, run);
     const pane = output({ width, height: rest });
-    return stacked(head, { ...pane, hint: pane.hint || joined([doing(state, run), tokensOf(totals), costOf(totals)]) });
+    return stacked(head, {
+      ...pane,
+      hint: pane.hint || joined([todoCount(state, run), tokensOf(totals), costOf(totals)]),
+    });
   },
 };
 
@@ -110,26 +113,7 @@ function sidePane(state: State, run: RunRecord, size: Size): Pane {
         ? `${contextOf(state, run)} of ${tokens(usage.contextWindow)}`
         : contextOf(state, run),
     ),
-    ...(todos.length ? ['', [bold('Todo'), '  ', dim(doing(state, run))], ...todos] : []),
+    ...(todos.length ? ['', [bold('Todo'), '  ', dim(todoCount(state, run))], ...todos] : []),
   ];
   return pagePane(state, { ...size, id: 'side', title: 'This run' }, { lines });
-}
-
-const todoLines = ({ evidence }: State, run: RunRecord): Line[] =>
-  evidence.output(run.id).feed.todos.map(({ text, status }) => ({
-    lead: [{ todo: MARK.todo, doing: MARK.live, done: MARK.passed }[status], ' '],
-    body: status === 'done' ? dim(text) : text,
-  }));
-
-/** Where there is no room for the list: what it is doing, and what comes next. */
-function nearTodos(state: State, run: RunRecord): Line[] {
-  const { todos } = state.evidence.output(run.id).feed;
-  const open = todos.findIndex(({ status }) => status !== 'done');
-  const from = Math.max(0, Math.min(open < 0 ? todos.length : open, todos.length - 2));
-  return todoLines(state, run).slice(from, from + 2);
-}
-
-function doing({ evidence }: State, run: RunRecord): Text {
-  const { todos } = evidence.output(run.id).feed;
-  return todos.length > 0 && `${todos.filter(({ status }) => status === 'done').length} of ${todos.length} done`;
 }

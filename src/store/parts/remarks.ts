@@ -1,0 +1,47 @@
+import { formatClock } from '../../base/format.ts';
+import { lastCall } from '../last-call.ts';
+import { pagePane } from '../panes/page.ts';
+import type { Frame, Pane } from '../panes/pane.ts';
+import type { Remark } from '../sources/history.ts';
+import type { Recent } from '../sources/recent.ts';
+import type { State } from '../state.ts';
+import { fit, type Line } from '../text/lines.ts';
+import { inline } from '../text/markdown.ts';
+import { accent, bold, dim, type Style, styled, type Text } from '../text/style.ts';
+import { MARK } from './marks.ts';
+
+const LOOKS: Partial<Record<Remark['type'], [mark: Text, style?: Style]>> = {
+  decision: [accent('▸')],
+  opened: [MARK.live, 'bold'],
+  attempt: [MARK.sentBack],
+  question: [MARK.waiting, 'warn'],
+  landed: [MARK.passed, 'bold'],
+  command: [bold(accent('/')), 'accent'],
+  output: [' '],
+  notice: [dim('·')],
+};
+
+/** What Main decided and what came of it: for one step, or for all. */
+export function remarksPane(state: State, frame: Frame, step?: string): Pane {
+  const { remarks } = state.history;
+  const lines = linesOf(remarks, remarks.count, step);
+  const empty = step
+    ? 'Nothing about this step is in the recent journal.'
+    : 'Nothing has been decided yet. Type run to start.';
+  return pagePane(state, frame, {
+    lines: lines.length ? lines : [dim(empty)],
+    dropped: step ? 0 : remarks.dropped,
+    follows: true,
+  });
+}
+
+const linesOf = lastCall(({ items }: Recent<Remark>, _count: number, only?: string): Line[] => {
+  const stepWidth = Math.min(8, Math.max(...items.map(({ step = '' }) => step.length)));
+  return items
+    .filter(({ step }) => !only || step === only)
+    .map(({ at, type, step, text }) => {
+      const [mark, style] = LOOKS[type] ?? [dim('·'), 'dim'];
+      const lead = [dim(formatClock(at)), '  ', !only && [fit(step, stepWidth), '  '], mark, ' '];
+      return { lead, body: styled(style, inline(text)) };
+    });
+});
