@@ -17,7 +17,8 @@ test.each([
   ['TAP', 'not ok 3 - rounds\n  expected: 4\n  actual: 5'],
   ['vitest', ' FAIL  test/a.test.js > rounds\nAssertionError: expected 5 to be 4'],
   ['mocha', '  1) rounds:\n     expected 5 to equal 4'],
-  ['pytest', 'E       assert 5 == 4'],
+  ['pytest', '>       assert rounds(4.4) == 4\nE       assert 5 == 4'],
+  ['eslint', 'src/a.js\n  214:28  error  Extra semicolon  semi'],
   ['go', '--- FAIL: TestRounds (0.00s)\n    a_test.go:9: got 5'],
   ['cargo', "thread 'rounds' panicked at src/lib.rs:9:5:\n  left: 5"],
   ['tsc', "src/a.ts(3,1): error TS2322: Type 'string' is wrong."],
@@ -39,4 +40,9 @@ test('colours, the lane and the length of a line stay out of it', () => {
   const excerpt = excerptOf(`\x1b[31mFAIL\x1b[0m /lane/test/a.js\n${'x'.repeat(1e6)}`);
   expect(excerpt.startsWith('FAIL test/a.js\n')).toBe(true);
   expect(excerpt.length).toBeLessThan(300);
+});
+
+test('a short log is given whole and in order', () => {
+  const log = '> eslint .\nindex.js\n✖ 1 problem\nfixable';
+  expect(excerptOf(log)).toBe(log);
 });
