@@ -21,7 +21,7 @@ export interface Following {
 
 const POLL_MS = 25;
 const LOOK_EVERY = 20;
-const HELD = 'The work is held. It goes on if you mend this within ten minutes; after that, use `pitwall run`.';
+const HELD = 'The work is held until this is mended. `pitwall run` then follows it again.';
 
 export async function follow(project: Project, { news, print, say, wait, onWaiting }: Following): Promise<Status> {
   let told = '';

@@ -4,14 +4,13 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UsageError } from '../base/errors.ts';
+import { messageOf, UsageError } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
 import { programCommand } from '../base/package.ts';
 import type { Project } from '../base/project.ts';
 import type { Order } from '../policy/order.ts';
 import { holderOf, isEngineUp, takeLock } from './lock.ts';
 import { type Request, request } from './socket.ts';
-import { withDiskAdvice } from './trouble.ts';
 
 const POLL_MS = 20;
 const PATIENCE_MS = 60_000;
@@ -65,7 +64,10 @@ function openLog(project: Project): number {
     mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
     return openSync(engineLog(project), 'w');
   } catch (error) {
-    throw new UsageError(`Pitwall keeps its lanes and logs in ${project.evidenceDir}. ${withDiskAdvice(error)}`);
+    const fix = 'Make that folder writable, free some space, or set XDG_STATE_HOME to another.';
+    throw new UsageError(
+      `Pitwall cannot write its lanes and logs in ${project.evidenceDir}. ${fix}\n${messageOf(error)}`,
+    );
   }
 }
 

@@ -43,7 +43,7 @@ export function record(project: Project, happening: Happening): void {
     appendFileSync(journalPath(project), `${JSON.stringify({ at: Date.now(), ...happening })}\n`);
   } catch (error) {
     // The write that matters fails next, and says why.
-    if (!hasCode(error, 'ENOSPC', 'EDQUOT', 'EROFS', 'EACCES')) throw error;
+    if (!hasCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS', 'EACCES', 'ENOENT')) throw error;
   }
 }
 

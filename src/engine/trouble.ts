@@ -37,8 +37,12 @@ export class Trouble {
 /** An error's message, with what to do about it if the disk is at fault. Git tells that only in words. */
 export function withDiskAdvice(error: unknown): string {
   const message = messageOf(error);
-  if (/\b(ENOSPC|EDQUOT)\b|No space left on device|quota exceeded|Out of diskspace/.test(message))
-    return `The disk is full. Free some space and try again.\n${message}`;
+  if (
+    /\b(ENOSPC|EDQUOT)\b|No space left on device|quota exceeded|Out of diskspace|unable to write (new.index )?file/.test(
+      message,
+    )
+  )
+    return `The disk seems to be full. Free some space and try again.\n${message}`;
   if (/\b(EROFS|EACCES)\b|Read-only file system|Permission denied|insufficient permission/.test(message))
     return `A file or folder is read-only. Make it writable and try again.\n${message}`;
   return message;

@@ -55,14 +55,15 @@ async function takeBack(project: Project, note: MoveNote): Promise<void> {
   const isUncommitted = (path: string) => ours.get(path) !== committed.get(path);
   const isStaged = (path: string) => isUncommitted(path) && staged.get(path) === ours.get(path);
   const paths = note.paths.filter(isUncommitted);
+  // These go first, since a full disk has no room for a new index until then.
+  for (const path of paths)
+    if (ours.has(path) && (await isWrittenFrom(project, note.commit, path))) removeFile(project, path);
+
   const entries = [
     ...note.index.filter((entry) => isStaged(pathOf(entry))),
     ...paths.filter(isStaged).map((path) => committed.get(path) ?? absentEntry(path, note.commit)),
   ];
   if (entries.length > 0) await git(project.root, ['update-index', '-z', '--index-info'], { input: zList(entries) });
-
-  for (const path of paths)
-    if (ours.has(path) && (await isWrittenFrom(project, note.commit, path))) removeFile(project, path);
   const isInIndex = (path: string) => (isStaged(path) ? committed : staged).has(path);
   const missing = paths.filter((path) => isInIndex(path) && !statOf(project, path));
   if (missing.length > 0) await git(project.root, ['checkout-index', '-u', '-z', '--stdin'], { input: zList(missing) });
