@@ -1,5 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { hasCode } from './errors.ts';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 
 const CHUNK_BYTES = 256 * 1024;
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
@@ -18,8 +17,8 @@ export class LineTail {
 
   /** The whole lines written since the last call. A missing file has none yet. */
   *read(budgetBytes = Number.POSITIVE_INFINITY): Generator<string> {
-    const file = openIfThere(this.path);
-    if (file === undefined) return;
+    if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) <= this.offset) return;
+    const file = openSync(this.path, 'r');
     try {
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       for (const stop = this.offset + budgetBytes; this.offset < stop; ) {
@@ -51,14 +50,5 @@ export class LineTail {
       start = end + 1;
       if (feed !== -1) yield this.rest();
     }
-  }
-}
-
-function openIfThere(path: string): number | undefined {
-  try {
-    return openSync(path, 'r');
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return undefined;
-    throw error;
   }
 }
