@@ -9,7 +9,6 @@ import { Engine } from './engine.ts';
 import { isEngineUp, takeLock } from './lock.ts';
 import { obey } from './obey.ts';
 import { openProject } from './project.ts';
-import { prune } from './prune.ts';
 import { recover } from './recover.ts';
 import { newSocketPath, serve } from './socket.ts';
 import { withDiskAdvice } from './trouble.ts';
@@ -29,7 +28,6 @@ try {
 
 async function runEngine(project: Project, socket: string, release: () => void): Promise<void> {
   await recover(project);
-  await prune(project);
   const away = new Away(project);
   const engine = new Engine(project, (settled) => away.look(settled));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

@@ -6,6 +6,7 @@ import { redact, rememberKeys } from '../harness/secrets.ts';
 import type { Action, Effect } from '../policy/actions.ts';
 import { decide } from '../policy/decide.ts';
 import type { JobEvent } from '../policy/events.ts';
+import { jobOf } from '../policy/files.ts';
 import { reduce } from '../policy/reduce.ts';
 import { currentState, readFiles, whileReadable } from './files.ts';
 import { record } from './journal.ts';
@@ -101,6 +102,9 @@ export class Engine {
     this.#recordEvents();
     const files = readFiles(this.project);
     rememberKeys(files.config.providers);
+    // The Human has deleted its job, or all of STATE.yaml. Nothing may take its lane until it has ended.
+    const forgotten = [...this.#inHand].find(([step, { type }]) => type !== 'open' && !jobOf(files.state, step));
+    if (forgotten) return void forgotten[1].stop.abort();
     const actions = decide(files, Date.now()).filter(({ step }) => !this.#inHand.has(step));
     const change = actions.find((action) => action.type === 'apply');
     if (change) {

@@ -1,34 +1,38 @@
 // Runs that STATE.yaml no longer knows, as when it has been deleted. What they wrote was paid for.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type Project, runDir } from '../base/project.ts';
-import { readRequest, runFiles, writeJson } from '../harness/run-files.ts';
-import type { RunReport } from '../harness/supervise.ts';
+import { endRun } from '../harness/processes.ts';
+import { readRequest, writeJson } from '../harness/run-files.ts';
 import { claimOf } from '../harness/wrapper.ts';
 import { Lane } from '../lanes/lane.ts';
 import { changesBetween } from '../lanes/trees.ts';
-import type { Run } from '../memory/state.ts';
+import { currentState } from './files.ts';
 import { keepSnapshot } from './kept.ts';
 import { notice } from './task.ts';
 
-const INTERRUPTED: RunReport = { outcome: { kind: 'interrupted' }, usage: {}, ms: 0 };
-
-/** Their processes must have been ended, and no lane used since. */
-export async function keepForgottenRuns(project: Project, known: Run[]): Promise<void> {
+/** Keeps their work before a new job takes their lane. */
+export async function keepForgottenRuns(project: Project): Promise<void> {
   const folder = join(project.evidenceDir, 'runs');
-  for (const id of existsSync(folder) ? readdirSync(folder) : []) {
-    const dir = runDir(project, id);
-    if (existsSync(runFiles(dir).report) || known.some((run) => run.id === id)) continue;
-    if (claimOf(dir)) {
-      // Whether or not its work can be kept now, its lane will hold other work by the next start.
-      await keepForgottenRun(project, id).finally(() => writeJson(runFiles(dir).report, INTERRUPTED));
-    } else {
-      rmSync(dir, { recursive: true, force: true });
-    }
+  const known = currentState(project).jobs.flatMap(({ runs }) => runs.map(({ id }) => id));
+  const forgotten = (existsSync(folder) ? readdirSync(folder) : []).filter(
+    (id) => !isAccountedFor(project, id) && !known.includes(id) && claimOf(runDir(project, id)),
+  );
+  for (const id of forgotten) {
+    await endRun(id);
+    await keepWork(project, id);
+    accountFor(project, id);
   }
 }
 
-export async function keepForgottenRun(project: Project, id: string): Promise<void> {
+/** Notes that a run has ended, and that Main has dealt with what it left. */
+export const accountFor = (project: Project, id: string): void => writeJson(markOf(project, id), true);
+
+export const isAccountedFor = (project: Project, id: string): boolean => existsSync(markOf(project, id));
+
+const markOf = (project: Project, id: string): string => join(runDir(project, id), 'accounted.json');
+
+async function keepWork(project: Project, id: string): Promise<void> {
   const request = readRequest(runDir(project, id));
   const step = request?.env.PITWALL_STEP;
   if (!request || !step || request.writes === 'nothing') return;

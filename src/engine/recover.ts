@@ -7,11 +7,11 @@ import { forgetLanesIn } from '../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../lanes/refs.ts';
 import type { State } from '../memory/state.ts';
 import { currentState } from './files.ts';
-import { keepForgottenRuns } from './forgotten-runs.ts';
 import { inTurnToLand } from './in-turn.ts';
 import { record } from './journal.ts';
 import { mendCheckout } from './mend-checkout.ts';
 import { evidenceDirOf, keyOf } from './project.ts';
+import { prune } from './prune.ts';
 import { saveState } from './save-state.ts';
 import { withDiskAdvice } from './trouble.ts';
 
@@ -34,10 +34,10 @@ export async function recover(project: Project): Promise<void> {
   clearRefLocks(project);
   for (const name of readdirSync(project.memoryDir).filter((each) => HALF_WRITTEN.test(each)))
     rmSync(join(project.memoryDir, name), { force: true });
-  // Neither may keep the engine from starting: the work meets the same fault again, and can ask about it.
+  // Neither may keep the engine from starting. A landing meets the first fault again, and can ask about it.
   const tell = (error: unknown) => record(project, { type: 'notice', text: withDiskAdvice(error) });
   await inTurnToLand(project, () => mendCheckout(project)).catch(tell);
-  await keepForgottenRuns(project, runs).catch(tell);
+  await prune(project).catch(tell);
 }
 
 async function bringAlong(project: Project, before: State, oldPath: string): Promise<void> {

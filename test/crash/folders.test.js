@@ -29,11 +29,12 @@ test('with the evidence deleted after a crash, the worker is ended and its stage
   expect(codeOf(project)).toEqual(['src/second.txt']);
 });
 
-test('a pass whose lane has been deleted is not believed, and costs no attempt', async () => {
+test('a pass whose lane is gone is not believed and costs no attempt, and git’s torn record of the lane is replaced', async () => {
   const { project } = await crashedHalfWay();
   project.release('go');
   await noProcessLeft(project);
   remove(project.calls[0].cwd);
+  project.write({ '.git/worktrees/lane-1/commondir': '', '.git/worktrees/lane-1/locked': 'initializing' });
 
   const { stdout } = await runToEnd(project);
   expect(stdout).not.toContain('Attempt');

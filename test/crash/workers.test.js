@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { makeProject, until } from '../support/project.js';
@@ -69,6 +69,20 @@ test.each([
   expect(codeOf(project)).toEqual(['src/new.txt']);
   const kept = project.git('for-each-ref', '--format=%(refname)', `refs/pitwall/*/S1/${project.calls[0].run}`);
   expect(project.git('show', `${kept}:src/first.txt`)).toBe('first');
+});
+
+test('deleting a broken STATE.yaml keeps the work of a worker that finished meanwhile', async () => {
+  const { project, running } = await halfWay();
+  project.write({ '.pitwall/STATE.yaml': 'jobs: [' });
+  expect((await running).exitCode).toBe(2);
+  project.release('go');
+  const { run } = project.calls[0];
+  await until(() => existsSync(join(project.evidenceDir, 'runs', run, 'report.json')));
+  rmSync(join(project.dir, '.pitwall/STATE.yaml'));
+
+  await noProcessLeft(project);
+  expect(codeOf(project)).toEqual(['src/second.txt']);
+  expect((await project.pitwall('kept')).stdout).toContain('Set aside: src/first.txt');
 });
 
 test('what setup, gates, workers and hooks leave in another session ends with them', async () => {

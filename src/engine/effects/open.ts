@@ -7,11 +7,13 @@ import { stepsPath } from '../../memory/paths.ts';
 import { openCard } from '../../memory/steps-edit.ts';
 import { cardOf } from '../../policy/files.ts';
 import { readFiles } from '../files.ts';
+import { keepForgottenRuns } from '../forgotten-runs.ts';
 import { record } from '../journal.ts';
 import { type Done, notice, type Task } from '../task.ts';
 
 export async function open(task: Task): Done {
   const { project, step } = task;
+  await keepForgottenRuns(project);
   const [branch, unseen] = await Promise.all([
     landingBranch(project, readFiles(project).config.branch),
     uncommittedPaths(project),

@@ -13,13 +13,13 @@ import { commitOf, treeOf } from '../../lanes/repository.ts';
 import type { Job, Run } from '../../memory/state.ts';
 import type { Effect } from '../../policy/actions.ts';
 import { spentOn } from '../../policy/budget.ts';
-import { jobOf, roleOf, titleOf } from '../../policy/files.ts';
+import { roleOf, titleOf } from '../../policy/files.ts';
 import { FAILURE_NAMES } from '../../policy/model-failure.ts';
 import { shouldStop } from '../../policy/stop.ts';
 import { inspect } from '../../verify/inspect.ts';
 import { safeMessage } from '../commit-message.ts';
-import { currentState, readFiles, whileReadable } from '../files.ts';
-import { keepForgottenRun } from '../forgotten-runs.ts';
+import { readFiles, whileReadable } from '../files.ts';
+import { accountFor, isAccountedFor } from '../forgotten-runs.ts';
 import { record } from '../journal.ts';
 import { keepCandidate, keepSnapshot } from '../kept.ts';
 import { reviewShared } from '../shared-changes.ts';
@@ -31,7 +31,6 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   const adopted = run.startedAt < task.engineStartedAt;
   recordStart(task, run);
   const { report, stopped } = await supervise(task, run, (usage) => mustStop(task, run, usage));
-  if (!jobOf(currentState(project), task.step)) await keepForgottenRun(project, run.id);
   const work = currentWork(task);
   const { job, config } = work;
   const [role, lane] = [roleOf(config, run.role), laneOf(project, job)];
@@ -121,6 +120,9 @@ export function recordEnd(
   role: Role,
   { outcome, usage, ms }: RunReport,
 ): void {
+  // An earlier engine may have come this far, and the journal would count the run twice.
+  if (isAccountedFor(project, id)) return;
+  accountFor(project, id);
   const [verdict, word, said] = describe(outcome, role);
   const summary = oneLine(said, 1000);
   const text = `${role.title}: ${word} (${formatDuration(ms)}). ${oneLine(said, 200)}`.trim();
