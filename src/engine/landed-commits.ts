@@ -14,12 +14,8 @@ import { readStepRecord } from './step-record.ts';
 /** The commits of a branch that landed a card since it was last rewound, newest first. */
 export async function landedCommits(project: Project, card: Card, tip: string): Promise<string[]> {
   const commits: string[] = [];
-  // An earlier plan may have used the same ID, and the Human may have renamed this card since it landed.
-  const titles = [card.title];
   for (const commit of await commitsOfStep(project, card.id, [tip])) {
-    const title = (await titleAt(project, commit, card.id)) ?? card.title;
-    if (commits.length === 0 && card.status === 'done') titles.push(title);
-    if (!titles.includes(title)) break;
+    if (!isSameCard(card, (await cardAt(project, commit, card.id)) ?? card)) break;
     commits.push(commit);
   }
   // A message that the Human wrote may have no trailer.
@@ -28,11 +24,17 @@ export async function landedCommits(project: Project, card: Card, tip: string): 
   return unmarked && (await isAncestor(project, last.commit, tip)) ? [last.commit, ...commits] : commits;
 }
 
+/** An earlier plan may have used the same ID, and the Human may have reworded a part of this card. */
+function isSameCard(a: Card, b: Card): boolean {
+  const work = ({ items }: Card) => items.flatMap(({ kind, text }) => (kind === 'do' ? text : [])).join('\n');
+  return a.title === b.title || (work(a) !== '' && work(a) === work(b));
+}
+
 /** Nothing if the commit has no plan that can be read. */
-async function titleAt(project: Project, commit: string, id: string): Promise<string | undefined> {
+async function cardAt(project: Project, commit: string, id: string): Promise<Card | undefined> {
   const path = relative(project.dir, realpathSync(stepsPath(project)));
   try {
-    return cardOf(parsePlan((await readFromTree(project, commit, [path])).get(path) ?? '', path), id)?.title;
+    return cardOf(parsePlan((await readFromTree(project, commit, [path])).get(path) ?? '', path), id);
   } catch (error) {
     if (error instanceof FileError) return undefined;
     throw error;

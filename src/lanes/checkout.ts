@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
 import { fields, git, tryGit } from './git.ts';
+import { remembering } from './remember.ts';
 
 const UNDER_WAY = {
   MERGE_HEAD: 'merge',
@@ -21,7 +22,7 @@ export async function uncommittedPaths({ root }: Project): Promise<string[]> {
     .filter((path) => !path.split('/').includes(MEMORY_FOLDER));
 }
 
-export const checkoutGitDir = ({ root }: Project): Promise<string> => git(root, ['rev-parse', '--absolute-git-dir']);
+export const checkoutGitDir = remembering(({ root }) => git(root, ['rev-parse', '--absolute-git-dir']));
 
 export async function operationUnderWay(project: Project): Promise<string | undefined> {
   const gitDir = await checkoutGitDir(project);

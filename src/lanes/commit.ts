@@ -37,7 +37,11 @@ export async function commitLane(lane: Lane, message: string, run: HookRunner): 
   const settings = [`core.hooksPath=${await hooksFolder(lane.project)}`, 'maintenance.auto=false', 'gc.auto=0'];
   const commit = ['commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file', messageFile(lane, message)];
   const command = shellCommand(['git', ...WHOLE_TREE, ...settings.flatMap((each) => ['-c', each]), ...commit]);
-  const output = await run(command, { GIT_TRACE2_EVENT: trace, GIT_TERMINAL_PROMPT: '0' });
+  const output = await run(command, {
+    GIT_TRACE2_EVENT: trace,
+    GIT_REFLOG_ACTION: 'pitwall',
+    GIT_TERMINAL_PROMPT: '0',
+  });
   if (output === undefined) return { commit: await git(lane.dir, ['rev-parse', 'HEAD']) };
   return { refusal: refusalIn(readIfThere(trace) ?? ''), output };
 }

@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { execFile } from 'node:child_process';
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -21,6 +21,15 @@ export interface GitResult {
   cut: boolean;
 }
 
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+const STRICT = {
+  GIT_LITERAL_PATHSPECS: '1',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_NO_REPLACE_OBJECTS: '1',
+  GIT_TERMINAL_PROMPT: '0',
+};
+
 /** Git's output without its last line feed. A failure throws with git's own words. */
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
   const result = await tryGit(cwd, args, options);
@@ -34,36 +43,33 @@ export async function askGit(cwd: string, args: string[], options?: GitOptions):
   return result.ok ? result.stdout : undefined;
 }
 
-export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const { hooks, env, exact, encoding = 'utf8', ...rest } = options;
-  const strict = { GIT_LITERAL_PATHSPECS: '1', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1' };
-  const hooksPath = hooks ? [] : ['-c', 'core.hooksPath=/dev/null'];
-  const result = await execa('git', [...hooksPath, ...args], {
-    cwd,
-    env: { ...strict, GIT_TERMINAL_PROMPT: '0', PWD: cwd, ...env },
-    stdin: rest.input === undefined ? 'ignore' : 'pipe',
-    reject: false,
-    stripFinalNewline: !exact,
-    encoding: 'buffer',
-    ...rest,
+// A step runs git dozens of times, and execa costs several times as much for each as Node's own call.
+export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const { hooks, input, exact, encoding = 'utf8', maxBuffer = MAX_OUTPUT_BYTES, timeout } = options;
+  const env = { ...process.env, ...STRICT, PWD: cwd, ...options.env };
+  const command = hooks ? args : ['-c', 'core.hooksPath=/dev/null', ...args];
+  return new Promise((resolve) => {
+    const child = execFile('git', command, { cwd, env, maxBuffer, timeout, encoding: 'buffer' }, (error, out, err) => {
+      const code = error ? error.code : 0;
+      const [stdout, stderr] = [out.toString(encoding), err.toString().trimEnd()];
+      resolve({
+        ok: !error,
+        exitCode: typeof code === 'number' ? code : undefined,
+        stdout: exact ? stdout : stdout.replace(/\n$/, ''),
+        stderr: stderr || (typeof code === 'number' ? '' : (error?.message ?? '')),
+        cut: code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER',
+      });
+    });
+    // Git may end without reading it all, and then says why itself.
+    child.stdin?.on('error', () => {}).end(input);
   });
-  const text = (bytes: Uint8Array | undefined, as: BufferEncoding) => Buffer.from(bytes ?? []).toString(as);
-  const notStarted = result.failed && result.exitCode === undefined && !result.isMaxBuffer;
-  return {
-    ok: !result.failed,
-    exitCode: result.exitCode,
-    stdout: text(result.stdout, encoding),
-    stderr: text(result.stderr, 'utf8') || (notStarted ? (result.shortMessage ?? '') : ''),
-    cut: result.isMaxBuffer,
-  };
 }
 
 /** What a query to `git config` finds. A key comes once for each of its values. */
-export async function configEntries(cwd: string, query: string[]): Promise<{ key: string; value: string }[]> {
-  return fields((await askGit(cwd, ['config', '-z', ...query], { hooks: true })) ?? '').map((entry) => {
-    const [key = '', ...value] = entry.split('\n');
-    return { key, value: value.length > 0 ? value.join('\n') : 'true' };
-  });
+export async function configEntries(cwd: string, query: string[]) {
+  const output = (await askGit(cwd, ['config', '-z', '--show-scope', ...query], { hooks: true })) ?? '';
+  const entries = output.matchAll(/([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g);
+  return [...entries].map(([, scope, key = '', value = 'true']) => ({ scope, key, value }));
 }
 
 /** The fields of `-z` output. */

@@ -1,5 +1,6 @@
 import type { Project } from '../base/project.ts';
-import { git, lines, tryGit } from './git.ts';
+import { fields, git, lines, tryGit } from './git.ts';
+import { remembering } from './remember.ts';
 import { fromRoot } from './repository.ts';
 
 export const STEP_TRAILER = 'Pitwall-Step';
@@ -19,21 +20,13 @@ export async function commitOfStep(
 /** The commits that landed a step since it was last rewound, newest first. */
 export async function commitsOfStep(project: Project, id: string, revisions: string[]): Promise<string[]> {
   const [landed, rewound] = [STEP_TRAILER, REWIND_TRAILER].map((key) => `${key}: ${stepLabel(project, id)}`);
-  const format = '--format=%H%x00%(trailers:only,unfold,separator=%x00)';
-  const query = [
-    'log',
-    '--no-show-signature',
-    '-F',
-    `--grep=${landed}`,
-    `--grep=${rewound}`,
-    format,
-    ...revisions,
-    '--',
-  ];
+  const query = ['log', '--no-show-signature', '-z', '-F', `--grep=${landed}`, `--grep=${rewound}`, '--format=%H%n%B'];
   const commits: string[] = [];
-  for (const [commit = '', ...trailers] of lines(await git(project.root, query)).map((line) => line.split('\0'))) {
-    if (trailers.some((trailer) => trailer === rewound)) break;
-    if (trailers.some((trailer) => trailer === landed)) commits.push(commit);
+  for (const entry of fields(await git(project.root, [...query, ...revisions, '--']))) {
+    // A squash or a hook can leave the trailer anywhere in a message.
+    const [commit = '', ...message] = lines(entry).map((line) => line.trim());
+    if (message.some((line) => line === rewound)) break;
+    if (message.some((line) => line === landed)) commits.push(commit);
   }
   return commits;
 }
@@ -49,8 +42,14 @@ export async function patchBetween(project: Project, from: string, to: string, p
   return cut ? `${stdout}\n… the rest is too long to show.` : stdout;
 }
 
-export async function recentSubjects(project: Project, tip: string): Promise<string[]> {
-  return lines(await git(project.root, ['log', '--no-show-signature', '--no-merges', '-20', '--format=%s', tip, '--']));
+export const recentSubjects = remembering(async ({ root }, tip: string) =>
+  lines(await git(root, ['log', '--no-show-signature', '--no-merges', '-20', '--format=%s', tip, '--'])),
+);
+
+export async function recentMessages({ root }: Project, tip: string, count: number): Promise<string[]> {
+  return fields(
+    await git(root, ['log', '--no-show-signature', '--no-merges', '-z', `-${count}`, '--format=%B', tip, '--']),
+  );
 }
 
 /** Whether a commit also landed other steps, as it does once the Human has squashed them into one. */

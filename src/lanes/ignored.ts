@@ -83,10 +83,11 @@ function sameFile(original: string, copy: string): boolean {
   return a !== undefined && b !== undefined && a.size === b.size && Math.abs(a.mtimeMs - b.mtimeMs) < 2;
 }
 
+/** Bytecode is not named but deleted on sight. */
 async function straysIn(lane: Lane): Promise<string[]> {
-  const listed = fields(
-    await lane.git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']),
-  );
+  const all = fields(await lane.git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']));
+  for (const path of all.filter(isBytecode)) rmSync(join(lane.dir, path), { recursive: true, force: true });
+  const listed = all.filter((path) => !isBytecode(path));
   const { ignored } = lane.notes;
   const known = Object.keys(ignored);
   const folders = [...listed, ...known].filter(isFolder);
@@ -110,3 +111,6 @@ function stampOf(lane: Lane, path: string): string {
 }
 
 const isFolder = (path: string): boolean => path.endsWith('/');
+
+/** Python trusts it by its source's size and whole seconds, so a gate could run an edit that was set aside. */
+const isBytecode = (path: string): boolean => /(^|\/)__pycache__\//.test(path);

@@ -143,7 +143,8 @@ export class Lane {
   async #checkOut(base: string, tree: string): Promise<true> {
     this.#tidy();
     await Promise.all([
-      this.git(['update-ref', '--no-deref', 'HEAD', base]),
+      readIfThere(join(this.notes.gitDir, 'HEAD')) === `${base}\n` ||
+        this.git(['update-ref', '--no-deref', 'HEAD', base]),
       this.git(['read-tree', '--reset', '-u', tree]).then(() => this.git(['clean', '-ffdq'])),
     ]);
     copyIndex(this.#index, join(this.notes.gitDir, 'index'));

@@ -3,6 +3,7 @@ import { posix, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { askGit, git, tryGit } from './git.ts';
+import { remembering } from './remember.ts';
 
 export type Repository = Pick<Project, 'root' | 'prefix' | 'commonDir'>;
 
@@ -34,14 +35,15 @@ export async function checkedOutBranch(project: Project): Promise<string | undef
 export const commitOf = (project: Project, revision: string): Promise<string | undefined> =>
   askGit(project.root, ['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
 
-export const treeOf = (project: Project, revision: string): Promise<string> =>
-  git(project.root, ['rev-parse', '--verify', `${revision}^{tree}`]);
+export const treeOf = remembering(({ root }, revision: string) =>
+  git(root, ['rev-parse', '--verify', `${revision}^{tree}`]),
+);
 
 export async function tipOf(project: Project, branch: string): Promise<string> {
   const tip = await commitOf(project, `refs/heads/${branch}`);
   if (tip) return tip;
   throw new Error(
-    `The branch ${branch} no longer exists. Make it again with \`git branch ${branch}\`, or park and reopen the step to move its work to the current branch.`,
+    `The branch ${branch} no longer exists. Make it again with \`git branch ${branch}\`. To move the step to another branch instead: park it, run, then reopen it.`,
   );
 }
 

@@ -27,10 +27,9 @@ const GUARDED =
 const MAKES_COMMIT = /^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|squash|fixup|continue)\):|: Merge made by/;
 
 export async function noteShared({ root }: Project): Promise<Shared> {
-  const [refs, local, global] = await Promise.all([
+  const [refs, settings] = await Promise.all([
     git(root, ['for-each-ref', '--format=%(refname) %(objectname)', 'refs/heads', 'refs/tags', 'refs/stash']),
-    configEntries(root, ['--local', '--list']),
-    configEntries(root, ['--global', '--list']),
+    configEntries(root, ['--no-includes', '--list']),
   ]);
   const named = lines(refs).map((line) => line.split(' '));
   const stashes = refs.includes('refs/stash ')
@@ -41,10 +40,10 @@ export async function noteShared({ root }: Project): Promise<Shared> {
       ...named.filter(([ref]) => ref !== 'refs/stash'),
       ...stashes.map((hash) => [`stash ${hash.slice(0, 7)}`, hash]),
     ]),
-    settings: [
-      ...local.map((setting) => (isGuarded(setting) ? setting : { ...setting, value: digestOf(setting.value) })),
-      ...global.filter(isGuarded).map((setting) => ({ ...setting, global: true })),
-    ],
+    settings: settings.flatMap(({ scope, ...setting }): Setting | [] => {
+      if (scope === 'local') return isGuarded(setting) ? setting : { ...setting, value: digestOf(setting.value) };
+      return scope === 'global' && isGuarded(setting) ? { ...setting, global: true } : [];
+    }),
   };
 }
 

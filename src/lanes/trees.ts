@@ -4,6 +4,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
 import { fields, git, tryGit } from './git.ts';
+import { remembering } from './remember.ts';
 import { fromProject, fromRoot } from './repository.ts';
 
 export interface Change {
@@ -18,7 +19,9 @@ export interface Change {
 const MAX_TEXT_BYTES = 128 * 1024 * 1024;
 
 /** A renamed file counts as one deleted and one added, so that both of its names are checked. */
-export async function changesBetween(project: Project, from: string, to: string): Promise<Change[]> {
+export const changesBetween = remembering(compare);
+
+async function compare(project: Project, from: string, to: string): Promise<Change[]> {
   if (from === to) return [];
   const query = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', '--raw', '--numstat', from, to];
   const parts = fields(await git(project.root, query, { encoding: 'latin1' }));

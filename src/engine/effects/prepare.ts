@@ -1,5 +1,5 @@
 import { oneLine } from '../../base/text.ts';
-import { STEP_TRAILER } from '../../lanes/history.ts';
+import { recentMessages, STEP_TRAILER } from '../../lanes/history.ts';
 import { tipOf, treeOf } from '../../lanes/repository.ts';
 import { sameCode } from '../../lanes/trees.ts';
 import type { Card } from '../../memory/plan.ts';
@@ -10,6 +10,8 @@ import type { Site } from '../../verify/site.ts';
 import { subjectOfCard, withTrailer } from '../commit-message.ts';
 import { tryHooks } from '../hooks.ts';
 import { currentWork, type Done, siteOf, type Task } from '../task.ts';
+
+const PRECEDENTS = 3;
 
 /** Finds out, before a token is spent, whether the branch works in a lane. */
 export async function prepare(task: Task): Done {
@@ -33,7 +35,15 @@ async function brokenHooks(site: Site, base: string, card: Card): Promise<GateRe
   const failure = await tryHooks(site, withTrailer(project, subject, STEP_TRAILER, card.id));
   if (!failure) return [];
   const { hook, ...result } = failure;
-  if (hook === 'pre-commit' || result.status !== 'red') return [result];
+  if (hook === 'pre-commit' || result.status !== 'red' || (await refusesPrecedents(site, base))) return [result];
   site.report.notice(`The commit-msg hook would refuse "${subject}": ${oneLine(result.excerpt ?? '', 300)}`);
   return [];
+}
+
+/** Then it is not the message that the hook minds, but the lane: `npx` exits 1 for a tool that is not installed. */
+async function refusesPrecedents(site: Site, base: string): Promise<boolean> {
+  const messages = await recentMessages(site.lane.project, base, PRECEDENTS);
+  if (messages.length < PRECEDENTS) return false;
+  for (const message of messages) if (!(await tryHooks(site, message))) return false;
+  return true;
 }
