@@ -3,7 +3,7 @@ import { CST, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap, type YAML
 import { FileError } from './errors.ts';
 import { applySplices, insertion, lineEndingOf, type Splice } from './splice.ts';
 import { errorAt, isRecord, keyName, lex, parseYaml, type YamlFile } from './yaml-read.ts';
-import { renderBlock, renderInline, type Style } from './yaml-render.ts';
+import { isShort, renderBlock, renderInline, type Style } from './yaml-render.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -127,6 +127,8 @@ class Editor {
   #patchFlowMap(map: YAMLMap, old: Fields, wanted: Fields): Splice[] | undefined {
     const last = map.items.at(-1);
     if (!last || Object.keys(old).some((key) => !Object.hasOwn(wanted, key))) return undefined;
+    // In the state, a map that Pitwall wrote on one line goes back to a block once it has grown.
+    if (this.yaml.scalars === 'typed' && isShort(old) && !isShort(wanted)) return undefined;
     const splices: Splice[] = [];
     for (const [key, value] of Object.entries(wanted)) {
       if (isDeepStrictEqual(old[key], value)) continue;

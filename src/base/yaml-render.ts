@@ -30,7 +30,7 @@ function render(value: unknown, style: Style, inline: boolean): string {
 const needsQuotes = (text: string, inline: boolean): boolean =>
   text.search(UNPRINTABLE) !== -1 || (text.includes('\n') && (inline || /^\s|\s\n$|[^\S\n](\n|$)/.test(text)));
 
-function isShort(collection: object): boolean {
+export function isShort(collection: object): boolean {
   const isPlain = (value: unknown) => !isRecord(value) && !Array.isArray(value) && !String(value).includes('\n');
   return Object.values(collection).every(isPlain) && JSON.stringify(collection).length <= SHORT;
 }
