@@ -1,5 +1,5 @@
 import type { Project } from '../base/project.ts';
-import { fields, git, lines, tryGit } from './git.ts';
+import { askGit, fields, git, lines, tryGit } from './git.ts';
 import { remembering } from './remember.ts';
 import { fromRoot } from './repository.ts';
 
@@ -29,6 +29,19 @@ export async function commitsOfStep(project: Project, id: string, revisions: str
     if (message.some((line) => line === landed)) commits.push(commit);
   }
   return commits;
+}
+
+/** What an amend or a rebase has made of a step's commit. Both keep the time at which it was authored. */
+export async function rewriteOf(
+  project: Project,
+  id: string,
+  commit: string,
+  range: string,
+): Promise<string | undefined> {
+  const timeOf = (each: string) =>
+    askGit(project.root, ['log', '--no-show-signature', '-1', '--format=%at', each, '--']);
+  const [authored, newest] = await Promise.all([timeOf(commit), commitOfStep(project, id, [range])]);
+  return newest && authored === (await timeOf(newest)) ? newest : undefined;
 }
 
 /** Two projects in one repository may each have an S1. */

@@ -132,6 +132,8 @@ export class Lane {
     rmSync(this.home, { recursive: true, force: true });
     mkdirSync(this.home, { recursive: true, mode: 0o700 });
     this.#notes = undefined;
+    // Git dies on a record that it was killed while writing.
+    forgetLanesIn(this.project, this.home);
     // Forced twice, it replaces the record of a lane that was deleted or left half made. A prune would take the Human's too.
     const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', '--force', '--force', this.dir, base];
     await git(this.project.root, [...WATCHFUL, ...add]);

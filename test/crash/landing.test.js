@@ -22,12 +22,13 @@ const BRANCH_NOT_MOVED = 'git read-tree -m -u HEAD $COMMIT; : > .git/HEAD.lock; 
 const BRANCH_MOVED = 'git merge --quiet --ff-only $COMMIT';
 
 /** A project whose first `git merge` runs `instead`. */
-async function landingCutShort(instead) {
+async function landingCutShort(instead, before = ':') {
   const project = makeProject({
     cards: [card('S1', { fields: { Profile: 'quick' }, targets: ['src/'], gates: ['`true`'] })],
     files: { 'src/changed.txt': 'old\n', 'src/long.txt': 'old\n', 'src/gone.txt': 'old\n' },
     script: { coder: { write: WORK, sh: 'rm src/gone.txt' } },
   });
+  project.sh(before);
   writeFiles(project.sandbox, {
     'bin/git': `#!/bin/sh
 case "$*" in *' merge '*) ;; *) exec '${REAL_GIT}' "$@" ;; esac
@@ -74,6 +75,14 @@ test('a step that landed and was then amended by the Human does not land again',
   await runToEnd(project);
   expectLandedOnce(project);
   expect(codeOf(project)).toEqual(['README.md', ...CODE]);
+});
+
+test('an amended earlier landing of the same step is not taken for the one that was cut short', async () => {
+  const earlier = 'git commit -q --allow-empty --date=2020-01-01T12:00 -m Earlier -m "Pitwall-Step: S1"';
+  const project = await landingCutShort('', earlier);
+  project.sh('echo more >> README.md; git commit -q --amend --no-edit README.md');
+  await runToEnd(project);
+  expectLandedOnce(project, ['Earlier', 'Step S1']);
 });
 
 test('what the Human has typed over a half-written file stays, and the rest of the landing is taken back', async () => {

@@ -1,7 +1,7 @@
 import { editFile } from '../../base/files.ts';
 import { shortHash } from '../../base/format.ts';
 import { plural } from '../../base/text.ts';
-import { commitOfStep } from '../../lanes/history.ts';
+import { rewriteOf } from '../../lanes/history.ts';
 import { moveBranch } from '../../lanes/move-branch.ts';
 import { commitOf, isAncestor, tipOf } from '../../lanes/repository.ts';
 import { stepsPath } from '../../memory/paths.ts';
@@ -29,10 +29,10 @@ export async function land(task: Task): Done {
 
   const tip = await tipOf(project, branch);
   if (tip !== base) {
-    // The Human may have amended or rebased the commit since it landed.
+    // The Human may have amended or rebased the commit since it landed, or an earlier landing of the same step.
     const landed = (await isAncestor(project, landing.commit, tip))
       ? landing.commit
-      : await commitOfStep(project, step, [`${base}..${tip}`]);
+      : await rewriteOf(project, step, landing.commit, `${base}..${tip}`);
     return landed ? finish(task, job, landing, landed) : abandoned();
   }
   // Nothing but a lane reaches the commit, so git may have lost it meanwhile.
