@@ -1,14 +1,14 @@
-// Makes docs/dashboard.svg from the real demo, at the moment when the Reviewer judges a step's second attempt.
+// Makes docs/dashboard.svg from the real demo, at the moment when the Tester tries a step's second attempt.
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Emulator } from '../test/components/emulator.js';
 import { terminalSvg } from './terminal-svg.js';
 
 const path = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
-const MOMENT = /╭ S2 .*attempt 2[\s\S]*● Reviewer[\s\S]*╭ Reviewer[\s\S]*from start to end\./;
+const MOMENT = /╭ S2 .*attempt 2[\s\S]*● Tester[\s\S]*All three are refused\./;
 
 const env = { ...process.env, NO_COLOR: '' };
-const screen = new Emulator([process.execPath, path('dist/pitwall.js'), 'demo'], { env, cols: 112, rows: 32 });
+const screen = new Emulator([process.execPath, path('dist/pitwall.js'), 'demo'], { env, cols: 124, rows: 38 });
 try {
   await screen.sees(MOMENT, 300_000);
   writeFileSync(path('docs/dashboard.svg'), terminalSvg(screen.terminal));

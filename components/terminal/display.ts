@@ -3,13 +3,12 @@ import type { WriteStream } from 'node:tty';
 import stringWidth from 'string-width';
 import { alertCodes } from '../../src/base/alert.ts';
 import { oneLine } from '../../src/base/text.ts';
+import { UNSURE } from '../../src/store/text/width.ts';
 
 // The alternate screen, bracketed paste, and mouse reports in their SGR form.
 const MODES = [1049, 2004, 1000, 1006];
 // The cursor, and wrapping at the right edge.
 const SUSPENDED = [25, 7];
-
-const EMOJI = /\p{RI}{2}|[#*\d]\ufe0f?\u20e3|(?:\p{Extended_Pictographic}[\p{M}\p{EMod}\p{Cf}]*)+/gu;
 
 const set = (modes: number[]) => modes.map((mode) => `\x1b[?${mode}h`).join('');
 const reset = (modes: number[]) => modes.map((mode) => `\x1b[?${mode}l`).join('');
@@ -45,7 +44,8 @@ export class Display extends Writable {
   close(): void {
     if (!this.#open) return;
     this.#open = false;
-    this.terminal.write(`\x1b[0m${set(SUSPENDED)}${reset(MODES.toReversed())}\x1b]2;\x07\x1b[23;0t`);
+    // After a resize, tmux would carry rows of the alternate screen over into the other.
+    this.terminal.write(`\x1b[0m\x1b[H\x1b[J${set(SUSPENDED)}${reset(MODES.toReversed())}\x1b]2;\x07\x1b[23;0t`);
   }
 
   /** Makes the next frame draw every row. */
@@ -79,12 +79,12 @@ export class Display extends Writable {
   }
 }
 
-/** Terminals disagree on how wide an emoji is, so after each the cursor is put where it should be. */
+/** Terminals disagree on the width of emoji and of many scripts, so after them the cursor is put where it should be. */
 function pinned(row: string): string {
   let [column, measured] = [1, 0];
-  return row.replace(EMOJI, (emoji, start: number) => {
-    column += stringWidth(row.slice(measured, start + emoji.length));
-    measured = start + emoji.length;
-    return `${emoji}\x1b[${column}G`;
+  return row.replace(UNSURE, (stretch, start: number) => {
+    column += stringWidth(row.slice(measured, start + stretch.length));
+    measured = start + stretch.length;
+    return `${stretch}\x1b[${column}G`;
   });
 }

@@ -4,6 +4,8 @@ import type { Input } from '../../src/store/keys/key.ts';
 
 const PASTE_END = '\x1b[201~';
 const MOUSE_START = '\x1b[<';
+// A terminal without the SGR form sends this and three bytes, which must not be taken for keys.
+const OLD_MOUSE_START = '\x1b[M';
 const WHEEL: Record<string, number> = { 64: -1, 65: 1 };
 const NAMES: Record<string, string> = { return: 'enter', escape: 'esc', pageup: 'pgup', pagedown: 'pgdn' };
 
@@ -16,6 +18,7 @@ export function decodeInput(onInput: (input: Input) => void): (bytes: Buffer | s
   emitKeypressEvents(stream, createInterface({ input: new PassThrough(), escapeCodeTimeout: 30 }));
   let paste: string[] | undefined;
   let mouse: string | undefined;
+  let ignored = 0;
 
   stream.on('keypress', (_, key: Key) => {
     const sequence = key.sequence ?? '';
@@ -33,7 +36,9 @@ export function decodeInput(onInput: (input: Input) => void): (bytes: Buffer | s
       const wheel = WHEEL[button];
       mouse = undefined;
       if (wheel) onInput({ wheel, x: x - 1, y: y - 1 });
-    } else if (key.name === 'paste-start') paste = [];
+    } else if (ignored > 0) ignored--;
+    else if (sequence === OLD_MOUSE_START) ignored = 3;
+    else if (key.name === 'paste-start') paste = [];
     else if (sequence === MOUSE_START) mouse = '';
     else onInput(keyOf(key, sequence));
   });

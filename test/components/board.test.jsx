@@ -111,7 +111,7 @@ test('says so and rings when the engine dies', async () => {
 test('an empty plan says what to do, in every view', async () => {
   const shop = await openShop({ engine: false });
   shop.write('.pitwall/STEPS.md', '# Shop\n');
-  shop.write('.pitwall/DECISIONS.md', '');
+  shop.write('.pitwall/DECISIONS.md', '# Decisions\n');
   shop.setState({ jobs: [] });
   rmSync(shop.project.evidenceDir, { recursive: true });
   const screen = mount(shop);

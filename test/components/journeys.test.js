@@ -1,6 +1,6 @@
 // The built program in a real pseudo-terminal, over a real engine. Only the workers are scripted.
 import { expect, onTestFinished, test } from 'vitest';
-import { card, makeProject, PITWALL, slot, until } from '../support/project.js';
+import { card, makeProject, PITWALL, slot } from '../support/project.js';
 import { Emulator, paste } from './emulator.js';
 
 function openDashboard(project, { env } = {}) {
@@ -84,9 +84,8 @@ test('closing the terminal stops no work, and a dead engine is resumed with s', 
   await first.sees('s starts S1');
   first.press('s');
   await project.reached('go');
-  first.child.kill('SIGHUP');
+  first.child.destroy();
   await first.exited;
-  expectRestored(first);
 
   const second = openDashboard(project);
   await second.sees('● running');
@@ -110,7 +109,6 @@ test('the editor gets the terminal and gives it back, and emoji bend no border',
   await terminal.sees('Title?');
   terminal.press('Vouchers', 'enter');
   await terminal.sees('○ S2 Vouchers');
-  terminal.press('ctrl+c');
-  await until(() => terminal.exit);
+  await terminal.close();
   expectRestored(terminal);
 });

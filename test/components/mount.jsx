@@ -68,12 +68,11 @@ export function mount(
     text,
     raw: ink.lastFrame,
     send: (input) => receive(dashboard, input),
-    async press(...keys) {
-      for (const key of keys) await receive(dashboard, { key, text: key.length === 1 ? key : undefined });
-    },
-    async type(words) {
-      await Promise.all([...words].map((text) => receive(dashboard, { key: text === ' ' ? 'space' : text, text })));
-    },
-    sees: (wanted) => vi.waitFor(() => expect(text()).toMatch(wanted), { timeout: 60_000, interval: 10 }),
+    // Keys come in one burst, as from a quick typist, and are drawn once.
+    press: (...keys) =>
+      Promise.all(keys.map((key) => receive(dashboard, { key, text: key.length === 1 ? key : undefined }))),
+    type: (words) =>
+      Promise.all([...words].map((text) => receive(dashboard, { key: text === ' ' ? 'space' : text, text }))),
+    sees: (wanted) => vi.waitFor(() => expect(text()).toMatch(wanted), { timeout: 60_000, interval: 25 }),
   };
 }

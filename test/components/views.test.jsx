@@ -1,4 +1,6 @@
+import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { journalPath } from '../../src/engine/journal.ts';
 import { mount, openShop } from './mount.jsx';
 
 test('Runs lists the newest first, keeps its selection as runs come, and opens one', async () => {
@@ -10,6 +12,26 @@ test('Runs lists the newest first, keeps its selection as runs come, and opens o
   await screen.sees('7 runs');
   await screen.press('enter');
   await screen.sees(/← changes requested +Totals use parseFloat\./);
+});
+
+test('a long journal is added up after the first frame, and only its end is kept', async () => {
+  const shop = await openShop();
+  const run = { at: 1, text: '', step: 'S1', role: 'coder', slot: { harness: 'pi' }, summary: 'x'.repeat(100), ms: 0 };
+  const entries = Array.from({ length: 8000 }, (_, index) => [
+    { ...run, type: 'run-started', run: `old${index}` },
+    { ...run, type: 'run-ended', run: `old${index}`, outcome: 'result', verdict: 'pass', usage: { cost: 0.5 } },
+  ]);
+  appendFileSync(
+    journalPath(shop.project),
+    entries
+      .flat()
+      .map((entry) => `${JSON.stringify(entry)}\n`)
+      .join(''),
+  );
+  const screen = mount(shop);
+  expect(screen.text()).toContain('adding up…');
+  await screen.press('3');
+  await screen.sees(/\$4001\.84[\s\S]*the last 5\d{3} runs/);
 });
 
 test('Kanban puts each step where it stands', async () => {

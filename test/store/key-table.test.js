@@ -2,10 +2,17 @@ import { expect, test } from 'vitest';
 import { keyName } from '../../src/store/keys/key.ts';
 import { KEY_TABLE } from '../../src/store/keys/table.ts';
 
+/** Padded as the formatter would. */
+function table(head, rows) {
+  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
+  const line = (row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`;
+  return [head, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');
+}
+
 test('docs/keys.md is made from the key table (npm run docs:keys writes it)', async () => {
   const sections = KEY_TABLE.map(({ title, keys }) => {
-    const rows = keys.map(({ keys, help }) => `| ${keys.map((key) => `\`${keyName(key)}\``).join(' ')} | ${help} |`);
-    return [`## ${title}`, '', '| Keys | Action |', '|---|---|', ...rows, ''].join('\n');
+    const rows = keys.map(({ keys, help }) => [keys.map((key) => `\`${keyName(key)}\``).join(' '), help]);
+    return `## ${title}\n\n${table(['Keys', 'Action'], rows)}\n`;
   });
   const intro = "The [dashboard](dashboard.md) shows this list on `?`. A view's own keys come before the others.";
   const page = [

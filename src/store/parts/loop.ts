@@ -5,10 +5,8 @@ import { profileOf } from '../../policy/profile.ts';
 import { liveSlot } from '../../policy/slots.ts';
 import { standingHandoffs } from '../../policy/standing.ts';
 import type { Change, State } from '../state.ts';
-import { fit, type Line, measure } from '../text/lines.ts';
-import { bold, dim, inverse, joined, type Text } from '../text/style.ts';
 import { stopwatch } from './figures.ts';
-import { MARK, type Mark } from './marks.ts';
+import type { Mark } from './marks.ts';
 import { isLive, latestRun, roleTitle, shortName } from './runs.ts';
 import { type Subject, selected } from './selection.ts';
 
@@ -24,7 +22,7 @@ export interface Station {
 }
 
 export const GATES = 'the gates';
-const LAND = 'the landing';
+export const LAND = 'the landing';
 
 export function stationsOf(state: State, subject: Subject): Station[] {
   const { stages } = profileOf(state.files.config, subject.card, subject.job);
@@ -59,31 +57,6 @@ export function moveStation(state: State, by: number): Change {
   const from = stations.findIndex(({ id }) => id === (state.station ?? latestRun(state, subject.step.id)?.role));
   const station = stations.at(from < 0 ? Math.min(0, by) : (from + by) % stations.length);
   return { step: subject.step.id, station: station?.id, run: undefined };
-}
-
-/** Two rows, names over details, in the roomiest form that fits; a loop too long for any goes on below. */
-export function drawLoop(stations: readonly Station[], chosen: string | undefined, width: number): Line[] {
-  const name = ({ id, mark, title }: Station): Text => {
-    const text = id === chosen ? inverse(title) : mark === 'live' ? bold(title) : mark === 'todo' ? dim(title) : title;
-    return [MARK[mark], ' ', text];
-  };
-  const names = stations.reduce((sum, station) => sum + measure(name(station)), 0);
-  const start = width >= names + 6 * stations.length + 4 ? 'Main ──▸ ' : '';
-  const gap = Math.max(3, Math.min(10, Math.floor((width - names - start.length - 2) / (stations.length - 1))));
-  const arrow = dim(gap === 3 ? ' ▸ ' : ` ${'─'.repeat(gap - 3)}▸ `);
-
-  const rows: [Text[], Text[]][] = [[[dim(start)], [' '.repeat(start.length)]]];
-  for (const station of stations) {
-    if (measure(rows.at(-1)?.[0]) + measure(name(station)) > width) rows.push([[], []]);
-    const [above = [], below = []] = rows.at(-1) ?? [];
-    const last = station === stations.at(-1);
-    const room = last ? width - measure(above) : measure(name(station)) + gap - 1;
-    const both = joined([station.who, station.time], ' ');
-    const detail = measure(both) <= room - 2 ? both : (station.time ?? station.who);
-    above.push(name(station), !last && measure(above) + room < width && arrow);
-    below.push(fit(dim([room > measure(detail) + 1 && '  ', detail]), Math.min(room, width - measure(below))), ' ');
-  }
-  return rows.flatMap(([above, below]) => [above, below.slice(0, -1)]);
 }
 
 function roleStation(state: State, subject: Subject, role: string): Station {

@@ -30,7 +30,7 @@ export class Evidence {
     readonly project: Project,
     onLoaded: () => void,
   ) {
-    this.texts = new Cache(12, onLoaded);
+    this.texts = new Cache(32, onLoaded);
     this.checks = new Cache(200, onLoaded);
   }
 

@@ -25,7 +25,7 @@ export const special = (text: Text) => styled('special', text);
 
 /** The parts that are there, with a separator between them. */
 export const joined = (parts: readonly Text[], separator: Text = dim(' · ')): Text =>
-  parts.filter(Boolean).flatMap((part, index) => (index ? [separator, part] : [part]));
+  parts.some(Boolean) && parts.filter(Boolean).flatMap((part, index) => (index ? [separator, part] : [part]));
 
 export const spaces = (count: number): string => ' '.repeat(Math.max(0, count));
 

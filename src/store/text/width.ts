@@ -2,7 +2,11 @@ import stringWidth from 'string-width';
 import { plainText } from '../../base/text.ts';
 
 // ASCII, Latin letters and the dashboard's own symbols: one column each, so most text is never segmented.
-const NARROW = /^[ -~¡-¬®-ɏ‐-‧‹›€←-↓↵−⋯─-╿▀-▟■-◗✓✗❯]*$/;
+const SURE = ' -~¡-¬®-ɏ‐-‧‹›€←-↓↵−⋯─-╿▀-▟■-◗✓✗❯';
+const NARROW = new RegExp(`^[${SURE}]*$`);
+
+/** Stretches of a painted row on whose width a terminal may disagree with us. */
+export const UNSURE = new RegExp(`[^\x1b${SURE}]+`, 'g');
 
 /** Only a pile of marks is wider, and it could not be broken between rows. */
 export const WIDEST_GRAPHEME = 6;

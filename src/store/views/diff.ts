@@ -30,6 +30,9 @@ interface Entry {
   lines(): Line[];
 }
 
+// Each is a patch of its own, and all must fit in the cache at once.
+const MOST_SET_ASIDE = 20;
+
 export const diff: View = {
   name: 'diff',
   title: 'Diff',
@@ -101,7 +104,7 @@ function changes(state: State, { step, job, landed }: Subject): Entry[] {
 }
 
 const setAside = (state: State, { job }: Subject): Entry[] =>
-  (job?.setAside ?? []).flatMap(({ run, role, paths }) =>
+  (job?.setAside ?? []).slice(-MOST_SET_ASIDE).flatMap(({ run, role, paths }) =>
     patchEntries(state, job?.base ?? '', keptRef(state.setup.project, job?.id ?? '', run), paths, (file) => ({
       ...fileEntry(file, `aside ${run}`, MARK.skipped),
       end: warn('set aside'),

@@ -5,8 +5,9 @@ import { DIFF_KEY, FOLLOW_KEY, NOTE_KEY, ROLE_KEYS, SLOTS_KEY, STOP_KEY } from '
 import { read } from '../navigation.ts';
 import { pagePane } from '../panes/page.ts';
 import { beside, inside, type Pane, type Size, stacked } from '../panes/pane.ts';
+import { drawLoop } from '../parts/draw-loop.ts';
 import { costOf, tokensOf, when } from '../parts/figures.ts';
-import { drawLoop, GATES, stationsOf } from '../parts/loop.ts';
+import { GATES, stationsOf } from '../parts/loop.ts';
 import { contextOf, outputPane } from '../parts/output.ts';
 import { allRuns, latestRun, roleTitle, runTotals } from '../parts/runs.ts';
 import { type Subject, selected, selectedStep } from '../parts/selection.ts';
