@@ -1,5 +1,6 @@
 // Preloaded into the engine, which it kills at the first durable write or child process that it has not yet died at.
-// `KILL_AT` is `every`, for each occurrence of each at each stage, or `telling`, for a few.
+// `KILL_AT` is `every`, for each occurrence of each at each stage; `busy`, for those at which it has a live child; or
+// `telling`, for a few.
 import { ChildProcess } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -15,6 +16,7 @@ const stateFile = join(process.argv[2], '.pitwall/STATE.yaml');
 const textOf = (path) => (fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : '');
 const diedAt = new Set(textOf(diedAtFile).split('\n'));
 const occurrences = new Map();
+let children = 0;
 
 for (const name of ['renameSync', 'copyFileSync']) {
   const original = fs[name];
@@ -35,8 +37,12 @@ ChildProcess.prototype.spawn = function (options) {
   const reach = pointsOf(file === 'git' ? words.join(' ') : words[1].replace(/:.*/, ''));
   reach('before');
   const result = spawn.call(this, options);
+  children += 1;
   if (file !== 'git') reach('during');
-  this.prependListener('exit', () => reach('after'));
+  this.prependListener('exit', () => {
+    children -= 1;
+    reach('after');
+  });
   return result;
 };
 
@@ -52,7 +58,9 @@ function pointsOf(operation) {
   occurrences.set(place, (occurrences.get(place) ?? 0) + 1);
   const occurrence = `${place} #${occurrences.get(place)}`;
   return (moment) => {
-    const name = KILL_AT === 'every' ? occurrence : tellingName(kind, place, moment);
+    const name = { every: occurrence, busy: children > 0 && occurrence, telling: tellingName(kind, place, moment) }[
+      KILL_AT
+    ];
     if (!name || diedAt.has(`${name} ${moment}`)) return;
     fs.appendFileSync(diedAtFile, `${name} ${moment}\n`);
     process.kill(process.pid, 'SIGKILL');

@@ -17,8 +17,6 @@ test(`${KILLS} kills, at every point of a step and at random times (SEED=${SEED}
     console.log(`${label}: ${kills} kills`);
     return kills;
   };
-  const atEveryPoint = (victims) =>
-    survive(`Every point, ${victims} else`, { killAt: 'every', victims: () => victims });
   const atRandom = async (kills, goal, name) => {
     const random = randomFrom(`${SEED} ${name}`);
     const options = { lifetime: () => -Math.log(1 - random()) * meanLifeMs, victims: anyVictims(random) };
@@ -27,12 +25,14 @@ test(`${KILLS} kills, at every point of a step and at random times (SEED=${SEED}
     return total;
   };
 
-  const counts = await Promise.all([
-    atEveryPoint('nobody'),
-    atEveryPoint('everybody'),
+  const [alone, together, random] = await Promise.all([
+    survive('Every point, alone', { killAt: 'every' }),
+    // At the other points there is nobody to die with it.
+    survive('Every point with a live child, with all its processes', { killAt: 'busy', victims: () => 'everybody' }),
     atRandom(0, RANDOM_KILLS, 'first'),
   ]);
-  const total = await atRandom(counts[0] + counts[1] + counts[2], KILLS, 'rest');
+  const total = await atRandom(alone + together + random, KILLS, 'rest');
   console.log(`${total} kills in all`);
-  expect(Math.min(counts[0], counts[1])).toBeGreaterThan(300);
+  expect(alone).toBeGreaterThan(300);
+  expect(together).toBeGreaterThan(30);
 });
