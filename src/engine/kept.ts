@@ -39,6 +39,8 @@ export const keepStranded = (project: Project, step: string, commit: string): Pr
 
 export const isStranded = ({ name }: KeptWork): boolean => name.startsWith(STRANDED);
 
+export const isShelved = ({ subject }: KeptWork): boolean => subject.startsWith(SHELVED);
+
 /** Even once its card is done. */
 export const isUnlanded = (work: KeptWork): boolean =>
-  isStranded(work) || [SET_ASIDE, SHELVED].some((mark) => work.subject.startsWith(mark));
+  isStranded(work) || isShelved(work) || work.subject.startsWith(SET_ASIDE);

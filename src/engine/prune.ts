@@ -5,8 +5,8 @@ import { dropKept, listKept } from '../lanes/refs.ts';
 import { cardOf, jobOf } from '../policy/files.ts';
 import { gateLogsDir } from '../verify/site.ts';
 import { readFiles } from './files.ts';
-import { isUnlanded } from './kept.ts';
-import { stepRecordPath } from './step-record.ts';
+import { isShelved, isUnlanded } from './kept.ts';
+import { readStepRecord, stepRecordPath } from './step-record.ts';
 
 const KEEP_MS = 30 * 24 * 60 * 60_000;
 
@@ -22,11 +22,15 @@ export async function prune(project: Project): Promise<void> {
     .map((name) => decodeURIComponent(basename(name, '.json')));
   if (old.length === 0) return;
   const { plan, state } = readFiles(project);
+  const kept = await listKept(project);
   const steps = new Set(old.filter((id) => cardOf(plan, id)?.status === 'done' && !jobOf(state, id)));
+  // A step that was worked on again, and then marked done by hand, has work that did not land.
+  for (const work of kept.filter(({ step }) => steps.has(step)))
+    if (isShelved(work) || work.at > (readStepRecord(project, work.step)?.landedAt ?? 0)) steps.delete(work.step);
 
   await dropKept(
     project,
-    (await listKept(project)).filter((kept) => steps.has(kept.step) && !isUnlanded(kept)),
+    kept.filter((work) => steps.has(work.step) && !isUnlanded(work)),
   );
   const runs = namesIn('runs').filter((id) => steps.has(decodeURIComponent(id.split('.').slice(0, -2).join('.'))));
   const paths = [

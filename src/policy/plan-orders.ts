@@ -60,7 +60,7 @@ export function restore({ state, plan }: Files, { step, commit }: OrderOf<'resto
   withdraw(state, (question) => question.step === id);
   return {
     state,
-    reply: `${id} starts from that work when it next runs.`,
+    reply: `${id} ${status === 'open' ? '' : 'is open again, and '}starts from that work when it next runs.`,
     card: status === 'open' ? undefined : { id, status: 'open' },
   };
 }

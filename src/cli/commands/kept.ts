@@ -30,7 +30,7 @@ export const kept: Command = async ({ args: [id], io }) => {
   io.out(
     rows.length > 0
       ? `${table(rows)}\n\n\`git show COMMIT\` shows one, and \`pitwall restore NAME\` brings it back.`
-      : 'No unlanded work is kept.',
+      : `No ${id ? `work on ${id}` : 'unlanded work'} is kept.`,
   );
   if (existsSync(setAsideDir(project))) io.out(`Ignored files that workers added are in ${setAsideDir(project)}.`);
   return EXIT.done;

@@ -9,6 +9,7 @@ import { cardOf } from '../../policy/files.ts';
 import { readFiles } from '../files.ts';
 import { keepForgottenRuns } from '../forgotten-runs.ts';
 import { record } from '../journal.ts';
+import { areTicksStashed } from '../landed-commits.ts';
 import { type Done, notice, type Task } from '../task.ts';
 
 export async function open(task: Task): Done {
@@ -22,6 +23,8 @@ export async function open(task: Task): Done {
   const tree = await treeOf(project, base);
   const card = cardOf(readFiles(project).plan, step);
   if (card?.status !== 'open') return undefined;
+  if (await areTicksStashed(project, card))
+    throw new Error(`${step} is done in your latest stash. Pop the stash, or drop it to have ${step} done again.`);
   editFile(stepsPath(project), (text) => openCard(text, step));
   record(project, { type: 'opened', step, text: `${oneLine(card.title)}: opened on ${branch} at ${shortHash(base)}.` });
   if (unseen.length > 0) notice(task, `You have uncommitted changes, which workers will not see: ${listOf(unseen)}.`);

@@ -2,8 +2,8 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { makeProject, PITWALL, writeFiles } from '../support/project.js';
-import { ends, meanwhile, messageOf, quick, succeeds, uncommitted } from './stories.js';
+import { makeProject, PITWALL, writeFiles } from '../../support/project.js';
+import { ends, meanwhile, messageOf, quick, succeeds, uncommitted } from '../stories.js';
 
 test('two projects in one repository run at once, each with its own S1, and neither rewinds the other', async () => {
   const project = makeProject({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { makeProject } from '../support/project.js';
-import { quick, succeeds, uncommitted } from './stories.js';
+import { makeProject } from '../../support/project.js';
+import { quick, succeeds, uncommitted } from '../stories.js';
 
 const TICKED = '- [x] [S1.D1]';
 const UNTRACK = 'git rm -rq --cached .pitwall; git commit -qm "Untrack"';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { makeProject } from '../support/project.js';
-import { asks, ends, NOTE_GATE, quick, succeeds } from './stories.js';
+import { makeProject } from '../../support/project.js';
+import { asks, ends, NOTE_GATE, quick, succeeds } from '../stories.js';
 
 const SETUP = 'mkdir -p node_modules; cp package.json node_modules/installed; echo $PITWALL_STEP >> $SANDBOX/setup';
 const INSTALLED = '`cmp package.json node_modules/installed` exits 0';

@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { makeProject } from '../../support/project.js';
+import { ends, meanwhile, messageOf, quick, succeeds, uncommitted } from '../stories.js';
+
+const STEPS = '.pitwall/STEPS.md';
+const statuses = async (project) => (await project.status()).steps.map(({ status }) => status);
+
+test('`rewind` names dependents, and changes nothing while later work or an uncommitted file is in the way', async () => {
+  const project = makeProject({
+    cards: [quick('S1'), quick('S2'), quick('S3')],
+    script: { 'S2:coder': { write: { 'src/S1.txt': 'built on\n' } } },
+  });
+  await succeeds(project, 'run');
+
+  expect(await ends(2, project.pitwall('rewind', 'S1'))).toContain('Later commits build on S1 in src/S1.txt');
+  project.sh('echo mine >> src/S1.txt');
+  expect(await ends(1, project.pitwall('rewind', 'S2'))).toContain('src/S1.txt are in the way');
+  expect(uncommitted(project)).toBe(' M src/S1.txt');
+  project.sh('git restore src; echo mine > README.md');
+
+  expect(await succeeds(project, 'rewind', 'S2')).toContain('These depend on it: S3 (done).');
+  expect(await succeeds(project, 'rewind', 'S1')).toContain('These depend on it: S2 (open) and S3 (done).');
+  expect(project.git('ls-files', 'src')).toBe('src/S3.txt');
+  expect(await statuses(project)).toEqual(['todo', 'todo', 'done']);
+  expect(uncommitted(project)).toBe(' M .pitwall/DECISIONS.md\n M README.md');
+});
+
+test("`rewind` leaves alone an earlier plan's step of the same ID, and steps squashed into one commit", async () => {
+  const project = makeProject({
+    cards: [quick('S1', { title: 'Old plan', todo: ['Do the old thing'] })],
+    script: { 'S1:coder': [{ write: { 'src/old.txt': 'old\n' } }, { write: { 'src/new.txt': 'new\n' } }] },
+  });
+  await succeeds(project, 'run');
+  project.write({ [STEPS]: `${quick('S1', { title: 'New plan' })}\n${quick('S2')}` });
+  expect(await succeeds(project, 'rewind', 'S1')).toContain('no code on main');
+  await succeeds(project, 'run');
+
+  project.sh(
+    'git tag apart; git log -2 --reverse --format=%B > ../both; git reset -q --soft HEAD~2; git commit -qF ../both',
+  );
+  for (const id of ['S1', 'S2']) expect(await ends(2, project.pitwall('rewind', id))).toContain('with other steps');
+  project.sh('git reset -q --hard apart');
+  project.edit(STEPS, 'New plan', 'Renamed');
+  await succeeds(project, 'rewind', 'S1');
+
+  expect(project.git('ls-files', 'src')).toBe('src/S2.txt\nsrc/old.txt');
+});
+
+test('with the engine up, two rewinds at once make one commit, and the step in flight lands on top of it', async () => {
+  const project = makeProject({
+    cards: [quick('S1'), quick('S2', { fields: { 'Depends on': 'none' } })],
+    script: { 'S2:coder': { waitFor: 'work' } },
+  });
+
+  const running = meanwhile(project, async () => {
+    expect(await ends(2, project.pitwall('rewind', 'S2'))).toContain('S2 is in flight');
+    await Promise.all([1, 2].map(() => succeeds(project, 'rewind', 'S1', 'It uses floats.')));
+  });
+  await ends(0, running);
+
+  expect(project.landed()).toEqual(['Step S1', 'Take back "Step S1"', 'Step S2', 'Step S1']);
+  expect(messageOf(project, 'HEAD~2')).toMatch(/This reverts \w{7}\.\n\nPitwall-Rewind: S1$/);
+  expect(project.calls[2].assignment.match(/It uses floats/g)).toHaveLength(1);
+  expect(uncommitted(project)).toBe('');
+});
