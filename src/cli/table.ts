@@ -23,6 +23,19 @@ export const COMMANDS: Row[] = [
     load: () => runOf(import('./commands/demo.ts')),
   },
   {
+    name: 'import',
+    usage: '<path>',
+    summary: "Add cards from another tool's plan or a checklist",
+    flags: {
+      '--tag <tag>': "which of Task Master's tags to read",
+      '--by <section>': 'make a card of each section of a checklist, not of each box',
+      '--format <name>': 'spec-kit, kiro, ralph, task-master, checklist or workflow',
+      '--dry-run': 'show what would be added, and write nothing',
+    },
+    changes: ({ flags }) => !flags.dryRun,
+    load: () => runOf(import('./commands/import.ts')),
+  },
+  {
     name: 'run',
     summary: 'Start or resume the plan',
     flags: {

@@ -1,9 +1,9 @@
 import { editFile, readUserFile } from '../base/files.ts';
-import { lineEndingOf } from '../base/splice.ts';
-import { oneLine, plainText } from '../base/text.ts';
+import { oneLine } from '../base/text.ts';
 import { ID, looksLikeId } from './card-heading.ts';
 import { firstWord, labelOf } from './label.ts';
 import { isBlank, type Line, readLines, textOf, visible } from './markdown.ts';
+import { appendLines, quoted } from './markdown-write.ts';
 import { decisionsPath, type MemoryFolder } from './paths.ts';
 
 export interface Decision {
@@ -62,17 +62,16 @@ export function recordAuthorization(project: MemoryFolder, authorization: Author
     const decisions = parseDecisions(text, file);
     const last = decisions.at(-1);
     if (last?.text.replace(/\r\n?/g, '\n') === entryOf(last?.id ?? '', authorization).join('\n')) return text;
-    const highest = decisions.reduce((most, { id }) => Math.max(most, Number(id.slice('ADR-'.length))), 0);
-    const lines = readLines(text, file);
-    const end = lines.at(-1);
-    const lead = [
-      ...(end && !/[\r\n]$/.test(text) ? [''] : []),
-      ...(end?.literal?.missingEnd ? [end.literal.missingEnd] : []),
-      ...(end ? (isBlank(end) && !end.literal ? [] : ['']) : ['# Decisions', '']),
-    ];
-    return text + [...lead, ...entryOf(idOf(highest + 1), authorization), ''].join(lineEndingOf(text));
+    const entry = entryOf(decisionIdAfter(decisions.map(({ id }) => id)), authorization);
+    return appendDecisions(text, file, entry);
   });
 }
+
+export const appendDecisions = (text: string, file: string, lines: string[]): string =>
+  appendLines(text, file, '# Decisions', lines);
+
+export const decisionIdAfter = (ids: string[]): string =>
+  idOf(ids.reduce((most, id) => Math.max(most, Number(id.slice('ADR-'.length))), 0) + 1);
 
 const idOf = (number: number): string => `ADR-${String(number).padStart(3, '0')}`;
 
@@ -127,13 +126,3 @@ function entryOf(id: string, { title, step, question, answer, words, at }: Autho
 }
 
 const inline = (text: string): string => oneLine(text).replace(/<(?=[!/?a-z])/gi, '\\<');
-
-/** In a fence longer than any in the text, it is text to every reader; the quote marks keep it from line-wise searches. */
-function quoted(label: string, text = ''): string[] {
-  const content = plainText(text).trim();
-  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return content
-    ? ['', `**${label}:**`, '', ...[`${fence}text`, ...content.split('\n'), fence].map((line) => `> ${line}`)]
-    : [];
-}

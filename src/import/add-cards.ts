@@ -1,0 +1,95 @@
+import { lineEndingOf } from '../base/splice.ts';
+import { listOf, oneLine } from '../base/text.ts';
+import { readLines } from '../memory/markdown.ts';
+import { appendLines, quoted } from '../memory/markdown-write.ts';
+import { outline } from '../memory/outline.ts';
+import type { Card } from '../memory/plan.ts';
+import { renderCard } from '../memory/render-card.ts';
+import { parsePlan } from '../memory/steps.ts';
+import { copyCard } from './copy-card.ts';
+import type { Reading, Task } from './format.ts';
+import { freeIds, withSuffix } from './ids.ts';
+import { earlierImports, fingerprint, type Origin, originComment, originIn } from './origin.ts';
+
+export interface PlacedTask extends Task {
+  dependsOn: string[];
+  origin: Origin;
+  /** The ID that it would have liked. */
+  wanted: string;
+  /** The card that an earlier import made of it. */
+  earlier?: Card;
+}
+
+const TITLE = '# Plan';
+
+/** Gives each task the ID of its card, new or not, and the IDs of those that it waits for. */
+export function placeTasks(
+  text: string,
+  file: string,
+  tasks: Task[],
+  source: Origin,
+  projectDir: string,
+): PlacedTask[] {
+  const incoming = tasks.map((task) => ({ ...task, origin: originOf(task, source) }));
+  const earlier = earlierImports(incoming, parsePlan(text, file).cards, projectDir);
+  // A placeholder's ID is spoken for too.
+  const used = outline(readLines(text, file)).flatMap(({ card }) => card?.id ?? []);
+  const wanted = tasks.filter((_, place) => !earlier[place]).map(({ id }) => id);
+  const free = freeIds(wanted, used, withSuffix).values();
+  const ids = earlier.map((card) => card?.id ?? free.next().value ?? '');
+  let lastUnfinished: number[] = [];
+  return incoming.map((task, place) => {
+    // A finished card holds nothing back, so the order must also reach past it.
+    const after = new Set(task.after ?? [...lastUnfinished, place - 1]);
+    if (!['done', 'skipped'].includes((earlier[place] ?? task).status)) lastUnfinished = [place];
+    const dependsOn = [...after].flatMap((each) => ids[each] ?? []);
+    return { ...task, id: ids[place] ?? '', wanted: task.id, dependsOn, earlier: earlier[place] };
+  });
+}
+
+export function addCards(text: string, file: string, tasks: PlacedTask[], renumber: (text: string) => string): string {
+  if (tasks.length === 0) return text;
+  // Below a card with one hash, a heading with two would be a section of it.
+  const isTopLevel = outline(readLines(text, file)).at(-1)?.card?.level === 1;
+  const blocks = tasks.map((task) => {
+    const [heading = '', ...body] = task.card ? copyCard(task.card, task) : renderCard(task);
+    return [isTopLevel ? heading.slice(1) : heading, originComment(task.origin), ...body.map(renumber)];
+  });
+  return appendLines(text, file, TITLE, blocks.flatMap((block) => ['', ...block]).slice(1));
+}
+
+/** Puts the source's context above the first card, once. */
+export function addContext(text: string, file: string, { context }: Reading, from: string): string {
+  const comment = originComment({ from, part: 'context' });
+  if (!context || text.includes(comment)) return text;
+  const lines = [comment, ...quoted('Imported context', context).slice(1)];
+  const [first] = parsePlan(text, file).cards;
+  if (!first) return appendLines(text, file, TITLE, lines);
+  const at = readLines(text, file)[first.line - 1]?.start;
+  return appendLines(text.slice(0, at), file, TITLE, lines) + lineEndingOf(text) + text.slice(at);
+}
+
+/** A card is the Human's once it is imported, so what has changed in the source is only told. */
+export function driftOf({ id, title, status, items, origin, earlier }: PlacedTask): string[] {
+  const then = earlier && originIn(earlier.text);
+  if (!earlier || !then) return [];
+  const known = new Set(earlier.items.map(({ text }) => fingerprint(text)));
+  const gained = items.filter(
+    ({ text, details = [] }) => text && !known.has(fingerprint([text, ...details].join(' '))),
+  );
+  const quotes = gained.map(({ text }) => `"${oneLine(text, 60)}"`);
+  const changes = [
+    then.title !== origin.title && `is now called "${oneLine(title, 60)}"`,
+    then.body !== origin.body && (gained.length > 0 ? `now has ${listOf(quotes, 3)}` : 'has changed'),
+    status === 'done' && earlier.status === 'open' && 'is done',
+  ].filter(Boolean);
+  return changes.length > 0 ? [`In the source, ${id} ${changes.join(' and ')}. Its card was left as it is.`] : [];
+}
+
+const originOf = ({ key, section, title, goal, notes, items }: Task, source: Origin): Origin => ({
+  ...source,
+  key,
+  section: section && fingerprint(section),
+  title: fingerprint(title),
+  body: fingerprint([goal, notes, ...items.flatMap(({ text, details = [] }) => [text, ...details])].join(' ')),
+});

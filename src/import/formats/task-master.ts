@@ -1,0 +1,82 @@
+import type * as z from 'zod';
+import { UsageError } from '../../base/errors.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import { isRecord } from '../../base/yaml-read.ts';
+import { statusIn } from '../../memory/card-fields.ts';
+import type { Format, Task } from '../format.ts';
+import { idFrom } from '../ids.ts';
+import { anyText, linker, listOfObjects, name, readJson, texts } from '../json.ts';
+
+const DEFAULT_TAG = 'master';
+
+const fields = {
+  title: name,
+  description: anyText,
+  details: anyText,
+  testStrategy: anyText,
+  status: anyText.transform((text) => statusIn(text)?.meaning ?? 'open'),
+};
+const schema = listOfObjects({ ...fields, id: name, dependencies: texts, subtasks: listOfObjects(fields).nullish() });
+
+export const taskMaster: Format = {
+  name: 'task-master',
+  looksLike: 'the "tasks" of a JSON object, or of a tag in it',
+  option: 'tag',
+  recognizes: ({ json }) => tagsIn(json).size > 0,
+  read({ json, file }, { tag }) {
+    const tags = tagsIn(json);
+    if (tags.size === 0) return { tasks: [] };
+    const part = chosenTag(tags, tag, file);
+    const written = readJson(schema, tags.get(part), file, [part, 'tasks']);
+    const { placesOf, remarks } = linker(written, file);
+    const tasks = written.map((task, place) => ({
+      ...taskOf(task, place),
+      after: placesOf(task.dependencies, task.id),
+    }));
+    return { tasks, remarks, part };
+  },
+};
+
+/** A file from before there were tags has its tasks at the top. */
+function tagsIn(json: unknown): Map<string, unknown[]> {
+  const tags = Object.entries(isRecord(json) ? json : {}).map(([key, value]) =>
+    key === 'tasks' && Array.isArray(value) ? [DEFAULT_TAG, value] : [key, isRecord(value) && value.tasks],
+  );
+  return new Map(tags.filter((tag): tag is [string, unknown[]] => Array.isArray(tag[1])));
+}
+
+function chosenTag(tags: Map<string, unknown[]>, wanted: string | undefined, file: string): string {
+  const tag = wanted ?? (tags.size === 1 ? [...tags.keys()][0] : undefined);
+  if (tag !== undefined && tags.has(tag)) return tag;
+  const listed = [...tags].map(([each, tasks]) => `${oneLine(each)} (${plural(tasks.length, 'task')})`).join(', ');
+  const cause = wanted === undefined ? 'several tags' : `no tag "${oneLine(wanted, 40)}"`;
+  throw new UsageError(`${file} has ${cause}. Choose one with --tag: ${listed}.`);
+}
+
+function taskOf(task: z.infer<typeof schema>[number], place: number): Task {
+  const subtasks = task.subtasks ?? [];
+  const wanted = subtasks.filter(({ status }) => status === 'open' || status === 'done');
+  const notes = subtasks.map((subtask) => {
+    const { title, status, details, testStrategy } = subtask;
+    if (!wanted.includes(subtask)) return `Not to be done (${status}): ${title}`;
+    const lines = [details, testStrategy && `To test: ${testStrategy}`].filter(Boolean);
+    return lines.length > 0 ? [`${title}:`, ...lines].join('\n') : '';
+  });
+  return {
+    id: idFrom('T', task.id, place),
+    key: task.id,
+    title: task.title,
+    status: task.status,
+    goal: task.description,
+    notes: [task.details, ...notes].filter(Boolean).join('\n\n'),
+    items: [
+      ...wanted.map(({ title, description, status }) => ({
+        kind: 'do' as const,
+        text: title,
+        details: [description],
+        ticked: status === 'done',
+      })),
+      { kind: 'objective', text: task.testStrategy, ticked: false },
+    ],
+  };
+}

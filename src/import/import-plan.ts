@@ -1,0 +1,138 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { relative } from 'node:path';
+import { describeProblem, FileError, UsageError } from '../base/errors.ts';
+import { editFile, readUserFile } from '../base/files.ts';
+import type { Project } from '../base/project.ts';
+import { listOf, oneLine } from '../base/text.ts';
+import { setSlot } from '../config/edit.ts';
+import type { Config } from '../config/types.ts';
+import { decisionsPath, stepsPath } from '../memory/paths.ts';
+import type { Card } from '../memory/plan.ts';
+import { parsePlan } from '../memory/steps.ts';
+import { addCards, addContext, driftOf, placeTasks } from './add-cards.ts';
+import { addDecisions, type PlacedDecision, placeDecisions, renumbering } from './add-decisions.ts';
+import { formatNamed, formatOf } from './detect.ts';
+import type { Format, Reading, ReadOptions, RoleSlot } from './format.ts';
+import { type Origin, originIn } from './origin.ts';
+import { readBack } from './read-back.ts';
+import { slotsToAdd } from './slots.ts';
+import { readSource, type Source } from './source.ts';
+
+export interface ImportRequest extends ReadOptions {
+  cwd: string;
+  path: string;
+  format?: string;
+  dryRun?: boolean;
+}
+
+/** What was added, or in a dry run would be. */
+export interface Imported {
+  file: string;
+  format: string;
+  cards: Card[];
+  /** How many of the tasks were cards already. */
+  known: number;
+  hasContext: boolean;
+  decisions: string[];
+  slots: RoleSlot[];
+  remarks: string[];
+}
+
+type Folders = Pick<Project, 'dir' | 'memoryDir'>;
+
+/** Everything is read and checked before anything is written, and an import that was cut short can be made again. */
+export function importPlan(project: Folders, config: Config, request: ImportRequest): Imported {
+  const source = readSource(request.cwd, request.path);
+  const format = request.format ? formatNamed(request.format) : formatOf(source);
+  const reading = readAs(format, source, request);
+  const [steps, log] = [stepsPath(project), decisionsPath(project)];
+  const pathOf = (file: string, target: string) => sourcePath(project, file, target);
+  const as = request.by ? `${format.name}-by-section` : format.name;
+  const origin = { from: pathOf(source.file, steps), as, part: reading.part };
+  const { file: adrs, entries = [] } = reading.decisions ?? {};
+  const place = (text: string) =>
+    adrs && entries[0] ? placeDecisions(text, log, entries, pathOf(adrs, log), project.dir) : [];
+  const decisions = place(readUserFile(log) ?? '');
+  const { slots, remarks } = slotsToAdd(reading.slots ?? [], config);
+  refuseUnknownProfiles(reading, source, config);
+
+  const extend = (text: string) => extendPlan(text, project, reading, origin, decisions);
+  let plan = extend(readUserFile(steps) ?? '');
+  if (!request.dryRun) {
+    editFile(steps, (text) => {
+      if (text !== plan.before) plan = extend(text);
+      return plan.after;
+    });
+    editFile(log, (text) => addDecisions(text, log, place(text), plan.ids));
+    for (const { role, kind, slot } of slots) setSlot(project.memoryDir, role, kind, slot);
+  }
+  return {
+    file: source.file,
+    format: format.name,
+    cards: plan.cards,
+    known: reading.tasks.length - plan.cards.length,
+    hasContext: plan.hasContext,
+    decisions: decisions.filter(({ isNew }) => isNew).map(({ id }) => id),
+    slots,
+    remarks: [...plan.remarks, ...(reading.remarks ?? []), ...remarks],
+  };
+}
+
+function readAs(format: Format, source: Source, options: ReadOptions): Reading {
+  if (options.by !== undefined && options.by !== 'section')
+    throw new UsageError(`--by takes only "section", not "${oneLine(options.by, 40)}".`);
+  for (const [option, owner] of Object.entries({ tag: 'task-master', by: 'checklist' })) {
+    if (options[option as keyof ReadOptions] === undefined || format.option === option) continue;
+    throw new UsageError(`--${option} is for the format ${owner}, and ${source.file} is read as ${format.name}.`);
+  }
+  const reading = format.read(source, options);
+  if (reading.tasks.length > 0) return reading;
+  throw new UsageError(`${source.file} has no tasks. The format ${format.name} lists them as ${format.looksLike}.`);
+}
+
+function extendPlan(before: string, project: Folders, reading: Reading, origin: Origin, decisions: PlacedDecision[]) {
+  const file = stepsPath(project);
+  refuseOtherReading(parsePlan(before, file).cards, origin);
+  const tasks = placeTasks(before, file, reading.tasks, origin, project.dir);
+  const added = tasks.filter(({ earlier }) => !earlier);
+  // Context that the Human has removed since the first import stays removed.
+  const withContext = added.length === tasks.length ? addContext(before, file, reading, origin.from) : before;
+  const after = addCards(withContext, file, added, renumbering(decisions));
+  const { cards, warnings } = readBack(before, after, file, added, origin.from);
+  const renames = [
+    ...added.flatMap(({ id, wanted, key }) => (id !== wanted && key === wanted ? `${wanted} is ${id}` : [])),
+    ...decisions.flatMap(({ id, decision, isNew }) => (isNew && id !== decision.id ? `${decision.id} is ${id}` : [])),
+  ];
+  const remarks = [
+    ...(renames.length > 0 ? [`Some IDs were taken, so here ${listOf(renames, 20)}.`] : []),
+    ...tasks.flatMap(driftOf),
+    ...warnings.map((warning) => `Warning: ${describeProblem(warning)}`),
+  ];
+  const ids = new Map(tasks.map(({ wanted, id }) => [wanted, id]));
+  return { before, after, cards, ids, remarks, hasContext: withContext !== before };
+}
+
+/** The same however the path is spelled, and in every clone. */
+function sourcePath({ dir }: Folders, file: string, target: string): string {
+  const real = realpathSync(file);
+  if (existsSync(target) && realpathSync(target) === real)
+    throw new UsageError(`${file} is this project's own file, so there is nothing to import from it.`);
+  return relative(dir, real);
+}
+
+/** Cut up another way, the same tasks would not be known again. */
+function refuseOtherReading(cards: Card[], { from, as }: Origin): void {
+  const then = cards.map(({ text }) => originIn(text)).find((origin) => origin?.from === from && origin.as !== as);
+  if (!then?.as) return;
+  const flags = `--format ${then.as.replace('-by-', ' --by ')}`;
+  throw new UsageError(`${from} was imported with ${flags}. Import it that way, or first remove those cards.`);
+}
+
+/** Such a card would hold the whole plan. */
+function refuseUnknownProfiles({ tasks }: Reading, { file }: Source, { profiles }: Config): void {
+  for (const { id, status, card } of tasks) {
+    if (status !== 'open' || !card?.profile || profiles.has(card.profile.name)) continue;
+    const cause = `${id} names the unknown profile "${card.profile.name}". Define it, or use ${listOf([...profiles.keys()], 20)}.`;
+    throw new FileError({ file, line: card.profile.line, cause });
+  }
+}

@@ -1,0 +1,55 @@
+// What the JSON formats share. Models write these files, so a value is taken in any form whose meaning is plain.
+import * as z from 'zod';
+import { UsageError } from '../base/errors.ts';
+import { oneLine } from '../base/text.ts';
+import { describePath, isRecord, type YamlPath } from '../base/yaml-read.ts';
+
+export const name = z
+  .union([z.string(), z.number()], 'must be text or a number')
+  .transform((value) => String(value).trim())
+  .refine((value) => /[^\s\p{C}]/u.test(value), 'is empty');
+
+export const anyText = z.unknown().optional().transform(textOf);
+
+export const texts = z
+  .unknown()
+  .optional()
+  .transform((value) => [value].flat().map(textOf).filter(Boolean));
+
+export const listOfObjects = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.array(z.object(shape, 'must be an object'), 'must be a list');
+
+export function readJson<Value>(schema: z.ZodType<Value>, value: unknown, file: string, at: YamlPath): Value {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const { path = [], message } = result.error.issues[0] ?? {};
+  throw new UsageError(`${file}: ${describePath([...at, ...path])} ${message}. Mend it.`);
+}
+
+/** Turns the IDs that tasks wait for into places. One that names no task gets a remark. */
+export function linker(tasks: { id: string }[], file: string) {
+  const places = new Map<string, number>();
+  for (const [place, { id }] of tasks.entries()) {
+    if (places.has(id)) throw new UsageError(`${file}: Two tasks have the ID "${oneLine(id, 40)}". Give each its own.`);
+    places.set(id, place);
+  }
+  const remarks: string[] = [];
+  const placesOf = (ids: string[], own: string): number[] =>
+    ids.flatMap((id) => {
+      // "3.2" is a subtask of 3.
+      const place = places.get(id) ?? places.get(id.replace(/\.\d+$/, ''));
+      if (place === undefined)
+        remarks.push(`Task ${own} depends on "${id}", which is no task, so it does not wait for it.`);
+      return place === undefined || place === places.get(own) ? [] : [place];
+    });
+  return { placesOf, remarks };
+}
+
+function textOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(textOf).join('\n');
+  if (!isRecord(value)) return String(value ?? '').trim();
+  return Object.values(value)
+    .filter((field) => typeof field !== 'boolean')
+    .map(textOf)
+    .join(' ');
+}

@@ -1,0 +1,104 @@
+// Each imported card and decision holds a comment that says where it came from. No other record is kept,
+// so it is known again however it has been ticked, edited, renamed or moved.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { digestOf } from '../base/digest.ts';
+
+export interface Origin {
+  /** The source's path from the project's folder. */
+  from: string;
+  /** The format that it was read as. */
+  as?: string;
+  part?: string;
+  key?: string;
+  /** Fingerprints of what the source had. */
+  section?: string;
+  title?: string;
+  body?: string;
+}
+
+/** A card or a decision that is there already. */
+interface Entry {
+  id: string;
+  title: string;
+  text: string;
+}
+
+/** Surest first. A title counts before a number, since adding a task often renumbers the rest. */
+const LIKENESSES: (keyof Origin)[][] = [
+  ['title', 'key', 'section', 'body'],
+  ['title', 'key', 'section'],
+  ['title', 'body'],
+  ['title'],
+  ['key'],
+];
+
+export function originComment(origin: Origin): string {
+  const encode = (value: string) => value.replace(/[\s%<>`\p{C}]/gu, (mark) => percent(Buffer.from(mark)));
+  const fields = Object.entries(origin).flatMap(([name, value]) => (value ? [`${name}=${encode(value)}`] : []));
+  return `<!-- imported ${fields.join(' ')} -->`;
+}
+
+export function originIn(text: string): Origin | undefined {
+  const fields = /^<!-- imported (from=.*) -->/m.exec(text)?.[1];
+  if (!fields) return undefined;
+  const query = fields.replace(/[&+]/g, encodeURIComponent).replaceAll(' ', '&');
+  return { from: '', ...Object.fromEntries(new URLSearchParams(query)) };
+}
+
+/** Of the words alone, so that spacing, emphasis and a mark such as ✅ change nothing. */
+export const fingerprint = (text: string): string =>
+  digestOf(
+    text
+      .normalize()
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? text,
+  ).slice(0, 8);
+
+/** For each thing in one source, the entry that an earlier import made of it. */
+export function earlierImports<Found extends Entry>(
+  incoming: { id: string; origin: Origin }[],
+  entries: Found[],
+  projectDir: string,
+): (Found | undefined)[] {
+  const origins = incoming.map(({ origin }) => origin);
+  const marked = entries.map((entry) => ({ entry, origin: originIn(entry.text) }));
+  const sources = sourcesOf(
+    origins,
+    marked.flatMap(({ origin }) => origin ?? []),
+    projectDir,
+  );
+  const left = new Set(marked.filter(({ origin }) => origin && sources.has(sourceOf(origin))));
+  const found: (Found | undefined)[] = incoming.map(() => undefined);
+  for (const names of LIKENESSES) {
+    const likeness = (origin?: Origin) => names.map((name) => origin?.[name] || '').join(' ');
+    const alike = new Map<string, typeof marked>();
+    for (const each of left) alike.set(likeness(each.origin), [...(alike.get(likeness(each.origin)) ?? []), each]);
+    for (const [place, origin] of origins.entries()) {
+      const match = found[place] || !likeness(origin) ? undefined : alike.get(likeness(origin))?.shift();
+      if (match && left.delete(match)) found[place] = match.entry;
+    }
+  }
+  // An entry that was copied by hand, or has lost its comment, is known by its ID and title together.
+  const unmarked = new Map(marked.flatMap(({ entry, origin }) => (origin ? [] : [[entry.id, entry] as const])));
+  return incoming.map(({ id, origin }, place) => {
+    const entry = unmarked.get(id);
+    return found[place] ?? (entry && fingerprint(entry.title) === origin.title ? entry : undefined);
+  });
+}
+
+/** This source, and any that has moved here: its file is gone, and what came from it is most of this one. */
+function sourcesOf(incoming: Origin[], known: Origin[], projectDir: string): Set<string> {
+  const contentOf = ({ title, body }: Origin) => `${title} ${body}`;
+  const contents = new Set(incoming.map(contentOf));
+  const moved = [...new Set(known.map(sourceOf))].filter((source) => {
+    const group = known.filter((origin) => sourceOf(origin) === source);
+    const isAlike = group.length * 2 > incoming.length && group.every((origin) => contents.has(contentOf(origin)));
+    return isAlike && !existsSync(resolve(projectDir, group[0]?.from ?? ''));
+  });
+  return new Set([...incoming.map(sourceOf), ...moved]);
+}
+
+const sourceOf = ({ from, part }: Origin): string => `${from}\n${part ?? ''}`;
+
+const percent = (bytes: Buffer): string => bytes.toString('hex').replace(/../g, '%$&');

@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { FileError, messageOf, UsageError } from '../base/errors.ts';
+import { readUserFile } from '../base/files.ts';
+import { listOf, oneLine } from '../base/text.ts';
+import { type Line, readLines } from '../memory/markdown.ts';
+import { KIT, planFileOf } from './workflow/state.ts';
+
+/** The file that holds the plan. A JSON file has no `lines`, and any other has no `json`. */
+export interface Source {
+  file: string;
+  text: string;
+  lines: Line[];
+  json?: unknown;
+}
+
+/** Where the tools keep their plans, from a project's or a feature's folder. */
+const USUAL_FILES = ['tasks.md', 'tasks.json', 'prd.json', 'scripts/ralph/prd.json', '.taskmaster/tasks/tasks.json'];
+const FEATURE_FOLDERS = ['specs', '.kiro/specs'];
+
+export function readSource(cwd: string, path: string): Source {
+  const named = resolve(cwd, path);
+  const file = isFolder(named) ? planIn(named, cwd) : named;
+  const text = readUserFile(file);
+  if (text === undefined) throw new UsageError(`There is no ${file}. Name a plan's file or a project's folder.`);
+  const isJson = /\.json$/i.test(file) || /^\s*\{\s*"/.test(text);
+  if (isJson && text.trim()) return { file, text, lines: [], json: parseJson(text.replace(/^\ufeff/, ''), file) };
+  return { file, text, lines: readLines(text, file) };
+}
+
+function planIn(folder: string, cwd: string): string {
+  if (isFolder(join(folder, KIT))) return planFileOf(folder);
+  const features = FEATURE_FOLDERS.filter((name) => isFolder(join(folder, name))).flatMap((name) =>
+    readdirSync(join(folder, name)).map((feature) => join(name, feature, 'tasks.md')),
+  );
+  const files = [...USUAL_FILES, ...features].map((name) => join(folder, name)).filter(existsSync);
+  const [only, other] = files;
+  if (!only) throw new UsageError(`${folder} has no plan where a known tool keeps one. Name the plan's file.`);
+  if (!other) return only;
+  const names = files.map((file) => relative(cwd, file));
+  throw new UsageError(`${folder} holds several plans: ${listOf(names, 20)}. Name one of them.`);
+}
+
+function parseJson(text: string, file: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1] ?? 0;
+    const line = text.slice(0, Number(position)).split('\n').length;
+    throw new FileError({ file, line, cause: `This is not valid JSON (${oneLine(messageOf(error), 120)}). Mend it.` });
+  }
+}
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();

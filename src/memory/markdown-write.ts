@@ -1,0 +1,24 @@
+import { lineEndingOf } from '../base/splice.ts';
+import { plainText } from '../base/text.ts';
+import { isBlank, readLines } from './markdown.ts';
+
+/** Adds lines where they will be read: after a blank line, and after the end of a fence or comment left open. */
+export function appendLines(text: string, file: string, titleIfEmpty: string, lines: string[]): string {
+  const end = readLines(text, file).at(-1);
+  const lead = [
+    ...(end && !/[\r\n]$/.test(text) ? [''] : []),
+    ...(end?.literal?.missingEnd ? [end.literal.missingEnd] : []),
+    ...(end ? (isBlank(end) && !end.literal ? [] : ['']) : [titleIfEmpty, '']),
+  ];
+  return text + [...lead, ...lines, ''].join(lineEndingOf(text));
+}
+
+/** In a fence longer than any in the text, it is text to every reader; the quote marks keep it from line-wise searches. */
+export function quoted(label: string, text = ''): string[] {
+  const content = plainText(text).trim();
+  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return content
+    ? ['', `**${label}:**`, '', ...[`${fence}text`, ...content.split('\n'), fence].map((line) => `> ${line}`.trimEnd())]
+    : [];
+}

@@ -1,0 +1,117 @@
+// Writes a card from text that came from elsewhere. Whatever that text holds, it is read back as text.
+import { oneLine } from '../base/text.ts';
+import { readCard } from './card.ts';
+import { cardHeadingOf } from './card-heading.ts';
+import { codeSpans } from './gate-commands.ts';
+import { readLines, visible } from './markdown.ts';
+import { quoted } from './markdown-write.ts';
+import type { CardStatus, Item } from './plan.ts';
+
+export interface CardDraft {
+  id: string;
+  title: string;
+  status: CardStatus;
+  dependsOn: string[];
+  goal?: string;
+  /** Any number of lines. */
+  notes?: string;
+  items: ItemDraft[];
+}
+
+export interface ItemDraft extends Pick<Item, 'kind' | 'text' | 'ticked'> {
+  /** Plain bullets below it. */
+  details?: string[];
+}
+
+const MAX_TITLE = 120;
+
+const SECTIONS = [
+  { kind: 'do', letter: 'D', label: '**Do:**' },
+  { kind: 'objective', letter: 'O', label: '### Objective gates' },
+  { kind: 'judgment', letter: 'J', label: '### Judgment gates' },
+] as const;
+
+/** The card's lines. None of its gates is a command. */
+export function renderCard(draft: CardDraft): string[] {
+  const { id, status, dependsOn } = draft;
+  const title = inline(draft.title);
+  const isTitleLost = title.length > MAX_TITLE && hasOwnWork(draft);
+  const goal = inline([isTitleLost ? draft.title : '', draft.goal ?? ''].join(' '));
+  const items = itemsOf(draft);
+  return [
+    `## ${id} — ${headingTitle(oneLine(title, MAX_TITLE))}`,
+    '',
+    ...(goal ? [`**Goal:** ${goal}`] : []),
+    ...(status === 'skipped' || status === 'parked' ? [`**Status:** ${status}`] : []),
+    dependsOnLine(dependsOn),
+    ...quoted('Notes', draft.notes),
+    ...SECTIONS.flatMap(({ kind, letter, label }) => {
+      const own = items.filter((item) => item.kind === kind);
+      const lines = own.flatMap((item, index) => itemLines(item, id, `${id}.${letter}${index + 1}`));
+      return own.length > 0 ? ['', label, ...lines] : [];
+    }),
+  ];
+}
+
+/** The items that a draft's card has: with its title where there would be nothing to do, and all ticked if it is done. */
+export function itemsOf(draft: Omit<CardDraft, 'dependsOn'>): ItemDraft[] {
+  const title: ItemDraft[] = hasOwnWork(draft) ? [] : [{ kind: 'do', text: draft.title, ticked: false }];
+  const items = [...title, ...draft.items.filter(({ text }) => inline(text))];
+  return SECTIONS.flatMap(({ kind }) => items.filter((item) => item.kind === kind)).map((item) => ({
+    ...item,
+    ticked: item.ticked || draft.status === 'done',
+  }));
+}
+
+/** Always written, since a card without it waits for whichever card comes to stand before it. */
+export const dependsOnLine = (ids: string[]): string => `**Depends on:** ${ids.join(', ') || 'none'}`;
+
+const hasOwnWork = ({ items, status }: Pick<CardDraft, 'items' | 'status'>): boolean =>
+  items.some(({ kind, text, ticked }) => kind === 'do' && inline(text) && (status === 'done' || !ticked));
+
+/** One line, in which nothing outside a code span is HTML, a comment or a box. */
+function inline(text: string): string {
+  const line = visible(`${oneLine(text)}.`).slice(0, -1);
+  const escaped = (part: string) => part.replace(/<(?=[/?a-z])|\[(?=[ x]\])/gi, '\\$&').replaceAll('<!', '<\\!');
+  const spans = codeSpans(line);
+  const parts = spans.map(
+    ({ start, end }, at) => escaped(line.slice(spans[at - 1]?.end, start)) + line.slice(start, end),
+  );
+  return (parts.join('') + escaped(line.slice(spans.at(-1)?.end))).trim();
+}
+
+/** Closing hashes would be dropped, and a title in brackets would make the card a placeholder. */
+function headingTitle(text: string): string {
+  const title = text.replace(/(?<=^| )#+$/, '\\$&');
+  return cardHeadingOf({ heading: { level: 2, title: `S1 — ${title}` } })?.isPlaceholder ? `“${title}”` : title;
+}
+
+/** The least changed form that the plan's own reader takes for one item that runs nothing, and does not warn of. */
+function itemLines({ text, ticked, details = [] }: ItemDraft, cardId: string, id: string): string[] {
+  const linesOf = ([first, ...rest]: string[]) => [
+    `- [${ticked ? 'x' : ' '}] [${id}] ${first}`,
+    ...rest.map((detail) => `  - ${detail}`),
+  ];
+  const written = [text, ...details].map(inline).filter(Boolean);
+  const unquoted = [text, ...details].map((part) => inline(withoutCode(oneLine(part)))).filter(Boolean);
+  const inQuotes = unquoted.map((part, index) => (index > 0 ? `“${part}”` : part));
+  const forms = [written, unquoted, inQuotes].map(linesOf);
+  return forms.find((lines) => isInert(lines, cardId)) ?? linesOf([`Confirm: ${unquoted.join(' ')}`]);
+}
+
+function withoutCode(text: string): string {
+  const spans = codeSpans(text);
+  const parts = spans.map(({ start, code }, index) => `${text.slice(spans[index - 1]?.end, start)}“${code}”`);
+  return (parts.join('') + text.slice(spans.at(-1)?.end)).replaceAll('`', "'");
+}
+
+function isInert(itemLines: string[], id: string): boolean {
+  const text = [`## ${id}`, ...itemLines].join('\n');
+  const lines = readLines(text, 'STEPS.md');
+  let isWarnedOf = false;
+  const { card, body } = readCard(text, { id, title: id, level: 2, isPlaceholder: false }, lines, () => {
+    isWarnedOf = true;
+  });
+  const isOneItem = body.items[0]?.more.length === itemLines.length - 1;
+  return isOneItem && !isWarnedOf && card.items[0]?.commands.length === 0;
+}
