@@ -2,10 +2,10 @@
 import { appendFileSync, truncateSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cpuPercent, launches, megabytes, quantile, timeUntil } from './measure.js';
+import { cpuPercent, launches, mainThreadMs, megabytes, quantile, timeUntil } from './measure.js';
 import { withProject } from './project.js';
 
-const FRAMES = Number(process.env.FRAMES ?? 10_000);
+const FRAMES = 10_000;
 const FLOOD = 2000;
 
 function report(what, value, unit, target, more = '') {
@@ -15,18 +15,26 @@ function report(what, value, unit, target, more = '') {
 
 async function firstFrame(project, steps, target) {
   const { wall, cpu } = await launches(project, 'q quit');
-  report(`First frame, ${steps} steps`, wall, 'ms', target, `${cpu} ms of CPU`);
+  report(`First frame, ${steps} steps`, wall, 'ms', target, `main thread ${cpu.toFixed(0)}`);
 }
 
 /** Moves between the first two steps. The live worker stays in sight on the first. */
 async function keys(screen, what, target) {
-  const times = [];
+  const [times, busy] = [[], []];
   for (let count = 0; count < 200; count++) {
+    const before = mainThreadMs(screen);
     times.push(await timeUntil(screen, count % 2 ? 'up' : 'down', count % 2 ? '╭ S1 ·' : '╭ S2 ·'));
+    busy.push(mainThreadMs(screen) - before);
     // Uneven, so that keys fall anywhere between two frames of output.
     await sleep(20 + ((count * 37) % 90));
   }
-  report(what, quantile(times, 0.5), 'ms', target, `nine in ten under ${quantile(times, 0.9).toFixed(0)}`);
+  report(
+    what,
+    quantile(times, 0.5),
+    'ms',
+    target,
+    `p90 ${quantile(times, 0.9).toFixed(0)}, main thread ${quantile(busy, 0.5).toFixed(0)}`,
+  );
 }
 
 /** Scrolls through the flood, so that every frame is of text not drawn before. */
@@ -76,7 +84,7 @@ await withProject(10, async (project) => {
     `${'\nA line of the log, of about the usual length for one.'.repeat(40_000)}\nThe end.\n`,
   );
   const { wall, cpu } = await launches(project, 'The end.');
-  report('Launch to the end of a 1 GB run log', wall, 'ms', 1000, `${cpu} ms of CPU`);
+  report('Launch to the end of a 1 GB run log', wall, 'ms', 1000, `main thread ${cpu.toFixed(0)}`);
 });
 
 console.log(`\nLoad at the end: ${loadavg()[0].toFixed(1)}`);

@@ -6,10 +6,14 @@ const MS_PER_TICK = 10;
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
 /** User and system time of one process, all its threads included. */
-export function cpuMs({ child }) {
+function cpuMs({ child }) {
   const fields = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(') ')[1].split(' ');
   return (Number(fields[11]) + Number(fields[12])) * MS_PER_TICK;
 }
+
+/** Close to the wall time on an idle machine, and far steadier on a busy one. */
+export const mainThreadMs = ({ child }) =>
+  Number.parseInt(readFileSync(`/proc/${child.pid}/schedstat`, 'utf8'), 10) / 1e6;
 
 /** `VmRSS` is what it holds now, and `VmHWM` the most that it ever has. */
 export const megabytes = ({ child }, field) =>
@@ -36,7 +40,7 @@ export async function launches(project, text, count = 9) {
     const start = performance.now();
     const screen = project.open();
     await screen.sees(text);
-    samples.push({ wall: performance.now() - start, cpu: cpuMs(screen) });
+    samples.push({ wall: performance.now() - start, cpu: mainThreadMs(screen) });
     await screen.close();
   }
   const median = (field) =>

@@ -8,7 +8,7 @@ const path = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 const MOMENT = /╭ S2 .*attempt 2[\s\S]*● Tester[\s\S]*All three are refused\./;
 
 const env = { ...process.env, NO_COLOR: '' };
-const screen = new Emulator([process.execPath, path('dist/pitwall.js'), 'demo'], { env, cols: 124, rows: 38 });
+const screen = new Emulator([process.execPath, path('dist/pitwall.js'), 'demo'], { env, cols: 128, rows: 38 });
 try {
   await screen.sees(MOMENT, 300_000);
   writeFileSync(path('docs/dashboard.svg'), terminalSvg(screen.terminal));

@@ -3,7 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 
-export const KEYS = {
+const KEYS = {
   enter: '\r',
   tab: '\t',
   esc: '\x1b',

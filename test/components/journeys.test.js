@@ -14,6 +14,9 @@ function openDashboard(project, { env } = {}) {
   return terminal;
 }
 
+/** A reply leaves the screen by itself, so it is looked for in all that was ever drawn. */
+const replies = (terminal, text) => terminal.sees(() => terminal.bytes.includes(text));
+
 function expectRestored({ terminal, bytes }) {
   expect(terminal.buffer.active.type).toBe('normal');
   expect(terminal.modes).toMatchObject({ bracketedPasteMode: false, mouseTrackingMode: 'none', wraparoundMode: true });
@@ -27,13 +30,14 @@ test('start, focus the worker, pause, quit, reopen, resize and resume', async ()
   const first = openDashboard(project, { env: { CI: 'true' } });
   await first.sees('s starts S1');
   first.press(paste('s\r'));
-  await first.sees('never taken as keys');
+  await replies(first, 'never taken as keys');
   expect(project.enginePid).toBeUndefined();
 
   first.press('s');
   await first.sees('Waiting for go.');
   first.press('tab', 'i', 'Keep it small', 'enter');
-  await first.sees(/Worker[\s\S]*from the next launch/);
+  await replies(first, 'from the next launch');
+  await first.sees('Worker');
   first.press('p');
   await first.sees('◐ pausing');
   project.release('go');
@@ -65,7 +69,7 @@ test('switch a model, then authorize a backup when it fails, with a second dashb
   const [terminal, other] = [openDashboard(project), openDashboard(project)];
   await Promise.all([terminal.sees('s starts S1'), other.sees('s starts S1')]);
   terminal.press(']', 'm', 'enter', 'scripted broken', 'enter');
-  await terminal.sees("Coder's primary is now scripted broken. It applies at the next launch.");
+  await replies(terminal, "Coder's primary is now scripted broken. It applies at the next launch.");
   expect(project.read('.pitwall/config.yaml')).toMatch(/^# Ours\.\n/);
 
   terminal.press('1', 's');

@@ -33,7 +33,7 @@ export const prompt = (text = ''): Change =>
   });
 
 /** Quotes group words only where they open one, so that an apostrophe in a note is just that. */
-export const wordsOf = (line: string): string[] =>
+const wordsOf = (line: string): string[] =>
   Array.from(
     line.replace(/^\s*(\/|pitwall\s)/, '').matchAll(/"([^"]*)"(?=\s|$)|'([^']*)'(?=\s|$)|\S+/g),
     ([word, double, single]) => double ?? single ?? word,

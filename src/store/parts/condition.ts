@@ -23,7 +23,7 @@ export const progressOf = ({ status }: State): { done: number; total: number } =
   total: status.steps.length,
 });
 
-export const hasWorkers = ({ files }: State): boolean => files.state.jobs.some((job) => job.runs.length > 0);
+const hasWorkers = ({ files }: State): boolean => files.state.jobs.some((job) => job.runs.length > 0);
 
 /** Whether anything would go on if the dashboard closed. */
 export const isWorking = (state: State): boolean =>

@@ -51,7 +51,7 @@ export const shortName = ({ harness, model }: Slot): string => model?.split('/')
 
 export const slotOfRun = ({ slot, backup }: RunRecord): string => `${describeSlot(slot)}${backup ? ' (backup)' : ''}`;
 
-export function verdictOf(state: State, run: RunRecord): { mark: Mark; word: string } {
+function verdictOf(state: State, run: RunRecord): { mark: Mark; word: string } {
   const { end } = run;
   if (!end) {
     if (!isLive(state, run)) return { mark: 'skipped', word: 'interrupted' };

@@ -23,7 +23,7 @@ export function shownSteps({ status, filter }: State): StepStatus[] {
 }
 
 /** Where the work is, or would go on. */
-export const liveStep = (steps: readonly StepStatus[]): StepStatus | undefined =>
+const liveStep = (steps: readonly StepStatus[]): StepStatus | undefined =>
   steps.find(({ status }) => status === 'active') ??
   steps.find(({ status }) => status === 'waiting') ??
   steps.find(({ status }) => status === 'todo') ??

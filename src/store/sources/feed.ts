@@ -1,5 +1,5 @@
 import { formatDuration } from '../../base/format.ts';
-import { clip, oneLine, plural } from '../../base/text.ts';
+import { clip, oneLine } from '../../base/text.ts';
 import type { Todo, WorkerEvent } from '../../harness/events.ts';
 import { type Line, linesOf } from '../text/lines.ts';
 import { markdownLine } from '../text/markdown.ts';
@@ -70,12 +70,16 @@ export class Feed {
     if (shown === 0 || !output.trim()) return;
     // Calls may run side by side, and output must not seem to be another's.
     if (place !== this.lines.count - 1) this.#push(dim(callLine(call, '').body));
-    const lines = linesOf(output.slice(-20_000)).filter((line) => line.trim());
-    const lead = dim('│ '.padStart(VERB + 2));
-    if (lines.length > shown + 1) this.#push({ lead, body: dim(`… ${plural(lines.length - shown, 'line')} before`) });
-    for (const line of lines.length > shown + 1 ? lines.slice(-shown) : lines)
-      this.#push({ lead, body: dim(brief(line, 300)) });
+    for (const line of bothEnds(output, shown))
+      this.#push({ lead: dim('│ '.padStart(VERB + 2)), body: dim(brief(line, 300)) });
   }
+}
+
+function bothEnds(output: string, shown: number): string[] {
+  const lines = linesOf(output).filter((line) => line.trim());
+  if (lines.length <= shown + 1) return lines;
+  const first = Math.min(2, shown - 1);
+  return [...lines.slice(0, first), `… ${lines.length - shown} more lines`, ...lines.slice(first - shown)];
 }
 
 function callLine({ kind, name, detail }: Call, end: Text) {
