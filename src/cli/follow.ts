@@ -4,10 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { enginesLastWords, enginesTrouble, giveOrder } from '../engine/client.ts';
-import { whileReadable } from '../engine/files.ts';
+import { readFiles, whileReadable } from '../engine/files.ts';
 import type { JournalEntry } from '../engine/journal.ts';
 import { engineDied, isEngineUp } from '../engine/lock.ts';
 import { currentStatus } from '../engine/public-status.ts';
+import { holds } from '../policy/questions.ts';
+import { untilReached } from '../policy/schedule.ts';
 import type { Status } from '../policy/status.ts';
 
 export interface Following {
@@ -42,7 +44,8 @@ export async function follow(project: Project, { news, print, say, wait, onWaiti
     const settled = entries.some(({ type }) => type === 'settled');
     // While there is an engine, it judges whether a file is broken or only half saved.
     const status = up ? whileReadable(() => (settled ? currentStatus(project) : undefined)) : currentStatus(project);
-    if (status?.state === 'waiting' && wait && up) onWaiting(status);
+    const needsAnswer = status?.state === 'waiting' && status.questions.some(holds);
+    if (needsAnswer && wait && up && !untilReached(readFiles(project))) onWaiting(status);
     else if (status && status.state !== 'running') return status;
 
     if (trouble && !wait) throw new UsageError(`${trouble}\n${HELD}`);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { readUserFile } from '../base/files.ts';
 import { suggest } from '../base/nearest.ts';
 import { errorAt, parseYaml, type YamlFile, type YamlPath } from '../base/yaml-read.ts';
+import { DEFAULT_PROFILE } from './defaults.ts';
 import { roleFolders } from './roles.ts';
 import type { Role, Stage } from './types.ts';
 import { flag, listOf, MAX_SETTINGS_BYTES, named, readBy, section, text } from './values.ts';
@@ -39,6 +40,8 @@ function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name:
     const role = roles.get(stage.role);
     if (!role) throw fail([index], `There is no role "${stage.role}". ${suggest(stage.role, [...roles.keys()])}`);
     if (earlier.includes(stage.role)) throw fail([index], `${stage.role} is in ${name} twice. Keep one stage.`);
+    if (role.output !== 'result')
+      throw fail([index], `${stage.role} gives no verdict, so it cannot be a stage. Remove it.`);
     earlier.push(stage.role);
     for (const verdict of ['revise', 'block'] as const) {
       const target = stage[verdict];
@@ -51,6 +54,9 @@ function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name:
   }
   const writer = stages.find(({ role }) => roles.get(role)?.writes === 'targets');
   if (!writer) throw fail([], `No stage of ${name} can do the work. Add a role that has "writes: targets".`);
+  if (name.toLowerCase() === DEFAULT_PROFILE && stages.every(({ role }) => roles.get(role)?.writes === 'targets')) {
+    throw fail([], `${name} is what a step becomes when it needs review, so it must have a role that judges. Add one.`);
+  }
   const repairer = stages.find(({ repairs }) => repairs) ?? writer;
   return stages.map((stage) => ({ ...stage, repairs: stage === repairer }));
 }

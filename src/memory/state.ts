@@ -16,7 +16,7 @@ const checkSchema = z.object({
   id: z.string(),
   path: z.string(),
   why: z.string(),
-  /** The file was added earlier in this step, so a comparison with the base would not show the change. */
+  /** The file was written earlier in this step, so a comparison with the base may not show the change. */
   inStep: flag,
 });
 
@@ -120,12 +120,12 @@ const jobSchema = z.object({
     .optional(),
   widened: names,
   scopeRefused: names,
-  /** Files added by a role that writes tests, and those among them that the gates have yet to judge. */
-  addedTests: names,
+  /** Files written by a role that writes tests, and those among them that the gates have yet to judge. */
+  writtenTests: names,
   newTests: names,
   /** Test files that showed a fault. The repairing role may not change them. */
   protectedTests: names,
-  disputed: flag,
+  disputed: names,
   conflicts: names,
   emptyAccepted: flag,
   /** The Human has said to put its work aside, whatever the card says. */

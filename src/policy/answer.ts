@@ -74,13 +74,12 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
     else job.catchUp = job.kind === 'step';
   },
   'dispute keep': (work) => {
-    work.job.disputed = true;
+    work.job.disputed = union(work.job.disputed, work.job.protectedTests);
     addNote(work, `${listOf(work.job.protectedTests)} stands as written. Make the code meet it.`);
   },
-  'dispute release': (work) => {
-    addNote(work, `You may change ${listOf(work.job.protectedTests)}.`);
-    Object.assign(work.job, { disputed: true, protectedTests: [] });
-  },
+  'dispute release': release,
+  'blocked release': release,
+  'limit release': release,
   // The Human may have mended the machine or the branch, so nothing is taken from before.
   'limit retry': ({ job }) =>
     Object.assign(job, { attempts: 0, failures: [], gates: undefined, catchUp: job.kind === 'step' }),
@@ -109,6 +108,11 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
     if (runBudgetReached(work)) work.state.spent = { time: 0 };
   },
 };
+
+function release(work: Work): void {
+  addNote(work, `You may change ${listOf(work.job.protectedTests)}.`);
+  Object.assign(work.job, { protectedTests: [], attempts: 0, failures: [] });
+}
 
 /** Restores what was set aside, with no new run. */
 function widen(work: Work): void {

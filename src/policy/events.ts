@@ -7,9 +7,9 @@ export type NewQuestion = Omit<Question, 'id' | 'step' | 'askedAt' | 'options'> 
 export interface Inspection {
   /** With only the changes that the role may make. */
   candidate: Candidate;
-  /** The paths of those changes, and the new files among them. */
+  /** The paths of those changes, and those among them that were not deleted. */
   changed: string[];
-  added: string[];
+  written: string[];
   setAside: string[];
   /** The part of `setAside` that was tracked before the run. */
   tampered: string[];
@@ -47,7 +47,7 @@ export type JobEvent =
   | { type: 'gate-failed'; result: GateResult }
   | { type: 'flawed' }
   | { type: 'scope-settled' }
-  | { type: 'handoffs-voided' }
+  | { type: 'handoffs-voided'; fault: string }
   | { type: 'rebased'; base: string; candidate: Candidate; conflicts: string[]; sameCode: boolean }
   | { type: 'reformatted'; candidate: Candidate; paths: string[]; made?: Job['made'] }
   | { type: 'content-refused' | 'message-refused'; output: string }

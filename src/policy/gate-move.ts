@@ -4,8 +4,8 @@ import type { GateResult } from '../memory/state.ts';
 import { apply, type Move } from './actions.ts';
 import { lastApproach } from './attempts.ts';
 import type { NewQuestion } from './events.ts';
-import { titleOf, type Work } from './files.ts';
-import { excerptOf, isGreen, notYetGreen, resultsOf } from './gates.ts';
+import { titleOf, union, type Work } from './files.ts';
+import { excerptOf, gatesToLand, isGreen, notYetGreen, resultsOf } from './gates.ts';
 import { KINDS } from './questions.ts';
 import { standingHandoffs } from './standing.ts';
 
@@ -20,9 +20,10 @@ export function gateMove(
   const claimed = standingHandoffs(job, card).some(({ role }) => role === lastApproach(work).role);
   if (flaws.length > 0 && claimed) return apply({ type: 'flawed' }, `${flaws[0]}, so ${job.id} goes back.`);
   const failed = resultsOf(job).find(
-    (result) => !isGreen(result) && [...commands, config.setup].includes(result.command),
+    (result) => !isGreen(result) && [...gatesToLand(card, config), config.setup].includes(result.command),
   );
-  if (failed) return failureMove(work, failed, commands);
+  if (failed)
+    return failureMove(work, failed, failed.command === config.setup ? commands : union(commands, [failed.command]));
   const missing = notYetGreen(job, commands);
   if (missing.length > 0) {
     const which = beforeLanding

@@ -6,7 +6,7 @@ import { describeSlot, type Slot } from '../config/slot.ts';
 import type { Run } from '../memory/state.ts';
 import { titleOf, union, type Work, without } from './files.ts';
 import { profileOf } from './profile.ts';
-import { ask } from './questions.ts';
+import { ask, withdraw } from './questions.ts';
 import { affects, mayFallBack, optionsOf, slotSetting, usableBackup } from './slots.ts';
 
 const QUICK_RETRY_MS = 1000;
@@ -63,6 +63,8 @@ export function onModelFailure(work: Work, run: Run, failure: Failure): void {
   };
   const options = optionsOf(config, { outage, role: run.role, options: [] });
   const text = describe(work, run, outage, { leadWithWait: options.length === 1 });
+  // An edit can send the step back to an earlier role while a later one's question is open.
+  withdraw(state, ({ step, outage, role }) => step === job.id && outage !== undefined && role !== run.role);
   ask(state, job.id, now, { kind: 'model-failure', role: run.role, text, options, outage });
 }
 

@@ -83,7 +83,10 @@ function landingMove(work: Work): Move {
     return apply({ type: 'withdrawn', id: needless.id }, `${job.id} no longer needs the model that failed.`);
   const [fault] = closingFaults(work);
   if (fault)
-    return apply({ type: 'handoffs-voided' }, `${job.id} cannot close because ${fault}, so its stages run again.`);
+    return apply(
+      { type: 'handoffs-voided', fault },
+      `${job.id} cannot close because ${fault}, so its stages run again.`,
+    );
   return {
     type: 'commit',
     reason: `All six checks hold on ${shortHash(job.candidate.tree)}, so ${job.id} is committed.`,

@@ -12,6 +12,8 @@ const COMMON: Record<string, string> = {
   skip: 'Skip this step and keep its work',
   park: 'Park this step for later',
   widen: 'Widen the scope and restore those changes',
+  release: 'Allow the protected test to be changed',
+  drop: 'Do without this audit',
 };
 
 const WORDINGS: Record<Question['kind'], Wording> = {
@@ -28,7 +30,7 @@ const WORDINGS: Record<Question['kind'], Wording> = {
     { retry: 'Check again', continue: 'Start anyway; the step must make it pass' },
   ],
   blocked: ['{role} is blocked', { retry: 'Go on, with your note as the answer' }],
-  dispute: ['{role} disputes a test', { keep: 'The test stands', release: 'Let {role} change the test' }],
+  dispute: ['{role} disputes a test', { keep: 'The test stands' }],
   limit: ['The step keeps failing', { retry: 'Try again, with your note as a hint' }],
   'no-result': ['{role} gave no result', {}],
   'empty-change': [

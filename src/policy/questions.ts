@@ -1,7 +1,8 @@
 import { clip, plainText } from '../base/text.ts';
-import type { Question, State } from '../memory/state.ts';
+import { MAIN } from '../config/models.ts';
+import type { Job, Question, State } from '../memory/state.ts';
 import type { NewQuestion } from './events.ts';
-import { jobOf } from './files.ts';
+import { jobOf, union, without } from './files.ts';
 
 interface Kind {
   options: string[];
@@ -47,13 +48,21 @@ export function ask(state: State, step: string, now: number, fields: NewQuestion
     (each) => each.step === step && each.kind === fields.kind && each.role === fields.role,
   );
   const { id, askedAt } = earlier ?? { id: `Q${++state.questionsAsked}`, askedAt: now };
-  const { kind, options = KINDS[kind].options, text, ...details } = fields;
+  const job = jobOf(state, step);
+  const { kind, options = optionsFor(fields, job), text, ...details } = fields;
   const question = { id, kind, step, text: clip(plainText(text), MAX_TEXT), options, askedAt, ...details };
   state.questions = earlier
     ? state.questions.map((each) => (each === earlier ? question : each))
     : [...state.questions, question];
-  const job = jobOf(state, step);
   if (job && KINDS[kind].freesLane && job.runs.length === 0) job.lane = undefined;
+}
+
+function optionsFor({ kind, role }: NewQuestion, job: Job | undefined): string[] {
+  const { options } = KINDS[kind];
+  // Its card is done, and stays so.
+  if (job?.kind === 'audit') return union(without(options, ...LEAVE), ['drop']);
+  const heldByTest = job?.protectedTests.length && (kind === 'limit' || kind === 'blocked') && role !== MAIN;
+  return heldByTest ? union(['retry', 'release'], options) : options;
 }
 
 export function withdraw(state: State, unwanted: (question: Question) => boolean): void {

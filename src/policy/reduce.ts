@@ -1,6 +1,6 @@
 import { listOf } from '../base/text.ts';
 import { newJob, type State } from '../memory/state.ts';
-import { addFact, lastApproach, sendBack } from './attempts.ts';
+import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
 import { emptyCandidate, replaceCandidate } from './candidate.ts';
 import type { EventOf, JobEvent } from './events.ts';
 import { cardOf, type Files, jobOf, union, type Work, workOf } from './files.ts';
@@ -43,7 +43,10 @@ const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void 
   measured: (work, { candidate, setAside }) => {
     replaceCandidate(work, candidate, { harmless: false });
     work.job.wider = undefined;
-    if (setAside) work.job.setAside.push(setAside);
+    if (!setAside) return;
+    work.job.setAside.push(setAside);
+    // What its author claimed may have rested on those changes.
+    sendBack(work);
   },
   escalated: ({ job }, { why }) => {
     job.escalated = why;
@@ -64,8 +67,13 @@ const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void 
   flawed: (work) =>
     failRepairably(work, work.job.candidate.flaws.join('\n'), 'the change held something that must not land'),
   'scope-settled': onScopeSettled,
-  'handoffs-voided': ({ job }) => {
-    job.handoffs = [];
+  'handoffs-voided': (work, { fault }) => {
+    countAttempt(
+      work,
+      { ...lastApproach(work), observed: '', why: `the step could not close because ${fault}` },
+      fault,
+    );
+    work.job.handoffs = [];
   },
   rebased: onRebased,
   reformatted: onReformatted,

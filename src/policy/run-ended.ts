@@ -75,7 +75,12 @@ function onMissingResult(work: Work, role: Role, cause: string): void {
   ask(state, job.id, now, { kind: 'no-result', role: role.name, text });
 }
 
-function keepWork(work: Work, run: Run, role: Role, { candidate, changed, added, setAside, wider }: Inspection): void {
+function keepWork(
+  work: Work,
+  run: Run,
+  role: Role,
+  { candidate, changed, written, setAside, wider }: Inspection,
+): void {
   const { job } = work;
   if (setAside.length > 0) {
     const entry = { run: run.id, role: role.name, paths: setAside.slice(0, MAX_SET_ASIDE_PATHS) };
@@ -87,8 +92,8 @@ function keepWork(work: Work, run: Run, role: Role, { candidate, changed, added,
   if (changed.length === 0) return;
   replaceCandidate(work, candidate, { harmless: isEvaluator(role) });
   if (role.writes === 'tests') {
-    job.addedTests = union(job.addedTests, added);
-    job.newTests = union(job.newTests, added);
+    job.writtenTests = union(job.writtenTests, written);
+    job.newTests = union(job.newTests, written);
   }
   // An answer about a check does not cover a later change to the same file.
   const stale = candidate.checks.filter(({ path }) => changed.includes(path)).map(({ id }) => id);

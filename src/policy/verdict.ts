@@ -97,7 +97,7 @@ function revise(work: Work, { role, result }: Given, target: string | undefined)
 function askHuman(work: Work, { role, result }: Given): void {
   const { job, state, now } = work;
   const asked = oneLine(result.question || result.summary, 1500);
-  const disputes = !isEvaluator(role) && job.protectedTests.length > 0 && !job.disputed;
+  const disputes = !isEvaluator(role) && job.protectedTests.some((path) => !job.disputed.includes(path));
   addFact(work, {
     role: role.name,
     approach: result.summary,

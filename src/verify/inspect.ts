@@ -5,6 +5,7 @@ import { type Change, changesBetween, graft } from '../lanes/trees.ts';
 import type { Candidate, Run } from '../memory/state.ts';
 import type { Inspection } from '../policy/events.ts';
 import { roleOf, type Work } from '../policy/files.ts';
+import { rulesDigest } from '../policy/gates.ts';
 import { profileOf } from '../policy/profile.ts';
 import { checkEvidence } from './evidence.ts';
 import { measure, type Suspect, testMatcher } from './measure.ts';
@@ -41,7 +42,7 @@ export async function inspect(
     candidate,
     wider,
     changed: pathsOf(allowed),
-    added: pathsOf(allowed.filter(({ status }) => status === 'added')),
+    written: pathsOf(allowed.filter(({ status }) => status !== 'deleted')),
     setAside: pathsOf(strays),
     tampered: pathsOf(strays.filter(({ status }) => status !== 'added')),
     ...(await checkEvidence(work, lane, run.proves, evidence, {
@@ -61,23 +62,21 @@ export async function rescope(work: Work, lane: Lane): Promise<{ candidate: Cand
   );
   const allows = ({ path }: Change) => scopes.some((scope) => scope.allows(path));
   const tree = changes.every(allows) ? job.candidate.tree : await graft(project, job.base, changes.filter(allows));
-  return {
-    candidate: await measure(project, work, tree),
-    setAside: pathsOf(changes.filter((change) => !allows(change))),
-  };
+  const candidate = { ...(await measure(project, work, tree)), rules: rulesDigest(card, config) };
+  return { candidate, setAside: pathsOf(changes.filter((change) => !allows(change))) };
 }
 
-/** A test that another role added during this step is as much an existing test as one in the base. */
+/** A test that another role wrote during this step is as much an existing test as one in the base. */
 function changedTestsOfOthers(work: Work, role: Role, changes: Change[]): Suspect[] {
   const isTest = testMatcher(work);
   return changes
     .filter(({ path, status }) => status !== 'added' && isTest(path))
     .filter(({ path }) =>
-      role.writes === 'tests' ? !work.job.newTests.includes(path) : work.job.addedTests.includes(path),
+      role.writes === 'tests' ? !work.job.newTests.includes(path) : work.job.writtenTests.includes(path),
     )
     .map(({ path, status }) => ({
       path,
-      why: `the ${role.title} ${status === 'deleted' ? 'deleted' : 'changed'} a test that was added in this step`,
+      why: `the ${role.title} ${status === 'deleted' ? 'deleted' : 'changed'} a test that was written in this step`,
       inStep: true,
     }));
 }

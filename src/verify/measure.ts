@@ -6,7 +6,7 @@ import { danglingSubmodules } from '../lanes/submodules.ts';
 import { type Change, changesBetween, readFromTree } from '../lanes/trees.ts';
 import type { Candidate, Check } from '../memory/state.ts';
 import type { Work } from '../policy/files.ts';
-import { gatesToLand, rulesDigest } from '../policy/gates.ts';
+import { gatesToLand } from '../policy/gates.ts';
 import { blastRadius } from './blast.ts';
 import { reachOf } from './gate-reach.ts';
 import { type Matcher, matcherOf } from './paths.ts';
@@ -44,7 +44,8 @@ export async function measure(
     files: changes.length,
     added: changes.reduce((sum, change) => sum + change.addedLines, 0),
     removed: changes.reduce((sum, change) => sum + change.removedLines, 0),
-    rules: rulesDigest(card, config),
+    // Only `rescope` holds the whole change against the scope.
+    rules: job.candidate.rules,
     checks: numbered(work, [...found, ...suspects, ...job.candidate.checks.filter(({ inStep }) => inStep)]),
     flaws: [
       ...dangling.map((path) => `${oneLine(path)} points at a commit that the Human's copy of that submodule lacks`),
@@ -63,7 +64,8 @@ function numbered({ job, card }: Work, suspects: Suspect[]): Check[] {
   let last = Math.max(0, ...[...earlier.values()].map((id) => Number(id.slice(id.lastIndexOf('M') + 1))));
   const checks = new Map<string, Check>();
   for (const { path, why, inStep } of suspects) {
-    if (!checks.has(path)) checks.set(path, { id: earlier.get(path) ?? `${card.id}.M${++last}`, path, why, inStep });
+    const first = checks.get(path) ?? { id: earlier.get(path) ?? `${card.id}.M${++last}`, path, why, inStep };
+    checks.set(path, { ...first, inStep: first.inStep || inStep });
   }
   return [...checks.values()];
 }

@@ -93,6 +93,9 @@ test('a question holds its own step and those that depend on it, while an indepe
   expect(project.landed()).toEqual(['Step S3']);
   expect((await project.status()).steps.map(({ status }) => status)).toEqual(['waiting', 'todo', 'done']);
 
+  // S3 has landed, so the open question is nothing to wait for.
+  expect((await project.pitwall('run', '--until', 'S3', '--wait')).exitCode).toBe(0);
+
   const answered = await project.pitwall('answer', 'Q1', 'retry', 'Euros,', 'always');
   expect(answered.stdout).toContain('`pitwall run` will act on it');
   await project.pitwall('run', '--until', 'S1');

@@ -112,6 +112,18 @@ describe('scope', () => {
     expect(project.git('show', 'HEAD:.pitwall/DECISIONS.md')).toContain('lib is fine');
   });
 
+  test('a file that becomes protected while a later role works does not land', async () => {
+    const coder = [{ write: { 'src/a': '', 'src/b': '' } }, { write: { 'src/a': '' } }];
+    const project = makeProject({ script: { coder, tester: { write: { 'test/new.sh': '' }, waitFor: 'edit' } } });
+    const running = run(project);
+    await project.reached('edit');
+    project.edit('.pitwall/config.yaml', 'version: 1', 'version: 1\nprotected: [src/b]');
+    project.release('edit');
+    await running;
+
+    expect(project.filesOf()).toEqual(['.pitwall/STEPS.md', 'src/a', 'test/new.sh']);
+  });
+
   test('after a no, the Coder gets the red gate and the Human is not asked about those files again', async () => {
     const project = makeProject({
       cards,
@@ -195,6 +207,19 @@ describe('verdicts', () => {
     expect(project.read('test/fault.sh')).toBe('grep -q fixed src/S1.txt\n');
   });
 
+  test('a failing case that the Tester adds to an existing file is protected too', async () => {
+    const tester = [{ write: { 'test/old.sh': 'grep -q fixed src/S1.txt\n' }, result: revise('Negative totals.') }, {}];
+    const coder = [{}, { write: { 'test/old.sh': 'true\n' } }];
+    const project = makeProject({
+      ...tested,
+      config: { ...tested.config, limits: { attempts: 2 } },
+      script: { tester, coder },
+    });
+
+    expect(await run(project, 3)).toContain("outside the Coder's scope: test/old.sh");
+    expect(project.landed()).toEqual([]);
+  });
+
   test('an edit to the active card voids the verdicts given on the old text', async () => {
     const project = makeProject({ script: { tester: [{ waitFor: 'edit' }, {}] } });
     const running = run(project);
@@ -238,6 +263,24 @@ describe('profiles', () => {
     expect(project.calls[3].assignment).toContain('+a');
     expect(project.calls[4].assignment).toContain('Anyone can log in.');
     expect(project.landed()).toHaveLength(2);
+  });
+
+  test('an audit that cannot finish can be dropped, and its step stays done', async () => {
+    const script = {
+      coder: { write: { 'src/auth.ts': '' } },
+      security: { result: { verdict: 'block', question: 'Who may log in?' } },
+    };
+    const project = makeProject({ script });
+    await run(project);
+    await project.pitwall('answer', 'Q1', 'accept');
+    await run(project, 3);
+    expect(project.questions).toMatchObject([{ kind: 'blocked', options: ['retry', 'drop'] }]);
+
+    await project.pitwall('answer', 'Q2', 'drop');
+    await run(project);
+
+    expect(await project.status()).toMatchObject({ steps: [{ status: 'done' }], questions: [] });
+    expect(project.state.reopened).toBeUndefined();
   });
 
   test('an offer accepted in flight adds the stage', async () => {

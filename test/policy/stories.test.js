@@ -144,3 +144,37 @@ test("widening the scope for a Tester's change voids the Reviewer's verdict", ()
   expect(world.play().type).toBe('commit');
   expect(world.launches.map(({ role }) => role)).toEqual(['coder', 'reviewer', 'tester', 'reviewer']);
 });
+
+test("a step that an edit sends back while a later role's model is down waits on one question", () => {
+  const world = new World();
+  world.play(({ run }) => (run?.role === 'reviewer' ? { failure: { class: 'login', message: 'No.' } } : {}));
+  world.editCard();
+  world.order({ type: 'resume', anew: true });
+
+  const { until } = world.play(failing({ class: 'login' }));
+
+  expect(until).toBeGreaterThan(world.now);
+  expect(world.state.questions).toMatchObject([{ role: 'coder' }]);
+});
+
+test('nobody is paid to judge a tree whose landGate is known to be red', () => {
+  const world = new World();
+  world.play(({ commands }) => ({ red: commands?.includes('slow') && 'red', writes: world.launches.length < 2 }));
+  expect(world.launches.map(({ role }) => role)).toEqual(['coder', 'reviewer', 'tester', 'coder', 'coder']);
+});
+
+test('a protected test can still be released once its dispute is lost and the attempts are used up', () => {
+  const world = new World();
+  const luck = ({ type, run }) => ({
+    red: type === 'gates' && world.job.writtenTests.length > 0 && 'red',
+    verdict: run && world.launches.length === 4 ? 'block' : 'pass',
+  });
+  world.play(luck);
+  world.order({ type: 'answer', id: 'Q1', option: 'keep' });
+  world.play(luck);
+  expect(world.state.questions).toMatchObject([{ kind: 'limit', options: ['retry', 'release', 'skip', 'park'] }]);
+
+  world.order({ type: 'answer', id: 'Q2', option: 'release' });
+
+  expect(world.job).toMatchObject({ protectedTests: [], attempts: 0 });
+});

@@ -180,11 +180,11 @@ export class World {
         text: launched.text,
       });
     }
-    const added = changed.filter((path) => path !== 'test/old');
+
     const inspection = {
       candidate,
       changed,
-      added,
+      written: changed,
       setAside: tampered,
       tampered,
       wider,

@@ -50,7 +50,7 @@ export const run: Command = async ({ flags, io }) => {
       onWaiting: printer.waiting,
     });
     printer.end(status);
-    const finished = status.state === 'done' || (status.state === 'idle' && untilReached(readFiles(project)));
+    const finished = status.state === 'done' || untilReached(readFiles(project));
     return finished ? EXIT.done : EXIT.waiting;
   } finally {
     stopListening?.();

@@ -4,7 +4,7 @@ import { clip, listOf, oneLine } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { Proof } from '../../memory/state.ts';
 import { titleOf, union, type Work } from '../../policy/files.ts';
-import { resultsOf } from '../../policy/gates.ts';
+import { isGreen, resultsOf } from '../../policy/gates.ts';
 import { isEvaluator } from '../../policy/profile.ts';
 import { standingHandoffs } from '../../policy/standing.ts';
 import type { Background } from './background.ts';
@@ -21,10 +21,12 @@ export function changeSoFar({ job, card, config }: Work, role: Role, diff: Backg
   const claims = standingHandoffs(job, card).filter(
     (handoff) => handoff.role !== role.name && !isEvaluator(config.roles.get(handoff.role)),
   );
-  const gates = resultsOf(job).map(
-    ({ command, status }) =>
-      `\`${oneLine(command, 120)}\` ${status === 'flaky' ? 'is FLAKY: it failed, then passed' : 'is green'}`,
-  );
+  const gates = resultsOf(job)
+    .filter(isGreen)
+    .map(
+      ({ command, status }) =>
+        `\`${oneLine(command, 120)}\` ${status === 'flaky' ? 'is FLAKY: it failed, then passed' : 'is green'}`,
+    );
   return section(
     'The change',
     ...claims.flatMap(({ role: author, summary, evidence, findings }) => [

@@ -48,8 +48,8 @@ export async function catchUp(task: Task): Done {
   const conflicts = union(fresh, job.restore ? await filesWithMarkers(project, job.restore) : []);
   const moved = { ...job, base, conflicts: [...job.conflicts, ...conflicts] };
   const measured = await measure(project, { ...work, job: moved }, tree);
-  // Restored work has not been held against the scope, and neither has a card that was edited meanwhile.
-  const candidate = { ...measured, rules: job.restore ? '' : job.candidate.rules };
+  // Restored work has not been held against the scope.
+  const candidate = job.restore ? { ...measured, rules: '' } : measured;
   if (change) await keepCandidate(project, moved, tree);
   const outcome = conflicts.length > 0 ? `with conflicts in ${listOf(conflicts)}` : 'cleanly';
   if (change)

@@ -54,8 +54,7 @@ export async function commit(task: Task): Done {
   await keepCandidate(project, job, tree);
   notice(task, `A commit hook rewrote ${listOf(paths)}, so the gates run again.`);
   // The Human's own hook weakens no check.
-  const { checks, rules } = job.candidate;
-  const candidate = { ...(await measure(project, work, tree)), checks, rules };
+  const candidate = { ...(await measure(project, work, tree)), checks: job.candidate.checks };
   return {
     type: 'reformatted',
     candidate,

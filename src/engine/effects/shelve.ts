@@ -25,7 +25,8 @@ export async function shelve(task: Task): Done {
     await keepSnapshot(project, job, run.id, snapshot, []);
     tree = snapshot;
   }
-  if (job.restore || tree === (await treeOf(project, job.base))) return { type: 'shelved', kept: job.restore };
+  if (job.restore || job.kind === 'audit' || tree === (await treeOf(project, job.base)))
+    return { type: 'shelved', kept: job.restore };
   const kept = await keepShelved(project, job, tree);
   notice(task, `The work on ${job.id} is kept; \`pitwall kept\` lists it.`);
   return { type: 'shelved', kept };
