@@ -73,8 +73,9 @@ test('switch a model, then authorize a backup when it fails, with a second dashb
   expect(project.read('.pitwall/config.yaml')).toMatch(/^# Ours\.\n/);
 
   terminal.press('1', 's');
-  await Promise.all([terminal.sees("Coder's model failed"), other.sees("Coder's model failed")]);
-  expect([terminal.bells, terminal.title]).toEqual([1, '(!) shop: needs you 0/1 · pitwall']);
+  await Promise.all([terminal, other].map((each) => each.sees("Needs you · S1 · Coder's model failed")));
+  await terminal.sees(() => terminal.title === '(!) shop: needs you 0/1 · pitwall');
+  expect(terminal.bells).toBe(1);
   terminal.press('!', 'down', 'Only for today', 'enter');
   await other.sees('The plan is finished');
   expect(project.calls.findLast(({ role }) => role === 'coder').model).toBe('spare');
