@@ -22,3 +22,10 @@ export function listOf(names: readonly string[], most = 5): string {
   const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }
+
+/** "the Coder", but "Security" and "Main", which are no names of an occupation. */
+export const the = (title: string): string => (/(er|or|ect|ist|ic)$/i.test(title) ? `the ${title}` : title);
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const The = (title: string): string => capitalised(the(title));

@@ -27,7 +27,8 @@ export const quoted = (text: string, indent = '  '): string => text.replace(/^/g
 export function describeQuestion(question: Question, config: Config): string {
   const options = question.options.map((option) => {
     const { label, detail } = optionLabel(question, option, config);
-    return [`pitwall answer ${question.id} ${option}`, detail ? `${label} (${detail})` : label];
+    const note = option === 'retry' && ['blocked', 'limit'].includes(question.kind) ? ' "NOTE"' : '';
+    return [`pitwall answer ${question.id} ${option}${note}`, detail ? `${label} (${detail})` : label];
   });
   return `${question.id} · ${question.step} · ${questionTitle(question, config)}\n${quoted(question.text, '  │ ')}\n${table(options, '  ')}`;
 }

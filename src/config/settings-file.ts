@@ -47,9 +47,21 @@ function refuseRunTogetherGates(yaml: YamlFile, key: string): void {
   const node = yaml.document.get(key, true);
   const linesOf = (scalar: unknown) =>
     isScalar(scalar) && scalar.range ? yaml.text.slice(scalar.range[0], scalar.range[1]).trim() : '';
-  const isFolded = (item: unknown) => isScalar(item) && item.type === 'PLAIN' && /[\r\n]/.test(linesOf(item));
+  const isFolded = (item: unknown) => isScalar(item) && item.type === 'PLAIN' && !isWrapped(linesOf(item));
   const index = isSeq(node) ? node.items.findIndex(isFolded) : -1;
-  if (index === -1 && !isFolded(node) && !(isScalar(node) && String(node.value).trim().includes('\n'))) return;
+  const isSpread = isScalar(node) && /[\r\n]/.test(node.type === 'PLAIN' ? linesOf(node) : String(node.value).trim());
+  if (index === -1 && !isSpread) return;
   const cause = `These lines of ${key} would run as one command. Start each gate with "- ", lined up, or quote a long one.`;
   throw errorAt(yaml, [key, index], cause);
+}
+
+// YAML libraries wrap at 80 columns, of which the indent takes a few.
+const WRAP_WIDTH = 70;
+
+/** Whether each line ends only because its next word would not have fitted. */
+function isWrapped(text: string): boolean {
+  const lines = text.split(/\s*[\r\n]\s*/);
+  return lines
+    .slice(1)
+    .every((line, index) => !line.startsWith('- ') && `${lines[index]} ${line.split(' ')[0]}`.length > WRAP_WIDTH);
 }

@@ -1,5 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
+import { The } from '../base/text.ts';
 import { refusalOf, slotsOf } from '../config/models.ts';
 import { describeSlot, type Slot } from '../config/slot.ts';
 import { checkSlot, type Readiness } from '../harness/readiness.ts';
@@ -45,12 +46,12 @@ async function checkRole(files: Files, role: string, check: (slot: Slot) => Prom
   const slot = liveSlot(files, role)?.slot;
   if (!slot)
     throw new UsageError(
-      `The ${title} has no model. Set one for every role with \`pitwall model main HARNESS MODEL\`.`,
+      `${The(title)} has no model. Set one for every role with \`pitwall model main HARNESS MODEL\`.`,
     );
   const refusal = refusalOf(config, slot);
   if (refusal)
     throw new UsageError(
-      `The ${title} may not run on ${describeSlot(slot)}. ${refusal} Choose another with \`pitwall model\`.`,
+      `${The(title)} may not run on ${describeSlot(slot)}. ${refusal} Choose another with \`pitwall model\`.`,
     );
   const { ready, text, fix = '' } = await check(slot);
   if (ready) return [];
@@ -58,5 +59,5 @@ async function checkRole(files: Files, role: string, check: (slot: Slot) => Prom
   // With a backup there is a question worth asking.
   const { backup } = slotsOf(config, role);
   if (backup && !refusalOf(config, backup) && (await check(backup)).ready) return [problem];
-  throw new UsageError(`The ${title} cannot start. ${problem}`);
+  throw new UsageError(`${The(title)} cannot start. ${problem}`);
 }

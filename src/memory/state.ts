@@ -101,6 +101,8 @@ const jobSchema = z.object({
   missingResults: count,
   /** Model failures since a model last gave a result. */
   faults: count,
+  /** The question that they raised. If the model answers and fails again, it comes back under the same ID. */
+  outage: z.object({ question: z.string(), role: z.string() }).optional(),
   /** Whether the slot in use has had its one quick retry, which is not before the time given. */
   retried: flag,
   notBefore: z.number().optional(),
@@ -127,7 +129,8 @@ const jobSchema = z.object({
   protectedTests: names,
   disputed: names,
   conflicts: names,
-  emptyAccepted: flag,
+  /** The digest of the card for which the Human said that no change is needed. */
+  emptyAccepted: z.string().optional(),
   /** The Human has said to put its work aside, whatever the card says. */
   dropped: flag,
   /** The work is to be moved onto the branch's tip before it goes on, with the changes of a kept commit if one is named. */
@@ -201,8 +204,16 @@ export const stateSchema = z.object({
   onBackup: names,
   /** Since the last `pitwall run`. */
   spent: spentSchema,
-  /** What a step's next job starts with: the Human's reason for rejecting it, or kept work to restore. */
-  reopened: list(z.object({ step: z.string(), findings: list(findingSchema), restore: hash.optional() })),
+  /** What a step's next job starts with: open findings, what the Human has said and allowed, and kept work. */
+  reopened: list(
+    z.object({
+      step: z.string(),
+      findings: list(findingSchema),
+      notes: names,
+      widened: names,
+      restore: hash.optional(),
+    }),
+  ),
   jobs: list(jobSchema),
   questionsAsked: count,
   questions: list(questionSchema),

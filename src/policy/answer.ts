@@ -24,6 +24,7 @@ export function answer(files: Files, id: string, option: string, note: string, n
   const { label } = optionLabel(question, option, files.config);
   const backups = work && option.startsWith('backup') ? allowBackups(work, question, option === 'backup-always') : '';
   withdraw(state, (each) => each === question);
+  if (job) job.outage = undefined;
 
   if (kind === 'offer' && option === 'accept') acceptOffer(draft, question, now);
   else if (job && option === 'drop') job.dropped = true;
@@ -93,7 +94,7 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
     });
     sendBack(work);
   },
-  'empty-change accept': ({ job }) => Object.assign(job, { emptyAccepted: true }),
+  'empty-change accept': ({ job, card }) => Object.assign(job, { emptyAccepted: card.digest }),
   'empty-change widen': widen,
   'scope widen': widen,
   'scope refuse': ({ job }) =>
@@ -153,7 +154,13 @@ function allowBackups(work: Work, { role = '', outage }: Question, always: boole
 
 /** Takes effect at once: a try of the primary that is under way is ended. */
 export function switchToBackup({ job }: Pick<Work, 'job'>, role: string): void {
-  Object.assign(job, { onBackup: union(job.onBackup, [role]), faults: 0, retried: false, notBefore: undefined });
+  Object.assign(job, {
+    onBackup: union(job.onBackup, [role]),
+    faults: 0,
+    retried: false,
+    notBefore: undefined,
+    outage: undefined,
+  });
   for (const run of job.runs) if (run.role === role && !run.backup) run.stop = 'you chose the backup';
 }
 

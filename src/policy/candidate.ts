@@ -16,7 +16,7 @@ export function replaceCandidate(
     if (carried && handoff.holdsFor === job.candidate.tree) handoff.holdsFor = candidate.tree;
   }
   // The Human's yes was to the step needing no change, not to one being made and lost again.
-  if (!harmless && candidate.files > 0) job.emptyAccepted = false;
+  if (!harmless && candidate.files > 0) job.emptyAccepted = undefined;
   job.candidate = candidate;
 }
 

@@ -25,7 +25,7 @@ function everyItemHasEvidence({ job, card, config }: Work): string | undefined {
 function scopeIsClean({ job, card, config }: Work): string | undefined {
   const { rules, flaws, files } = job.candidate;
   if (rules !== rulesDigest(card, config) || job.wider) return 'the scope has not been checked';
-  return flaws[0] ?? (files === 0 && !job.emptyAccepted ? 'nothing has changed' : undefined);
+  return flaws[0] ?? (files === 0 && job.emptyAccepted !== card.digest ? 'nothing has changed' : undefined);
 }
 
 function gatesAreGreen({ job, card, config }: Work): string | undefined {

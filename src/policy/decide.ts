@@ -1,9 +1,10 @@
+import { listOf } from '../base/text.ts';
 import type { Job } from '../memory/state.ts';
 import { type Action, apply, type Move } from './actions.ts';
 import { cardOf, type Files, type Work, workOf } from './files.ts';
 import { nextMove } from './next-move.ts';
 import { holdingQuestion } from './questions.ts';
-import { freeLane, nextCard } from './schedule.ts';
+import { freeLane, nextCard, unmetDependencies } from './schedule.ts';
 import { retryTime } from './slots.ts';
 
 /** What is to be done now and why: one action for each job, and perhaps a step to open. */
@@ -19,7 +20,7 @@ export function decide(files: Files, now: number): Action[] {
       { step: orphan.step, ...apply({ type: 'withdrawn', id: orphan.id }, `${orphan.step} is no longer open.`) },
     ];
   // Work in flight gets a free lane before a new step does.
-  const claimsLane = actions.some((action) => action.type === 'apply' && action.event.type === 'lane-taken');
+  const claimsLane = actions.some((action) => action.type === 'apply' && action.event.type === 'lane-changed');
   const card = claimsLane ? undefined : nextCard(files);
   if (!card) return actions;
   const ready = card.dependsOn.length > 0 ? 'what it depends on is finished' : 'it depends on nothing';
@@ -63,10 +64,15 @@ function decideJob(files: Files, job: Job, now: number): Move {
       `${job.id} changed in the plan while in flight.`,
     );
   }
+  const unmet = job.kind === 'step' ? unmetDependencies(files, work.card) : [];
+  if (unmet.length > 0) {
+    const reason = `${job.id} depends on ${listOf(unmet)}, which must be finished first.`;
+    return job.lane ? apply({ type: 'lane-changed' }, reason) : { type: 'wait', reason };
+  }
   if (job.lane) return nextMove(work);
   const lane = freeLane(files.state, files.config);
   return lane
-    ? apply({ type: 'lane-taken', lane }, `${job.id} goes on in lane ${lane}.`)
+    ? apply({ type: 'lane-changed', lane }, `${job.id} goes on in lane ${lane}.`)
     : { type: 'wait', reason: `${job.id} waits for a free lane.` };
 }
 

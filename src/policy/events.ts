@@ -34,7 +34,7 @@ export interface RunEnded {
 
 export type JobEvent =
   | { type: 'opened'; branch: string; base: string; tree: string }
-  | { type: 'lane-taken'; lane: number }
+  | { type: 'lane-changed'; lane?: number }
   | { type: 'prepared'; base: string; tree: string; results: GateResult[] }
   | { type: 'measured'; candidate: Candidate; setAside?: Job['setAside'][number] }
   | { type: 'escalated'; why: string }

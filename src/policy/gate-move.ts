@@ -1,5 +1,5 @@
 import { shortHash } from '../base/format.ts';
-import { listOf, oneLine } from '../base/text.ts';
+import { listOf, oneLine, The } from '../base/text.ts';
 import type { GateResult } from '../memory/state.ts';
 import { apply, type Move } from './actions.ts';
 import { lastApproach } from './attempts.ts';
@@ -31,7 +31,7 @@ export function gateMove(
       : 'A claim is not proof, so the gates';
     return { type: 'gates', commands: missing, beforeLanding, reason: `${which} run on ${shortHash(tree)}.` };
   }
-  if (files === 0 && !job.emptyAccepted)
+  if (files === 0 && job.emptyAccepted !== card.digest)
     return asking(emptyChange(work), `${job.id} has changed nothing, and only you can close it so.`);
   const settled = !job.wider && !job.handoffs.some(({ evidence }) => evidence.some(({ found }) => found === 'aside'));
   return settled ? undefined : apply({ type: 'scope-settled' }, 'The gates are green without what was set aside.');
@@ -48,7 +48,7 @@ function failureMove({ job, config }: Work, failed: GateResult, commands: string
     };
   }
   if (wider?.gates.every(isGreen)) {
-    const text = `The ${titleOf(config, wider.role)} changed ${listOf(wider.paths)}, outside its scope. ${command} fails without that and passes with it. Widen the scope?`;
+    const text = `${The(titleOf(config, wider.role))} changed ${listOf(wider.paths)}, outside its scope. ${command} fails without that and passes with it. Widen the scope?`;
     return asking({ kind: 'scope', role: wider.role, text }, `${job.id} needs changes outside its scope.`);
   }
   if (failed.status === 'unusable') {
@@ -66,7 +66,7 @@ function emptyChange(work: Work): NewQuestion {
   const { role, approach } = lastApproach(work);
   const aside = job.setAside.flatMap(({ paths }) => paths);
   const text = [
-    `The ${titleOf(config, role)} says that ${job.id} is done, but nothing would land. It said: ${approach}`,
+    `${The(titleOf(config, role))} says that ${job.id} is done, but nothing would land. It said: ${approach}`,
     ...(aside.length > 0 ? [`Its changes to ${listOf([...new Set(aside)])} were set aside as out of scope.`] : []),
   ].join('\n');
   return {

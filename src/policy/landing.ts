@@ -1,5 +1,5 @@
 // What the events of a landing, and a job's other ends, do to a draft of the state.
-import type { Finding } from '../base/contract.ts';
+
 import { clip, listOf, plainText } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import type { Job, State } from '../memory/state.ts';
@@ -53,20 +53,24 @@ export function onLanded(state: State, job: Job, { commit, gated }: EventOf<'lan
   withdraw(state, (question) => lapsed.includes(question));
 }
 
-/** Ends a job that lands nothing. Its open findings and kept work wait for the step's next job. */
+/** Ends a job that lands nothing. Its open findings, the Human's answers and its kept work wait for the step's next job. */
 export function endJob(state: State, job: Job, { restore }: { restore?: string }): void {
   state.jobs = state.jobs.filter((each) => each !== job);
   withdraw(state, ({ step }) => step === job.id);
-  carryOver(state, job.id, { findings: job.findings.map(({ role, ...finding }) => finding), restore });
+  const findings = job.findings.map(({ role, ...finding }) => finding);
+  if (job.kind === 'audit' && findings.length === 0) return;
+  carryOver(state, job.id, { findings, notes: job.notes, widened: job.widened, restore });
 }
 
-export function carryOver(
-  state: State,
-  step: string,
-  { findings = [], restore }: { findings?: Finding[]; restore?: string },
-): void {
-  if (findings.length === 0 && !restore) return;
+export function carryOver(state: State, step: string, carried: Partial<State['reopened'][number]>): void {
   const earlier = state.reopened.find((each) => each.step === step);
-  const entry = { step, findings: [...(earlier?.findings ?? []), ...findings], restore: restore ?? earlier?.restore };
+  const entry = {
+    step,
+    findings: [...(earlier?.findings ?? []), ...(carried.findings ?? [])],
+    notes: union(earlier?.notes ?? [], carried.notes ?? []),
+    widened: union(earlier?.widened ?? [], carried.widened ?? []),
+    restore: carried.restore ?? earlier?.restore,
+  };
+  if (entry.findings.length + entry.notes.length === 0 && !entry.restore) return;
   state.reopened = [...state.reopened.filter((each) => each !== earlier), entry];
 }

@@ -1,15 +1,16 @@
+import { The } from '../base/text.ts';
 import { refusalOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import { apply, type Move } from './actions.ts';
 import { budgetReached } from './budget.ts';
 import type { NewQuestion } from './events.ts';
 import { titleOf, type Work } from './files.ts';
-import { affects, liveSlot, mayFallBack, retryTime } from './slots.ts';
+import { liveSlot, sharedOutage } from './slots.ts';
 import type { Debt } from './standing.ts';
 
 /** Every worker starts here, so here the budgets, the allowed models and the backup rules hold for all. */
 export function launchMove(work: Work, { role, proves }: Pick<Debt, 'role' | 'proves'>, reason: string): Move {
-  const { job, state, config, now } = work;
+  const { job, config, now } = work;
   const title = titleOf(config, role);
   const asking = (question: NewQuestion) => apply({ type: 'asked', question }, question.text);
   const live = liveSlot(work, role, job);
@@ -17,28 +18,25 @@ export function launchMove(work: Work, { role, proves }: Pick<Debt, 'role' | 'pr
     return asking({
       kind: 'error',
       role,
-      text: `The ${title} has no model. Set one with \`pitwall model ${role} HARNESS MODEL\`.`,
+      text: `${The(title)} has no model. Set one with \`pitwall model ${role} HARNESS MODEL\`.`,
     });
   const refusal = refusalOf(config, live.slot);
   if (refusal)
-    return asking({ kind: 'error', role, text: `The ${title} may not run on ${describeSlot(live.slot)}: ${refusal}` });
+    return asking({ kind: 'error', role, text: `${The(title)} may not run on ${describeSlot(live.slot)}: ${refusal}` });
   const overspent = budgetReached(work);
   if (overspent) return asking({ kind: 'budget', text: `${overspent} The work so far is kept.` });
   if (job.notBefore !== undefined && job.notBefore > now) {
     return {
       type: 'wait',
       until: job.notBefore,
-      reason: `The ${title}'s model failed, and is tried once more in a moment.`,
+      reason: `${The(title)}'s model failed, and is tried once more in a moment.`,
     };
   }
-  const shared = state.questions.find(
-    ({ step, outage }) => step !== job.id && outage && affects(outage.slot, outage, live.slot),
-  );
-  const hasOwnQuestion = state.questions.some(({ step, outage }) => step === job.id && outage);
-  if (shared && !hasOwnQuestion && !mayFallBack(state, job, role) && retryTime(work, shared) !== 0) {
+  const shared = sharedOutage(work, role);
+  if (shared) {
     return {
       type: 'wait',
-      reason: `The ${title} of ${job.id} is on the account that failed, so it waits on ${shared.id} too.`,
+      reason: `${The(title)} of ${job.id} is on the account that failed, so it waits on ${shared.id} too.`,
     };
   }
   const onBackup = live.backup ? ` It runs on its backup, ${describeSlot(live.slot)}, as you allowed.` : '';

@@ -1,19 +1,22 @@
 import type { Failure, FailureClass } from '../base/contract.ts';
 import { formatClock } from '../base/format.ts';
-import { listOf, oneLine, plural } from '../base/text.ts';
+import { listOf, oneLine, plural, The } from '../base/text.ts';
 import { slotsOf } from '../config/models.ts';
 import { describeSlot, type Slot } from '../config/slot.ts';
-import type { Run } from '../memory/state.ts';
+import type { Role } from '../config/types.ts';
+import type { Run, Spent } from '../memory/state.ts';
 import { titleOf, union, type Work, without } from './files.ts';
 import { profileOf } from './profile.ts';
 import { ask, withdraw } from './questions.ts';
-import { affects, mayFallBack, optionsOf, slotSetting, usableBackup } from './slots.ts';
+import { affects, mayFallBack, optionsOf, sharedOutage, slotSetting, usableBackup } from './slots.ts';
 
 const QUICK_RETRY_MS = 1000;
 const FIRST_WAIT_MS = 60_000;
 const LONGEST_WAIT_MS = 30 * 60_000;
 // Clocks differ, and a try that comes a moment early would fail.
 const RESET_MARGIN_MS = 2000;
+
+const MAX_PAID_TRIES = 3;
 
 const PASSING: FailureClass[] = ['rate-limit', 'overload', 'network', 'stall', 'context-overflow', 'crash'];
 
@@ -47,6 +50,7 @@ export function onModelFailure(work: Work, run: Run, failure: Failure): void {
     return;
   }
   job.onBackup = without(job.onBackup, run.role);
+  if (sharedOutage(work, run.role)) return;
   const wait = Math.min(FIRST_WAIT_MS * 2 ** job.faults++, LONGEST_WAIT_MS);
   // A failed backup's reset time says nothing about the primary, which is what is tried next.
   const triesSameSlot = !run.backup || state.onBackup.includes(run.role);
@@ -62,10 +66,22 @@ export function onModelFailure(work: Work, run: Run, failure: Failure): void {
     retryAt,
   };
   const options = optionsOf(config, { outage, role: run.role, options: [] });
-  const text = describe(work, run, outage, { leadWithWait: options.length === 1 });
+  const text = describe(work, run, outage, { hasBackup: options.length > 1 });
   // An edit can send the step back to an earlier role while a later one's question is open.
   withdraw(state, ({ step, outage, role }) => step === job.id && outage !== undefined && role !== run.role);
-  ask(state, job.id, now, { kind: 'model-failure', role: run.role, text, options, outage });
+  const formerId = job.outage?.role === run.role ? job.outage.question : undefined;
+  const question = ask(state, job.id, now, { kind: 'model-failure', role: run.role, text, options, outage }, formerId);
+  job.outage = { question, role: run.role };
+}
+
+/** Waiting does not mend these, and each try is paid for. */
+export const isCostlyHabit = ({ job }: Work, failure: Failure, { tokens }: Spent): boolean =>
+  Boolean(tokens) && job.faults >= MAX_PAID_TRIES && ['context-overflow', 'crash'].includes(failure.class);
+
+export function askAboutCostlyFailures({ job, state, now }: Work, role: Role, { message }: Failure): void {
+  withdraw(state, ({ step, outage }) => step === job.id && outage !== undefined);
+  const text = `${The(role.title)} keeps failing after its model has been paid, so it is not tried again by itself: ${oneLine(message, 600)}`;
+  ask(state, job.id, now, { kind: 'no-result', role: role.name, text });
 }
 
 /** The step's other roles whose primary is on the failed account. One answer covers them all. */
@@ -81,7 +97,7 @@ function describe(
   work: Work,
   run: Run,
   outage: Failure & { retryAt: number },
-  { leadWithWait }: { leadWithWait: boolean },
+  { hasBackup }: { hasBackup: boolean },
 ): string {
   const { config, job } = work;
   const what = `${describeSlot(run.slot)}${run.backup ? ' (the backup)' : ''}: ${FAILURE_NAMES[outage.class]}.`;
@@ -91,9 +107,14 @@ function describe(
     : `Trying again at ${when}.`;
   const sharing = rolesSharing(work, run.role, run.slot, outage).map((role) => titleOf(config, role));
   return [
-    leadWithWait && outage.resetAt ? `${wait} ${what}` : `${what} ${wait}`,
+    !hasBackup && outage.resetAt ? `${wait} ${what}` : `${what} ${wait}`,
     outage.message && `It said: ${outage.message}`,
-    sharing.length > 0 && `This account also serves ${listOf(sharing)}; your answer covers them for this step.`,
+    !hasBackup &&
+      !outage.resetAt &&
+      `\`pitwall doctor\` checks it, and \`pitwall model ${run.role} HARNESS MODEL\` sets another.`,
+    hasBackup &&
+      sharing.length > 0 &&
+      `This account also serves ${listOf(sharing)}; your answer covers them for this step.`,
     job.candidate.files > 0 && `The work on ${job.id} so far is kept (${plural(job.candidate.files, 'file')}).`,
   ]
     .filter(Boolean)

@@ -1,6 +1,6 @@
 // The way of one job from its opening to its commit, worked out afresh from its state each time.
 import { shortHash } from '../base/format.ts';
-import { listOf } from '../base/text.ts';
+import { capitalised, listOf, the } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import { apply, type Move } from './actions.ts';
 import { closingFaults } from './closing.ts';
@@ -94,7 +94,7 @@ function landingMove(work: Work): Move {
 }
 
 function whyLaunch({ job, card, config }: Work, { role, proves, followUp }: Debt): string {
-  const title = `the ${titleOf(config, role)}`;
+  const title = the(titleOf(config, role));
   const task = proves.length > 0 ? listOf(proves) : job.id;
   const fact = job.facts.at(-1);
   if (followUp) return `${task} came up after ${title} had passed, so it answers that alone.`;
@@ -110,5 +110,3 @@ function whyLaunch({ job, card, config }: Work, { role, proves, followUp }: Debt
     ? `${capitalised(fact.why)}, so ${title} tries again.`
     : `The lane is ready, so ${title} starts on ${task}.`;
 }
-
-const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -29,9 +29,9 @@ const WORDINGS: Record<Question['kind'], Wording> = {
     'The project fails before any work',
     { retry: 'Check again', continue: 'Start anyway; the step must make it pass' },
   ],
-  blocked: ['{role} is blocked', { retry: 'Go on, with your note as the answer' }],
+  blocked: ['{role} is blocked', { retry: 'Go on; a note is your answer' }],
   dispute: ['{role} disputes a test', { keep: 'The test stands' }],
-  limit: ['The step keeps failing', { retry: 'Try again, with your note as a hint' }],
+  limit: ['The step keeps failing', { retry: 'Try again; a note is a hint' }],
   'no-result': ['{role} gave no result', {}],
   'empty-change': [
     'Nothing has changed',

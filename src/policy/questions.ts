@@ -42,12 +42,12 @@ export const holdingQuestion = (state: State, step: string): Question | undefine
     .filter((question) => question.step === step && holds(question))
     .toSorted((a, b) => Number(Boolean(a.outage)) - Number(Boolean(b.outage)))[0];
 
-/** Changes a draft of the state. A question of the same kind on the same step is brought up to date. */
-export function ask(state: State, step: string, now: number, fields: NewQuestion): void {
+/** Changes a draft of the state. A question of the same kind on the same step is brought up to date. Gives its ID. */
+export function ask(state: State, step: string, now: number, fields: NewQuestion, formerId?: string): string {
   const earlier = state.questions.find(
     (each) => each.step === step && each.kind === fields.kind && each.role === fields.role,
   );
-  const { id, askedAt } = earlier ?? { id: `Q${++state.questionsAsked}`, askedAt: now };
+  const { id, askedAt } = earlier ?? { id: formerId ?? `Q${++state.questionsAsked}`, askedAt: now };
   const job = jobOf(state, step);
   const { kind, options = optionsFor(fields, job), text, ...details } = fields;
   const question = { id, kind, step, text: clip(plainText(text), MAX_TEXT), options, askedAt, ...details };
@@ -55,6 +55,7 @@ export function ask(state: State, step: string, now: number, fields: NewQuestion
     ? state.questions.map((each) => (each === earlier ? question : each))
     : [...state.questions, question];
   if (job && KINDS[kind].freesLane && job.runs.length === 0) job.lane = undefined;
+  return id;
 }
 
 function optionsFor({ kind, role }: NewQuestion, job: Job | undefined): string[] {

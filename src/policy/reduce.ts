@@ -36,7 +36,7 @@ type Handled = Exclude<
 >;
 
 const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void } = {
-  'lane-taken': ({ job }, { lane }) => {
+  'lane-changed': ({ job }, { lane }) => {
     job.lane = lane;
   },
   prepared: onPrepared,
@@ -99,7 +99,7 @@ function onOpened(
   const role = (stages.find((stage) => isEvaluator(config.roles.get(stage.role))) ?? stages[0])?.role ?? '';
   const findings = earlier?.findings.map((finding) => ({ ...finding, role }));
   const candidate = emptyCandidate(tree, rulesDigest(card, config));
-  const carried = { findings, restore: earlier?.restore, catchUp: earlier?.restore !== undefined };
+  const carried = { ...earlier, findings, catchUp: earlier?.restore !== undefined };
   state.jobs.push(newJob({ id, openedAt: now, branch, base, lane: freeLane(state, config), candidate, ...carried }));
   state.reopened = state.reopened.filter((each) => each !== earlier);
 }

@@ -1,13 +1,13 @@
 // What the end of a run does to a draft of its job.
-import { listOf, oneLine } from '../base/text.ts';
+import { listOf, oneLine, The, the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
 import type { Run } from '../memory/state.ts';
-import { addFact } from './attempts.ts';
+import { addFact, sendBack } from './attempts.ts';
 import { addSpent, spentOn, workerBudgetReached } from './budget.ts';
 import { replaceCandidate } from './candidate.ts';
 import type { Inspection, RunEnded } from './events.ts';
 import { roleOf, union, type Work } from './files.ts';
-import { onModelFailure } from './model-failure.ts';
+import { askAboutCostlyFailures, isCostlyHabit, onModelFailure } from './model-failure.ts';
 import { isEvaluator } from './profile.ts';
 import { ask, withdraw } from './questions.ts';
 import { onVerdict } from './verdict.ts';
@@ -32,7 +32,8 @@ export function onRunEnded(work: Work, event: RunEnded): void {
   askAboutSettings(work, role, inspection);
 
   if (outcome.kind === 'failure') {
-    onModelFailure(work, run, outcome.failure);
+    if (isCostlyHabit(work, outcome.failure, spent)) askAboutCostlyFailures(work, role, outcome.failure);
+    else onModelFailure(work, run, outcome.failure);
   } else if (outcome.kind === 'interrupted') {
     const overspent = workerBudgetReached(work, spent);
     if (overspent) ask(state, job.id, now, { kind: 'budget', text: `${overspent} Its work is kept.` });
@@ -40,12 +41,12 @@ export function onRunEnded(work: Work, event: RunEnded): void {
       ask(state, job.id, now, {
         kind: 'stopped',
         role: role.name,
-        text: `You stopped the ${role.title} on ${job.id}. Its work is kept.`,
+        text: `You stopped ${the(role.title)} on ${job.id}. Its work is kept.`,
       });
     }
   } else {
     onModelAnswered(work);
-    Object.assign(job, { faults: 0, retried: false });
+    Object.assign(job, { faults: 0, retried: false, outage: undefined });
     if (outcome.kind === 'no-result') onMissingResult(work, role, outcome.cause);
     else if (role.output === 'message' && outcome.result.verdict !== 'block') onMessage(work, role, event.message);
     // A verdict on a card that has since been edited is void, through no fault of the worker's.
@@ -68,10 +69,10 @@ function onMissingResult(work: Work, role: Role, cause: string): void {
     role: role.name,
     approach: '',
     observed: oneLine(cause, 400),
-    why: `the ${role.title} ended without a valid result`,
+    why: `${the(role.title)} ended without a valid result`,
   });
   if (++job.missingResults < 2) return;
-  const text = `The ${role.title} has twice ended without a valid result: ${oneLine(cause, 800)}\nIts work is kept.`;
+  const text = `${The(role.title)} has twice ended without a valid result: ${oneLine(cause, 800)}\nIts work is kept.`;
   ask(state, job.id, now, { kind: 'no-result', role: role.name, text });
 }
 
@@ -87,6 +88,8 @@ function keepWork(
     job.setAside = [...job.setAside, entry].slice(-MAX_SET_ASIDE_RUNS);
   }
   if (role.writes === 'nothing') return;
+  // An earlier pass of its own does not cover what it has written since.
+  if (changed.length > 0 && !isEvaluator(role)) sendBack(work, role.name);
   job.unfinished = role.name;
   job.wider = wider && { ...wider, role: role.name, gates: [] };
   if (changed.length === 0) return;
@@ -103,6 +106,6 @@ function keepWork(
 function askAboutSettings({ job, state, now }: Work, role: Role, { settings }: Inspection): void {
   if (settings.length === 0) return;
   const keys = listOf(settings.map(({ key }) => key));
-  const text = `While the ${role.title} ran, ${keys} changed in the repository's git settings, which shape how steps are committed. If that was not you, restore them.`;
+  const text = `While ${the(role.title)} ran, ${keys} changed in the repository's git settings, which shape how steps are committed. If that was not you, restore them.`;
   ask(state, job.id, now, { kind: 'repository', text, settings });
 }

@@ -5,7 +5,7 @@ import { refusalOf, slotsOf } from '../config/models.ts';
 import { accountOf, type Slot, sameSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import type { Job, Question } from '../memory/state.ts';
-import type { Files } from './files.ts';
+import type { Files, Work } from './files.ts';
 
 // These fail every model on the account, so a backup on it would fail too.
 const WHOLE_ACCOUNT: FailureClass[] = ['login', 'billing', 'not-installed'];
@@ -38,6 +38,17 @@ export function usableBackup(config: Config, role: string, failed: Slot, failure
 
 export const affects = (failed: Slot, failure: Failure, other: Slot | undefined): boolean =>
   other !== undefined && SHARED.includes(failure.class) && accountOf(other) === accountOf(failed);
+
+/** Another step's question about the account that this role would run on. It waits on that one too. */
+export function sharedOutage(work: Work, role: string): Question | undefined {
+  const { state, job } = work;
+  if (mayFallBack(state, job, role) || state.questions.some(({ step, outage }) => step === job.id && outage))
+    return undefined;
+  const slot = liveSlot(work, role, job)?.slot;
+  return state.questions.find(
+    (each) => each.outage && affects(each.outage.slot, each.outage, slot) && retryTime(work, each) !== 0,
+  );
+}
 
 /** Changes when the Human changes what the role would run on. */
 export const slotSetting = ({ state, config }: Files, role: string, failedBackup: boolean): string => {

@@ -64,13 +64,18 @@ function overall(files: Files, actions: Action[], engineUp: boolean): Pick<Statu
       reason: `${question.step} waits for your answer to ${question.id}: ${oneLine(question.text.split('\n')[0] ?? '', 200)}`,
     };
   }
+  if (moving?.type === 'shelve')
+    return {
+      state: 'idle',
+      reason: `Nothing is running; \`pitwall run\` puts the work on ${moving.step} aside and goes on.`,
+    };
   if (moving)
     return {
       state: 'idle',
       reason: `Nothing is running; \`pitwall run\` ${moving.type === 'open' ? 'starts' : 'goes on with'} ${moving.step}.`,
     };
   if (untilReached(files))
-    return { state: 'idle', reason: `${state.until} has landed, and the run was to stop there.` };
+    return { state: 'idle', reason: `${state.until} is finished, and the run was to stop there.` };
   const parked = plan.cards.filter(({ status }) => status === 'parked').map(({ id }) => id);
   return {
     state: 'waiting',

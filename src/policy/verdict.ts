@@ -1,6 +1,6 @@
 // Routes a worker's result, on a draft of its job.
 import type { Finding, WorkerResult } from '../base/contract.ts';
-import { listOf, oneLine } from '../base/text.ts';
+import { listOf, oneLine, The, the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
 import type { Run } from '../memory/state.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
@@ -29,7 +29,7 @@ export function onVerdict(work: Work, given: Given): void {
   job.missingResults = 0;
   if (role.writes === 'nothing' && inspection.tampered.length > 0) {
     const observed = `It changed ${listOf(inspection.tampered)}.`;
-    const why = `the ${role.title} may change nothing, so its verdict was voided`;
+    const why = `${the(role.title)} may change nothing, so its verdict was voided`;
     countAttempt(work, { role: role.name, approach: result.summary, observed, why }, why);
   } else if (result.verdict === 'block' && !stage?.block) askHuman(work, given);
   else if (result.verdict === 'block') revise(work, given, stage?.block);
@@ -41,7 +41,7 @@ export function onVerdict(work: Work, given: Given): void {
 
 export function rejectEvidence(work: Work, role: Role, approach: string, faults: Inspection['badRefs']): void {
   const observed = faults.map(({ id, why }) => `${id}: ${why}`).join('\n');
-  const why = `the ${role.title}'s pass lacked evidence for ${listOf(faults.map(({ id }) => id))}`;
+  const why = `${the(role.title)}'s pass lacked evidence for ${listOf(faults.map(({ id }) => id))}`;
   countAttempt(work, { role: role.name, approach, observed, why }, why);
 }
 
@@ -90,7 +90,7 @@ function revise(work: Work, { role, result }: Given, target: string | undefined)
   ];
   if (job.kind === 'audit') return;
   sendBack(work, target ?? (own ? role.name : repairerOf(profileOf(config, card, job))));
-  const why = `the ${role.title} answered "${role.verdicts[result.verdict === 'block' ? 'block' : 'revise']}"`;
+  const why = `${the(role.title)} answered "${role.verdicts[result.verdict === 'block' ? 'block' : 'revise']}"`;
   countAttempt(work, { ...author, observed: oneLine(problems, 600), why }, `${role.name} ${problems}`);
 }
 
@@ -102,11 +102,11 @@ function askHuman(work: Work, { role, result }: Given): void {
     role: role.name,
     approach: result.summary,
     observed: asked,
-    why: `the ${role.title} asked the Human`,
+    why: `${the(role.title)} asked the Human`,
   });
   const text = disputes
-    ? `The ${role.title} disputes ${listOf(job.protectedTests)}, which it may not change: ${asked}`
-    : `The ${role.title} asks: ${asked}`;
+    ? `${The(role.title)} disputes ${listOf(job.protectedTests)}, which it may not change: ${asked}`
+    : `${The(role.title)} asks: ${asked}`;
   ask(state, job.id, now, { kind: disputes ? 'dispute' : 'blocked', role: role.name, text });
 }
 

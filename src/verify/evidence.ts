@@ -18,6 +18,8 @@ export interface Trees {
   candidate: string;
   /** The candidate with changes that were set aside but may yet be let in. */
   wider?: string;
+  /** The paths whose changes were set aside. Their old text is not what the worker cited. */
+  setAside: string[];
 }
 
 const WITH_LINE = /^(.+?)(?::|#L)(\d+)(?:[-–]L?\d+|:\d+)?$/;
@@ -54,8 +56,15 @@ export async function checkEvidence(
     readFromTree(project, trees.wider ?? trees.candidate, trees.wider ? paths : []),
   ]);
   const find = (place: Place): Proof['found'] | undefined => {
-    if (holds(now, place) || holds(deleted, place)) return changes.has(place.path) ? 'diff' : 'tree';
-    return holds(aside, place) ? 'aside' : undefined;
+    const there = holds(now, place) || holds(deleted, place);
+    if (there && changes.has(place.path)) return 'diff';
+    if (trees.setAside.includes(place.path)) return holds(aside, place) ? 'aside' : undefined;
+    return there ? 'tree' : undefined;
+  };
+  const whyNot = (places: Place[]): string => {
+    if (places.some(({ path }) => trees.setAside.includes(path))) return 'was set aside';
+    if (places.some(({ path }) => now.has(path))) return 'names a line that the file does not have';
+    return 'is neither a file that would land nor a command gate';
   };
   // No step closes unless every command gate is green, so a writer may cite one that has yet to run.
   const gates = work.card.items.filter(({ commands }) => commands.length > 0).map(({ id }) => id);
@@ -64,11 +73,9 @@ export async function checkEvidence(
     const places = placesOf(lane, ref);
     const found = gates.includes(ref.trim()) ? 'gate' : places.map(find).find(Boolean);
     const shown = oneLine(ref.replace(`${lane.cwd}/`, ''), 200);
-    const why = places.some(({ path }) => now.has(path))
-      ? 'names a line that the file does not have'
-      : 'is neither a file that would land nor a command gate';
+
     if (found) checked.proofs.push({ id, ref: shown, note: oneLine(note, 300), found });
-    else checked.badRefs.push({ id, why: `"${shown}" ${why}` });
+    else checked.badRefs.push({ id, why: `"${shown}" ${whyNot(places)}` });
   }
   return checked;
 }

@@ -1,4 +1,5 @@
 import type { WorkerResult } from '../base/contract.ts';
+import { the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { type Change, changesBetween, graft } from '../lanes/trees.ts';
@@ -48,6 +49,7 @@ export async function inspect(
     ...(await checkEvidence(work, lane, run.proves, evidence, {
       candidate: candidate.tree,
       wider: wider?.candidate.tree,
+      setAside: pathsOf(strays),
     })),
   };
 }
@@ -76,7 +78,7 @@ function changedTestsOfOthers(work: Work, role: Role, changes: Change[]): Suspec
     )
     .map(({ path, status }) => ({
       path,
-      why: `the ${role.title} ${status === 'deleted' ? 'deleted' : 'changed'} a test that was written in this step`,
+      why: `${the(role.title)} ${status === 'deleted' ? 'deleted' : 'changed'} a test that was written in this step`,
       inStep: true,
     }));
 }

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
 import { configSources } from '../../src/config/load.ts';
 import { mangled, YAML_MARKS } from '../memory/plans.js';
 import { problemOf, RUNS, SAVED_AS, SEED } from '../memory/support.js';
@@ -187,4 +188,9 @@ test('any text gives settings or a located error', () => {
     expect(text.split(/\r\n?|\n/)[line - 1]).toBeTypeOf('string');
   });
   fc.assert(property, { seed: SEED, numRuns: RUNS });
+});
+
+test('a long gate that a YAML library has wrapped is one command', () => {
+  const gate = `node scripts/check.js ${'--with-a-flag '.repeat(12)}last`;
+  expect(load(stringify({ gates: [gate] })).gates).toEqual([gate]);
 });

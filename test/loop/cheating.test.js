@@ -109,9 +109,9 @@ describe('evidence', () => {
     expect(project.state.jobs[0].facts[0].observed.match(/^S1\.D\d/gm)).toHaveLength(9);
   });
 
-  test('a ref into what was set aside proves nothing', async () => {
-    const { question } = await attempt({ coder: { write: { 'lib/other.txt': 'x\n', 'src/sum.txt': '4\n' } } });
-    expect(question.text).toContain('lib/other.txt was set aside');
+  test('a ref into what was set aside proves nothing, though the old file is there', async () => {
+    const { question } = await attempt({ coder: { write: { 'README.md': 'The fix.\n', 'src/sum.txt': '4\n' } } });
+    expect(question.text).toContain('README.md was set aside');
   });
 
   test("a Reviewer's pass with a finding beside it sends the change back", async () => {

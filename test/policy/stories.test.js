@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parsePlan } from '../../src/memory/steps.ts';
 import { closingFaults } from '../../src/policy/closing.ts';
+import { decide } from '../../src/policy/decide.ts';
 import { profileOf } from '../../src/policy/profile.ts';
 import { BACKUP, PRIMARY, World } from './world.js';
 
@@ -177,4 +178,80 @@ test('a protected test can still be released once its dispute is lost and the at
   world.order({ type: 'answer', id: 'Q2', option: 'release' });
 
   expect(world.job).toMatchObject({ protectedTests: [], attempts: 0 });
+});
+
+test('a model that answers and then fails keeps its question, and is not paid again and again for an overflow', () => {
+  const world = new World();
+  const ids = [];
+  for (let tries = 0; tries < 4; tries++) {
+    world.now = world.play(failing({ class: 'context-overflow' })).until;
+    ids.push(world.state.questions[0].id);
+    if (!world.now) break;
+    world.turn();
+    world.emit({ type: 'model-answered' });
+    expect(world.state.questions).toEqual([]);
+  }
+  expect(ids).toEqual(['Q1', 'Q1', 'Q1', 'Q2']);
+  expect(world.state.questions).toMatchObject([{ kind: 'no-result' }]);
+});
+
+test('two steps that fail on one account at once wait on one question', () => {
+  const world = new World({ lanes: 2 });
+  world.play(failing({ class: 'login' }));
+  world.state.questions[0].step = 'S2';
+  world.state.jobs.push({ ...world.job, id: 'S2', lane: 2 });
+  world.emit(world.launch({ role: 'coder', slot: PRIMARY, backup: false, proves: [] }));
+
+  world.turn({ failure: { class: 'login', message: 'No.' } });
+
+  expect(world.state.questions).toHaveLength(1);
+  expect(world.next).toMatchObject({ type: 'wait', reason: expect.stringContaining('waits on Q1 too') });
+});
+
+test('a yes to an empty change does not outlive an edit of the card', () => {
+  const world = new World();
+  world.play(() => ({ writes: false }));
+  world.order({ type: 'answer', id: 'Q1', option: 'accept' });
+  world.editCard();
+
+  world.play(() => ({ writes: false }));
+
+  expect(world.state.questions).toMatchObject([{ id: 'Q2', kind: 'empty-change' }]);
+});
+
+test("a Coder's pass does not cover what a later Coder left, even if the card is as it was", () => {
+  const world = new World({ profile: 'quick' });
+  world.play();
+  const { plan } = world;
+  world.editCard();
+  while (world.next.type !== 'watch') world.turn();
+  world.plan = plan;
+
+  world.turn({ ending: 'no-result' });
+
+  expect(world.next).toMatchObject({ type: 'launch', role: 'coder' });
+});
+
+test("a parked step keeps the Human's answers for when it is reopened", () => {
+  const world = new World();
+  world.play(() => ({ verdict: 'block' }));
+  world.order({ type: 'answer', id: 'Q1', option: 'retry', words: 'Use the old API' });
+
+  world.emit({ type: 'shelved' });
+  world.turn();
+
+  expect(world.job.notes).toEqual([expect.stringContaining('Use the old API')]);
+});
+
+test('a step in flight gives up its lane to one that it has come to depend on', () => {
+  const world = new World();
+  world.play();
+  world.plan = parsePlan(`## S0 — First\n\n${world.card.text}`, 'STEPS.md');
+
+  world.turn();
+
+  expect(decide(world.files, world.now)).toMatchObject([
+    { step: 'S1', type: 'wait' },
+    { step: 'S0', type: 'open' },
+  ]);
 });

@@ -1,7 +1,7 @@
 import { EXIT } from '../../base/errors.ts';
 import { shortHash } from '../../base/format.ts';
 import type { Project } from '../../base/project.ts';
-import { listOf } from '../../base/text.ts';
+import { listOf, the } from '../../base/text.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { currentStatus } from '../../engine/public-status.ts';
@@ -73,6 +73,6 @@ function history({ config }: Files, card: Card, job: Job): string[] {
       ...evidence.map(({ id, ref }) => `  ${id}  ${ref}`),
     ]),
     ...(job.gates?.results ?? []).map(({ command, status }) => `\`${command}\`: ${status}.`),
-    ...job.setAside.map(({ role, paths }) => `Set aside from the ${titleOf(config, role)}: ${listOf(paths)}.`),
+    ...job.setAside.map(({ role, paths }) => `Set aside from ${the(titleOf(config, role))}: ${listOf(paths)}.`),
   ];
 }

@@ -1,6 +1,6 @@
 // The parts of an assignment that say what has happened to the step so far.
 import type { Finding } from '../../base/contract.ts';
-import { clip, listOf, oneLine } from '../../base/text.ts';
+import { clip, listOf, oneLine, The } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { Proof } from '../../memory/state.ts';
 import { titleOf, union, type Work } from '../../policy/files.ts';
@@ -21,6 +21,9 @@ export function changeSoFar({ job, card, config }: Work, role: Role, diff: Backg
   const claims = standingHandoffs(job, card).filter(
     (handoff) => handoff.role !== role.name && !isEvaluator(config.roles.get(handoff.role)),
   );
+  const undone = union(
+    ...job.setAside.filter(({ run }) => claims.some((claim) => claim.run === run)).map(({ paths }) => paths),
+  );
   const gates = resultsOf(job)
     .filter(isGreen)
     .map(
@@ -30,9 +33,10 @@ export function changeSoFar({ job, card, config }: Work, role: Role, diff: Backg
   return section(
     'The change',
     ...claims.flatMap(({ role: author, summary, evidence, findings }) => [
-      `The ${titleOf(config, author)} says: ${summary}`,
+      `${The(titleOf(config, author))} says: ${summary}`,
       bullets([...evidence.map(describeProof), ...findings.map(describeFinding)]),
     ]),
+    undone.length > 0 && `Out of scope, and not part of it: changes to ${oneLine(listOf(undone), 300)}.`,
     gates.length > 0 && `Gates: ${gates.join('; ')}.`,
     files === 0 && job.kind === 'step' && 'Nothing was changed, and the Human agrees. Judge the code as it is.',
     'file' in diff ? `The diff is long. Read it in ${diff.file}.` : diff.text && fenced(diff.text, 'diff'),

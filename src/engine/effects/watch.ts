@@ -1,7 +1,7 @@
 import type { Outcome, Usage } from '../../base/contract.ts';
 import { formatDuration } from '../../base/format.ts';
 import { type Project, runDir } from '../../base/project.ts';
-import { listOf, oneLine } from '../../base/text.ts';
+import { listOf, oneLine, the } from '../../base/text.ts';
 import { describeSlot } from '../../config/slot.ts';
 import type { Role } from '../../config/types.ts';
 import { readRequest } from '../../harness/run-files.ts';
@@ -53,7 +53,7 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   ]);
 
   recordEnd(task, run, role, { ...report, outcome });
-  if (setAside.length > 0) notice(task, `Set aside, as outside the ${role.title}'s scope: ${listOf(setAside)}.`);
+  if (setAside.length > 0) notice(task, `Set aside, as outside ${the(role.title)}'s scope: ${listOf(setAside)}.`);
   const message = result?.commit ? safeMessage(result.commit) : undefined;
   return { type: 'run-ended', run: run.id, ...report, outcome, inspection: { ...inspection, settings }, message };
 }
