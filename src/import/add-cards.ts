@@ -7,8 +7,8 @@ import type { Card } from '../memory/plan.ts';
 import { renderCard } from '../memory/render-card.ts';
 import { parsePlan } from '../memory/steps.ts';
 import { copyCard } from './copy-card.ts';
-import type { Reading, Task } from './format.ts';
-import { freeIds, withSuffix } from './ids.ts';
+import type { Task } from './format.ts';
+import { asOneSeries, freeIds } from './ids.ts';
 import { earlierImports, fingerprint, type Origin, originComment, originIn } from './origin.ts';
 
 export interface PlacedTask extends Task {
@@ -35,7 +35,9 @@ export function placeTasks(
   // A placeholder's ID is spoken for too.
   const used = outline(readLines(text, file)).flatMap(({ card }) => card?.id ?? []);
   const wanted = tasks.filter((_, place) => !earlier[place]).map(({ id }) => id);
-  const free = freeIds(wanted, used, withSuffix).values();
+  // Copied cards speak of each other by their IDs, so those change only where they must.
+  const isSeries = wanted.length === tasks.length && !tasks[0]?.card;
+  const free = freeIds(isSeries ? asOneSeries(wanted, used) : wanted, used).values();
   const ids = earlier.map((card) => card?.id ?? free.next().value ?? '');
   let lastUnfinished: number[] = [];
   return incoming.map((task, place) => {
@@ -58,10 +60,10 @@ export function addCards(text: string, file: string, tasks: PlacedTask[], renumb
   return appendLines(text, file, TITLE, blocks.flatMap((block) => ['', ...block]).slice(1));
 }
 
-/** Puts the source's context above the first card, once. */
-export function addContext(text: string, file: string, { context }: Reading, from: string): string {
+/** Puts a source's context above the first card, once. */
+export function addContext(text: string, file: string, context: string, from: string): string {
   const comment = originComment({ from, part: 'context' });
-  if (!context || text.includes(comment)) return text;
+  if (text.includes(comment)) return text;
   const lines = [comment, ...quoted('Imported context', context).slice(1)];
   const [first] = parsePlan(text, file).cards;
   if (!first) return appendLines(text, file, TITLE, lines);

@@ -1,4 +1,3 @@
-import { plainText } from '../base/text.ts';
 import { appendDecisions, type Decision, decisionIdAfter, parseDecisions } from '../memory/decisions.ts';
 import { readLines } from '../memory/markdown.ts';
 import { earlierImports, fingerprint, originComment } from './origin.ts';
@@ -39,7 +38,7 @@ export function addDecisions(text: string, file: string, placed: PlacedDecision[
       const own = new Map([...cardIds].filter(([old]) => steps.includes(old)));
       const [, ...body] = readLines(written, file).filter((line) => !(line.number === 2 && line.underline));
       const lines = body.map((line) => renumber(renamed(line.text, own)));
-      return [`## ${id} — ${renumber(title)}`, comment, ...lines].map(plainText);
+      return [`## ${id} — ${renumber(title)}`, comment, ...lines];
     });
   return blocks.length > 0 ? appendDecisions(text, file, blocks.flatMap((block) => ['', ...block]).slice(1)) : text;
 }

@@ -1,4 +1,3 @@
-import { plainText } from '../base/text.ts';
 import { readCard } from '../memory/card.ts';
 import { saysNone } from '../memory/label.ts';
 import { type Line, readLines } from '../memory/markdown.ts';
@@ -29,7 +28,7 @@ export function copyCard(card: Card, { id, status, dependsOn }: CardDraft): stri
   edits.set(lines[0], fields[0] ? [heading] : [heading, '', ...depends, ...gapBefore(lines[1])]);
   if (lines[1]?.underline) edits.set(lines[1], []);
   if (fields[0]) edits.set(fields[0].line, [...depends, ...gapBefore(lines[(values.at(-1) ?? fields[0]).line.number])]);
-  return lines.flatMap((line) => edits.get(line) ?? [line.text]).map(plainText);
+  return lines.flatMap((line) => edits.get(line) ?? [line.text]);
 }
 
 /** A list right below "Depends on" would be read as more of it. */

@@ -1,3 +1,4 @@
+import { describeProblem, type Problem } from '../base/errors.ts';
 import type { SlotKind } from '../config/models.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Decision } from '../memory/decisions.ts';
@@ -29,7 +30,7 @@ export interface Reading {
   /** For the Human: what was left out or changed. */
   remarks?: string[];
   /** What every worker should know. */
-  context?: string;
+  contexts?: { file: string; text: string }[];
   decisions?: { file: string; entries: Decision[] };
   slots?: RoleSlot[];
 }
@@ -51,3 +52,5 @@ export interface RoleSlot {
   kind: SlotKind;
   slot: Slot;
 }
+
+export const remarkOn = (warning: Problem): string => `Warning: ${describeProblem(warning)}`;

@@ -13,23 +13,29 @@ export const isCardId = (id: string): boolean =>
   id.split(/[-_]/).length <= 4 &&
   cardHeadingOf({ heading: { level: 2, title: `${id} — Title` } })?.id === id;
 
-/** Each ID that is free stays as it is. The others get the first free one of `alternative`. */
-export function freeIds(
-  wanted: string[],
-  used: string[],
-  alternative: (id: string, round: number) => string,
-): string[] {
+/** Each ID that is free stays as it is, and the others get a suffix. */
+export function freeIds(wanted: string[], used: string[]): string[] {
   const taken = new Set(used.map((id) => id.toLowerCase()));
   const claim = (id: string) => !taken.has(id.toLowerCase()) && Boolean(taken.add(id.toLowerCase()));
   const isFree = wanted.map(claim);
   return wanted.map((id, place) => {
     if (isFree[place]) return id;
     let round = 1;
-    while (!claim(alternative(id, round))) round++;
-    return alternative(id, round);
+    while (!claim(withSuffix(id, round))) round++;
+    return withSuffix(id, round);
   });
 }
 
+/** Where any of the IDs is taken all get one suffix, so that two plans in one file can be told apart. */
+export function asOneSeries(wanted: string[], used: string[]): string[] {
+  const taken = new Set(used.map((id) => id.toLowerCase()));
+  let series = wanted;
+  for (let round = 1; series.some((id) => taken.has(id.toLowerCase())); round++) {
+    series = wanted.map((id) => withSuffix(id, round));
+  }
+  return series;
+}
+
 /** `S1b`, `S1c`, …; or `HARDENING-2` where a letter cannot follow. */
-export const withSuffix = (id: string, round: number): string =>
+const withSuffix = (id: string, round: number): string =>
   /\d$/.test(id) && round < 26 ? id + (round + 10).toString(36) : `${id}-${round + 1}`;

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import { describeProblem, FileError, UsageError } from '../base/errors.ts';
+import { FileError, UsageError } from '../base/errors.ts';
 import { editFile, readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { listOf, oneLine } from '../base/text.ts';
@@ -8,11 +8,12 @@ import { setSlot } from '../config/edit.ts';
 import type { Config } from '../config/types.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
 import type { Card } from '../memory/plan.ts';
+import { warnOfHiddenText } from '../memory/plan-warnings.ts';
 import { parsePlan } from '../memory/steps.ts';
 import { addCards, addContext, driftOf, placeTasks } from './add-cards.ts';
 import { addDecisions, type PlacedDecision, placeDecisions, renumbering } from './add-decisions.ts';
 import { formatNamed, formatOf } from './detect.ts';
-import type { Format, Reading, ReadOptions, RoleSlot } from './format.ts';
+import { type Format, type Reading, type ReadOptions, type RoleSlot, remarkOn } from './format.ts';
 import { type Origin, originIn } from './origin.ts';
 import { readBack } from './read-back.ts';
 import { slotsToAdd } from './slots.ts';
@@ -74,7 +75,7 @@ export function importPlan(project: Folders, config: Config, request: ImportRequ
     hasContext: plan.hasContext,
     decisions: decisions.filter(({ isNew }) => isNew).map(({ id }) => id),
     slots,
-    remarks: [...plan.remarks, ...(reading.remarks ?? []), ...remarks],
+    remarks: [...new Set([...hiddenTextIn(source), ...(reading.remarks ?? []), ...plan.remarks, ...remarks])],
   };
 }
 
@@ -96,8 +97,13 @@ function extendPlan(before: string, project: Folders, reading: Reading, origin: 
   const tasks = placeTasks(before, file, reading.tasks, origin, project.dir);
   const added = tasks.filter(({ earlier }) => !earlier);
   // Context that the Human has removed since the first import stays removed.
-  const withContext = added.length === tasks.length ? addContext(before, file, reading, origin.from) : before;
-  const after = addCards(withContext, file, added, renumbering(decisions));
+  const contexts = added.length === tasks.length ? (reading.contexts ?? []).filter(({ text }) => text) : [];
+  const renumber = renumbering(decisions);
+  const withContext = contexts.reduce(
+    (text, context) => addContext(text, file, renumber(context.text), sourcePath(project, context.file, file)),
+    before,
+  );
+  const after = addCards(withContext, file, added, renumber);
   const { cards, warnings } = readBack(before, after, file, added, origin.from);
   const renames = [
     ...added.flatMap(({ id, wanted, key }) => (id !== wanted && key === wanted ? `${wanted} is ${id}` : [])),
@@ -106,10 +112,17 @@ function extendPlan(before: string, project: Folders, reading: Reading, origin: 
   const remarks = [
     ...(renames.length > 0 ? [`Some IDs were taken, so here ${listOf(renames, 20)}.`] : []),
     ...tasks.flatMap(driftOf),
-    ...warnings.map((warning) => `Warning: ${describeProblem(warning)}`),
+    ...warnings.map(remarkOn),
   ];
   const ids = new Map(tasks.map(({ wanted, id }) => [wanted, id]));
   return { before, after, cards, ids, remarks, hasContext: withContext !== before };
+}
+
+/** A code fence that is left open would lose the tasks below it without a word. */
+function hiddenTextIn({ file, lines }: Source): string[] {
+  const remarks: string[] = [];
+  warnOfHiddenText(lines, ({ number }, cause) => remarks.push(remarkOn({ file, line: number, cause })));
+  return remarks;
 }
 
 /** The same however the path is spelled, and in every clone. */

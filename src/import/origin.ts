@@ -40,7 +40,7 @@ export function originComment(origin: Origin): string {
 }
 
 export function originIn(text: string): Origin | undefined {
-  const fields = /^<!-- imported (from=.*) -->/m.exec(text)?.[1];
+  const fields = /^ {0,3}<!-- imported (from=.*) -->/m.exec(text)?.[1];
   if (!fields) return undefined;
   const query = fields.replace(/[&+]/g, encodeURIComponent).replaceAll(' ', '&');
   return { from: '', ...Object.fromEntries(new URLSearchParams(query)) };
@@ -71,6 +71,8 @@ export function earlierImports<Found extends Entry>(
   const left = new Set(marked.filter(({ origin }) => origin && sources.has(sourceOf(origin))));
   const found: (Found | undefined)[] = incoming.map(() => undefined);
   for (const names of LIKENESSES) {
+    // If no title at all is known, the file now holds another plan with the same numbers.
+    if (!names.includes('title') && incoming.length > 1 && !found.some(Boolean)) break;
     const likeness = (origin?: Origin) => names.map((name) => origin?.[name] || '').join(' ');
     const alike = new Map<string, typeof marked>();
     for (const each of left) alike.set(likeness(each.origin), [...(alike.get(likeness(each.origin)) ?? []), each]);
@@ -87,14 +89,15 @@ export function earlierImports<Found extends Entry>(
   });
 }
 
-/** This source, and any that has moved here: its file is gone, and what came from it is most of this one. */
+/** This source, and what it was before its file or part got a new name: all that came from that is most of this one. */
 function sourcesOf(incoming: Origin[], known: Origin[], projectDir: string): Set<string> {
   const contentOf = ({ title, body }: Origin) => `${title} ${body}`;
   const contents = new Set(incoming.map(contentOf));
   const moved = [...new Set(known.map(sourceOf))].filter((source) => {
     const group = known.filter((origin) => sourceOf(origin) === source);
     const isAlike = group.length * 2 > incoming.length && group.every((origin) => contents.has(contentOf(origin)));
-    return isAlike && !existsSync(resolve(projectDir, group[0]?.from ?? ''));
+    const from = group[0]?.from ?? '';
+    return isAlike && (from === incoming[0]?.from || !existsSync(resolve(projectDir, from)));
   });
   return new Set([...incoming.map(sourceOf), ...moved]);
 }

@@ -2,8 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { FileError, messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
-import { listOf, oneLine } from '../base/text.ts';
+import { listOf, oneLine, plainText } from '../base/text.ts';
 import { type Line, readLines } from '../memory/markdown.ts';
+import { refuseConflict } from '../memory/steps.ts';
 import { KIT, planFileOf } from './workflow/state.ts';
 
 /** The file that holds the plan. A JSON file has no `lines`, and any other has no `json`. */
@@ -21,11 +22,14 @@ const FEATURE_FOLDERS = ['specs', '.kiro/specs'];
 export function readSource(cwd: string, path: string): Source {
   const named = resolve(cwd, path);
   const file = isFolder(named) ? planIn(named, cwd) : named;
-  const text = readUserFile(file);
-  if (text === undefined) throw new UsageError(`There is no ${file}. Name a plan's file or a project's folder.`);
+  const written = readUserFile(file);
+  if (written === undefined) throw new UsageError(`There is no ${file}. Name a plan's file or a project's folder.`);
+  const text = plainText(written);
   const isJson = /\.json$/i.test(file) || /^\s*\{\s*"/.test(text);
   if (isJson && text.trim()) return { file, text, lines: [], json: parseJson(text.replace(/^\ufeff/, ''), file) };
-  return { file, text, lines: readLines(text, file) };
+  const lines = readLines(text, file);
+  refuseConflict(lines, file);
+  return { file, text, lines };
 }
 
 function planIn(folder: string, cwd: string): string {

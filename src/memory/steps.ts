@@ -70,7 +70,7 @@ function contextOf(lines: Line[]): string {
     .trim();
 }
 
-function refuseConflict(lines: Line[], file: string): void {
+export function refuseConflict(lines: Line[], file: string): void {
   const line = lines.find(({ text, literal }) => !literal && text.startsWith('<<<<<<< '))?.number;
   if (line) throw new FileError({ file, line, cause: 'A merge conflict starts here. Resolve it.' });
 }

@@ -1,8 +1,8 @@
 import { type Box, boxesIn, doItem, notesOf, shareOf, titleOf } from '../boxes.ts';
 import type { Format, Task } from '../format.ts';
 
-/** "2." or "2.1", perhaps in bold. */
-const NUMBER = /^([*_]{0,2})(\d{1,6})(?:\\?\.|((?:\.\d{1,6}[a-z]?)+)\.?)(\1)?\s+/;
+/** "2.", "2.1" or an optional "2.1*", perhaps in bold. */
+const NUMBER = /^([*_]{0,2})(\d{1,6})(?:\\?\.|((?:\.\d{1,6}[a-z]?)+)\.?)(\1)?\*?\s+/;
 const REFERENCE = /^[*_]{0,2}(?:requirements?|validates)[*_]{0,2}:|^_[^_:]{1,30}[:：].*_$/i;
 
 interface Family {
@@ -37,7 +37,7 @@ function familiesOf(boxes: Box[]): Family[] {
   return families;
 }
 
-function taskOf({ number, top, children }: Family, place: number): Task {
+function taskOf({ number, top, children }: Family, place: number, families: Family[]): Task {
   const [first] = children;
   const heading = titleOf(first?.headings.at(-1)) ?? '';
   const isItsHeading = new RegExp(`^\\D{0,12}${number}(?!\\d)`).test(heading);
@@ -46,7 +46,8 @@ function taskOf({ number, top, children }: Family, place: number): Task {
   const work = bullets.filter((text) => !REFERENCE.test(text));
   const prose = notesOf([top?.prose ?? [], ...children.map((child) => child.prose)]);
   return {
-    id: `K${number ?? place + 1}`,
+    // A box with no number shares that of the task before it, and so gets a suffix.
+    id: `K${number ?? families.slice(0, place).findLast((each) => each.number)?.number ?? 0}`,
     key: number,
     title: written.replace(NUMBER, (_, opener, __, ___, closer) => (closer ? '' : opener)),
     status: (top?.ticked ?? children.every(({ nested, ticked }) => nested || ticked)) ? 'done' : 'open',

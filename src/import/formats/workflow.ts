@@ -1,13 +1,13 @@
 // Pavan's Workflow writes its plan as cards and its decisions as ADRs, so both are read as Pitwall's own are.
 import { join } from 'node:path';
 import { readUserFile } from '../../base/files.ts';
-import { listOf } from '../../base/text.ts';
+import { listOf, plainText } from '../../base/text.ts';
 import { parseDecisions } from '../../memory/decisions.ts';
 import { isItemOf } from '../../memory/item-line.ts';
 import { labelOf } from '../../memory/label.ts';
 import { outline } from '../../memory/outline.ts';
 import { parsePlan } from '../../memory/steps.ts';
-import type { Format, Task } from '../format.ts';
+import { type Format, remarkOn, type Task } from '../format.ts';
 import { readModelRoles } from '../workflow/model-roles.ts';
 import { KIT, projectOf, readStatuses } from '../workflow/state.ts';
 
@@ -21,8 +21,8 @@ export const workflow: Format = {
       ({ card, lines: own }) =>
         card && own.some((line) => isItemOf(card.id, line) || CARD_LABELS.includes(labelOf(line)?.name ?? '')),
     ),
-  read({ file, text }) {
-    const { cards, context } = parsePlan(text, file);
+  read({ file, text, lines }) {
+    const { cards, context, warnings } = parsePlan(text, file);
     const root = projectOf(file);
     const statuses = root ? readStatuses(root) : new Map<string, never>();
     const places = new Map(cards.map(({ id }, place) => [id, place]));
@@ -37,18 +37,27 @@ export const workflow: Format = {
         card,
       }),
     );
-    if (!root) return { tasks, context };
+    const contexts = [{ file, text: context }];
+    // A card's own warnings are given for its copy. The others are about text that is left behind.
+    const isCopied = (line: number) =>
+      cards.some(
+        (card) =>
+          line >= card.line && (lines[line - 1]?.start ?? 0) < (lines[card.line - 1]?.start ?? 0) + card.text.length,
+      );
+    const missed = warnings.filter(({ line }) => !isCopied(line)).map(remarkOn);
+    if (!root) return { tasks, contexts, remarks: missed };
 
     const unknown = [...statuses.keys()].filter((id) => !cards.some((card) => card.id.toUpperCase() === id));
     const { slots, remarks } = readModelRoles(root);
     if (unknown.length > 0) remarks.push(`STATE.yaml lists steps that have no card in this plan: ${listOf(unknown)}.`);
+    const about = join(root, KIT, 'PROJECT_CONTEXT.md');
     const decisions = join(root, KIT, 'DECISIONS.md');
     return {
       tasks,
-      context: [readUserFile(join(root, KIT, 'PROJECT_CONTEXT.md'))?.trim(), context].filter(Boolean).join('\n\n'),
-      decisions: { file: decisions, entries: parseDecisions(readUserFile(decisions) ?? '', decisions) },
+      contexts: [{ file: about, text: readUserFile(about)?.trim() ?? '' }, ...contexts],
+      decisions: { file: decisions, entries: parseDecisions(plainText(readUserFile(decisions) ?? ''), decisions) },
       slots,
-      remarks,
+      remarks: [...missed, ...remarks],
     };
   },
 };
