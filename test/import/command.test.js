@@ -108,7 +108,7 @@ test('with no .pitwall/ it says to run init', async () => {
   const project = makeProject({ files: { 'TODO.md': CHECKLIST } });
   rmSync(join(project.dir, '.pitwall'), { recursive: true });
 
-  const { exitCode, stderr } = await project.pitwall('import', 'TODO.md');
+  const said = await atPrompt(project, 'import', 'TODO.md', '--dry-run');
 
-  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('Run `pitwall init`')]);
+  expect(said).toEqual({ code: 2, text: expect.stringContaining('Run `pitwall init`') });
 });

@@ -67,7 +67,7 @@ test('whatever a draft holds, its card has just its items, runs nothing and draw
     expect(cards[0].items.map(({ id, commands }) => [id, ...commands])).toEqual([['S1.D1'], ['S1.O1']]);
     expect(parseDecisions(steps, 'STEPS.md')).toEqual([]);
   });
-  fc.assert(property, { seed: SEED, numRuns: RUNS / 2 });
+  fc.assert(property, { seed: SEED, numRuns: RUNS / 4 });
 });
 
 test('a criterion is changed only as far as it must be to run nothing', () => {

@@ -92,6 +92,13 @@ test('what looks meant as a card and is left behind is warned of', () => {
   expect(project.import('.').remarks).toEqual([expect.stringMatching(/docs\/STEPS.md:3: This heading is not read/)]);
 });
 
+test('the current step is not done until the state lists it, whatever its boxes say', () => {
+  const steps = '## S1 — One\n- [x] a\n\n## S2 — Two\n- [x] b\n';
+  const project = projectWith({ [`${DOCS}/STEPS.md`]: steps, [STATE]: 'current_step: S2\ncompleted_steps: []\n' });
+
+  expect(outlineOf(project.import('.'))).toEqual(['S1 done One', 'S2 open Two < S1']);
+});
+
 test('the plan may be a symlink', () => {
   const project = projectWith({ ...WORKFLOW, [`${DOCS}/REAL.md`]: '## S1 — Linked\n' });
   rmSync(join(project.dir, DOCS, 'STEPS.md'));

@@ -24,7 +24,7 @@ export const workflow: Format = {
   read({ file, text, lines }) {
     const { cards, context, warnings } = parsePlan(text, file);
     const root = projectOf(file);
-    const statuses = root ? readStatuses(root) : new Map<string, never>();
+    const statuses = root ? readStatuses(root, cards) : new Map<string, never>();
     const places = new Map(cards.map(({ id }, place) => [id, place]));
     const tasks = cards.map(
       (card): Task => ({

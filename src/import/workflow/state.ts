@@ -7,7 +7,7 @@ import { isRecord } from '../../base/yaml-read.ts';
 import { ID, looksLikeId } from '../../memory/card-heading.ts';
 import { readLines } from '../../memory/markdown.ts';
 import { outline } from '../../memory/outline.ts';
-import type { CardStatus } from '../../memory/plan.ts';
+import type { Card, CardStatus } from '../../memory/plan.ts';
 import { readLooseYaml } from './loose-yaml.ts';
 
 export const KIT = 'AI_Workflow_Kit/docs';
@@ -43,14 +43,17 @@ export function planFileOf(root: string): string {
 }
 
 /** By the step's ID in capitals. */
-export function readStatuses(root: string): Map<string, CardStatus> {
+export function readStatuses(root: string, cards: Card[]): Map<string, CardStatus> {
   const state = stateOf(root);
   const entries = Object.entries(LISTS).flatMap(([key, status]) =>
     state(key)
       .flatMap(idsIn)
       .map((id) => [id.toUpperCase(), status] as const),
   );
-  return new Map(entries);
+  // Boxes are ticked before the review, so the step in flight is not done until it is listed.
+  const [current] = state('completed_steps').length > 0 ? state('current_step').flatMap(idsIn).slice(-1) : [];
+  const inFlight = cards.filter(({ id, status, statusStated }) => id === current && status === 'done' && !statusStated);
+  return new Map<string, CardStatus>([...inFlight.map(({ id }) => [id.toUpperCase(), 'open'] as const), ...entries]);
 }
 
 /** Steps are listed as `S1`, `S1 (merged)`, `S1, S2`, `{ id: S1, why: … }` or `{ S1: why }`. */
