@@ -17,10 +17,10 @@ import { readyLane } from '../verify/ready-lane.ts';
 import { memoryMatcher } from '../verify/scope.ts';
 import { type Messages, subjectInStyle, withTrailer } from './commit-message.ts';
 import { readFiles } from './files.ts';
-import { mendCheckout } from './mend-checkout.ts';
 import { inTurn, inTurnToLand } from './in-turn.ts';
 import { landedCommits } from './landed-commits.ts';
 import { commitWithMemory, memoryToCommit } from './memory-commit.ts';
+import { mendCheckout } from './mend-checkout.ts';
 import { siteIn } from './task.ts';
 
 // Jobs number their lanes from 1.

@@ -108,7 +108,7 @@ test('`run --detach --until` returns at once, and its engine exits when that ste
   await noProcessLeft(project);
   expect(project.landed()).toEqual(['Step S1']);
   expect(project.enginePid).toBeUndefined();
-  expect((await runToEnd(project, '--until', 'S1')).stdout).toBe('S1 has landed, and the run was to stop there.');
+  expect((await runToEnd(project, '--until', 'S1')).stdout).toBe('S1 is finished, and the run was to stop there.');
 });
 
 test('at a question `run` and its engine exit, while `run --wait` stays for the answer', async () => {
