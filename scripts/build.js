@@ -17,6 +17,14 @@ const withoutUnused = {
   },
 };
 
+const quickWidths = {
+  name: 'quick-widths',
+  setup(build) {
+    const path = `${root}src/base/string-width.ts`;
+    build.onResolve({ filter: /^string-width$/ }, ({ importer }) => (importer === path ? undefined : { path }));
+  },
+};
+
 const { outputFiles } = await esbuild.build({
   absWorkingDir: root,
   entryPoints: ['src/**/*.main.ts'],
@@ -31,7 +39,7 @@ const { outputFiles } = await esbuild.build({
   target: 'node20.20',
   define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.filename' },
   banner: { js: "import{createRequire as __req}from'node:module';const require=__req(import.meta.url);" },
-  plugins: [withoutUnused],
+  plugins: [withoutUnused, quickWidths],
   write: false,
 });
 

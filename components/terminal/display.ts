@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import type { WriteStream } from 'node:tty';
-import stringWidth from 'string-width';
 import { alertCodes } from '../../src/base/alert.ts';
+import stringWidth from '../../src/base/string-width.ts';
 import { oneLine } from '../../src/base/text.ts';
 import { UNSURE } from '../../src/store/text/width.ts';
 

@@ -1,3 +1,4 @@
+import stringWidth from '../base/string-width.ts';
 import { oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import type { Question } from '../memory/state.ts';
@@ -7,14 +8,14 @@ import { optionLabel, questionTitle } from '../policy/options.ts';
 export function table(rows: string[][], indent = ''): string {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
   const widths = (cells[0] ?? []).map((_, column) =>
-    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    cells.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0),
   );
   return cells
     .map(
       (row) =>
         indent +
         row
-          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+          .map((cell, column) => cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(cell))))
           .join('  ')
           .trimEnd(),
     )

@@ -61,6 +61,7 @@ export function codeSpans(text: string): CodeSpan[] {
 
 /** Whether a backtick is left over, which throws the pairs off. */
 export function hasLoneBacktick(text: string): boolean {
+  if (!text.includes('`')) return false;
   const spans = codeSpans(text);
   const outside = [...spans, { start: text.length }].map(({ start }, index) =>
     text.slice(spans[index - 1]?.end, start),

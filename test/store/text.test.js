@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
+import quickWidth from '../../src/base/string-width.ts';
+import { table } from '../../src/cli/print.ts';
 import { fit, partsOf, wrap } from '../../src/store/text/lines.ts';
 import { bold, unstyled } from '../../src/store/text/style.ts';
 
@@ -37,4 +39,23 @@ test('wrapping loses nothing but the spaces at its breaks, and no row is too wid
 test('wrapped text breaks between words and hangs after its lead', () => {
   const rows = wrap({ lead: '- ', body: 'Parse prices with currency', end: '✓' }, 18);
   expect(rows.map((row) => unstyled(fit(row, 18)))).toEqual(['- Parse prices   ✓', '  with currency   ']);
+});
+
+test('the quick width is the width that the library gives', () => {
+  const differing = Array.from({ length: 0x2800 }, (_, code) => `a${String.fromCodePoint(code)}`).filter(
+    (text) => quickWidth(text) !== stringWidth(text),
+  );
+  expect(differing).toEqual([]);
+  fc.assert(
+    fc.property(text, (each) => quickWidth(each) === stringWidth(each)),
+    RUNS,
+  );
+});
+
+test('printed columns line up after wide text', () => {
+  const rows = [
+    ['領収書 🧾', 'done'],
+    ['Cart', 'todo'],
+  ];
+  expect(table(rows)).toBe('領収書 🧾  done\nCart       todo');
 });

@@ -1,9 +1,5 @@
-import stringWidth from 'string-width';
+import stringWidth, { NARROW, SURE } from '../../base/string-width.ts';
 import { plainText } from '../../base/text.ts';
-
-// ASCII, Latin letters and the dashboard's own symbols: one column each, so most text is never segmented.
-const SURE = ' -~¡-¬®-ɏ‐-‧‹›€←-↓↵−⋯─-╿▀-▟■-◗✓✗❯';
-const NARROW = new RegExp(`^[${SURE}]*$`);
 
 /** Stretches of a painted row on whose width a terminal may disagree with us. */
 export const UNSURE = new RegExp(`[^\x1b${SURE}]+`, 'g');
