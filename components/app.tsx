@@ -1,14 +1,19 @@
 import type { Writable } from 'node:stream';
 import { Box, render } from 'ink';
-import { useStore } from 'zustand';
-import { screenOf } from '../src/store/frame/screen.ts';
-import type { Dashboard } from '../src/store/state.ts';
+import { type StoreApi, useStore } from 'zustand';
+import type { Screen } from '../src/store/frame/screen.ts';
 import { Panes } from './panes.tsx';
 import { Rows } from './rows.tsx';
 
-/** In debug mode Ink hands over whole frames and moves no cursor. */
-export const draw = (dashboard: Dashboard, display: Writable) =>
-  render(<App dashboard={dashboard} />, {
+export interface Scene<State> {
+  store: StoreApi<State>;
+  /** It must give the very same screen for the same state. */
+  screenOf(state: State): Screen;
+}
+
+/** In debug mode Ink hands over whole frames and moves no cursor. Drawing to the same display again replaces the scene. */
+export const draw = <State,>(scene: Scene<State>, display: Writable) =>
+  render(<App {...scene} />, {
     stdout: display as NodeJS.WriteStream,
     debug: true,
     patchConsole: false,
@@ -16,8 +21,8 @@ export const draw = (dashboard: Dashboard, display: Writable) =>
     isScreenReaderEnabled: false,
   });
 
-export function App({ dashboard }: { dashboard: Dashboard }) {
-  const { width, top, body, sheet, bottom, focus } = useStore(dashboard, screenOf);
+export function App<State>({ store, screenOf }: Scene<State>) {
+  const { width, top, body, sheet, bottom, focus } = useStore(store, screenOf);
   return (
     <Box flexDirection="column" width={width}>
       <Rows rows={top} width={width} />

@@ -23,7 +23,7 @@ export function keyOf(memoryDir: string): string {
 
 export const evidenceDirOf = (key: string): string => join(realOrFuturePath(userStateDir()), key);
 
-function folderWithMemory(folder: string): string | undefined {
+export function folderWithMemory(folder: string): string | undefined {
   if (statSync(join(folder, MEMORY_FOLDER), { throwIfNoEntry: false })?.isDirectory()) return folder;
   return dirname(folder) === folder ? undefined : folderWithMemory(dirname(folder));
 }

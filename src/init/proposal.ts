@@ -19,6 +19,8 @@ export interface Proposal {
 const NO_GATES =
   'No test command was found. Add yours to "gates" in .pitwall/config.yaml, so that Pitwall can check each step.';
 
+const NO_CODE = 'There is no code yet, so the first card will set up the tests and propose the gates.';
+
 export async function propose(dir: string): Promise<Proposal> {
   const { allow = {}, providers = {}, models: own = {} } = readSettings(userConfigPath()).settings;
   const survey = await surveyProject(dir);
@@ -29,7 +31,7 @@ export async function propose(dir: string): Promise<Proposal> {
   const models = hasOwnModels ? undefined : withoutRolesIn(own, proposeModels({ allow, providers }));
   const notes = [
     ...(await Promise.all(toolchains.map((toolchain) => notesOn(toolchain, survey, dir)))).flat(),
-    ...(gates.length > 0 ? [] : [NO_GATES]),
+    ...(gates.length > 0 ? [] : [survey.files.length > 0 ? NO_GATES : NO_CODE]),
     ...(hasOwnModels ? [`The models in ${userConfigPath()} apply.`] : models ? [] : [HOW_TO_GET_A_HARNESS]),
   ];
   return {
@@ -39,18 +41,24 @@ export async function propose(dir: string): Promise<Proposal> {
   };
 }
 
-export function describeProposal({ found, settings: { setup, gates = [], models = {} } }: Proposal): string[] {
-  const rows = [
-    ...(found.length > 0 ? [['found', listOf(found)]] : []),
-    ...(setup ? [['setup', setup]] : []),
-    ...gates.map((gate) => ['gate', gate]),
+export function describeProposal({ found, settings: { setup, gates = [], models = {} } }: Proposal): Fact[] {
+  return [
+    ...(found.length > 0 ? [fact('found', listOf(found))] : []),
+    ...(setup ? [fact('setup', setup)] : []),
+    ...gates.map((gate) => fact('gate', gate)),
     ...Object.keys(models).map((role) => {
       const { primary, backup } = slotsOf({ models }, role);
-      return [role, [primary, backup].flatMap((slot) => (slot ? describeSlot(slot) : [])).join(', with the backup ')];
+      return fact(
+        role,
+        [primary, backup].flatMap((slot) => (slot ? describeSlot(slot) : [])).join(', with the backup '),
+      );
     }),
   ];
-  return rows.map(([name = '', value]) => `  ${name.padEnd(10)}${value}`);
 }
+
+type Fact = [name: string, value: string];
+
+const fact = (name: string, value: string): Fact => [name, value];
 
 /** The project's slots would win over the user's. */
 function withoutRolesIn(own: Config['models'], proposed: Config['models'] | undefined): Config['models'] | undefined {

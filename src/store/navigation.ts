@@ -15,9 +15,14 @@ export const back = ({ trail }: State): Change => ({
   search: '',
 });
 
-export const read = (state: State, title: string, lines: NonNullable<State['reading']>['lines']): Change => ({
+export const read = (
+  state: State,
+  title: string,
+  lines: NonNullable<State['reading']>['lines'],
+  tab?: string,
+): Change => ({
   ...enter(state, 'reader'),
-  reading: { title, lines },
+  reading: { title, lines, tab },
   places: { ...state.places, reader: undefined },
 });
 

@@ -15,6 +15,8 @@ export interface Setup {
   commands: readonly { name: string; usage: string; summary: string }[];
   /** A standing line. Whoever sets it also owns the engine, so quitting asks nothing. */
   banner?: string;
+  /** `.pitwall/` was written a moment ago. */
+  isNew?: boolean;
 }
 
 /** What the store asks of the terminal. */
@@ -51,7 +53,7 @@ export interface State extends World {
   /** The run in the Worker view. With none, it follows the selected step. */
   run?: string;
   /** What the reader shows. */
-  reading?: { title: string; lines(state: State): readonly Line[] };
+  reading?: { title: string; tab?: string; lines(state: State): readonly Line[] };
   filter: string;
   search: string;
   dialog?: Dialog;

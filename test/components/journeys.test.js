@@ -117,3 +117,25 @@ test('the editor gets the terminal and gives it back, and emoji bend no border',
   await terminal.close();
   expectRestored(terminal);
 });
+
+test('in an empty folder it offers git and the settings, and a no writes nothing', async () => {
+  const project = makeProject();
+  project.sh('rm -rf .git .pitwall README.md');
+  const refused = openDashboard(project);
+  await refused.sees('❯ Run git init');
+  refused.press('down', 'enter');
+  expect(await refused.exited).toMatchObject({ exitCode: 0 });
+  expectRestored(refused);
+  expect(project.sh('ls -A')).toBe('');
+
+  const terminal = openDashboard(project);
+  await terminal.sees('❯ Run git init');
+  terminal.press('enter');
+  await terminal.sees('❯ Write .pitwall/ here');
+  terminal.press('enter');
+  await terminal.sees('1 Board');
+  expect(project.git('log', '--format=%s')).toBe('Start the project');
+  expect(project.has('.pitwall/config.yaml')).toBe(true);
+  await terminal.close();
+  expectRestored(terminal);
+});

@@ -7,6 +7,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { App } from '../../components/app.tsx';
 import { takeLock } from '../../src/engine/lock.ts';
 import { createDashboard } from '../../src/store/dashboard.ts';
+import { screenOf } from '../../src/store/frame/screen.ts';
 import { receive } from '../../src/store/keys/receive.ts';
 import { markLook } from '../../src/store/sources/last-look.ts';
 import { watch } from '../../src/store/sources/watch.ts';
@@ -54,7 +55,7 @@ export function mount(
   };
   const dashboard = createDashboard({ project, execute, commands: COMMANDS, banner }, { width, height }, host);
   const stop = watch(dashboard);
-  const ink = render(drawn && <App dashboard={dashboard} />);
+  const ink = render(drawn && <App store={dashboard} screenOf={screenOf} />);
   onTestFinished(() => {
     stop();
     ink.unmount();

@@ -1,4 +1,4 @@
-import { truncateSync, utimesSync } from 'node:fs';
+import { truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runDir } from '../../src/base/project.ts';
@@ -15,6 +15,14 @@ test('Tab goes to the live worker and back', async () => {
   await screen.sees('22k tokens · cost unknown');
   await screen.press('tab');
   await screen.sees('❯ ✓ S2');
+});
+
+test('a figure that the harness did not report is unknown', async () => {
+  const shop = await openShop();
+  writeFileSync(join(runDir(shop.project, 'r6'), 'stdout'), '');
+  const screen = mount(shop, { width: 120 });
+  await screen.press('tab');
+  await screen.sees(/Cost +unknown[\s\S]*Input +unknown[\s\S]*Output +unknown[\s\S]*Context +unknown/);
 });
 
 test('stays where the Human scrolled while output comes, and follows again at the end', async () => {

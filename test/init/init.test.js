@@ -95,12 +95,26 @@ describe('init', () => {
   });
 
   test.each([
+    ['no repository', ({ root }) => rmSync(join(root, '.git'), { recursive: true })],
+    ['no commit', ({ git }) => git('switch', '--orphan', 'empty')],
+  ])('an empty folder with %s gets an empty first commit, if git knows the name', async (_, empty) => {
+    const machine = machineWith({ loose: { '.DS_Store': '' } });
+    empty(machine);
+    writeFiles(process.env.HOME, { '.gitconfig': '[user]\nuseConfigOnly = true\n' });
+    await expect(machine.init()).rejects.toThrow('in whose name');
+
+    writeFiles(process.env.HOME, { '.gitconfig': '[user]\nname = Test\nemail = test@example.invalid\n' });
+    expect(await machine.init()).toMatchObject({ exit: 0, said: expect.stringContaining('needs a git repository') });
+    expect(String(machine.git('log', '--format=%s', '--name-only'))).toBe('Start the project\n');
+  });
+
+  test.each([
     ['not in a git repository', ({ root }) => rmSync(join(root, '.git'), { recursive: true })],
     ['no commit yet', ({ git }) => git('switch', '--orphan', 'empty')],
     ['must be a folder', ({ root }) => writeFiles(root, { '.pitwall': 'a file' })],
     ['not a setting', () => writeFiles(process.env.XDG_CONFIG_HOME, { 'pitwall/config.yaml': 'model: opus' })],
   ])('refuses, and writes nothing: %s', async (cause, spoil) => {
-    const machine = machineWith({});
+    const machine = machineWith({ loose: { 'secret.txt': 'mine' } });
     spoil(machine);
     const error = await machine.init().catch((thrown) => thrown);
     expect(error).toBeInstanceOf(UsageError);

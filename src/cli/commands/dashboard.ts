@@ -1,6 +1,7 @@
+import { realpathSync } from 'node:fs';
 import { EXIT, type ExitCode } from '../../base/errors.ts';
 import { plainText } from '../../base/text.ts';
-import { openProject } from '../../engine/project.ts';
+import { folderWithMemory, openProject } from '../../engine/project.ts';
 import type { Command, Invocation } from '../command.ts';
 
 export const run: Command = (invocation) => {
@@ -13,9 +14,10 @@ export async function showDashboard(
   { io: { cwd }, execute, table }: Pick<Invocation, 'io' | 'execute' | 'table'>,
   { banner }: { banner?: string } = {},
 ): Promise<ExitCode> {
-  const [project, { openDashboard }] = await Promise.all([
-    openProject(cwd),
-    import('../../../components/open-dashboard.tsx'),
+  // Git is asked while the dashboard's code loads.
+  const [known, { openDashboard }] = await Promise.all([
+    folderWithMemory(realpathSync(cwd)) ? openProject(cwd) : undefined,
+    import('../../../components/open-dashboard.ts'),
   ]);
   const commands = table
     .filter(({ standalone }) => !standalone)
@@ -34,6 +36,9 @@ export async function showDashboard(
     });
     return { code, out: plainText(out.join('\n')), err: plainText(err.join('\n')) };
   };
-  await openDashboard({ project, execute: captured, commands, banner });
+  await openDashboard(async (confirm) => {
+    if (!known && !(await (await import('../../init/initialise.ts')).initialise(cwd, confirm))) return undefined;
+    return { project: known ?? (await openProject(cwd)), execute: captured, commands, banner, isNew: !known };
+  });
   return EXIT.done;
 }

@@ -3,9 +3,7 @@ import { createInterface } from 'node:readline';
 import { EXIT } from '../../base/errors.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
 import { listOf } from '../../base/text.ts';
-import { describeProposal, propose } from '../../init/proposal.ts';
-import { missingFiles, scaffold } from '../../init/scaffold.ts';
-import { findRepository } from '../../lanes/repository.ts';
+import { initialise } from '../../init/initialise.ts';
 import type { Command } from '../command.ts';
 
 const NEXT = `Next:
@@ -14,25 +12,21 @@ const NEXT = `Next:
   3. Run "pitwall" for the dashboard, or "pitwall run" for plain lines.`;
 
 export const run: Command = async ({ flags, io }) => {
-  await findRepository(io.cwd);
-  const memoryDir = join(io.cwd, MEMORY_FOLDER);
-  const missing = missingFiles(memoryDir);
-  if (missing.length === 0) {
-    io.out(`${memoryDir} is already set up, so nothing was changed. "pitwall check" shows how it is read.`);
-    return EXIT.done;
-  }
-
-  const proposal = missing.includes('config.yaml') ? await propose(io.cwd) : undefined;
-  const rows = proposal ? describeProposal(proposal) : [];
-  if (rows.length > 0) io.out([`Settings for ${io.cwd}:`, ...rows, ''].join('\n'));
-  const canAsk = io.standalone && process.stdin.isTTY && process.stdout.isTTY;
-  if (canAsk && !flags.yes && !(await confirm(`Write ${MEMORY_FOLDER}/ here? You can edit it afterwards. [Y/n] `))) {
-    io.err('\nNothing was written.');
+  const asks = io.standalone && process.stdin.isTTY && process.stdout.isTTY && !flags.yes;
+  const done = await initialise(io.cwd, async ({ text, facts = [], action }) => {
+    io.out([text, ...facts.map(([name, value]) => `  ${name.padEnd(10)}${value}`), ''].join('\n'));
+    return !asks || confirm(`${action}? [Y/n] `);
+  });
+  if (!done) {
+    io.err(`\n${MEMORY_FOLDER}/ was not written.`);
     return EXIT.failed;
   }
-
-  const written = scaffold(memoryDir, proposal?.settings ?? {});
-  io.out([`Wrote ${listOf(written)} in ${MEMORY_FOLDER}/.`, ...(proposal?.notes ?? []), NEXT].join('\n\n'));
+  const { written, notes } = done;
+  if (written.length > 0) io.out([`Wrote ${listOf(written)} in ${MEMORY_FOLDER}/.`, ...notes, NEXT].join('\n\n'));
+  else {
+    const memoryDir = join(io.cwd, MEMORY_FOLDER);
+    io.out(`${memoryDir} is already set up, so nothing was changed. "pitwall check" shows how it is read.`);
+  }
   return EXIT.done;
 };
 

@@ -17,7 +17,7 @@ export function footerRow(state: State): Text {
     const key = row.keys.find((key) => !typing || !/^\p{L}$/u.test(key));
     if (!key || active.find(({ keys }) => keys.includes(key)) !== row) return undefined;
     const label = typeof row.label === 'function' ? row.label(state) : row.label;
-    return label && !row.unless?.(state) && pair(key === ']' ? '[ ]' : keyName(key), label);
+    return label && !row.unless?.(state) && keyHint(key === ']' ? '[ ]' : keyName(key), label);
   };
   const rank = ({ keys }: Key) => (!dialog && FIRST.includes(keys[0] ?? '') ? 0 : 1);
   const hints = active
@@ -26,10 +26,10 @@ export function footerRow(state: State): Text {
     .map(hintOf);
   const last = dialog ? [] : LAST_KEYS.map(hintOf);
   const shown: Text[] = [];
-  for (const hint of [...hints, ...(dialog?.words?.more ?? []).map(([key, label]) => pair(key, label))]) {
+  for (const hint of [...hints, ...(dialog?.words?.more ?? []).map(([key, label]) => keyHint(key, label))]) {
     if (measure([shown, hint, last]) < size.width) shown.push(hint);
   }
   return fit([shown, last], size.width);
 }
 
-const pair = (key: string, label: string): Text => [' ', bold(accent(key)), ' ', dim(label), ' '];
+export const keyHint = (key: string, label: string): Text => [' ', bold(accent(key)), ' ', dim(label), ' '];

@@ -55,13 +55,14 @@ function figuresOf(state: State, room: number): Text {
 function tabRow(state: State): Text {
   const { width } = state.size;
   const current = viewOf(state);
+  const title = (current.name === 'reader' && state.reading?.tab) || current.title;
   const count = state.files.state.questions.length;
   const badge =
     count > 0 && bold(inverse(warn(width >= 100 ? ` ! ${plural(count, 'question')} for you ` : ` ! ${count} `)));
   const tabs = (named: boolean) =>
     VIEWS.filter((view) => view.opens || view === current).map((view) => {
       const key = view.opens?.[0];
-      if (view === current) return bold(inverse(accent([' ', joined([key, view.title], ' '), ' '])));
+      if (view === current) return bold(inverse(accent([' ', joined([key, title], ' '), ' '])));
       return [' ', accent(key), named && [' ', dim(view.title)], ' '];
     });
   return fit({ body: firstToFit(width - measure(badge) - 3, tabs(true), tabs(false)), end: badge }, width - 1);

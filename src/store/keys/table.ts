@@ -33,7 +33,9 @@ const HELP_KEY: Key = {
   run({ setState }, state) {
     const lines = helpLines(viewOf(state).title);
     setState(
-      state.view === 'reader' && state.reading?.title === 'Keys' ? back(state) : read(state, 'Keys', () => lines),
+      state.view === 'reader' && state.reading?.title === 'Keys'
+        ? back(state)
+        : read(state, 'Keys', () => lines, 'Help'),
     );
   },
 };

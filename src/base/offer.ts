@@ -1,0 +1,12 @@
+/** A yes or no that is asked before there is a project to keep a question in. */
+export interface Offer {
+  title: string;
+  text: string;
+  facts?: [name: string, value: string][];
+  /** What the Human should know or mend, whatever they answer. */
+  notes?: string[];
+  /** What a yes does, as an order. */
+  action: string;
+}
+
+export type Confirm = (offer: Offer) => Promise<boolean>;
