@@ -47,6 +47,8 @@ export function decodeInput(onInput: (input: Input) => void): (bytes: Buffer | s
 
 function keyOf({ name = '', ctrl, meta, shift }: Key, sequence: string): Input {
   if (!/\p{Cc}/u.test(sequence)) return { key: sequence === ' ' ? 'space' : sequence, text: sequence };
+  // Node calls this one Enter, and the real Enter Return.
+  if (sequence === '\n') return { key: 'ctrl+j' };
   const alt = meta && name !== 'escape';
   return { key: `${ctrl ? 'ctrl+' : ''}${alt ? 'alt+' : ''}${shift && !alt ? 'shift+' : ''}${NAMES[name] ?? name}` };
 }

@@ -3,8 +3,9 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import quickWidth from '../../src/base/string-width.ts';
 import { table } from '../../src/cli/print.ts';
+import { drawField } from '../../src/store/dialogs/field.ts';
 import { fit, partsOf, wrap } from '../../src/store/text/lines.ts';
-import { bold, unstyled } from '../../src/store/text/style.ts';
+import { bold, spansOf, unstyled } from '../../src/store/text/style.ts';
 
 const piece = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 6 }),
@@ -58,4 +59,19 @@ test('printed columns line up after wide text', () => {
     ['Cart', 'todo'],
   ];
   expect(table(rows)).toBe('領収書 🧾  done\nCart       todo');
+});
+
+test('typed text is whole in its rows, none too wide, and the cursor is always in sight', () => {
+  const typed = fc.array(fc.constantFrom(' ', 'word', 'a'.repeat(25), '漢字', '\n'), { maxLength: 15 });
+  fc.assert(
+    fc.property(typed, typed, width, (start, end, columns) => {
+      const field = { before: `a${start.join('')}`, after: end.join('') };
+      const rows = drawField(field, '', { width: columns, height: 200 }).map(unstyled);
+      expect(rows.join('')).toBe(`${field.before}${field.after} `.replaceAll('\n', ' '));
+      expect(Math.max(...rows.map((row) => stringWidth(row)))).toBeLessThanOrEqual(columns);
+      const few = drawField(field, '', { width: columns, height: 2 });
+      expect(spansOf(few).filter(({ styles }) => styles.includes('inverse'))).toHaveLength(1);
+    }),
+    RUNS,
+  );
 });

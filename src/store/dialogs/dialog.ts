@@ -3,7 +3,7 @@ import { pagePane } from '../panes/page.ts';
 import { clamp, inside, type Pane, type Size } from '../panes/pane.ts';
 import type { Action, Change, Dashboard, State } from '../state.ts';
 import { fit, type Line, measure, widest, wrap } from '../text/lines.ts';
-import { accent, dim, type Style, type Text } from '../text/style.ts';
+import { accent, dim, type Style, spaces, type Text } from '../text/style.ts';
 import { drawField, type Field, fieldWith, textOf } from './field.ts';
 
 export interface Option {
@@ -40,6 +40,8 @@ export interface Dialog extends Form {
   cursor: number;
 }
 
+const MOST_TYPING_ROWS = 8;
+
 export const open = (form: Form): Change => ({
   dialog: { ...form, field: fieldWith(form.input?.text), cursor: 0 },
   feedback: undefined,
@@ -64,14 +66,7 @@ export function dialogPane(state: State, dialog: Dialog, size: Size): Pane {
   const { intro = [], input } = dialog;
   const { width, height: most } = inside(size);
   const options = optionsOf(state, dialog);
-  const typing: Line[] = input
-    ? [
-        {
-          lead: accent(`${input.label} `),
-          body: drawField(dialog.field, input.placeholder, width - measure(input.label) - 1),
-        },
-      ]
-    : [];
+  const typing = typingRows(dialog, { width, height: clamp(Math.floor(most / 3), 1, MOST_TYPING_ROWS) });
   const count = Math.min(dialog.rows ?? options.length, most - typing.length - (intro.length ? 3 : 0));
   const choices = optionRows(dialog, options, count, width);
   const spaced = count > 0 && !input?.filters && typing.length > 0 && !dialog.submit && most > count + 5;
@@ -91,6 +86,15 @@ export function dialogPane(state: State, dialog: Dialog, size: Size): Pane {
     aside: dialog.aside?.(state),
     hint: page.sight ? 'pgdn shows more' : place,
   };
+}
+
+function typingRows({ input, field }: Dialog, size: Size): Line[] {
+  if (!input) return [];
+  const indent = measure(input.label) + 1;
+  return drawField(field, input.placeholder, { ...size, width: size.width - indent }).map((body, row) => ({
+    lead: row ? spaces(indent) : accent(`${input.label} `),
+    body,
+  }));
 }
 
 function optionRows(dialog: Dialog, options: Option[], count: number, width: number): Line[] {

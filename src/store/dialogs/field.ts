@@ -1,9 +1,10 @@
 import { plainText } from '../../base/text.ts';
+import type { Size } from '../panes/pane.ts';
 import { measure } from '../text/lines.ts';
 import { dim, inverse, type Text } from '../text/style.ts';
 import { graphemesOf } from '../text/width.ts';
 
-/** A line being typed, split at the cursor. */
+/** Text being typed, split at the cursor. */
 export interface Field {
   before: string;
   after: string;
@@ -11,7 +12,8 @@ export interface Field {
 
 const MOST_TEXT = 20_000;
 // More than fits beside the cursor on any screen.
-const NEAR = 400;
+const NEAR = 2000;
+const LONGEST_GRAPHEME = 100;
 
 export const fieldWith = (text = ''): Field => ({ before: text, after: '' });
 
@@ -22,8 +24,8 @@ export const insert = ({ before, after }: Field, text: string): Field => ({
   after,
 });
 
-const last = (text: string): string => graphemesOf(text.slice(-NEAR)).at(-1) ?? '';
-const first = (text: string): string => graphemesOf(text.slice(0, NEAR))[0] ?? '';
+const last = (text: string): string => graphemesOf(text.slice(-LONGEST_GRAPHEME)).at(-1) ?? '';
+const first = (text: string): string => graphemesOf(text.slice(0, LONGEST_GRAPHEME))[0] ?? '';
 const withoutLast = (text: string): string => text.slice(0, text.length - last(text).length);
 
 export const EDITS: { keys: string[]; help: string; edit(field: Field): Field }[] = [
@@ -50,21 +52,42 @@ export const EDITS: { keys: string[]; help: string; edit(field: Field): Field }[
     help: 'Delete the word before.',
     edit: (f) => ({ ...f, before: f.before.slice(0, f.before.trimEnd().lastIndexOf(' ') + 1) }),
   },
+  { keys: ['ctrl+j', 'alt+enter'], help: 'Start a new line.', edit: (f) => insert(f, '\n') },
   { keys: ['ctrl+u'], help: 'Delete all before the cursor.', edit: (f) => ({ ...f, before: '' }) },
 ];
 
-/** One row, scrolled so that the cursor is in sight. */
-export function drawField(field: Field, placeholder: string, width: number): Text {
-  if (!textOf(field)) return [inverse(' '), dim(placeholder)];
-  const shown = (text: string) => text.replaceAll('\n', '↵');
-  const before = graphemesOf(shown(field.before.slice(-NEAR)));
-  let start = before.length;
-  for (let room = width - 4; start > 0 && room > 1; ) room -= measure(before[--start]);
-  const under = first(field.after);
-  return [
-    start > 0 && dim('…'),
-    before.slice(start).join(''),
-    inverse(shown(under) || ' '),
-    shown(field.after.slice(under.length)),
-  ];
+/** The rows around the cursor, broken between words. */
+export function drawField(field: Field, placeholder: string, { width, height }: Size): Text[] {
+  if (!textOf(field)) return [[inverse(' '), dim(placeholder)]];
+  const before = graphemesOf(field.before.slice(-NEAR));
+  // The last cell is for the cursor to stand on.
+  const cells = [...before, ...graphemesOf(field.after.slice(0, NEAR)), ' '];
+  const starts = rowStarts(cells, width);
+  const top = Math.max(0, starts.findLastIndex((start) => start <= before.length) - height + 1);
+  return starts.slice(top, top + height).map((start, row) => {
+    const text = (from: number, to: number) => cells.slice(from, to).join('');
+    const [cursor, end] = [before.length, starts[top + row + 1] ?? cells.length];
+    if (cursor < start || cursor >= end) return text(start, end);
+    return [text(start, cursor), inverse(text(cursor, cursor + 1)), text(cursor + 1, end)];
+  });
+}
+
+function rowStarts(cells: string[], width: number): number[] {
+  const starts = [0];
+  let [used, word, wordWidth] = [0, 0, 0];
+  for (const [index, cell] of cells.entries()) {
+    const columns = measure(cell);
+    if (used + columns > width) {
+      if (wordWidth + columns > width || word === starts.at(-1)) [word, wordWidth] = [index, 0];
+      starts.push(word);
+      used = wordWidth;
+    }
+    used += columns;
+    [word, wordWidth] = /\s/.test(cell) ? [index + 1, 0] : [word, wordWidth + columns];
+    if (cell === '\n') {
+      starts.push(word);
+      used = 0;
+    }
+  }
+  return starts;
 }
