@@ -1,14 +1,7 @@
 import { expect, test } from 'vitest';
-import { card, makeProject, until } from '../support/project.js';
+import { makeProject } from '../support/project.js';
 import { isAlive, noProcessLeft } from './processes.js';
-import { codeOf, crashedHalfWay, HALF_WAY, halfWay, journalSays, ROLES, runToEnd, waitingGate } from './stories.js';
-
-const PAUSED = { exitCode: 3, stdout: expect.stringContaining('Paused, with all work kept') };
-const said = async (command) => {
-  const { exitCode, all } = await command;
-  expect(exitCode, all).toBe(0);
-  return all;
-};
+import { halfWay, PAUSED, ROLES, runToEnd, said } from './stories.js';
 
 test('`pause` lets the worker finish, may be repeated, and `run` goes on with the next stage', async () => {
   const { project, running, worker } = await halfWay();
@@ -21,94 +14,6 @@ test('`pause` lets the worker finish, may be repeated, and `run` goes on with th
 
   await runToEnd(project);
   expect(project.roles).toEqual(ROLES);
-});
-
-test('each way to stop at once ends the worker, says so and keeps its work, and none costs an attempt', async () => {
-  const twice = (pid, signal) => {
-    for (const _ of [1, 2]) if (isAlive(pid)) process.kill(pid, signal);
-  };
-  const ways = {
-    async 'pause --now'(project) {
-      const replies = await Promise.all([1, 2].map(() => said(project.pitwall('pause', '--now'))));
-      expect(replies.join()).toContain('stopping 1 running worker');
-    },
-    async 'Ctrl-C twice'(project, running) {
-      running.kill('SIGINT');
-      await journalSays(project, 'Pausing after 1 running worker');
-      running.kill('SIGINT');
-      expect((await running).stderr).toContain('Press Ctrl-C again');
-    },
-    'SIGTERM to run': (_, running) => twice(running.pid, 'SIGTERM'),
-    'SIGTERM to the engine': (project) => twice(project.enginePid, 'SIGTERM'),
-    'SIGHUP to the engine': (project) => twice(project.enginePid, 'SIGHUP'),
-  };
-  const turns = Object.keys(ways).map((_, at) => ({ write: { [`src/${at}.txt`]: 'part\n' }, waitFor: `stop${at}` }));
-  const project = makeProject({ script: { coder: [...turns, {}] } });
-
-  for (const [at, [way, stop]] of Object.entries(ways).entries()) {
-    const running = project.pitwall('run');
-    await project.reached(`stop${at}`);
-    await stop(project, running);
-    expect(await running, way).toMatchObject(PAUSED);
-    expect((await running).stdout, way).toContain('Paused: stopping 1 running worker, with the work kept.');
-    await noProcessLeft(project);
-  }
-  expect((await runToEnd(project)).stdout).not.toContain('Attempt');
-  expect(codeOf(project)).toEqual([...turns.flatMap(({ write }) => Object.keys(write)), 'src/S1.txt']);
-});
-
-test('a gate is ended by `pause --now` and waited for by `pause`, and a finished one is not run again', async () => {
-  const project = makeProject({ config: { gates: [waitingGate('slow')] } });
-  let running = project.pitwall('run');
-  await project.reached('slow');
-  expect(await said(project.pitwall('pause', '--now'))).toContain('stopping the running gates');
-  expect(await running).toMatchObject(PAUSED);
-  await noProcessLeft(project);
-
-  running = project.pitwall('run');
-  await until(() => project.noted('slow.runs').length === 2);
-  expect(await said(project.pitwall('pause'))).toContain('Pausing after the running gates');
-  project.release('slow');
-  expect(await running).toMatchObject(PAUSED);
-  expect(project.roles).toEqual(['coder']);
-
-  await runToEnd(project);
-  expect(project.noted('slow.runs')).toHaveLength(2);
-  expect(project.roles).toEqual(ROLES);
-});
-
-test('`pause --now` ends a worker whose engine has died, even while the settings are broken', async () => {
-  const { project } = await crashedHalfWay();
-  const settings = project.read('.pitwall/config.yaml');
-  project.write({ '.pitwall/config.yaml': 'gates: [' });
-  expect(await said(project.pitwall('pause', '--now'))).toContain('stopping 1 running worker');
-  await noProcessLeft(project);
-
-  project.write({ '.pitwall/config.yaml': settings });
-  await runToEnd(project);
-  expect(codeOf(project)).toEqual(['src/first.txt', 'src/second.txt']);
-});
-
-test('the work goes on when the terminal hangs up, and another `run` attaches to it', async () => {
-  const { project, running, worker } = await halfWay();
-  running.kill('SIGHUP');
-  expect(await running).toMatchObject({ exitCode: 129, stderr: expect.stringContaining('the work goes on') });
-  expect(isAlive(worker)).toBe(true);
-
-  const attached = project.pitwall('run');
-  attached.stderr.once('data', () => project.release('go'));
-  expect(await attached).toMatchObject({ exitCode: 0, stderr: 'Attached to the engine that is already running.' });
-  expect(project.roles).toEqual(ROLES);
-});
-
-test('`run --detach --until` returns at once, and its engine exits when that step has landed', async () => {
-  const project = makeProject({ cards: [card('S1'), card('S2')], script: HALF_WAY });
-  expect(await said(project.pitwall('run', '--detach', '--until', 'S1'))).toContain('Running in the background');
-  project.release('go');
-  await noProcessLeft(project);
-  expect(project.landed()).toEqual(['Step S1']);
-  expect(project.enginePid).toBeUndefined();
-  expect((await runToEnd(project, '--until', 'S1')).stdout).toBe('S1 is finished, and the run was to stop there.');
 });
 
 test('at a question `run` and its engine exit, while `run --wait` stays for the answer', async () => {

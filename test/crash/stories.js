@@ -53,3 +53,10 @@ export const journalSays = (project, words, times = 1) =>
   until(() => journalOf(project).filter((text) => text.includes(words)).length >= times, `"${words}" in the journal`);
 
 export const codeOf = (project) => project.filesOf().filter((path) => !path.startsWith('.pitwall/'));
+
+export const PAUSED = { exitCode: 3, stdout: expect.stringContaining('Paused, with all work kept') };
+export const said = async (command) => {
+  const { exitCode, all } = await command;
+  expect(exitCode, all).toBe(0);
+  return all;
+};

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { makeProject } from '../support/project.js';
-import { asks, ends, hooks, messageOf, NOTE_GATE, quick, succeeds, uncommitted } from './stories.js';
+import { makeProject } from '../../support/project.js';
+import { asks, ends, hooks, messageOf, NOTE_GATE, quick, succeeds, uncommitted } from '../stories.js';
 
 test("a message is the Coder's, less any trailer, or else is made from the card in the repository's style", async () => {
   const forged = [

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { card, makeProject } from '../support/project.js';
-import { asks, ends, hooks, meanwhile, quick, succeeds, uncommitted } from './stories.js';
+import { card, makeProject } from '../../support/project.js';
+import { asks, ends, hooks, meanwhile, quick, succeeds, uncommitted } from '../stories.js';
 
 const STEPS = '.pitwall/STEPS.md';
 
