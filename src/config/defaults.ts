@@ -10,6 +10,8 @@ export const DEFAULT_LIMITS: Limits = {
   worker: 240 * MINUTE,
   idle: 20 * MINUTE,
   gate: 30 * MINUTE,
+  service: 2 * MINUTE,
+  graph: MINUTE,
 };
 
 export const DEFAULT_TESTS = [

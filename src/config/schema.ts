@@ -1,5 +1,7 @@
 // One settings file. Nothing has a default here, so that the project's file overrides only what it sets.
 import * as z from 'zod';
+import { conventionsSchema } from './conventions.ts';
+import { servicesSchema } from './services.ts';
 import { dollars, duration, flag, listOf, named, oneOf, scalar, section, text, tokens, wholeNumber } from './values.ts';
 
 export const CONFIG_VERSION = 1;
@@ -64,6 +66,9 @@ const settings = z.object({
   landGates: listOf(command),
   tests: globs,
   protected: globs,
+  conventions: conventionsSchema,
+  services: servicesSchema,
+  graph: flag,
   profile: text("a profile's name").transform((name) => name.toLowerCase()),
   lanes: wholeNumber(MAX_LANES),
   branch: scalar('a name that git accepts for a branch', (typed) =>
@@ -76,6 +81,8 @@ const settings = z.object({
     worker: duration.optional(),
     idle: duration.optional(),
     gate: duration.optional(),
+    service: duration.optional(),
+    graph: duration.optional(),
   }),
   budgets: section({ worker: budget.optional(), step: budget.optional(), run: budget.optional() }),
   allow: section({ harnesses: names.optional(), providers: names.optional() }),

@@ -8,6 +8,12 @@ export interface Config {
   landGates: string[];
   tests: string[];
   protected: string[];
+  /** The user's own, then the project's. */
+  conventions: Convention[];
+  /** In the order in which they start. */
+  services: Service[];
+  /** Whether Graphify is used where it is installed. */
+  graph: boolean;
   profile: string;
   lanes: number;
   branch?: string;
@@ -34,6 +40,29 @@ export interface Limits {
   worker: number;
   idle: number;
   gate: number;
+  /** For one service to get ready. */
+  service: number;
+  /** For the code graph to be brought up to date. */
+  graph: number;
+}
+
+/** A rule for every worker, with the parts of it that a program can check. */
+export interface Convention {
+  rule: string;
+  /** Globs for new files, and for files that the branch already has. */
+  neverAdd: string[];
+  neverChange: string[];
+  /** Each is a program's name, then any words that narrow it. */
+  neverRun: string[];
+}
+
+export interface Service {
+  name: string;
+  command: string;
+  /** An address to fetch or a shell command. Without it, the service is ready once its port takes a connection. */
+  ready?: string;
+  /** For gates, workers and services. `$PORT` stands for this service's port. */
+  env: Record<string, string>;
 }
 
 export interface Budget {

@@ -22,6 +22,7 @@ export type Happening = { text: string; step?: string } & (
       usage: Usage;
       ms: number;
     }
+  | { type: 'breach'; run: string }
   | { type: 'gate-started'; command: string; log: string }
   | { type: 'gate'; result: GateResult }
   | { type: 'question'; question: Question }

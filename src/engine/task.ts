@@ -70,7 +70,10 @@ export function siteIn(lane: Lane, step: string, config: Config): Site {
       started: (command, log) =>
         record(project, { type: 'gate-started', step, command, log, text: `Running \`${oneLine(command, 200)}\`.` }),
       ended: (result) => {
-        const text = `\`${oneLine(result.command, 200)}\` ${said[result.status]} (${formatDuration(result.ms)}).`;
+        const what = result.service
+          ? `The service ${result.service} did not get ready`
+          : `\`${oneLine(result.command, 200)}\` ${said[result.status]}`;
+        const text = `${what} (${formatDuration(result.ms)}).`;
         record(project, { type: 'gate', step, result, text });
       },
       notice: (text) => notice({ project, step }, text),

@@ -15,6 +15,8 @@ export interface Adapter {
   steerable?: boolean;
   /** Its output does not show whether a model is behind it. */
   opaque?: boolean;
+  /** It refuses a command that a convention forbids, so none needs flagging. */
+  keepsConventions?: boolean;
   /** A fresh translator for one reading of a run's output, which may start in the middle. */
   translator(request: RunRequest): Translator;
   /** Removes what the harness, or `launch`, leaves behind. Safe to repeat. */

@@ -1,5 +1,5 @@
 import type { Slot } from '../config/slot.ts';
-import type { OwnHarness, Provider, Writes } from '../config/types.ts';
+import type { Convention, OwnHarness, Provider, Writes } from '../config/types.ts';
 
 /** All that a run needs. It is saved in the run's folder, so it holds no secret. */
 export interface RunRequest {
@@ -13,6 +13,11 @@ export interface RunRequest {
   writes: Writes;
   /** Globs for a role that writes `tests` or `docs`, relative to `cwd`. Main checks the scope again afterwards. */
   writable?: string[];
+  conventions?: Convention[];
+  /** Whether services were started for it. */
+  served?: boolean;
+  /** Whether the code graph in `GRAPHIFY_OUT` is of what it starts on. */
+  graph?: boolean;
   /** Added to the engine's own environment. */
   env: Record<string, string>;
   /** The user's definition, if the slot names a harness of their own. */

@@ -22,6 +22,11 @@ export const runFiles = (dir: string) => ({
   ending: join(dir, 'ending.json'),
   exit: join(dir, 'exit'),
   report: join(dir, 'report.json'),
+  artifacts: join(dir, 'artifacts'),
+  /** Written once they are all there. */
+  artifactList: join(dir, 'artifacts.json'),
+  /** The logs of the services that run beside it. */
+  services: join(dir, 'services'),
 });
 
 export function readRequest(dir: string): RunRequest | undefined {

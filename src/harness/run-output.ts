@@ -2,6 +2,7 @@ import { type Outcome, type Usage, usageSchema } from '../base/contract.ts';
 import { LineTail } from '../base/line-tail.ts';
 import type { Adapter, Translator } from './adapter.ts';
 import type { WorkerEvent } from './events.ts';
+import { type Breach, breachesIn, describeBreach } from './forbidden-commands.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
 import { readEnd, runFiles, sizeOf } from './run-files.ts';
@@ -9,6 +10,7 @@ import { redact } from './secrets.ts';
 
 const STDOUT_END_BYTES = 2 * 1024 * 1024;
 const STDERR_END_BYTES = 64 * 1024;
+const MAX_FLAGGED = 5;
 
 interface Stream {
   tail: LineTail;
@@ -25,6 +27,8 @@ export class RunOutput {
   outcome: Outcome | undefined;
   /** What the harness said of the retry that it is in, if it is in one. */
   retry: string | undefined;
+  /** The first few commands that it used against a convention. */
+  readonly flagged: Breach[] = [];
   readonly skippedBytes: number = 0;
   readonly adapter: Adapter;
   readonly #translator: Translator;
@@ -32,7 +36,7 @@ export class RunOutput {
 
   constructor(
     readonly dir: string,
-    request: RunRequest,
+    private readonly request: RunRequest,
     { lastBytes = Number.POSITIVE_INFINITY, toShow = false }: { lastBytes?: number; toShow?: boolean } = {},
   ) {
     this.adapter = adapterOf(request.slot, request.own);
@@ -92,11 +96,20 @@ export class RunOutput {
       for (const output of stream.translate(line)) {
         if (output.type === 'outcome') this.#settle(output.outcome);
         else if (output.type === 'new-turn') this.outcome = undefined;
-        else events.push(this.#note(output));
+        else events.push(this.#note(output), ...this.#flag(output));
       }
     } catch {
       // A torn line, or an event of a shape that a newer harness writes. What matters is whether a result comes.
     }
+  }
+
+  #flag(event: WorkerEvent): WorkerEvent[] {
+    if (event.type !== 'tool' || event.kind !== 'shell' || this.adapter.keepsConventions) return [];
+    return breachesIn(event.detail, this.request.conventions).map((breach) => {
+      const isNew = !this.flagged.some(({ command }) => command === breach.command);
+      if (isNew && this.flagged.length < MAX_FLAGGED) this.flagged.push(breach);
+      return { type: 'notice', text: `Flagged: ${describeBreach(breach)}` };
+    });
   }
 
   #settle(outcome: Outcome): void {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Outcome, Usage } from '../base/contract.ts';
 import { crashed, failed } from './failures.ts';
+import type { Breach } from './forbidden-commands.ts';
 import { endRun } from './processes.ts';
 import { noResult } from './result.ts';
 import { readJson, readRequest, runFiles, writeJson } from './run-files.ts';
@@ -14,6 +15,8 @@ export interface RunReport {
   outcome: Outcome;
   usage: Usage;
   ms: number;
+  /** Absent if there are none. */
+  flagged?: Breach[];
 }
 
 /**
@@ -50,7 +53,8 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
 
   const claim = claimOf(dir);
   const ms = claim ? Math.max(0, Math.round(lastActivityOf(dir) - claim.at)) : 0;
-  const report = { outcome: redactOutcome(outcomeOf(output)), usage: output.usage, ms };
+  const { usage, flagged } = output;
+  const report = { outcome: redactOutcome(outcomeOf(output)), usage, ms, ...(flagged.length > 0 && { flagged }) };
   await Promise.all([files.stdout, files.stderr].map(redactFile));
   writeJson(files.usage, report.usage);
   writeJson(files.report, report);

@@ -58,7 +58,7 @@ export class Lane {
 
   constructor(
     readonly project: Project,
-    number: number,
+    readonly number: number,
   ) {
     this.home = join(project.evidenceDir, 'lanes', String(number));
     this.dir = join(this.home, `lane-${number}`);

@@ -36,6 +36,8 @@ const candidateSchema = z.object({
 
 const gateResultSchema = z.object({
   command: z.string(),
+  /** Set if the command is that of a service which did not get ready. */
+  service: z.string().optional(),
   status: z.enum(['green', 'flaky', 'red', 'timeout', 'unusable']),
   ms: z.number(),
   log: z.string(),
@@ -43,8 +45,8 @@ const gateResultSchema = z.object({
   excerpt: z.string().optional(),
 });
 
-/** Where Main found the ref: in the diff, elsewhere in the candidate, among the gates, or only in what was set aside. */
-const proofSchema = evidenceSchema.extend({ found: z.enum(['diff', 'tree', 'gate', 'aside']) });
+/** Where Main found the ref: in the diff, elsewhere in the candidate, among the gates or artifacts, or only set aside. */
+const proofSchema = evidenceSchema.extend({ found: z.enum(['diff', 'tree', 'gate', 'artifact', 'aside']) });
 
 /** A pass. Other verdicts become findings and facts. */
 const handoffSchema = z.object({
@@ -116,6 +118,8 @@ const jobSchema = z.object({
   /** Results for one tree. */
   gates: z.object({ tree: hash, results: list(gateResultSchema) }).optional(),
   setAside: list(z.object({ run: z.string(), role: z.string(), paths: names })),
+  /** What workers did against a convention: a command that they used, or a file that was set aside. */
+  breaches: list(z.object({ role: z.string(), kind: z.enum(['command', 'file']), what: z.string(), rule: z.string() })),
   /** The candidate with the last writer's out-of-scope changes, until it is known whether they are needed. */
   wider: z
     .object({ role: z.string(), paths: names, candidate: candidateSchema, gates: list(gateResultSchema) })
@@ -167,6 +171,7 @@ const questionSchema = z.object({
     'empty-change',
     'scope',
     'gate',
+    'service',
     'landing',
     'card',
     'repository',

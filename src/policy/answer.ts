@@ -3,7 +3,7 @@ import { listOf, oneLine, plainText } from '../base/text.ts';
 import { MAIN, slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import { newJob, type Question } from '../memory/state.ts';
-import { addFact, sendBack } from './attempts.ts';
+import { addFact, lastApproach, sendBack } from './attempts.ts';
 import { runBudgetReached, stepBudgetReached } from './budget.ts';
 import { emptyCandidate, replaceCandidate } from './candidate.ts';
 import { cardOf, type Files, jobOf, titleOf, union, type Work, workOf } from './files.ts';
@@ -102,6 +102,15 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
   'gate retry': ({ job }) => Object.assign(job, { gates: undefined, catchUp: true }),
   'gate repair': ({ job }) => {
     for (const result of job.gates?.results ?? []) if (result.status === 'unusable') result.status = 'red';
+  },
+  'service retry': ({ job }) => Object.assign(job, { catchUp: job.kind === 'step' }),
+  'service repair': (work, { text }) => {
+    addFact(work, {
+      ...lastApproach(work),
+      observed: text,
+      why: 'the Human made it part of the step to mend a service',
+    });
+    sendBack(work);
   },
   'landing retry': ({ job }) => Object.assign(job, { reformats: 0 }),
   'budget continue': (work) => {

@@ -53,12 +53,12 @@ export function lastApproach({ job, card, config }: Work): Pick<Fact, 'role' | '
 
 export const isStuck = ({ failures }: Work['job']): boolean => new Set(failures).size < failures.length;
 
-/** Timings, addresses and temporary names differ between two runs of one failure. */
+/** Timings, addresses, services' ports and temporary names differ between two runs of one failure. */
 const withoutNoise = (text: string): string =>
   text
     .toLowerCase()
     .replace(
-      /\d+(\.\d+)? ?(ms|s|sec|seconds)\b|duration\S*:? [\d.]+|\d+:\d\d:\d\d\S*|\b(0x)?[0-9a-f]{7,}\b|\/(tmp|var)\/\S+/g,
+      /\d+(\.\d+)? ?(ms|s|sec|seconds)\b|duration\S*:? [\d.]+|\d+:\d\d:\d\d\S*|\b(0x)?[0-9a-f]{7,}\b|\/(tmp|var)\/\S+|\b[23]\d{4}\b/g,
       '#',
     )
     .replace(/\s+/g, ' ');

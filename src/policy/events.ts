@@ -13,6 +13,8 @@ export interface Inspection {
   setAside: string[];
   /** The part of `setAside` that was tracked before the run. */
   tampered: string[];
+  /** The part that a convention forbids. */
+  broken?: { path: string; rule: string }[];
   wider?: { paths: string[]; candidate: Candidate };
   proofs: Proof[];
   /** Why a ref did not check out, by item. */
@@ -27,6 +29,7 @@ export interface RunEnded {
   outcome: Outcome;
   usage: Usage;
   ms: number;
+  flagged?: { command: string; rule: string }[];
   inspection: Inspection;
   /** The Coder's message, made safe. */
   message?: string;

@@ -19,11 +19,16 @@ export function gateMove(
   const { tree, flaws, files } = job.candidate;
   const claimed = standingHandoffs(job, card).some(({ role }) => role === lastApproach(work).role);
   if (flaws.length > 0 && claimed) return apply({ type: 'flawed' }, `${flaws[0]}, so ${job.id} goes back.`);
+  const groundwork = [config.setup, ...config.services.map(({ command }) => command)];
   const failed = resultsOf(job).find(
-    (result) => !isGreen(result) && [...gatesToLand(card, config), config.setup].includes(result.command),
+    (result) => !isGreen(result) && [...gatesToLand(card, config), ...groundwork].includes(result.command),
   );
   if (failed)
-    return failureMove(work, failed, failed.command === config.setup ? commands : union(commands, [failed.command]));
+    return failureMove(
+      work,
+      failed,
+      groundwork.includes(failed.command) ? commands : union(commands, [failed.command]),
+    );
   const missing = notYetGreen(job, commands);
   if (missing.length > 0) {
     const which = beforeLanding
@@ -51,13 +56,13 @@ function failureMove({ job, config }: Work, failed: GateResult, commands: string
     const text = `${The(titleOf(config, wider.role))} changed ${listOf(wider.paths)}, outside its scope. ${command} fails without that and passes with it. Widen the scope?`;
     return asking({ kind: 'scope', role: wider.role, text }, `${job.id} needs changes outside its scope.`);
   }
-  if (failed.status === 'unusable') {
+  if (failed.status === 'unusable' && !failed.service) {
     const text = `${command} cannot judge ${job.id}: it does not start or does not end, with the change or without. If it needs installed tools, set \`setup\`.\n${excerptOf(failed, 1200)}`;
     return asking({ kind: 'gate', text }, `${command} cannot be used.`);
   }
   return apply(
     { type: 'gate-failed', result: failed },
-    `${command} ${failed.status === 'timeout' ? 'timed out' : 'is red'} on ${shortHash(job.candidate.tree)}.`,
+    `${failed.service ? `The service ${failed.service} does not get ready` : `${command} ${failed.status === 'timeout' ? 'timed out' : 'is red'}`} on ${shortHash(job.candidate.tree)}.`,
   );
 }
 

@@ -22,7 +22,8 @@ export function onPrepared(work: Work, { base, tree, results }: EventOf<'prepare
     job.gates = { tree, results };
     return;
   }
-  const text = `\`${failed.command}\` fails on ${job.branch} before any work, in a fresh worktree. Nothing has been spent.\n${excerptOf(failed, 1200)}`;
+  const what = failed.service ? `The service ${failed.service} does not get ready` : `\`${failed.command}\` fails`;
+  const text = `${what} on ${job.branch} before any work, in a fresh worktree. Nothing has been spent.\n${excerptOf(failed, 1200)}`;
   ask(state, job.id, now, { kind: 'baseline', text });
 }
 
@@ -43,7 +44,9 @@ export function onGateFailed(work: Work, { result }: EventOf<'gate-failed'>): vo
   const { job, card, config } = work;
   const repairer = repairerOf(profileOf(config, card, job));
   const counted = !standingHandoffs(job, card).some(({ role }) => role === repairer);
-  const why = `\`${oneLine(result.command, 200)}\` ${result.status === 'timeout' ? 'timed out' : 'was red'}`;
+  const why = result.service
+    ? `the service ${result.service} did not get ready`
+    : `\`${oneLine(result.command, 200)}\` ${result.status === 'timeout' ? 'timed out' : 'was red'}`;
   const fact = { ...lastApproach(work), observed: excerptOf(result, 3500), why };
   job.protectedTests = union(job.protectedTests, job.newTests);
   job.newTests = [];

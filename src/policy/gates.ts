@@ -24,7 +24,14 @@ export const notYetGreen = (job: Job, commands: string[]): string[] =>
 
 /** A candidate is measured again when this changes. */
 export const rulesDigest = (card: Card, config: Config): string =>
-  digestOf([card.targets, config.tests, config.protected, config.setup, gatesToLand(card, config)]);
+  digestOf([
+    card.targets,
+    config.tests,
+    config.protected,
+    config.setup,
+    gatesToLand(card, config),
+    ...config.conventions,
+  ]);
 
 export const excerptOf = ({ excerpt = '', log }: GateResult, limit: number): string =>
   `${clip(excerpt, limit)}\nFull log: ${log}`.trim();

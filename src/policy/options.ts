@@ -39,6 +39,7 @@ const WORDINGS: Record<Question['kind'], Wording> = {
   ],
   scope: ['The change needs a wider scope', { refuse: 'Keep the scope and send it back' }],
   gate: ['A gate cannot run', { retry: 'Run it again', repair: 'Make it part of the step to mend this' }],
+  service: ['A service is not ready', { retry: 'Start it again', repair: 'Make it part of the step to mend this' }],
   landing: ['The step cannot land', {}],
   card: [
     'The card changed in flight',

@@ -37,5 +37,6 @@ function whyReviewIsNeeded(config: Config, card: Card, job: Job | undefined): st
   if (!hasCommand) return 'it has no command gate';
   if (card.targets.length === 0) return 'it has no target list';
   if (check) return `a check may have been weakened (${check.path})`;
+  if (job?.breaches.some(({ kind }) => kind === 'command')) return 'a command was used against a convention';
   return blast && `it has blast radius (${blast.kind}: ${blast.path})`;
 }

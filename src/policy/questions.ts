@@ -25,6 +25,7 @@ export const KINDS: Record<Question['kind'], Kind> = {
   'empty-change': { options: ['retry', 'accept', ...LEAVE], freesLane: true },
   scope: { options: ['widen', 'refuse', ...LEAVE], freesLane: true },
   gate: { options: ['retry', 'repair', ...LEAVE], freesLane: true },
+  service: { options: ['retry', 'repair', ...LEAVE], freesLane: true, rechecked: true },
   landing: { options: ['retry', ...LEAVE], rechecked: true },
   card: { options: ['continue', 'drop'] },
   repository: { options: ['restore', 'keep'] },

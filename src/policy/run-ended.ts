@@ -3,6 +3,7 @@ import { listOf, oneLine, The, the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
 import type { Run } from '../memory/state.ts';
 import { addFact, sendBack } from './attempts.ts';
+import { noteBreaches } from './breaches.ts';
 import { addSpent, spentOn, workerBudgetReached } from './budget.ts';
 import { replaceCandidate } from './candidate.ts';
 import type { Inspection, RunEnded } from './events.ts';
@@ -30,6 +31,7 @@ export function onRunEnded(work: Work, event: RunEnded): void {
   state.spent = addSpent(state.spent, spent);
   keepWork(work, run, role, inspection);
   askAboutSettings(work, role, inspection);
+  noteBreaches(job, role.name, event);
 
   if (outcome.kind === 'failure') {
     if (isCostlyHabit(work, outcome.failure, spent)) askAboutCostlyFailures(work, role, outcome.failure);

@@ -1,17 +1,27 @@
 import { posix } from 'node:path';
 import type { WorkerResult } from '../base/contract.ts';
+import { runDir } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
+import { ARTIFACTS_FOLDER } from '../harness/artifacts.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { fromProject } from '../lanes/repository.ts';
 import { changesBetween, readFromTree } from '../lanes/trees.ts';
-import type { Proof } from '../memory/state.ts';
+import type { Proof, Run } from '../memory/state.ts';
 import type { Inspection } from '../policy/events.ts';
 import type { Work } from '../policy/files.ts';
+import { artifactName, readArtifact } from './artifacts.ts';
 import { isMemory } from './scope.ts';
 
 interface Place {
   path: string;
   line?: number;
+}
+
+interface ArtifactRef {
+  found?: 'artifact';
+  /** In the one form in which it is stored. */
+  ref?: string;
+  why?: string;
 }
 
 export interface Trees {
@@ -24,17 +34,18 @@ export interface Trees {
 
 const WITH_LINE = /^(.+?)(?::|#L)(\d+)(?:[-–]L?\d+|:\d+)?$/;
 const MAX_REFS_PER_ID = 5;
+const NO_SUCH_LINE = 'names a line that the file does not have';
 
-/** Checks that each ref names a real file and line, or a command gate. Whether it proves its item is for a reviewer. */
+/** Checks that each ref names a real file and line, an artifact or a command gate. Whether it proves its item is for a reviewer. */
 export async function checkEvidence(
   work: Work,
   lane: Lane,
-  ids: string[],
+  run: Run,
   evidence: WorkerResult['evidence'],
   trees: Trees,
 ): Promise<Pick<Inspection, 'proofs' | 'badRefs'>> {
   const { project } = lane;
-  const asked = ids.flatMap((id) =>
+  const asked = run.proves.flatMap((id) =>
     evidence
       .filter((each) => each.id.trim() === id)
       .slice(0, MAX_REFS_PER_ID)
@@ -63,7 +74,7 @@ export async function checkEvidence(
   };
   const whyNot = (places: Place[]): string => {
     if (places.some(({ path }) => trees.setAside.includes(path))) return 'was set aside';
-    if (places.some(({ path }) => now.has(path))) return 'names a line that the file does not have';
+    if (places.some(({ path }) => now.has(path))) return NO_SUCH_LINE;
     return 'is neither a file that would land nor a command gate';
   };
   // No step closes unless every command gate is green, so a writer may cite one that has yet to run.
@@ -71,18 +82,35 @@ export async function checkEvidence(
 
   for (const { id, ref, note } of asked) {
     const places = placesOf(lane, ref);
-    const found = gates.includes(ref.trim()) ? 'gate' : places.map(find).find(Boolean);
-    const shown = oneLine(ref.replace(`${lane.cwd}/`, ''), 200);
+    const artifact = artifactAt(runDir(project, run.id), places);
+    const found = gates.includes(ref.trim()) ? 'gate' : (artifact?.found ?? places.map(find).find(Boolean));
+    const shown = oneLine(artifact?.ref ?? ref.replace(`${lane.cwd}/`, ''), 200);
 
     if (found) checked.proofs.push({ id, ref: shown, note: oneLine(note, 300), found });
-    else checked.badRefs.push({ id, why: `"${shown}" ${whyNot(places)}` });
+    else checked.badRefs.push({ id, why: `"${shown}" ${artifact?.why ?? whyNot(places)}` });
   }
   return checked;
 }
 
+/** Nothing, unless the ref points into the artifacts' folder. */
+function artifactAt(runFolder: string, places: Place[]): ArtifactRef | undefined {
+  const readings = places.flatMap(({ path, line }): ArtifactRef | [] => {
+    const name = artifactName(path);
+    if (name === undefined) return [];
+    const read = readArtifact(runFolder, name);
+    if ('why' in read) return read;
+    if (!holds(new Map([[path, read.text]]), { path, line })) return { why: NO_SUCH_LINE };
+    return { found: 'artifact' as const, ref: line ? `${path}:${line}` : path };
+  });
+  return readings.find((reading) => 'found' in reading) ?? readings[0];
+}
+
 /** The ways to read a ref: with a line or as a name that holds a colon; from the project's folder or the repository's. */
 function placesOf(lane: Lane, written: string): Place[] {
-  const ref = written.trim().replace(/^`(.*)`$/, '$1');
+  const ref = written
+    .trim()
+    .replace(/^`(.*)`$/, '$1')
+    .replace(/^\$\{?PITWALL_ARTIFACTS\}?/, ARTIFACTS_FOLDER);
   const [, name, line] = WITH_LINE.exec(ref) ?? [];
   const readings = [...(name ? [{ path: name, line: Number(line) }] : []), { path: ref }];
   return readings

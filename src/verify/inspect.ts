@@ -24,7 +24,8 @@ export async function inspect(
   const { project } = lane;
   const role = roleOf(config, run.role);
   const changes = await changesBetween(project, job.candidate.tree, snapshot);
-  const scope = scopeOf(work, role, lane, pathsOf(changes));
+  const whole = changes.length > 0 ? await changesBetween(project, job.base, snapshot) : [];
+  const scope = scopeOf(work, role, lane, pathsOf(changes), whole);
   const allowed = changes.filter(({ path }) => scope.allows(path));
   const strays = changes.filter(({ path }) => !scope.allows(path));
   const wanted = strays.filter(
@@ -45,8 +46,11 @@ export async function inspect(
     changed: pathsOf(allowed),
     written: pathsOf(allowed.filter(({ status }) => status !== 'deleted')),
     setAside: pathsOf(strays),
+    broken: pathsOf(strays).flatMap((path) =>
+      scope.broken.has(path) ? { path, rule: scope.broken.get(path) ?? '' } : [],
+    ),
     tampered: pathsOf(strays.filter(({ status }) => status !== 'added')),
-    ...(await checkEvidence(work, lane, run.proves, evidence, {
+    ...(await checkEvidence(work, lane, run, evidence, {
       candidate: candidate.tree,
       wider: wider?.candidate.tree,
       setAside: pathsOf(strays),
@@ -60,7 +64,7 @@ export async function rescope(work: Work, lane: Lane): Promise<{ candidate: Cand
   const { project } = lane;
   const changes = await changesBetween(project, job.base, job.candidate.tree);
   const scopes = profileOf(config, card, job).stages.map(({ role }) =>
-    scopeOf(work, roleOf(config, role), lane, pathsOf(changes)),
+    scopeOf(work, roleOf(config, role), lane, pathsOf(changes), changes),
   );
   const allows = ({ path }: Change) => scopes.some((scope) => scope.allows(path));
   const tree = changes.every(allows) ? job.candidate.tree : await graft(project, job.base, changes.filter(allows));

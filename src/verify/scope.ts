@@ -1,16 +1,20 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
-import type { Role } from '../config/types.ts';
+import type { Convention, Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
+import type { Change } from '../lanes/trees.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
 import type { Work } from '../policy/files.ts';
+import { isInArtifacts } from './artifacts.ts';
 import { type Matcher, manifestOf, matcherOf } from './paths.ts';
 
 export interface Scope {
   allows: Matcher;
   /** Not even the Human's yes to a wider scope would let this through. */
   forbids: Matcher;
+  /** The convention that a change breaks, by its path. */
+  broken: Map<string, string>;
 }
 
 const DOCS = ['**/*.{md,mdx,rst,adoc}', 'docs/**', 'doc/**'];
@@ -26,8 +30,11 @@ export function writablePaths({ card, config, job }: Work, { writes }: Role): st
   }[writes];
 }
 
-/** `changed` are the paths to be judged, since a workspace's lockfile goes with the manifests among them. */
-export function scopeOf(work: Work, role: Role, lane: Lane, changed: string[]): Scope {
+/**
+ * `changed` are the paths to be judged, since a workspace's lockfile goes with the manifests among them. `whole` is the
+ * change from the base, which tells a new file from one that the branch has.
+ */
+export function scopeOf(work: Work, role: Role, lane: Lane, changed: string[], whole: Change[]): Scope {
   const { job, config } = work;
   const exists: Matcher = (path) => [lane.cwd, lane.project.dir].some((folder) => existsSync(join(folder, path)));
   const isProtected = matcherOf(config.protected, exists);
@@ -35,7 +42,9 @@ export function scopeOf(work: Work, role: Role, lane: Lane, changed: string[]): 
   const isHeldTest: Matcher = (path) =>
     role.writes === 'targets' && job.protectedTests.includes(path) && !job.conflicts.includes(path);
   const isAnyMemory = memoryMatcher(lane.project);
-  const forbids: Matcher = (path) => isAnyMemory(path) || isProtected(path) || isHeldTest(path);
+  const broken = brokenRules(config.conventions, whole, exists);
+  const forbids: Matcher = (path) =>
+    isAnyMemory(path) || isInArtifacts(path) || isProtected(path) || isHeldTest(path) || broken.has(path);
   const followsManifest: Matcher = (path) => {
     const manifest = manifestOf(path);
     if (!manifest || role.writes !== 'targets') return false;
@@ -46,7 +55,17 @@ export function scopeOf(work: Work, role: Role, lane: Lane, changed: string[]): 
       (each) => isWritable(each) && !forbids(each),
     );
   };
-  return { forbids, allows: (path) => !forbids(path) && (isWritable(path) || followsManifest(path)) };
+  return { forbids, broken, allows: (path) => !forbids(path) && (isWritable(path) || followsManifest(path)) };
+}
+
+function brokenRules(conventions: Convention[], changes: Change[], exists: Matcher): Map<string, string> {
+  const broken = conventions.flatMap(({ rule, neverAdd, neverChange }) => {
+    const [isNeverAdded, isNeverChanged] = [matcherOf(neverAdd, exists), matcherOf(neverChange, exists)];
+    return changes
+      .filter(({ path, status }) => (status === 'added' ? isNeverAdded : isNeverChanged)(path))
+      .map(({ path }) => [path, rule] as const);
+  });
+  return new Map(broken);
 }
 
 export const isMemory: Matcher = (path) => path.toLowerCase().split('/').includes(MEMORY_FOLDER);

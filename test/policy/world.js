@@ -42,6 +42,8 @@ export class World {
       landGates: ['slow'],
       tests: [],
       protected: [],
+      conventions: [],
+      services: [],
       lanes: 1,
       allow: {},
       limits: DEFAULT_LIMITS,

@@ -79,7 +79,11 @@ export function makeProject({
   writeFiles(sandbox, {
     'calls.jsonl': '',
     'home/.gitconfig': '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n',
-    'home/.config/pitwall/config.yaml': stringify({ ...user, harnesses: { ...harnesses, ...user.harnesses } }),
+    'home/.config/pitwall/config.yaml': stringify({
+      graph: false,
+      ...user,
+      harnesses: { ...harnesses, ...user.harnesses },
+    }),
   });
   project.script(script);
   project.write({

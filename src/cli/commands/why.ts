@@ -1,6 +1,6 @@
 import { EXIT } from '../../base/errors.ts';
 import { shortHash } from '../../base/format.ts';
-import type { Project } from '../../base/project.ts';
+import { type Project, runDir } from '../../base/project.ts';
 import { listOf, the } from '../../base/text.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
@@ -9,12 +9,14 @@ import { readStepRecord } from '../../engine/step-record.ts';
 import { commitOfStep } from '../../lanes/history.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { Job } from '../../memory/state.ts';
+import { tellBreach } from '../../policy/breaches.ts';
 import { closingFaults } from '../../policy/closing.ts';
 import { decide } from '../../policy/decide.ts';
 import { cardOf, type Files, jobOf, titleOf } from '../../policy/files.ts';
 import { findCard } from '../../policy/lookup.ts';
 import { profileOf } from '../../policy/profile.ts';
 import { unmetDependencies } from '../../policy/schedule.ts';
+import { whereIs } from '../../verify/artifacts.ts';
 import type { Command } from '../command.ts';
 import { describeQuestion, quoted } from '../print.ts';
 
@@ -45,7 +47,7 @@ async function explain(project: Project, files: Files, card: Card): Promise<stri
     const next = decide(files, now).find(({ step }) => step === card.id)?.reason ?? '';
     return [
       next,
-      ...history(files, card, job),
+      ...history(project, files, card, job),
       ...(faults.length > 0 ? [`It cannot close yet: ${faults.join('; ')}.`] : []),
     ];
   }
@@ -59,20 +61,21 @@ async function explain(project: Project, files: Files, card: Card): Promise<stri
   if (!commit) return ['It is marked done in STEPS.md, and no commit of it by Pitwall was found.'];
   return [
     `It landed as ${shortHash(commit)}.`,
-    ...(record ? history(files, card, record.job) : ['Its logs have been pruned.']),
+    ...(record ? history(project, files, card, record.job) : ['Its logs have been pruned.']),
   ];
 }
 
-function history({ config }: Files, card: Card, job: Job): string[] {
+function history(project: Project, { config }: Files, card: Card, job: Job): string[] {
   const { name, stages, escalated } = profileOf(config, card, job);
   return [
     `Profile: ${name} (${stages.map(({ role }) => titleOf(config, role)).join(' → ')})${escalated ? `, because ${escalated}` : ''}.`,
     ...job.facts.map(({ why, observed }) => `Earlier, ${why}:\n${quoted(observed, '  │ ')}`),
-    ...job.handoffs.flatMap(({ role, summary, evidence }) => [
+    ...job.handoffs.flatMap(({ run, role, summary, evidence }) => [
       `${titleOf(config, role)} passed it: ${summary}`,
-      ...evidence.map(({ id, ref }) => `  ${id}  ${ref}`),
+      ...evidence.map((proof) => `  ${proof.id}  ${whereIs(runDir(project, run), proof)}`),
     ]),
     ...(job.gates?.results ?? []).map(({ command, status }) => `\`${command}\`: ${status}.`),
+    ...job.breaches.map((breach) => tellBreach(config, breach)),
     ...job.setAside.map(({ role, paths }) => `Set aside from ${the(titleOf(config, role))}: ${listOf(paths)}.`),
   ];
 }

@@ -14,6 +14,8 @@ export interface Background {
   /** A long one is left in the run's folder, since some harnesses give a read-only role no git. */
   diff: { text: string } | { file: string };
   subjects: string[];
+  /** Conventions, services and the like, as sections. Every kind of assignment has them. */
+  surroundings?: string;
 }
 
 const MAX_INLINE_DIFF = 24_000;

@@ -19,7 +19,7 @@ export function writeAssignment(
   work: Work,
   role: Role,
   proves: string[],
-  { decisions, diff, subjects }: Background,
+  { decisions, diff, subjects, surroundings }: Background,
 ): string {
   const { plan, card, job } = work;
   const refusal = role.output === 'message' && job.message.refusal;
@@ -34,6 +34,7 @@ export function writeAssignment(
     changeSoFar(work, role, diff),
     earlierAttempts(work, role),
     section('The refusal', refusal && fenced(refusal)),
+    surroundings,
     section('Bounds', bounds(work, role)),
     section('Prove', role.output === 'result' && toProve(work, role, proves)),
     section('Result', resultForm(role, subjects)),

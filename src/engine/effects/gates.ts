@@ -1,4 +1,5 @@
 import type { Effect } from '../../policy/actions.ts';
+import { questionAboutService } from '../../policy/services.ts';
 import { runGates } from '../../verify/gates.ts';
 import { currentWork, type Done, siteOf, type Task } from '../task.ts';
 import { catchUp, hasBranchMoved } from './candidate.ts';
@@ -13,7 +14,7 @@ export async function gates(task: Task, { commands, beforeLanding }: Effect & { 
     { base, tree: candidate.tree, changed: candidate.files > 0 },
     commands,
   );
-  return { type: 'gated', tree: candidate.tree, results };
+  return questionAboutService(work.job, results[0]) ?? { type: 'gated', tree: candidate.tree, results };
 }
 
 export async function tryWider(task: Task, { commands }: Effect & { type: 'try-wider' }): Done {

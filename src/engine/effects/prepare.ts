@@ -23,7 +23,8 @@ export async function prepare(task: Task): Done {
   const base = await tipOf(project, job.branch);
   const tree = await treeOf(project, base);
   const known = state.landed !== undefined && (await sameCode(project, state.landed, base));
-  const results = await runGates(site, { base, tree, changed: false }, known ? [] : config.gates);
+  const due = known ? { ...config, gates: [], services: [] } : config;
+  const results = await runGates({ ...site, config: due }, { base, tree, changed: false }, due.gates);
   const broken = known || !results.every(isGreen) ? [] : await brokenHooks(site, base, card);
   return { type: 'prepared', base, tree, results: [...results, ...broken] };
 }

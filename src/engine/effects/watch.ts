@@ -6,7 +6,7 @@ import { describeSlot } from '../../config/slot.ts';
 import type { Role } from '../../config/types.ts';
 import { readRequest } from '../../harness/run-files.ts';
 import { type RunReport, superviseRun } from '../../harness/supervise.ts';
-import { claimOf } from '../../harness/wrapper.ts';
+import { claimOf, forbidStart } from '../../harness/wrapper.ts';
 import type { Lane } from '../../lanes/lane.ts';
 import { keptRef } from '../../lanes/refs.ts';
 import { commitOf, treeOf } from '../../lanes/repository.ts';
@@ -24,11 +24,14 @@ import { record } from '../journal.ts';
 import { keepCandidate, keepSnapshot } from '../kept.ts';
 import { reviewShared } from '../shared-changes.ts';
 import { currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
+import { clearAway, followUp } from './surround.ts';
 
 /** Starts a recorded run or adopts it, waits for its end, and inspects what it left. The lane is not changed. */
 export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Done {
   const { project } = task;
   const adopted = run.startedAt < task.engineStartedAt;
+  // Its services went with the engine that started them.
+  if (adopted && readRequest(runDir(project, run.id))?.served) forbidStart(runDir(project, run.id));
   recordStart(task, run);
   const { report, stopped } = await supervise(task, run, (usage) => mustStop(task, run, usage));
   const work = currentWork(task);
@@ -55,7 +58,8 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   recordEnd(task, run, role, { ...report, outcome });
   if (setAside.length > 0) notice(task, `Set aside, as outside ${the(role.title)}'s scope: ${listOf(setAside)}.`);
   const message = result?.commit ? safeMessage(result.commit) : undefined;
-  return { type: 'run-ended', run: run.id, ...report, outcome, inspection: { ...inspection, settings }, message };
+  const ended = { run: run.id, ...report, outcome, inspection: { ...inspection, settings }, message };
+  return followUp(task, work, run, { type: 'run-ended', ...ended });
 }
 
 export async function supervise(
@@ -75,6 +79,7 @@ export async function supervise(
     },
     onAnswered: () => task.emit({ type: 'model-answered' }),
   });
+  await clearAway(task, run, report);
   // The report may be from an earlier watch, which could not record its end.
   const stopped = stoppedAfter !== undefined || stopNow(report.usage);
   // A stopped worker may have been silent for long, and a time budget must see that time.

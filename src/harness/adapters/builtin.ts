@@ -17,6 +17,7 @@ interface Listing {
 
 export const builtin: Adapter = {
   ...nativeProtocol,
+  keepsConventions: true,
   launch: (_, dir) => ({ argv: [...programCommand('worker'), runFiles(dir).request] }),
 
   async inspect({ model }, { providers }) {

@@ -6,6 +6,7 @@ import type { Adapter, Translator } from '../adapter.ts';
 import type { WorkerOutput } from '../builtin/protocol.ts';
 import { failed, reported } from '../failures.ts';
 import { resultInText } from '../result.ts';
+import { withoutShell } from '../shell-line.ts';
 import { flag, resultJsonSchema, todoOf, versionOf } from './common.ts';
 
 const SETTINGS = [
@@ -144,7 +145,7 @@ function translator(): Translator {
 
 function callOf(item: Item) {
   if (item.type === 'command_execution') {
-    return { kind: 'shell', name: 'shell', detail: item.command.replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2') } as const;
+    return { kind: 'shell', name: 'shell', detail: withoutShell(item.command) } as const;
   }
   if (item.type === 'file_change')
     return { kind: 'edit', name: 'edit', detail: item.changes.map(({ path }) => path).join(', ') } as const;

@@ -2,6 +2,7 @@ import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'nod
 import { join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { MEMORY_FOLDER } from '../../../base/project.ts';
+import { ARTIFACTS_FOLDER } from '../../artifacts.ts';
 import type { RunRequest } from '../../request.ts';
 
 /** `shown` is the path as the model wrote it. */
@@ -36,7 +37,7 @@ export function writablePath(path: string, request: RunRequest): string {
   }
 
   const { writes, writable = [] } = request;
-  if (writes !== 'targets' && !matchesAny(relative(cwd, target), writable)) {
+  if (writes !== 'targets' && !matchesAny(relative(cwd, target), [...writable, ARTIFACTS_FOLDER])) {
     throw new Error(`Refused: this role writes only ${writes}, and ${path} matches none of: ${writable.join(' ')}`);
   }
   return target;

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
+import { breachesIn, describeBreach } from '../../forbidden-commands.ts';
 import { outputOf, runProgram } from './program.ts';
 import { defineTool } from './tool.ts';
 
@@ -22,6 +23,8 @@ export const shell = defineTool({
   }),
   detail: ({ command }) => command,
   async run({ command, timeout = DEFAULT_SECONDS }, place) {
+    const [breach] = breachesIn(command, place.request.conventions);
+    if (breach) throw new Error(`Refused, and nothing was run. ${describeBreach(breach)}`);
     // One stream keeps errors in their place, and `cat` makes it a real pipe, which `> /dev/stderr` needs.
     const argv: [string, ...string[]] = existsSync('/bin/bash')
       ? ['/bin/bash', '-c', `exec > >(exec cat) 2>&1; ${command}`]

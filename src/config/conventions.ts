@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { isRecord } from '../base/yaml-read.ts';
+import type { Convention } from './types.ts';
+import { listOf, scalar, section, text } from './values.ts';
+
+const globs = listOf(text('a path or a glob')).default([]);
+
+// A comma or a shell's syntax would make a pattern that never matches, and a rule that is silently unchecked.
+const commandPattern = scalar('one program with any words that follow it, such as pip or git push', (typed) =>
+  /^[^\s-][^\n]*$/.test(typed) && !/[,;|&<>()`$"'*?]/.test(typed) ? typed.replace(/\s+/g, ' ') : undefined,
+);
+
+const convention = section({
+  rule: text('the rule in words'),
+  neverAdd: globs,
+  neverChange: globs,
+  neverRun: listOf(commandPattern).default([]),
+});
+
+/** A rule that no program checks may be written as its words alone. */
+export const conventionsSchema: z.ZodType<Convention[]> = listOf(
+  z.preprocess((input, context) => {
+    const [key = '', ...others] = isRecord(input) ? Object.keys(input) : [];
+    if (/\s/.test(key) && others.length === 0) context.addIssue('holds ": ", so it must be put in quotes.');
+    return isRecord(input) ? input : { rule: input };
+  }, convention),
+);

@@ -1,0 +1,106 @@
+// What surrounds a run: its services, code graph and artifacts, and the conventions that it is held to.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { runDir } from '../../base/project.ts';
+import { listOf, oneLine, The } from '../../base/text.ts';
+import type { Role } from '../../config/types.ts';
+import { excerptOfGraph } from '../../graph/excerpt.ts';
+import { refreshGraph } from '../../graph/refresh.ts';
+import { ARTIFACTS_FOLDER, artifactsOf, collectArtifacts, openArtifacts } from '../../harness/artifacts.ts';
+import type { RunRequest } from '../../harness/request.ts';
+import { readRequest, runFiles } from '../../harness/run-files.ts';
+import { redactFile } from '../../harness/secrets.ts';
+import type { RunReport } from '../../harness/supervise.ts';
+import { changesBetween } from '../../lanes/trees.ts';
+import type { Run } from '../../memory/state.ts';
+import { breachesOf, tellBreach } from '../../policy/breaches.ts';
+import type { RunEnded } from '../../policy/events.ts';
+import { titleOf, type Work } from '../../policy/files.ts';
+import { questionAboutService } from '../../policy/services.ts';
+import { matcherOf } from '../../verify/paths.ts';
+import { Services } from '../../verify/services.ts';
+import type { Site } from '../../verify/site.ts';
+import { artifactsPart, conventionsPart, graphPart, servicesPart } from '../assignment/surroundings.ts';
+import { record } from '../journal.ts';
+import { type Done, laneOf, notice, type Task } from '../task.ts';
+
+export interface Surroundings {
+  env: Record<string, string>;
+  request: Pick<RunRequest, 'conventions' | 'served' | 'graph'>;
+  /** For the assignment. */
+  text: string;
+}
+
+interface Coming {
+  id: string;
+  role: Role;
+  proves: string[];
+}
+
+/** Readies them in a lane that is itself ready. Services go on running only if `launch` records the run. */
+export async function surround(site: Site, work: Work, run: Coming, launch: (around: Surroundings) => Done): Done {
+  const { lane, config } = site;
+  const { base, candidate } = work.job;
+  const { id, role, proves } = run;
+  const graph = await refreshGraph(site, base, candidate.tree);
+  const services = new Services(site, { id, dir: runDir(lane.project, id) });
+  // Objective gates are proved by running the product.
+  const served = config.services.length > 0 && role.proves.includes('objective');
+  let launched = false;
+  try {
+    if (!served && role.writes !== 'nothing') await services.place();
+    const failure = served && (await services.bringUp({ base, tree: candidate.tree, changed: candidate.files > 0 }));
+    if (failure) return questionAboutService(work.job, failure) ?? { type: 'gate-failed', result: failure };
+
+    const parts = [
+      conventionsPart(work, role),
+      graph.file && graphPart(await excerptFor(site, work, graph.file), role),
+      servicesPart(services.placed, served),
+      artifactsPart(lane.project, work, role, proves),
+    ];
+    const event = await launch({
+      env: { ...graph.env, ...services.env, PITWALL_ARTIFACTS: join(lane.cwd, ARTIFACTS_FOLDER) },
+      request: { conventions: config.conventions, served, graph: graph.file !== undefined },
+      text: parts.filter(Boolean).join('\n\n'),
+    });
+    if (event) openArtifacts(lane.cwd);
+    launched = event !== undefined;
+    return event;
+  } finally {
+    if (!launched) await services.stop();
+  }
+}
+
+/** The files that the step has changed, then its targets; with no targets, the whole project. */
+async function excerptFor({ lane }: Site, { job, card }: Work, graphFile: string): Promise<string> {
+  const changed = new Set((await changesBetween(lane.project, job.base, job.candidate.tree)).map(({ path }) => path));
+  const targets = card.targets.length > 0 || changed.size > 0 ? card.targets : ['.'];
+  return excerptOfGraph(graphFile, [(path) => changed.has(path), matcherOf(targets)]);
+}
+
+/** Once its processes have ended, and before the lane is looked at. */
+export async function clearAway({ project }: Task, run: Run, { outcome }: RunReport): Promise<void> {
+  const dir = runDir(project, run.id);
+  const [request, { services }] = [readRequest(dir), runFiles(dir)];
+  const refs = outcome.kind === 'result' ? outcome.result.evidence.map(({ ref }) => ref) : [];
+  if (request) await collectArtifacts(dir, request.cwd, (name) => refs.some((ref) => ref.includes(name)));
+  for (const log of existsSync(services) ? readdirSync(services) : []) await redactFile(join(services, log));
+}
+
+/** Tells the Human what the run saved, and what it did against the conventions. */
+export function followUp(task: Task, { job, config }: Work, run: Run, event: RunEnded): RunEnded {
+  const { project, step } = task;
+  const dir = runDir(project, run.id);
+  const { kept } = artifactsOf(dir);
+  if (kept.length > 0)
+    notice(
+      task,
+      `${The(titleOf(config, run.role))} saved ${oneLine(listOf(kept), 300)} in ${runFiles(dir).artifacts}.`,
+    );
+  for (const breach of breachesOf(run.role, event))
+    record(project, { type: 'breach', step, run: run.id, text: tellBreach(config, breach) });
+  // Such a command may have installed what the gates would otherwise lack.
+  const lane = laneOf(project, job);
+  if (event.flagged && lane.isWhole) lane.note({ setup: undefined });
+  return event;
+}

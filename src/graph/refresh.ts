@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { findProgram } from '../harness/find-program.ts';
+import type { Site } from '../verify/site.ts';
+import { graphEnv, graphFile, identify, PROGRAM, update } from './graphify.ts';
+
+export interface LaneGraph {
+  /** Keeps a worker's own calls from writing in the lane, even if there is no graph. */
+  env: Record<string, string>;
+  /** Only if it is of the files now in the lane. */
+  file?: string;
+}
+
+let isRecognised = false;
+/** A program that hangs costs a step its time limit once, and not once for each worker. */
+const failedIn = new Map<string, string>();
+
+/** Brings the lane's graph up to date, if there is a Graphify that can. Nothing depends on its success. */
+export async function refreshGraph(site: Site, base: string, tree: string): Promise<LaneGraph> {
+  const { lane, step, config, report } = site;
+  if (!config.graph || !findProgram(PROGRAM)) return { env: {} };
+  const folder = join(lane.home, 'graph');
+  const env = graphEnv(folder);
+  if (failedIn.get(lane.dir) === step) return { env };
+  const fault = await build(site, folder);
+  // Whatever it may have left in the lane would pass for the worker's.
+  await lane.reset(base, tree);
+  if (!fault) return { env, file: graphFile(folder) };
+  failedIn.set(lane.dir, step);
+  report.notice(`${step} goes on without a code graph from Graphify. ${fault}`);
+  return { env };
+}
+
+async function build({ lane, config, signal }: Site, folder: string): Promise<string | undefined> {
+  const deadline = performance.now() + config.limits.graph;
+  const place = () => ({ folder, signal, timeoutMs: Math.max(1, deadline - performance.now()) });
+  if (!isRecognised) {
+    const identity = await identify(place());
+    if ('fault' in identity) return identity.fault;
+    isRecognised = true;
+  }
+  return update(lane.cwd, place());
+}

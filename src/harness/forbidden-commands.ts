@@ -1,0 +1,57 @@
+import { posix } from 'node:path';
+import { oneLine } from '../base/text.ts';
+import type { Convention } from '../config/types.ts';
+import { redact } from './secrets.ts';
+import { commandsIn } from './shell-line.ts';
+
+/** A command that a convention forbids. */
+export interface Breach {
+  command: string;
+  rule: string;
+}
+
+export function breachesIn(line: string, conventions: Convention[] = []): Breach[] {
+  if (!conventions.some(({ neverRun }) => neverRun.length > 0)) return [];
+  const commands = commandsIn(line);
+  return conventions.flatMap(({ rule, neverRun }) => {
+    const words = commands.find((each) => neverRun.some((pattern) => matches(pattern, each)));
+    return words ? { command: oneLine(redact(words.join(' ')), 200), rule: oneLine(rule, 300) } : [];
+  });
+}
+
+export const describeBreach = ({ command, rule }: Breach): string => `\`${command}\` is against a convention: ${rule}`;
+
+function matches(pattern: string, [path = '', ...args]: string[]): boolean {
+  const [name = '', ...wanted] = pattern.split(' ');
+  const program = posix.basename(path);
+  const isNamed = name.includes('/')
+    ? posix.normalize(name) === posix.normalize(path)
+    : program.startsWith(name) && /^([\d.]*\d)?$/.test(program.slice(name.length));
+  return (
+    isNamed &&
+    wanted.filter(isOption).every((option) => args.some((arg) => gives(arg, option))) &&
+    startsWithOperands(
+      args,
+      wanted.filter((word) => !isOption(word)),
+    )
+  );
+}
+
+const isOption = (word: string): boolean => word.startsWith('-');
+
+/** `--depth=1` gives `--depth`, and `-fr` gives `-rf`. */
+function gives(arg: string, option: string): boolean {
+  const areClusters = [arg, option].every((word) => /^-[a-z]+$/i.test(word));
+  return areClusters ? [...option].every((letter) => arg.includes(letter)) : `${arg}=`.startsWith(`${option}=`);
+}
+
+/** A word just after an option may be its value, as in `git -C lib push`, and so may be passed over. */
+function startsWithOperands(args: string[], operands: string[]): boolean {
+  let found = 0;
+  for (const [at, arg] of args.entries()) {
+    if (found === operands.length) break;
+    if (arg === operands[found]) found += 1;
+    else if (!isOption(arg) && !/^-[^=]*$/.test(args[at - 1] ?? '')) return false;
+  }
+  return found === operands.length;
+}

@@ -1,0 +1,153 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatDuration } from '../base/format.ts';
+import { portVariable } from '../config/services.ts';
+import type { Service } from '../config/types.ts';
+import { endRun } from '../harness/processes.ts';
+import { runFiles } from '../harness/run-files.ts';
+import { redact, redactFile } from '../harness/secrets.ts';
+import { type ServiceProcess, startService } from '../harness/service.ts';
+import { dropGateOutput } from '../lanes/ignored.ts';
+import type { GateResult } from '../memory/state.ts';
+import { failingLines } from './excerpt.ts';
+import { takePort } from './ports.ts';
+import { whyUnready, withPort } from './readiness.ts';
+import { readyLane } from './ready-lane.ts';
+import { gateLogsDir, type Site, siteEnv, uniqueName } from './site.ts';
+
+export interface Judged {
+  base: string;
+  tree: string;
+  /** Whether `tree` holds work, so that the base can show whose fault a timeout is. */
+  changed: boolean;
+}
+
+export interface Placed extends Service {
+  port: number;
+  log: string;
+  process?: ServiceProcess;
+}
+
+const LOOK_MS = 100;
+const LONGEST_CHECK_MS = 30_000;
+
+/** The project's services in one lane. Those that serve a run bear its mark, so they end whenever it does. */
+export class Services {
+  placed: Placed[] = [];
+  readonly #mark: string;
+
+  constructor(
+    private readonly site: Site,
+    private readonly run?: { id: string; dir: string },
+  ) {
+    this.#mark = run?.id ?? `service.${uniqueName()}`;
+  }
+
+  /** How to reach them. */
+  get env(): Record<string, string> {
+    return Object.fromEntries(
+      this.placed.flatMap(({ name, port, env }) => [
+        [portVariable(name), String(port)],
+        ...Object.entries(env).map(([variable, value]) => [variable, withPort(value, port)]),
+      ]),
+    );
+  }
+
+  /** What a failed gate's reader should know. */
+  get casualties(): string[] {
+    return this.placed.flatMap(({ name, log, process }) =>
+      process?.fault ? `The service ${name} had stopped. ${process.fault} Its log: ${log}` : [],
+    );
+  }
+
+  /** Gives each a port, and starts none. */
+  async place(): Promise<void> {
+    const { lane, step, config } = this.site;
+    const logs = this.run ? runFiles(this.run.dir).services : gateLogsDir(lane.project, step);
+    this.placed = [];
+    for (const service of config.services)
+      this.placed.push({
+        ...service,
+        port: await takePort(lane),
+        log: join(logs, `${service.name}.${uniqueName()}.log`),
+      });
+  }
+
+  /**
+   * Starts them in a lane that is ready. The failure is `red` only if the change is shown to be its cause: the service
+   * fails twice with it, and gets ready without it. Otherwise it is `unusable`.
+   */
+  async bringUp({ base, tree, changed }: Judged): Promise<GateResult | undefined> {
+    const first = await this.#start();
+    if (!first || !changed) return first;
+    this.site.report.notice('The services are tried without the change, to see whether it is the cause.');
+    if (await this.restart(base, base)) return first;
+    const second = await this.restart(base, tree);
+    return second && { ...second, status: 'red' };
+  }
+
+  /** On a fresh reset of the lane, with empty data. Gives what failed, if setup or a service did. */
+  async restart(base: string, tree: string): Promise<GateResult | undefined> {
+    await this.stop();
+    await dropGateOutput(this.site.lane);
+    return (await readyLane(this.site, base, tree)) ?? this.#start();
+  }
+
+  async stop(): Promise<void> {
+    const started = this.placed.filter(({ process }) => process);
+    this.placed = [];
+    if (started.length === 0) return;
+    await endRun(this.#mark);
+    await Promise.all(started.map(({ log }) => redactFile(log)));
+  }
+
+  async #start(): Promise<GateResult | undefined> {
+    const { lane, report } = this.site;
+    await this.place();
+    for (const service of this.placed) {
+      const { name, command, port, log } = service;
+      const began = performance.now();
+      report.started(command, log);
+      const fault = await this.#startOne(service);
+      const ms = Math.round(performance.now() - began);
+      if (!fault) {
+        report.notice(`The service ${name} is ready on port ${port} (${formatDuration(ms)}).`);
+        continue;
+      }
+      const excerpt = redact(`${fault}\n${failingLines(log, lane.cwd)}`).trim();
+      const result: GateResult = { command, service: name, status: 'unusable', ms, log, excerpt };
+      report.ended(result);
+      return result;
+    }
+    return undefined;
+  }
+
+  /** Gives why it did not get ready. */
+  async #startOne(service: Placed): Promise<string | undefined> {
+    const { lane, config, signal } = this.site;
+    const { name, command, ready, port, log } = service;
+    const data = join(lane.home, 'services', name);
+    rmSync(data, { recursive: true, force: true });
+    mkdirSync(data, { recursive: true, mode: 0o700 });
+    const place = {
+      cwd: lane.cwd,
+      env: { ...this.env, ...siteEnv(this.site), PORT: String(port), PITWALL_DATA: data },
+    };
+    signal?.throwIfAborted();
+    const started = await startService(command, { ...place, mark: this.#mark, log, runFolder: this.run?.dir });
+    service.process = started;
+
+    const deadline = performance.now() + config.limits.service;
+    const check = { ...place, mark: `ready.${uniqueName()}`, log: `${data}.log`, signal };
+    const timeoutMs = Math.min(config.limits.service, LONGEST_CHECK_MS);
+    for (let look = 1; ; look++) {
+      const why = await whyUnready(ready, port, { ...check, timeoutMs });
+      signal?.throwIfAborted();
+      if (started.fault || !why) return started.fault;
+      if (performance.now() > deadline)
+        return `After ${formatDuration(config.limits.service)} (limits.service), ${why}.`;
+      await sleep(LOOK_MS * Math.min(look, 5), undefined, { signal });
+    }
+  }
+}
