@@ -19,7 +19,7 @@ export const texts = z
 export const listOfObjects = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.array(z.object(shape, 'must be an object'), 'must be a list');
 
-export function readJson<Value>(schema: z.ZodType<Value>, value: unknown, file: string, at: YamlPath): Value {
+export function checkJson<Value>(schema: z.ZodType<Value>, value: unknown, file: string, at: YamlPath): Value {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { path = [], message } = result.error.issues[0] ?? {};

@@ -1,7 +1,7 @@
 import { isRecord } from '../../base/yaml-read.ts';
 import type { Format, Task } from '../format.ts';
 import { idFrom, isCardId } from '../ids.ts';
-import { anyText, linker, listOfObjects, name, readJson, texts } from '../json.ts';
+import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';
 
 const PRIORITY_WORDS = ['critical', 'high', 'medium', 'low'];
 
@@ -24,7 +24,7 @@ export const ralph: Format = {
   recognizes: ({ json }) => isRecord(json) && 'userStories' in json,
   read({ json, file }) {
     const { userStories, branchName } = isRecord(json) ? json : {};
-    const sorted = readJson(stories, userStories ?? [], file, ['userStories']).sort((a, b) => a.priority - b.priority);
+    const sorted = checkJson(stories, userStories ?? [], file, ['userStories']).sort((a, b) => a.priority - b.priority);
     const { placesOf, remarks } = linker(sorted, file);
     const waits = sorted.map((story) => placesOf([...story.dependsOn, ...story.dependencies], story.id));
     // Ralph itself goes by priority alone. Some of its ports name dependencies instead.

@@ -5,7 +5,7 @@ import { isRecord } from '../../base/yaml-read.ts';
 import { statusIn } from '../../memory/card-fields.ts';
 import type { Format, Task } from '../format.ts';
 import { idFrom } from '../ids.ts';
-import { anyText, linker, listOfObjects, name, readJson, texts } from '../json.ts';
+import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';
 
 const DEFAULT_TAG = 'master';
 
@@ -27,7 +27,7 @@ export const taskMaster: Format = {
     const tags = tagsIn(json);
     if (tags.size === 0) return { tasks: [] };
     const part = chosenTag(tags, tag, file);
-    const written = readJson(schema, tags.get(part), file, [part, 'tasks']);
+    const written = checkJson(schema, tags.get(part), file, [part, 'tasks']);
     const { placesOf, remarks } = linker(written, file);
     const tasks = written.map((task, place) => ({
       ...taskOf(task, place),
