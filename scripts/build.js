@@ -1,8 +1,7 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as esbuild from 'esbuild';
-import writeFileAtomic from 'write-file-atomic';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
@@ -50,5 +49,7 @@ const isEntry = (file) => file.path.endsWith('.main.js');
 for (const file of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
   await mkdir(dirname(file.path), { recursive: true });
   const mode = isEntry(file) ? 0o755 : 0o644;
-  await writeFileAtomic(file.path.replace(/\.main\.js$/, '.js'), file.text, { mode, fsync: false });
+  const temporary = `${file.path}.${process.pid}.tmp`;
+  await writeFile(temporary, file.text, { mode });
+  await rename(temporary, file.path.replace(/\.main\.js$/, '.js'));
 }

@@ -42,9 +42,16 @@ export function editFile(path: string, edit: (text: string) => string, maxBytes 
   throw new FileError({ file: path, line: 1, cause: 'Another program keeps rewriting this file. Stop that program.' });
 }
 
-/** After a crash or on a full disk, the file holds either the old text or the new. */
-export function writeAtomic(path: string, text: string): void {
-  replaceFile(path, text, () => true);
+/** After a crash or on a full disk, the file holds either the old text or the new. `flush` adds a power cut to these. */
+export function writeAtomic(path: string, text: string, { flush = true } = {}): void {
+  replaceFile(path, text, () => true, flush);
+}
+
+/** Removes what a killed writer of this file left beside it. Nobody may be writing it now. */
+export function removeHalfWritten(path: string): void {
+  const folder = dirname(path);
+  for (const name of fs.readdirSync(folder))
+    if (/^\.(.+)\.\d+\.tmp$/.exec(name)?.[1] === basename(path)) fs.rmSync(join(folder, name), { force: true });
 }
 
 function readBounded(path: string, maxBytes: number): Buffer | undefined {
@@ -67,20 +74,18 @@ function tooLarge(file: string, maxBytes: number): FileError {
 }
 
 // write-file-atomic would rename a short write into place, and has no last look before its rename.
-function replaceFile(path: string, text: string, stillWanted: () => boolean): boolean {
+function replaceFile(path: string, text: string, stillWanted: () => boolean, flush = true): boolean {
   let temporary: string | undefined;
   try {
     const target = followLinks(path);
     const mode = fs.statSync(target, { throwIfNoEntry: false })?.mode;
     temporary = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
-    flushed(fs.openSync(temporary, 'w', mode), (file) => {
-      fs.writeFileSync(file, text);
-      // The umask may have narrowed it. A file system without modes may refuse even a chmod that changes nothing.
-      if (mode !== undefined && mode !== fs.fstatSync(file).mode) fs.fchmodSync(file, mode);
-    });
+    fs.writeFileSync(temporary, text, { mode, flush });
+    // The umask may have narrowed it. A file system without modes may refuse even a chmod that changes nothing.
+    if (mode !== undefined && mode !== fs.statSync(temporary).mode) fs.chmodSync(temporary, mode);
     if (!stillWanted()) return false;
     fs.renameSync(temporary, target);
-    flushed(fs.openSync(dirname(target), 'r'));
+    if (flush) flushFolder(dirname(target));
     return true;
   } catch (error) {
     if (error instanceof FileError) throw error;
@@ -92,13 +97,13 @@ function replaceFile(path: string, text: string, stillWanted: () => boolean): bo
   }
 }
 
-function flushed(file: number, write?: (file: number) => void): void {
+function flushFolder(folder: string): void {
+  const file = fs.openSync(folder, 'r');
   try {
-    write?.(file);
     fs.fsyncSync(file);
   } catch (error) {
     // Some file systems cannot flush a folder.
-    if (write || !hasCode(error, 'EINVAL', 'ENOTSUP')) throw error;
+    if (!hasCode(error, 'EINVAL', 'ENOTSUP')) throw error;
   } finally {
     fs.closeSync(file);
   }

@@ -1,6 +1,7 @@
 // What an engine does before its first decision. The rest of recovery is that effects can be repeated.
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeHalfWritten } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { endMarked } from '../harness/processes.ts';
 import { forgetLanesIn } from '../lanes/lane.ts';
@@ -18,8 +19,6 @@ import { withDiskAdvice } from './trouble.ts';
 /** In the environment of all that an engine starts, so that the next one knows what is left of it. */
 export const PROJECT_MARK = 'PITWALL_PROJECT';
 
-const HALF_WRITTEN = /^\.(STEPS\.md|STATE\.yaml|DECISIONS\.md|\.gitignore)\.\d+\.tmp$/;
-
 export async function recover(project: Project): Promise<void> {
   const before = currentState(project);
   if (before.project && before.project !== project.memoryDir) await bringAlong(project, before, before.project);
@@ -32,8 +31,8 @@ export async function recover(project: Project): Promise<void> {
   );
   process.env[PROJECT_MARK] = project.key;
   clearRefLocks(project);
-  for (const name of readdirSync(project.memoryDir).filter((each) => HALF_WRITTEN.test(each)))
-    rmSync(join(project.memoryDir, name), { force: true });
+  for (const name of ['STEPS.md', 'STATE.yaml', 'DECISIONS.md', '.gitignore'])
+    removeHalfWritten(join(project.memoryDir, name));
   // Neither may keep the engine from starting. A landing meets the first fault again, and can ask about it.
   const tell = (error: unknown) => record(project, { type: 'notice', text: withDiskAdvice(error) });
   await inTurnToLand(project, () => mendCheckout(project)).catch(tell);

@@ -1,8 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { hasCode } from '../base/errors.ts';
-import { readIfThere } from '../base/files.ts';
+import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { readIfThere, writeAtomic } from '../base/files.ts';
 import type { RunRequest } from './request.ts';
 import { rememberKeys } from './secrets.ts';
 
@@ -48,9 +46,9 @@ export function readJson<T>(path: string): T | undefined {
 /** Writes nothing if the folder is gone: it is evidence, which may be deleted at any time. */
 export function writeJson(path: string, value: unknown): void {
   try {
-    writeFileAtomic.sync(path, `${JSON.stringify(value)}\n`, { fsync: false });
+    writeAtomic(path, `${JSON.stringify(value)}\n`, { flush: false });
   } catch (error) {
-    if (!hasCode(error, 'ENOENT')) throw error;
+    if (existsSync(dirname(path))) throw error;
   }
 }
 

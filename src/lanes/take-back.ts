@@ -1,7 +1,7 @@
 // A move of the branch that was cut short leaves files, index entries and locks in the Human's checkout.
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readIfThere, writeAtomic } from '../base/files.ts';
+import { readIfThere, removeHalfWritten, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { checkoutGitDir } from './checkout.ts';
 import { fields, git, tryGit } from './git.ts';
@@ -30,6 +30,7 @@ export async function noteMove(project: Project, note: MoveNote): Promise<() => 
 /** The locks that git may have died with. Nothing unless a move was cut short. */
 export async function locksOfUnfinishedMove(project: Project): Promise<string[] | undefined> {
   const gitDir = await checkoutGitDir(project);
+  removeHalfWritten(noteFile(gitDir));
   const note = readNote(noteFile(gitDir));
   if (!note) return undefined;
   const own = ['index', 'HEAD', 'ORIG_HEAD'].map((name) => join(gitDir, name));

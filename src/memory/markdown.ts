@@ -42,11 +42,16 @@ export const textOf = (text: string, lines: Line[]): string =>
   text.slice(lines[0]?.start ?? 0, lines.at(-1)?.next ?? 0).trimEnd();
 
 /** What a reader sees: no closing comment, invisible marks or special spaces. */
-export const visible = (text: string): string => withoutComment(text).replace(INVISIBLE, '').replace(/[^\S ]/g, ' ').trim();
+export const visible = (text: string): string =>
+  withoutComment(text)
+    .replace(INVISIBLE, '')
+    .replace(/[^\S ]/g, ' ')
+    .trim();
 
 export const isBlank = (line: Line): boolean => line.text.trim() === '';
 
-export const isRule = (line: Line): boolean => /^\s*([-*_])(?:\s*\1){2}/.test(line.text) && /^(-+|\*+|_+)$/.test(line.text.replace(/\s/g, ''));
+export const isRule = (line: Line): boolean =>
+  /^\s*([-*_])(?:\s*\1){2}/.test(line.text) && /^(-+|\*+|_+)$/.test(line.text.replace(/\s/g, ''));
 
 /** In columns, with a tab as four. */
 export const indentOf = ({ text }: Line): number =>

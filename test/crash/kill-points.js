@@ -7,8 +7,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { basename, join } from 'node:path';
 
-const CHANGES =
-  /^(git (worktree|read-tree|commit|update-index|merge)(?= )|pitwall-\w+|write (STEPS|report|pitwall-move))/;
+const CHANGES = /^(git (worktree|read-tree|commit|update-index|merge)(?= )|pitwall-\w+|write (STEPS|report))/;
 
 const { SANDBOX, KILL_AT } = process.env;
 const diedAtFile = join(SANDBOX, 'died-at');
@@ -70,6 +69,7 @@ function pointsOf(operation) {
 /** The few points that tell most: when an effect is done but not recorded, and after each kind of change. */
 function tellingName(kind, place, moment) {
   if (kind === 'write STATE.yaml') return moment === 'before' && place;
+  if (kind === 'write pitwall-move.json') return kind;
   return moment === 'during' || moment === 'after' ? CHANGES.exec(kind)?.[0] : undefined;
 }
 

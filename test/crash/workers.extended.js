@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeProject, until } from '../support/project.js';
 import { isAlive, killEngine, noProcessLeft } from './processes.js';
-import { codeOf, crashedHalfWay, daemon, halfWay, ROLES, runToEnd, waitingGate } from './stories.js';
+import { codeOf, crashedHalfWay, daemon, halfWay, journalOf, ROLES, runToEnd, waitingGate } from './stories.js';
 
 test('the result of a worker that finished while there was no engine is taken, and not paid for again', async () => {
   const { project } = await crashedHalfWay();
@@ -67,4 +67,27 @@ test.each([
   project.release('slow');
   await again;
   expect(project.roles).toEqual(ROLES);
+});
+
+test('an ACP worker outlives its engine too, and the next engine takes its result', async () => {
+  const project = makeProject({
+    config: { limits: { attempts: 1 } },
+    user: {
+      harnesses: { scripted: { acp: [process.execPath, join(import.meta.dirname, '../harness/acp-agent.js')] } },
+    },
+    env: { AGENT_RUNS: `mkdir -p src; echo a > src/a; ${waitingGate('go')}` },
+  });
+  project.edit('.pitwall/config.yaml', 'model: primary', 'model: large');
+  const running = project.pitwall('run');
+  await project.reached('go');
+  await killEngine(project);
+  await running;
+
+  const again = project.pitwall('run');
+  await until(async () => (await project.status()).state === 'running');
+  expect(project.noted('go.runs').filter(isAlive)).toHaveLength(1);
+  project.release('go');
+  await again;
+  expect(project.noted('go.runs')).toHaveLength(1);
+  expect(journalOf(project)).toContainEqual(expect.stringMatching(/^Coder: .*large low yes/));
 });

@@ -1,4 +1,5 @@
 // An ACP agent that asks for one edit, and reports its settings, the answer and its prompt as its summary.
+import { execSync } from 'node:child_process';
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
 
@@ -25,6 +26,7 @@ acp
     return { configOptions: configOptions() };
   })
   .onRequest('session/prompt', async ({ params: { sessionId, prompt }, client }) => {
+    if (process.env.AGENT_RUNS) execSync(process.env.AGENT_RUNS, { stdio: 'ignore' });
     const say = (sessionUpdate, fields) =>
       client.notify('session/update', { sessionId, update: { sessionUpdate, ...fields } });
     const toolCall = { toolCallId: '1', title: 'Edit', kind: 'edit', rawInput: { path: 'a.txt' } };
