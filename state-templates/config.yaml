@@ -13,6 +13,14 @@ version: 1
 # What no worker may change.
 # protected: ["migrations/**"]
 
+# Rules that every worker is told. Pitwall checks the commands and files that you name.
+# conventions:
+#   - { rule: Use uv for packages., neverRun: [pip], neverAdd: ["**/requirements*.txt"] }
+
+# Started around the gates and the Tester, on a free port.
+# services:
+#   web: { command: "npm run dev -- --port $PORT", env: { BASE_URL: "http://localhost:$PORT" } }
+
 # A role without a slot of its own uses main's. A backup starts only once you have said yes.
 # models:
 #   main:

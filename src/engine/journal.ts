@@ -23,6 +23,7 @@ export type Happening = { text: string; step?: string } & (
       ms: number;
     }
   | { type: 'breach'; run: string }
+  | { type: 'artifacts'; run: string; names: string[] }
   | { type: 'gate-started'; command: string; log: string }
   | { type: 'gate'; result: GateResult }
   | { type: 'question'; question: Question }

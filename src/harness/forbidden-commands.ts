@@ -29,7 +29,7 @@ function matches(pattern: string, [path = '', ...args]: string[]): boolean {
     : program.startsWith(name) && /^([\d.]*\d)?$/.test(program.slice(name.length));
   return (
     isNamed &&
-    wanted.filter(isOption).every((option) => args.some((arg) => gives(arg, option))) &&
+    wanted.filter(isOption).every((option) => gives(args, option)) &&
     startsWithOperands(
       args,
       wanted.filter((word) => !isOption(word)),
@@ -39,10 +39,13 @@ function matches(pattern: string, [path = '', ...args]: string[]): boolean {
 
 const isOption = (word: string): boolean => word.startsWith('-');
 
-/** `--depth=1` gives `--depth`, and `-fr` gives `-rf`. */
-function gives(arg: string, option: string): boolean {
-  const areClusters = [arg, option].every((word) => /^-[a-z]+$/i.test(word));
-  return areClusters ? [...option].every((letter) => arg.includes(letter)) : `${arg}=`.startsWith(`${option}=`);
+/** `--depth=1` gives `--depth`, and `-f -r` gives `-rf`. */
+function gives(args: string[], option: string): boolean {
+  const isCluster = (word: string) => /^-[a-z]+$/i.test(word);
+  const letters = args.filter(isCluster).join('');
+  return isCluster(option)
+    ? [...option].every((letter) => letters.includes(letter))
+    : args.some((arg) => `${arg}=`.startsWith(`${option}=`));
 }
 
 /** A word just after an option may be its value, as in `git -C lib push`, and so may be passed over. */

@@ -66,13 +66,16 @@ function withStarted(words: string[], input: string, depth: number): string[][] 
 function scriptOf(program: string, args: string[], input: string): string | undefined {
   if (program === 'eval') return args.join(' ');
   if (!SHELL.test(program)) return undefined;
-  // A cluster such as `-euo` ends in the option that takes a value.
-  const at = firstOperand(args, (option) => /^[-+][a-z]*o$/i.test(option));
+  const at = firstOperand(args, takesShellValue);
   if (args.slice(0, at).some((option) => /^-[a-z]*c/.test(option))) return args[at];
   return at >= args.length ? input : undefined;
 }
 
+/** A cluster such as `-euo` ends in the option that takes a value. */
+const takesShellValue = (option: string): boolean => /^[-+][a-z]*o$/i.test(option);
+
 function startedBy(program: string, args: string[]): string[][] {
+  if (SHELL.test(program)) return [args.slice(firstOperand(args, takesShellValue))];
   if (PYTHON.test(program)) {
     const options = args.slice(
       0,

@@ -1,6 +1,6 @@
 import { describeProblem, EXIT, UsageError } from '../../base/errors.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import type { Config } from '../../config/types.ts';
+import type { Config, Convention } from '../../config/types.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { readDecisions } from '../../memory/decisions.ts';
@@ -23,14 +23,17 @@ export const run: Command = async ({ flags, io }) => {
     steps,
   }));
   const cards = plan.cards.map((card) => readingOf(card, config));
-  const { setup = null, gates, landGates } = config;
-  if (flags.json) io.out(json({ setup, gates, landGates, cards, decisions, warnings: plan.warnings }, 2));
+  const { setup = null, gates, landGates, services, conventions } = config;
+  if (flags.json)
+    io.out(json({ setup, gates, landGates, services, conventions, cards, decisions, warnings: plan.warnings }, 2));
   else {
     const listed = (commands: string[]) => commands.map((command) => `\`${oneLine(command)}\``).join(', ') || 'none';
     const settings = table([
       ['Setup', listed(setup ? [setup] : [])],
       ['Gates', listed(gates)],
       ['Before landing', listed(landGates)],
+      ...services.map(({ name, command }) => ['Service', `${name}: ${listed([command])}`]),
+      ...conventions.map((convention) => ['Convention', `${oneLine(convention.rule, 60)} (${checksOf(convention)})`]),
     ]);
     const totals = [
       plural(cards.length, 'card'),
@@ -43,6 +46,13 @@ export const run: Command = async ({ flags, io }) => {
   if (cards.length === 0) throw new UsageError(NO_CARDS);
   return EXIT.done;
 };
+
+function checksOf({ neverRun, neverAdd, neverChange }: Convention): string {
+  const checks = Object.entries({ run: neverRun, add: neverAdd, change: neverChange }).filter(
+    ([, names]) => names.length,
+  );
+  return oneLine(checks.map(([verb, names]) => `never ${verb} ${names.join(', ')}`).join('; ')) || 'told, not checked';
+}
 
 function readingOf(card: Card, config: Config) {
   const { id, title, status, risk, dependsOn, targets } = card;

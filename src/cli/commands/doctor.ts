@@ -1,5 +1,6 @@
 import { EXIT } from '../../base/errors.ts';
 import { describeFinding, type Finding, sumUp } from '../../doctor/finding.ts';
+import { checkGraph } from '../../doctor/graph.ts';
 import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
 import { checkSlots } from '../../doctor/slots.ts';
 import { openProject } from '../../engine/project.ts';
@@ -16,6 +17,7 @@ export const run: Command = async ({ flags, io }) => {
     ...files,
     ...(await checkGit(project, config?.branch)),
     checkLaneFolder(project),
+    ...(config ? [checkGraph(config)] : []),
     ...slots,
   ]) {
     findings.push(finding);

@@ -22,7 +22,7 @@ import { Services } from '../../verify/services.ts';
 import type { Site } from '../../verify/site.ts';
 import { artifactsPart, conventionsPart, graphPart, servicesPart } from '../assignment/surroundings.ts';
 import { record } from '../journal.ts';
-import { type Done, laneOf, notice, type Task } from '../task.ts';
+import { type Done, laneOf, type Task } from '../task.ts';
 
 export interface Surroundings {
   env: Record<string, string>;
@@ -92,11 +92,10 @@ export function followUp(task: Task, { job, config }: Work, run: Run, event: Run
   const { project, step } = task;
   const dir = runDir(project, run.id);
   const { kept } = artifactsOf(dir);
-  if (kept.length > 0)
-    notice(
-      task,
-      `${The(titleOf(config, run.role))} saved ${oneLine(listOf(kept), 300)} in ${runFiles(dir).artifacts}.`,
-    );
+  if (kept.length > 0) {
+    const text = `${The(titleOf(config, run.role))} saved ${oneLine(listOf(kept), 300)} in ${runFiles(dir).artifacts}.`;
+    record(project, { type: 'artifacts', step, run: run.id, names: kept, text });
+  }
   for (const breach of breachesOf(run.role, event))
     record(project, { type: 'breach', step, run: run.id, text: tellBreach(config, breach) });
   // Such a command may have installed what the gates would otherwise lack.

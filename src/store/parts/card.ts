@@ -3,6 +3,7 @@ import { listOf, oneLine, plural } from '../../base/text.ts';
 import { commitOfStep } from '../../lanes/history.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { Job } from '../../memory/state.ts';
+import { tellBreach } from '../../policy/breaches.ts';
 import { gatesToLand, isGreen } from '../../policy/gates.ts';
 import { itemsOf } from '../../policy/items.ts';
 import { profileOf } from '../../policy/profile.ts';
@@ -113,6 +114,7 @@ function historyLines(state: State, subject: Subject, job: Job): Line[] {
     ...job.findings.map(({ role, problem }) => said('failed', roleTitle(state, role), problem)),
     ...job.facts.map(({ why, observed }) => said('sentBack', 'Earlier', `${why}. ${gistOf(observed)}`)),
     ...handoffsOf(subject).map(({ role, summary }) => said('passed', roleTitle(state, role), summary)),
+    ...job.breaches.map((breach) => said('failed', 'Flagged', tellBreach(state.files.config, breach))),
     ...job.notes.map((note) => said('todo', 'Your note', note)),
     escalated && said('todo', 'Reviewed after all', escalated),
     aside.length > 0 && said('skipped', 'Set aside', listOf(aside)),

@@ -9,6 +9,7 @@ import { inline } from '../text/markdown.ts';
 import { accent, bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { stopwatch } from './figures.ts';
 import { MARK } from './marks.ts';
+import { noteLines } from './run-notes.ts';
 import { isLive, roleTitle, shortName, slotOfRun, verdictText } from './runs.ts';
 
 const SILENT_AFTER_MS = 15_000;
@@ -25,7 +26,7 @@ export function outputPane(
   const live = isLive(state, run);
   const { items, dropped } = feed.lines;
   const ending: Line[] = run.end
-    ? ['', { lead: [bold(verdictText(state, run)), '  '], body: inline(run.end.summary) }]
+    ? ['', { lead: [bold(verdictText(state, run)), '  '], body: inline(run.end.summary) }, ...noteLines(state, run)]
     : [];
   const silence = dim(live ? 'Waiting for its first output.' : 'It printed nothing, or its log has been pruned.');
   const cut = (dropped > 0 || transcript.skippedBytes > 0) && dim(`… earlier output: pitwall log ${run.id}`);

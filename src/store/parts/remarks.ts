@@ -14,6 +14,7 @@ const LOOKS: Partial<Record<Remark['type'], [mark: Text, style?: Style]>> = {
   decision: [accent('▸')],
   opened: [MARK.live, 'bold'],
   attempt: [MARK.sentBack],
+  breach: [MARK.failed, 'warn'],
   question: [MARK.waiting, 'warn'],
   landed: [MARK.passed, 'bold'],
   command: [bold(accent('/')), 'accent'],

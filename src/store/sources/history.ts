@@ -13,6 +13,9 @@ export interface RunRecord {
   slot: Slot;
   backup: boolean;
   startedAt: number;
+  /** What it did against the conventions, in words. */
+  breaches?: string[];
+  artifacts?: string[];
   end?: { at: number; outcome: Outcome['kind']; verdict?: Verdict; summary: string; totals: Totals };
 }
 
@@ -66,6 +69,7 @@ export class History {
     if (type === 'run-started') {
       this.runs.push({ id: entry.run, step, role: entry.role, slot: entry.slot, backup: entry.backup, startedAt: at });
     } else if (type === 'run-ended') this.#endRun(entry, step);
+    else if (type === 'breach' || type === 'artifacts') this.#annotate(entry);
     else if (type === 'gate') this.#count(step, { ...NOTHING, ms: entry.result.ms });
     else if (type === 'question-closed' && entry.kind !== 'offer')
       this.waits.push({ from: at - entry.waitedMs, to: at });
@@ -89,6 +93,14 @@ export class History {
     addTo(this.by.model, describeSlot({ ...slot, effort: undefined }), totals);
     const run = this.runs.items.findLast(({ id }) => id === entry.run);
     if (run) run.end = { at, outcome, verdict, summary: clip(entry.summary, MOST_TEXT), totals };
+  }
+
+  #annotate(entry: Extract<JournalEntry, { type: 'breach' | 'artifacts' }>): void {
+    const run = this.runs.items.findLast(({ id }) => id === entry.run);
+    if (!run) return;
+    if (entry.type === 'artifacts') run.artifacts = entry.names;
+    // An engine that was killed may have said it already.
+    else run.breaches = [...new Set(run.breaches).add(clip(entry.text, MOST_TEXT))];
   }
 
   #count(step: string, totals: Totals): void {

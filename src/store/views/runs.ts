@@ -4,6 +4,7 @@ import { choose, chosenIndex, enter } from '../navigation.ts';
 import { listPane, POINTER } from '../panes/list.ts';
 import { inside, type Pane, type Size, stacked } from '../panes/pane.ts';
 import { costOf, when } from '../parts/figures.ts';
+import { noteLines, notesInBrief } from '../parts/run-notes.ts';
 import { allRuns, roleTitle, runTotals, shortName, slotOfRun, verdictText } from '../parts/runs.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
@@ -40,8 +41,9 @@ export const runs: View = {
     const { dropped } = state.history.runs;
     const aside = list.items.length > 0 && dim(`${dropped ? 'the last ' : ''}${plural(list.items.length, 'run')}`);
     const run = size.height >= 14 ? list.items[list.selected] : undefined;
+    const summary = run && summaryPane(state, run, size);
     const pane = listPane(
-      { ...size, height: size.height - (run ? SUMMARY_ROWS : 0), id: 'runs', title: 'Runs', aside },
+      { ...size, height: size.height - (summary?.height ?? 0), id: 'runs', title: 'Runs', aside },
       {
         ...list,
         head: list.items.length ? [['  ', head]] : [],
@@ -51,18 +53,20 @@ export const runs: View = {
         empty: 'No worker has run yet. Press s to start.',
       },
     );
-    return stacked(pane, run && summaryPane(state, run, { ...size, height: SUMMARY_ROWS }));
+    return stacked(pane, summary);
   },
 };
 
 function summaryPane(state: State, run: RunRecord, size: Size): Pane {
   const rows = wrap(run.end ? inline(run.end.summary) : dim('It has given no result yet.'), inside(size).width);
+  const notes = noteLines(state, run).flatMap((line) => wrap(line, inside(size).width));
   return {
     ...size,
+    height: Math.min(SUMMARY_ROWS + notes.length, Math.floor(size.height / 2)),
     id: 'summary',
     title: joined([run.step, roleTitle(state, run.role), slotOfRun(run)]),
     aside: dim(run.id),
-    rows,
+    rows: [...rows.slice(0, SUMMARY_ROWS - 2), ...notes],
   };
 }
 
@@ -94,6 +98,9 @@ function columnsOf(state: State, runs: RunRecord[]): Column<RunRecord>[] {
           cell: (run) => (state.size.width < 110 ? shortName(run.slot) : slotOfRun(run)),
         },
     { title: 'Verdict', width: 19, cell: (run) => verdictText(state, run) },
+    ...(newest.some(({ breaches, artifacts }) => breaches ?? artifacts)
+      ? [{ ...sized('Notes', 20, notesInBrief), from: 100 }]
+      : []),
     {
       title: 'Time',
       width: state.size.width < 90 ? 7 : 10,

@@ -70,6 +70,7 @@ export async function runHere({ request, runDir }, options) {
 export async function serve({ request }, script, provider = {}) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
+    if (incoming.method === 'GET') return response.writeHead(404).end();
     const body = await json(incoming);
     requests.push(body);
     const next = Array.isArray(script) ? (script[requests.length - 1] ?? script.at(-1)) : script;
