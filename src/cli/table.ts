@@ -170,6 +170,12 @@ export const COMMANDS: Row[] = [
     load: async () => (await import('./commands/kept.ts')).restore,
   },
   {
+    name: 'metrics',
+    summary: 'Add up time, tokens, cost and retries',
+    flags: { '--by <grouping>': 'show only role, model, profile or step', '--json': 'print JSON' },
+    load: () => runOf(import('./commands/metrics.ts')),
+  },
+  {
     name: 'doctor',
     summary: 'Check the harnesses, git and the files',
     flags: { '--live': 'also make one tiny request to each model' },

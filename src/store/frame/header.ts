@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { formatDuration } from '../../base/format.ts';
 import { plural } from '../../base/text.ts';
+import { costOf } from '../../metrics/totals.ts';
 import { clamp } from '../panes/pane.ts';
 import { conditionOf, progressOf } from '../parts/condition.ts';
-import { costOf, tokensOf } from '../parts/figures.ts';
+import { tokensOf } from '../parts/figures.ts';
 import { spent } from '../parts/runs.ts';
 import type { State } from '../state.ts';
 import { cut, firstToFit, fit, measure } from '../text/lines.ts';

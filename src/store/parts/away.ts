@@ -1,12 +1,12 @@
 import { formatDuration } from '../../base/format.ts';
 import { listOf, plural } from '../../base/text.ts';
+import { costOf, NOTHING, sum } from '../../metrics/totals.ts';
 import { holds } from '../../policy/questions.ts';
 import { inside, type Pane } from '../panes/pane.ts';
-import { NOTHING, sum } from '../sources/totals.ts';
 import type { State } from '../state.ts';
 import { wrap } from '../text/lines.ts';
 import { bold, dim, joined } from '../text/style.ts';
-import { costOf, tokensOf, when } from './figures.ts';
+import { tokensOf, when } from './figures.ts';
 import { MARK } from './marks.ts';
 
 /** What happened since the Human last looked, if anything did. */

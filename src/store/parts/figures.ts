@@ -1,10 +1,6 @@
-import { formatClock, formatCost, formatTokens } from '../../base/format.ts';
-import type { Totals } from '../sources/totals.ts';
+import { formatClock, formatTokens } from '../../base/format.ts';
+import type { Totals } from '../../metrics/totals.ts';
 import { bad, good, type Text } from '../text/style.ts';
-
-/** A plus says that some runs reported no cost. */
-export const costOf = ({ cost, unpriced }: Totals, unknown = 'cost unknown'): string =>
-  cost === undefined ? unknown : `${formatCost(cost)}${unpriced ? '+' : ''}`;
 
 export const tokensOf = ({ tokens }: Totals): string =>
   tokens === undefined ? 'tokens unknown' : `${formatTokens(tokens)} tokens`;

@@ -1,53 +1,17 @@
+import { type FilePatch, type PatchLine, parsePatch } from '../../base/patch.ts';
 import type { Line } from '../text/lines.ts';
 import { accent, bad, dim, good } from '../text/style.ts';
 
-export interface FilePatch {
-  path: string;
-  added: number;
-  removed: number;
-  lines: Line[];
-}
+export type DrawnPatch = Omit<FilePatch, 'lines'> & { lines: Line[] };
 
-/** Git's unified diff, by file, with line numbers. */
-export function parsePatch(patch: string): FilePatch[] {
-  const files: FilePatch[] = [];
-  let numbers: { old: number; new: number } | undefined;
-  for (const line of patch.split('\n')) {
-    const file = files.at(-1);
-    const hunk = line.match(/^@@ -(\d+)\S* \+(\d+)\S* @@ ?(.*)/s);
-    if (line.startsWith('diff --git ')) {
-      files.push({ path: pathIn(line), added: 0, removed: 0, lines: [] });
-      numbers = undefined;
-    } else if (!file || !line) continue;
-    else if (hunk) {
-      if (numbers || hunk[3]) file.lines.push({ lead: accent('    ⋯   '), body: accent(hunk[3]) });
-      numbers = { old: Number(hunk[1]), new: Number(hunk[2]) };
-    } else if (numbers) file.lines.push(changedLine(line.replace(/\r$/, ''), file, numbers));
-    else if (!/^(index|---|\+\+\+|new file mode 100644)/.test(line)) file.lines.push(dim(line));
-  }
-  return files;
-}
+export const drawPatch = (patch: string): DrawnPatch[] =>
+  parsePatch(patch).map((file) => ({ ...file, lines: file.lines.map(drawLine) }));
 
-function changedLine(line: string, file: FilePatch, numbers: { old: number; new: number }): Line {
-  const gutter = (number: number) => dim(`${String(number).padStart(5)} `);
-  const text = line.slice(1);
-  if (line.startsWith('+')) {
-    file.added++;
-    return { lead: [gutter(numbers.new++), good('+ ')], body: good(text) };
-  }
-  if (line.startsWith('-')) {
-    file.removed++;
-    return { lead: [gutter(numbers.old++), bad('− ')], body: bad(text) };
-  }
-  if (!line.startsWith(' ')) return dim(line);
-  numbers.old++;
-  return { lead: [gutter(numbers.new++), '  '], body: text };
-}
-
-/** The two names are the same unless the file was renamed, and either may hold spaces. */
-function pathIn(header: string): string {
-  const names = header.slice('diff --git '.length);
-  const second = names.slice((names.length + 1) / 2);
-  const same = names.slice(0, second.length).replace('a/', 'b/') === second;
-  return (same ? second : names.slice(names.search(/ "?b\//) + 1)).replace(/^"?b\/|"$/g, '');
+function drawLine({ kind, text, number }: PatchLine): Line {
+  if (kind === 'note') return dim(text);
+  if (kind === 'hunk') return { lead: accent('    ⋯   '), body: accent(text) };
+  const gutter = dim(`${String(number).padStart(5)} `);
+  if (kind === 'added') return { lead: [gutter, good('+ ')], body: good(text) };
+  if (kind === 'removed') return { lead: [gutter, bad('− ')], body: bad(text) };
+  return { lead: [gutter, '  '], body: text };
 }

@@ -1,10 +1,11 @@
 import type { Outcome, Verdict } from '../../base/contract.ts';
 import type { Project } from '../../base/project.ts';
 import { clip } from '../../base/text.ts';
-import { describeSlot, type Slot } from '../../config/slot.ts';
+import type { Slot } from '../../config/slot.ts';
 import { followJournal, type JournalEntry } from '../../engine/journal.ts';
+import { Tally } from '../../metrics/tally.ts';
+import type { Totals } from '../../metrics/totals.ts';
 import { Recent } from './recent.ts';
-import { addTo, NOTHING, sum, type Totals, totalsOfRun } from './totals.ts';
 
 export interface RunRecord {
   id: string;
@@ -32,20 +33,17 @@ const SLICES_AT_ONCE = 2;
 const MOST_TEXT = 600;
 
 /** The journal, folded as it grows. Totals cover all of it; the lists keep only its end. */
-export class History {
+export class History extends Tally {
   readonly runs = new Recent<RunRecord>(5000);
   readonly remarks = new Recent<Remark>(2000);
   readonly waits = new Recent<{ from: number; to: number }>(1000);
-  readonly landings = new Map<string, { at: number; commit: string; profile: string }>();
   /** By step, the gate that has started and not ended. */
   readonly gates = new Map<string, { at: number; command: string; log: string }>();
-  readonly by = { step: new Map<string, Totals>(), role: new Map<string, Totals>(), model: new Map<string, Totals>() };
-  totals = NOTHING;
   caughtUp = false;
-  readonly #rolesRun = new Map<string, Set<string>>();
   readonly #read: (budgetBytes: number) => JournalEntry[];
 
   constructor(project: Project) {
+    super();
     this.#read = followJournal(project, 'start');
   }
 
@@ -62,37 +60,19 @@ export class History {
 
   #fold(entry: JournalEntry): void {
     const { at, type, step = '' } = entry;
+    const totals = this.add(entry);
     if (entry.text) this.remarks.push({ at, type, step, text: clip(entry.text, MOST_TEXT) });
     if (type === 'gate-started') this.gates.set(step, { at, command: entry.command, log: entry.log });
     else if (type !== 'notice' && type !== 'decision') this.gates.delete(step);
 
     if (type === 'run-started') {
       this.runs.push({ id: entry.run, step, role: entry.role, slot: entry.slot, backup: entry.backup, startedAt: at });
-    } else if (type === 'run-ended') this.#endRun(entry, step);
-    else if (type === 'breach' || type === 'artifacts') this.#annotate(entry);
-    else if (type === 'gate') this.#count(step, { ...NOTHING, ms: entry.result.ms });
-    else if (type === 'question-closed' && entry.kind !== 'offer')
-      this.waits.push({ from: at - entry.waitedMs, to: at });
-    else if (type === 'landed') {
-      this.landings.set(step, { at, commit: entry.commit, profile: entry.profile });
-      this.#rolesRun.delete(step);
-    }
-  }
-
-  #endRun(entry: Extract<JournalEntry, { type: 'run-ended' }>, step: string): void {
-    const { at, role, slot, usage, outcome, verdict } = entry;
-    const roles = this.#rolesRun.get(step) ?? new Set();
-    const totals = {
-      ...totalsOfRun(usage, entry.ms),
-      retries: Number(roles.has(role)),
-      unpriced: Number(usage.cost === undefined && outcome !== 'failure'),
-    };
-    this.#rolesRun.set(step, roles.add(role));
-    this.#count(step, totals);
-    addTo(this.by.role, role, totals);
-    addTo(this.by.model, describeSlot({ ...slot, effort: undefined }), totals);
-    const run = this.runs.items.findLast(({ id }) => id === entry.run);
-    if (run) run.end = { at, outcome, verdict, summary: clip(entry.summary, MOST_TEXT), totals };
+    } else if (type === 'run-ended') {
+      const { outcome, verdict } = entry;
+      const run = this.runs.items.findLast(({ id }) => id === entry.run);
+      if (run) run.end = { at, outcome, verdict, summary: clip(entry.summary, MOST_TEXT), totals };
+    } else if (type === 'breach' || type === 'artifacts') this.#annotate(entry);
+    else if (type === 'question-closed' && totals.waitMs > 0) this.waits.push({ from: at - totals.waitMs, to: at });
   }
 
   #annotate(entry: Extract<JournalEntry, { type: 'breach' | 'artifacts' }>): void {
@@ -101,10 +81,5 @@ export class History {
     if (entry.type === 'artifacts') run.artifacts = entry.names;
     // An engine that was killed may have said it already.
     else run.breaches = [...new Set(run.breaches).add(clip(entry.text, MOST_TEXT))];
-  }
-
-  #count(step: string, totals: Totals): void {
-    this.totals = sum(this.totals, totals);
-    addTo(this.by.step, step, totals);
   }
 }

@@ -12,7 +12,7 @@ import { commitOf } from '../parts/card.ts';
 import { changeOf } from '../parts/figures.ts';
 import { GATES } from '../parts/loop.ts';
 import { MARK } from '../parts/marks.ts';
-import { type FilePatch, parsePatch } from '../parts/patch.ts';
+import { type DrawnPatch, drawPatch } from '../parts/patch.ts';
 import { roleTitle } from '../parts/runs.ts';
 import { type Subject, selected } from '../parts/selection.ts';
 import type { State } from '../state.ts';
@@ -92,11 +92,11 @@ function chosenEntry(entries: Entry[], id?: string): number {
 }
 
 function changes(state: State, { step, job, landed }: Subject): Entry[] {
-  const entry = (file: FilePatch) => fileEntry(file, 'change', dim('±'));
+  const entry = (file: DrawnPatch) => fileEntry(file, 'change', dim('±'));
   if (step.status !== 'done') return job ? patchEntries(state, job.base, job.candidate.tree, undefined, entry) : [];
   const commit = landed?.commit ?? commitOf(state, step.id).value;
   if (!commit) return [];
-  const landedEntry = (file: FilePatch) => ({ ...entry(file), about: dim(shortHash(commit)) });
+  const landedEntry = (file: DrawnPatch) => ({ ...entry(file), about: dim(shortHash(commit)) });
   // The plan's own ticks are in every commit, and are not what is being reviewed.
   return patchEntries(state, `${commit}^`, commit, undefined, landedEntry).filter(
     ({ name }) => !/(^|\/)\.pitwall\//.test(name),
@@ -131,10 +131,10 @@ function patchEntries(
   from: string,
   to: string,
   paths: string[] | undefined,
-  entry: (file: FilePatch) => Entry,
+  entry: (file: DrawnPatch) => Entry,
 ): Entry[] {
   const { value, error } = state.evidence.texts.get(`patch ${from} ${to}`, () =>
-    patchBetween(state.setup.project, from, to, paths).then(parsePatch),
+    patchBetween(state.setup.project, from, to, paths).then(drawPatch),
   );
   if (value) return value.map(entry);
   return [
@@ -147,7 +147,7 @@ function patchEntries(
   ];
 }
 
-const fileEntry = ({ path, added, removed, lines }: FilePatch, kind: string, mark: Text): Entry => ({
+const fileEntry = ({ path, added, removed, lines }: DrawnPatch, kind: string, mark: Text): Entry => ({
   id: `${kind} ${path}`,
   mark,
   name: path,

@@ -1,11 +1,11 @@
 import { formatDuration } from '../../base/format.ts';
+import { costOf } from '../../metrics/totals.ts';
 import { jobOf } from '../../policy/files.ts';
 import type { StepStatus } from '../../policy/status.ts';
 import type { Key } from '../keys/key.ts';
 import { DIFF_KEY, EDIT_KEY, REJECT_KEY } from '../keys/step-keys.ts';
 import { listPane, POINTER } from '../panes/list.ts';
 import { beside, inside, type Pane, type Size, shareOf } from '../panes/pane.ts';
-import { costOf } from '../parts/figures.ts';
 import { stepMark } from '../parts/marks.ts';
 import { liveRuns, roleTitle, spent } from '../parts/runs.ts';
 import { noStep, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';

@@ -1,9 +1,10 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
 import { plural } from '../../base/text.ts';
+import { costOf } from '../../metrics/totals.ts';
 import { choose, chosenIndex, enter } from '../navigation.ts';
 import { listPane, POINTER } from '../panes/list.ts';
 import { inside, type Pane, type Size, stacked } from '../panes/pane.ts';
-import { costOf, when } from '../parts/figures.ts';
+import { when } from '../parts/figures.ts';
 import { noteLines, notesInBrief } from '../parts/run-notes.ts';
 import { allRuns, roleTitle, runTotals, shortName, slotOfRun, verdictText } from '../parts/runs.ts';
 import type { RunRecord } from '../sources/history.ts';

@@ -1,12 +1,13 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
 import { runDir } from '../../base/project.ts';
 import { readAssignment } from '../../harness/run-folder.ts';
+import { costOf } from '../../metrics/totals.ts';
 import { DIFF_KEY, FOLLOW_KEY, NOTE_KEY, ROLE_KEYS, SLOTS_KEY, STOP_KEY } from '../keys/step-keys.ts';
 import { read } from '../navigation.ts';
 import { pagePane } from '../panes/page.ts';
 import { beside, inside, type Pane, type Size, stacked } from '../panes/pane.ts';
 import { drawLoop } from '../parts/draw-loop.ts';
-import { costOf, tokensOf, when } from '../parts/figures.ts';
+import { tokensOf, when } from '../parts/figures.ts';
 import { GATES, stationsOf } from '../parts/loop.ts';
 import { contextOf, outputPane } from '../parts/output.ts';
 import { allRuns, latestRun, roleTitle, runTotals } from '../parts/runs.ts';

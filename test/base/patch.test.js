@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parsePatch } from '../../src/store/parts/patch.ts';
+import { parsePatch } from '../../src/base/patch.ts';
 
 const PATCH = `diff --git a/my b/notes.md b/my b/notes.md
 index 1111111..2222222 100644

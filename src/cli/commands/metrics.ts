@@ -1,0 +1,41 @@
+import { EXIT, UsageError } from '../../base/errors.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { GROUPINGS, type Grouping, type Row, rowsBy } from '../../metrics/groups.ts';
+import { journalSoFar } from '../../metrics/journal-so-far.ts';
+import { measuresFor } from '../../metrics/measures.ts';
+import { publicMetrics } from '../../metrics/public-metrics.ts';
+import { Tally } from '../../metrics/tally.ts';
+import type { Command } from '../command.ts';
+import { json, table } from '../print.ts';
+
+const MOST_LABEL = 40;
+
+export const run: Command = async ({ flags, io }) => {
+  const groupings = GROUPINGS.filter((grouping) => flags.by === undefined || grouping === flags.by);
+  if (groupings.length === 0)
+    throw new UsageError(`--by takes role, model, profile or step, not "${oneLine(String(flags.by), 40)}".`);
+  if (flags.by && flags.json) throw new UsageError('--json prints every grouping. Leave out --by.');
+  const project = await openProject(io.cwd);
+  const [files, tally] = [readFiles(project), new Tally()];
+  for (const entry of journalSoFar(project, files.state, Date.now())) tally.add(entry);
+
+  if (flags.json) io.out(json(publicMetrics(tally, files), 2));
+  else if (tally.by.step.size === 0) io.out('Nothing has run here yet. `pitwall run` starts the plan.');
+  else {
+    const all = { name: '', label: 'All', totals: tally.totals };
+    const tables = groupings.map((by) => tableOf(by, [...rowsBy(by, tally, files), ...(by === 'step' ? [all] : [])]));
+    const flaky = [...tally.flaky].map(([command, times]) => `Flaky ${plural(times, 'time')}: ${oneLine(command)}`);
+    io.out([...tables, flaky.join('\n')].filter(Boolean).join('\n\n'));
+  }
+  return EXIT.done;
+};
+
+function tableOf(grouping: Grouping, rows: Row[]): string {
+  const measures = measuresFor(grouping);
+  return table([
+    [`By ${grouping}`, ...measures.map(({ title }) => title)],
+    ...rows.map(({ label, totals }) => [oneLine(label, MOST_LABEL), ...measures.map(({ text }) => text(totals))]),
+  ]);
+}

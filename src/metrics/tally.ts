@@ -1,0 +1,83 @@
+import { describeSlot } from '../config/slot.ts';
+import type { JournalEntry } from '../engine/journal.ts';
+import { addTo, NOTHING, sum, type Totals, totalsOfRun } from './totals.ts';
+
+/** What has happened to a step since it last landed. */
+interface Round {
+  rolesRun: Set<string>;
+  /** Those that gave a result, and so have a part in the landing. */
+  roles: Set<string>;
+  models: Set<string>;
+  failed: boolean;
+}
+
+/** The journal's figures, added up entry by entry. The dashboard, `metrics` and `report` all read this. */
+export class Tally {
+  readonly by = { step: new Map<string, Totals>(), role: new Map<string, Totals>(), model: new Map<string, Totals>() };
+  readonly landings = new Map<string, { at: number; commit: string; profile: string }>();
+  /** How often each command passed only when it was run again. */
+  readonly flaky = new Map<string, number>();
+  totals = NOTHING;
+  readonly #rounds = new Map<string, Round>();
+
+  /** Gives what the entry added. */
+  add(entry: JournalEntry): Totals {
+    const { step = '' } = entry;
+    const added = this.#figuresOf(entry, step);
+    if (!added) return NOTHING;
+    this.totals = sum(this.totals, added);
+    addTo(this.by.step, step, added);
+    return added;
+  }
+
+  #figuresOf(entry: JournalEntry, step: string): Totals | undefined {
+    if (entry.type === 'run-ended') return this.#endRun(entry, this.#roundOf(step));
+    if (entry.type === 'gate') return this.#endGate(entry);
+    if (entry.type === 'landed') return this.#land(entry, step);
+    if (entry.type === 'question-closed' && entry.kind !== 'offer') return { ...NOTHING, waitMs: entry.waitedMs };
+    if (entry.type === 'attempt') this.#roundOf(step).failed = true;
+    return undefined;
+  }
+
+  #endRun({ role, slot, usage, outcome, ms }: Entry<'run-ended'>, round: Round): Totals {
+    const model = describeSlot({ ...slot, effort: undefined });
+    const totals = {
+      ...totalsOfRun(usage, ms),
+      retries: Number(round.rolesRun.has(role)),
+      unpriced: Number(usage.cost === undefined && outcome !== 'failure'),
+    };
+    round.rolesRun.add(role);
+    if (outcome === 'result') {
+      round.roles.add(role);
+      round.models.add(model);
+    }
+    addTo(this.by.role, role, totals);
+    addTo(this.by.model, model, totals);
+    return totals;
+  }
+
+  #endGate({ result: { command, status, ms } }: Entry<'gate'>): Totals {
+    if (status === 'flaky') this.flaky.set(command, (this.flaky.get(command) ?? 0) + 1);
+    return { ...NOTHING, ms, gateMs: ms, gates: 1, flakyGates: Number(status === 'flaky') };
+  }
+
+  #land({ at, commit, profile }: Entry<'landed'>, step: string): Totals | undefined {
+    // An engine that is killed just after a landing leaves the next one to tell of it again.
+    if (this.landings.get(step)?.commit === commit) return undefined;
+    const { roles, models, failed } = this.#roundOf(step);
+    const totals = { ...NOTHING, landings: 1, firstPasses: Number(!failed) };
+    for (const role of roles) addTo(this.by.role, role, totals);
+    for (const model of models) addTo(this.by.model, model, totals);
+    this.landings.set(step, { at, commit, profile });
+    this.#rounds.delete(step);
+    return totals;
+  }
+
+  #roundOf(step: string): Round {
+    const round = this.#rounds.get(step) ?? { rolesRun: new Set(), roles: new Set(), models: new Set(), failed: false };
+    this.#rounds.set(step, round);
+    return round;
+  }
+}
+
+type Entry<Type> = Extract<JournalEntry, { type: Type }>;
