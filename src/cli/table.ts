@@ -176,6 +176,17 @@ export const COMMANDS: Row[] = [
     load: () => runOf(import('./commands/metrics.ts')),
   },
   {
+    name: 'report',
+    summary: 'Write a page with the timeline, figures, evidence and diffs',
+    flags: {
+      '--open': 'open it in the browser',
+      '--out <file>': 'write it here, not among the logs',
+      '--since <revision>': 'only the steps that landed after this branch, tag or commit',
+      '--markdown': "print a pull request's text instead",
+    },
+    load: () => runOf(import('./commands/report.ts')),
+  },
+  {
     name: 'doctor',
     summary: 'Check the harnesses, git and the files',
     flags: { '--live': 'also make one tiny request to each model' },

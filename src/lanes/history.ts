@@ -19,14 +19,21 @@ export async function commitOfStep(
 
 /** The commits that landed a step since it was last rewound, newest first. */
 export async function commitsOfStep(project: Project, id: string, revisions: string[]): Promise<string[]> {
-  const [landed, rewound] = [STEP_TRAILER, REWIND_TRAILER].map((key) => `${key}: ${stepLabel(project, id)}`);
-  const query = ['log', '--no-show-signature', '-z', '-F', `--grep=${landed}`, `--grep=${rewound}`, '--format=%H%n%B'];
-  const commits: string[] = [];
-  for (const entry of fields(await git(project.root, [...query, ...revisions, '--']))) {
+  return (await stepCommitsIn(project, revisions, id)).get(id) ?? [];
+}
+
+/** The same for every step whose ID starts with `stem`. */
+export async function stepCommitsIn(project: Project, revisions: string[], stem = ''): Promise<Map<string, string[]>> {
+  const [landed = '', rewound = ''] = [STEP_TRAILER, REWIND_TRAILER].map((key) => `${key}: ${project.prefix}`);
+  const query = ['log', '--no-show-signature', '-z', '-F', `--grep=${landed}${stem}`, `--grep=${rewound}${stem}`];
+  const [commits, closed] = [new Map<string, string[]>(), new Set<string>()];
+  for (const entry of fields(await git(project.root, [...query, '--format=%H%n%B', ...revisions, '--']))) {
     // A squash or a hook can leave the trailer anywhere in a message.
     const [commit = '', ...message] = lines(entry).map((line) => line.trim());
-    if (message.some((line) => line === rewound)) break;
-    if (message.some((line) => line === landed)) commits.push(commit);
+    const idsAfter = (lead: string) =>
+      new Set(message.filter((line) => line.startsWith(lead)).map((line) => line.slice(lead.length)));
+    for (const id of idsAfter(rewound)) closed.add(id);
+    for (const id of idsAfter(landed)) if (!closed.has(id)) commits.set(id, [...(commits.get(id) ?? []), commit]);
   }
   return commits;
 }

@@ -3,6 +3,7 @@ import { plural } from '../../base/text.ts';
 import { GROUPINGS, type Row, rowsBy } from '../../metrics/groups.ts';
 import { MEASURES, type Measure } from '../../metrics/measures.ts';
 import { costOf, type Totals } from '../../metrics/totals.ts';
+import { command } from '../command.ts';
 import type { Key } from '../keys/key.ts';
 import { choose } from '../navigation.ts';
 import { pagePane } from '../panes/page.ts';
@@ -39,6 +40,12 @@ export const stats: View = {
   keys: [
     { keys: ['left', 'h'], help: 'Sort by the measure before.', run: sortBy(-1) },
     { keys: ['right', 'l'], label: 'sort', help: 'Sort by the next measure.', run: sortBy(1) },
+    {
+      keys: ['o'],
+      label: 'report',
+      help: 'Write the report and open it in the browser.',
+      run: (dashboard) => command(dashboard, 'report', '--open'),
+    },
   ],
 
   layout(state, size) {

@@ -1,0 +1,67 @@
+import { UsageError } from '../base/errors.ts';
+import type { Project } from '../base/project.ts';
+import { oneLine } from '../base/text.ts';
+import { readFiles } from '../engine/files.ts';
+import type { JournalEntry } from '../engine/journal.ts';
+import { currentStatus } from '../engine/public-status.ts';
+import { stepCommitsIn } from '../lanes/history.ts';
+import { commitOf } from '../lanes/repository.ts';
+import { journalSoFar } from '../metrics/journal-so-far.ts';
+import { Tally } from '../metrics/tally.ts';
+import { type Files, jobOf } from '../policy/files.ts';
+import type { Status } from '../policy/status.ts';
+import { type StepReport, stepReport } from './step.ts';
+
+/** All that a page or a pull request's text says. */
+export interface Report {
+  project: Project;
+  files: Files;
+  status: Status;
+  at: number;
+  since?: string;
+  tally: Tally;
+  /** The runs, gates, waits and landings of the steps shown and of jobs without a card, oldest first. */
+  entries: JournalEntry[];
+  /** In the plan's order. */
+  steps: StepReport[];
+  /** Steps that are counted in the figures, and too many to show. */
+  leftOut: number;
+}
+
+export const MOST_STEPS = 200;
+
+const SHOWN: JournalEntry['type'][] = ['run-ended', 'gate', 'question-closed', 'landed'];
+
+/** With `since`, only the steps that have landed after that revision. */
+export async function gatherReport(project: Project, since?: string): Promise<Report> {
+  const [files, status, at] = [readFiles(project), currentStatus(project), Date.now()];
+  const range = await rangeOf(project, files, since);
+  const commits = range ? await stepCommitsIn(project, [range]) : new Map<string, string[]>();
+  const isCovered = (step = '') => since === undefined || commits.has(step);
+
+  const [tally, entries] = [new Tally(), [] as JournalEntry[]];
+  for (const entry of journalSoFar(project, files.state, at)) {
+    if (!isCovered(entry.step)) continue;
+    tally.add(entry);
+    if (SHOWN.includes(entry.type)) entries.push(entry);
+  }
+  const begun = files.plan.cards.filter(
+    ({ id, status }) =>
+      isCovered(id) && (tally.by.step.has(id) || jobOf(files.state, id) || (status === 'done' && commits.has(id))),
+  );
+  const hidden = new Set(begun.slice(0, -MOST_STEPS).map(({ id }) => id));
+  const report = { project, files, status, at, since, tally, leftOut: hidden.size };
+  const steps: StepReport[] = [];
+  for (const card of begun.slice(-MOST_STEPS)) steps.push(await stepReport(report, card, commits.get(card.id) ?? []));
+  return { ...report, steps, entries: entries.filter(({ step = '' }) => !hidden.has(step)) };
+}
+
+async function rangeOf(project: Project, { config }: Files, since: string | undefined): Promise<string | undefined> {
+  const tip =
+    (config.branch && (await commitOf(project, `refs/heads/${config.branch}`))) ?? (await commitOf(project, 'HEAD'));
+  if (since === undefined) return tip;
+  const start = since.startsWith('-') ? undefined : await commitOf(project, since);
+  if (!start)
+    throw new UsageError(`--since takes a branch, tag or commit, and git knows none as "${oneLine(since, 80)}".`);
+  return tip && `${start}..${tip}`;
+}

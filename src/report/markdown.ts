@@ -1,0 +1,83 @@
+import { shortHash } from '../base/format.ts';
+import { capitalised, listOf, oneLine, plural } from '../base/text.ts';
+import type { Report } from './gather.ts';
+import { type StepReport, whyUnproved } from './step.ts';
+
+// GitHub refuses a description of more than 65,536 characters.
+const MOST_DETAIL = 45_000;
+const MOST_TEXT = 400;
+
+/** A pull request's text: the steps that have landed, each with its evidence. */
+export function markdownOf({ steps, leftOut, status }: Report): string {
+  const landed = steps.filter(({ card, changes }) => card.status === 'done' && changes.some(({ commit }) => commit));
+  if (landed.length === 0) return 'No step has landed.';
+  const open = status.steps.filter((step) => step.status !== 'done' && step.status !== 'skipped');
+  let room = MOST_DETAIL;
+  const details = landed.map(detailOf).filter(({ length }) => {
+    room -= length;
+    return room >= 0;
+  });
+  const untold = landed.length - details.length;
+  return [
+    '## Summary',
+    landed.map((step) => `- ${titleOf(step)} (${commitsOf(step).join(', ')})`).join('\n'),
+    leftOut > 0 && `${plural(leftOut, 'earlier step')} left out.`,
+    open.length > 0 &&
+      `Still to do: ${text(
+        listOf(
+          open.map(({ id }) => id),
+          10,
+        ),
+      )}.`,
+    '## Evidence',
+    ...details,
+    untold > 0 && `There is no room for the evidence of the last ${plural(untold, 'step')}.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function detailOf(step: StepReport): string {
+  const items = step.items.map(({ text: words, proof }) => {
+    const how =
+      proof && [`${text(proof.by)}:`, proof.ref && code(proof.ref), text(proof.note)].filter(Boolean).join(' ');
+    return `- [${proof ? 'x' : ' '}] ${text(words)}${how ? `\n  - ${how}` : ''}`;
+  });
+  const gates = step.gates.map(({ command, status }) => `${code(command)} ${status}`);
+  return [
+    `### ${titleOf(step)}`,
+    whyUnproved(step) ?? items.join('\n'),
+    ...step.verdicts.map(
+      ({ role, word, summary }) => `**${text(role)}:** ${text(capitalised(word))}. ${text(summary)}`,
+    ),
+    ...(gates.length > 0 ? [`**Gates:** ${gates.join(', ')}.`] : []),
+  ].join('\n\n');
+}
+
+const titleOf = ({ card }: StepReport): string => `${text(card.id)} — ${text(card.title, 70)}`;
+
+const commitsOf = ({ changes }: StepReport): string[] =>
+  changes.flatMap(({ commit }) => (commit ? shortHash(commit) : []));
+
+// What a forge would make a link, a mention or a closed issue of. It leaves code spans alone.
+const LIVE_WORD = /(\S*(?:@\w|[#!]\d|:\/\/|www\.|GH-\d)\S*)/i;
+
+/** One line in which nothing is markup but code spans. */
+function text(words: string, most = MOST_TEXT): string {
+  const plain = (part: string) =>
+    part
+      .split(LIVE_WORD)
+      .map((piece, at) => (at % 2 ? ` ${code(piece)} ` : piece.replace(/[\\`*_[\]<>&~|#$]/g, '\\$&')))
+      .join('');
+  return oneLine(words, most)
+    .split(/(?<!`)`([^`]+)`(?!`)/)
+    .map((part, at) => (at % 2 ? code(part) : plain(part).replace(/ +/g, ' ')))
+    .join('')
+    .trim();
+}
+
+function code(words: string): string {
+  const line = oneLine(words, MOST_TEXT);
+  const fence = '`'.repeat(1 + Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)));
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+}

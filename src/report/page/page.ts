@@ -1,0 +1,73 @@
+import { basename } from 'node:path';
+import { formatDuration } from '../../base/format.ts';
+import { version } from '../../base/package.ts';
+import { plural } from '../../base/text.ts';
+import { MEASURES } from '../../metrics/measures.ts';
+import type { Report } from '../gather.ts';
+import { type Html, html, prose, sourceOf } from '../html.ts';
+import { charts } from './charts.ts';
+import { roleGraphs } from './role-graph.ts';
+import { steps } from './steps.ts';
+import { STYLE } from './style.ts';
+import { timeline } from './timeline.ts';
+
+/** How every report starts, so that one can be told from the Human's own files. */
+export const PAGE_START = '<!doctype html><!-- Pitwall report -->\n';
+
+/** The page has no script and loads nothing, and its policy holds the browser to that. */
+export function pageOf(report: Report): string {
+  const { project, status, since, at } = report;
+  const name = basename(project.dir);
+  const sections = Object.entries({
+    Timeline: timeline(report),
+    Figures: charts(report),
+    Roles: roleGraphs(report),
+    Steps: steps(report),
+  }).filter(([, content]) => content);
+  const page = html`<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${name} · Pitwall report</title>
+${STYLE}
+</head>
+<body>
+<header>
+  <p class="brand">Pitwall report</p>
+  <nav>${sections.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
+  <h1>${name}</h1>
+  <p class="lead">${since === undefined ? prose(status.reason) : html`What has landed since <code>${since}</code>.`}</p>
+</header>
+<main>
+${headline(report)}
+${sections.map(([title, content]) => html`<section id="${title.toLowerCase()}"><h2>${title}</h2>${content}</section>`)}
+</main>
+<footer>Written by Pitwall ${version()} on ${new Date(at).toString().slice(4, 33)}.</footer>
+</body>
+</html>
+`;
+  return PAGE_START + sourceOf(page);
+}
+
+function headline({ tally: { totals }, status, steps, leftOut, since }: Report): Html {
+  const done = status.steps.filter((step) => step.status === 'done').length;
+  const tiles = [
+    since === undefined
+      ? ['Steps done', String(done), `of ${status.steps.length} in the plan`]
+      : ['Steps landed', String(steps.length + leftOut), `since ${since}`],
+    ['First pass', MEASURES.firstPass.text(totals), 'with no failed attempt'],
+    [
+      'Worker time',
+      formatDuration(totals.ms - totals.gateMs),
+      `${plural(totals.runs, 'run')}, ${totals.retries} repeated`,
+    ],
+    ['Gate time', formatDuration(totals.gateMs), `${plural(totals.gates, 'run')}, ${totals.flakyGates} flaky`],
+    ['Cost', MEASURES.cost.text(totals), `${MEASURES.tokens.text(totals)} tokens`],
+    ['Waiting', formatDuration(totals.waitMs), 'for answers'],
+  ];
+  return html`<dl class="tiles">${tiles.map(
+    ([title, figure, about]) =>
+      html`<div class="panel"><dt>${title}</dt><dd>${figure}</dd><dd class="dim">${about}</dd></div>`,
+  )}</dl>`;
+}

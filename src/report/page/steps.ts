@@ -1,0 +1,82 @@
+import { formatDuration } from '../../base/format.ts';
+import { capitalised, listOf, plural } from '../../base/text.ts';
+import { costOf } from '../../metrics/totals.ts';
+import { isGreen } from '../../policy/gates.ts';
+import type { Report } from '../gather.ts';
+import { type Html, html, prose } from '../html.ts';
+import { type StepReport, whyUnproved } from '../step.ts';
+import { changeOf, diff } from './diff.ts';
+
+const OPEN_UP_TO = 3;
+
+export const anchorOf = (index: number): string => `step-${index + 1}`;
+
+export function steps(report: Report): Html {
+  const { leftOut, steps } = report;
+  if (steps.length === 0) return undefined;
+  const shown = steps.map(
+    (step, at) => html`<details class="panel step" ${steps.length <= OPEN_UP_TO && 'open'}>
+      ${summary(step)}<div id="${anchorOf(at)}">${body(step)}</div>
+    </details>`,
+  );
+  const earlier = `The figures also count ${plural(leftOut, 'earlier step')} that this page has no room for.`;
+  return [leftOut > 0 && html`<p class="dim">${earlier}</p>`, shown];
+}
+
+function summary({ card, status, profile, totals, changes }: StepReport): Html {
+  const spent = totals.runs > 0 ? [plural(totals.runs, 'run'), formatDuration(totals.ms), costOf(totals, '')] : [];
+  return html`<summary>
+    <h3><span class="dim">${card.id}</span> ${prose(card.title)}</h3>
+    <span class="dim">${[profile, ...spent].filter(Boolean).join(' · ')}</span>
+    ${changeOf(changes.flatMap(({ files = [] }) => files))}
+    <span class="badge ${status}">${status}</span>
+  </summary>`;
+}
+
+function body(step: StepReport): Html {
+  const { job, items, verdicts, gates, changes } = step;
+  const unproved = whyUnproved(step);
+  const part = (title: string, rows: Html[]) =>
+    rows.length > 0 && html`<h4>${title}</h4><table class="facts">${rows}</table>`;
+  const row = (lead: Html, ...cells: Html[]) =>
+    html`<tr><th scope="row">${lead}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+  const evidence = items.map(({ id, text, proof }) =>
+    row(
+      html`<span class="${proof ? 'good' : 'dim'}">${proof ? '✓' : '○'}</span> ${id}`,
+      prose(text),
+      proof
+        ? html`<b>${proof.by}</b> ${proof.ref && html`<code>${proof.ref}</code>`} <span class="dim">${prose(proof.note)}</span>`
+        : !unproved && html`<span class="dim">Not proved yet.</span>`,
+    ),
+  );
+  return [
+    unproved && html`<p class="dim">${unproved}</p>`,
+    part('Evidence', evidence),
+    part(
+      'Verdicts',
+      verdicts.map(({ role, word, summary }) =>
+        row(role, html`<span class="good">${capitalised(word)}.</span> ${prose(summary)}`),
+      ),
+    ),
+    part(
+      'Gates',
+      gates.map((gate) =>
+        row(
+          html`<span class="${isGreen(gate) ? 'good' : 'bad'}">${gate.status}</span>`,
+          html`<code>${gate.command}</code> <span class="dim">${formatDuration(gate.ms)}</span>`,
+        ),
+      ),
+    ),
+    part(
+      'Earlier attempts',
+      (job?.facts ?? []).map(({ why, observed }, at) =>
+        row(at + 1, html`${prose(capitalised(why))}.${observed && html`<pre>${observed}</pre>`}`),
+      ),
+    ),
+    part(
+      'Set aside, and not landed',
+      (job?.setAside ?? []).map(({ role, paths }) => row(capitalised(role), listOf(paths, 20))),
+    ),
+    changes.map(diff),
+  ];
+}

@@ -1,0 +1,93 @@
+import { formatDuration } from '../../base/format.ts';
+import type { JournalEntry } from '../../engine/journal.ts';
+import { cardOf, titleOf } from '../../policy/files.ts';
+import { isGreen } from '../../policy/gates.ts';
+import type { Report } from '../gather.ts';
+import { type Html, html, percent } from '../html.ts';
+import { type Period, type TimeScale, timeScale } from '../time-scale.ts';
+import { hueOf } from './colours.ts';
+import { anchorOf } from './steps.ts';
+
+interface Bar extends Period {
+  step: string;
+  look: string;
+  text: string;
+}
+
+const TICKS = [0, 0.25, 0.5, 0.75, 1];
+const MINUTE = 60_000;
+
+export function timeline(report: Report): Html {
+  const bars = report.entries.flatMap((entry) => barOf(report, entry) ?? []);
+  if (bars.length === 0) return undefined;
+  const whole = bars.reduce<Period>(
+    (all, { from, to }) => ({ from: Math.min(all.from, from), to: Math.max(all.to, to) }),
+    {
+      from: Number.POSITIVE_INFINITY,
+      to: 0,
+    },
+  );
+  const scale = timeScale(
+    whole,
+    bars.filter(({ look }) => look !== 'wait'),
+  );
+  const rows = new Map<string, Html[]>();
+  for (const bar of bars) rows.set(bar.step, [...(rows.get(bar.step) ?? []), draw(scale, bar)]);
+  const breaks = scale.breaks.map((gap) =>
+    draw(scale, { ...gap, look: 'break', text: `Nothing ran for ${formatDuration(gap.to - gap.from)}.` }),
+  );
+  const ticks = TICKS.map(
+    (place) => html`<span style="left:${percent(place)}">${clock(scale.timeAt(place), whole)}</span>`,
+  );
+  return html`<div class="panel">
+    <div class="timeline">
+      ${[...rows].map(([step, drawn]) => html`${label(report, step)}<div class="track">${breaks}${drawn}</div>`)}
+      <span></span><div class="axis">${ticks}</div>
+    </div>
+    ${legend(report, breaks.length > 0)}
+  </div>`;
+}
+
+function barOf(report: Report, entry: JournalEntry): Bar | undefined {
+  const { at, step = '', text } = entry;
+  const bar = (ms: number, look: string, words = text) => ({ step, from: at - ms, to: at, look, text: words });
+  if (entry.type === 'run-ended')
+    return bar(entry.ms, `run ${hueOf(report, entry.role)}${entry.verdict === 'pass' ? '' : ' unpassed'}`);
+  if (entry.type === 'gate') return bar(entry.result.ms, isGreen(entry.result) ? 'gate' : 'gate red');
+  if (entry.type === 'landed') return bar(0, 'landing');
+  if (entry.type !== 'question-closed' || entry.kind === 'offer') return undefined;
+  return bar(entry.waitedMs, 'wait', `${entry.id} waited for ${formatDuration(entry.waitedMs)}.`);
+}
+
+function draw({ place }: TimeScale, { from, to, look, text }: Omit<Bar, 'step'>): Html {
+  const box = `left:${percent(place(from))};width:${percent(place(to) - place(from))}`;
+  return html`<i class="${look}" style="${box}" role="img" title="${text}"></i>`;
+}
+
+function label({ files, steps }: Report, step: string): Html {
+  const at = steps.findIndex(({ card }) => card.id === step);
+  const words = html`<b>${step}</b> ${cardOf(files.plan, step)?.title}`;
+  return at < 0 ? html`<span class="name">${words}</span>` : html`<a class="name" href="#${anchorOf(at)}">${words}</a>`;
+}
+
+function clock(at: number, { from, to }: Period): string {
+  const date = new Date(at);
+  const day = new Date(from).toDateString() === new Date(to).toDateString() ? '' : date.toDateString().slice(4, 11);
+  return day + date.toTimeString().slice(0, to - from < 20 * MINUTE ? 8 : 5);
+}
+
+function legend(report: Report, hasBreaks: boolean): Html {
+  const keys = [
+    ...[...report.tally.by.role.keys()].map((role) => [
+      `run ${hueOf(report, role)}`,
+      titleOf(report.files.config, role),
+    ]),
+    ['run unpassed', 'Did not pass'],
+    ['gate', 'Green gate'],
+    ['gate red', 'Red gate'],
+    ['wait', 'Open question'],
+    ['landing', 'Landed'],
+    ...(hasBreaks ? [['break', 'Idle, drawn short']] : []),
+  ];
+  return html`<p class="legend">${keys.map(([look, words]) => html`<span><i class="${look}"></i>${words}</span>`)}</p>`;
+}
