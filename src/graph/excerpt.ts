@@ -1,6 +1,7 @@
 // The few lines of a code graph that bear on a step.
 import { posix } from 'node:path';
 import * as z from 'zod';
+import { MEMORY_FOLDER } from '../base/project.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import { readJson, sizeOf } from '../harness/run-files.ts';
 import type { Matcher } from '../verify/paths.ts';
@@ -58,7 +59,7 @@ function filesOf({ nodes, links }: z.infer<typeof graphSchema>): File[] {
   const files = new Map<string, File>();
   const places = new Map<string, { file: File; symbol?: string }>();
   for (const { id, label, file_type, source_file: path, source_location: line } of nodes) {
-    if (!path || file_type !== 'code') continue;
+    if (!path || file_type !== 'code' || path.startsWith(`${MEMORY_FOLDER}/`)) continue;
     const file = files.get(path) ?? { path, symbols: new Map(), usedBy: new Set(), uses: new Set() };
     const symbol = label.endsWith(posix.basename(path)) ? undefined : `${label} ${line}`.trim();
     if (symbol) file.symbols.set(symbol, 0);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { formatDuration } from '../base/format.ts';
 import { findProgram } from '../harness/find-program.ts';
 import type { Site } from '../verify/site.ts';
 import { graphEnv, graphFile, identify, PROGRAM, update } from './graphify.ts';
@@ -13,6 +14,8 @@ export interface LaneGraph {
 let isRecognised = false;
 /** A program that hangs costs a step its time limit once, and not once for each worker. */
 const failedIn = new Map<string, string>();
+/** The Human hears of the graph once a step. */
+const builtIn = new Map<string, string>();
 
 /** Brings the lane's graph up to date, if there is a Graphify that can. Nothing depends on its success. */
 export async function refreshGraph(site: Site, base: string, tree: string): Promise<LaneGraph> {
@@ -21,17 +24,22 @@ export async function refreshGraph(site: Site, base: string, tree: string): Prom
   const folder = join(lane.home, 'graph');
   const env = graphEnv(folder);
   if (failedIn.get(lane.dir) === step) return { env };
-  const fault = await build(site, folder);
+  const began = performance.now();
+  const fault = await build(site, folder, began + config.limits.graph);
   // Whatever it may have left in the lane would pass for the worker's.
   await lane.reset(base, tree);
-  if (!fault) return { env, file: graphFile(folder) };
+  if (!fault) {
+    if (builtIn.get(lane.dir) !== step)
+      report.notice(`${step} has a code graph from Graphify (${formatDuration(performance.now() - began)}).`);
+    builtIn.set(lane.dir, step);
+    return { env, file: graphFile(folder) };
+  }
   failedIn.set(lane.dir, step);
   report.notice(`${step} goes on without a code graph from Graphify. ${fault}`);
   return { env };
 }
 
-async function build({ lane, config, signal }: Site, folder: string): Promise<string | undefined> {
-  const deadline = performance.now() + config.limits.graph;
+async function build({ lane, signal }: Site, folder: string, deadline: number): Promise<string | undefined> {
   const place = () => ({ folder, signal, timeoutMs: Math.max(1, deadline - performance.now()) });
   if (!isRecognised) {
     const identity = await identify(place());

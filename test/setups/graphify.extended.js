@@ -1,22 +1,13 @@
-// The real Graphify, at a pinned version in a virtual environment outside the package.
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+// The real Graphify. .ci/run installs a pinned version.
 import { join } from 'node:path';
-import { execa } from 'execa';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
+import { findProgram } from '../../src/harness/find-program.ts';
 import { serve } from '../harness/builtin/support.js';
 import { card, makeProject, slot } from '../support/project.js';
 
-const VERSION = '0.9.113';
-const VENV = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'pitwall-graphify', VERSION);
+const PROGRAM = findProgram('graphify');
 
-beforeAll(async () => {
-  const done = join(VENV, 'installed');
-  if (existsSync(done)) return;
-  await execa('python3', ['-m', 'venv', '--clear', VENV]);
-  await execa(join(VENV, 'bin/pip'), ['install', '--quiet', `graphifyy==${VERSION}`]);
-  writeFileSync(done, '');
-}, 600_000);
+beforeEach(({ skip }) => skip(!PROGRAM, 'Graphify is not on PATH. It comes with "uv tool install graphifyy".'));
 
 const FILES = {
   'src/price.js': 'export function parsePrice(text) {\n  return Number(text);\n}\n',
@@ -30,11 +21,7 @@ const FILES = {
 
 function shop(options) {
   const cards = [card('S1', { targets: ['src/price.js', 'src/tax.js'] })];
-  const project = makeProject({ cards, files: FILES, ...options, user: { graph: true, ...options.user } });
-  mkdirSync(join(project.sandbox, 'bin'));
-  symlinkSync(join(VENV, 'bin/graphify'), join(project.sandbox, 'bin/graphify'));
-  project.env.PATH = `${project.sandbox}/bin:${project.env.PATH}`;
-  return project;
+  return makeProject({ cards, files: FILES, ...options, user: { graph: true, ...options.user } });
 }
 
 const graphOf = ({ assignment }) => /## Code graph\n.*?(?=\n## )/s.exec(assignment)?.[0];
@@ -55,9 +42,10 @@ test.each(['', 'apps/shop'])(
         tester: { sh: 'graphify explain addTax > "$SANDBOX/after"; graphify query "parse price" >> "$SANDBOX/after"' },
       },
     });
-    expect((await project.pitwall('doctor')).stdout).toContain(`✓ code graph: Graphify ${VERSION} is in use`);
+    expect((await project.pitwall('doctor')).stdout).toMatch(/✓ code graph: Graphify [\d.]+ is in use/);
     const { exitCode, all } = await project.pitwall('run');
     expect(exitCode, all).toBe(0);
+    expect(all.match(/S1 has a code graph from Graphify/g)).toHaveLength(1);
 
     const [coder, reviewer] = project.calls.map(graphOf);
     expect(coder).toContain('```\nsrc/price.js\n  defines parsePrice() L1\n  used by src/cart.js\n```');

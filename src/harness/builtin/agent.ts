@@ -29,7 +29,7 @@ export class Agent {
     place: Omit<Workplace, 'outputLimit' | 'handIn'>,
   ) {
     const system = (limit: number) => instructionsFor(place.request, limit);
-    const tools = describeTools(place.request.writes);
+    const tools = describeTools(place.request);
     this.#conversation = new Conversation(model, { system, assignment, tools }, place.emit);
     this.#place = {
       ...place,

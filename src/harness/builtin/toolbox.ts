@@ -2,11 +2,12 @@ import { type JSONSchema7, jsonSchema, type ToolSet } from 'ai';
 import * as z from 'zod';
 import { messageOf } from '../../base/errors.ts';
 import { listOf } from '../../base/text.ts';
-import type { Writes } from '../../config/types.ts';
+import type { RunRequest } from '../request.ts';
 import { redact } from '../secrets.ts';
 import { edit, write } from './tools/edit.ts';
 import { excerpt } from './tools/excerpt.ts';
 import { git } from './tools/git.ts';
+import { graph } from './tools/graph.ts';
 import { read } from './tools/read.ts';
 import { submit, todo } from './tools/report.ts';
 import { list, search } from './tools/search.ts';
@@ -29,12 +30,14 @@ const WRITING = { edit, write, shell };
 const UNSHOWN = ['todo', 'submit'];
 const SHOWN_OUTPUT = 4000;
 
-const toolsOf = (writes: Writes): Map<string, Tool> =>
-  new Map(Object.entries({ read, search, list, ...(writes === 'nothing' ? { git } : WRITING), todo, submit }));
+function toolsOf(request: RunRequest): Map<string, Tool> {
+  const own = request.writes === 'nothing' ? { git, ...(request.graph && { graph }) } : WRITING;
+  return new Map(Object.entries({ read, search, list, ...own, todo, submit }));
+}
 
 /** What the model is told. The library neither checks nor runs a call: `runCall` does. */
-export function describeTools(writes: Writes): ToolSet {
-  const described = [...toolsOf(writes)].map(([name, { description, input }]) => {
+export function describeTools(request: RunRequest): ToolSet {
+  const described = [...toolsOf(request)].map(([name, { description, input }]) => {
     const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', target: 'draft-7' });
     return [name, { description, inputSchema: jsonSchema(schema as JSONSchema7) }];
   });
@@ -42,7 +45,7 @@ export function describeTools(writes: Writes): ToolSet {
 }
 
 export async function runCall({ id, name, input }: Call, place: Workplace): Promise<Answer> {
-  const tool = toolsOf(place.request.writes).get(name);
+  const tool = toolsOf(place.request).get(name);
   const checked = tool?.input.safeParse(withoutNulls(input));
   const detail = checked?.success ? (tool?.detail(checked.data) ?? '') : excerpt(JSON.stringify(input), 200);
   const announce = () => place.emit({ type: 'tool', id, kind: tool?.kind ?? 'other', name, detail });
@@ -52,7 +55,7 @@ export async function runCall({ id, name, input }: Call, place: Workplace): Prom
 
   let answer: Answer;
   try {
-    if (!tool || !checked) throw new Error(whyMissing(name, place.request.writes));
+    if (!tool || !checked) throw new Error(whyMissing(name, place.request));
     if (!checked.success) throw new Error(`The arguments are not valid.\n${z.prettifyError(checked.error)}`);
     answer = { ok: true, output: await tool.run(checked.data, place) };
   } catch (error) {
@@ -68,9 +71,9 @@ export async function runCall({ id, name, input }: Call, place: Workplace): Prom
   return { ...answer, output };
 }
 
-function whyMissing(name: string, writes: Writes): string {
+function whyMissing(name: string, request: RunRequest): string {
   const why = Object.hasOwn(WRITING, name) ? 'Refused: this role is read-only' : `There is no tool "${name}"`;
-  return `${why}. Your tools are ${listOf([...toolsOf(writes).keys()], 10)}.`;
+  return `${why}. Your tools are ${listOf([...toolsOf(request).keys()], 10)}.`;
 }
 
 /** Models often send null for an argument that they mean to leave out. */
