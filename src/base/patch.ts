@@ -53,5 +53,7 @@ function pathIn(header: string): string {
   const names = header.slice('diff --git '.length);
   const second = names.slice((names.length + 1) / 2);
   const same = names.slice(0, second.length).replace('a/', 'b/') === second;
-  return (same ? second : names.slice(names.search(/ "?b\//) + 1)).replace(/^"?b\/|"$/g, '');
+  const name = same ? second : names.slice(names.search(/ "?b\//) + 1);
+  // The escapes of control characters stay, since they are how such a name can be shown.
+  return (name.startsWith('"') ? name.slice(1, -1).replace(/\\(["\\])/g, '$1') : name).slice('b/'.length);
 }

@@ -62,7 +62,8 @@ export function followJournal(project: Project, from: 'start' | 'now'): (budgetB
 
 function parseEntry(line: string): JournalEntry[] {
   try {
-    return [JSON.parse(line)];
+    const entry = JSON.parse(line);
+    return entry?.type ? [entry] : [];
   } catch {
     // A line cut short by a crash or a full disk.
     return [];

@@ -20,7 +20,7 @@ const count = (title: string, name: 'runs' | 'retries' | 'flakyGates'): Measure 
 const time = (title: string, name: 'ms' | 'gateMs' | 'waitMs'): Measure => ({
   title,
   of: (totals) => totals[name],
-  text: (totals) => formatDuration(totals[name]),
+  text: (totals) => (totals[name] > 0 ? formatDuration(totals[name]) : 'none'),
 });
 
 export const MEASURES = {

@@ -4,7 +4,7 @@ import { readStepRecord } from '../engine/step-record.ts';
 import { patchBetween } from '../lanes/history.ts';
 import { fromRoot } from '../lanes/repository.ts';
 import type { Card } from '../memory/plan.ts';
-import type { GateResult, Job } from '../memory/state.ts';
+import type { GateResult, Job, Question } from '../memory/state.ts';
 import { profileNameOf } from '../metrics/groups.ts';
 import { NOTHING, type Totals } from '../metrics/totals.ts';
 import { jobOf, titleOf } from '../policy/files.ts';
@@ -24,6 +24,7 @@ export interface StepReport {
   items: { id: string; text: string; proof?: { by: string; ref?: string; note: string } }[];
   verdicts: { role: string; word: string; summary: string }[];
   gates: GateResult[];
+  questions: Question[];
   /** One for each landing, oldest first, or without a commit for the work in flight. No files if git has lost them. */
   changes: { commit?: string; files?: FilePatch[] }[];
 }
@@ -66,6 +67,7 @@ export async function stepReport(known: Known, card: Card, commits: string[]): P
       summary,
     })),
     gates,
+    questions: status.questions.filter(({ step }) => step === card.id),
     changes: await Promise.all(changes),
   };
 }

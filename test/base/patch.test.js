@@ -21,6 +21,6 @@ test('tells files apart by their headers alone, whatever their names and lines l
   expect(parsePatch(PATCH).map(({ path, added, removed }) => [path, added, removed])).toEqual([
     ['my b/notes.md', 1, 1],
     ['lib/new.ts', 0, 0],
-    ['say \\"hi\\".png', 0, 0],
+    ['say "hi".png', 0, 0],
   ]);
 });

@@ -56,7 +56,7 @@ function headline({ tally: { totals }, status, steps, leftOut, since }: Report):
     since === undefined
       ? ['Steps done', String(done), `of ${status.steps.length} in the plan`]
       : ['Steps landed', String(steps.length + leftOut), `since ${since}`],
-    ['First pass', MEASURES.firstPass.text(totals), 'with no failed attempt'],
+    ['First pass', MEASURES.firstPass.text(totals), 'landed at first try'],
     [
       'Worker time',
       formatDuration(totals.ms - totals.gateMs),
@@ -64,7 +64,7 @@ function headline({ tally: { totals }, status, steps, leftOut, since }: Report):
     ],
     ['Gate time', formatDuration(totals.gateMs), `${plural(totals.gates, 'run')}, ${totals.flakyGates} flaky`],
     ['Cost', MEASURES.cost.text(totals), `${MEASURES.tokens.text(totals)} tokens`],
-    ['Waiting', formatDuration(totals.waitMs), 'for answers'],
+    ['Waiting', MEASURES.waiting.text(totals), 'for answers'],
   ];
   return html`<dl class="tiles">${tiles.map(
     ([title, figure, about]) =>

@@ -34,7 +34,7 @@ function summary({ card, status, profile, totals, changes }: StepReport): Html {
 }
 
 function body(step: StepReport): Html {
-  const { job, items, verdicts, gates, changes } = step;
+  const { job, items, verdicts, gates, questions, changes } = step;
   const unproved = whyUnproved(step);
   const part = (title: string, rows: Html[]) =>
     rows.length > 0 && html`<h4>${title}</h4><table class="facts">${rows}</table>`;
@@ -51,6 +51,10 @@ function body(step: StepReport): Html {
   );
   return [
     unproved && html`<p class="dim">${unproved}</p>`,
+    part(
+      'Open questions',
+      questions.map(({ id, text }) => row(id, html`<pre>${text}</pre>`)),
+    ),
     part('Evidence', evidence),
     part(
       'Verdicts',

@@ -59,7 +59,7 @@ i.break { height: 100%; background: repeating-linear-gradient(135deg, var(--rule
 
 .chart { min-width: 900px; table-layout: fixed; font-size: 13.5px }
 .chart th, .chart td { padding: 6px 14px 6px 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
-.chart thead th:first-child { width: 22%; color: var(--ink) } .chart thead th { padding: 0 0 6px }
+.chart thead th:first-child { width: 22%; color: var(--ink) } .chart thead th { padding: 0 0 6px; font-size: 11px; letter-spacing: .02em }
 .bar, .bar i { display: block; height: 5px; border-radius: 3px; background: var(--sunk) } .bar i { background: var(--hue) }
 
 svg { display: block; max-width: 100%; min-width: 460px; font-size: 13.5px }
