@@ -1,5 +1,6 @@
 # The order of work in a step. `repairs` marks the stage that gets red gates and conflicts.
 # `revise` and `block` name the stage that gets that verdict; a block that names none goes to the Human.
+# The tests of a `red` stage must be seen to fail. A step that comes back to a `fresh` stage starts from a clean lane.
 quick:
   - { role: coder, repairs: true }
 
@@ -13,3 +14,15 @@ critical:
   - { role: reviewer, revise: coder }
   - { role: tester, revise: coder }
   - { role: security, revise: coder }
+
+tdd:
+  - { role: test-writer, red: true }
+  - { role: coder, repairs: true }
+  - { role: reviewer, revise: coder }
+  - { role: tester, revise: coder }
+
+workshop:
+  - { role: planner, fresh: true }
+  - { role: coder, repairs: true, block: planner }
+  - { role: reviewer, revise: coder, block: planner }
+  - { role: author, revise: planner, block: planner }

@@ -12,6 +12,24 @@ export const findingSchema = z.object({
   fix: z.string().optional(),
 });
 
+const texts = z.array(z.string());
+
+const proposedCardSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  goal: z.string().optional(),
+  dependsOn: texts.optional(),
+  targets: texts.optional(),
+  risk: z.enum(['low', 'normal', 'high']).optional(),
+  profile: z.string().optional(),
+  role: z.string().optional(),
+  do: texts,
+  /** Each is a command for Main to run, or what a Tester is to do and see. */
+  gates: z.array(z.object({ command: z.string().optional(), check: z.string().optional() })).optional(),
+  judgments: texts.optional(),
+});
+
+/** Every field that some role gives. A role is asked only for those of its `output`. */
 export const resultSchema = z.object({
   verdict: verdictSchema,
   summary: z.string(),
@@ -19,7 +37,34 @@ export const resultSchema = z.object({
   findings: z.array(findingSchema).default([]),
   question: z.string().optional(),
   commit: z.string().optional(),
+  report: z.string().optional(),
+  requirements: texts.optional(),
+  questions: z.array(z.object({ question: z.string(), recommended: z.string() })).optional(),
+  cards: z.array(proposedCardSchema).optional(),
+  decisions: z.array(z.object({ title: z.string(), text: z.string() })).optional(),
+  drops: texts.optional(),
+  setup: z.string().optional(),
+  gates: texts.optional(),
+  commands: z.array(z.object({ argv: texts, why: z.string() })).optional(),
+  checkpoint: z.string().optional(),
 });
+
+export const OUTPUTS = ['result', 'message', 'report', 'brief', 'plan', 'talk'] as const;
+
+const OWN_FIELDS: Record<Output, (keyof WorkerResult)[]> = {
+  result: ['evidence', 'findings', 'commit'],
+  message: ['evidence', 'findings', 'commit'],
+  report: ['report', 'findings'],
+  brief: ['report', 'requirements'],
+  plan: ['questions', 'cards', 'decisions', 'drops', 'setup', 'gates'],
+  talk: ['report', 'commands', 'checkpoint'],
+};
+
+/** What a model is shown of the result. */
+export function resultSchemaOf(output: Output = 'result') {
+  const wanted = ['verdict', 'summary', 'question', ...OWN_FIELDS[output]];
+  return z.object(Object.fromEntries(Object.entries(resultSchema.shape).filter(([name]) => wanted.includes(name))));
+}
 
 /** Totals for a run so far. A figure that the harness did not report is absent, never zero. */
 export const usageSchema = z.object({
@@ -60,6 +105,8 @@ export const failureSchema = z.object({
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type WorkerResult = z.infer<typeof resultSchema>;
+export type Output = (typeof OUTPUTS)[number];
+export type ProposedCard = z.infer<typeof proposedCardSchema>;
 export type Usage = z.infer<typeof usageSchema>;
 export type FailureClass = z.infer<typeof failureClassSchema>;
 export type Failure = z.infer<typeof failureSchema>;

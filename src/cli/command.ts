@@ -36,3 +36,6 @@ export interface Row {
   standalone?: boolean;
   load(): Promise<Command>;
 }
+
+export const textFlag = (value: Invocation['flags'][string]): string | undefined =>
+  typeof value === 'string' ? value : undefined;

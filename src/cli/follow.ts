@@ -19,23 +19,30 @@ export interface Following {
   /** Stay while the work waits for the Human. */
   wait: boolean;
   onWaiting(status: Status): void;
+  /** Ends the following before the engine has settled. */
+  isOver?(): boolean;
 }
 
 const POLL_MS = 25;
 const LOOK_EVERY = 20;
 const HELD = 'The work is held until this is mended. `pitwall run` then follows it again.';
 
-export async function follow(project: Project, { news, print, say, wait, onWaiting }: Following): Promise<Status> {
+export async function follow(
+  project: Project,
+  { news, print, say, wait, onWaiting, isOver }: Following,
+): Promise<Status> {
   let told = '';
   for (let turn = 1; ; turn++) {
     // In this order, all that an engine wrote before it ended is printed.
     const up = isEngineUp(project);
     const trouble = up && turn % LOOK_EVERY === 0 ? await enginesTrouble(project) : undefined;
+    const over = whileReadable(() => isOver?.());
     const entries = news();
     for (const entry of entries) if (entry.type !== 'settled') print(entry);
     told = entries.findLast(({ type }) => type === 'notice')?.text ?? told;
     if (!existsSync(project.memoryDir))
       throw new UsageError(`${project.memoryDir} has been moved or deleted. \`pitwall run\` in its new place goes on.`);
+    if (over) return currentStatus(project);
     if (!up && engineDied(project)) {
       throw new Error(
         `The engine ended unexpectedly. Nothing is lost: \`pitwall run\` goes on. ${enginesLastWords(project)}`.trim(),

@@ -1,8 +1,8 @@
 import stringWidth from '../base/string-width.ts';
 import { oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
-import type { Question } from '../memory/state.ts';
-import { optionLabel, questionTitle } from '../policy/options.ts';
+import { optionLabel, questionTitle, wantsNote } from '../policy/options.ts';
+import type { PutQuestion } from '../policy/status.ts';
 
 /** Rows as columns, two spaces apart. */
 export function table(rows: string[][], indent = ''): string {
@@ -25,13 +25,16 @@ export function table(rows: string[][], indent = ''): string {
 /** Text from elsewhere is indented, so that none of its lines can pass for Pitwall's own. */
 export const quoted = (text: string, indent = '  '): string => text.replace(/^/gm, indent);
 
-export function describeQuestion(question: Question, config: Config): string {
+export function describeQuestion(question: PutQuestion, config: Config): string {
   const options = question.options.map((option) => {
     const { label, detail } = optionLabel(question, option, config);
-    const note = option === 'retry' && ['blocked', 'limit'].includes(question.kind) ? ' "NOTE"' : '';
+    const note = wantsNote(question, option) ? ' "NOTE"' : '';
     return [`pitwall answer ${question.id} ${option}${note}`, detail ? `${label} (${detail})` : label];
   });
-  return `${question.id} · ${question.step} · ${questionTitle(question, config)}\n${quoted(question.text, '  │ ')}\n${table(options, '  ')}`;
+  if (['plan', 'design', 'release'].includes(question.kind))
+    options.push([`pitwall proposal ${question.id} --edit`, 'Edit it first']);
+  const text = [question.text, question.document].filter(Boolean).join('\n\n');
+  return `${question.id} · ${question.step} · ${questionTitle(question, config)}\n${quoted(text, '  │ ')}\n${table(options, '  ')}`;
 }
 
 /** Escaped beyond what JSON needs, so that printing it as plain text changes no value. */

@@ -1,10 +1,12 @@
 // Every command, once. The command line, the dashboard's prompt and its keys all go through this table.
 import type { Command, Row } from './command.ts';
 
-const planOrder = (name: 'skip' | 'park' | 'reopen' | 'reject' | 'rewind') => async () =>
+const planOrder = (name: 'skip' | 'park' | 'reopen' | 'reject' | 'rewind' | 'decide') => async () =>
   (await import('./commands/plan-orders.ts'))[name];
 const runOrder = (name: 'backup' | 'stop' | 'note') => async () => (await import('./commands/run-orders.ts'))[name];
 const runOf = (module: Promise<{ run: Command }>) => module.then(({ run }) => run);
+
+const DETACH = { '--detach': 'return at once and leave the work running' };
 
 export const COMMANDS: Row[] = [
   {
@@ -21,6 +23,63 @@ export const COMMANDS: Row[] = [
     flags: { '--headless': 'print plain lines and finish quickly' },
     standalone: true,
     load: () => runOf(import('./commands/demo.ts')),
+  },
+  {
+    name: 'plan',
+    usage: '[goal...]',
+    summary: 'Have the Architect question you and propose cards',
+    flags: { '--file <path>': 'read the goal from a file', ...DETACH },
+    changes: true,
+    load: () => runOf(import('./commands/plan.ts')),
+  },
+  {
+    name: 'proposal',
+    usage: '[question]',
+    summary: 'Print or edit the cards, decisions or notes that wait for your yes',
+    flags: { '--edit': 'open them in your editor', '--file <path>': 'replace them with this file' },
+    changes: ({ flags }) => Boolean(flags.edit || flags.file),
+    load: () => runOf(import('./commands/proposal.ts')),
+  },
+  {
+    name: 'add',
+    usage: '<text...>',
+    summary: 'Add one card in your own words',
+    flags: {
+      '--target <paths>': 'what it may change, with commas between',
+      '--gate <command>': 'a command that must pass',
+      '--after <ids>': 'what it depends on, or none; by default the last open card',
+      '--role <role>': 'the specialist whose card it is',
+      '--profile <profile>': 'its order of work',
+    },
+    changes: true,
+    load: () => runOf(import('./commands/add.ts')),
+  },
+  {
+    name: 'ask',
+    usage: '[role] [text...]',
+    summary: 'Talk to Main, or consult a specialist',
+    flags: {
+      '--step <id>': 'the step that it is about',
+      '--target <paths>': 'what a role that edits may change',
+      ...DETACH,
+    },
+    changes: true,
+    load: () => runOf(import('./commands/ask.ts')),
+  },
+  {
+    name: 'decide',
+    usage: '<title> [text...]',
+    summary: 'Record a decision that every worker is held to',
+    changes: true,
+    load: planOrder('decide'),
+  },
+  {
+    name: 'release',
+    usage: '[tag]',
+    summary: 'Check the tip, draft the notes and, on your yes, make a local tag',
+    flags: { '--audit': 'have Security audit it first', ...DETACH },
+    changes: true,
+    load: () => runOf(import('./commands/release.ts')),
   },
   {
     name: 'import',
@@ -41,7 +100,7 @@ export const COMMANDS: Row[] = [
     flags: {
       '--until <id>': 'open no further step once this one has landed',
       '--wait': 'stay for the answer when a question stops the work',
-      '--detach': 'return at once and leave the work running',
+      ...DETACH,
       '--json': 'print a JSON object a line; the last is the status',
     },
     changes: true,

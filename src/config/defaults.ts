@@ -14,6 +14,8 @@ export const DEFAULT_LIMITS: Limits = {
   graph: MINUTE,
 };
 
+export const DEFAULT_CONVERSATION = { warn: 0.23, fold: 0.28 };
+
 export const DEFAULT_TESTS = [
   '**/{test,tests,spec,__tests__,__snapshots__,testdata,e2e}/**',
   '**/*.{test,spec}.*',

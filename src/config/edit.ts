@@ -7,13 +7,16 @@ import { configPath, parseSettings } from './settings-file.ts';
 import type { Slot } from './slot.ts';
 import { MAX_SETTINGS_BYTES } from './values.ts';
 
-/** Sets or clears one slot in the project's settings. A change that would make them unusable is refused. */
 export function setSlot(memoryDir: string, role: string, kind: SlotKind, slot: Slot | string | undefined): void {
+  setSetting(memoryDir, ['models', role, kind], slot && JSON.parse(JSON.stringify(slot)));
+}
+
+/** Sets or clears one of the project's settings. A change that would make them unusable is refused. */
+export function setSetting(memoryDir: string, path: string[], written: unknown): void {
   const file = configPath(memoryDir);
-  const written: unknown = slot && JSON.parse(JSON.stringify(slot));
   const edit = (text: string) => {
     const { yaml } = parseSettings(text, file);
-    const wanted = withValue(yaml.value, ['models', role, kind], written);
+    const wanted = withValue(yaml.value, path, written);
     if (wanted === yaml.value) return text;
     const edited = editYaml(yaml, isRecord(wanted) ? wanted : {}).text;
     configWith(parseSettings(edited, file), memoryDir);

@@ -1,6 +1,6 @@
 import { userConfigPath } from '../base/project.ts';
 import { errorAt } from '../base/yaml-read.ts';
-import { DEFAULT_LIMITS, DEFAULT_PROFILE, DEFAULT_TESTS } from './defaults.ts';
+import { DEFAULT_CONVERSATION, DEFAULT_LIMITS, DEFAULT_PROFILE, DEFAULT_TESTS } from './defaults.ts';
 import { loadProfiles, profileFiles } from './profiles.ts';
 import { checkReferences } from './references.ts';
 import { loadRoles, roleFiles, roleFolders } from './roles.ts';
@@ -52,6 +52,7 @@ function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'pro
     branch: set.branch ?? undefined,
     commitMemory: set.commitMemory ?? true,
     limits: { ...DEFAULT_LIMITS, ...user.limits, ...project.limits },
+    conversation: { ...DEFAULT_CONVERSATION, ...user.conversation, ...project.conversation },
     budgets: { worker: budget('worker'), step: budget('step'), run: budget('run') },
     allow: {
       harnesses: allowedByBoth(user.allow?.harnesses, project.allow?.harnesses),

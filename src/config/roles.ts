@@ -1,27 +1,34 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
+import { OUTPUTS } from '../base/contract.ts';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
 import { packagePath } from '../base/package.ts';
 import { parseYaml } from '../base/yaml-read.ts';
-import type { Role } from './types.ts';
-import { listOf, MAX_SETTINGS_BYTES, oneOf, readBy, section, text } from './values.ts';
+import { DUTIES, type Role } from './types.ts';
+import { flag, listOf, MAX_SETTINGS_BYTES, oneOf, readBy, section, text } from './values.ts';
 
 const words = text('text').optional();
 
 const frontMatterSchema = z.object(
   {
     title: words,
-    writes: oneOf('targets', 'tests', 'docs', 'nothing'),
-    proves: listOf(oneOf('do', 'objective', 'judgment', 'checks')).default([]),
-    output: oneOf('result', 'message').default('result'),
+    writes: oneOf('targets', 'tests', 'docs', 'scratch', 'nothing'),
+    needsTargets: flag.default(false),
+    judges: flag.optional(),
+    proves: listOf(oneOf('do', 'objective', 'judgment', 'checks', 'requirements')).default([]),
+    output: oneOf(...OUTPUTS).default('result'),
     verdicts: section({ pass: words, revise: words, block: words }).optional(),
     offeredOn: listOf(text('a kind of blast radius')).default([]),
     advice: section({ first: words, revised: words }).default({}),
+    duties: section(Object.fromEntries(DUTIES.map((duty) => [duty, words]))).default({}),
   },
   'must start with keys such as "writes: nothing".',
 );
+
+/** Whether what it changes in its lane can become part of a step. */
+export const leavesWork = ({ writes }: Role): boolean => writes !== 'nothing' && writes !== 'scratch';
 
 /** The package's folder, then the project's, which wins. */
 export const roleFolders = (memoryDir: string): string[] => [packagePath('roles'), join(memoryDir, 'roles')];
@@ -33,8 +40,12 @@ export function roleFiles(folder: string): string[] {
 }
 
 export function loadRoles(memoryDir: string): Map<string, Role> {
-  const roles = roleFolders(memoryDir).flatMap(roleFiles).map(readRole);
-  return new Map(roles.map((role) => [role.name, role]));
+  const roles = new Map<string, Role>();
+  for (const role of roleFolders(memoryDir).flatMap(roleFiles).map(readRole)) {
+    // Rewriting the Tester's contract must not leave a release without its call on stability.
+    roles.set(role.name, { ...role, duties: { ...roles.get(role.name)?.duties, ...role.duties } });
+  }
+  return roles;
 }
 
 function readRole(file: string): Role {
@@ -47,11 +58,14 @@ function readRole(file: string): Role {
     throw fail('A role starts with its settings, such as "writes: nothing", between two "---" lines. Add them.');
   }
   const yaml = parseYaml(lines.slice(0, close).join('\n'), file, 'text');
-  const { title, verdicts, ...settings } = readBy(frontMatterSchema, yaml);
+  const { title, verdicts, judges, ...settings } = readBy(frontMatterSchema, yaml);
+  if (judges && settings.writes === 'targets')
+    throw fail('A role that writes the targets cannot judge them. Remove "judges".');
   return {
     ...settings,
     name,
     title: title ?? name.charAt(0).toUpperCase() + name.slice(1),
+    judges: judges ?? (settings.writes !== 'targets' && ['result', 'message'].includes(settings.output)),
     verdicts: { pass: 'pass', revise: 'revise', block: 'block', ...verdicts },
     contract: lines
       .slice(close + 1)

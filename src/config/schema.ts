@@ -2,7 +2,20 @@
 import * as z from 'zod';
 import { conventionsSchema } from './conventions.ts';
 import { servicesSchema } from './services.ts';
-import { dollars, duration, flag, listOf, named, oneOf, scalar, section, text, tokens, wholeNumber } from './values.ts';
+import {
+  dollars,
+  duration,
+  flag,
+  listOf,
+  named,
+  oneOf,
+  scalar,
+  section,
+  share,
+  text,
+  tokens,
+  wholeNumber,
+} from './values.ts';
 
 export const CONFIG_VERSION = 1;
 
@@ -85,6 +98,7 @@ const settings = z.object({
     graph: duration.optional(),
   }),
   budgets: section({ worker: budget.optional(), step: budget.optional(), run: budget.optional() }),
+  conversation: section({ warn: share.optional(), fold: share.optional() }),
   allow: section({ harnesses: names.optional(), providers: names.optional() }),
   models: named(section({ primary: slotOrAlias.optional(), backup: slotOrAlias.optional() })),
   harnesses: named(ownHarness),

@@ -1,4 +1,4 @@
-import type { Verdict } from '../base/contract.ts';
+import type { Output, Verdict } from '../base/contract.ts';
 import type { Slot } from './slot.ts';
 
 /** The user's settings under the project's, with defaults filled in and the roles and profiles loaded. */
@@ -23,6 +23,8 @@ export interface Config {
   budgets: Record<'worker' | 'step' | 'run', Budget>;
   /** Absent lists allow everything. */
   allow: { harnesses?: string[]; providers?: string[] };
+  /** Shares of Main's window, from 0 to 1. */
+  conversation: { warn: number; fold: number };
   /** As written; `slotsOf` resolves aliases and defaults. */
   models: Record<string, { primary?: Slot | string; backup?: Slot | string }>;
   harnesses: Record<string, OwnHarness>;
@@ -84,22 +86,32 @@ export interface Provider {
 }
 
 export type Writes = 'targets' | 'tests' | 'docs' | 'nothing';
-export type Proves = 'do' | 'objective' | 'judgment' | 'checks';
+export type Proves = 'do' | 'objective' | 'judgment' | 'checks' | 'requirements';
+
+/** Work beside a role's own, for which its file may hold a contract. */
+export const DUTIES = ['talk', 'plan', 'audit', 'stability', 'notes'] as const;
+export type Duty = (typeof DUTIES)[number];
 
 export interface Role {
   /** Its file's name, such as `coder`. */
   name: string;
   title: string;
-  writes: Writes;
+  /** With `scratch` it may change anything, and none of it is kept. */
+  writes: Writes | 'scratch';
+  /** Its card must name what it may change. */
+  needsTargets: boolean;
+  /** It gives a verdict on someone else's work. */
+  judges: boolean;
   proves: Proves[];
-  /** `result` is the worker contract; `message` asks only for its `commit` field. */
-  output: 'result' | 'message';
+  /** Which fields of the result it is asked for. */
+  output: Output;
   /** What its verdicts are called on screen. */
   verdicts: Record<Verdict, string>;
-  /** Kinds of blast radius for which a pass by this role is offered. */
+  /** Kinds of blast radius for which a pass by this role is offered; with `stuck`, its report is when a step is. */
   offeredOn: string[];
   /** Added to the contract on a first attempt, and after a `revise`. Neither is given once it is stuck. */
   advice: { first?: string; revised?: string };
+  duties: Partial<Record<Duty, string>>;
   contract: string;
 }
 
@@ -107,6 +119,10 @@ export interface Stage {
   role: string;
   /** Gets red gates and conflicts. */
   repairs: boolean;
+  /** Its tests must be seen to fail before the work goes on, and are then protected. */
+  red?: boolean;
+  /** When the step comes back to it, the work so far is put aside. */
+  fresh?: boolean;
   /** The role whose stage gets this one's `revise`, and its `block`. */
   revise?: string;
   block?: string;

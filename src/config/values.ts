@@ -47,6 +47,11 @@ export const dollars = scalar('an amount of US dollars, such as 2.50', (typed) =
   /^\$?\d{0,9}\.?\d{1,9}$/.test(typed) ? Number(typed.replace('$', '')) : undefined,
 );
 
+export const share = scalar('a percentage from 1 to 100, such as 25%', (typed) => {
+  const percent = Number(/^(\d{1,3}(?:\.\d{1,3})?) ?%?$/.exec(typed)?.[1]);
+  return percent >= 1 && percent <= 100 ? percent / 100 : undefined;
+});
+
 export const tokens = scalar('a number of tokens, such as 200000, 200k or 2M', (typed) => {
   const [, amount, unit = ''] =
     /^(\d{1,12}(?:\.\d{1,6}(?=[km]))?)([km]?)$/.exec(typed.toLowerCase().replaceAll('_', '')) ?? [];

@@ -36,7 +36,7 @@ export class Away {
         this.#notify({ event: 'question', text: entry.text, question: publicQuestion(entry.question) });
     }
     const status = settled && this.#hasWorked ? statusOf(files, { engineUp: true, now: Date.now() }) : undefined;
-    if (status?.state === 'done') this.#notify({ event: 'done', text: status.reason });
+    if (status?.state === 'done' && !files.state.onlyErrands) this.#notify({ event: 'done', text: status.reason });
     this.#hasWorked = !settled;
   }
 

@@ -18,7 +18,7 @@ import { Trouble, withDiskAdvice } from './trouble.ts';
 // The Human's edits are noticed by looking, since watchers miss renames and network folders.
 const LOOK_MS = 250;
 // The journal hears of these in other words.
-const QUIET: (Effect | JobEvent)['type'][] = ['open', 'watch', 'land', 'asked', 'gate-failed'];
+const QUIET: (Effect | JobEvent)['type'][] = ['open', 'watch', 'land', 'asked', 'gate-failed', 'file-report'];
 
 /** The one loop: record what has happened, ask the policy, perform what it says. */
 export class Engine {
@@ -70,7 +70,7 @@ export class Engine {
 
   /** Whether setup or a gate may be running. */
   get isChecking(): boolean {
-    return [...this.#inHand.values()].some(({ type }) => ['prepare', 'gates', 'try-wider'].includes(type));
+    return [...this.#inHand.values()].some(({ type }) => ['prepare', 'gates', 'try-wider', 'see-red'].includes(type));
   }
 
   /** Ends running workers, gates and setup. A landing is finished. */

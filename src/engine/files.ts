@@ -2,7 +2,6 @@ import { existsSync, statSync } from 'node:fs';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
-import { listOf } from '../base/text.ts';
 import { configSources, loadConfig } from '../config/load.ts';
 import { configPath } from '../config/settings-file.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
@@ -11,6 +10,7 @@ import { decisionsPath, statePath, stepsPath } from '../memory/paths.ts';
 import { readState } from '../memory/state-file.ts';
 import { parsePlan } from '../memory/steps.ts';
 import type { Files } from '../policy/files.ts';
+import { unknownNameIn } from '../policy/lookup.ts';
 
 export type { Files };
 
@@ -31,7 +31,7 @@ export const currentState = cachedByStat((project) => [statePath(project)], read
 /** The files as they are now. Cheap to call often: a part that has not changed is the same object as before. */
 export function readFiles(project: Project): Files {
   const files = { plan: cachedPlan(project), state: currentState(project), config: cachedConfig(project) };
-  checkProfiles(project, files);
+  checkNames(project, files);
   checkDecisions(project);
   return files;
 }
@@ -59,11 +59,10 @@ function checkSettingsStayed(file: string): void {
     });
 }
 
-function checkProfiles(project: Project, { plan, config }: Files): void {
-  for (const { id, profile, status } of plan.cards) {
-    if (status !== 'open' || !profile || config.profiles.has(profile.name)) continue;
-    const cause = `${id} names the unknown profile "${profile.name}". The profiles are ${listOf([...config.profiles.keys()], 20)}.`;
-    throw new FileError({ file: stepsPath(project), line: profile.line, cause });
+function checkNames(project: Project, { plan, config }: Files): void {
+  for (const card of plan.cards) {
+    const problem = card.status === 'open' && unknownNameIn(config, card);
+    if (problem) throw new FileError({ file: stepsPath(project), ...problem });
   }
 }
 

@@ -29,6 +29,8 @@ export type Happening = { text: string; step?: string } & (
   | { type: 'question'; question: Question }
   /** Answered or withdrawn, after `waitedMs`. */
   | { type: 'question-closed'; id: string; kind: Question['kind']; waitedMs: number }
+  /** A specialist's report, or Main's answer in the conversation. */
+  | { type: 'report'; role: string; report: string }
   | { type: 'landed'; commit: string; profile: string }
 
   /** Nothing is in hand any more. */

@@ -3,11 +3,11 @@ import { type Project, runDir } from '../base/project.ts';
 import { sendNote } from '../harness/run-folder.ts';
 import { redact } from '../harness/secrets.ts';
 import { restoreSettings } from '../lanes/shared.ts';
-import { recordAuthorization } from '../memory/decisions.ts';
+import { recordAuthorization, recordEntry } from '../memory/decisions.ts';
 import { stepsPath } from '../memory/paths.ts';
-import { setCardStatus } from '../memory/steps-edit.ts';
+import { putCards, setCardStatus } from '../memory/steps-edit.ts';
 import { jobOf, titleOf } from '../policy/files.ts';
-import { findCard } from '../policy/lookup.ts';
+import { findJobId } from '../policy/lookup.ts';
 import type { Order, OrderOf } from '../policy/order.ts';
 import { rule } from '../policy/rule.ts';
 import { pause } from '../policy/run-orders.ts';
@@ -31,18 +31,22 @@ export async function obey(project: Project, given: Order, { checking = false } 
 
   // From here on nothing is awaited, so no event can come between the reading and the writing.
   const [files, at] = [readFiles(project), Date.now()];
-  const { state, card, record: authorization, reply } = rule(files, order, at);
+  const { state, card, cards, decision, record: authorization, reply } = rule(files, order, at);
   // The yes is on record before anything acts on it.
   if (authorization) recordAuthorization(project, { ...authorization, at });
   if (card) editFile(stepsPath(project), (text) => setCardStatus(text, card.id, card.status));
+  if (cards) editFile(stepsPath(project), (text) => putCards(text, cards));
+  if (decision) recordEntry(project, { kind: 'decision', ...decision, at });
   saveState(project, files.state, state);
   const text = order.type === 'note' ? (steer(project, order) ?? reply) : `${rewound}${reply}`;
-  if (order.type !== 'resume') record(project, { type: 'notice', step: authorization?.step, text });
+  if (!['resume', 'errands'].includes(order.type)) record(project, { type: 'notice', step: authorization?.step, text });
   return text;
 }
 
 function steer(project: Project, { step, words }: OrderOf<'note'>): string | undefined {
   const { plan, state, config } = readFiles(project);
-  const told = jobOf(state, findCard(plan, step).id)?.runs.filter(({ id }) => sendNote(runDir(project, id), words))[0];
+  const told = jobOf(state, findJobId({ plan, state }, step))?.runs.filter(({ id }) =>
+    sendNote(runDir(project, id), words),
+  )[0];
   return told && `Delivered to the running ${titleOf(config, told.role)}. Later workers on this step get it too.`;
 }

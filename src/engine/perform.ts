@@ -1,11 +1,13 @@
 import type { Effect } from '../policy/actions.ts';
 import { catchUp, remeasure } from './effects/candidate.ts';
 import { commit } from './effects/commit.ts';
+import { adoptPlan, closeErrand, fileReport, tag } from './effects/errands.ts';
 import { gates, tryWider } from './effects/gates.ts';
 import { land } from './effects/land.ts';
 import { launch } from './effects/launch.ts';
 import { open } from './effects/open.ts';
 import { prepare } from './effects/prepare.ts';
+import { seeRed, startOver } from './effects/preparing.ts';
 import { closeAudit, shelve } from './effects/shelve.ts';
 import { watch } from './effects/watch.ts';
 import { inTurnToLand } from './in-turn.ts';
@@ -24,6 +26,12 @@ const EFFECTS: { [Type in Effect['type']]: (task: Task, effect: Effect & { type:
   land: (task) => inTurnToLand(task.project, () => land(task)),
   shelve,
   'close-audit': closeAudit,
+  'see-red': seeRed,
+  'start-over': startOver,
+  'file-report': fileReport,
+  'adopt-plan': adoptPlan,
+  tag,
+  'close-errand': closeErrand,
 };
 
 /** Effects that the checkout or the plan can bear only one of at a time. */

@@ -14,13 +14,16 @@ import { NO_CARDS } from '../policy/status.ts';
 /** The free checks before the first worker. Throws if no step could land; otherwise gives warnings. */
 export async function preflight(project: Project, files: Files): Promise<string[]> {
   const { plan, state, config } = files;
-  if (plan.cards.length === 0) throw new UsageError(NO_CARDS);
+  if (plan.cards.length + state.errands.length === 0) throw new UsageError(NO_CARDS);
   readDecisions(project);
   const open = plan.cards.filter(({ status }) => status === 'open');
   if (open.length === 0) return [];
-  const roles = union(
-    open.flatMap((card) => profileOf(config, card, jobOf(state, card.id)).stages.map(({ role }) => role)),
-  );
+  const stages = open.flatMap((card) => profileOf(config, card, jobOf(state, card.id)).stages);
+  return checkRoles(project, files, union(stages.map(({ role }) => role)));
+}
+
+export async function checkRoles(project: Project, files: Files, roles: string[]): Promise<string[]> {
+  const { state, config } = files;
   const checked = new Map<string, Promise<Readiness>>();
   const check = (slot: Slot) => {
     const readiness = checked.get(describeSlot(slot)) ?? checkSlot(slot, config);

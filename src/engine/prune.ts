@@ -2,9 +2,10 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Project, runDir } from '../base/project.ts';
 import { dropKept, listKept } from '../lanes/refs.ts';
+import { isErrandId } from '../memory/errands.ts';
 import { cardOf, jobOf } from '../policy/files.ts';
 import { gateLogsDir } from '../verify/site.ts';
-import { readFiles } from './files.ts';
+import { currentState, readFiles } from './files.ts';
 import { isShelved, isUnlanded } from './kept.ts';
 import { readStepRecord, stepRecordPath } from './step-record.ts';
 
@@ -14,6 +15,7 @@ const KEEP_MS = 30 * 24 * 60 * 60_000;
 export async function prune(project: Project): Promise<void> {
   const namesIn = (folder: string) =>
     existsSync(join(project.evidenceDir, folder)) ? readdirSync(join(project.evidenceDir, folder)) : [];
+  pruneErrands(project, namesIn('runs'));
   const old = namesIn('steps')
     .filter(
       (name) =>
@@ -32,10 +34,21 @@ export async function prune(project: Project): Promise<void> {
     project,
     kept.filter((work) => steps.has(work.step) && !isUnlanded(work)),
   );
-  const runs = namesIn('runs').filter((id) => steps.has(decodeURIComponent(id.split('.').slice(0, -2).join('.'))));
+  const runs = namesIn('runs').filter((id) => steps.has(jobOfRun(id)));
   const paths = [
     ...runs.map((id) => runDir(project, id)),
     ...[...steps].flatMap((id) => [gateLogsDir(project, id), stepRecordPath(project, id)]),
   ];
   for (const path of paths) rmSync(path, { recursive: true, force: true });
 }
+
+/** What an errand found is in the memory files, so its logs go thirty days after they were written. */
+function pruneErrands(project: Project, runs: string[]): void {
+  for (const id of runs.filter((run) => isErrandId(jobOfRun(run)))) {
+    const isOld = statSync(runDir(project, id)).mtimeMs < Date.now() - KEEP_MS;
+    if (isOld && !jobOf(currentState(project), jobOfRun(id)))
+      rmSync(runDir(project, id), { recursive: true, force: true });
+  }
+}
+
+const jobOfRun = (id: string): string => decodeURIComponent(id.split('.').slice(0, -2).join('.'));

@@ -1,7 +1,6 @@
 // The JSON that scripts rely on. Fields may be added here, and never changed or taken away.
 import type { Project } from '../base/project.ts';
-import type { Question } from '../memory/state.ts';
-import { type Status, statusOf } from '../policy/status.ts';
+import { type PutQuestion, type Status, statusOf } from '../policy/status.ts';
 import { readFiles } from './files.ts';
 import { isEngineUp } from './lock.ts';
 import { readStepRecord } from './step-record.ts';
@@ -9,18 +8,19 @@ import { readStepRecord } from './step-record.ts';
 export const currentStatus = (project: Project): Status =>
   statusOf(readFiles(project), { engineUp: isEngineUp(project), now: Date.now() });
 
-export function publicStatus(project: Project, { state, reason, steps, questions }: Status) {
+export function publicStatus(project: Project, { state, reason, steps, errands, questions }: Status) {
   return {
     state,
     reason,
     steps: steps.map((step) =>
       step.status === 'done' ? { ...step, attempts: readStepRecord(project, step.id)?.job.attempts ?? 0 } : step,
     ),
+    errands: errands.map(({ id, kind, text }) => ({ id, kind, text })),
     questions: questions.map(publicQuestion),
   };
 }
 
-export function publicQuestion({ id, kind, step, role, text, options, outage }: Question) {
+export function publicQuestion({ id, kind, step, role, text, options, outage, document }: PutQuestion) {
   const failure = outage && { failure: outage.class, retryAt: new Date(outage.retryAt).toISOString() };
-  return { id, kind, step, role: role ?? null, text, options, ...failure };
+  return { id, kind, step, role: role ?? null, text, options, document, ...failure };
 }

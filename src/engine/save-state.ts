@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
+import { MAIN } from '../config/models.ts';
 import type { State } from '../memory/state.ts';
 import { writeState } from '../memory/state-file.ts';
 import { jobOf } from '../policy/files.ts';
@@ -14,6 +15,13 @@ export function saveState(project: Project, before: State, after: State): void {
     const fact = facts.at(-1);
     if (!fact || attempts <= (jobOf(before, id)?.attempts ?? 0)) continue;
     record(project, { type: 'attempt', step: id, text: `Attempt ${attempts} failed: ${fact.why}.` });
+  }
+  const turn = after.conversation.turns.at(-1);
+  if (turn && turn.at !== before.conversation.turns.at(-1)?.at) {
+    const step = before.errands.find(({ kind }) => kind === 'talk')?.id;
+    const folded =
+      after.conversation.folds > before.conversation.folds ? ', and the conversation is folded into a checkpoint' : '';
+    record(project, { type: 'report', step, role: MAIN, report: turn.main, text: `Main has answered${folded}.` });
   }
   for (const { id, kind, step, askedAt } of before.questions) {
     if (after.questions.some((question) => question.id === id)) continue;

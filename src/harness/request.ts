@@ -1,3 +1,4 @@
+import type { Output } from '../base/contract.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Convention, OwnHarness, Provider, Writes } from '../config/types.ts';
 
@@ -11,6 +12,8 @@ export interface RunRequest {
   /** The top of the lane. */
   lane: string;
   writes: Writes;
+  /** The form of its result. By default the worker contract's. */
+  output?: Output;
   /** Globs for a role that writes `tests` or `docs`, relative to `cwd`. Main checks the scope again afterwards. */
   writable?: string[];
   conventions?: Convention[];

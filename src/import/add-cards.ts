@@ -6,6 +6,7 @@ import { outline } from '../memory/outline.ts';
 import type { Card } from '../memory/plan.ts';
 import { renderCard } from '../memory/render-card.ts';
 import { parsePlan } from '../memory/steps.ts';
+import { PLAN_TITLE } from '../memory/steps-edit.ts';
 import { copyCard } from './copy-card.ts';
 import type { Task } from './format.ts';
 import { asOneSeries, freeIds } from './ids.ts';
@@ -19,8 +20,6 @@ export interface PlacedTask extends Task {
   /** The card that an earlier import made of it. */
   earlier?: Card;
 }
-
-const TITLE = '# Plan';
 
 /** Gives each task the ID of its card, new or not, and the IDs of those that it waits for. */
 export function placeTasks(
@@ -57,7 +56,7 @@ export function addCards(text: string, file: string, tasks: PlacedTask[], renumb
     const [heading = '', ...body] = task.card ? copyCard(task.card, task) : renderCard(task);
     return [isTopLevel ? heading.slice(1) : heading, originComment(task.origin), ...body.map(renumber)];
   });
-  return appendLines(text, file, TITLE, blocks.flatMap((block) => ['', ...block]).slice(1));
+  return appendLines(text, file, PLAN_TITLE, blocks.flatMap((block) => ['', ...block]).slice(1));
 }
 
 /** Puts a source's context above the first card, once. */
@@ -66,9 +65,9 @@ export function addContext(text: string, file: string, context: string, from: st
   if (text.includes(comment)) return text;
   const lines = [comment, ...quoted('Imported context', context).slice(1)];
   const [first] = parsePlan(text, file).cards;
-  if (!first) return appendLines(text, file, TITLE, lines);
+  if (!first) return appendLines(text, file, PLAN_TITLE, lines);
   const at = readLines(text, file)[first.line - 1]?.start;
-  return appendLines(text.slice(0, at), file, TITLE, lines) + lineEndingOf(text) + text.slice(at);
+  return appendLines(text.slice(0, at), file, PLAN_TITLE, lines) + lineEndingOf(text) + text.slice(at);
 }
 
 /** A card is the Human's once it is imported, so what has changed in the source is only told. */

@@ -2,7 +2,7 @@ import { nearest } from '../base/nearest.ts';
 import type { Label } from './label.ts';
 import type { Card, CardStatus, Item } from './plan.ts';
 
-export type ValueField = 'depends' | 'targets' | 'profile' | 'risk' | 'status';
+export type ValueField = 'depends' | 'targets' | 'profile' | 'role' | 'risk' | 'status';
 
 /** What a label opens: a field with a value, a list of items, or prose that is known to be part of a card. */
 export type Field = ValueField | Item['kind'] | 'prose';
@@ -11,6 +11,7 @@ const SPELLINGS: Record<Field, string[]> = {
   depends: ['depends on', 'depends', 'dependencies', 'dependency', 'depends upon', 'blocked by'],
   targets: ['target files', 'target file', 'targets', 'target paths', 'allowed files', 'allowed paths'],
   profile: ['profile', 'pipeline profile'],
+  role: ['role'],
   risk: ['risk', 'risk level'],
   status: ['status'],
   do: ['do', 'to do', 'todo', 'tasks'],
@@ -35,7 +36,7 @@ const LOOSE_NAMES: [RegExp, string][] = [
 ];
 
 /** Words of their own that are one slip from a field's name. */
-const NO_SLIPS = /^(?:goals|risks|task|states?|verified|dates?|.{0,3})$/;
+const NO_SLIPS = /^(?:goals|risks|r[ou]les?|task|states?|verified|dates?|.{0,3})$/;
 
 export const isFieldName = (name: string): boolean => FIELDS.has(name.toLowerCase());
 

@@ -17,7 +17,7 @@ const BOX_IN_ITEM = /^[^`]*?(?:^|[-*+]) ?\[[ xX]\] /;
 const BOX_IN_OTHER_BLOCK = /^\s*(?:[>|#]|<\w|<!--).{0,200}?(?<!\w)\[[ xX]\](?!\()/;
 const LABEL_IN_VALUE = /(?:\*\*|__|[|·;,] )([a-z ]{2,20})(?:\*\*|__)?:/i;
 const LABELS_WITHOUT_COLON = [
-  /^\*\*(depends on|target files|profile|risk|status|\w{1,12} gates)\*\* /i,
+  /^\*\*(depends on|target files|profile|role|risk|status|\w{1,12} gates)\*\* /i,
   /^(Depends on) [A-Z]+-?\d/,
   /^(objective gates|judge?ment gates|target files)$/i,
 ];

@@ -5,7 +5,7 @@ import { riskIn, statusIn, type ValueField } from './card-fields.ts';
 import type { CardHeading } from './card-heading.ts';
 import { warnInCard } from './card-warnings.ts';
 import { commandsIn } from './gate-commands.ts';
-import { firstWord } from './label.ts';
+import { firstWord, saysNone } from './label.ts';
 import { type Line, textOf, visible } from './markdown.ts';
 import type { Card, CardStatus, Item } from './plan.ts';
 import type { Warn } from './plan-warnings.ts';
@@ -29,6 +29,7 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
   const statuses = understood(body, 'status', (value) => statusIn(value)?.meaning, 'done, skipped or parked', warn);
   const [risk] = understood(body, 'risk', (value) => riskIn(value)?.meaning, 'low, normal or high', warn);
   const [profile] = understood(body, 'profile', (value) => firstWord(value) || undefined, "a profile's name", warn);
+  const [role] = understood(body, 'role', roleNameIn, "a role's name", warn);
   const read = { lines, body, statuses: statuses.map(({ field }) => field) };
   const card: ReadCard['card'] = {
     id,
@@ -39,6 +40,7 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
     status: statuses[0]?.meaning ?? statusByBoxes(body),
     statusStated: statuses.length > 0,
     ...(profile && { profile: { name: profile.meaning, line: profile.field.line.number } }),
+    ...(role?.meaning && { role: { name: role.meaning, line: role.field.line.number } }),
     risk: risk?.meaning ?? 'normal',
     targets: targetsOf(body, warn),
     items,
@@ -46,6 +48,12 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
   warnInCard(card, body, warn);
   return { ...read, card };
 }
+
+/** "Design Advisor (advice only)" is `design-advisor`. */
+const roleNameIn = (value: string): string | undefined =>
+  saysNone(value)
+    ? ''
+    : /[\p{L}\d]+(?:[-_ ][\p{L}\d]+)*/u.exec(value)?.[0].toLowerCase().replace(/^the /, '').replaceAll(' ', '-');
 
 function itemsOf(written: WrittenItem[], cardId: string): Item[] {
   const taken = new Set(written.map(({ id }) => id?.id.toLowerCase()));

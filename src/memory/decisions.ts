@@ -13,7 +13,7 @@ export interface Decision {
   line: number;
   /** The whole entry as written, heading included. */
   text: string;
-  kind: 'decision' | 'authorization';
+  kind: 'decision' | 'authorization' | 'report';
   /** The first word of its Status in lower case; `accepted` if it has none. */
   status: string;
   /** The cards that it says it applies to. Empty means all. */
@@ -27,7 +27,19 @@ export interface Authorization {
   answer: string;
   /** The Human's own. */
   words?: string;
+  /** Text that the yes overwrote. */
+  replaced?: string;
   /** Milliseconds since the epoch. */
+  at: number;
+}
+
+/** A decision, or what a specialist found. */
+export interface Entry {
+  kind: 'decision' | 'report';
+  title: string;
+  text: string;
+  step?: string;
+  summary?: string;
   at: number;
 }
 
@@ -55,16 +67,25 @@ export function parseDecisions(text: string, file: string): Decision[] {
   return entries.map((lines) => decisionOf(text, lines));
 }
 
-/** Appends the next numbered entry, unless the last one already records this. */
-export function recordAuthorization(project: MemoryFolder, authorization: Authorization): void {
+export const recordAuthorization = (project: MemoryFolder, authorization: Authorization): string =>
+  append(project, (id) => authorizationLines(id, authorization));
+
+export const recordEntry = (project: MemoryFolder, entry: Entry): string =>
+  append(project, (id) => entryLines(id, entry));
+
+/** Appends the next numbered entry, unless one already records this. Gives its ID. */
+function append(project: MemoryFolder, linesOf: (id: string) => string[]): string {
   const file = decisionsPath(project);
+  const withoutId = (entry: string) => entry.replace(/\r\n?/g, '\n').replace(/ADR-\d+/, '');
+  const wanted = withoutId(linesOf(idOf(0)).join('\n'));
+  let id = '';
   editFile(file, (text) => {
     const decisions = parseDecisions(text, file);
-    const last = decisions.at(-1);
-    if (last?.text.replace(/\r\n?/g, '\n') === entryOf(last?.id ?? '', authorization).join('\n')) return text;
-    const entry = entryOf(decisionIdAfter(decisions.map(({ id }) => id)), authorization);
-    return appendDecisions(text, file, entry);
+    const same = decisions.find((decision) => withoutId(decision.text) === wanted);
+    id = same?.id ?? decisionIdAfter(decisions.map((decision) => decision.id));
+    return same ? text : appendDecisions(text, file, linesOf(id));
   });
+  return id;
 }
 
 export const appendDecisions = (text: string, file: string, lines: string[]): string =>
@@ -82,12 +103,13 @@ function decisionOf(text: string, lines: Line[]): Decision {
   const [, number, title = ''] = HEADING.exec(lines[0]?.heading?.title ?? '') ?? [];
   const fields = fieldsOf(lines.slice(1).filter((line) => !line.literal && !isBlank(line)));
   const scope = STEP_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
+  const kind = firstWord(fields.get('kind') ?? '');
   return {
     id: idOf(Number(number)),
     title,
     line: lines[0]?.number ?? 1,
     text: textOf(text, lines),
-    kind: /^authori[sz]ation$/.test(firstWord(fields.get('kind') ?? '')) ? 'authorization' : 'decision',
+    kind: /^authori[sz]ation$/.test(kind) ? 'authorization' : kind === 'report' ? kind : 'decision',
     status: firstWord(fields.get('status') ?? '') || 'accepted',
     steps: stepsIn(scope),
   };
@@ -97,7 +119,9 @@ function decisionOf(text: string, lines: Line[]): Decision {
 function stepsIn(scope: string): string[] {
   const words = scope.replace(/\([^()]*\)|\.$/g, '').split(/[\s,;`*]+/);
   const ids = words.filter((word) => !/^(?:|and|only|steps?|cards?)$/i.test(word));
-  return ids.every((word) => WHOLE_ID.test(word) && looksLikeId(word) && !/\d-[A-Z]/.test(word)) ? ids : [];
+  const isId = (word: string) =>
+    /^[a-z]+:\d+$/.test(word) || (WHOLE_ID.test(word) && looksLikeId(word) && !/\d-[A-Z]/.test(word));
+  return ids.every(isId) ? ids : [];
 }
 
 /** The first value of each label: on its line, or on the next as under "### Status". */
@@ -112,16 +136,32 @@ function fieldsOf(lines: Line[]): Map<string, string> {
   return fields;
 }
 
-function entryOf(id: string, { title, step, question, answer, words, at }: Authorization): string[] {
+function entryLines(id: string, { kind, title, text, step, summary, at }: Entry): string[] {
   return [
-    `## ${id} — ${inline(title)}`,
-    '',
-    '**Kind:** authorization',
-    `**Date:** ${new Date(at).toISOString()}`,
-    ...(step ? [`**Applies to:** ${inline(step)}`] : []),
+    ...headLines(id, title, kind === 'report' ? '**Kind:** report' : '**Status:** accepted', at, step),
+    ...(summary ? [`**Summary:** ${inline(summary)}`] : []),
+    ...quoted(kind === 'report' ? 'Report' : 'Decision', text),
+  ].map((line) => line.trimEnd());
+}
+
+const headLines = (id: string, title: string, kind: string, at: number, step?: string): string[] => [
+  `## ${id} — ${inline(title)}`,
+  '',
+  kind,
+  `**Date:** ${new Date(at).toISOString()}`,
+  ...(step ? [`**Applies to:** ${inline(step)}`] : []),
+];
+
+function authorizationLines(
+  id: string,
+  { title, step, question, answer, words, replaced, at }: Authorization,
+): string[] {
+  return [
+    ...headLines(id, title, '**Kind:** authorization', at, step),
     `**Answer:** ${inline(answer)}`,
     ...quoted('Question', question),
     ...quoted("The Human's words", words),
+    ...quoted('What it replaced', replaced),
   ].map((line) => line.trimEnd());
 }
 

@@ -26,6 +26,8 @@ export interface Card {
   dependsOn: string[];
   /** In lower case, with the line that names it. */
   profile?: { name: string; line: number };
+  /** The specialist whose card it is, likewise. */
+  role?: { name: string; line: number };
   risk: 'low' | 'normal' | 'high';
   /** Relative to the project's folder. Empty means the whole project. */
   targets: string[];

@@ -4,7 +4,7 @@ import { readCard } from './card.ts';
 import { cardHeadingOf } from './card-heading.ts';
 import { codeSpans } from './gate-commands.ts';
 import { readLines, visible } from './markdown.ts';
-import { quoted } from './markdown-write.ts';
+import { codeSpan, quoted } from './markdown-write.ts';
 import type { CardStatus, Item } from './plan.ts';
 
 export interface CardDraft {
@@ -13,6 +13,9 @@ export interface CardDraft {
   status: CardStatus;
   dependsOn: string[];
   goal?: string;
+  /** Such as Profile and Risk. */
+  fields?: Record<string, string | undefined>;
+  targets?: string[];
   /** Any number of lines. */
   notes?: string;
   items: ItemDraft[];
@@ -21,6 +24,8 @@ export interface CardDraft {
 export interface ItemDraft extends Pick<Item, 'kind' | 'text' | 'ticked'> {
   /** Plain bullets below it. */
   details?: string[];
+  /** Makes an Objective gate this command and nothing else. */
+  isCommand?: boolean;
 }
 
 const MAX_TITLE = 120;
@@ -31,9 +36,9 @@ const SECTIONS = [
   { kind: 'judgment', letter: 'J', label: '### Judgment gates' },
 ] as const;
 
-/** The card's lines. None of its gates is a command. */
+/** The card's lines. No gate is a command unless its draft says so. */
 export function renderCard(draft: CardDraft): string[] {
-  const { id, status, dependsOn } = draft;
+  const { id, status, dependsOn, fields = {}, targets = [] } = draft;
   const title = inline(draft.title);
   const isTitleLost = title.length > MAX_TITLE && hasOwnWork(draft);
   const goal = inline([isTitleLost ? draft.title : '', draft.goal ?? ''].join(' '));
@@ -44,6 +49,8 @@ export function renderCard(draft: CardDraft): string[] {
     ...(goal ? [`**Goal:** ${goal}`] : []),
     ...(status === 'skipped' || status === 'parked' ? [`**Status:** ${status}`] : []),
     dependsOnLine(dependsOn),
+    ...Object.entries(fields).flatMap(([name, value]) => (value ? `**${name}:** ${inline(value)}` : [])),
+    ...(targets.length > 0 ? ['**Target files:**', ...targets.map((target) => `- ${codeSpan(target)}`)] : []),
     ...quoted('Notes', draft.notes),
     ...SECTIONS.flatMap(({ kind, letter, label }) => {
       const own = items.filter((item) => item.kind === kind);
@@ -87,11 +94,12 @@ function headingTitle(text: string): string {
 }
 
 /** The least changed form that the plan's own reader takes for one item that runs nothing, and does not warn of. */
-function itemLines({ text, ticked, details = [] }: ItemDraft, cardId: string, id: string): string[] {
+function itemLines({ text, ticked, details = [], isCommand }: ItemDraft, cardId: string, id: string): string[] {
   const linesOf = ([first, ...rest]: string[]) => [
     `- [${ticked ? 'x' : ' '}] [${id}] ${first}`,
     ...rest.map((detail) => `  - ${detail}`),
   ];
+  if (isCommand) return linesOf([codeSpan(`$ ${text}`)]);
   const written = [text, ...details].map(inline).filter(Boolean);
   const unquoted = [text, ...details].map((part) => inline(withoutCode(oneLine(part)))).filter(Boolean);
   const inQuotes = unquoted.map((part, index) => (index > 0 ? `“${part}”` : part));

@@ -2,14 +2,10 @@
 import * as z from 'zod';
 import { evidenceSchema, failureSchema, findingSchema } from '../base/contract.ts';
 import { slotSchema } from '../config/slot.ts';
+import { conversationSchema, errandSchema, reportSchema } from './errands.ts';
+import { count, flag, hash, list, names } from './state-values.ts';
 
 export const STATE_VERSION = 1;
-
-const list = <Entry extends z.ZodType>(entry: Entry) => z.array(entry).default([]);
-const names = list(z.string());
-const count = z.number().int().min(0).default(0);
-const flag = z.boolean().default(false);
-const hash = z.string().regex(/^[0-9a-f]{40,64}$/);
 
 /** A change to a test, or to what a gate runs, that a reviewing role must answer. */
 const checkSchema = z.object({
@@ -81,10 +77,10 @@ const runSchema = z.object({
 const spentSchema = z.object({ cost: z.number().optional(), tokens: z.number().optional(), time: count }).prefault({});
 
 const jobSchema = z.object({
-  /** The card's ID. */
+  /** The ID of its card or errand. */
   id: z.string(),
-  /** An audit judges a step that has already landed, and lands nothing. */
-  kind: z.enum(['step', 'audit']).default('step'),
+  /** An audit judges a step that has already landed. Only a step lands anything. */
+  kind: z.enum(['step', 'audit', 'errand']).default('step'),
   openedAt: z.number(),
   branch: z.string(),
   base: hash,
@@ -132,6 +128,13 @@ const jobSchema = z.object({
   /** Test files that showed a fault. The repairing role may not change them. */
   protectedTests: names,
   disputed: names,
+  /** Tests that were written before the code have been seen to fail. */
+  seenRed: flag,
+  /** What a stage that plans has laid down, and whether the work is to be put aside before it plans again. */
+  brief: z.object({ role: z.string(), text: z.string(), requirements: names }).optional(),
+  startOver: flag,
+  /** A stage's report, until it is in DECISIONS.md. */
+  report: reportSchema.optional(),
   conflicts: names,
   /** The digest of the card for which the Human said that no change is needed. */
   emptyAccepted: z.string().optional(),
@@ -141,7 +144,8 @@ const jobSchema = z.object({
   catchUp: flag,
   restore: hash.optional(),
   handoffs: list(handoffSchema),
-  findings: list(findingSchema.extend({ role: z.string() })),
+  /** `repeats` counts the times that a finding has come back. */
+  findings: list(findingSchema.extend({ role: z.string(), repeats: z.number().optional() })),
   facts: list(factSchema),
   /** The Human's words for this step's workers. */
   notes: names,
@@ -179,6 +183,13 @@ const questionSchema = z.object({
     'stopped',
     'error',
     'offer',
+    'planning',
+    'plan',
+    'design',
+    'findings',
+    'command',
+    'not-ready',
+    'release',
   ]),
   step: z.string(),
   role: z.string().optional(),
@@ -191,6 +202,12 @@ const questionSchema = z.object({
   settings: z
     .array(z.object({ key: z.string(), value: z.string().optional(), global: z.boolean().optional() }))
     .optional(),
+  /** A specialist may be able to help. */
+  stuck: z.boolean().optional(),
+  /** The answer that a planner recommends to its own question. */
+  recommended: z.string().optional(),
+  /** The words after `pitwall` of a command that Main proposes. */
+  argv: z.array(z.string()).optional(),
   /** For an offer that outlived its step: what landed. */
   landed: z.object({ branch: z.string(), base: hash, commit: hash }).optional(),
 });
@@ -200,6 +217,8 @@ export const stateSchema = z.object({
   /** The real path of `.pitwall/` when this was written. */
   project: z.string().optional(),
   paused: flag,
+  /** The engine was started for an errand, so the steps wait for `pitwall run`. */
+  onlyErrands: flag,
   /** No step opens once this one has landed. */
   until: z.string().optional(),
   /** The last commit that Pitwall landed, whose gates are known to be green. */
@@ -216,9 +235,15 @@ export const stateSchema = z.object({
       findings: list(findingSchema),
       notes: names,
       widened: names,
+      protectedTests: z.array(z.string()).optional(),
+      seenRed: z.boolean().optional(),
+      baseline: z.literal('waived').optional(),
       restore: hash.optional(),
     }),
   ),
+  errandsGiven: count,
+  errands: list(errandSchema),
+  conversation: conversationSchema,
   jobs: list(jobSchema),
   questionsAsked: count,
   questions: list(questionSchema),

@@ -4,9 +4,12 @@ import { applySplices, insertion, lineEndingOf, type Splice } from '../base/spli
 import { type ReadCard, readCard } from './card.ts';
 import type { WrittenField } from './card-body.ts';
 import { statusIn } from './card-fields.ts';
-import { isBlank, isRule, type Line, readLines } from './markdown.ts';
+import { isBlank, isRule, type Line, readLines, textOf } from './markdown.ts';
+import { appendLines } from './markdown-write.ts';
 import { outline } from './outline.ts';
-import type { CardStatus } from './plan.ts';
+import type { Card, CardStatus } from './plan.ts';
+
+export const PLAN_TITLE = '# Plan';
 
 /** Writes the IDs that the card's items lack. A card with no items gets its title as the first. */
 export function openCard(text: string, id: string): string {
@@ -22,6 +25,25 @@ export function openCard(text: string, id: string): string {
     return written ? [] : [insertion(line.start + textAt, `${gap}[${card.items[index]?.id}] `)];
   });
   return applySplices(text, splices);
+}
+
+/** Each card takes the place of the one with its ID, or goes to the end. */
+export function putCards(text: string, cards: Pick<Card, 'id' | 'text'>[]): string {
+  return cards.reduce((plan, { id, text: written }) => {
+    const parts = outline(readLines(plan, 'STEPS.md'));
+    const old = parts.find(({ card }) => card?.id.toLowerCase() === id.toLowerCase());
+    const lines = atLevel(written, (old ?? parts.at(-1))?.card?.level ?? 2);
+    if (!old) return appendLines(plan, 'STEPS.md', PLAN_TITLE, lines);
+    const start = old.lines[0]?.start ?? 0;
+    const end = start + textOf(plan, old.lines).length;
+    return applySplices(plan, [{ start, end, text: lines.join(lineEndingOf(plan)) }]);
+  }, text);
+}
+
+/** Below a card with fewer hashes, a heading would be a section of it. */
+function atLevel(card: string, level: number): string[] {
+  const [heading = '', ...body] = card.split(/\r\n?|\n/);
+  return [heading.replace(/^#+/, (own) => '#'.repeat(Math.min(level, own.length))), ...body];
 }
 
 export const tickCard = (text: string, id: string): string => setCardStatus(text, id, 'done');

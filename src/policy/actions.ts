@@ -1,10 +1,11 @@
 import type { Slot } from '../config/slot.ts';
 import type { Run } from '../memory/state.ts';
-import type { JobEvent } from './events.ts';
+import type { JobEvent, NewQuestion } from './events.ts';
 
 /** Work for the engine. Each effect ends in one event, and can be repeated if that event was never recorded. */
 export type Effect =
   | { type: 'open' | 'prepare' | 'measure' | 'catch-up' | 'commit' | 'land' | 'shelve' | 'close-audit' }
+  | { type: 'see-red' | 'start-over' | 'file-report' | 'adopt-plan' | 'tag' | 'close-errand' }
   | { type: 'launch'; role: string; slot: Slot; backup: boolean; proves: string[] }
   | { type: 'watch'; run: Run }
   | { type: 'gates'; commands: string[]; beforeLanding: boolean }
@@ -21,3 +22,6 @@ export type Move = { reason: string } & (
 export type Action = Move & { step: string };
 
 export const apply = (event: JobEvent, reason: string): Move => ({ type: 'apply', event, reason });
+
+export const asking = (question: NewQuestion, reason = question.text): Move =>
+  apply({ type: 'asked', question }, reason);

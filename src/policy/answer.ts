@@ -3,15 +3,18 @@ import { listOf, oneLine, plainText } from '../base/text.ts';
 import { MAIN, slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import { newJob, type Question } from '../memory/state.ts';
-import { addFact, lastApproach, sendBack } from './attempts.ts';
+import { addFact, forgetFailures, lastApproach, sendBack } from './attempts.ts';
 import { runBudgetReached, stepBudgetReached } from './budget.ts';
 import { emptyCandidate, replaceCandidate } from './candidate.ts';
+import { onErrandAnswer } from './errands/answers.ts';
+import { giveErrand } from './errands/orders.ts';
 import { cardOf, type Files, jobOf, titleOf, union, type Work, workOf } from './files.ts';
+import { drop } from './landing.ts';
 import { rolesSharing } from './model-failure.ts';
 import { optionLabel, questionTitle } from './options.ts';
 import { withdraw } from './questions.ts';
 import type { Ruling } from './ruling.ts';
-import { optionsOf, usableBackup } from './slots.ts';
+import { CONSULT, optionsOf, usableBackup } from './slots.ts';
 
 const MAX_NOTES = 10;
 
@@ -23,20 +26,30 @@ export function answer(files: Files, id: string, option: string, note: string, n
   const [job, work] = [jobOf(state, step), workOf(draft, step, now)];
   const { label } = optionLabel(question, option, files.config);
   const backups = work && option.startsWith('backup') ? allowBackups(work, question, option === 'backup-always') : '';
+  const helper = option.startsWith(CONSULT) ? option.slice(CONSULT.length) : undefined;
   withdraw(state, (each) => each === question);
   if (job) job.outage = undefined;
 
   if (kind === 'offer' && option === 'accept') acceptOffer(draft, question, now);
-  else if (job && option === 'drop') job.dropped = true;
-  else if (work) EFFECTS[`${kind} ${option}`]?.(work, question, note);
-  if (work && note && question.role !== MAIN)
+  else if (option === 'drop') drop(state, step);
+  else if (work) EFFECTS[`${kind} ${helper ? 'retry' : option}`]?.(work, question, note);
+  const {
+    cards,
+    replaced,
+    said: more = backups,
+  } = work?.errand && option !== 'drop' ? onErrandAnswer(work, work.errand, question, option, note) : {};
+  if (helper) {
+    const words = `${step} cannot go on. Find out why, and say what its next worker should do.\n${question.text}`;
+    giveErrand(draft, { type: 'errand', kind: 'ask', role: helper, step, words }, now);
+  }
+  if (work && note && kind !== 'planning' && (work.errand || question.role !== MAIN))
     addNote(work, kind === 'blocked' ? `${oneLine(question.text, 300)} Answer: ${note}` : note);
 
   const status =
     ({ skip: 'skipped', park: 'parked' } as const)[option] ??
     (kind === 'card' && option === 'continue' ? 'open' : undefined);
   const title = `${step}: ${questionTitle(question, files.config)}`;
-  const said = `${option} (${label}${backups})`;
+  const said = `${option} (${label}${more})`;
   return {
     state,
     reply: `${question.id} answered: ${said}.`,
@@ -44,7 +57,8 @@ export function answer(files: Files, id: string, option: string, note: string, n
     record:
       option === 'retry' && !note
         ? undefined
-        : { title, step, question: question.text, answer: said, words: note || undefined },
+        : { title, step, question: question.text, answer: said, words: note || undefined, replaced },
+    cards,
     card: status && cardOf(files.plan, step) ? { id: step, status } : undefined,
     settings: option === 'restore' ? question.settings : undefined,
   };
@@ -54,7 +68,7 @@ export function addNote({ job }: Pick<Work, 'job'>, note: string): void {
   job.notes = [...job.notes, plainText(note)].slice(-MAX_NOTES);
 }
 
-function findQuestion({ state, config }: Files, id: string, option: string): Question {
+export function findQuestion({ state, config }: Files, id: string, option: string): Question {
   const question = state.questions.find((each) => each.id.toLowerCase() === id.toLowerCase());
   const open = state.questions.map((each) => each.id);
   if (!question)
@@ -71,7 +85,8 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
   'model-failure retry': ({ job }) => Object.assign(job, { faults: 0 }),
   'baseline continue': ({ job }) => Object.assign(job, { baseline: 'waived' }),
   'blocked retry': ({ job }, { role }, note) => {
-    if (role === MAIN) job.message = { ...job.message, text: note || undefined, byHuman: Boolean(note), refusals: 1 };
+    if (role === MAIN && job.kind === 'step')
+      job.message = { ...job.message, text: note || undefined, byHuman: Boolean(note), refusals: 1 };
     else job.catchUp = job.kind === 'step';
   },
   'dispute keep': (work) => {
@@ -82,8 +97,10 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
   'blocked release': release,
   'limit release': release,
   // The Human may have mended the machine or the branch, so nothing is taken from before.
-  'limit retry': ({ job }) =>
-    Object.assign(job, { attempts: 0, failures: [], gates: undefined, catchUp: job.kind === 'step' }),
+  'limit retry': ({ job }) => {
+    forgetFailures(job);
+    Object.assign(job, { gates: undefined, catchUp: job.kind === 'step' });
+  },
   'no-result retry': ({ job }) => Object.assign(job, { missingResults: 0 }),
   'empty-change retry': (work, { role = '' }) => {
     addFact(work, {
@@ -121,7 +138,8 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
 
 function release(work: Work): void {
   addNote(work, `You may change ${listOf(work.job.protectedTests)}.`);
-  Object.assign(work.job, { protectedTests: [], attempts: 0, failures: [] });
+  forgetFailures(work.job);
+  work.job.protectedTests = [];
 }
 
 /** Restores what was set aside, with no new run. */

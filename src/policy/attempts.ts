@@ -1,6 +1,7 @@
 // What a failed attempt does to a draft of the job: a fact for the next worker, a count, and at a limit a question.
 import { digestOf } from '../base/digest.ts';
-import { clip, oneLine, plainText, plural } from '../base/text.ts';
+import { clip, oneLine, plainText, plural, The, the } from '../base/text.ts';
+import type { Role } from '../config/types.ts';
 import type { Fact } from '../memory/state.ts';
 import type { Work } from './files.ts';
 import { profileOf, repairerOf } from './profile.ts';
@@ -18,20 +19,37 @@ export function addFact({ job }: Work, { role, approach, observed, why }: Fact):
   job.facts = [...job.facts, fact].slice(-MAX_FACTS);
 }
 
-/** `essence` is what makes two failures the same one. */
-export function countAttempt(work: Work, fact: Fact, essence: string): void {
+/** `essence` is what makes two failures the same one. `times` is how often a part of it is known to have come. */
+export function countAttempt(work: Work, fact: Fact, essence: string, times = 1): void {
   const { job, config, state, now } = work;
   addFact(work, fact);
   const signature = digestOf(withoutNoise(essence));
   job.attempts += 1;
   job.failures.push(signature);
-  const same = job.failures.filter((each) => each === signature).length;
+  const same = Math.max(times, job.failures.filter((each) => each === signature).length);
   const limit =
     (same >= config.limits.sameFailure && `failed the same way ${plural(same, 'time')}`) ||
     (job.attempts >= config.limits.attempts && `has used ${plural(job.attempts, 'attempt')}`);
   if (!limit) return;
   const text = `${job.id} ${limit}. Last time, ${fact.why}.\n${clip(fact.observed, 800)}`.trim();
-  ask(state, job.id, now, { kind: 'limit', text });
+  ask(state, job.id, now, { kind: 'limit', text, stuck: job.kind === 'step' || undefined });
+}
+
+/** The Human has given the step a new start. */
+export function forgetFailures(job: Work['job']): void {
+  Object.assign(job, { attempts: 0, failures: [] });
+  // The next time that a finding comes is the first again.
+  for (const finding of job.findings) finding.repeats = -1;
+}
+
+/** A result that did not come, or cannot be used, gets one fresh worker. */
+export function onMissingResult(work: Work, role: Role, cause: string): void {
+  const { job, state, now } = work;
+  const why = `${the(role.title)} ended without a valid result`;
+  addFact(work, { role: role.name, approach: '', observed: oneLine(cause, 1500), why });
+  if (++job.missingResults < 2) return;
+  const text = `${The(role.title)} has twice ended without a valid result: ${oneLine(cause, 1500)}\nIts work is kept.`;
+  ask(state, job.id, now, { kind: 'no-result', role: role.name, text });
 }
 
 /** Takes back the passes of a role's stage and of those after it. By default the role is the one that repairs. */
@@ -54,7 +72,7 @@ export function lastApproach({ job, card, config }: Work): Pick<Fact, 'role' | '
 export const isStuck = ({ failures }: Work['job']): boolean => new Set(failures).size < failures.length;
 
 /** Timings, addresses, services' ports and temporary names differ between two runs of one failure. */
-const withoutNoise = (text: string): string =>
+export const withoutNoise = (text: string): string =>
   text
     .toLowerCase()
     .replace(

@@ -2,6 +2,7 @@ import { listOf } from '../base/text.ts';
 import type { Work } from './files.ts';
 import { gatesToLand, notYetGreen, rulesDigest } from './gates.ts';
 import { itemsOf, proverOf } from './items.ts';
+import { owesRed } from './preparing.ts';
 import { profileOf } from './profile.ts';
 import { holdingQuestion } from './questions.ts';
 import { handoffDigest, proofOf, standingHandoffs } from './standing.ts';
@@ -33,7 +34,9 @@ function gatesAreGreen({ job, card, config }: Work): string | undefined {
   return command && `\`${command}\` is not green on this candidate`;
 }
 
-function everyStagePassed({ job, card, config }: Work): string | undefined {
+function everyStagePassed(work: Work): string | undefined {
+  const { job, card, config } = work;
+  if (owesRed(work)) return 'its tests were never seen to fail';
   const passed = standingHandoffs(job, card).map(({ role }) => role);
   const stage = profileOf(config, card, job).stages.find(({ role }) => !passed.includes(role));
   return stage && `${stage.role} has not passed this candidate`;

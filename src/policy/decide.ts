@@ -1,24 +1,26 @@
 import { listOf } from '../base/text.ts';
 import type { Job } from '../memory/state.ts';
 import { type Action, apply, type Move } from './actions.ts';
-import { cardOf, type Files, type Work, workOf } from './files.ts';
+import { cardFor, type Files, isPaused, type Work, workOf } from './files.ts';
 import { nextMove } from './next-move.ts';
 import { holdingQuestion } from './questions.ts';
-import { freeLane, nextCard, unmetDependencies } from './schedule.ts';
+import { freeLane, nextCard, nextErrand, unmetDependencies } from './schedule.ts';
 import { retryTime } from './slots.ts';
 
 /** What is to be done now and why: one action for each job, and perhaps a step to open. */
 export function decide(files: Files, now: number): Action[] {
   const actions = files.state.jobs.map((job): Action => ({ step: job.id, ...decideJob(files, job, now) }));
   const orphan = files.state.questions.find(
-    ({ step, landed }) =>
-      !landed && !actions.some((each) => each.step === step) && cardOf(files.plan, step)?.status !== 'open',
+    ({ step, landed, argv }) =>
+      !landed && !argv && !actions.some((each) => each.step === step) && cardFor(files, step)?.status !== 'open',
   );
   if (orphan)
     return [
       ...actions,
       { step: orphan.step, ...apply({ type: 'withdrawn', id: orphan.id }, `${orphan.step} is no longer open.`) },
     ];
+  const errand = nextErrand(files.state);
+  if (errand) actions.push({ step: errand.id, type: 'open', reason: `You asked for ${errand.id}.` });
   // Work in flight gets a free lane before a new step does.
   const claimsLane = actions.some((action) => action.type === 'apply' && action.event.type === 'lane-changed');
   const card = claimsLane ? undefined : nextCard(files);
@@ -35,6 +37,7 @@ function decideJob(files: Files, job: Job, now: number): Move {
   const work = workOf(files, job.id, now);
   const question = holdingQuestion(files.state, job.id);
   const [run] = job.runs;
+  const paused = isPaused(files.state, job.id);
   if (job.landing && !question)
     return { type: 'land', reason: `All six checks hold, so ${job.id} lands on ${job.branch}.` };
   if (!job.landing && (job.dropped || (work && isLeaving(work))) && question?.kind !== 'error') {
@@ -52,11 +55,11 @@ function decideJob(files: Files, job: Job, now: number): Move {
   if (question && !(retryAt !== undefined && retryAt <= now)) {
     return {
       type: 'wait',
-      until: files.state.paused ? undefined : retryAt,
+      until: paused ? undefined : retryAt,
       reason: `${job.id} waits for your answer to ${question.id}.`,
     };
   }
-  if (files.state.paused) return { type: 'wait', reason: `${job.id} is paused.` };
+  if (paused) return { type: 'wait', reason: `${job.id} is paused.` };
   if (doubt || !work) {
     const options = work ? ['continue', 'drop'] : ['drop'];
     return apply(
@@ -64,13 +67,15 @@ function decideJob(files: Files, job: Job, now: number): Move {
       `${job.id} changed in the plan while in flight.`,
     );
   }
+  const awaited = files.state.errands.find(({ about }) => about === job.id);
+  if (awaited) return { type: 'wait', reason: `${job.id} waits for the report of ${awaited.id}.` };
   const unmet = job.kind === 'step' ? unmetDependencies(files, work.card) : [];
   if (unmet.length > 0) {
     const reason = `${job.id} depends on ${listOf(unmet)}, which must be finished first.`;
     return job.lane ? apply({ type: 'lane-changed' }, reason) : { type: 'wait', reason };
   }
   if (job.lane) return nextMove(work);
-  const lane = freeLane(files.state, files.config);
+  const lane = freeLane(files.state, files.config, job.id);
   return lane
     ? apply({ type: 'lane-changed', lane }, `${job.id} goes on in lane ${lane}.`)
     : { type: 'wait', reason: `${job.id} waits for a free lane.` };
@@ -80,6 +85,6 @@ function decideJob(files: Files, job: Job, now: number): Move {
 function doubtAbout(job: Job, work: Work | undefined): string | undefined {
   if (!work)
     return `${job.id} is in flight but no longer in STEPS.md. Put the card back to go on, or drop it; its work is kept.`;
-  if (job.kind === 'audit' || work.card.status !== 'done') return undefined;
+  if (job.kind !== 'step' || work.card.status !== 'done') return undefined;
   return `${job.id} was marked done in STEPS.md, but Pitwall has not proved it and its work has not landed.`;
 }

@@ -58,7 +58,11 @@ export type JobEvent =
   | { type: 'landing-abandoned'; obstacle?: string }
   | { type: 'landed'; commit: string; gated: boolean }
   | { type: 'shelved'; kept?: string }
-  | { type: 'audit-closed' }
+  | { type: 'audit-closed' | 'errand-closed' | 'plan-adopted' }
+  | { type: 'report-filed'; entry: string }
+  /** `shown` is the gate that fails because of the new tests, if one does. */
+  | { type: 'tests-tried'; shown?: GateResult; results: GateResult[] }
+  | { type: 'started-over'; tree: string }
   | { type: 'asked'; question: NewQuestion }
   | { type: 'withdrawn'; id: string };
 

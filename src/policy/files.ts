@@ -1,6 +1,8 @@
 import type { Config, Role } from '../config/types.ts';
+import { type Errand, isErrandId } from '../memory/errands.ts';
 import type { Card, Plan } from '../memory/plan.ts';
 import type { Job, State } from '../memory/state.ts';
+import { cardOfErrand, castFor } from './cast.ts';
 
 /** All that the policy knows. */
 export interface Files {
@@ -13,6 +15,7 @@ export interface Files {
 export interface Work extends Files {
   job: Job;
   card: Card;
+  errand?: Errand;
   now: number;
 }
 
@@ -25,10 +28,23 @@ export function cardOf(plan: Plan, id: string): Card | undefined {
 
 export const jobOf = (state: State, id: string): Job | undefined => state.jobs.find((job) => job.id === id);
 
-export function workOf(files: Files, id: string, now: number): Work | undefined {
-  const [job, card] = [jobOf(files.state, id), cardOf(files.plan, id)];
-  return job && card && { ...files, job, card, now };
+export const errandOf = (state: State, id: string): Errand | undefined => state.errands.find((each) => each.id === id);
+
+/** The card with this ID, or what stands in for one on an errand. */
+export function cardFor({ plan, state }: Pick<Files, 'plan' | 'state'>, id: string): Card | undefined {
+  const errand = isErrandId(id) ? errandOf(state, id) : undefined;
+  return errand ? cardOfErrand(errand, plan) : cardOf(plan, id);
 }
+
+/** Its `config` holds the roles as this job has them played. */
+export function workOf(files: Files, id: string, now: number): Work | undefined {
+  const [job, card, errand] = [jobOf(files.state, id), cardFor(files, id), errandOf(files.state, id)];
+  return job && card && { ...files, config: castFor(files.config, card, errand), job, card, errand, now };
+}
+
+/** Steps wait while the engine is up for errands alone, and an errand can be given during a pause. */
+export const isPaused = (state: State, id: string): boolean =>
+  isErrandId(id) ? Boolean(errandOf(state, id)?.paused) : state.paused || state.onlyErrands;
 
 export function roleOf(config: Config, name: string): Role {
   const role = config.roles.get(name);

@@ -1,7 +1,7 @@
 import { shortHash } from '../base/format.ts';
 import { listOf, oneLine, The } from '../base/text.ts';
 import type { GateResult } from '../memory/state.ts';
-import { apply, type Move } from './actions.ts';
+import { apply, asking, type Move } from './actions.ts';
 import { lastApproach } from './attempts.ts';
 import type { NewQuestion } from './events.ts';
 import { titleOf, union, type Work } from './files.ts';
@@ -81,5 +81,3 @@ function emptyChange(work: Work): NewQuestion {
     options: [...KINDS['empty-change'].options, ...(job.wider ? ['widen'] : [])],
   };
 }
-
-const asking = (question: NewQuestion, reason: string): Move => apply({ type: 'asked', question }, reason);

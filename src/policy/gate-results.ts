@@ -75,7 +75,7 @@ export function onScopeSettled(work: Work): void {
   rejectEvidence(work, roleOf(config, handoff.role), handoff.summary, faults);
 }
 
-function spendOn({ job, state }: Work, results: GateResult[]): void {
+export function spendOn({ job, state }: Work, results: GateResult[]): void {
   const spent = { time: Math.round(results.reduce((sum, { ms }) => sum + ms, 0)) };
   job.spent = addSpent(job.spent, spent);
   state.spent = addSpent(state.spent, spent);

@@ -1,3 +1,4 @@
+import { isErrandId } from '../memory/errands.ts';
 // What the events of a landing, and a job's other ends, do to a draft of the state.
 
 import { clip, listOf, plainText } from '../base/text.ts';
@@ -5,7 +6,7 @@ import { MAIN } from '../config/models.ts';
 import type { Job, State } from '../memory/state.ts';
 import { replaceCandidate } from './candidate.ts';
 import type { EventOf } from './events.ts';
-import { union, type Work } from './files.ts';
+import { jobOf, union, type Work } from './files.ts';
 import { ask, holds, withdraw } from './questions.ts';
 
 const MAX_REFORMATS = 3;
@@ -55,16 +56,34 @@ export function onLanded(state: State, job: Job, { commit, gated }: EventOf<'lan
 
 /** Ends a job that lands nothing. Its open findings, the Human's answers and its kept work wait for the step's next job. */
 export function endJob(state: State, job: Job, { restore }: { restore?: string }): void {
-  state.jobs = state.jobs.filter((each) => each !== job);
-  withdraw(state, ({ step }) => step === job.id);
+  forget(state, job.id);
+  if (isErrandId(job.id) || (job.kind === 'errand' && job.findings.length === 0)) return;
   const findings = job.findings.map(({ role, ...finding }) => finding);
   if (job.kind === 'audit' && findings.length === 0) return;
   carryOver(state, job.id, { findings, notes: job.notes, widened: job.widened, restore });
+  const carried = state.reopened.find(({ step }) => step === job.id);
+  // With the code in place, its tests can never be seen to fail again.
+  if (carried && restore && job.seenRed) Object.assign(carried, { seenRed: true, protectedTests: job.protectedTests });
+}
+
+/** An errand with no worker goes at once. Anything else is left for the engine to stop and put aside. */
+export function drop(state: State, id: string): void {
+  const job = jobOf(state, id);
+  if (job && (job.runs.length > 0 || !isErrandId(id))) job.dropped = true;
+  else forget(state, id);
+}
+
+/** Takes a job or an errand out of the state. The commands that Main proposed in it stay on offer. */
+export function forget(state: State, id: string): void {
+  state.jobs = state.jobs.filter((job) => job.id !== id);
+  state.errands = state.errands.filter((errand) => errand.id !== id);
+  withdraw(state, ({ step, argv }) => step === id && !argv);
 }
 
 export function carryOver(state: State, step: string, carried: Partial<State['reopened'][number]>): void {
   const earlier = state.reopened.find((each) => each.step === step);
   const entry = {
+    ...earlier,
     step,
     findings: [...(earlier?.findings ?? []), ...(carried.findings ?? [])],
     notes: union(earlier?.notes ?? [], carried.notes ?? []),

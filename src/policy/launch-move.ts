@@ -1,9 +1,8 @@
 import { The } from '../base/text.ts';
 import { refusalOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
-import { apply, type Move } from './actions.ts';
+import { asking, type Move } from './actions.ts';
 import { budgetReached } from './budget.ts';
-import type { NewQuestion } from './events.ts';
 import { titleOf, type Work } from './files.ts';
 import { liveSlot, sharedOutage } from './slots.ts';
 import type { Debt } from './standing.ts';
@@ -12,7 +11,6 @@ import type { Debt } from './standing.ts';
 export function launchMove(work: Work, { role, proves }: Pick<Debt, 'role' | 'proves'>, reason: string): Move {
   const { job, config, now } = work;
   const title = titleOf(config, role);
-  const asking = (question: NewQuestion) => apply({ type: 'asked', question }, question.text);
   const live = liveSlot(work, role, job);
   if (!live)
     return asking({

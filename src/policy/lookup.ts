@@ -1,9 +1,9 @@
 // Finding what the Human named, or saying why not.
-import { UsageError } from '../base/errors.ts';
-
-import { listOf } from '../base/text.ts';
+import { type Problem, UsageError } from '../base/errors.ts';
+import { listOf, The } from '../base/text.ts';
+import type { Config } from '../config/types.ts';
 import type { Card, Plan } from '../memory/plan.ts';
-import { cardOf, type Files } from './files.ts';
+import { cardOf, errandOf, type Files } from './files.ts';
 
 export function findCard(plan: Plan, id: string): Card {
   const card = cardOf(plan, id) ?? plan.cards.find((each) => each.id.toLowerCase() === id.toLowerCase());
@@ -11,7 +11,33 @@ export function findCard(plan: Plan, id: string): Card {
   throw new UsageError(`There is no card ${id} in STEPS.md. \`pitwall status\` lists the cards.`);
 }
 
+/** The ID of a card or an errand. */
+export const findJobId = ({ plan, state }: Pick<Files, 'plan' | 'state'>, id: string): string =>
+  errandOf(state, id.toLowerCase())?.id ?? findCard(plan, id).id;
+
+/** A profile or role that a card cannot have. */
+export function unknownNameIn(config: Config, card: Card): Omit<Problem, 'file'> | undefined {
+  const { id, profile, role: named, targets } = card;
+  if (profile && !config.profiles.has(profile.name)) {
+    const cause = `${id} names the unknown profile "${profile.name}". The profiles are ${listOf([...config.profiles.keys()], 20)}.`;
+    return { line: profile.line, cause };
+  }
+  if (!named) return undefined;
+  const usable = [...config.roles.values()].filter(({ output }) => ['result', 'report', 'brief'].includes(output));
+  const role = usable.find(({ name }) => name === named.name);
+  const cause = role
+    ? role.needsTargets &&
+      targets.length === 0 &&
+      `${The(role.title)} edits one named surface, so ${id} needs Target files.`
+    : `${id} names "${named.name}", which is no role for a card. The roles are ${listOf(
+        usable.map(({ name }) => name),
+        60,
+      )}.`;
+  return cause ? { line: named.line, cause } : undefined;
+}
+
 export function findRole({ config }: Pick<Files, 'config'>, name: string): string {
-  if (config.roles.has(name.toLowerCase())) return name.toLowerCase();
+  const typed = name.trim().toLowerCase().replaceAll(' ', '-');
+  if (config.roles.has(typed)) return typed;
   throw new UsageError(`There is no role "${name}". The roles are ${listOf([...config.roles.keys()], 50)}.`);
 }

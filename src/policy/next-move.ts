@@ -4,17 +4,29 @@ import { capitalised, listOf, the } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import { apply, type Move } from './actions.ts';
 import { closingFaults } from './closing.ts';
+import { errandMove } from './errands/move.ts';
 import { titleOf, type Work } from './files.ts';
 import { gateMove } from './gate-move.ts';
 import { gatesOf, gatesToLand, resultsOf, rulesDigest } from './gates.ts';
 import { launchMove } from './launch-move.ts';
+import { redMove } from './preparing.ts';
 import { isEvaluator, profileOf } from './profile.ts';
 import { holdingQuestion } from './questions.ts';
 import { type Debt, debtsOf, standingHandoffs } from './standing.ts';
 
 export function nextMove(work: Work): Move {
-  if (work.job.kind === 'audit') return auditMove(work);
-  return readyMove(work) ?? profileMove(work) ?? stageMove(work) ?? landingMove(work);
+  const { job, errand, config } = work;
+  if (job.report)
+    return {
+      type: 'file-report',
+      reason: `The report of ${the(titleOf(config, job.report.role))} is saved for later workers.`,
+    };
+  if (job.kind === 'errand')
+    return errand
+      ? errandMove(work, errand)
+      : apply({ type: 'errand-closed' }, `${job.id} is no longer in STATE.yaml.`);
+  if (job.kind === 'audit') return auditMove(work);
+  return readyMove(work) ?? profileMove(work) ?? redMove(work) ?? stageMove(work) ?? landingMove(work);
 }
 
 function auditMove(work: Work): Move {
@@ -31,6 +43,8 @@ function auditMove(work: Work): Move {
 function readyMove({ job, card, config }: Work): Move | undefined {
   if (job.baseline === 'due')
     return { type: 'prepare', reason: `Before a token is spent, ${job.branch} must work in a lane of its own.` };
+  if (job.startOver)
+    return { type: 'start-over', reason: `${job.id} is planned anew, so its work is put aside and kept.` };
   if (job.catchUp)
     return { type: 'catch-up', reason: `The kept work on ${job.id} moves onto the tip of ${job.branch}.` };
   if (job.candidate.rules === rulesDigest(card, config)) return undefined;
@@ -107,6 +121,6 @@ function whyLaunch({ job, card, config }: Work, { role, proves, followUp }: Debt
     return `${gates} ${shortHash(job.candidate.tree)}, so ${title} judges ${task}.`;
   }
   return fact
-    ? `${capitalised(fact.why)}, so ${title} tries again.`
+    ? `${capitalised(fact.why)}, so ${title} ${fact.role === role ? 'tries again' : 'goes to work'}.`
     : `The lane is ready, so ${title} starts on ${task}.`;
 }

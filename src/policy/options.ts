@@ -1,9 +1,11 @@
+import { the } from '../base/text.ts';
 // How questions and their options are put to the Human.
 import { slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import type { Question } from '../memory/state.ts';
 import { titleOf } from './files.ts';
+import { CONSULT } from './slots.ts';
 
 type Wording = [title: string, labels: Record<string, string>];
 
@@ -13,7 +15,9 @@ const COMMON: Record<string, string> = {
   park: 'Park this step for later',
   widen: 'Widen the scope and restore those changes',
   release: 'Allow the protected test to be changed',
-  drop: 'Do without this audit',
+  drop: 'Do without it',
+  revise: 'Send it back; a note says what to change',
+  cards: 'Make cards of the findings; a note such as "1 3" picks some',
 };
 
 const WORDINGS: Record<Question['kind'], Wording> = {
@@ -50,12 +54,34 @@ const WORDINGS: Record<Question['kind'], Wording> = {
   stopped: ['{role} is stopped', { continue: 'Go on from the kept work' }],
   error: ['Something went wrong', {}],
   offer: ['A {role} pass is on offer', { accept: 'Add the {role} pass', decline: 'Do without it' }],
+  planning: [
+    '{role} asks',
+    { accept: 'Take the recommended answer', answer: 'Answer in a note', drop: 'Stop planning' },
+  ],
+  plan: ['A plan is proposed', { approve: 'Agree to these cards and their commands', drop: 'Stop planning' }],
+  design: ['A design is proposed', { approve: 'Agree to these decisions', drop: 'Stop planning' }],
+  findings: ['{role} has findings', { dismiss: 'Keep the report and add no card' }],
+  command: ['Main proposes a command', { run: 'Run it', decline: 'Do without it' }],
+  'not-ready': [
+    'The release is held',
+    { retry: 'Start again from the tip', continue: 'Go on in spite of it', drop: 'Do not release' },
+  ],
+  release: [
+    'A release is ready',
+    { approve: 'Make the tag', revise: 'Have the notes redrafted; a note says how', drop: 'Do not release' },
+  ],
 };
+
+/** Whether the option means little without the Human's words. */
+export const wantsNote = ({ kind }: Question, option: string): boolean =>
+  ['answer', 'revise'].includes(option) || (option === 'retry' && ['blocked', 'limit'].includes(kind));
 
 export const questionTitle = (question: Question, config: Config): string =>
   withRole(WORDINGS[question.kind][0], question, config);
 
 export function optionLabel(question: Question, option: string, config: Config): { label: string; detail?: string } {
+  if (option.startsWith(CONSULT))
+    return { label: `Have ${the(titleOf(config, option.slice(CONSULT.length)))} look into it, then go on` };
   const label = withRole(WORDINGS[question.kind][1][option] ?? COMMON[option] ?? option, question, config);
   const backup = option.startsWith('backup') ? slotsOf(config, question.role ?? '').backup : undefined;
   return { label, detail: backup && describeSlot(backup) };

@@ -18,6 +18,26 @@ export const orderSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('reject'), step, words }),
   z.object({ type: z.literal('restore'), step, commit: z.string() }),
   z.object({ type: z.literal('rewind'), step, words }),
+  z.object({
+    type: z.literal('errand'),
+    kind: z.enum(['plan', 'ask', 'release']),
+    words,
+    role: z.string().optional(),
+    step: step.optional(),
+    audit: z.boolean().optional(),
+  }),
+  z.object({ type: z.literal('errands'), alone: z.boolean() }),
+  z.object({ type: z.literal('amend'), id: z.string(), words }),
+  z.object({
+    type: z.literal('add'),
+    words,
+    role: z.string().optional(),
+    profile: z.string().optional(),
+    target: z.string().optional(),
+    gate: z.string().optional(),
+    after: z.string().optional(),
+  }),
+  z.object({ type: z.literal('decide'), title: z.string(), words }),
 ]);
 
 export type Order = z.infer<typeof orderSchema>;

@@ -1,15 +1,21 @@
 // Orders that change where a card stands. They change a draft of the state.
 import { UsageError } from '../base/errors.ts';
 import { listOf, oneLine } from '../base/text.ts';
+import { isErrandId } from '../memory/errands.ts';
 import type { Card, Plan } from '../memory/plan.ts';
-import { type Files, jobOf } from './files.ts';
-import { carryOver } from './landing.ts';
+import { errandOf, type Files, jobOf } from './files.ts';
+import { carryOver, drop } from './landing.ts';
 import { findCard } from './lookup.ts';
 import type { OrderOf } from './order.ts';
 import { withdraw } from './questions.ts';
 import type { Ruling } from './ruling.ts';
 
 export function setStatus({ state, plan }: Files, { step, status, words }: OrderOf<'set-status'>): Ruling {
+  const errand = isErrandId(step) ? errandOf(state, step.toLowerCase()) : undefined;
+  if (errand && status === 'skipped') {
+    drop(state, errand.id);
+    return { state, reply: `${errand.id} is dropped.` };
+  }
   const card = findCard(plan, step);
   const { id } = card;
   const job = jobOf(state, id);
@@ -52,7 +58,7 @@ export function rewind(files: Files, { step, words }: OrderOf<'rewind'>): Ruling
 export function restore({ state, plan }: Files, { step, commit }: OrderOf<'restore'>): Ruling {
   const { id, status } = findCard(plan, step);
   const job = jobOf(state, id);
-  if (job && (job.runs.length > 0 || job.landing || job.kind === 'audit')) {
+  if (job && (job.runs.length > 0 || job.landing || job.kind !== 'step')) {
     throw new UsageError(`${id} is being worked on. Run \`pitwall pause --now\` first.`);
   }
   if (job) Object.assign(job, { restore: commit, catchUp: true, handoffs: [] });

@@ -1,4 +1,5 @@
 import { DEFAULT_PROFILE } from '../config/defaults.ts';
+import { leavesWork } from '../config/roles.ts';
 import type { Config, Role, Stage } from '../config/types.ts';
 import type { Card } from '../memory/plan.ts';
 import type { Job } from '../memory/state.ts';
@@ -12,18 +13,48 @@ export interface Profile {
 
 /** The stages that a card goes through, with any that the Human has added. */
 export function profileOf(config: Config, card: Card, job?: Job): Profile {
-  if (job?.kind === 'audit') return { name: 'audit', stages: job.addedRoles.map((role) => ({ role, repairs: false })) };
+  if (job && job.kind !== 'step') return { name: job.kind, stages: job.addedRoles.map(plainStage) };
+  if (!job && card.role && asksOnlyForReport(config, card))
+    return { name: 'report', stages: [plainStage(card.role.name)] };
   const chosen = card.profile?.name ?? config.profile;
   const unreviewed = !config.profiles.get(chosen)?.some(({ role }) => isEvaluator(config.roles.get(role)));
   const escalated = unreviewed ? (job?.escalated ?? whyReviewIsNeeded(config, card, job)) : undefined;
   const name = escalated ? DEFAULT_PROFILE : chosen;
-  const stages = config.profiles.get(name) ?? [];
+  const stages = withCardsRole(config.profiles.get(name) ?? [], config.roles.get(card.role?.name ?? ''));
   const added = (job?.addedRoles ?? []).filter((role) => !stages.some((stage) => stage.role === role));
-  return { name, escalated, stages: [...stages, ...added.map((role) => ({ role, repairs: false }))] };
+  return { name, escalated, stages: [...stages, ...added.map(plainStage)] };
 }
 
-/** Every role but one that writes the step's own files gives a verdict on someone else's work. */
-export const isEvaluator = (role: Role | undefined): boolean => role !== undefined && role.writes !== 'targets';
+/** Its role changes nothing, and it names nothing to change or to run. */
+export function asksOnlyForReport(config: Config, { role: named, targets, items }: Card): boolean {
+  const role = config.roles.get(named?.name ?? '');
+  return Boolean(
+    role && !leavesWork(role) && targets.length === 0 && items.every(({ commands }) => commands.length === 0),
+  );
+}
+
+const plainStage = (role: string): Stage => ({ role, repairs: false });
+
+/** A role that writes takes the place of the one that repairs. One that judges comes last, and one that advises first. */
+function withCardsRole(stages: Stage[], role: Role | undefined): Stage[] {
+  if (!role) return stages;
+  const { name } = role;
+  if (!leavesWork(role)) {
+    if (stages.some((stage) => stage.role === name)) return stages;
+    return role.judges ? [...stages, plainStage(name)] : [plainStage(name), ...stages];
+  }
+  const repairer = stages.find(({ repairs }) => repairs)?.role;
+  const others = stages.filter((stage) => stage.repairs || stage.role !== name);
+  const renamed = (target?: string) => (target === repairer ? name : target);
+  return others.map((stage) => ({
+    ...stage,
+    role: stage.repairs ? name : stage.role,
+    revise: renamed(stage.revise),
+    block: renamed(stage.block),
+  }));
+}
+
+export const isEvaluator = (role: Role | undefined): boolean => role?.judges ?? false;
 
 export const repairerOf = ({ stages }: Profile): string | undefined => stages.find((stage) => stage.repairs)?.role;
 
@@ -33,6 +64,7 @@ function whyReviewIsNeeded(config: Config, card: Card, job: Job | undefined): st
     config.gates.length + config.landGates.length > 0 || card.items.some((item) => item.commands.length > 0);
   const [check, blast] = [job?.candidate.checks[0], job?.candidate.blast[0]];
   if (card.risk === 'high') return 'its risk is high';
+  if (card.role) return 'it names a specialist';
   if (unrunnable) return `${unrunnable.id} is no command, so it needs a tester`;
   if (!hasCommand) return 'it has no command gate';
   if (card.targets.length === 0) return 'it has no target list';

@@ -1,5 +1,6 @@
 import { clip, plainText } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
+import { isErrandId } from '../memory/errands.ts';
 import type { Job, Question, State } from '../memory/state.ts';
 import type { NewQuestion } from './events.ts';
 import { jobOf, union, without } from './files.ts';
@@ -10,6 +11,10 @@ interface Kind {
   freesLane?: true;
   /** Finding out whether it still applies costs no tokens, so a new `run` does. */
   rechecked?: true;
+  /** The work goes on meanwhile. */
+  holdsNothing?: true;
+  /** Several can be open on one job. */
+  several?: true;
 }
 
 const LEAVE = ['skip', 'park'];
@@ -32,10 +37,17 @@ export const KINDS: Record<Question['kind'], Kind> = {
   budget: { options: ['continue', 'park'], rechecked: true },
   stopped: { options: ['continue', ...LEAVE], rechecked: true },
   error: { options: ['retry', ...LEAVE], rechecked: true },
-  offer: { options: ['accept', 'decline'] },
+  offer: { options: ['accept', 'decline'], holdsNothing: true },
+  planning: { options: ['accept', 'answer', 'drop'], freesLane: true, several: true },
+  plan: { options: ['approve', 'revise', 'drop'], freesLane: true },
+  design: { options: ['approve', 'revise', 'drop'], freesLane: true },
+  findings: { options: ['cards', 'dismiss'], freesLane: true },
+  command: { options: ['run', 'decline'], holdsNothing: true, several: true },
+  'not-ready': { options: ['retry', 'continue', 'drop'], freesLane: true },
+  release: { options: ['approve', 'revise', 'drop'], freesLane: true },
 };
 
-export const holds = (question: Question): boolean => question.kind !== 'offer';
+export const holds = (question: Question): boolean => !KINDS[question.kind].holdsNothing;
 
 /** A model failure comes last, since it lets the job try again by the clock and no other question does. */
 export const holdingQuestion = (state: State, step: string): Question | undefined =>
@@ -46,11 +58,11 @@ export const holdingQuestion = (state: State, step: string): Question | undefine
 /** Changes a draft of the state. A question of the same kind on the same step is brought up to date. Gives its ID. */
 export function ask(state: State, step: string, now: number, fields: NewQuestion, formerId?: string): string {
   const earlier = state.questions.find(
-    (each) => each.step === step && each.kind === fields.kind && each.role === fields.role,
+    (each) => each.step === step && each.kind === fields.kind && each.role === fields.role && !KINDS[each.kind].several,
   );
   const { id, askedAt } = earlier ?? { id: formerId ?? `Q${++state.questionsAsked}`, askedAt: now };
   const job = jobOf(state, step);
-  const { kind, options = optionsFor(fields, job), text, ...details } = fields;
+  const { kind, options = optionsFor(fields, step, job), text, ...details } = fields;
   const question = { id, kind, step, text: clip(plainText(text), MAX_TEXT), options, askedAt, ...details };
   state.questions = earlier
     ? state.questions.map((each) => (each === earlier ? question : each))
@@ -59,10 +71,11 @@ export function ask(state: State, step: string, now: number, fields: NewQuestion
   return id;
 }
 
-function optionsFor({ kind, role }: NewQuestion, job: Job | undefined): string[] {
+function optionsFor({ kind, role }: NewQuestion, step: string, job: Job | undefined): string[] {
   const { options } = KINDS[kind];
-  // Its card is done, and stays so.
-  if (job?.kind === 'audit') return union(without(options, ...LEAVE), ['drop']);
+  // There is no card to leave, or it is done and stays so.
+  if (options.includes('park') && (job?.kind === 'audit' || isErrandId(step)))
+    return union(without(options, ...LEAVE), ['drop']);
   const heldByTest = job?.protectedTests.length && (kind === 'limit' || kind === 'blocked') && role !== MAIN;
   return heldByTest ? union(['retry', 'release'], options) : options;
 }

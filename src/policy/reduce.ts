@@ -1,16 +1,16 @@
 import { listOf } from '../base/text.ts';
-import { newJob, type State } from '../memory/state.ts';
+import type { State } from '../memory/state.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
-import { emptyCandidate, replaceCandidate } from './candidate.ts';
+import { replaceCandidate } from './candidate.ts';
+import { onPlanAdopted } from './errands/planning.ts';
 import type { EventOf, JobEvent } from './events.ts';
-import { cardOf, type Files, jobOf, union, type Work, workOf } from './files.ts';
+import { type Files, jobOf, union, type Work, workOf } from './files.ts';
 import { failRepairably, onGated, onGateFailed, onPrepared, onScopeSettled, onWiderGated } from './gate-results.ts';
-import { rulesDigest } from './gates.ts';
 import { endJob, onLanded, onLandingAbandoned, onMessageRefused, onReformatted } from './landing.ts';
-import { isEvaluator, profileOf } from './profile.ts';
+import { onOpened } from './opening.ts';
+import { onStartedOver, onTestsTried } from './preparing.ts';
 import { ask, withdraw } from './questions.ts';
 import { onModelAnswered, onRunEnded } from './run-ended.ts';
-import { freeLane } from './schedule.ts';
 
 /** The state after something happened to a step. */
 export function reduce(files: Files, step: string, event: JobEvent, now: number): State {
@@ -25,14 +25,14 @@ export function reduce(files: Files, step: string, event: JobEvent, now: number)
   else if (event.type === 'landed') onLanded(state, job, event);
   else if (event.type === 'landing-abandoned') onLandingAbandoned(state, job, event, now);
   else if (event.type === 'shelved') endJob(state, job, { restore: event.kept });
-  else if (event.type === 'audit-closed') endJob(state, job, {});
+  else if (event.type === 'audit-closed' || event.type === 'errand-closed') endJob(state, job, {});
   else if (work) (HANDLERS[event.type] as (work: Work, event: JobEvent) => void)(work, event);
   return state;
 }
 
 type Handled = Exclude<
   JobEvent['type'],
-  'asked' | 'withdrawn' | 'opened' | 'landed' | 'landing-abandoned' | 'shelved' | 'audit-closed'
+  'asked' | 'withdrawn' | 'opened' | 'landed' | 'landing-abandoned' | 'shelved' | 'audit-closed' | 'errand-closed'
 >;
 
 const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void } = {
@@ -59,6 +59,13 @@ const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void 
     job.runs.push(run);
     job.notBefore = undefined;
   },
+  'tests-tried': onTestsTried,
+  'started-over': onStartedOver,
+  'report-filed': ({ job, errand }, { entry }) => {
+    if (job.report) errand?.reports.push({ ...job.report, saved: entry });
+    job.report = undefined;
+  },
+  'plan-adopted': onPlanAdopted,
   'model-answered': onModelAnswered,
   'run-ended': onRunEnded,
   gated: onGated,
@@ -84,25 +91,6 @@ const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void 
     job.landing = landing;
   },
 };
-
-function onOpened(
-  { state, plan, config }: Files,
-  id: string,
-  { branch, base, tree }: EventOf<'opened'>,
-  now: number,
-): void {
-  const card = cardOf(plan, id);
-  if (!card || jobOf(state, id)) return;
-  const earlier = state.reopened.find(({ step }) => step === id);
-  const { stages } = profileOf(config, card);
-  // The first to judge the new work also judges whether it meets the reason for reopening.
-  const role = (stages.find((stage) => isEvaluator(config.roles.get(stage.role))) ?? stages[0])?.role ?? '';
-  const findings = earlier?.findings.map((finding) => ({ ...finding, role }));
-  const candidate = emptyCandidate(tree, rulesDigest(card, config));
-  const carried = { ...earlier, findings, catchUp: earlier?.restore !== undefined };
-  state.jobs.push(newJob({ id, openedAt: now, branch, base, lane: freeLane(state, config), candidate, ...carried }));
-  state.reopened = state.reopened.filter((each) => each !== earlier);
-}
 
 function onRebased(work: Work, { base, candidate, conflicts, sameCode }: EventOf<'rebased'>): void {
   const { job } = work;

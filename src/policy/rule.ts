@@ -1,4 +1,7 @@
 import { answer } from './answer.ts';
+import { amend } from './errands/documents.ts';
+import { addCard } from './errands/new-cards.ts';
+import { decideOrder, giveErrand, goOnWithErrands } from './errands/orders.ts';
 import type { Files } from './files.ts';
 import type { Order } from './order.ts';
 import { reject, restore, rewind, setStatus } from './plan-orders.ts';
@@ -27,5 +30,15 @@ export function rule(files: Files, order: Exclude<Order, { type: 'pause' }>, now
       return restore(draft, order);
     case 'rewind':
       return rewind(draft, order);
+    case 'errand':
+      return giveErrand(draft, order, now);
+    case 'errands':
+      return goOnWithErrands(draft, order);
+    case 'amend':
+      return amend(draft, order);
+    case 'add':
+      return addCard(draft, order);
+    case 'decide':
+      return decideOrder(draft, order);
   }
 }

@@ -1,5 +1,5 @@
 import type { Authorization } from '../memory/decisions.ts';
-import type { CardStatus } from '../memory/plan.ts';
+import type { Card, CardStatus } from '../memory/plan.ts';
 import type { Question, State } from '../memory/state.ts';
 
 /** What an order of the Human's changes. The engine writes the record first and the state last. */
@@ -8,5 +8,8 @@ export interface Ruling {
   reply: string;
   record?: Omit<Authorization, 'at'>;
   card?: { id: string; status: CardStatus };
+  /** To go at the end of the plan. */
+  cards?: Card[];
+  decision?: { title: string; text: string };
   settings?: Question['settings'];
 }

@@ -1,8 +1,9 @@
 // What the end of a run does to a draft of its job.
-import { listOf, oneLine, The, the } from '../base/text.ts';
+import { listOf, the } from '../base/text.ts';
+import { leavesWork } from '../config/roles.ts';
 import type { Role } from '../config/types.ts';
 import type { Run } from '../memory/state.ts';
-import { addFact, sendBack } from './attempts.ts';
+import { onMissingResult, sendBack } from './attempts.ts';
 import { noteBreaches } from './breaches.ts';
 import { addSpent, spentOn, workerBudgetReached } from './budget.ts';
 import { replaceCandidate } from './candidate.ts';
@@ -65,19 +66,6 @@ function onMessage(work: Work, role: Role, message: string | undefined): void {
   else onMissingResult(work, role, 'Its result has no "commit".');
 }
 
-function onMissingResult(work: Work, role: Role, cause: string): void {
-  const { job, state, now } = work;
-  addFact(work, {
-    role: role.name,
-    approach: '',
-    observed: oneLine(cause, 400),
-    why: `${the(role.title)} ended without a valid result`,
-  });
-  if (++job.missingResults < 2) return;
-  const text = `${The(role.title)} has twice ended without a valid result: ${oneLine(cause, 800)}\nIts work is kept.`;
-  ask(state, job.id, now, { kind: 'no-result', role: role.name, text });
-}
-
 function keepWork(
   work: Work,
   run: Run,
@@ -89,7 +77,7 @@ function keepWork(
     const entry = { run: run.id, role: role.name, paths: setAside.slice(0, MAX_SET_ASIDE_PATHS) };
     job.setAside = [...job.setAside, entry].slice(-MAX_SET_ASIDE_RUNS);
   }
-  if (role.writes === 'nothing') return;
+  if (!leavesWork(role)) return;
   // An earlier pass of its own does not cover what it has written since.
   if (changed.length > 0 && !isEvaluator(role)) sendBack(work, role.name);
   job.unfinished = role.name;

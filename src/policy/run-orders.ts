@@ -6,7 +6,7 @@ import { describeSlot } from '../config/slot.ts';
 import type { State } from '../memory/state.ts';
 import { addNote, switchToBackup } from './answer.ts';
 import { type Files, jobOf, titleOf, union, without } from './files.ts';
-import { findCard, findRole } from './lookup.ts';
+import { findCard, findJobId, findRole } from './lookup.ts';
 import type { OrderOf } from './order.ts';
 import { KINDS, withdraw } from './questions.ts';
 import type { Ruling } from './ruling.ts';
@@ -17,6 +17,7 @@ import { usableBackup } from './slots.ts';
 export function pause(before: State, { now }: OrderOf<'pause'>, checking = false): Ruling {
   const state = { ...structuredClone(before), paused: true };
   const runs = state.jobs.flatMap((job) => job.runs);
+  for (const errand of state.errands) errand.paused = true;
   if (now) for (const run of runs) run.stop ??= 'you paused';
   const busy = [runs.length > 0 && plural(runs.length, 'running worker'), checking && 'the running gates']
     .filter(Boolean)
@@ -31,7 +32,8 @@ export function pause(before: State, { now }: OrderOf<'pause'>, checking = false
 }
 
 export function resume({ state, plan }: Files, { anew, until }: OrderOf<'resume'>, now: number): Ruling {
-  state.paused = false;
+  Object.assign(state, { paused: false, onlyErrands: false });
+  for (const errand of state.errands) errand.paused = false;
   if (!anew) return { state, reply: 'Going on.' };
   state.spent = { time: 0 };
   state.until = until && findCard(plan, until).id;
@@ -42,7 +44,7 @@ export function resume({ state, plan }: Files, { anew, until }: OrderOf<'resume'
 }
 
 export function stop({ state, plan, config }: Files, { step }: OrderOf<'stop'>): Ruling {
-  const { id } = findCard(plan, step);
+  const id = findJobId({ plan, state }, step);
   const runs = jobOf(state, id)?.runs ?? [];
   if (runs.length === 0)
     throw new UsageError(`No worker is running on ${id}. \`pitwall pause --now\` stops everything else.`);
@@ -54,7 +56,7 @@ export function stop({ state, plan, config }: Files, { step }: OrderOf<'stop'>):
 }
 
 export function note({ state, plan }: Files, { step, words }: OrderOf<'note'>): Ruling {
-  const { id } = findCard(plan, step);
+  const id = findJobId({ plan, state }, step);
   const job = jobOf(state, id);
   if (!job) throw new UsageError(`${id} is not in flight. Write the note into its card instead.`);
   addNote({ job }, words);

@@ -1,15 +1,31 @@
 // Which card opens next, and in which lane.
 import type { Config } from '../config/types.ts';
+import { type Errand, isErrandId } from '../memory/errands.ts';
 import type { Card } from '../memory/plan.ts';
 import type { State } from '../memory/state.ts';
 import { cardOf, type Files, isFinished, jobOf } from './files.ts';
 import { holds } from './questions.ts';
 
-export function freeLane(state: State, config: Config): number | undefined {
-  const taken = state.jobs.flatMap(({ lane }) => lane ?? []);
-  if (taken.length >= config.lanes) return undefined;
-  return Array.from({ length: config.lanes }, (_, index) => index + 1).find((lane) => !taken.includes(lane));
+const ERRAND_LANES = 3;
+
+/** Errands have lanes of their own above the steps', so that the Human can ask while the work goes on. */
+export function freeLane(state: State, config: Config, id = ''): number | undefined {
+  const [first, count] = isErrandId(id) ? [config.lanes + 1, ERRAND_LANES] : [1, config.lanes];
+  const holders = state.jobs.filter(({ lane }) => lane);
+  if (holders.filter((job) => isErrandId(job.id) === isErrandId(id)).length >= count) return undefined;
+  return Array.from({ length: count }, (_, at) => first + at).find((lane) => !holders.some((job) => job.lane === lane));
 }
+
+/** Turns of the conversation come one at a time, since each builds on the one before. */
+export const nextErrand = ({ errands, ...state }: State): Errand | undefined =>
+  errands.find(
+    (errand) =>
+      isErrandId(errand.id) &&
+      !errand.paused &&
+      !state.jobs.some(({ id }) => id === errand.id) &&
+      !state.questions.some(({ step }) => step === errand.id) &&
+      (errand.kind !== 'talk' || errand === errands.find(({ kind }) => kind === 'talk')),
+  );
 
 export const untilReached = ({ plan, state }: Files): boolean =>
   state.until !== undefined && isFinished(cardOf(plan, state.until)) && !jobOf(state, state.until)?.landing;
@@ -20,8 +36,11 @@ export const unmetDependencies = ({ plan, state }: Files, card: Card): string[] 
 export function nextCard(files: Files): Card | undefined {
   const { plan, state, config } = files;
   // Whatever kept one step from opening would keep the others from it too.
-  const cannotOpen = state.questions.some((question) => holds(question) && !jobOf(state, question.step));
-  if (state.paused || cannotOpen || untilReached(files) || !freeLane(state, config)) return undefined;
+  const cannotOpen = state.questions.some(
+    (question) => holds(question) && !isErrandId(question.step) && !jobOf(state, question.step),
+  );
+  if (state.paused || state.onlyErrands || cannotOpen || untilReached(files) || !freeLane(state, config))
+    return undefined;
   const inLanes = state.jobs.flatMap((job) => (job.lane ? (cardOf(plan, job.id) ?? []) : []));
   return plan.cards.find(
     (card) =>

@@ -60,11 +60,14 @@ export const slotSetting = ({ state, config }: Files, role: string, failedBackup
 export const retryTime = (files: Files, { outage, role = '' }: Question): number | undefined =>
   outage && (outage.setting === slotSetting(files, role, outage.backup) ? outage.retryAt : 0);
 
-/** A model failure's options follow the settings, which the Human may change while it is open. */
+export const CONSULT = 'ask-';
+
+/** Some options follow the settings, which the Human may change while the question is open. */
 export function optionsOf(
   config: Config,
-  { outage, role = '', options }: Pick<Question, 'outage' | 'role' | 'options'>,
+  { outage, role = '', options, stuck }: Pick<Question, 'outage' | 'role' | 'options' | 'stuck'>,
 ): string[] {
-  if (!outage) return options;
+  const helpers = stuck ? [...config.roles.values()].filter(({ offeredOn }) => offeredOn.includes('stuck')) : [];
+  if (!outage) return [...options, ...helpers.map(({ name }) => CONSULT + name)];
   return usableBackup(config, role, outage.slot, outage) ? ['retry', 'backup', 'backup-always'] : ['retry'];
 }

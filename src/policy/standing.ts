@@ -29,7 +29,7 @@ export const proofOf = (job: Job, card: Card, role: string, id: string): Proof |
 /** In the profile's order. */
 export function debtsOf({ job, card, config }: Work): Debt[] {
   const profile = profileOf(config, card, job);
-  const items = job.kind === 'audit' ? [] : itemsOf(card, job);
+  const items = job.kind === 'step' ? itemsOf(card, job) : [];
   const passed = standingHandoffs(job, card).map(({ role }) => role);
   return profile.stages.flatMap(({ role }) => {
     const own = items.filter((item) => proverOf(item, profile, config) === role).map(({ id }) => id);

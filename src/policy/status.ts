@@ -1,9 +1,11 @@
 import { listOf, oneLine, plural } from '../base/text.ts';
+import { type Errand, isErrandId } from '../memory/errands.ts';
 import type { Card } from '../memory/plan.ts';
 import type { Question } from '../memory/state.ts';
 import type { Action } from './actions.ts';
 import { decide } from './decide.ts';
-import { type Files, isFinished, jobOf } from './files.ts';
+import { documentOf } from './errands/documents.ts';
+import { type Files, isFinished, isPaused, jobOf } from './files.ts';
 import { holdingQuestion, holds } from './questions.ts';
 import { untilReached } from './schedule.ts';
 import { optionsOf } from './slots.ts';
@@ -12,8 +14,12 @@ export interface Status {
   state: 'idle' | 'running' | 'paused' | 'waiting' | 'done';
   reason: string;
   steps: StepStatus[];
-  questions: Question[];
+  errands: Errand[];
+  questions: PutQuestion[];
 }
+
+/** As the Human is asked it now. */
+export type PutQuestion = Question & { document?: string };
 
 export interface StepStatus {
   id: string;
@@ -23,18 +29,27 @@ export interface StepStatus {
 }
 
 export const NO_CARDS =
-  'There are no cards in .pitwall/STEPS.md. Add one under a heading such as "## S1 — What to build".';
+  'There are no cards in .pitwall/STEPS.md. Add one under a heading such as "## S1 — What to build", or run `pitwall plan "goal"`.';
 
 export function statusOf(files: Files, { engineUp, now }: { engineUp: boolean; now: number }): Status {
   const { plan, state, config } = files;
-  const questions = state.questions.map((question) => ({ ...question, options: optionsOf(config, question) }));
+  const questions = state.questions.map((question) => ({
+    ...question,
+    options: optionsOf(config, question),
+    document: documentOf(state, question),
+  }));
   const steps = plan.cards.map((card) => ({
     id: card.id,
     title: card.title,
     status: stepStatus(files, card),
     attempts: jobOf(state, card.id)?.attempts ?? 0,
   }));
-  return { ...overall(files, decide(files, now), engineUp), steps, questions };
+  // What matters to the Human is what `run` would do.
+  const asIfRun = state.onlyErrands ? { ...files, state: { ...state, onlyErrands: false } } : files;
+  const actions = decide(asIfRun, now);
+  const inHand = engineUp ? (state.onlyErrands ? decide(files, now) : actions) : [];
+  const errands = state.errands.filter(({ id }) => isErrandId(id));
+  return { ...overall(files, actions, inHand), steps, errands, questions };
 }
 
 function stepStatus({ state }: Files, card: Card): StepStatus['status'] {
@@ -45,20 +60,23 @@ function stepStatus({ state }: Files, card: Card): StepStatus['status'] {
   return card.status === 'done' ? 'done' : 'todo';
 }
 
-function overall(files: Files, actions: Action[], engineUp: boolean): Pick<Status, 'state' | 'reason'> {
+function overall(files: Files, actions: Action[], inHand: Action[]): Pick<Status, 'state' | 'reason'> {
   const { plan, state } = files;
-  const question = state.questions.find(holds);
+  const holding = state.questions.filter(holds);
+  const question = holding.find(({ step }) => isErrandId(step)) ?? holding[0];
   // A wait by the clock is the engine's own business, unless the Human has been asked about it.
-  const moving = actions.find(
-    (action) => action.type !== 'wait' || (action.until && !holdingQuestion(state, action.step)),
-  );
-  if (moving && engineUp) {
-    return { state: 'running', reason: state.paused ? 'Pausing once the work in hand is finished.' : moving.reason };
+  const moves = (action: Action) => action.type !== 'wait' || (action.until && !holdingQuestion(state, action.step));
+  const [moving, running] = [actions.find(moves), inHand.find(moves)];
+  if (running) {
+    const pausing = state.paused && isPaused(state, running.step);
+    return { state: 'running', reason: pausing ? 'Pausing once the work in hand is finished.' : running.reason };
   }
-  if (plan.cards.length === 0 && state.jobs.length === 0) return { state: 'idle', reason: NO_CARDS };
-  if (state.jobs.length === 0 && plan.cards.every(isFinished)) return { state: 'done', reason: doneReason(plan.cards) };
-  if (state.paused) return { state: 'paused', reason: 'Paused, with all work kept; `pitwall run` goes on.' };
-  if (question && (!moving || moving.step === question.step)) {
+  const atRest = state.jobs.length + state.errands.length === 0;
+  if (atRest && plan.cards.length === 0) return { state: 'idle', reason: NO_CARDS };
+  if (atRest && plan.cards.every(isFinished)) return { state: 'done', reason: doneReason(plan.cards) };
+  if (state.paused && (!question || isPaused(state, question.step)))
+    return { state: 'paused', reason: 'Paused, with all work kept; `pitwall run` goes on.' };
+  if (question && (!moving || moving.step === question.step || isErrandId(question.step))) {
     return {
       state: 'waiting',
       reason: `${question.step} waits for your answer to ${question.id}: ${oneLine(question.text.split('\n')[0] ?? '', 200)}`,

@@ -1,38 +1,49 @@
 // Routes a worker's result, on a draft of its job.
-import type { Finding, WorkerResult } from '../base/contract.ts';
+import type { Usage, WorkerResult } from '../base/contract.ts';
 import { listOf, oneLine, The, the } from '../base/text.ts';
+import { MAIN } from '../config/models.ts';
 import type { Role } from '../config/types.ts';
 import type { Run } from '../memory/state.ts';
-import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
+import { addFact, countAttempt, lastApproach, onMissingResult, sendBack, withoutNoise } from './attempts.ts';
+import { onErrandResult } from './errands/results.ts';
 import type { Inspection } from './events.ts';
 import type { Work } from './files.ts';
 import { isEvaluator, profileOf, repairerOf } from './profile.ts';
 import { ask } from './questions.ts';
+import { reportOf, tidy } from './reports.ts';
 import { handoffDigest } from './standing.ts';
 
-interface Given {
+export interface Given {
   run: Run;
   role: Role;
   result: WorkerResult;
   inspection: Inspection;
   message?: string;
+  usage: Usage;
   /** The candidate that the run started on. */
   judged: string;
 }
 
-const MAX_FINDINGS = 20;
+const MAX_REQUIREMENTS = 30;
 
 export function onVerdict(work: Work, given: Given): void {
   const { job, card, config } = work;
   const { role, result, inspection } = given;
   const stage = profileOf(config, card, job).stages.find((each) => each.role === role.name);
+  const { missingResults } = job;
   job.missingResults = 0;
   if (role.writes === 'nothing' && inspection.tampered.length > 0) {
     const observed = `It changed ${listOf(inspection.tampered)}.`;
     const why = `${the(role.title)} may change nothing, so its verdict was voided`;
     countAttempt(work, { role: role.name, approach: result.summary, observed, why }, why);
-  } else if (result.verdict === 'block' && !stage?.block) askHuman(work, given);
-  else if (result.verdict === 'block') revise(work, given, stage?.block);
+  } else if (result.verdict === 'block' && !stage?.block && role.output !== 'talk') askHuman(work, given);
+  else if (work.errand) {
+    const fault = onErrandResult(work, work.errand, given);
+    if (!fault) return;
+    job.missingResults = missingResults;
+    onMissingResult(work, role, fault);
+  } else if (result.verdict === 'block') revise(work, given, stage?.block);
+  else if (role.output === 'report') pass(work, given);
   // An evaluator's finding is open whatever the verdict beside it says.
   else if (result.verdict === 'revise' || (isEvaluator(role) && result.findings.length > 0))
     revise(work, given, stage?.revise);
@@ -72,7 +83,16 @@ function pass(work: Work, { run, role, result, inspection, message, judged }: Gi
   job.handoffs.push({ ...handoff, digest: handoffDigest(handoff) });
   job.findings = job.findings.filter((finding) => finding.role !== role.name);
   job.unfinished = undefined;
-  if (isEvaluator(role)) return;
+  if (role.output === 'report') job.report = reportOf(work, role, result);
+  if (role.output === 'brief') {
+    const requirements = (result.requirements ?? []).map((text) => oneLine(text, 400)).filter(Boolean);
+    job.brief = {
+      role: role.name,
+      text: reportOf(work, role, result).text,
+      requirements: requirements.slice(0, MAX_REQUIREMENTS),
+    };
+  }
+  if (role.name !== repairerOf(profileOf(work.config, card, job))) return;
   if (message && !job.message.byHuman && job.message.refusals === 0) job.message.text = message;
 }
 
@@ -84,20 +104,28 @@ function revise(work: Work, { role, result }: Given, target: string | undefined)
   const own = !isEvaluator(role) && !target;
   const author = own ? { role: role.name, approach: result.summary } : lastApproach(work);
   const problems = findings.map(({ problem }) => problem).join(' ');
-  job.findings = [
-    ...job.findings.filter((each) => each.role !== role.name),
-    ...findings.map((each) => ({ ...each, role: role.name })),
-  ];
+  const open = findings.map((each) => {
+    const earlier = job.findings.find(({ problem }) => withoutNoise(problem) === withoutNoise(each.problem));
+    return { ...each, role: role.name, repeats: earlier && (earlier.repeats ?? 0) + 1 };
+  });
+  job.findings = [...job.findings.filter((each) => each.role !== role.name), ...open];
   if (job.kind === 'audit') return;
-  sendBack(work, target ?? (own ? role.name : repairerOf(profileOf(config, card, job))));
+  const profile = profileOf(config, card, job);
+  sendBack(work, target ?? (own ? role.name : repairerOf(profile)));
+  job.startOver ||= job.candidate.files > 0 && profile.stages.some((stage) => stage.role === target && stage.fresh);
   const why = `${the(role.title)} answered "${role.verdicts[result.verdict === 'block' ? 'block' : 'revise']}"`;
-  countAttempt(work, { ...author, observed: oneLine(problems, 600), why }, `${role.name} ${problems}`);
+  countAttempt(
+    work,
+    { ...author, observed: oneLine(problems, 600), why },
+    `${role.name} ${problems}`,
+    1 + Math.max(...open.map(({ repeats = 0 }) => repeats)),
+  );
 }
 
 function askHuman(work: Work, { role, result }: Given): void {
   const { job, state, now } = work;
   const asked = oneLine(result.question || result.summary, 1500);
-  const disputes = !isEvaluator(role) && job.protectedTests.some((path) => !job.disputed.includes(path));
+  const disputes = role.writes === 'targets' && job.protectedTests.some((path) => !job.disputed.includes(path));
   addFact(work, {
     role: role.name,
     approach: result.summary,
@@ -107,13 +135,10 @@ function askHuman(work: Work, { role, result }: Given): void {
   const text = disputes
     ? `${The(role.title)} disputes ${listOf(job.protectedTests)}, which it may not change: ${asked}`
     : `${The(role.title)} asks: ${asked}`;
-  ask(state, job.id, now, { kind: disputes ? 'dispute' : 'blocked', role: role.name, text });
+  ask(state, job.id, now, {
+    kind: disputes ? 'dispute' : 'blocked',
+    role: role.name,
+    text,
+    stuck: (job.kind === 'step' && role.name !== MAIN) || undefined,
+  });
 }
-
-const tidy = (findings: Finding[]): Finding[] =>
-  findings.slice(0, MAX_FINDINGS).map(({ ids, ref, problem, fix }) => ({
-    ids: ids.slice(0, MAX_FINDINGS).map((id) => oneLine(id, 60)),
-    ref: ref && oneLine(ref, 200),
-    problem: oneLine(problem, 1000),
-    fix: fix && oneLine(fix, 600),
-  }));

@@ -52,7 +52,7 @@ export async function checkEvidence(
       .map((each) => ({ ...each, id })),
   );
   const checked: Pick<Inspection, 'proofs' | 'badRefs'> = { proofs: [], badRefs: [] };
-  if (asked.length === 0) return checked;
+  if (asked.length === 0 || work.errand) return checked;
   const paths = asked.flatMap(({ ref }) => placesOf(lane, ref)).map(({ path }) => path);
   const changes = new Map(
     (await changesBetween(project, work.job.base, trees.candidate)).map(({ path, status }) => [path, status]),

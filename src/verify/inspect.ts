@@ -1,5 +1,6 @@
 import type { WorkerResult } from '../base/contract.ts';
 import { the } from '../base/text.ts';
+import { leavesWork } from '../config/roles.ts';
 import type { Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { type Change, changesBetween, graft } from '../lanes/trees.ts';
@@ -29,7 +30,7 @@ export async function inspect(
   const allowed = changes.filter(({ path }) => scope.allows(path));
   const strays = changes.filter(({ path }) => !scope.allows(path));
   const wanted = strays.filter(
-    ({ path }) => role.writes !== 'nothing' && !scope.forbids(path) && !job.scopeRefused.includes(path),
+    ({ path }) => leavesWork(role) && !scope.forbids(path) && !job.scopeRefused.includes(path),
   );
 
   const candidateWith = async (kept: Change[]): Promise<Candidate> => {

@@ -26,6 +26,7 @@ export function writablePaths({ card, config, job }: Work, { writes }: Role): st
     targets: [...targets, ...config.tests, ...job.widened, ...job.conflicts],
     tests: config.tests,
     docs: DOCS,
+    scratch: [],
     nothing: [],
   }[writes];
 }

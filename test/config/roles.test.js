@@ -31,6 +31,9 @@ test.each([['nothing odd', (text) => text], ...Object.entries(SAVED_AS)])(
       verdicts: { pass: 'approved', revise: 'revise', block: 'block' },
       offeredOn: [],
       advice: {},
+      duties: {},
+      judges: true,
+      needsTargets: false,
       contract: 'Keep the docs true.',
     });
   },
@@ -51,7 +54,7 @@ test.each([
   ['between two "---" lines', 'mine.md', 1, 'Just a contract.'],
   ['writes is missing', 'mine.md', 2, '---\ntitle: Mine\n---\n'],
   [
-    'writes must be one of targets, tests, docs, nothing, not "all"',
+    'writes must be one of targets, tests, docs, scratch, nothing, not "all"',
     'mine.md',
     3,
     '---\ntitle: Mine\nwrites: all\n---\n',

@@ -9,6 +9,7 @@ import { emptyState, stateSchema } from '../../src/memory/state.ts';
 import { parsePlan } from '../../src/memory/steps.ts';
 import { emptyCandidate } from '../../src/policy/candidate.ts';
 import { decide } from '../../src/policy/decide.ts';
+import { cardFor } from '../../src/policy/files.ts';
 import { rulesDigest } from '../../src/policy/gates.ts';
 import { reduce } from '../../src/policy/reduce.ts';
 import { rule } from '../../src/policy/rule.ts';
@@ -65,7 +66,8 @@ export class World {
   }
 
   get next() {
-    return decide(this.files, this.now)[0];
+    const actions = decide(this.files, this.now);
+    return actions.find(({ type }) => type !== 'wait') ?? actions[0];
   }
 
   editCard() {
@@ -74,9 +76,9 @@ export class World {
   }
 
   /** Through the schema, as on disk. */
-  emit(event) {
+  emit(event, step = 'S1') {
     this.history.push(event);
-    this.state = stateSchema.parse(JSON.parse(JSON.stringify(reduce(this.files, 'S1', event, this.now))));
+    this.state = stateSchema.parse(JSON.parse(JSON.stringify(reduce(this.files, step, event, this.now))));
   }
 
   order(order) {
@@ -102,7 +104,7 @@ export class World {
   turn(luck = {}) {
     const action = this.next;
     if (action.type === 'wait') this.now = Math.max(this.now, action.until ?? 0);
-    else this.emit(action.type === 'apply' ? action.event : this[action.type](action, luck));
+    else this.emit(action.type === 'apply' ? action.event : this[action.type](action, luck), action.step);
     return action;
   }
 
@@ -135,14 +137,22 @@ export class World {
     return { type: 'rebased', base: this.newHash(), candidate, conflicts: conflict ? ['src/a'] : [], sameCode: false };
   }
 
-  launch({ role, slot, backup, proves }) {
+  'file-report'() {
+    return { type: 'report-filed', entry: 'ADR-001' };
+  }
+
+  'close-errand'() {
+    return { type: 'errand-closed' };
+  }
+
+  launch({ role, slot, backup, proves, step = 'S1' }) {
     const run = {
       id: this.newHash(),
       role,
       slot,
       backup,
       proves,
-      card: this.card.digest,
+      card: cardFor(this.files, step).digest,
       startedAt: this.now,
       reason: '',
     };
@@ -150,9 +160,12 @@ export class World {
     return { type: 'launched', run };
   }
 
-  watch({ run }, { verdict = 'pass', failure, ending, noEvidence, meddles, writes = true, weakens, strays, finding }) {
+  watch(
+    { run, step },
+    { verdict = 'pass', failure, ending, noEvidence, meddles, writes = true, weakens, strays, finding },
+  ) {
     const launched = this.launches.find(({ id }) => id === run.id);
-    const kind = roles.get(run.role).writes;
+    const kind = step === 'S1' ? roles.get(run.role).writes : 'nothing';
     const changed = kind !== 'nothing' && writes ? [weakens ? 'test/old' : `${run.role}/${this.hashes}`] : [];
     const checks =
       weakens && changed.length > 0

@@ -3,15 +3,34 @@ import { giveOrder, startEngine } from '../../engine/client.ts';
 import { currentState } from '../../engine/files.ts';
 import { isEngineUp } from '../../engine/lock.ts';
 import { openProject } from '../../engine/project.ts';
+import { isErrandId } from '../../memory/errands.ts';
+import { isPaused } from '../../policy/files.ts';
 import type { Command } from '../command.ts';
+import { attend } from '../errand.ts';
 
-export const run: Command = async ({ args: [id = '', option = '', words = ''], io }) => {
+export const run: Command = async (invocation) => {
+  const {
+    args: [id = '', option = '', words = ''],
+    io,
+    execute,
+  } = invocation;
   const project = await openProject(io.cwd);
-  const wasUp = isEngineUp(project);
-  const reply = await giveOrder(project, { type: 'answer', id, option, words });
+  const [wasUp, state] = [isEngineUp(project), currentState(project)];
+  const order = { type: 'answer', id, option, words } as const;
+  const { step = '', argv } = state.questions.find((each) => each.id.toLowerCase() === id.toLowerCase()) ?? {};
+  if (argv) {
+    io.out(await giveOrder(project, order));
+    return option === 'run' ? execute(argv, io) : EXIT.done;
+  }
+  // The Human is in the middle of an exchange, so it goes on.
+  if (isErrandId(step)) return attend(project, invocation, order, () => step);
+
+  const reply = await giveOrder(project, order);
   if (io.standalone) {
     io.out(
-      wasUp && !currentState(project).paused ? reply : `${reply} Nothing is running; \`pitwall run\` will act on it.`,
+      wasUp && !isPaused(currentState(project), step)
+        ? reply
+        : `${reply} Nothing is running; \`pitwall run\` will act on it.`,
     );
     return EXIT.done;
   }

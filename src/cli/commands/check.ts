@@ -5,6 +5,7 @@ import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { readDecisions } from '../../memory/decisions.ts';
 import type { Card } from '../../memory/plan.ts';
+import { castFor } from '../../policy/cast.ts';
 import { titleOf } from '../../policy/files.ts';
 import { proverOf } from '../../policy/items.ts';
 import { profileOf } from '../../policy/profile.ts';
@@ -64,7 +65,7 @@ function readingOf(card: Card, config: Config) {
     text: item.text,
     ticked: item.ticked,
     commands: item.commands,
-    provedBy: proverOf(item, profile, config) ?? 'main',
+    provedBy: proverOf(item, profile, castFor(config, card, undefined)) ?? 'main',
   }));
   const chosen = card.profile?.name ?? config.profile;
   return {
@@ -72,6 +73,7 @@ function readingOf(card: Card, config: Config) {
     title,
     status,
     profile: chosen,
+    role: card.role?.name ?? null,
     escalated: (known && profile.escalated) || null,
     risk,
     dependsOn,
@@ -82,7 +84,13 @@ function readingOf(card: Card, config: Config) {
 
 function describe(card: ReturnType<typeof readingOf>, config: Config): string {
   const profile = card.escalated ? `${card.profile}, run as standard because ${card.escalated}` : card.profile;
-  const facts = [card.status, profile, `${card.risk} risk`, `depends on ${card.dependsOn.join(', ') || 'nothing'}`];
+  const facts = [
+    card.status,
+    profile,
+    ...(card.role ? [`for ${titleOf(config, card.role)}`] : []),
+    `${card.risk} risk`,
+    `depends on ${card.dependsOn.join(', ') || 'nothing'}`,
+  ];
   const rows = card.items.map(({ id, kind, text, commands, provedBy }) =>
     commands.length > 0
       ? [id, 'command', `Main runs ${commands.map((command) => `\`${command}\``).join(', ')}`]

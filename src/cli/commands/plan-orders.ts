@@ -13,3 +13,5 @@ export const reject = orderCommand((step = '', words = '') => {
   if (!words.trim()) throw new UsageError(`Say why: the reason is what the next worker on ${step} must mend.`);
   return { type: 'reject', step, words };
 });
+
+export const decide = orderCommand((title = '', words = '') => ({ type: 'decide', title, words }));

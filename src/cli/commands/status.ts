@@ -1,5 +1,5 @@
 import { describeProblem, EXIT } from '../../base/errors.ts';
-import { plural } from '../../base/text.ts';
+import { oneLine, plural } from '../../base/text.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { currentStatus, publicStatus } from '../../engine/public-status.ts';
@@ -19,6 +19,7 @@ export const run: Command = async ({ flags, io }) => {
     id,
     attempts > 0 ? `${title} (${plural(attempts, 'failed attempt')})` : title,
   ]);
+  rows.push(...status.errands.map(({ id, text }) => ['errand', id, oneLine(text, 80)]));
   const questions = status.questions.map((question) => describeQuestion(question, config));
   io.out([`${status.state}: ${status.reason}`, table(rows, '  '), ...questions].filter(Boolean).join('\n\n'));
   for (const warning of plan.warnings) io.err(`Warning: ${describeProblem(warning)}`);

@@ -12,9 +12,9 @@ import type { Job } from '../../memory/state.ts';
 import { tellBreach } from '../../policy/breaches.ts';
 import { closingFaults } from '../../policy/closing.ts';
 import { decide } from '../../policy/decide.ts';
-import { cardOf, type Files, jobOf, titleOf } from '../../policy/files.ts';
-import { findCard } from '../../policy/lookup.ts';
-import { profileOf } from '../../policy/profile.ts';
+import { cardFor, type Files, jobOf, titleOf, union, workOf } from '../../policy/files.ts';
+import { findJobId } from '../../policy/lookup.ts';
+import { asksOnlyForReport, profileOf } from '../../policy/profile.ts';
 import { unmetDependencies } from '../../policy/schedule.ts';
 import { whereIs } from '../../verify/artifacts.ts';
 import type { Command } from '../command.ts';
@@ -23,7 +23,8 @@ import { describeQuestion, quoted } from '../print.ts';
 export const run: Command = async ({ args: [id], io }) => {
   const project = await openProject(io.cwd);
   const [files, status] = [readFiles(project), currentStatus(project)];
-  const cards = id ? [findCard(files.plan, id)] : files.state.jobs.flatMap((job) => cardOf(files.plan, job.id) ?? []);
+  const ids = id ? [findJobId(files, id)] : union([...files.state.jobs, ...files.state.errands].map((each) => each.id));
+  const cards = ids.flatMap((each) => cardFor(files, each) ?? []);
   const questions = status.questions.filter(({ step }) => !id || step === cards[0]?.id);
   const steps = await Promise.all(
     cards.map(
@@ -43,7 +44,8 @@ export const run: Command = async ({ args: [id], io }) => {
 async function explain(project: Project, files: Files, card: Card): Promise<string[]> {
   const [job, now] = [jobOf(files.state, card.id), Date.now()];
   if (job) {
-    const faults = job.kind === 'step' ? closingFaults({ ...files, job, card, now }) : [];
+    const work = job.kind === 'step' && workOf(files, job.id, now);
+    const faults = work ? closingFaults(work) : [];
     const next = decide(files, now).find(({ step }) => step === card.id)?.reason ?? '';
     return [
       next,
@@ -58,6 +60,8 @@ async function explain(project: Project, files: Files, card: Card): Promise<stri
   if (card.status !== 'done') return [`It is ${card.status}; \`pitwall reopen ${card.id}\` brings it back.`];
   const record = readStepRecord(project, card.id);
   const commit = record?.commit ?? (await commitOfStep(project, card.id));
+  if (!commit && asksOnlyForReport(files.config, card))
+    return ['It asked only for a report, which is in DECISIONS.md.'];
   if (!commit) return ['It is marked done in STEPS.md, and no commit of it by Pitwall was found.'];
   return [
     `It landed as ${shortHash(commit)}.`,

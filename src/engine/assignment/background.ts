@@ -1,46 +1,41 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Project } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
 import { patchBetween, recentSubjects } from '../../lanes/history.ts';
-import { type Decision, readDecisions } from '../../memory/decisions.ts';
-import { cardOf, type Work } from '../../policy/files.ts';
+import type { Work } from '../../policy/files.ts';
 import { isEvaluator } from '../../policy/profile.ts';
+import { attach } from './attach.ts';
+import { decisionsFor } from './decisions.ts';
+import { errandMatter } from './errand.ts';
 
-/** What an assignment needs from outside the plan and the state. */
+/** What an assignment needs from outside the plan and the state, as Markdown. */
 export interface Background {
-  /** Those about this card first, then the newest. */
-  decisions: Decision[];
-  /** A long one is left in the run's folder, since some harnesses give a read-only role no git. */
-  diff: { text: string } | { file: string };
+  decisions: string;
+  diff: string;
   subjects: string[];
+  /** What an errand is about. */
+  matter?: string;
   /** Conventions, services and the like, as sections. Every kind of assignment has them. */
   surroundings?: string;
 }
 
-const MAX_INLINE_DIFF = 24_000;
-
 export async function gatherBackground(
   project: Project,
-  { job, plan }: Work,
+  work: Work,
   role: Role,
   runFolder: string,
 ): Promise<Background> {
-  const writesMessage = !isEvaluator(role) || role.output === 'message';
+  const { job, errand } = work;
+  const showsDiff = (isEvaluator(role) && role.output !== 'message') || errand?.about;
   const [patch, subjects] = await Promise.all([
-    writesMessage ? '' : patchBetween(project, job.base, job.candidate.tree),
-    writesMessage ? recentSubjects(project, job.base) : [],
+    showsDiff ? patchBetween(project, job.base, job.candidate.tree) : '',
+    showsDiff ? [] : recentSubjects(project, job.base),
   ]);
-  const accepted = readDecisions(project).filter(
-    ({ kind, status }) => kind === 'decision' && status.startsWith('accepted'),
-  );
-  const decisions = [
-    ...accepted.filter(({ steps }) => steps.includes(job.id)),
-    ...accepted.filter(({ steps }) => !steps.some((id) => cardOf(plan, id))).reverse(),
-  ];
-  if (patch.length <= MAX_INLINE_DIFF) return { decisions, diff: { text: patch }, subjects };
-  const file = join(runFolder, 'change.diff');
-  mkdirSync(runFolder, { recursive: true });
-  writeFileSync(file, patch);
-  return { decisions, diff: { file }, subjects };
+  const diff = attach(runFolder, 'change.diff', patch);
+  return {
+    // The conversation is given the whole file.
+    decisions: role.output === 'talk' ? '' : decisionsFor(project, work, runFolder),
+    diff,
+    subjects,
+    matter: errand && (await errandMatter(project, work, errand, { runFolder, diff })),
+  };
 }

@@ -1,16 +1,16 @@
 // The parts of an assignment that say what has happened to the step so far.
-import type { Finding } from '../../base/contract.ts';
 import { clip, listOf, oneLine, The } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { Proof } from '../../memory/state.ts';
 import { titleOf, union, type Work } from '../../policy/files.ts';
 import { isGreen, resultsOf } from '../../policy/gates.ts';
+import { itemsOf } from '../../policy/items.ts';
 import { isEvaluator } from '../../policy/profile.ts';
+import { describeFinding } from '../../policy/reports.ts';
 import { standingHandoffs } from '../../policy/standing.ts';
-import type { Background } from './background.ts';
 import { bullets, fenced, section } from './markdown.ts';
 
-export function changeSoFar({ job, card, config }: Work, role: Role, diff: Background['diff']): string {
+export function changeSoFar({ job, card, config }: Work, role: Role, diff: string): string {
   const { files, added, removed } = job.candidate;
   const size = `${files} changed (+${added} −${removed})`;
   if (!isEvaluator(role))
@@ -39,7 +39,7 @@ export function changeSoFar({ job, card, config }: Work, role: Role, diff: Backg
     undone.length > 0 && `Out of scope, and not part of it: changes to ${oneLine(listOf(undone), 300)}.`,
     gates.length > 0 && `Gates: ${gates.join('; ')}.`,
     files === 0 && job.kind === 'step' && 'Nothing was changed, and the Human agrees. Judge the code as it is.',
-    'file' in diff ? `The diff is long. Read it in ${diff.file}.` : diff.text && fenced(diff.text, 'diff'),
+    diff,
   );
 }
 
@@ -61,7 +61,17 @@ export function earlierAttempts({ job, config }: Work, role: Role): string {
       role.writes !== 'nothing' &&
       `- Changes to ${oneLine(listOf(aside), 400)} were out of scope and have been undone.`,
     findings.length > 0 &&
-      `${isEvaluator(role) ? 'Check that these are mended' : 'Mend these'}:\n${bullets(findings.map(describeFinding))}`,
+      `${isEvaluator(role) ? 'Check that these are mended, and repeat word for word any that is not' : role.output === 'brief' ? 'Plan anew for these' : 'Mend these'}:\n${bullets(findings.map(describeFinding))}`,
+  );
+}
+
+export function theBrief({ job, card, config }: Work, role: Role): string {
+  if (!job.brief || job.kind !== 'step') return '';
+  const requirements = itemsOf(card, job).filter(({ kind }) => kind === 'requirements');
+  return section(
+    job.brief.role === role.name ? 'Your earlier brief' : `${The(titleOf(config, job.brief.role))}'s brief`,
+    fenced(job.brief.text, 'markdown'),
+    bullets(requirements.map(({ id, text }) => `${id}: ${text}`)),
   );
 }
 
@@ -70,6 +80,3 @@ export const humansNotes = ({ job }: Work): string =>
 
 const describeProof = ({ id, ref, note, found }: Proof): string =>
   `${id}: ${ref}${found === 'tree' ? ' (outside the diff)' : ''}${note && ` — ${note}`}`;
-
-const describeFinding = ({ ref, problem, fix }: Finding): string =>
-  `${ref ? `${ref}: ` : ''}${problem}${fix ? ` Fix: ${fix}` : ''}`;

@@ -1,4 +1,5 @@
 import { plainText } from '../../base/text.ts';
+import { fenceFor } from '../../memory/markdown-write.ts';
 
 type Part = string | false | undefined;
 
@@ -12,7 +13,7 @@ export const bullets = (lines: string[]): string => lines.map((line) => `- ${lin
 
 /** In a fence that nothing inside can close. */
 export function fenced(text: string, language = ''): string {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${plainText(text).trimEnd()}\n${fence}`;
+  const content = plainText(text).trimEnd();
+  const fence = fenceFor(content, 3);
+  return `${fence}${language}\n${content}\n${fence}`;
 }

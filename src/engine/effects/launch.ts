@@ -13,6 +13,7 @@ import { writablePaths } from '../../verify/scope.ts';
 import { type Site, siteEnv, uniqueName } from '../../verify/site.ts';
 import { gatherBackground } from '../assignment/background.ts';
 import { writeAssignment } from '../assignment/write.ts';
+import { readFiles } from '../files.ts';
 import { saveShared } from '../shared-changes.ts';
 import { currentWork, type Done, siteOf, type Task } from '../task.ts';
 import { type Surroundings, surround } from './surround.ts';
@@ -31,8 +32,10 @@ export async function launch(task: Task, effect: Effect & { type: 'launch' }): D
   const site = siteOf(task, before);
   const role = roleOf(before.config, effect.role);
   const id = `${escapeName(task.step)}.${role.name}.${uniqueName()}`;
+  // An errand that only reads needs nothing installed.
+  const setup = before.errand && role.writes === 'nothing' ? undefined : site.config.setup;
   // If setup fails on this candidate, the worker has been told and is there to mend it.
-  await readyLane(site, before.job.base, before.job.candidate.tree);
+  await readyLane({ ...site, config: { ...site.config, setup } }, before.job.base, before.job.candidate.tree);
   const coming = { id, role, proves: effect.proves };
   return surround(site, before, coming, (around) => prepare(task, effect, { before, site, id, role, around }));
 }
@@ -50,19 +53,25 @@ async function prepare(task: Task, effect: Effect & { type: 'launch' }, readied:
 
   // Setup can take minutes, in which the Human may pause, edit the card or take back a yes.
   const work = currentWork(task);
-  if (!decide(work, work.now).some((action) => isDeepStrictEqual({ ...action, reason }, { ...effect, step, reason })))
+  if (
+    !decide(readFiles(project), work.now).some((action) =>
+      isDeepStrictEqual({ ...action, reason }, { ...effect, step, reason }),
+    )
+  )
     return undefined;
 
   const { config, card } = work;
   const env = { ...around.env, ...noPush, ...siteEnv(site), PITWALL_ROLE: role.name, PITWALL_RUN: id };
   const place = { cwd: site.lane.cwd, lane: site.lane.dir };
-  const writable = role.writes === 'targets' ? undefined : writablePaths(work, role);
+  const writes = role.writes === 'scratch' ? 'targets' : role.writes;
+  const writable = writes === 'targets' ? undefined : writablePaths(work, role);
   const request = {
     id,
     slot,
     ...place,
     ...around.request,
-    writes: role.writes,
+    writes,
+    output: role.output,
     writable,
     env,
     own: config.harnesses[slot.harness],

@@ -3,9 +3,10 @@ import { shortHash } from '../../base/format.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { uncommittedPaths } from '../../lanes/checkout.ts';
 import { landingBranch, tipOf, treeOf } from '../../lanes/repository.ts';
+import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { openCard } from '../../memory/steps-edit.ts';
-import { cardOf } from '../../policy/files.ts';
+import { cardFor, errandOf, jobOf } from '../../policy/files.ts';
 import { readFiles } from '../files.ts';
 import { keepForgottenRuns } from '../forgotten-runs.ts';
 import { record } from '../journal.ts';
@@ -21,7 +22,16 @@ export async function open(task: Task): Done {
   ]);
   const base = await tipOf(project, branch);
   const tree = await treeOf(project, base);
-  const card = cardOf(readFiles(project).plan, step);
+  const files = readFiles(project);
+  const card = cardFor(files, step);
+  if (card && isErrandId(step)) {
+    record(project, { type: 'opened', step, text: card.title });
+    // A specialist sees the step's work as it stands.
+    const stuck = jobOf(files.state, errandOf(files.state, step)?.about ?? '');
+    return stuck?.kind === 'step'
+      ? { type: 'opened', branch, base: stuck.base, tree: stuck.candidate.tree }
+      : { type: 'opened', branch, base, tree };
+  }
   if (card?.status !== 'open') return undefined;
   if (await areTicksStashed(project, card))
     throw new Error(`${step} is done in your latest stash. Pop the stash, or drop it to have ${step} done again.`);

@@ -1,6 +1,7 @@
 // The ways in which a job ends without landing.
 import { editFile } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
+import { leavesWork } from '../../config/roles.ts';
 import { treeOf } from '../../lanes/repository.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { setCardStatus } from '../../memory/steps-edit.ts';
@@ -20,12 +21,12 @@ export async function shelve(task: Task): Done {
     recordEnd(task, run, role, (await supervise(task, run, () => true)).report);
     const lane = laneOf(project, job);
     await reviewShared(task, job, run, lane);
-    const snapshot = role.writes === 'nothing' ? undefined : await snapshotOf(project, job, run, lane);
+    const snapshot = job.kind === 'step' && leavesWork(role) ? await snapshotOf(project, job, run, lane) : undefined;
     if (!snapshot || snapshot === tree) continue;
     await keepSnapshot(project, job, run.id, snapshot, []);
     tree = snapshot;
   }
-  if (job.restore || job.kind === 'audit' || tree === (await treeOf(project, job.base)))
+  if (job.restore || job.kind !== 'step' || tree === (await treeOf(project, job.base)))
     return { type: 'shelved', kept: job.restore };
   const kept = await keepShelved(project, job, tree);
   notice(task, `The work on ${job.id} is kept; \`pitwall kept\` lists it.`);

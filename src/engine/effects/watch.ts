@@ -39,7 +39,7 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   const [role, lane] = [roleOf(config, run.role), laneOf(project, job)];
 
   const [snapshot, settings] = await Promise.all([
-    snapshotOf(project, job, run, lane),
+    role.writes === 'scratch' ? job.candidate.tree : snapshotOf(project, job, run, lane),
     reviewShared(task, job, run, lane),
   ]);
   const outcome = outcomeOf(report.outcome, {

@@ -20,10 +20,10 @@ export const claude: Adapter = {
   steerable: true,
   translator: claudeTranslator,
 
-  launch: ({ slot, writes, lane }, dir) => ({
+  launch: ({ slot, writes, lane, output }, dir) => ({
     argv: [
       ...HEADLESS,
-      ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema()],
+      ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema(output)],
       ...flag('--model', slot.model),
       ...flag('--effort', slot.effort),
       ...(writes === 'nothing' ? READING : WRITING),

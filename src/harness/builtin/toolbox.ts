@@ -9,7 +9,7 @@ import { excerpt } from './tools/excerpt.ts';
 import { git } from './tools/git.ts';
 import { graph } from './tools/graph.ts';
 import { read } from './tools/read.ts';
-import { submit, todo } from './tools/report.ts';
+import { submitting, todo } from './tools/report.ts';
 import { list, search } from './tools/search.ts';
 import { shell } from './tools/shell.ts';
 import type { Tool, Workplace } from './tools/tool.ts';
@@ -32,7 +32,7 @@ const SHOWN_OUTPUT = 4000;
 
 function toolsOf(request: RunRequest): Map<string, Tool> {
   const own = request.writes === 'nothing' ? { git, ...(request.graph && { graph }) } : WRITING;
-  return new Map(Object.entries({ read, search, list, ...own, todo, submit }));
+  return new Map(Object.entries({ read, search, list, ...own, todo, submit: submitting(request.output) }));
 }
 
 /** What the model is told. The library neither checks nor runs a call: `runCall` does. */

@@ -1,6 +1,6 @@
 // The tools through which the model speaks to the Human and to Main.
 import * as z from 'zod';
-import { resultSchema } from '../../../base/contract.ts';
+import { type Output, resultSchemaOf } from '../../../base/contract.ts';
 import { plural } from '../../../base/text.ts';
 import { resultInJson } from '../../result.ts';
 import { defineTool } from './tool.ts';
@@ -16,15 +16,16 @@ export const todo = defineTool({
   },
 });
 
-export const submit = defineTool({
-  kind: 'other',
-  description: 'Hand in the result object that your assignment describes. This ends your run.',
-  input: resultSchema,
-  detail: ({ verdict }) => verdict,
-  run(result, { handIn }) {
-    const outcome = resultInJson(JSON.stringify(result));
-    if (outcome.kind === 'no-result') throw new Error(outcome.cause);
-    handIn(outcome);
-    return 'Handed in.';
-  },
-});
+export const submitting = (output?: Output) =>
+  defineTool({
+    kind: 'other',
+    description: 'Hand in the result object that your assignment describes. This ends your run.',
+    input: resultSchemaOf(output),
+    detail: ({ verdict }) => String(verdict),
+    run(result, { handIn }) {
+      const outcome = resultInJson(JSON.stringify(result));
+      if (outcome.kind === 'no-result') throw new Error(outcome.cause);
+      handIn(outcome);
+      return 'Handed in.';
+    },
+  });

@@ -1,0 +1,39 @@
+import { EXIT, UsageError } from '../../base/errors.ts';
+import { The } from '../../base/text.ts';
+import { giveOrder } from '../../engine/client.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { roleOf } from '../../policy/files.ts';
+import { findRole } from '../../policy/lookup.ts';
+import { type Command, textFlag } from '../command.ts';
+import { goOnWith, startErrand } from '../errand.ts';
+
+export const run: Command = async (invocation) => {
+  const {
+    args: [name, words = ''],
+    flags,
+    io,
+  } = invocation;
+  const project = await openProject(io.cwd);
+  if (!name)
+    return goOnWith(
+      project,
+      invocation,
+      ['ask', 'talk'],
+      'Name a role and say what you want: pitwall ask main "Where do we stand?"',
+    );
+  const files = readFiles(project);
+  const { name: role, title, writes, needsTargets } = roleOf(files.config, findRole(files, name));
+  const target = textFlag(flags.target);
+  if (writes !== 'targets' && writes !== 'docs') {
+    if (target) throw new UsageError(`${The(title)} changes nothing when asked, so it takes no --target.`);
+    return startErrand(project, invocation, { type: 'errand', kind: 'ask', role, words, step: textFlag(flags.step) });
+  }
+  if (needsTargets && !target)
+    throw new UsageError(`${The(title)} edits one named surface. Name it with --target PATH.`);
+  const reply = await giveOrder(project, { type: 'add', role, words, target, after: textFlag(flags.step) });
+  io.out(
+    `${reply}\n${The(title)} changes files, so its work is a card that is judged like any other. \`pitwall run\` builds it.`,
+  );
+  return EXIT.done;
+};

@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import { UsageError } from '../../base/errors.ts';
+import { readUserFile } from '../../base/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { type Command, textFlag } from '../command.ts';
+import { goOnWith, startErrand } from '../errand.ts';
+
+export const run: Command = async (invocation) => {
+  const {
+    args: [goal = ''],
+    flags,
+    io,
+  } = invocation;
+  const project = await openProject(io.cwd);
+  const file = textFlag(flags.file);
+  if (!goal && file === undefined)
+    return goOnWith(
+      project,
+      invocation,
+      ['plan'],
+      'Say what you want: pitwall plan "goal", or pitwall plan --file spec.md.',
+    );
+  const spec = file === undefined ? '' : readUserFile(resolve(io.cwd, file));
+  if (file !== undefined && !spec?.trim())
+    throw new UsageError(`${file} ${spec === undefined ? 'does not exist' : 'is empty'}.`);
+  const words = [goal, spec?.replace(/^\ufeff/, '')].filter(Boolean).join('\n\n');
+  return startErrand(project, invocation, { type: 'errand', kind: 'plan', words });
+};

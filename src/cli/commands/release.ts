@@ -1,0 +1,21 @@
+import { currentState } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { checkNewTag, nextVersion } from '../../lanes/tags.ts';
+import type { Command } from '../command.ts';
+import { goOnWith, startErrand } from '../errand.ts';
+
+export const run: Command = async (invocation) => {
+  const {
+    args: [named],
+    flags,
+    io,
+  } = invocation;
+  const project = await openProject(io.cwd);
+  const isUnderWay = currentState(project).errands.some(
+    ({ kind, text }) => kind === 'release' && (named ?? text) === text,
+  );
+  if (isUnderWay && !flags.audit) return goOnWith(project, invocation, ['release'], 'The release has just ended.');
+  const tag = named ?? (await nextVersion(project));
+  await checkNewTag(project, tag);
+  return startErrand(project, invocation, { type: 'errand', kind: 'release', words: tag, audit: Boolean(flags.audit) });
+};

@@ -1,0 +1,74 @@
+// What `plan`, `ask` and `release` share: give an errand, have the engine work on it, and follow it.
+import { EXIT, type ExitCode, UsageError } from '../base/errors.ts';
+import type { Project } from '../base/project.ts';
+import { giveOrder, startEngine } from '../engine/client.ts';
+import { currentState, readFiles } from '../engine/files.ts';
+import { followJournal } from '../engine/journal.ts';
+import { isEngineUp } from '../engine/lock.ts';
+import { checkRoles } from '../engine/preflight.ts';
+import type { Errand } from '../memory/errands.ts';
+import { partsFor } from '../policy/errands/orders.ts';
+import { errandOf } from '../policy/files.ts';
+import type { Order, OrderOf } from '../policy/order.ts';
+import { holdingQuestion } from '../policy/questions.ts';
+import { rule } from '../policy/rule.ts';
+import type { Invocation } from './command.ts';
+import { follow, pauseOnSignals } from './follow.ts';
+import { plainPrinter } from './printers.ts';
+
+type Caller = Pick<Invocation, 'io' | 'flags'>;
+
+export async function startErrand(project: Project, caller: Caller, order: OrderOf<'errand'>): Promise<ExitCode> {
+  const files = readFiles(project);
+  // Refused here, a bad request waits for no harness.
+  rule(files, order, Date.now());
+  const roles = partsFor(files, order).map(({ role }) => role);
+  for (const warning of await checkRoles(project, files, roles)) caller.io.err(`Warning: ${warning}`);
+  return attend(project, caller, order, (reply) => reply.replace(/: .*/s, ''));
+}
+
+export function goOnWith(project: Project, caller: Caller, kinds: Errand['kind'][], usage: string): Promise<ExitCode> {
+  const errand = currentState(project).errands.findLast(({ kind, id }) => kinds.includes(kind) && id.includes(':'));
+  if (!errand) throw new UsageError(usage);
+  return attend(project, caller, undefined, () => errand.id);
+}
+
+/** Gives an order about an errand, and stays until the errand is over or needs the Human. It starts no step. */
+export async function attend(
+  project: Project,
+  { io, flags }: Caller,
+  order: Order | undefined,
+  idFrom: (reply: string) => string,
+): Promise<ExitCode> {
+  const journal = followJournal(project, 'now');
+  const reply = order ? await giveOrder(project, order) : 'Going on.';
+  const id = idFrom(reply);
+  const isHeld = () => holdingQuestion(currentState(project), id) !== undefined;
+  await giveOrder(project, { type: 'errands', alone: !isEngineUp(project) });
+  const stays = io.standalone && !flags.detach;
+  const stopListening = stays ? pauseOnSignals(project, io.err) : undefined;
+  try {
+    if (errandOf(currentState(project), id)) await startEngine(project);
+    io.out(reply);
+    if (!stays) return EXIT.done;
+    const printer = plainPrinter(project, io);
+    const news = () =>
+      journal().filter(({ step, type, text }) => step === id && text !== reply && !type.startsWith('question'));
+    const status = await follow(project, {
+      news,
+      print: printer.entry,
+      say: io.err,
+      wait: false,
+      onWaiting: () => {},
+      isOver: () => !errandOf(currentState(project), id) || isHeld(),
+    });
+    // The journal is written just after the state.
+    for (const entry of news()) printer.entry(entry);
+    printer.waiting({ ...status, questions: status.questions.filter(({ step }) => step === id) });
+    if (errandOf(currentState(project), id)) return EXIT.waiting;
+    if (id.startsWith('plan:')) io.out(status.reason);
+    return EXIT.done;
+  } finally {
+    stopListening?.();
+  }
+}

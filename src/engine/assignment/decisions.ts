@@ -1,0 +1,45 @@
+// The decisions and reports that reach a worker.
+import type { Project } from '../../base/project.ts';
+import { listOf, oneLine } from '../../base/text.ts';
+import { type Decision, readDecisions } from '../../memory/decisions.ts';
+import { isErrandId } from '../../memory/errands.ts';
+import { cardOf, type Work } from '../../policy/files.ts';
+import { leave } from './attach.ts';
+import { fenced, section } from './markdown.ts';
+
+const ROOM = { decision: 6000, report: 16_000 };
+// Every worker pays to read them, so only the latest of those about no particular step come whole.
+const MAX_GENERAL_REPORTS = 2;
+
+export function decisionsFor(project: Project, { job, plan, errand }: Work, runFolder: string): string {
+  const accepted = readDecisions(project).filter(({ status }) => status.startsWith('accepted'));
+  const part = (kind: keyof typeof ROOM, most = Number.POSITIVE_INFINITY) => {
+    const entries = accepted.filter((entry) => entry.kind === kind);
+    const own = entries.filter(({ steps }) => steps.includes(errand?.about ?? job.id));
+    const general = entries.filter(({ steps }) => !steps.some((id) => cardOf(plan, id) || isErrandId(id))).reverse();
+    const whole = fitting([...(kind === 'report' ? own.toReversed() : own), ...general.slice(0, most)], ROOM[kind]);
+    const rest = [...own, ...general].filter((entry) => !whole.includes(entry));
+    const names = rest.map(({ id, title }) => `${id} (${oneLine(title, 60)})`);
+    return [
+      whole.length > 0 && fenced(textOf(whole), 'markdown'),
+      rest.length > 0 && `More in ${leave(runFolder, `${kind}s.md`, textOf(rest))}: ${listOf(names, 8)}.`,
+    ];
+  };
+  return [
+    section('Decisions that apply', ...part('decision')),
+    section('Reports by specialists', ...part('report', MAX_GENERAL_REPORTS)),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function fitting(entries: Decision[], room: number): Decision[] {
+  let left = room;
+  return entries.filter(({ text }) => {
+    const fits = text.length <= left;
+    if (fits) left -= text.length;
+    return fits;
+  });
+}
+
+const textOf = (entries: Decision[]): string => entries.map(({ text }) => text).join('\n\n');

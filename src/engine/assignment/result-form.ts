@@ -1,0 +1,56 @@
+// How a worker is told to answer, by its role's output.
+import type { Output } from '../../base/contract.ts';
+import { oneLine } from '../../base/text.ts';
+import type { Role } from '../../config/types.ts';
+import { PROPOSABLE } from '../../policy/errands/talking.ts';
+import { bullets } from './markdown.ts';
+
+const PASS_OR_BLOCK = ['verdict: "pass", or "block" with a question', 'summary: one sentence'];
+
+const FIELDS: Record<Output, string[]> = {
+  result: [
+    'verdict: "pass", "revise" or "block"',
+    'summary: what you did or found, in a few sentences',
+    'evidence: [{id, ref, note}] for each ID under Prove. A ref is path:line of a file that would land, or the ID of a command gate on the card. Main checks each, and rejects a pass without them.',
+    'findings: [{ids, ref, problem, fix}] with revise, else []',
+    'question: with block, what you need',
+  ],
+  message: PASS_OR_BLOCK,
+  report: [
+    'verdict: "pass"; "revise" if you judge and object; or "block" with a question',
+    'summary: your conclusion, in a sentence or two',
+    'report: Markdown of up to 1,500 words, for readers who did not see you work. Answer each ID under Prove by name.',
+    'findings: [{ref, problem, fix}] for each thing that should become a card of its own, else []',
+  ],
+  brief: [
+    ...PASS_OR_BLOCK,
+    'report: the brief, in Markdown',
+    'requirements: a list of sentences, each of which can be checked against the change',
+  ],
+  plan: [
+    ...PASS_OR_BLOCK,
+    'questions: [{question, recommended}], up to five. With these, leave out all that follows.',
+    'cards: [{id, title, goal, dependsOn: [id], targets: [path], do: [text], gates: [{command} or {check}], judgments: [text]}], and where needed risk ("high"), profile and role. A command is one shell line that must exit 0; a check says what a Tester does and sees. An unfinished card\'s ID rewrites that card.',
+    'decisions: [{title, text}] for choices of design that bind every worker',
+    'drops: IDs of unfinished cards that are no longer wanted',
+    'setup, gates: a command and a list of commands, only for a project that has none',
+  ],
+  talk: [
+    'verdict: "pass"',
+    'summary: one sentence',
+    'report: your answer to the Human, in Markdown',
+    `commands: [{argv, why}] to propose, where argv is a list of words such as ["skip", "S4"]. They are: ${Object.entries(
+      PROPOSABLE,
+    )
+      .map((entry) => entry.join(' ').trim())
+      .join('; ')}.`,
+    'checkpoint: up to 200 words that could stand for the whole conversation, this turn and the earlier checkpoint included: what was settled, and what is open',
+  ],
+};
+
+/** `subjects` show the style of a commit message, for a role that is to write one. */
+export function resultForm({ output }: Role, subjects?: string[]): string {
+  const style = subjects?.slice(0, 2).map((subject) => `"${oneLine(subject, 72)}"`);
+  const commit = style ? [`commit: a message for the whole step, in the style of ${style.join(', ')}`] : [];
+  return `End with one JSON object, or give it to your result tool if you have one:\n${bullets([...FIELDS[output], ...commit])}`;
+}

@@ -1,0 +1,82 @@
+// What errands leave behind. Each can be repeated, and adds nothing the second time.
+import { editFile } from '../../base/files.ts';
+import { shortHash } from '../../base/format.ts';
+import { listOf, plural } from '../../base/text.ts';
+import { setSetting } from '../../config/edit.ts';
+import { makeTag } from '../../lanes/tags.ts';
+import { recordEntry } from '../../memory/decisions.ts';
+import { isErrandId } from '../../memory/errands.ts';
+import { stepsPath } from '../../memory/paths.ts';
+import { putCards, setCardStatus, tickCard } from '../../memory/steps-edit.ts';
+import { decisionsIn, readCards, sameId, sideEffectsOf } from '../../policy/errands/proposal.ts';
+import { roleOf } from '../../policy/files.ts';
+import { wholeReport } from '../../policy/reports.ts';
+import { record } from '../journal.ts';
+import { currentWork, type Done, notice, type Task } from '../task.ts';
+
+export async function fileReport(task: Task): Done {
+  const { project, step } = task;
+  const { job, card, errand, config } = currentWork(task);
+  const { report } = job;
+  if (!report) return undefined;
+  const { title, verdicts } = roleOf(config, report.role);
+  const text = wholeReport(report);
+  const entry = recordEntry(project, {
+    kind: 'report',
+    title: `${title}: ${card.title}`,
+    summary: `(${verdicts[report.verdict]}) ${report.summary}`,
+    step: errand ? (errand.kind === 'release' ? step : errand.about) : step,
+    text,
+    at: report.at,
+  });
+  record(project, { type: 'report', step, role: report.role, report: text, text: `${title}'s report is ${entry}.` });
+  return { type: 'report-filed', entry };
+}
+
+export async function closeErrand(task: Task): Done {
+  const { project, step } = task;
+  if (!isErrandId(step)) {
+    editFile(stepsPath(project), (text) => tickCard(text, step));
+    notice(task, `${step} asked only for a report, and is done.`);
+  }
+  return { type: 'errand-closed' };
+}
+
+export async function adoptPlan(task: Task): Done {
+  const { project } = task;
+  const { errand, plan } = currentWork(task);
+  const proposal = errand?.proposal;
+  if (!proposal) return undefined;
+  const { cards } = readCards(plan, proposal.cards);
+  const decisions = decisionsIn(proposal.decisions);
+  // The cards come last, so that none can open without its gates and decisions.
+  if (proposal.setup) setSetting(project.memoryDir, ['setup'], proposal.setup);
+  if (proposal.gates.length > 0) setSetting(project.memoryDir, ['gates'], proposal.gates);
+  for (const decision of decisions) recordEntry(project, { kind: 'decision', ...decision, at: errand.at });
+  const changed = cards.filter(({ id, digest }) => sameId(plan, id)?.digest !== digest);
+  editFile(stepsPath(project), (text) =>
+    proposal.drops.reduce((edited, id) => setCardStatus(edited, id, 'skipped'), putCards(text, changed)),
+  );
+  const added = [
+    `The plan now has ${
+      listOf(
+        cards.map(({ id }) => id),
+        12,
+      ) || 'no new card'
+    }.`,
+    ...sideEffectsOf(proposal),
+  ];
+  notice(
+    task,
+    [...added, ...(decisions.length > 0 ? [`Records ${plural(decisions.length, 'decision')}.`] : [])].join(' '),
+  );
+  return { type: 'plan-adopted' };
+}
+
+export async function tag(task: Task): Done {
+  const { errand, job } = currentWork(task);
+  if (!errand) return undefined;
+  await makeTag(task.project, errand.text, job.base, errand.reports.at(-1)?.text ?? '');
+  notice(task, `Tagged ${shortHash(job.base)} as ${errand.text}. Nothing was pushed.`);
+  return { type: 'errand-closed' };
+}

@@ -1,0 +1,22 @@
+import { treeOf } from '../../lanes/repository.ts';
+import { tryNewTests } from '../../verify/red.ts';
+import { uniqueName } from '../../verify/site.ts';
+import { keepCandidate, keepSnapshot } from '../kept.ts';
+import { currentWork, type Done, siteOf, type Task } from '../task.ts';
+
+export async function seeRed(task: Task): Done {
+  const work = currentWork(task);
+  const tried = await tryNewTests(siteOf(task, work), work, await treeOf(task.project, work.job.base));
+  return { type: 'tests-tried', ...tried };
+}
+
+export async function startOver(task: Task): Done {
+  const { project, step } = task;
+  const { job } = currentWork(task);
+  const tree = await treeOf(project, job.base);
+  await keepSnapshot(project, job, `${step}.main.${uniqueName()}`, job.candidate.tree, [
+    'the work before it was planned anew',
+  ]);
+  await keepCandidate(project, job, tree);
+  return { type: 'started-over', tree };
+}

@@ -1,0 +1,76 @@
+// The part of STATE.yaml for work that is no step: planning, consulting, talking and releasing.
+import * as z from 'zod';
+import { findingSchema, verdictSchema } from '../base/contract.ts';
+import { DUTIES } from '../config/types.ts';
+import { count, flag, list, names } from './state-values.ts';
+
+export const reportSchema = z.object({
+  role: z.string(),
+  duty: z.enum(DUTIES).optional(),
+  verdict: verdictSchema,
+  summary: z.string(),
+  text: z.string(),
+  findings: list(findingSchema),
+  at: z.number(),
+  /** Its entry in DECISIONS.md, once it has one. */
+  saved: z.string().optional(),
+  /** The Human has seen its objections, and lets the errand go on. */
+  heard: flag,
+});
+
+/** Cards and decisions are Markdown, as the Human reads and edits them. */
+const proposalSchema = z.object({
+  summary: z.string(),
+  cards: z.string(),
+  decisions: z.string().default(''),
+  /** The unfinished cards that it rewrites, and those that it skips. */
+  replaces: names,
+  drops: names,
+  /** For a project that has no gates yet. */
+  setup: z.string().optional(),
+  gates: names,
+});
+
+export const errandSchema = z.object({
+  /** Such as `plan:1`, which no card can be called; or the ID of a card that asks only for a report. */
+  id: z.string(),
+  kind: z.enum(['plan', 'ask', 'talk', 'release']),
+  /** The Human's words; for a release, its tag. */
+  text: z.string(),
+  at: z.number(),
+  /** Who works on it, in order. */
+  parts: list(z.object({ role: z.string(), duty: z.enum(DUTIES).optional() })),
+  /** The step that it is about, which waits for it. */
+  about: z.string().optional(),
+  paused: flag,
+  answers: list(z.object({ question: z.string(), answer: z.string() })),
+  rounds: count,
+  proposal: proposalSchema.optional(),
+  /** The proposal has been sent back, and is kept for its author to go on from. */
+  sentBack: flag,
+  /** The kinds of question to which the Human has said yes. */
+  approved: names,
+  reports: list(reportSchema),
+  /** Red gates in spite of which the Human releases. */
+  waived: names,
+});
+
+export const conversationSchema = z
+  .object({
+    /** Stands for the turns that have been folded away. */
+    checkpoint: z.string().default(''),
+    folds: count,
+    turns: list(z.object({ human: z.string(), main: z.string(), at: z.number() })),
+    /** Of the latest turn. It is estimated where the harness does not report it. */
+    context: z.object({ tokens: z.number(), window: z.number(), estimated: flag }).optional(),
+  })
+  .prefault({});
+
+export type Errand = z.infer<typeof errandSchema>;
+export type Proposal = z.infer<typeof proposalSchema>;
+export type Report = z.infer<typeof reportSchema>;
+export type Conversation = z.infer<typeof conversationSchema>;
+
+export const isErrandId = (id: string): boolean => id.includes(':');
+
+export const newErrand = (fields: z.input<typeof errandSchema>): Errand => errandSchema.parse(fields);

@@ -1,0 +1,55 @@
+// What the Human's answers to an errand's own questions do to a draft of the state.
+import { UsageError } from '../../base/errors.ts';
+import { listOf } from '../../base/text.ts';
+import type { Errand } from '../../memory/errands.ts';
+import type { Question } from '../../memory/state.ts';
+import { union, type Work } from '../files.ts';
+import { forget } from '../landing.ts';
+import type { Ruling } from '../ruling.ts';
+import { cardsFromFindings } from './new-cards.ts';
+import { approvePlan, onPlanningAnswer } from './planning.ts';
+import { objection, overrule, startAgain } from './releasing.ts';
+
+export type Consequence = Pick<Ruling, 'cards'> & { replaced?: string; said?: string };
+
+export function onErrandAnswer(
+  work: Work,
+  errand: Errand,
+  question: Question,
+  option: string,
+  note: string,
+): Consequence {
+  const { id, kind } = question;
+  if (kind === 'planning') onPlanningAnswer(errand, question, option, note);
+  else if (option === 'revise') {
+    if (!note) throw new UsageError(`Say what is to change: pitwall answer ${id} revise "…"`);
+    Object.assign(errand, { sentBack: true, approved: [] });
+    if (kind === 'release') sendNotesBack(work, errand);
+  } else if (option === 'approve' && kind === 'plan') return { replaced: approvePlan(work, errand) };
+  else if (option === 'approve') errand.approved = union(errand.approved, [kind]);
+  else if (option === 'cards') return makeCards(work, errand, note);
+  else if (kind === 'not-ready' && option === 'retry') startAgain(work, errand);
+  else if (kind === 'not-ready' || kind === 'findings') overrule(work, errand, question);
+  return {};
+}
+
+function sendNotesBack({ job }: Work, errand: Errand): void {
+  const { role = '', text = '' } = errand.reports.pop() ?? {};
+  job.brief = { role, text, requirements: [] };
+}
+
+function makeCards(work: Work, errand: Errand, note: string): Consequence {
+  const report = objection(errand);
+  if (!report) return {};
+  const cards = cardsFromFindings(work, report.findings, note, report.saved);
+  report.heard = true;
+  // What stood in the release's way is now work to be done first.
+  if (errand.kind === 'release') forget(work.state, errand.id);
+  return {
+    cards,
+    said: `: ${listOf(
+      cards.map(({ id }) => id),
+      20,
+    )}`,
+  };
+}
