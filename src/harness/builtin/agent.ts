@@ -13,6 +13,8 @@ import type { Workplace } from './tools/tool.ts';
 const MISSES = 4;
 const WARN_AT_REPEAT = 3;
 const STOP_AT_REPEAT = 8;
+/** A server may drop the tools without a word, as llama.cpp does if the chat template has no place for them. */
+const NO_CALLS = 'It never called a tool: the model or its server may not support tool calls.';
 
 /** Asks the model and runs its calls, turn by turn, until it hands in a result or shows that it will not. */
 export class Agent {
@@ -21,6 +23,7 @@ export class Agent {
   readonly #repeats = new Repeats();
   #handedIn: Outcome | undefined;
   #misses = 0;
+  #hasCalled = false;
 
   constructor(
     model: Model,
@@ -57,6 +60,13 @@ export class Agent {
 
   async #take({ finish, calls, text }: Reply): Promise<Outcome | undefined> {
     if (finish === 'content-filter') return noResult(`The provider withheld the reply. ${oneLine(text, 400)}`.trim());
+    this.#hasCalled ||= calls.length > 0;
+    if (finish === 'echo') {
+      return this.#miss(
+        'Its reply was cut off, because it kept repeating itself.',
+        'Your reply was cut off, because it kept repeating itself. No call in it was run. Take one small step.',
+      );
+    }
     if (finish === 'length') {
       this.#answer(calls.map((call) => resultOf(call, false, 'Not run, because the reply was cut short.')));
       return this.#miss(
@@ -100,7 +110,7 @@ export class Agent {
   }
 
   #miss(cause: string, advice?: string): Outcome | undefined {
-    if (++this.#misses === MISSES) return noResult(cause);
+    if (++this.#misses === MISSES) return noResult(this.#hasCalled ? cause : `${NO_CALLS} ${cause}`);
     if (advice) {
       this.#place.emit({ type: 'notice', text: `Asking the model again. ${cause}` });
       this.#say(advice);

@@ -4,6 +4,7 @@ import type { Failure, Usage } from '../../base/contract.ts';
 import { formatDuration } from '../../base/format.ts';
 import type { WorkerEvent } from '../events.ts';
 import type { Connection } from './connect.ts';
+import { Echo } from './echo.ts';
 import { addUsage } from './meter.ts';
 import { failureOf, ModelFailure } from './model-failure.ts';
 import type { ResolvedModel } from './providers.ts';
@@ -32,7 +33,8 @@ export interface Reply {
   message?: ModelMessage;
   text: string;
   calls: Call[];
-  finish: FinishReason;
+  /** `echo` if it was cut off for repeating itself. */
+  finish: FinishReason | 'echo';
   /** The request and this reply together, if the provider counted them. */
   tokens?: number;
 }
@@ -69,6 +71,7 @@ export class Model {
     const { model, options, cacheMark, maxOutputTokens, strictTools: strict } = this.connection;
     const mark = aside ? undefined : cacheMark;
     const stall = new AbortController();
+    const cutOff = new AbortController();
     const silence = setTimeout(() => stall.abort(), this.stallMs);
     const result = streamText({
       model,
@@ -78,7 +81,7 @@ export class Model {
       providerOptions: options,
       maxOutputTokens,
       maxRetries: 0,
-      abortSignal: stall.signal,
+      abortSignal: AbortSignal.any([stall.signal, cutOff.signal]),
       // Keep-alives and hidden reasoning count as signs of life too.
       includeRawChunks: true,
       onError() {},
@@ -86,9 +89,22 @@ export class Model {
 
     try {
       let previous: string | undefined;
+      let said = '';
+      const echo = new Echo();
       for await (const part of result.fullStream) {
         silence.refresh();
         if (part.type === 'error') throw part.error;
+        if (part.type === 'text-delta') said += part.text;
+        const repeated =
+          part.type === 'tool-input-delta'
+            ? echo.hear(part.delta, 'call')
+            : (part.type === 'text-delta' || part.type === 'reasoning-delta') && echo.hear(part.text, 'prose');
+        if (repeated) {
+          cutOff.abort();
+          // A model that is shown its repeats goes on with them.
+          const text = part.type === 'text-delta' ? said.slice(0, -repeated).replace(/\p{Surrogate}$/u, '') : said;
+          return { message: { role: 'assistant', content: text }, text, calls: [], finish: 'echo' };
+        }
         if (aside || (part.type !== 'text-delta' && part.type !== 'reasoning-delta') || !part.text) continue;
         const type = part.type === 'text-delta' ? 'text' : 'thinking';
         this.emit({ type, text: part.text, delta: previous === type });

@@ -1,0 +1,53 @@
+// What a small model was seen to do.
+import { once } from 'node:events';
+import { expect, test } from 'vitest';
+import { chunk, makeLane, PASSED, runHere, SUBMIT, serve } from './support.js';
+
+const prose = (content) => ({ content });
+const thought = (text) => ({ reasoning_content: text });
+const call = (text) => ({ tool_calls: [{ index: 0, id: 'a', function: { name: 'write', arguments: text } }] });
+
+/** A reply that ends only when the worker hangs up. */
+function endless(form, opening, unit) {
+  const hungUp = [];
+  const reply = (_, response) => {
+    const write = (text) => response.write(chunk({ choices: [{ delta: form(text) }] }));
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    write(opening);
+    const writing = setInterval(() => Array(10).fill(unit).forEach(write), 1);
+    hungUp.push(once(response, 'close').then(() => clearInterval(writing)));
+  };
+  return { reply, hungUp };
+}
+
+test.each([
+  ['its text', prose, '### Questions\n-', ' [ ]'],
+  ['its reasoning', thought, 'Hm.', ' The sum is what add must return, so I will look at add again.'],
+  ['a call', call, '{"path":"a","content":"', 'add(a, b);\\n'],
+])('a reply that repeats itself for ever in %s is cut off, and the run goes on', async (_, form, opening, unit) => {
+  const lane = makeLane();
+  const { reply, hungUp } = endless(form, opening, unit);
+  const requests = await serve(lane, [reply, SUBMIT]);
+  expect((await runHere(lane)).outcome).toEqual(PASSED);
+  expect(requests[1].messages.slice(2).map(({ content }) => content)).toEqual([
+    ...(form === prose ? [opening + unit] : []),
+    expect.stringContaining('kept repeating itself'),
+  ]);
+  await Promise.all(hungUp);
+});
+
+test('a long reply whose lines are only alike is left alone', async () => {
+  const lane = makeLane();
+  const say = Array.from({ length: 300 }, (_, at) => `| S1.D${at} | src/add.js | done |\n`);
+  await serve(lane, [{ say: [...say, ...'-'.repeat(200)], ...SUBMIT }, {}]);
+  expect((await runHere(lane)).outcome).toEqual(PASSED);
+});
+
+test.each([
+  ['never', [], /^It never called a tool: the model or its server may not support tool calls. It gave no result/],
+  ['once', [{ calls: [['list', {}]] }], /^It gave no result/],
+])('a run that ends in talk says whether tools may be lacking, having called one %s', async (_, first, cause) => {
+  const lane = makeLane();
+  await serve(lane, [...first, { say: 'Connecting to the network.' }]);
+  expect((await runHere(lane)).outcome.cause).toMatch(cause);
+});
