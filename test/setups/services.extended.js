@@ -215,3 +215,22 @@ test("with no engine at all, the Tester's service ends when the Tester does", as
   await until(() => liveServers(project).length === 0);
   expect(project.noted('seen')).toEqual(['new']);
 });
+
+test("a release's gates and Tester have the services, and one that fails holds it until the tip is mended", async () => {
+  const report = { result: { report: 'It works.' } };
+  const project = site({
+    cards: [card('S1', { gates: ['`node get.mjs` exits 0'] }).replaceAll('[ ]', '[x]')],
+    script: { tester: { ...report, sh: 'node get.mjs >> "$SANDBOX/seen"' }, author: report },
+  });
+  project.sh('echo broken > src/page.txt; git commit -qam Break');
+  await project.pitwall('release', 'v1');
+  expect(project.questions).toMatchObject([{ kind: 'service', options: ['retry', 'drop'] }]);
+  expect(project.roles).toEqual([]);
+
+  project.sh('echo mended > src/page.txt; git commit -qam Mend');
+  await project.pitwall('answer', 'Q1', 'retry');
+  await project.pitwall('release', 'v1');
+  expect(project.questions).toMatchObject([{ kind: 'release' }]);
+  expect(project.noted('seen')).toEqual(['mended']);
+  expect(liveServers(project)).toEqual([]);
+});

@@ -14,6 +14,7 @@ import type { RunReport } from '../../harness/supervise.ts';
 import { changesBetween } from '../../lanes/trees.ts';
 import type { Run } from '../../memory/state.ts';
 import { breachesOf, tellBreach } from '../../policy/breaches.ts';
+import { partOf } from '../../policy/cast.ts';
 import type { RunEnded } from '../../policy/events.ts';
 import { titleOf, type Work } from '../../policy/files.ts';
 import { questionAboutService } from '../../policy/services.ts';
@@ -44,8 +45,9 @@ export async function surround(site: Site, work: Work, run: Coming, launch: (aro
   const { id, role, proves } = run;
   const graph = await refreshGraph(site, base, candidate.tree);
   const services = new Services(site, { id, dir: runDir(lane.project, id) });
-  // Objective gates are proved by running the product.
-  const served = config.services.length > 0 && role.proves.includes('objective');
+  // Objective gates and stability are judged by running the product.
+  const runsProduct = work.errand ? partOf(work.errand)?.duty === 'stability' : role.proves.includes('objective');
+  const served = config.services.length > 0 && runsProduct;
   let launched = false;
   try {
     if (!served && role.writes !== 'nothing') await services.place();

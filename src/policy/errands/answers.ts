@@ -28,7 +28,7 @@ export function onErrandAnswer(
   } else if (option === 'approve' && kind === 'plan') return { replaced: approvePlan(work, errand) };
   else if (option === 'approve') errand.approved = union(errand.approved, [kind]);
   else if (option === 'cards') return makeCards(work, errand, note);
-  else if (kind === 'not-ready' && option === 'retry') startAgain(work, errand);
+  else if ((kind === 'not-ready' || kind === 'service') && option === 'retry') startAgain(work, errand);
   else if (kind === 'not-ready' || kind === 'findings') overrule(work, errand, question);
   return {};
 }
