@@ -29,6 +29,15 @@ const proposedCardSchema = z.object({
   judgments: texts.optional(),
 });
 
+/** For the next role. */
+export const noteSchema = z.object({
+  read: texts.default([]),
+  settled: texts.default([]),
+  assumed: texts.default([]),
+  open: texts.default([]),
+  leftOut: z.array(z.object({ what: z.string(), why: z.string() })).default([]),
+});
+
 /** Every field that some role gives. A role is asked only for those of its `output`. */
 export const resultSchema = z.object({
   verdict: verdictSchema,
@@ -47,22 +56,46 @@ export const resultSchema = z.object({
   gates: texts.optional(),
   commands: z.array(z.object({ argv: texts, why: z.string() })).optional(),
   checkpoint: z.string().optional(),
+  handoff: noteSchema.optional(),
+  sideTask: z.object({ role: z.string(), request: z.string() }).optional(),
+  kind: z.string().optional(),
+  roles: texts.optional(),
+  topics: texts.optional(),
+  debate: z.boolean().optional(),
+  best: z.string().optional(),
+  beats: z.array(z.object({ draft: z.string(), criterion: z.string() })).optional(),
 });
 
-export const OUTPUTS = ['result', 'message', 'report', 'brief', 'plan', 'talk'] as const;
+export const OUTPUTS = [
+  'result',
+  'message',
+  'report',
+  'brief',
+  'plan',
+  'talk',
+  'triage',
+  'topics',
+  'vote',
+  'critique',
+] as const;
 
-const OWN_FIELDS: Record<Output, (keyof WorkerResult)[]> = {
+const OWN_FIELDS: Record<Output, Field[]> = {
   result: ['evidence', 'findings', 'commit'],
   message: ['evidence', 'findings', 'commit'],
   report: ['report', 'findings'],
   brief: ['report', 'requirements'],
   plan: ['questions', 'cards', 'decisions', 'drops', 'setup', 'gates'],
   talk: ['report', 'commands', 'checkpoint'],
+  triage: ['kind', 'roles'],
+  topics: ['topics'],
+  vote: ['debate'],
+  critique: ['report', 'best'],
 };
 
+export const fieldsOf = (output: Output): Field[] => ['verdict', 'summary', 'question', ...OWN_FIELDS[output]];
+
 /** What a model is shown of the result. */
-export function resultSchemaOf(output: Output = 'result') {
-  const wanted = ['verdict', 'summary', 'question', ...OWN_FIELDS[output]];
+export function resultSchemaOf(wanted: string[] = fieldsOf('result')) {
   return z.object(Object.fromEntries(Object.entries(resultSchema.shape).filter(([name]) => wanted.includes(name))));
 }
 
@@ -105,6 +138,8 @@ export const failureSchema = z.object({
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type WorkerResult = z.infer<typeof resultSchema>;
+export type Field = keyof WorkerResult;
+export type Note = z.infer<typeof noteSchema>;
 export type Output = (typeof OUTPUTS)[number];
 export type ProposedCard = z.infer<typeof proposedCardSchema>;
 export type Usage = z.infer<typeof usageSchema>;

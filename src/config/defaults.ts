@@ -4,9 +4,13 @@ const MINUTE = 60_000;
 
 export const DEFAULT_PROFILE = 'standard';
 
+/** The profile that is made for each step from the role graph. */
+export const AUTO = 'auto';
+
 export const DEFAULT_LIMITS: Limits = {
   attempts: 6,
   sameFailure: 3,
+  sideTasks: 2,
   worker: 240 * MINUTE,
   idle: 20 * MINUTE,
   gate: 30 * MINUTE,

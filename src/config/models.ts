@@ -21,6 +21,16 @@ export const slotsOf = (config: Pick<Config, 'models'>, role: string): { primary
   backup: followAliases(config, role, 'backup').slot,
 });
 
+/** The members of a role's council. An alias stands for that role's primary. */
+export const teamOf = (config: Pick<Config, 'models'>, role: string): Slot[] =>
+  (config.models[role]?.team ?? []).flatMap((member) =>
+    typeof member === 'string' ? (slotsOf(config, member.slice(1)).primary ?? []) : member,
+  );
+
+/** A role with a team and no primary is played by the team's first member. */
+const writtenSlot = ({ models }: Pick<Config, 'models'>, role: string, kind: SlotKind): Slot | string | undefined =>
+  models[role]?.[kind] ?? (kind === 'primary' ? models[role]?.team?.[0] : undefined);
+
 /** Why the `allow` setting forbids a slot. */
 export function refusalOf({ allow }: Pick<Config, 'allow'>, slot: Slot): string | undefined {
   const { harness } = slot;
@@ -42,16 +52,17 @@ export const vendorOf = (slot: Slot): string | undefined => VENDORS.get(slot.har
 
 /** "@role" stands for that role's slot of the same kind. `cycle` lists the roles on a way that never ends. */
 export function followAliases(
-  { models }: Pick<Config, 'models'>,
+  config: Pick<Config, 'models'>,
   role: string,
   kind: SlotKind,
 ): { slot?: Slot; cycle?: string[] } {
   const way: string[] = [];
   for (let name = role; ; ) {
     // A role that Main points to, and that has no slot of this kind, leads back to Main: there is none.
-    if (way.includes(name)) return way.every((step) => models[step]?.[kind]) ? { cycle: [...way, name] } : {};
+    if (way.includes(name))
+      return way.every((step) => writtenSlot(config, step, kind)) ? { cycle: [...way, name] } : {};
     way.push(name);
-    const written = models[name]?.[kind];
+    const written = writtenSlot(config, name, kind);
     if (typeof written === 'object') return { slot: written };
     name = written?.slice(1) ?? MAIN;
   }

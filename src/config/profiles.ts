@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { readUserFile } from '../base/files.ts';
 import { suggest } from '../base/nearest.ts';
 import { errorAt, parseYaml, type YamlFile, type YamlPath } from '../base/yaml-read.ts';
-import { DEFAULT_PROFILE } from './defaults.ts';
-import { leavesWork, roleFolders } from './roles.ts';
+import { AUTO, DEFAULT_PROFILE } from './defaults.ts';
+import { roleFolders } from './roles.ts';
+import { canBeStage, leavesWork, mayRunTogether } from './traits.ts';
 import type { Role, Stage } from './types.ts';
 import { flag, listOf, MAX_SETTINGS_BYTES, named, readBy, section, text } from './values.ts';
 
@@ -14,6 +15,10 @@ const stageSchema = section({
   repairs: flag.default(false),
   red: flag.optional(),
   fresh: flag.optional(),
+  beside: flag.optional(),
+  advisory: flag.optional(),
+  note: flag.optional(),
+  with: listOf(roleName).optional(),
   revise: roleName.optional(),
   block: roleName.optional(),
 });
@@ -28,11 +33,15 @@ export function loadProfiles(memoryDir: string, roles: Map<string, Role>): Map<s
   for (const file of profileFiles(memoryDir)) {
     const yaml = parseYaml(readUserFile(file, MAX_SETTINGS_BYTES) ?? '', file, 'text');
     for (const [name, stages] of Object.entries(readBy(profilesSchema, yaml))) {
+      if (name.toLowerCase() === AUTO)
+        throw errorAt(yaml, [name], `${AUTO} is made for each step from the role graph. Choose another name.`);
       written.set(name.toLowerCase(), () => checked(stages, { yaml, name, roles }));
     }
   }
   // A profile that the project replaces need not fit the project's roles.
-  return new Map([...written].map(([name, check]) => [name, check()]));
+  const profiles = new Map([...written].map(([name, check]) => [name, check()]));
+  // These stand in until a step has been through triage.
+  return profiles.set(AUTO, profiles.get(DEFAULT_PROFILE) ?? []);
 }
 
 function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name: string; roles: Map<string, Role> }) {
@@ -42,8 +51,7 @@ function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name:
     const role = roles.get(stage.role);
     if (!role) throw fail([index], `There is no role "${stage.role}". ${suggest(stage.role, [...roles.keys()])}`);
     if (earlier.includes(stage.role)) throw fail([index], `${stage.role} is in ${name} twice. Keep one stage.`);
-    if (!['result', 'report', 'brief'].includes(role.output))
-      throw fail([index], `${stage.role} gives no verdict, so it cannot be a stage. Remove it.`);
+    if (!canBeStage(role)) throw fail([index], `${stage.role} gives no verdict, so it cannot be a stage. Remove it.`);
     earlier.push(stage.role);
     for (const verdict of ['revise', 'block'] as const) {
       const target = stage[verdict];
@@ -53,14 +61,36 @@ function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name:
     if (stage.repairs && !leavesWork(role)) {
       throw fail([index, 'repairs'], `${stage.role} writes nothing, so it cannot repair. Remove "repairs".`);
     }
+    if (stage.advisory && (!role.judges || leavesWork(role)))
+      throw fail([index, 'advisory'], `${stage.role} must judge and write nothing to be advisory.`);
+    const unknown = stage.with?.find((other) => !roles.has(other));
+    if (unknown) throw fail([index, 'with'], `There is no role "${unknown}". ${suggest(unknown, [...roles.keys()])}`);
+    const group = groupOf(stages, stage.role);
+    const together = mayRunTogether(group.flatMap((each) => roles.get(each.role) ?? []));
+    if (stage.beside && (index === 0 || !together || group.some(({ red }) => red))) {
+      const cause = `${stage.role} cannot run beside the stage before it. Judges can while at most one writes, and writers can while they write different kinds of file and none is "red".`;
+      throw fail([index, 'beside'], cause);
+    }
     if (stage.red && (role.writes !== 'tests' || role.judges))
       throw fail([index, 'red'], `${stage.role} must have "writes: tests" and "judges: false" to write tests first.`);
   }
   const writer = stages.find(({ role }) => roles.get(role)?.writes === 'targets');
   if (!writer) throw fail([], `No stage of ${name} can do the work. Add a role that has "writes: targets".`);
-  if (name.toLowerCase() === DEFAULT_PROFILE && !stages.some(({ role }) => roles.get(role)?.judges)) {
+  if (name.toLowerCase() === DEFAULT_PROFILE && !isReviewed(stages, roles)) {
     throw fail([], `${name} is what a step becomes when it needs review, so it must have a role that judges. Add one.`);
   }
   const repairer = stages.find(({ repairs }) => repairs) ?? writer;
   return stages.map((stage) => ({ ...stage, repairs: stage === repairer }));
 }
+
+/** The stages that run side by side with a role's, its own among them. */
+export function groupOf(stages: Stage[], role: string): Stage[] {
+  const at = stages.findIndex((stage) => stage.role === role);
+  const first = stages.findLastIndex(({ beside }, index) => index <= at && !beside);
+  const next = stages.findIndex(({ beside }, index) => index > at && !beside);
+  return at === -1 ? [] : stages.slice(Math.max(0, first), next === -1 ? undefined : next);
+}
+
+/** Whether some stage can send the work back. */
+export const isReviewed = (stages: Stage[], roles: Map<string, Role>): boolean =>
+  stages.some(({ role, advisory }) => roles.get(role)?.judges && !advisory);

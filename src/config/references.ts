@@ -23,13 +23,18 @@ export function checkReferences(
     // The user's file serves many projects, and may give a model to a role that only one of them has.
     if (!inProject && !roles.includes(role) && !nearest(role, roles)) continue;
     check(inProject ? project : user, ['models', role], 'role', role, roles);
-    for (const kind of ['primary', 'backup'] as const) {
-      const [file, path] = [inProject?.[kind] ? project : user, ['models', role, kind]];
-      const slot = config.models[role]?.[kind];
+    const { primary, backup, team = [] } = config.models[role] ?? {};
+    const slots = [
+      { slot: primary, key: ['primary'] as const },
+      { slot: backup, key: ['backup'] as const },
+      ...team.map((slot, at) => ({ slot, key: ['team', at] as const })),
+    ];
+    for (const { slot, key } of slots) {
+      const [file, path] = [inProject?.[key[0]] ? project : user, ['models', role, ...key]];
       if (typeof slot === 'object') check(file, [...path, 'harness'], 'harness', slot.harness, harnesses);
       if (typeof slot !== 'string') continue;
       check(file, path, 'role', slot.slice(1), roles);
-      const { cycle } = followAliases(config, role, kind);
+      const { cycle } = followAliases(config, role, key[0] === 'backup' ? 'backup' : 'primary');
       if (cycle) throw errorAt(file.yaml, path, `These aliases go in a circle: ${cycle.join(' → ')}. Give one a slot.`);
     }
   }

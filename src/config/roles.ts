@@ -5,15 +5,21 @@ import { OUTPUTS } from '../base/contract.ts';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
 import { packagePath } from '../base/package.ts';
-import { parseYaml } from '../base/yaml-read.ts';
+import { errorAt, parseYaml, type YamlFile } from '../base/yaml-read.ts';
+import { graphFault, mayDeclare, relationsSchema } from './relations.ts';
 import { DUTIES, type Role } from './types.ts';
-import { flag, listOf, MAX_SETTINGS_BYTES, oneOf, readBy, section, text } from './values.ts';
+import { flag, listOf, MAX_SETTINGS_BYTES, oneOf, readBy, section, text, wholeNumber } from './values.ts';
 
 const words = text('text').optional();
 
 const frontMatterSchema = z.object(
   {
     title: words,
+    version: wholeNumber(9999).default(1),
+    when: words,
+    mustProve: text('text').default(''),
+    kinds: listOf(text('a kind of task').transform((kind) => kind.toLowerCase())).optional(),
+    relations: relationsSchema.optional(),
     writes: oneOf('targets', 'tests', 'docs', 'scratch', 'nothing'),
     needsTargets: flag.default(false),
     judges: flag.optional(),
@@ -27,9 +33,6 @@ const frontMatterSchema = z.object(
   'must start with keys such as "writes: nothing".',
 );
 
-/** Whether what it changes in its lane can become part of a step. */
-export const leavesWork = ({ writes }: Role): boolean => writes !== 'nothing' && writes !== 'scratch';
-
 /** The package's folder, then the project's, which wins. */
 export const roleFolders = (memoryDir: string): string[] => [packagePath('roles'), join(memoryDir, 'roles')];
 
@@ -41,14 +44,19 @@ export function roleFiles(folder: string): string[] {
 
 export function loadRoles(memoryDir: string): Map<string, Role> {
   const roles = new Map<string, Role>();
-  for (const role of roleFolders(memoryDir).flatMap(roleFiles).map(readRole)) {
-    // Rewriting the Tester's contract must not leave a release without its call on stability.
-    roles.set(role.name, { ...role, duties: { ...roles.get(role.name)?.duties, ...role.duties } });
+  const sources = new Map<string, YamlFile>();
+  for (const file of roleFolders(memoryDir).flatMap(roleFiles)) {
+    const { role, yaml } = readRole(file, roles);
+    roles.set(role.name, role);
+    sources.set(role.name, yaml);
   }
+  const fault = graphFault(roles, (name) => sources.get(name)?.file.startsWith(memoryDir) ?? false);
+  const source = fault && sources.get(fault.role);
+  if (fault && source) throw errorAt(source, fault.path, fault.cause);
   return roles;
 }
 
-function readRole(file: string): Role {
+function readRole(file: string, earlier: Map<string, Role>): { role: Role; yaml: YamlFile } {
   const name = basename(file).slice(0, -'.md'.length).toLowerCase();
   const fail = (cause: string) => new FileError({ file, line: 1, cause });
   if (!/^[a-z][a-z0-9_-]*$/.test(name)) throw fail("A role's name is letters, digits and dashes. Rename the file.");
@@ -58,12 +66,18 @@ function readRole(file: string): Role {
     throw fail('A role starts with its settings, such as "writes: nothing", between two "---" lines. Add them.');
   }
   const yaml = parseYaml(lines.slice(0, close).join('\n'), file, 'text');
-  const { title, verdicts, judges, ...settings } = readBy(frontMatterSchema, yaml);
+  const { title, verdicts, judges, when, kinds, relations, duties, ...settings } = readBy(frontMatterSchema, yaml);
   if (judges && settings.writes === 'targets')
     throw fail('A role that writes the targets cannot judge them. Remove "judges".');
-  return {
+  // Rewording the Tester's contract must not leave a step unjudged, or a release without its call on stability.
+  const replaced = earlier.get(name);
+  const role: Role = {
     ...settings,
     name,
+    when: when ?? replaced?.when ?? '',
+    kinds: kinds ?? replaced?.kinds ?? [],
+    relations: [],
+    duties: { ...replaced?.duties, ...duties },
     title: title ?? name.charAt(0).toUpperCase() + name.slice(1),
     judges: judges ?? (settings.writes !== 'targets' && ['result', 'message'].includes(settings.output)),
     verdicts: { pass: 'pass', revise: 'revise', block: 'block', ...verdicts },
@@ -72,4 +86,6 @@ function readRole(file: string): Role {
       .join('\n')
       .trim(),
   };
+  role.relations = relations ?? replaced?.relations.filter((relation) => mayDeclare(role, relation)) ?? [];
+  return { role, yaml };
 }

@@ -24,6 +24,7 @@ export const USER_ONLY = ['harnesses', 'providers', 'notify'] as const;
 
 const MAX_LANES = 64;
 const MAX_ATTEMPTS = 1000;
+const MAX_TEAM = 7;
 
 const command = text('a shell command');
 const globs = listOf(text('a path or a glob'));
@@ -43,8 +44,13 @@ const alias = scalar('a slot such as { harness: claude, model: opus }, or "@role
 const slotOrAlias = z.unknown().transform((input, context) => {
   const result = (typeof input === 'string' ? alias : slot).safeParse(input);
   for (const { path, message } of result.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
-  return result.data;
+  return result.success ? result.data : z.NEVER;
 });
+
+const team = listOf(slotOrAlias).refine(
+  ({ length }) => length >= 2 && length <= MAX_TEAM,
+  `must be a list of 2 to ${MAX_TEAM} slots, such as [{ harness: claude }, { harness: codex }].`,
+);
 
 const budget = section({ cost: dollars.optional(), tokens: tokens.optional(), time: duration.optional() });
 
@@ -84,6 +90,9 @@ const settings = z.object({
   graph: flag,
   profile: text("a profile's name").transform((name) => name.toLowerCase()),
   lanes: wholeNumber(MAX_LANES),
+  debate: listOf(text('a topic')),
+  learning: flag,
+  seed: text('any word or number'),
   branch: scalar('a name that git accepts for a branch', (typed) =>
     isBranchName(typed) ? typed : undefined,
   ).nullable(),
@@ -91,6 +100,7 @@ const settings = z.object({
   limits: section({
     attempts: wholeNumber(MAX_ATTEMPTS).optional(),
     sameFailure: wholeNumber(MAX_ATTEMPTS).optional(),
+    sideTasks: wholeNumber(MAX_ATTEMPTS, 0).optional(),
     worker: duration.optional(),
     idle: duration.optional(),
     gate: duration.optional(),
@@ -100,7 +110,7 @@ const settings = z.object({
   budgets: section({ worker: budget.optional(), step: budget.optional(), run: budget.optional() }),
   conversation: section({ warn: share.optional(), fold: share.optional() }),
   allow: section({ harnesses: names.optional(), providers: names.optional() }),
-  models: named(section({ primary: slotOrAlias.optional(), backup: slotOrAlias.optional() })),
+  models: named(section({ primary: slotOrAlias.optional(), backup: slotOrAlias.optional(), team: team.optional() })),
   harnesses: named(ownHarness),
   providers: named(provider),
   notify: command,

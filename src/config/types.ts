@@ -16,6 +16,11 @@ export interface Config {
   graph: boolean;
   profile: string;
   lanes: number;
+  /** What deserves a council. None meets until the Human has agreed to a list. */
+  debate: string[];
+  /** Whether optional roles are tried and ranked under `auto`, and what their draws start from. */
+  learning: boolean;
+  seed: string;
   branch?: string;
   commitMemory: boolean;
   limits: Limits;
@@ -26,7 +31,7 @@ export interface Config {
   /** Shares of Main's window, from 0 to 1. */
   conversation: { warn: number; fold: number };
   /** As written; `slotsOf` resolves aliases and defaults. */
-  models: Record<string, { primary?: Slot | string; backup?: Slot | string }>;
+  models: Record<string, { primary?: Slot | string; backup?: Slot | string; team?: (Slot | string)[] }>;
   harnesses: Record<string, OwnHarness>;
   providers: Record<string, Provider>;
   /** A shell command, from the user's file only. */
@@ -39,6 +44,8 @@ export interface Config {
 export interface Limits {
   attempts: number;
   sameFailure: number;
+  /** For one step. */
+  sideTasks: number;
   worker: number;
   idle: number;
   gate: number;
@@ -89,13 +96,32 @@ export type Writes = 'targets' | 'tests' | 'docs' | 'nothing';
 export type Proves = 'do' | 'objective' | 'judgment' | 'checks' | 'requirements';
 
 /** Work beside a role's own, for which its file may hold a contract. */
-export const DUTIES = ['talk', 'plan', 'audit', 'stability', 'notes'] as const;
+export const DUTIES = ['talk', 'plan', 'audit', 'stability', 'notes', 'debate'] as const;
 export type Duty = (typeof DUTIES)[number];
+
+export type RelationType =
+  'triggers' | 'may_trigger' | 'evaluates' | 'constrains' | 'supports' | 'complements' | 'augments';
+
+export interface Relation {
+  type: RelationType;
+  /** A role, or a name that stands for several. */
+  to: string;
+  /** One of the two cannot go on without the other. */
+  blocking: boolean;
+}
 
 export interface Role {
   /** Its file's name, such as `coder`. */
   name: string;
   title: string;
+  /** Of its contract. */
+  version: number;
+  /** When to use it, and what its pass must show. */
+  when: string;
+  mustProve: string;
+  /** The kinds of task that may start with it. */
+  kinds: string[];
+  relations: Relation[];
   /** With `scratch` it may change anything, and none of it is kept. */
   writes: Writes | 'scratch';
   /** Its card must name what it may change. */
@@ -123,6 +149,14 @@ export interface Stage {
   red?: boolean;
   /** When the step comes back to it, the work so far is put aside. */
   fresh?: boolean;
+  /** It runs side by side with the stage before it. */
+  beside?: boolean;
+  /** Its findings are recorded, and send nothing back. */
+  advisory?: boolean;
+  /** Its result must carry a note for the next role. */
+  note?: boolean;
+  /** Roles whose contracts are added to its own. */
+  with?: string[];
   /** The role whose stage gets this one's `revise`, and its `block`. */
   revise?: string;
   block?: string;

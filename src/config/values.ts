@@ -38,9 +38,9 @@ export const flag = scalar('true or false', (typed) => {
   return /^(false|no|off)$/i.test(typed) ? false : undefined;
 });
 
-export const wholeNumber = (most: number) =>
-  scalar(`a whole number from 1 to ${most}`, (typed) =>
-    /^\d+$/.test(typed) && Number(typed) >= 1 && Number(typed) <= most ? Number(typed) : undefined,
+export const wholeNumber = (most: number, least = 1) =>
+  scalar(`a whole number from ${least} to ${most}`, (typed) =>
+    /^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= most ? Number(typed) : undefined,
   );
 
 export const dollars = scalar('an amount of US dollars, such as 2.50', (typed) =>

@@ -1,4 +1,4 @@
-import type { Output } from '../base/contract.ts';
+import type { Field } from '../base/contract.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Convention, OwnHarness, Provider, Writes } from '../config/types.ts';
 
@@ -12,8 +12,8 @@ export interface RunRequest {
   /** The top of the lane. */
   lane: string;
   writes: Writes;
-  /** The form of its result. By default the worker contract's. */
-  output?: Output;
+  /** What its result is asked to hold. By default the worker contract's fields. */
+  fields?: Field[];
   /** Globs for a role that writes `tests` or `docs`, relative to `cwd`. Main checks the scope again afterwards. */
   writable?: string[];
   conventions?: Convention[];

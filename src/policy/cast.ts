@@ -1,7 +1,7 @@
 // How a job bends a role to its purpose, and the card that stands for an errand.
 import { digestOf } from '../base/digest.ts';
 import { oneLine } from '../base/text.ts';
-import { leavesWork } from '../config/roles.ts';
+import { leavesWork } from '../config/traits.ts';
 import type { Config, Duty, Role } from '../config/types.ts';
 import type { Errand } from '../memory/errands.ts';
 import type { Card, Item, Plan } from '../memory/plan.ts';
@@ -15,6 +15,7 @@ const FORMS: Record<Duty, Pick<Role, 'output' | 'writes'> & Partial<Role>> = {
     writes: 'scratch',
     verdicts: { pass: 'stable', revise: 'unstable', block: 'blocked' },
   },
+  debate: { output: 'topics', writes: 'nothing', verdicts: { pass: 'proposed', revise: 'proposed', block: 'blocked' } },
   notes: { output: 'report', writes: 'nothing', verdicts: { pass: 'drafted', revise: 'drafted', block: 'blocked' } },
 };
 

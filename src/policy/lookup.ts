@@ -1,6 +1,8 @@
 // Finding what the Human named, or saying why not.
+
 import { type Problem, UsageError } from '../base/errors.ts';
 import { listOf, The } from '../base/text.ts';
+import { canBeStage } from '../config/traits.ts';
 import type { Config } from '../config/types.ts';
 import type { Card, Plan } from '../memory/plan.ts';
 import { cardOf, errandOf, type Files } from './files.ts';
@@ -23,7 +25,7 @@ export function unknownNameIn(config: Config, card: Card): Omit<Problem, 'file'>
     return { line: profile.line, cause };
   }
   if (!named) return undefined;
-  const usable = [...config.roles.values()].filter(({ output }) => ['result', 'report', 'brief'].includes(output));
+  const usable = [...config.roles.values()].filter(canBeStage);
   const role = usable.find(({ name }) => name === named.name);
   const cause = role
     ? role.needsTargets &&

@@ -1,5 +1,5 @@
 import { DEFAULT_PROFILE } from '../config/defaults.ts';
-import { leavesWork } from '../config/roles.ts';
+import { leavesWork } from '../config/traits.ts';
 import type { Config, Role, Stage } from '../config/types.ts';
 import type { Card } from '../memory/plan.ts';
 import type { Job } from '../memory/state.ts';

@@ -1,6 +1,6 @@
 // What the end of a run does to a draft of its job.
 import { listOf, the } from '../base/text.ts';
-import { leavesWork } from '../config/roles.ts';
+import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
 import type { Run } from '../memory/state.ts';
 import { onMissingResult, sendBack } from './attempts.ts';

@@ -1,6 +1,6 @@
 import type { WorkerResult } from '../base/contract.ts';
 import { the } from '../base/text.ts';
-import { leavesWork } from '../config/roles.ts';
+import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { type Change, changesBetween, graft } from '../lanes/trees.ts';

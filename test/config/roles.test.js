@@ -22,7 +22,7 @@ test.each([['nothing odd', (text) => text], ...Object.entries(SAVED_AS)])(
     const { roles } = settingsWith({
       files: { 'roles/editor.md': save(role), 'roles/README.md': 'Our roles.' },
     }).load();
-    expect(roles.get('editor')).toEqual({
+    expect(roles.get('editor')).toMatchObject({
       name: 'editor',
       title: 'Editor',
       writes: 'docs',

@@ -56,7 +56,7 @@ test.each(['{', '{"', '{"a":', '{"a"x', '{ ', '{"{'])('two megabytes of %j are s
 });
 
 test('the strict schema requires every field, and lets the optional ones be null', () => {
-  const schema = JSON.parse(resultJsonSchema('result', { strict: true }));
+  const schema = JSON.parse(resultJsonSchema(undefined, { strict: true }));
   for (const object of [schema, schema.properties.evidence.items, schema.properties.findings.items]) {
     expect(object).toMatchObject({ required: Object.keys(object.properties), additionalProperties: false });
   }

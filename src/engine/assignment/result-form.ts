@@ -35,6 +35,19 @@ const FIELDS: Record<Output, string[]> = {
     'drops: IDs of unfinished cards that are no longer wanted',
     'setup, gates: a command and a list of commands, only for a project that has none',
   ],
+  triage: [...PASS_OR_BLOCK, 'kind: one of the kinds above', 'roles: the names of up to four roles to start from'],
+  topics: [...PASS_OR_BLOCK, 'topics: a list of up to twelve short phrases'],
+  vote: [
+    'verdict: "pass"',
+    'debate: true or false',
+    'summary: the topic that it touches, or why none, in one sentence',
+  ],
+  critique: [
+    'verdict: "pass"',
+    'best: the letter of the best draft',
+    'summary: why, and what you still hold against it, in a sentence or two',
+    'report: for each draft by its letter, what it gets right and wrong, in up to 500 words in all',
+  ],
   talk: [
     'verdict: "pass"',
     'summary: one sentence',

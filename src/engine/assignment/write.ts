@@ -1,5 +1,5 @@
 import { clip, listOf, oneLine } from '../../base/text.ts';
-import { leavesWork } from '../../config/roles.ts';
+import { leavesWork } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
 import { isStuck } from '../../policy/attempts.ts';
 import type { Work } from '../../policy/files.ts';

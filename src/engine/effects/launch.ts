@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { fieldsOf } from '../../base/contract.ts';
 import { runDir } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
 import { prepareRun } from '../../harness/run-folder.ts';
@@ -71,7 +72,7 @@ async function prepare(task: Task, effect: Effect & { type: 'launch' }, readied:
     ...place,
     ...around.request,
     writes,
-    output: role.output,
+    fields: fieldsOf(role.output),
     writable,
     env,
     own: config.harnesses[slot.harness],

@@ -1,7 +1,7 @@
 // The ways in which a job ends without landing.
 import { editFile } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
-import { leavesWork } from '../../config/roles.ts';
+import { leavesWork } from '../../config/traits.ts';
 import { treeOf } from '../../lanes/repository.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { setCardStatus } from '../../memory/steps-edit.ts';

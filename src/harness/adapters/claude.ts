@@ -20,10 +20,10 @@ export const claude: Adapter = {
   steerable: true,
   translator: claudeTranslator,
 
-  launch: ({ slot, writes, lane, output }, dir) => ({
+  launch: ({ slot, writes, lane, fields }, dir) => ({
     argv: [
       ...HEADLESS,
-      ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema(output)],
+      ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema(fields)],
       ...flag('--model', slot.model),
       ...flag('--effort', slot.effort),
       ...(writes === 'nothing' ? READING : WRITING),

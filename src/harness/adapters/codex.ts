@@ -46,7 +46,7 @@ export const codex: Adapter = {
   install: 'npm install -g @openai/codex',
   translator,
 
-  launch({ slot, writes, lane, cwd, output }, dir) {
+  launch({ slot, writes, lane, cwd, fields }, dir) {
     const schema = join(dir, 'result-schema.json');
     const effort = slot.effort ? [`model_reasoning_effort=${JSON.stringify(slot.effort)}`] : [];
     const writing = ['workspace-write', ...(lane === cwd ? [] : ['--add-dir', lane])];
@@ -58,7 +58,7 @@ export const codex: Adapter = {
         ...[...SETTINGS, ...effort].flatMap((setting) => ['-c', setting]),
         '-',
       ],
-      files: { [schema]: resultJsonSchema(output, { strict: true }) },
+      files: { [schema]: resultJsonSchema(fields, { strict: true }) },
     };
   },
 

@@ -1,6 +1,6 @@
 // What several adapters need.
 import * as z from 'zod';
-import { type Output, resultSchemaOf, type Usage } from '../../base/contract.ts';
+import { type Field, resultSchemaOf, type Usage } from '../../base/contract.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import type { Probe } from '../adapter.ts';
 import type { Todo, ToolKind, WorkerEvent } from '../events.ts';
@@ -68,8 +68,8 @@ export class UsageSum {
 }
 
 /** The result's JSON Schema. In `strict` form, as OpenAI demands, every field is required and null leaves one out. */
-export function resultJsonSchema(output?: Output, { strict = false } = {}): string {
-  const { $schema: _, ...schema } = z.toJSONSchema(resultSchemaOf(output), {
+export function resultJsonSchema(fields?: Field[], { strict = false } = {}): string {
+  const { $schema: _, ...schema } = z.toJSONSchema(resultSchemaOf(fields), {
     io: strict ? 'output' : 'input',
     override({ jsonSchema: node }) {
       delete node.default;

@@ -32,7 +32,7 @@ const SHOWN_OUTPUT = 4000;
 
 function toolsOf(request: RunRequest): Map<string, Tool> {
   const own = request.writes === 'nothing' ? { git, ...(request.graph && { graph }) } : WRITING;
-  return new Map(Object.entries({ read, search, list, ...own, todo, submit: submitting(request.output) }));
+  return new Map(Object.entries({ read, search, list, ...own, todo, submit: submitting(request.fields) }));
 }
 
 /** What the model is told. The library neither checks nor runs a call: `runCall` does. */

@@ -1,6 +1,6 @@
 // The tools through which the model speaks to the Human and to Main.
 import * as z from 'zod';
-import { type Output, resultSchemaOf } from '../../../base/contract.ts';
+import { type Field, resultSchemaOf } from '../../../base/contract.ts';
 import { plural } from '../../../base/text.ts';
 import { resultInJson } from '../../result.ts';
 import { defineTool } from './tool.ts';
@@ -16,11 +16,11 @@ export const todo = defineTool({
   },
 });
 
-export const submitting = (output?: Output) =>
+export const submitting = (fields?: Field[]) =>
   defineTool({
     kind: 'other',
     description: 'Hand in the result object that your assignment describes. This ends your run.',
-    input: resultSchemaOf(output),
+    input: resultSchemaOf(fields),
     detail: ({ verdict }) => String(verdict),
     run(result, { handIn }) {
       const outcome = resultInJson(JSON.stringify(result));
