@@ -24,7 +24,7 @@ export function listOf(names: readonly string[], most = 5): string {
 }
 
 /** "the Coder", but "Security" and "Main", which are no names of an occupation. */
-export const the = (title: string): string => (/(er|or|ect|ist|ic)$/i.test(title) ? `the ${title}` : title);
+export const the = (title: string): string => (/(er|or|ect|[iy]st|ic|ian)$/i.test(title) ? `the ${title}` : title);
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
