@@ -36,9 +36,21 @@ test.each([
   await Promise.all(hungUp);
 });
 
+test('so is one that only counts as it repeats, and four such replies end the run', async () => {
+  const lane = makeLane();
+  const say = Array.from(
+    { length: 900 },
+    (_, at) => `## S${at} — Mend add\n\n- [ ] [S${at}.D1] Make add return the sum\n\n`,
+  );
+  const requests = await serve(lane, [{ say }]);
+  expect((await runHere(lane)).outcome.cause).toContain('kept repeating itself');
+  expect(requests).toHaveLength(4);
+  expect(requests[1].messages[2].content).not.toContain('S20');
+});
+
 test('a long reply whose lines are only alike is left alone', async () => {
   const lane = makeLane();
-  const say = Array.from({ length: 300 }, (_, at) => `| S1.D${at} | src/add.js | done |\n`);
+  const say = Array.from({ length: 100 }, (_, at) => `| S1.D${at} | src/add.js | done |\n`);
   await serve(lane, [{ say: [...say, ...'-'.repeat(200)], ...SUBMIT }, {}]);
   expect((await runHere(lane)).outcome).toEqual(PASSED);
 });
