@@ -7,6 +7,8 @@ export const DEFAULT_PROFILE = 'standard';
 /** The profile that is made for each step from the role graph. */
 export const AUTO = 'auto';
 
+export const DEFAULT_HEARTBEAT = 30 * MINUTE;
+
 export const DEFAULT_LIMITS: Limits = {
   attempts: 6,
   sameFailure: 3,

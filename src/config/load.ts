@@ -1,6 +1,7 @@
 import { userConfigPath } from '../base/project.ts';
 import { errorAt } from '../base/yaml-read.ts';
-import { DEFAULT_CONVERSATION, DEFAULT_LIMITS, DEFAULT_PROFILE, DEFAULT_TESTS } from './defaults.ts';
+import { DEFAULT_CONVERSATION, DEFAULT_HEARTBEAT, DEFAULT_LIMITS, DEFAULT_PROFILE, DEFAULT_TESTS } from './defaults.ts';
+import { commandsOf } from './gates.ts';
 import { loadProfiles, profileFiles } from './profiles.ts';
 import { checkReferences } from './references.ts';
 import { loadRoles, roleFiles, roleFolders } from './roles.ts';
@@ -40,8 +41,9 @@ function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'pro
   const roles = Object.keys({ ...user.models, ...project.models });
   return {
     setup: set.setup || undefined,
-    gates: set.gates ?? [],
-    landGates: set.landGates ?? [],
+    gates: commandsOf(set.gates),
+    landGates: commandsOf(set.landGates),
+    exclusiveGates: commandsOf([...(set.gates ?? []), ...(set.landGates ?? [])].filter(({ exclusive }) => exclusive)),
     tests: set.tests ?? DEFAULT_TESTS,
     protected: set.protected ?? [],
     conventions: [...(user.conventions ?? []), ...(project.conventions ?? [])],
@@ -49,6 +51,8 @@ function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'pro
     graph: set.graph ?? true,
     profile: set.profile ?? DEFAULT_PROFILE,
     lanes: set.lanes ?? 1,
+    concurrency: new Map(Object.entries({ ...user.concurrency, ...project.concurrency })),
+    heartbeat: set.heartbeat ?? DEFAULT_HEARTBEAT,
     debate: set.debate ?? [],
     learning: set.learning ?? true,
     seed: set.seed ?? '',

@@ -39,10 +39,13 @@ export function checkReferences(
     }
   }
   for (const file of [user, project]) {
-    for (const [index, name] of (file.settings.allow?.harnesses ?? []).entries()) {
-      // A shared project may allow a harness that only some of its users have defined.
-      if (file === user || nearest(name, harnesses ?? []))
-        check(file, ['allow', 'harnesses', index], 'harness', name, harnesses);
-    }
+    const { allow, concurrency = {} } = file.settings;
+    const named = [
+      ...(allow?.harnesses ?? []).map((name, index) => ({ name, path: ['allow', 'harnesses', index] })),
+      ...Object.keys(concurrency).map((name) => ({ name, path: ['concurrency', name] })),
+    ];
+    // A shared project may name a harness that only some of its users have defined.
+    for (const { name, path } of named)
+      if (file === user || nearest(name, harnesses ?? [])) check(file, path, 'harness', name, harnesses);
   }
 }

@@ -1,10 +1,13 @@
 // One settings file. Nothing has a default here, so that the project's file overrides only what it sets.
+
 import * as z from 'zod';
 import { conventionsSchema } from './conventions.ts';
+import { gatesSchema } from './gates.ts';
 import { servicesSchema } from './services.ts';
 import {
   dollars,
   duration,
+  either,
   flag,
   listOf,
   named,
@@ -40,12 +43,7 @@ const alias = scalar('a slot such as { harness: claude, model: opus }, or "@role
   /^@\S+$/.test(typed) ? typed : undefined,
 );
 
-// A union would report the failure of both forms, where the user meant one.
-const slotOrAlias = z.unknown().transform((input, context) => {
-  const result = (typeof input === 'string' ? alias : slot).safeParse(input);
-  for (const { path, message } of result.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
-  return result.success ? result.data : z.NEVER;
-});
+const slotOrAlias = either((input) => (typeof input === 'string' ? alias : slot));
 
 const team = listOf(slotOrAlias).refine(
   ({ length }) => length >= 2 && length <= MAX_TEAM,
@@ -81,8 +79,8 @@ const provider = section({
 const settings = z.object({
   version: scalar(`${CONFIG_VERSION}`, (typed) => (Number(typed) === CONFIG_VERSION ? CONFIG_VERSION : undefined)),
   setup: listOf(command).transform((commands) => commands.join(' && ')),
-  gates: listOf(command),
-  landGates: listOf(command),
+  gates: gatesSchema,
+  landGates: gatesSchema,
   tests: globs,
   protected: globs,
   conventions: conventionsSchema,
@@ -90,6 +88,8 @@ const settings = z.object({
   graph: flag,
   profile: text("a profile's name").transform((name) => name.toLowerCase()),
   lanes: wholeNumber(MAX_LANES),
+  concurrency: named(wholeNumber(MAX_LANES)),
+  heartbeat: duration.refine((ms) => !(ms < 1000), 'must be at least 1s.'),
   debate: listOf(text('a topic')),
   learning: flag,
   seed: text('any word or number'),

@@ -6,6 +6,8 @@ export interface Config {
   setup?: string;
   gates: string[];
   landGates: string[];
+  /** The gates of which only one runs at a time, whatever the lane. */
+  exclusiveGates: string[];
   tests: string[];
   protected: string[];
   /** The user's own, then the project's. */
@@ -16,6 +18,10 @@ export interface Config {
   graph: boolean;
   profile: string;
   lanes: number;
+  /** The most runs at once, by harness. */
+  concurrency: Map<string, number>;
+  /** Milliseconds between the beats of `run --watch`. */
+  heartbeat: number;
   /** What deserves a council. None meets until the Human has agreed to a list. */
   debate: string[];
   /** Whether optional roles are tried and ranked under `auto`, and what their draws start from. */

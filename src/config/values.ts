@@ -71,6 +71,14 @@ export const duration = scalar('a time of up to 24 days with its unit, such as 9
 export const listOf = <Entry extends z.ZodType>(entry: Entry) =>
   z.preprocess((input) => (Array.isArray(input) ? input : input === null ? [] : [input]), z.array(entry));
 
+/** The form that `choose` picks. A union would report the failure of every form, where the user meant one. */
+export const either = <Form extends z.ZodType>(choose: (input: unknown) => Form) =>
+  z.unknown().transform((input, context) => {
+    const result = choose(input).safeParse(input);
+    for (const { path, message } of result.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
+    return result.success ? (result.data as z.output<Form>) : z.NEVER;
+  });
+
 /** Known keys only, but for the user's own, which start with `x-`. A key with nothing after it is not set. */
 export const section = <Shape extends z.ZodRawShape>(shape: Shape, mayBeNull: string[] = []) =>
   z.preprocess((input, context) => {

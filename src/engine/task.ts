@@ -8,6 +8,7 @@ import type { JobEvent } from '../policy/events.ts';
 import { jobOf, type Work, workOf } from '../policy/files.ts';
 import type { Site } from '../verify/site.ts';
 import { readFiles } from './files.ts';
+import { inTurn } from './in-turn.ts';
 import { record } from './journal.ts';
 
 /** What an effect is given. It reads the files afresh whenever it needs them, since the Human may edit them. */
@@ -48,12 +49,10 @@ export function laneOf(project: Project, job: Job): Lane {
 export const notice = ({ project, step }: Pick<Task, 'project' | 'step'>, text: string): void =>
   record(project, { type: 'notice', step, text });
 
-export const siteOf = (task: Task, { job, config }: Work): Site => ({
-  ...siteIn(laneOf(task.project, job), task.step, config),
-  signal: task.signal,
-});
+export const siteOf = (task: Task, { job, config }: Work): Site =>
+  siteIn(laneOf(task.project, job), task.step, config, task.signal);
 
-export function siteIn(lane: Lane, step: string, config: Config): Site {
+export function siteIn(lane: Lane, step: string, config: Config, signal?: AbortSignal): Site {
   const { project } = lane;
   const said = {
     green: 'is green',
@@ -66,6 +65,12 @@ export function siteIn(lane: Lane, step: string, config: Config): Site {
     lane,
     step,
     config,
+    signal,
+    exclusively: (act) =>
+      inTurn(project, 'turn-for-gate', act, {
+        signal,
+        onWait: () => notice({ project, step }, 'Waiting for an exclusive gate in another lane to end.'),
+      }),
     report: {
       started: (command, log) =>
         record(project, { type: 'gate-started', step, command, log, text: `Running \`${oneLine(command, 200)}\`.` }),

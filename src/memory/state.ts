@@ -221,6 +221,10 @@ export const stateSchema = z.object({
   onlyErrands: flag,
   /** No step opens once this one has landed. */
   until: z.string().optional(),
+  /** `run --watch`: the engine stays up when there is nothing to do. */
+  watching: flag,
+  /** With several lanes, the step that was last given the turn to land. */
+  turnToLand: z.string().optional(),
   /** The last commit that Pitwall landed, whose gates are known to be green. */
   landed: hash.optional(),
   /** Roles that may use their backup whenever their primary fails, and roles that the Human has switched to it. */

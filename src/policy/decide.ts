@@ -1,6 +1,7 @@
 import { listOf } from '../base/text.ts';
 import type { Job } from '../memory/state.ts';
 import { type Action, apply, type Move } from './actions.ts';
+import { withinConcurrency } from './concurrency.ts';
 import { cardFor, type Files, isPaused, type Work, workOf } from './files.ts';
 import { nextMove } from './next-move.ts';
 import { holdingQuestion } from './questions.ts';
@@ -9,7 +10,8 @@ import { retryTime } from './slots.ts';
 
 /** What is to be done now and why: one action for each job, and perhaps a step to open. */
 export function decide(files: Files, now: number): Action[] {
-  const actions = files.state.jobs.map((job): Action => ({ step: job.id, ...decideJob(files, job, now) }));
+  const wanted = files.state.jobs.map((job): Action => ({ step: job.id, ...decideJob(files, job, now) }));
+  const actions = withinConcurrency(files, wanted);
   const orphan = files.state.questions.find(
     ({ step, landed, argv }) =>
       !landed && !argv && !actions.some((each) => each.step === step) && cardFor(files, step)?.status !== 'open',

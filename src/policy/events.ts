@@ -54,6 +54,7 @@ export type JobEvent =
   | { type: 'rebased'; base: string; candidate: Candidate; conflicts: string[]; sameCode: boolean }
   | { type: 'reformatted'; candidate: Candidate; paths: string[]; made?: Job['made'] }
   | { type: 'content-refused' | 'message-refused'; output: string }
+  | { type: 'turn-taken' }
   | { type: 'landing-recorded'; landing: Landing }
   | { type: 'landing-abandoned'; obstacle?: string }
   | { type: 'landed'; commit: string; gated: boolean }

@@ -45,6 +45,7 @@ export function onLandingAbandoned(
 
 export function onLanded(state: State, job: Job, { commit, gated }: EventOf<'landed'>): void {
   state.landed = gated ? commit : undefined;
+  if (state.turnToLand === job.id) state.turnToLand = undefined;
   state.jobs = state.jobs.filter((each) => each !== job);
   withdraw(state, (question) => question.step === job.id && holds(question));
   // An offer holds nothing, so it may be taken up after the landing.

@@ -1,4 +1,5 @@
 // The way of one job from its opening to its commit, worked out afresh from its state each time.
+
 import { shortHash } from '../base/format.ts';
 import { capitalised, listOf, the } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
@@ -8,6 +9,7 @@ import { errandMove } from './errands/move.ts';
 import { titleOf, type Work } from './files.ts';
 import { gateMove } from './gate-move.ts';
 import { gatesOf, gatesToLand, resultsOf, rulesDigest } from './gates.ts';
+import { queueMove } from './landing-queue.ts';
 import { launchMove } from './launch-move.ts';
 import { redMove } from './preparing.ts';
 import { isEvaluator, profileOf } from './profile.ts';
@@ -26,7 +28,7 @@ export function nextMove(work: Work): Move {
       ? errandMove(work, errand)
       : apply({ type: 'errand-closed' }, `${job.id} is no longer in STATE.yaml.`);
   if (job.kind === 'audit') return auditMove(work);
-  return readyMove(work) ?? profileMove(work) ?? redMove(work) ?? stageMove(work) ?? landingMove(work);
+  return readyMove(work) ?? profileMove(work) ?? redMove(work) ?? stageMove(work) ?? queueMove(work) ?? landingMove(work);
 }
 
 function auditMove(work: Work): Move {

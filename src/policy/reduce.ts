@@ -87,6 +87,9 @@ const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void 
   'content-refused': (work, { output }) =>
     failRepairably(work, output, "the repository's pre-commit hook refused the change"),
   'message-refused': onMessageRefused,
+  'turn-taken': ({ job, state }) => {
+    state.turnToLand = job.id;
+  },
   'landing-recorded': ({ job }, { landing }) => {
     job.landing = landing;
   },

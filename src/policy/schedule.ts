@@ -4,7 +4,7 @@ import { type Errand, isErrandId } from '../memory/errands.ts';
 import type { Card } from '../memory/plan.ts';
 import type { State } from '../memory/state.ts';
 import { cardOf, type Files, isFinished, jobOf } from './files.ts';
-import { holds } from './questions.ts';
+import { holdingQuestion, holds } from './questions.ts';
 
 const ERRAND_LANES = 3;
 
@@ -41,19 +41,24 @@ export function nextCard(files: Files): Card | undefined {
   );
   if (state.paused || state.onlyErrands || cannotOpen || untilReached(files) || !freeLane(state, config))
     return undefined;
-  const inLanes = state.jobs.flatMap((job) => (job.lane ? (cardOf(plan, job.id) ?? []) : []));
+  const atWork = state.jobs.flatMap(({ id, lane }) => (lane && !holdingQuestion(state, id) && cardOf(plan, id)) || []);
   return plan.cards.find(
     (card) =>
       card.status === 'open' &&
       !jobOf(state, card.id) &&
       unmetDependencies(files, card).length === 0 &&
-      !inLanes.some((other) => mayOverlap(card, other)),
+      !atWork.some((other) => mayOverlap(card, other)),
   );
 }
 
-/** Judged by the part of each target before its first wildcard, so it errs towards waiting. */
+/** A glob is judged by the part before its first wildcard, so it errs towards waiting. */
 function mayOverlap(a: Card, b: Card): boolean {
-  const stems = ({ targets }: Card) =>
-    (targets.length > 0 ? targets : ['']).map((target) => target.replace(/[*?{[].*/, ''));
+  // The slash keeps `part-1` apart from `part-10`.
+  const stemOf = (target: string) =>
+    target
+      .replace(/\/?$/, '/')
+      .replace(/^\//, '')
+      .replace(/[*?{[].*/, '');
+  const stems = ({ targets }: Card) => (targets.length > 0 ? targets.map(stemOf) : ['']);
   return stems(a).some((x) => stems(b).some((y) => x.startsWith(y) || y.startsWith(x)));
 }

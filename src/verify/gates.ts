@@ -23,7 +23,8 @@ async function runAmong(services: Services, site: Site, judged: Judged, commands
   if (unready) return [unready];
   const results: GateResult[] = [];
   for (const command of commands) {
-    const result = await runGate(services, site, judged, command);
+    const run = () => runGate(services, site, judged, command);
+    const result = await (site.config.exclusiveGates.includes(command) ? site.exclusively(run) : run());
     site.report.ended(result);
     results.push(result);
     if (!isGreen(result)) break;

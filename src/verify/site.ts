@@ -16,6 +16,8 @@ export interface Site {
   step: string;
   config: Config;
   signal?: AbortSignal;
+  /** Waits until no other exclusive gate runs in the repository. */
+  exclusively<Result>(act: () => Promise<Result>): Promise<Result>;
   report: {
     started(command: string, log: string): void;
     ended(result: GateResult): void;
