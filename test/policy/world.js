@@ -46,6 +46,7 @@ export class World {
       conventions: [],
       services: [],
       lanes: 1,
+      concurrency: new Map(),
       allow: {},
       limits: DEFAULT_LIMITS,
     };
