@@ -18,6 +18,8 @@ export interface Following {
   say(text: string): void;
   /** Stay while the work waits for the Human. */
   wait: boolean;
+  /** Stay for as long as the engine watches for new cards. */
+  watch?: boolean;
   onWaiting(status: Status): void;
   /** Ends the following before the engine has settled. */
   isOver?(): boolean;
@@ -29,7 +31,7 @@ const HELD = 'The work is held until this is mended. `pitwall run` then follows 
 
 export async function follow(
   project: Project,
-  { news, print, say, wait, onWaiting, isOver }: Following,
+  { news, print, say, wait, watch, onWaiting, isOver }: Following,
 ): Promise<Status> {
   let told = '';
   for (let turn = 1; ; turn++) {
@@ -53,7 +55,7 @@ export async function follow(
     const status = up ? whileReadable(() => (settled ? currentStatus(project) : undefined)) : currentStatus(project);
     const needsAnswer = status?.state === 'waiting' && status.questions.some(holds);
     if (needsAnswer && wait && up && !untilReached(readFiles(project))) onWaiting(status);
-    else if (status && status.state !== 'running') return status;
+    else if (status && status.state !== 'running' && !(watch && status.watching)) return status;
 
     if (trouble && !wait) throw new UsageError(`${trouble}\n${HELD}`);
     // On a full disk the journal cannot say it.

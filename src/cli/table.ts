@@ -99,6 +99,7 @@ export const COMMANDS: Row[] = [
     summary: 'Start or resume the plan',
     flags: {
       '--until <id>': 'open no further step once this one has landed',
+      '--watch': 'stay up, take new cards as they appear, and report at each beat',
       '--wait': 'stay for the answer when a question stops the work',
       ...DETACH,
       '--json': 'print a JSON object a line; the last is the status',

@@ -34,6 +34,7 @@ export class Away {
     for (const entry of this.#news()) {
       if (entry.type === 'question')
         this.#notify({ event: 'question', text: entry.text, question: publicQuestion(entry.question) });
+      if (entry.type === 'beat') this.#notify({ event: 'beat', text: entry.text, progress: entry.progress });
     }
     const status = settled && this.#hasWorked ? statusOf(files, { engineUp: true, now: Date.now() }) : undefined;
     if (status?.state === 'done' && !files.state.onlyErrands) this.#notify({ event: 'done', text: status.reason });

@@ -1,4 +1,5 @@
 // The engine's process: `engine.js PROJECT_FOLDER`.
+
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FileError, UsageError } from '../base/errors.ts';
@@ -6,6 +7,7 @@ import type { Project } from '../base/project.ts';
 import type { Order } from '../policy/order.ts';
 import { Away } from './away.ts';
 import { Engine } from './engine.ts';
+import { Heartbeat } from './heartbeat.ts';
 import { isEngineUp, takeLock } from './lock.ts';
 import { obey } from './obey.ts';
 import { openProject } from './project.ts';
@@ -28,8 +30,11 @@ try {
 
 async function runEngine(project: Project, socket: string, release: () => void): Promise<void> {
   await recover(project);
-  const away = new Away(project);
-  const engine = new Engine(project, (settled) => away.look(settled));
+  const [away, heartbeat] = [new Away(project), new Heartbeat(project)];
+  const engine = new Engine(project, (settled) => {
+    heartbeat.look();
+    away.look(settled);
+  });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => carryOut(engine, { type: 'pause', now: true }).catch(() => engine.quit()));
   }

@@ -6,7 +6,7 @@ import { redact, rememberKeys } from '../harness/secrets.ts';
 import type { Action, Effect } from '../policy/actions.ts';
 import { decide } from '../policy/decide.ts';
 import type { JobEvent } from '../policy/events.ts';
-import { jobOf } from '../policy/files.ts';
+import { isWatching, jobOf } from '../policy/files.ts';
 import { reduce } from '../policy/reduce.ts';
 import { currentState, readFiles, whileReadable } from './files.ts';
 import { record } from './journal.ts';
@@ -47,7 +47,7 @@ export class Engine {
     for (;;) {
       if (!existsSync(this.project.memoryDir)) this.quit();
       const dueAt = this.#quitting ? undefined : this.#turnUnlessHeldUp();
-      if (dueAt === undefined && this.#inHand.size === 0 && (this.#holds === 0 || this.#quitting)) return;
+      if (dueAt === undefined && this.#inHand.size === 0 && (this.#quitting || !this.#isHeld)) return;
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, Math.min(LOOK_MS, (dueAt ?? Number.POSITIVE_INFINITY) - Date.now()));
         this.#wake = () => {
@@ -66,6 +66,10 @@ export class Engine {
       this.#settled = false;
       this.#wake();
     };
+  }
+
+  get #isHeld(): boolean {
+    return this.#holds > 0 || whileReadable(() => isWatching(currentState(this.project))) === true;
   }
 
   /** Whether setup or a gate may be running. */

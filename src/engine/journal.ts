@@ -1,4 +1,5 @@
 // events.jsonl: what happened, for people to read. It is evidence; no decision depends on it.
+
 import { appendFileSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Outcome, Usage, Verdict } from '../base/contract.ts';
@@ -7,6 +8,7 @@ import { LineTail } from '../base/line-tail.ts';
 import type { Project } from '../base/project.ts';
 import type { Slot } from '../config/slot.ts';
 import type { GateResult, Question } from '../memory/state.ts';
+import type { Progress } from '../policy/heartbeat.ts';
 
 export type Happening = { text: string; step?: string } & (
   | { type: 'decision' | 'notice' | 'opened' | 'attempt' }
@@ -32,7 +34,7 @@ export type Happening = { text: string; step?: string } & (
   /** A specialist's report, or Main's answer in the conversation. */
   | { type: 'report'; role: string; report: string }
   | { type: 'landed'; commit: string; profile: string }
-
+  | { type: 'beat'; progress: Progress }
   /** Nothing is in hand any more. */
   | { type: 'settled' }
 );

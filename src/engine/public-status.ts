@@ -8,10 +8,11 @@ import { readStepRecord } from './step-record.ts';
 export const currentStatus = (project: Project): Status =>
   statusOf(readFiles(project), { engineUp: isEngineUp(project), now: Date.now() });
 
-export function publicStatus(project: Project, { state, reason, steps, errands, questions }: Status) {
+export function publicStatus(project: Project, { state, reason, watching, steps, errands, questions }: Status) {
   return {
     state,
     reason,
+    watching,
     steps: steps.map((step) =>
       step.status === 'done' ? { ...step, attempts: readStepRecord(project, step.id)?.job.attempts ?? 0 } : step,
     ),

@@ -46,6 +46,9 @@ export function workOf(files: Files, id: string, now: number): Work | undefined 
 export const isPaused = (state: State, id: string): boolean =>
   isErrandId(id) ? Boolean(errandOf(state, id)?.paused) : state.paused || state.onlyErrands;
 
+/** A watch that a dead engine left does not keep up one that was started for an errand. */
+export const isWatching = (state: State): boolean => state.watching && !state.onlyErrands;
+
 export function roleOf(config: Config, name: string): Role {
   const role = config.roles.get(name);
   if (!role) throw new Error(`The role "${name}" no longer exists. Put its file back in .pitwall/roles/.`);

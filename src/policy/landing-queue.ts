@@ -18,7 +18,7 @@ export function queueMove(work: Work): Move | undefined {
 /** One that needs a worker or the Human keeps nobody waiting. */
 function usesTurn(work: Work): boolean {
   const { job, state } = work;
-  if (!job.lane || holdingQuestion(state, job.id)) return false;
+  if (!job.lane || holdingQuestion(state, job.id) || state.errands.some(({ about }) => about === job.id)) return false;
   const needsMessage = job.message.refusal !== undefined && !job.message.text;
   return job.landing !== undefined || (debtsOf(work).length === 0 && !needsMessage);
 }

@@ -28,7 +28,9 @@ export function nextMove(work: Work): Move {
       ? errandMove(work, errand)
       : apply({ type: 'errand-closed' }, `${job.id} is no longer in STATE.yaml.`);
   if (job.kind === 'audit') return auditMove(work);
-  return readyMove(work) ?? profileMove(work) ?? redMove(work) ?? stageMove(work) ?? queueMove(work) ?? landingMove(work);
+  return (
+    readyMove(work) ?? profileMove(work) ?? redMove(work) ?? stageMove(work) ?? queueMove(work) ?? landingMove(work)
+  );
 }
 
 function auditMove(work: Work): Move {

@@ -8,7 +8,7 @@ const words = z.string();
 
 export const orderSchema = z.discriminatedUnion('type', [
   /** `anew` is a new `run`, rather than the going on that follows an answer. */
-  z.object({ type: z.literal('resume'), anew: z.boolean(), until: step.optional() }),
+  z.object({ type: z.literal('resume'), anew: z.boolean(), until: step.optional(), watch: z.boolean().optional() }),
   z.object({ type: z.literal('pause'), now: z.boolean() }),
   z.object({ type: z.literal('answer'), id: z.string(), option: z.string(), words }),
   z.object({ type: z.literal('backup'), role: z.string(), use: z.enum(BACKUP_USES), words }),

@@ -15,7 +15,7 @@ import { usableBackup } from './slots.ts';
 
 /** Needs the state alone, so that a slip in the plan or the settings cannot keep the Human from stopping the work. */
 export function pause(before: State, { now }: OrderOf<'pause'>, checking = false): Ruling {
-  const state = { ...structuredClone(before), paused: true };
+  const state = { ...structuredClone(before), paused: true, watching: false };
   const runs = state.jobs.flatMap((job) => job.runs);
   for (const errand of state.errands) errand.paused = true;
   if (now) for (const run of runs) run.stop ??= 'you paused';
@@ -31,9 +31,10 @@ export function pause(before: State, { now }: OrderOf<'pause'>, checking = false
   };
 }
 
-export function resume({ state, plan }: Files, { anew, until }: OrderOf<'resume'>, now: number): Ruling {
-  Object.assign(state, { paused: false, onlyErrands: false });
+export function resume({ state, plan }: Files, { anew, until, watch }: OrderOf<'resume'>, now: number): Ruling {
+  Object.assign(state, { paused: false, onlyErrands: false, watching: watch ?? state.watching });
   for (const errand of state.errands) errand.paused = false;
+  if (watch) state.until = undefined;
   if (!anew) return { state, reply: 'Going on.' };
   state.spent = { time: 0 };
   state.until = until && findCard(plan, until).id;

@@ -5,7 +5,7 @@ import type { Question } from '../memory/state.ts';
 import type { Action } from './actions.ts';
 import { decide } from './decide.ts';
 import { documentOf } from './errands/documents.ts';
-import { type Files, isFinished, isPaused, jobOf } from './files.ts';
+import { type Files, isFinished, isPaused, isWatching, jobOf } from './files.ts';
 import { holdingQuestion, holds } from './questions.ts';
 import { untilReached } from './schedule.ts';
 import { optionsOf } from './slots.ts';
@@ -13,6 +13,8 @@ import { optionsOf } from './slots.ts';
 export interface Status {
   state: 'idle' | 'running' | 'paused' | 'waiting' | 'done';
   reason: string;
+  /** Under `run --watch`, a new card starts by itself. */
+  watching: boolean;
   steps: StepStatus[];
   errands: Errand[];
   questions: PutQuestion[];
@@ -49,7 +51,7 @@ export function statusOf(files: Files, { engineUp, now }: { engineUp: boolean; n
   const actions = decide(asIfRun, now);
   const inHand = engineUp ? (state.onlyErrands ? decide(files, now) : actions) : [];
   const errands = state.errands.filter(({ id }) => isErrandId(id));
-  return { ...overall(files, actions, inHand), steps, errands, questions };
+  return { ...overall(files, actions, inHand), watching: engineUp && isWatching(state), steps, errands, questions };
 }
 
 function stepStatus({ state }: Files, card: Card): StepStatus['status'] {

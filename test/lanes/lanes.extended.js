@@ -162,7 +162,7 @@ test.for([
   expect(exitCode).toBe(2);
 });
 
-test('the Board and Kanban show four live workers, and Worker goes through them', async () => {
+test('the Board and Kanban show four live workers, and Tab goes through them', async () => {
   const project = makeProject({ cards: independent(4), config: { lanes: 4, gates }, script: waitingCoders(...FOUR) });
   const terminal = new Emulator([process.execPath, PITWALL], { cwd: project.dir, env: project.env });
   onTestFinished(() => terminal.close());
@@ -171,6 +171,16 @@ test('the Board and Kanban show four live workers, and Worker goes through them'
   terminal.press('s');
   await Promise.all(FOUR.map((id) => project.reached(id)));
   await terminal.sees(/● S1[\s\S]*● S2[\s\S]*● S3[\s\S]*● S4/);
-  await new Promise((r) => setTimeout(r, 1500)); console.log(terminal.text);
-  for (const key of ['5', 'tab', 'n', 'tab']) { terminal.press(key); await new Promise((r) => setTimeout(r, 1500)); console.log(terminal.text); }
+  terminal.press('5');
+  await terminal.sees('In progress 4');
+  for (const id of FOUR) {
+    terminal.press('tab');
+    await terminal.sees(`Waiting for ${id}.`);
+  }
+  terminal.press('tab');
+  await terminal.sees('In progress 4');
+
+  for (const id of FOUR) project.release(id);
+  await terminal.sees('The plan is finished');
+  expect(project.landed()).toHaveLength(4);
 });

@@ -1,4 +1,5 @@
-import { describeProblem, EXIT } from '../../base/errors.ts';
+import { describeProblem, EXIT, UsageError } from '../../base/errors.ts';
+import { formatDuration } from '../../base/format.ts';
 import { giveOrder, startEngine } from '../../engine/client.ts';
 import { readFiles } from '../../engine/files.ts';
 import { followJournal } from '../../engine/journal.ts';
@@ -12,11 +13,17 @@ import { follow, pauseOnSignals } from '../follow.ts';
 import { jsonPrinter, plainPrinter } from '../printers.ts';
 
 export const run: Command = async ({ flags, io }) => {
+  const watch = Boolean(flags.watch);
+  if (watch && flags.until !== undefined)
+    throw new UsageError('--watch takes every new card, and --until stops at one. Give one of them.');
   const project = await openProject(io.cwd);
   const files = readFiles(project);
   const until = typeof flags.until === 'string' ? findCard(files.plan, flags.until).id : undefined;
-  const attaching = currentStatus(project).state === 'running' && !files.state.paused && !files.state.onlyErrands;
-  const warnings = attaching ? [] : [...files.plan.warnings.map(describeProblem), ...(await preflight(project, files))];
+  const before = currentStatus(project);
+  const attaching = before.state === 'running' && !files.state.paused && !files.state.onlyErrands;
+  const awaitsCards = watch && files.plan.cards.length === 0;
+  const warnings =
+    attaching || awaitsCards ? [] : [...files.plan.warnings.map(describeProblem), ...(await preflight(project, files))];
   for (const warning of warnings) io.err(`Warning: ${warning}`);
 
   const [journal, startedAt] = [followJournal(project, 'now'), Date.now()];
@@ -24,14 +31,23 @@ export const run: Command = async ({ flags, io }) => {
   const news = () => journal().filter(({ at }) => at >= startedAt);
   const printer = flags.json ? jsonPrinter(project, io) : plainPrinter(project, io);
   const stays = io.standalone && !flags.detach;
-  await giveOrder(project, { type: 'resume', anew: !attaching || until !== undefined, until });
+  await giveOrder(project, {
+    type: 'resume',
+    anew: !attaching || until !== undefined,
+    until,
+    watch: watch || (before.watching && until === undefined),
+  });
   const stopListening = stays ? pauseOnSignals(project, io.err) : undefined;
   let letGo: (() => void) | undefined;
   try {
     letGo = await startEngine(project, { hold: stays && Boolean(flags.wait) });
+    if (watch)
+      io.err(
+        `Watching for new cards until \`pitwall pause\`, with a beat every ${formatDuration(files.config.heartbeat)}.`,
+      );
     if (!stays) {
       if (flags.json) printer.end(currentStatus(project));
-      else
+      else if (!watch)
         io.out(
           io.standalone ? 'Running in the background. `pitwall` shows it, and `pitwall pause` stops it.' : 'Running.',
         );
@@ -42,7 +58,8 @@ export const run: Command = async ({ flags, io }) => {
       news,
       print: printer.entry,
       say: io.err,
-      wait: Boolean(flags.wait),
+      wait: watch || Boolean(flags.wait),
+      watch,
       onWaiting: printer.waiting,
     });
     printer.end(status);

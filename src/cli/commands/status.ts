@@ -21,7 +21,15 @@ export const run: Command = async ({ flags, io }) => {
   ]);
   rows.push(...status.errands.map(({ id, text }) => ['errand', id, oneLine(text, 80)]));
   const questions = status.questions.map((question) => describeQuestion(question, config));
-  io.out([`${status.state}: ${status.reason}`, table(rows, '  '), ...questions].filter(Boolean).join('\n\n'));
+  io.out(
+    [
+      `${status.state}${status.watching ? ', watching for new cards' : ''}: ${status.reason}`,
+      table(rows, '  '),
+      ...questions,
+    ]
+      .filter(Boolean)
+      .join('\n\n'),
+  );
   for (const warning of plan.warnings) io.err(`Warning: ${describeProblem(warning)}`);
   return EXIT.done;
 };

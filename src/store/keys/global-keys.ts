@@ -9,7 +9,8 @@ import { noBackup, toggleBackup } from '../parts/backup.ts';
 import { isWorking } from '../parts/condition.ts';
 import { MARK } from '../parts/marks.ts';
 import { questionsOf } from '../parts/question.ts';
-import { selectStep } from '../parts/selection.ts';
+import { liveRuns } from '../parts/runs.ts';
+import { nextLiveStep, selectStep } from '../parts/selection.ts';
 import type { State } from '../state.ts';
 import type { Key } from './key.ts';
 
@@ -33,6 +34,11 @@ export const GLOBAL_KEYS: Key[] = [
     },
   },
   {
+    keys: ['S'],
+    help: 'Start, and go on taking new cards as they appear, until you pause.',
+    run: (dashboard) => command(dashboard, 'run', '--watch'),
+  },
+  {
     keys: ['p'],
     label: (state) => isWorking(state) && !state.files.state.paused && 'pause',
     help: 'Pause after the running workers.',
@@ -46,9 +52,14 @@ export const GLOBAL_KEYS: Key[] = [
   },
   {
     keys: ['tab'],
-    help: 'To the live worker, and back.',
-    run: ({ setState }, state) =>
-      setState(state.view === 'worker' ? back(state) : { ...selectStep(undefined), ...enter(state, 'worker') }),
+    label: (state) => state.view === 'worker' && nextLiveStep(state) !== undefined && 'next worker',
+    help: 'To the live worker, on to the next if there are several, and back.',
+    run({ setState }, state) {
+      if (state.view !== 'worker') return setState({ ...selectStep(undefined), ...enter(state, 'worker') });
+      const next = nextLiveStep(state);
+      // After the last of several, the next Tab starts from the first again.
+      setState(next ? selectStep(next) : { ...back(state), ...(liveRuns(state).length > 1 && selectStep(undefined)) });
+    },
   },
   {
     keys: ['esc'],

@@ -7,6 +7,8 @@ export function conditionOf(state: State): { mark: string; word: string; style?:
   if (problem) return { mark: '✗', word: 'held', style: 'bad' };
   if (engine === 'died' && status.state !== 'done') return { mark: '✗', word: 'engine died', style: 'bad' };
   if (files.state.paused && isWorking(state)) return { mark: '◐', word: 'pausing', style: 'warn' };
+  if (status.watching && ['idle', 'done'].includes(status.state))
+    return { mark: '◉', word: 'watching', style: 'accent' };
   return (
     {
       idle: { mark: '○', word: 'idle' },
@@ -27,4 +29,4 @@ const hasWorkers = ({ files }: State): boolean => files.state.jobs.some((job) =>
 
 /** Whether anything would go on if the dashboard closed. */
 export const isWorking = (state: State): boolean =>
-  state.engine === 'up' && (state.status.state === 'running' || hasWorkers(state));
+  state.engine === 'up' && (state.status.state === 'running' || state.status.watching || hasWorkers(state));

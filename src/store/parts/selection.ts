@@ -34,6 +34,13 @@ export function selectedStep(state: State): StepStatus | undefined {
   return steps.find(({ id }) => id === state.step) ?? liveStep(steps);
 }
 
+/** The step after the selected one that has a live worker, if the selected one has one too. */
+export function nextLiveStep(state: State): string | undefined {
+  const live = shownSteps(state).filter(({ id }) => jobOf(state.files.state, id)?.runs.length);
+  const at = live.findIndex(({ id }) => id === selectedStep(state)?.id);
+  return at < 0 ? undefined : live[at + 1]?.id;
+}
+
 export function selected(state: State): Subject | undefined {
   const step = selectedStep(state);
   const card = step && cardOf(state.files.plan, step.id);
