@@ -65,7 +65,7 @@ test('a sound project passes, with the version that the harness gave', async () 
   install('claude', claude(true));
   const { exitCode, said } = await doctor();
   expect(said).toMatch(
-    /✓ files: 1 card.*\n✓ git: .*\n✓ lanes: .*\n✓ claude opus high \(main.*: ready \(version 2.1.0\)\n\nAll is well/,
+    /✓ files: 1 card.*\n✓ git: .*\n✓ lanes: .*\n✓ code graph: .*\n✓ claude opus high \(main.*: ready \(version 2.1.0\)\n\nAll is well/,
   );
   expect(exitCode).toBe(0);
 });
