@@ -14,15 +14,18 @@ export interface ChatMessage {
 export interface Turn {
   say?: string;
   calls?: [tool: string, input: object][];
+  /** In place of a reply, the provider refuses with these words until later in the day. */
+  refusal?: string;
 }
 
-export type Script = (messages: ChatMessage[]) => Turn;
+export type Script = (messages: ChatMessage[], model: string) => Turn;
 
 export interface ModelServer {
   baseUrl: string;
   close(): Promise<void>;
 }
 
+const REFUSAL_SECONDS = 3 * 3600;
 const CHARACTERS_PER_TOKEN = 4;
 /** How long a reply takes to start, and a tool call to be written, counted in words. */
 const PAUSE_WORDS = 4;
@@ -31,8 +34,11 @@ const PAUSE_WORDS = 4;
 export async function serveScript(script: Script, wordMs: number): Promise<ModelServer> {
   const server = createServer(async (request, response) => {
     try {
-      const body = (await json(request)) as { messages: ChatMessage[] };
-      await stream(response, script(body.messages), body, wordMs);
+      const body = (await json(request)) as { messages: ChatMessage[]; model: string };
+      const turn = script(body.messages, body.model);
+      if (!turn.refusal) return await stream(response, turn, body, wordMs);
+      response.writeHead(429, { 'retry-after': String(REFUSAL_SECONDS) });
+      response.end(JSON.stringify({ error: { message: turn.refusal } }));
     } catch (error) {
       response.statusCode = 400;
       response.end(JSON.stringify({ error: { message: messageOf(error) } }));

@@ -32,6 +32,7 @@ export interface Demo {
 export async function setUpDemo({ wordMs }: { wordMs: number }): Promise<Demo> {
   const root = await realpath(await mkdtemp(join(tmpdir(), 'pitwall-demo-')));
   const model = await serveScript(demoScript, wordMs);
+  const provider = `{ baseUrl: "${model.baseUrl}", contextWindow: 32000 }`;
   const demo: Demo = {
     dir: join(root, 'corner-shop'),
     env: environmentIn(root),
@@ -43,7 +44,7 @@ export async function setUpDemo({ wordMs }: { wordMs: number }): Promise<Demo> {
   try {
     await writeAll(root, {
       gitconfig: GIT_SETTINGS,
-      'config/pitwall/config.yaml': `providers:\n  demo: { baseUrl: "${model.baseUrl}", contextWindow: 32000 }\n`,
+      'config/pitwall/config.yaml': `providers:\n  demo: ${provider}\n  other: ${provider}\n`,
     });
     await writeAll(demo.dir, SHOP);
     const git = execa({ cwd: demo.dir, env: demo.env, extendEnv: false });

@@ -3,53 +3,6 @@
 const PLAN = `# Corner shop
 
 A shop's cart and prices in plain JavaScript. Money is always a whole number of cents.
-
-## S1 — Show prices as money
-
-**Goal:** \`formatPrice(1250)\` gives "$12.50".
-**Target files:**
-- src/format.js
-
-**Do:**
-- [ ] [S1.D1] Add \`formatPrice\`, with two decimals and a thousands separator.
-
-### Objective gates
-- [ ] [S1.O1] A refund shows its minus sign before the currency.
-
-### Judgment gates
-- [ ] [S1.J1] No hand-written number formatting.
-
-## S2 — Read prices as people type them
-
-**Goal:** \`parsePrice\` reads "$12.50" and "12,50 €" as 1250 cents.
-**Target files:**
-- src/parse.js
-
-**Do:**
-- [ ] [S2.D1] Read a price with a decimal point.
-- [ ] [S2.D2] Accept a decimal comma.
-
-### Objective gates
-- [ ] [S2.O1] Text that is no price is refused.
-
-### Judgment gates
-- [ ] [S2.J1] No floating-point money.
-
-## S3 — Take discount codes
-
-**Goal:** \`total(cart, "SPRING15")\` takes 15% off.
-**Target files:**
-- src/discount.js
-
-**Do:**
-- [ ] [S3.D1] Take a known code's percentage off the subtotal.
-- [ ] [S3.D2] Refuse an unknown code.
-
-### Objective gates
-- [ ] [S3.O1] A cart without a code costs its subtotal.
-
-### Judgment gates
-- [ ] [S3.J1] Every total is a whole number of cents.
 `;
 
 const SETTINGS = `version: 1
@@ -57,6 +10,9 @@ gates: [node --test]
 models:
   main:
     primary: { harness: builtin, model: demo/scripted }
+  reviewer:
+    primary: { harness: builtin, model: other/critic }
+    backup: { harness: builtin, model: demo/scripted }
 `;
 
 const CART = `export function addItem(cart, name, cents, quantity = 1) {

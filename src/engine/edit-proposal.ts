@@ -11,20 +11,28 @@ import { editableOf } from '../policy/errands/documents.ts';
 import { giveOrder } from './client.ts';
 import { currentState } from './files.ts';
 
-/** Gives the terminal to the editor that git would open. An edit that is refused is there again the next time. */
-export async function editProposal(project: Project, question: Question): Promise<string> {
+/** `edit` gives the editor's exit status. An edit that is refused is there again the next time. */
+export async function editProposal(
+  project: Project,
+  question: Question,
+  edit = (file: string) => editAsGitWould(project, file),
+): Promise<string> {
   const before = editableOf(currentState(project), question) ?? '';
   const file = join(project.evidenceDir, `proposal-${digestOf(before)}.md`);
-  const editor = (await askGit(project.root, ['var', 'GIT_EDITOR'])) ?? 'vi';
   mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
   if (!existsSync(file)) writeFileSync(file, `${before}\n`);
   try {
-    const { status } = spawnSync('/bin/sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit' });
-    if (status !== 0) throw new Error(`The editor (${editor}) failed, so the proposal is as it was.`);
+    const status = await edit(file);
+    if (status !== 0) throw new Error(`The editor ended with status ${status}, so the proposal is as it was.`);
     const reply = await giveOrder(project, { type: 'amend', id: question.id, words: readUserFile(file) ?? '' });
     rmSync(file, { force: true });
     return reply;
   } catch (error) {
     throw new UsageError(`${messageOf(error)}\nYour edit is kept in ${file}, and opens again when you edit.`);
   }
+}
+
+async function editAsGitWould(project: Project, file: string): Promise<number> {
+  const editor = (await askGit(project.root, ['var', 'GIT_EDITOR'])) ?? 'vi';
+  return spawnSync('/bin/sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit' }).status ?? 1;
 }

@@ -20,6 +20,8 @@ export type Happening = { text: string; step?: string } & (
       slot: Slot;
       outcome: Outcome['kind'];
       verdict?: Verdict;
+      /** What the role calls that verdict on this job. */
+      word?: string;
       summary: string;
       usage: Usage;
       ms: number;
@@ -32,7 +34,7 @@ export type Happening = { text: string; step?: string } & (
   /** Answered or withdrawn, after `waitedMs`. */
   | { type: 'question-closed'; id: string; kind: Question['kind']; waitedMs: number }
   /** A specialist's report, or Main's answer in the conversation. */
-  | { type: 'report'; role: string; report: string }
+  | { type: 'report'; role: string; report: string; request?: string }
   | { type: 'landed'; commit: string; profile: string }
   | { type: 'beat'; progress: Progress }
   /** Nothing is in hand any more. */

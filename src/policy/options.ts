@@ -72,9 +72,12 @@ const WORDINGS: Record<Question['kind'], Wording> = {
   ],
 };
 
-/** Whether the option means little without the Human's words. */
+/** Whether the option is refused without the Human's words. */
+export const needsNote = (option: string): boolean => ['answer', 'revise'].includes(option);
+
+/** Whether it means little without them. */
 export const wantsNote = ({ kind }: Question, option: string): boolean =>
-  ['answer', 'revise'].includes(option) || (option === 'retry' && ['blocked', 'limit'].includes(kind));
+  needsNote(option) || (option === 'retry' && ['blocked', 'limit'].includes(kind));
 
 export const questionTitle = (question: Question, config: Config): string =>
   withRole(WORDINGS[question.kind][0], question, config);

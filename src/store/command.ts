@@ -1,15 +1,17 @@
 import { EXIT, messageOf } from '../base/errors.ts';
+import { oneLine } from '../base/text.ts';
 import { read } from './navigation.ts';
 import { readWorld } from './sources/world.ts';
 import type { Dashboard } from './state.ts';
 import { linesOf } from './text/lines.ts';
 
 const MOST_FEEDBACK_LINES = 3;
+const MOST_SHOWN = 200;
 
 /** Runs a command of the CLI, shows what it said, and tells whether it worked. */
 export async function command(dashboard: Dashboard, ...argv: string[]): Promise<boolean> {
   const { setup, history, size } = dashboard.getState();
-  const line = argv.filter((word) => word !== '--').join(' ');
+  const line = oneLine(argv.filter((word) => word !== '--').join(' '), MOST_SHOWN);
   history.remarks.push({ at: Date.now(), type: 'command', text: line });
   dashboard.setState({ feedback: { kind: 'busy', text: line, at: Date.now() } });
 

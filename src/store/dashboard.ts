@@ -1,5 +1,7 @@
 import { createStore } from 'zustand/vanilla';
+import { askWish } from './dialogs/new-work.ts';
 import type { Size } from './panes/pane.ts';
+import { hasNoPlan } from './parts/condition.ts';
 import { Evidence } from './sources/evidence.ts';
 import { History } from './sources/history.ts';
 import { readLastLook } from './sources/last-look.ts';
@@ -17,14 +19,16 @@ export function createDashboard(setup: Setup, size: Size, host: Host): Dashboard
     evidence: new Evidence(project, () => set({})),
     view: 'board',
     trail: [],
-    focus: {},
+    focus: { main: 'conversation' },
     places: {},
     chosen: {},
     filter: '',
     search: '',
     typed: [],
+    drafts: { wish: setup.wish },
     lastKeyAt: Date.now(),
     awaySince: readLastLook(project),
   }));
+  if (setup.wish !== undefined && hasNoPlan(store.getState())) store.setState(askWish);
   return { ...store, host };
 }

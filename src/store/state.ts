@@ -15,8 +15,8 @@ export interface Setup {
   commands: readonly { name: string; usage: string; summary: string }[];
   /** A standing line. Whoever sets it also owns the engine, so quitting asks nothing. */
   banner?: string;
-  /** `.pitwall/` was written a moment ago. */
-  isNew?: boolean;
+  /** If set, it opens by asking what to build, with this already typed. */
+  wish?: string;
 }
 
 /** What the store asks of the terminal. */
@@ -61,6 +61,8 @@ export interface State extends World {
   feedback?: { kind: 'busy' | 'done' | 'failed' | 'hint'; text: string; at: number };
   /** Command lines, oldest first. */
   typed: string[];
+  /** By composer, words that were put aside or refused. */
+  drafts: Record<string, string | undefined>;
   lastKeyAt: number;
   /** Set while the Board tells what happened since then. */
   awaySince?: number;

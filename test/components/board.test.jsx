@@ -116,8 +116,8 @@ test('an empty plan says what to do, in every view', async () => {
   rmSync(shop.project.evidenceDir, { recursive: true });
   const screen = mount(shop);
   const advice = {
-    1: 'Press e',
-    2: 'Type run',
+    1: 'What do you want to build?',
+    2: 'Type to talk to Main',
     3: 'Press s',
     5: 'No cards',
     6: 'Press e',

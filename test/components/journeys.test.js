@@ -1,21 +1,8 @@
 // The built program in a real pseudo-terminal, over a real engine. Only the workers are scripted.
-import { expect, onTestFinished, test } from 'vitest';
-import { card, makeProject, PITWALL, slot } from '../support/project.js';
-import { Emulator, paste } from './emulator.js';
-
-function openDashboard(project, { env } = {}) {
-  const terminal = new Emulator([process.execPath, PITWALL], {
-    cwd: project.dir,
-    env: { ...project.env, ...env },
-    cols: 100,
-    rows: 30,
-  });
-  onTestFinished(() => terminal.close());
-  return terminal;
-}
-
-/** A reply leaves the screen by itself, so it is looked for in all that was ever drawn. */
-const replies = (terminal, text) => terminal.sees(() => terminal.bytes.includes(text));
+import { expect, test } from 'vitest';
+import { card, makeProject, slot } from '../support/project.js';
+import { paste } from './emulator.js';
+import { openDashboard, replies } from './open.js';
 
 function expectRestored({ terminal, bytes }) {
   expect(terminal.buffer.active.type).toBe('normal');
@@ -133,7 +120,7 @@ test('in an empty folder it offers git and the settings, and a no writes nothing
   terminal.press('enter');
   await terminal.sees('❯ Write .pitwall/ here');
   terminal.press('enter');
-  await terminal.sees('1 Board');
+  await terminal.sees('╭ What do you want to build?');
   expect(project.git('log', '--format=%s')).toBe('Start the project');
   expect(project.has('.pitwall/config.yaml')).toBe(true);
   await terminal.close();

@@ -27,6 +27,12 @@ const TOUR = [
   'd',
   'end',
   '2',
+  'enter',
+  'esc',
+  '+',
+  'up',
+  'enter',
+  'esc',
   '3',
   '4',
   'enter',
@@ -58,7 +64,11 @@ async function nastyShop() {
     { type: 'todos', todos: [{ text: NASTY, status: 'doing' }] },
   );
   shop.note(0, { type: 'notice', step: 'S3', text: NASTY });
-  shop.setState({ questions: [{ ...shop.outage, text: NASTY.replace('\ud800', '') }] });
+  const text = NASTY.replace('\ud800', '');
+  shop.setState({
+    questions: [{ ...shop.outage, text }],
+    conversation: { checkpoint: text, turns: [{ human: text, main: text, at: 1 }] },
+  });
   return shop;
 }
 

@@ -74,11 +74,11 @@ test('Stats adds up by role, model, profile and step, and shows an unreported co
   await screen.sees(/S2 Cart model +5 min/);
 });
 
-test("Main shows the routing decisions, and letters typed there are a command's", async () => {
+test('Main shows the routing decisions, and a slash there starts a command', async () => {
   const screen = mount(await openShop());
   await screen.press('2');
   await screen.sees('The Reviewer asked for changes, so the Coder goes again.');
-  await screen.type('status');
+  await screen.type('/status');
   await screen.press('enter');
   expect(screen.ran).toEqual([['status']]);
   await screen.sees(/\/ status[\s\S]*Fine\./);

@@ -26,7 +26,7 @@ async function expectNothingLeft({ env }) {
   expect(readdirSync(env.HOME).sort()).toEqual(['.config', '.gitconfig']);
 }
 
-test('lands three steps as three commits, past a false claim and a change request', async () => {
+test('goes from a wish to three commits and a tag, past a false claim, an outage and a change request', async () => {
   const user = awkwardUser();
 
   const { exitCode, all } = await user.pitwall('demo', '--headless');
@@ -34,8 +34,9 @@ test('lands three steps as three commits, past a false claim and a change reques
   expect(exitCode, all).toBe(0);
   expect(all).toMatch(/^Demo: the model is scripted/);
   expect(all).toMatch(/S2 .*all tests pass[\s\S]+S2 .*`node --test` is red[\s\S]+S3 .*changes requested/);
+  expect(all).toMatch(/usage limit reached[\s\S]+answer Q4 backup\n[\s\S]+Reviewer started on .*, its backup/);
   expect(all.match(/(?<=^[0-9a-f]{7} ).+/gm)).toEqual([
-    'Take discount codes',
+    '(HEAD -> main, tag: v0.1.0) Take discount codes',
     'Read prices as people type them',
     'Show prices as money',
     'Start the shop with a cart',
@@ -50,7 +51,7 @@ test.each(['SIGINT', 'SIGHUP'])('%s in the middle of a run leaves nothing behind
   demo.stdout.on('data', (text) => {
     printed += text;
   });
-  await until(() => printed.includes('Coder started'));
+  await until(() => printed.includes('Architect started'));
 
   demo.kill(signal);
 

@@ -12,7 +12,7 @@ export const run: Command = (invocation) => {
 
 export async function showDashboard(
   { io: { cwd }, execute, table }: Pick<Invocation, 'io' | 'execute' | 'table'>,
-  { banner }: { banner?: string } = {},
+  { banner, wish }: { banner?: string; wish?: string } = {},
 ): Promise<ExitCode> {
   // Git is asked while the dashboard's code loads.
   const [known, { openDashboard }] = await Promise.all([
@@ -38,7 +38,7 @@ export async function showDashboard(
   };
   await openDashboard(async (confirm) => {
     if (!known && !(await (await import('../../init/initialise.ts')).initialise(cwd, confirm))) return undefined;
-    return { project: known ?? (await openProject(cwd)), execute: captured, commands, banner, isNew: !known };
+    return { project: known ?? (await openProject(cwd)), execute: captured, commands, banner, wish: known ? wish : '' };
   });
   return EXIT.done;
 }

@@ -1,8 +1,10 @@
 import { execa } from 'execa';
 import { EXIT, type ExitCode } from '../../base/errors.ts';
 import { programCommand } from '../../base/package.ts';
+import { WISH } from '../../demo/acts/planning.ts';
 import { DEMO_BANNER, type Demo, setUpDemo, WATCHABLE_WORD_MS } from '../../demo/set-up.ts';
-import type { Command, Invocation, Io } from '../command.ts';
+import { commandLine } from '../../policy/errands/talking.ts';
+import type { Command, Io } from '../command.ts';
 import { showDashboard } from './dashboard.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -18,29 +20,50 @@ export const run: Command = async (invocation) => {
   const inDemo = { ...io, cwd: demo.dir };
   replaceEnvironment(demo.env);
   try {
-    return await (hasScreen ? watch({ ...invocation, io: inDemo }, stop.signal) : print(demo, io, stop.signal));
+    if (stop.signal.aborted) return EXIT.waiting;
+    if (!hasScreen) return await print(demo, io, stop.signal);
+    return await showDashboard({ ...invocation, io: inDemo }, { banner: DEMO_BANNER, wish: WISH });
   } finally {
     await execute(['pause', '--now'], quiet(inDemo));
     await demo.close();
-    io.out('The demo has stopped, and its folder is deleted. To begin for real, run `pitwall init` in your project.');
+    io.out('The demo has stopped, and its folder is deleted. To begin for real, run `pitwall` in your project.');
   }
 };
 
-async function watch(invocation: Invocation, stop: AbortSignal): Promise<ExitCode> {
-  const code = await invocation.execute(['run', '--detach'], quiet(invocation.io));
-  return code === EXIT.done && !stop.aborted ? showDashboard(invocation, { banner: DEMO_BANNER }) : code;
-}
+/** What the Human would type, one command after the other. */
+const SESSION = [
+  ['plan', WISH],
+  ['answer', 'Q1', 'accept'],
+  ['answer', 'Q2', 'accept'],
+  ['answer', 'Q3', 'approve'],
+  ['run', '--wait'],
+  ['release'],
+  ['answer', 'Q5', 'approve'],
+];
 
-/** `run` gets a process of its own, since it answers a closed terminal by leaving at once with the work still going. */
+/** Typed in a second terminal, once `run` has said that it waits. */
+const MEANWHILE = { after: 'pitwall answer Q4 backup-always', argv: ['answer', 'Q4', 'backup'] };
+
+/** Each command gets a process of its own, since it answers a closed terminal by leaving with the work still going. */
 async function print({ dir }: Demo, io: Io, stop: AbortSignal): Promise<ExitCode> {
-  io.out(`${DEMO_BANNER}\n`);
   const [node, program] = programCommand('pitwall');
   const inShop = execa({ cwd: dir, stdin: 'ignore', reject: false });
-  const following = inShop(node, [program, 'run'], { detached: true, all: true, cancelSignal: stop });
-  for await (const line of following.iterable({ from: 'all' })) io.out(line);
-  if (stop.aborted) return EXIT.waiting;
-  if ((await following).failed) return EXIT.failed;
-  io.out(`\n$ git log --oneline\n${(await inShop`git log --oneline`).stdout}\n`);
+
+  async function type(argv: string[]): Promise<boolean> {
+    if (stop.aborted) return false;
+    io.out(`\n$ ${commandLine(argv)}`);
+    const following = inShop(node, [program, ...argv], { detached: true, all: true, cancelSignal: stop });
+    for await (const line of following.iterable({ from: 'all' })) {
+      io.out(line);
+      if (line.includes(MEANWHILE.after) && !(await type(MEANWHILE.argv))) following.kill();
+    }
+    const { exitCode } = await following;
+    return exitCode === EXIT.done || (exitCode === EXIT.waiting && argv[0] !== 'run');
+  }
+
+  io.out(`${DEMO_BANNER}\nThe commands after $ are what you would type.`);
+  for (const argv of SESSION) if (!(await type(argv))) return stop.aborted ? EXIT.waiting : EXIT.failed;
+  io.out(`\n$ git log --oneline --decorate\n${(await inShop`git log --oneline --decorate`).stdout}\n`);
   return EXIT.done;
 }
 

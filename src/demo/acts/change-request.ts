@@ -71,7 +71,7 @@ const rework: Scene = (cue) => [
 ];
 
 export const changeRequest: Act = {
-  Coder: (cue) => (cue.earlier.includes('849.15') ? rework(cue) : build(cue)),
+  Coder: (cue) => (cue.section('Earlier attempts').includes('849.15') ? rework(cue) : build(cue)),
   Reviewer: (cue) => [
     turn('The gates are green, so I will look for what the tests miss.', read(SOURCE), read(TEST)),
     cue.seen.includes(ROUNDED)

@@ -65,7 +65,7 @@ const repair: Scene = (cue) => [
 ];
 
 export const falseClaim: Act = {
-  Coder: (cue) => (cue.earlier.includes('node --test') ? repair(cue) : claim(cue)),
+  Coder: (cue) => (cue.section('Earlier attempts').includes('node --test') ? repair(cue) : claim(cue)),
   Reviewer: (cue) => [
     turn('The card forbids floating-point money, so that is what I look for.', read(SOURCE)),
     turn('Both parts stay integers from start to end.', pass(cue, `${SOURCE}:6`, 'The arithmetic is all in integers.')),

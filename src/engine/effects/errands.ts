@@ -29,7 +29,8 @@ export async function fileReport(task: Task): Done {
     text,
     at: report.at,
   });
-  record(project, { type: 'report', step, role: report.role, report: text, text: `${title}'s report is ${entry}.` });
+  const said = { role: report.role, report: text, request: errand?.kind === 'ask' ? errand.text : undefined };
+  record(project, { type: 'report', step, ...said, text: `${title}'s report is ${entry}.` });
   return { type: 'report-filed', entry };
 }
 

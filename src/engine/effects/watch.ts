@@ -139,6 +139,7 @@ export function recordEnd(
     slot,
     outcome: outcome.kind,
     verdict,
+    word: verdict && word,
     summary,
     usage,
     ms,

@@ -1,35 +1,83 @@
+import { messageOf } from '../../base/errors.ts';
 import { MAIN } from '../../config/models.ts';
-import type { Question } from '../../memory/state.ts';
-import { optionLabel } from '../../policy/options.ts';
+import { editableOf } from '../../policy/errands/documents.ts';
+import { needsNote, optionLabel } from '../../policy/options.ts';
+import type { PutQuestion } from '../../policy/status.ts';
 import { command } from '../command.ts';
-import { headingOf, questionLines, waitOf } from '../parts/question.ts';
-import type { Change, State } from '../state.ts';
+import { back, hint } from '../navigation.ts';
+import { headingOf, roundOf, waitOf, wholeQuestion } from '../parts/question.ts';
+import { readWorld } from '../sources/world.ts';
+import type { Change, Dashboard, State } from '../state.ts';
+import { joined } from '../text/style.ts';
 import { type Option, open } from './dialog.ts';
 import { pickSlot } from './slot-picker.ts';
 
-export function answer(state: State, question: Question): Change {
-  const options = answersTo(state, question);
-  return open({
-    title: headingOf(state, question),
-    tone: 'warn',
-    intro: questionLines(question),
-    options: () => options,
-    aside: (state) => waitOf(state, question),
-    input: { label: 'Note', placeholder: 'optional: type to add your own words' },
-    words: { esc: 'later' },
-  });
+/** The questions of a round follow each other at once, so an answer may come before the last has been taken. */
+let answering: Promise<unknown> = Promise.resolve();
+
+export function answer(state: State, question: PutQuestion, round = roundOf(state, question)): Change {
+  const options = answersTo(state, question, round);
+  const place = round.length > 1 && `${round.indexOf(question) + 1} of ${round.length}`;
+  const worded = options.findIndex(({ needs }) => needs);
+  return {
+    ...open({
+      title: joined([headingOf(state, question), place], ' · '),
+      tone: 'warn',
+      intro: wholeQuestion(question),
+      options: () => options,
+      aside: (state) => waitOf(state, question),
+      input: { label: 'Note', placeholder: 'optional: type to add your own words' },
+      // Whoever types at a proposal means to object, and Enter must not take that for a yes.
+      typingPicks: worded < 0 ? undefined : worded,
+      words: { esc: 'later' },
+    }),
+    places: { ...state.places, dialog: undefined },
+  };
 }
 
-export function answersTo({ files }: State, question: Question): Option[] {
-  const { id, outage, role = MAIN } = question;
+export function answersTo({ files }: State, question: PutQuestion, round: PutQuestion[] = []): Option[] {
+  const { outage, role = MAIN } = question;
   const answers = question.options.map(
     (option): Option => ({
       ...optionLabel(question, option, files.config),
-      run: (dashboard, note) => command(dashboard, 'answer', '--', id, option, ...(note ? [note] : [])),
+      needs: needsNote(option) ? (option === 'revise' ? 'type what is to change' : 'type your answer') : undefined,
+      run: (dashboard, note) => give(dashboard, question, option, note, round),
     }),
   );
+  if (editableOf(files.state, question) !== undefined)
+    return answers.toSpliced(2, 0, { label: 'Edit it yourself…', run: (dashboard) => amend(dashboard, question) });
   if (!outage) return answers;
   const kind = outage.backup ? 'backup' : 'primary';
   const run: Option['run'] = (dashboard) => dashboard.setState((state) => pickSlot(state, role, kind));
   return [...answers, { label: 'Choose another model…', run }];
+}
+
+function give(dashboard: Dashboard, question: PutQuestion, option: string, note: string, round: PutQuestion[]) {
+  const { getState, setState } = dashboard;
+  const current = asItIsNow(dashboard, question);
+  if (option === 'approve' && current && current.document !== question.document)
+    return setState(hint('It was changed while you read it, so nothing is agreed. Press ! to read it again.'));
+  const next = option === 'drop' ? undefined : round[round.indexOf(question) + 1];
+  if (next) setState(answer(getState(), next, round));
+  else if (getState().view === 'questions' && getState().status.questions.length === 1) setState(back);
+  answering = answering.then(() => command(dashboard, 'answer', '--', question.id, option, ...(note ? [note] : [])));
+  return answering;
+}
+
+/** Gives the proposal to the editor, and then puts the question again. */
+export async function amend(dashboard: Dashboard, question: PutQuestion): Promise<void> {
+  const { getState, setState, host } = dashboard;
+  const { editProposal } = await import('../../engine/edit-proposal.ts');
+  try {
+    await editProposal(getState().setup.project, question, (file) => host.edit(file, 1));
+    const edited = asItIsNow(dashboard, question);
+    if (edited) setState(answer(getState(), edited));
+  } catch (error) {
+    setState({ feedback: { kind: 'failed', text: messageOf(error), at: Date.now() } });
+  }
+}
+
+function asItIsNow({ getState, setState }: Dashboard, { id }: PutQuestion): PutQuestion | undefined {
+  setState((state) => readWorld(state.setup.project, state));
+  return getState().status.questions.find((question) => question.id === id);
 }

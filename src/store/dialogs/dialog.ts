@@ -9,6 +9,8 @@ import { drawField, type Field, fieldWith, textOf } from './field.ts';
 export interface Option {
   label: string;
   detail?: Text;
+  /** It cannot be chosen with nothing typed, and this says what to type. */
+  needs?: string;
   run(dashboard: Dashboard, text: string): unknown;
 }
 
@@ -25,6 +27,8 @@ export interface Form {
   /** A note under the options, such as what is still being fetched. */
   aside?(state: State): Text;
   input?: { label: string; placeholder: string; text?: string; filters?: boolean };
+  /** The option that typed words are meant for. The first of them moves the pointer there from the top. */
+  typingPicks?: number;
   /** Takes Enter from the options, which then are only suggestions. */
   submit?(dashboard: Dashboard, text: string): unknown;
   /** Follows the text as it is typed. */
@@ -55,9 +59,10 @@ export function typed(state: State, field: Field | string): Change {
   if (!dialog?.input) return {};
   const next = typeof field === 'string' ? fieldWith(field) : field;
   const changed = textOf(next) !== textOf(dialog.field);
+  const picks = changed && dialog.cursor === 0 && !textOf(dialog.field) ? dialog.typingPicks : undefined;
   return {
+    dialog: { ...dialog, field: next, cursor: changed && dialog.input.filters ? 0 : (picks ?? dialog.cursor) },
     ...(changed && dialog.onText?.(textOf(next), state)),
-    dialog: { ...dialog, field: next, cursor: changed && dialog.input.filters ? 0 : dialog.cursor },
   };
 }
 
@@ -66,14 +71,17 @@ export function dialogPane(state: State, dialog: Dialog, size: Size): Pane {
   const { intro = [], input } = dialog;
   const { width, height: most } = inside(size);
   const options = optionsOf(state, dialog);
-  const typing = typingRows(dialog, { width, height: clamp(Math.floor(most / 3), 1, MOST_TYPING_ROWS) });
+  const typing = typingRows(dialog, options[dialog.cursor], {
+    width,
+    height: clamp(Math.floor(most / 3), 1, MOST_TYPING_ROWS),
+  });
   const count = Math.min(dialog.rows ?? options.length, most - typing.length - (intro.length ? 3 : 0));
   const choices = optionRows(dialog, options, count, width);
   const spaced = count > 0 && !input?.filters && typing.length > 0 && !dialog.submit && most > count + 5;
   const controls = input?.filters ? [...typing, ...choices] : [...choices, ...(spaced ? [''] : []), ...typing];
 
   const gap = intro.length ? [''] : [];
-  const wanted = intro.reduce<number>((rows, line) => rows + wrap(line, width).length, 0);
+  const wanted = intro.slice(0, most).reduce<number>((rows, line) => rows + wrap(line, width).length, 0);
   const introHeight = clamp(most - controls.length - gap.length, 0, wanted);
   const frame = { id: 'dialog', title: dialog.title, tone: dialog.tone ?? 'accent', width: size.width };
   const page = pagePane({ ...state, search: '' }, { ...frame, height: introHeight + 2 }, { lines: intro });
@@ -84,17 +92,23 @@ export function dialogPane(state: State, dialog: Dialog, size: Size): Pane {
     rows,
     height: rows.length + 2,
     aside: dialog.aside?.(state),
-    hint: page.sight ? 'pgdn shows more' : place,
+    move: page.move && ((rows) => page.move?.(clamp(rows, 1 - introHeight, introHeight - 1) || Math.sign(rows)) ?? {}),
+    hint: page.sight ? scrollHint(page.sight) : place,
   };
 }
 
-function typingRows({ input, field }: Dialog, size: Size): Line[] {
+const scrollHint = ({ to }: { to: number }): string =>
+  to < 1 ? `${Math.floor(100 * to)}% · pgdn shows more` : 'the end · pgup goes back';
+
+function typingRows({ input, field }: Dialog, option: Option | undefined, size: Size): Line[] {
   if (!input) return [];
   const indent = measure(input.label) + 1;
-  return drawField(field, input.placeholder, { ...size, width: size.width - indent }).map((body, row) => ({
-    lead: row ? spaces(indent) : accent(`${input.label} `),
-    body,
-  }));
+  return drawField(field, option?.needs ?? input.placeholder, { ...size, width: size.width - indent }).map(
+    (body, row) => ({
+      lead: row ? spaces(indent) : accent(`${input.label} `),
+      body,
+    }),
+  );
 }
 
 function optionRows(dialog: Dialog, options: Option[], count: number, width: number): Line[] {

@@ -1,6 +1,6 @@
-import { bodyOf } from '../frame/body.ts';
+import { readingPane } from '../frame/body.ts';
 import type { Key } from '../keys/key.ts';
-import { clamp } from '../panes/pane.ts';
+import { clamp, inside } from '../panes/pane.ts';
 import type { Change, Dashboard, State } from '../state.ts';
 import { type Dialog, optionsOf, typed } from './dialog.ts';
 import { EDITS, textOf } from './field.ts';
@@ -17,7 +17,16 @@ const point = (by: number) =>
   });
 
 const scroll = (rows: number) =>
-  inDialog((_, state, dashboard) => dashboard.setState(bodyOf(state).sheet?.move?.(rows) ?? {}));
+  inDialog((_, state, dashboard) => {
+    const pane = readingPane(state);
+    const page = pane ? Math.max(1, inside(pane).height - 2) : 0;
+    dashboard.setState(pane?.move?.(clamp(rows, -page, page)) ?? {});
+  });
+
+const lacksText = (state: State): string | false | undefined => {
+  const { dialog } = state;
+  return dialog && !textOf(dialog.field).trim() && optionsOf(state, dialog)[dialog.cursor]?.needs;
+};
 
 export const DIALOG_KEYS: Key[] = [
   { keys: ['up', 'ctrl+p'], help: 'The option above. At the prompt, the command before.', run: point(-1) },
@@ -27,15 +36,17 @@ export const DIALOG_KEYS: Key[] = [
     help: 'At the prompt, complete the word. With nothing typed, go to the live worker.',
     run: point(1),
   },
-  { keys: ['pgup'], help: 'Scroll a long question up.', run: scroll(-4) },
-  { keys: ['pgdn'], help: 'Scroll it down.', run: scroll(4) },
+  { keys: ['pgup'], help: 'A page up in a long question, or in the conversation.', run: scroll(-Infinity) },
+  { keys: ['pgdn'], help: 'A page down.', run: scroll(Infinity) },
+  { keys: ['shift+up'], help: 'A line up.', run: scroll(-1) },
+  { keys: ['shift+down'], help: 'A line down.', run: scroll(1) },
   {
     keys: ['enter'],
-    label: ({ dialog }) => dialog?.words?.enter ?? 'choose',
+    label: (state) => !lacksText(state) && (state.dialog?.words?.enter ?? 'choose'),
     help: 'Choose the option, or send the text.',
     run: inDialog((dialog, state, dashboard) => {
       const run = dialog.submit ?? optionsOf(state, dialog)[dialog.cursor]?.run;
-      if (!run) return;
+      if (!run || lacksText(state)) return;
       dashboard.setState(closed(state));
       return run(dashboard, textOf(dialog.field).trim());
     }),

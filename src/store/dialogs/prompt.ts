@@ -2,7 +2,7 @@ import { MAIN } from '../../config/models.ts';
 import { HARNESS_NAMES } from '../../harness/registry.ts';
 import { command } from '../command.ts';
 import { enter } from '../navigation.ts';
-import { selectStep } from '../parts/selection.ts';
+import { allSteps, selectStep } from '../parts/selection.ts';
 import type { Action, Change, State } from '../state.ts';
 import { type Option, open, typed } from './dialog.ts';
 import { fieldWith, textOf } from './field.ts';
@@ -59,21 +59,25 @@ function suggestions(state: State, line: string): (Omit<Option, 'run'> & { word?
 }
 
 /** What may come next, read from the command's own usage line. */
-function argumentsFor({ files, status }: State, usage: string, words: string[]): [word: string, detail?: string][] {
+function argumentsFor(state: State, usage: string, words: string[]): [word: string, detail?: string][] {
+  const { files, status } = state;
   const { config } = files;
   const wanted = usage.replace(/\[--[^\]]*\]/g, '').match(/[\w|-]+/g)?.[words.length] ?? '';
   const plain = (names: readonly string[]) => names.map((name): [string] => [name]);
   if (words[0] === 'answer' && words.length === 1) return status.questions.map(({ id, text }) => [id, text]);
   if (/^option$/i.test(wanted)) return plain(status.questions.find(({ id }) => id === words[1])?.options ?? []);
-  if (/^(id|step)/i.test(wanted)) return status.steps.map(({ id, title }) => [id, title]);
+  if (/^(id|step)/i.test(wanted)) return allSteps(state).map(({ id, title }) => [id, title]);
   if (/^role$/i.test(wanted)) return plain([...new Set([MAIN, ...config.roles.keys()])]);
   if (/^harness$/i.test(wanted)) return plain([...HARNESS_NAMES, ...Object.keys(config.harnesses)]);
   return wanted.includes('|') ? plain(wanted.split('|')) : [];
 }
 
+export const toLiveWorker: Action = ({ setState }, state) =>
+  setState({ dialog: undefined, ...selectStep(undefined), ...enter(state, 'worker') });
+
 const complete: Action = (dashboard, state) => {
   const line = textOf(state.dialog?.field ?? fieldWith());
-  if (!line) return dashboard.setState({ dialog: undefined, ...selectStep(undefined), ...enter(state, 'worker') });
+  if (!line) return toLiveWorker(dashboard, state);
   const [first, ...others] = suggestions(state, line).flatMap(({ word }) => word ?? []);
   if (!first) return;
   let shared = first;
@@ -87,10 +91,12 @@ const complete: Action = (dashboard, state) => {
     );
 };
 
-const recall =
-  (back: number): Action =>
+/** Text that is not from the history is never replaced by it. */
+export const recall =
+  (back: number, historyOf = ({ typed }: State) => typed): Action =>
   (dashboard, state) => {
-    const lines = ['', ...state.typed.toReversed()];
-    const line = lines[Math.max(0, lines.indexOf(textOf(state.dialog?.field ?? fieldWith()))) + back];
+    const lines = [...new Set(['', ...historyOf(state).toReversed()])];
+    const at = lines.indexOf(textOf(state.dialog?.field ?? fieldWith()));
+    const line = at < 0 ? undefined : lines[at + back];
     if (line !== undefined) dashboard.setState(typed(state, line));
   };

@@ -34,5 +34,11 @@ export function focusOf(state: State): { panes: Pane[]; pane?: Pane } {
   return { panes, pane: panes.find((pane) => focusName(pane) === state.focus[state.view]) ?? panes[0] };
 }
 
+/** What scrolls while a dialog is open: its own text, or the page above one that has none. */
+export function readingPane(state: State): Pane | undefined {
+  const { pane } = focusOf(state);
+  return state.dialog?.intro ? bodyOf(state).sheet : pane?.find && pane;
+}
+
 /** A pane's ID may go on to name what it shows; the focus stays with the pane whatever that is. */
 export const focusName = ({ id }: Pane): string => id.split(' ')[0] ?? id;

@@ -29,7 +29,7 @@ function summaryRow(state: State): Text {
     bold(styled(style, `${mark} ${word}`)),
     gap,
   ];
-  const count = `${done}/${total}${wide ? ' steps' : ''}`;
+  const count = total > 0 ? `${done}/${total}${wide ? ' steps' : ''}` : '';
   const room = width - measure(start) - count.length - 3;
   const figures = figuresOf(state, room);
   const length = clamp(room - measure(figures) - 3, 0, 30);

@@ -1,3 +1,4 @@
+import { NO_CARDS } from '../../policy/status.ts';
 import { MARK } from '../parts/marks.ts';
 import type { State } from '../state.ts';
 import { fit, type Line, partsOf, wrap } from '../text/lines.ts';
@@ -12,7 +13,15 @@ export function whyRows(state: State): Text[] {
   if (dialog) return [];
   const width = size.width - 2;
   const least = size.width < 110 && size.height >= 20 ? 2 : 1;
-  const rows = wrap(feedback ? feedbackLine(feedback) : { lead: dim('Why: '), body: inKeys(status.reason) }, width);
+  const rows = wrap(
+    feedback
+      ? feedbackLine(feedback)
+      : {
+          lead: dim('Why: '),
+          body: inKeys(status.reason === NO_CARDS ? 'There are no cards yet, so nothing runs.' : status.reason),
+        },
+    width,
+  );
   const count = feedback ? Math.max(least, Math.min(rows.length, MOST_FEEDBACK_ROWS)) : least;
   return Array.from({ length: count }, (_, index) => {
     const { lead, body } = partsOf(rows[index]);

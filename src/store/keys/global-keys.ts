@@ -1,14 +1,17 @@
 import { MAIN } from '../../config/models.ts';
+import type { Errand } from '../../memory/errands.ts';
+import { holdingQuestion } from '../../policy/questions.ts';
 import { command } from '../command.ts';
 import { answer } from '../dialogs/answer.ts';
+import { newWork } from '../dialogs/new-work.ts';
 import { prompt } from '../dialogs/prompt.ts';
 import { quit } from '../dialogs/quit.ts';
 import { problemText } from '../frame/banners.ts';
 import { back, enter, read } from '../navigation.ts';
 import { noBackup, toggleBackup } from '../parts/backup.ts';
-import { isWorking } from '../parts/condition.ts';
+import { hasNoPlan, isWorking } from '../parts/condition.ts';
 import { MARK } from '../parts/marks.ts';
-import { questionsOf } from '../parts/question.ts';
+import { questionsOf, roundOf } from '../parts/question.ts';
 import { liveRuns } from '../parts/runs.ts';
 import { nextLiveStep, selectStep } from '../parts/selection.ts';
 import type { State } from '../state.ts';
@@ -20,17 +23,21 @@ export const GLOBAL_KEYS: Key[] = [
     label: ({ files, view }) => files.state.questions.length > 0 && view !== 'questions' && 'answer',
     help: 'What waits for you: the question if there is one, else the list.',
     run({ setState }, state) {
-      const [only, other] = questionsOf(state);
-      setState(only && !other ? answer(state, only) : enter(state, 'questions'));
+      const all = questionsOf(state);
+      const [first] = all;
+      const isAlone = first && roundOf(state, first).length === all.length;
+      setState(isAlone ? answer(state, first) : enter(state, 'questions'));
     },
   },
   {
     keys: ['s'],
     label: startLabel,
-    help: 'Start, or resume. Nothing is spent before this.',
-    run(dashboard) {
+    help: 'Start, or resume. No step is built before this.',
+    unless: (state) => hasNoPlan(state) && !haltedErrand(state) && 'There is nothing to build yet. Press + to plan.',
+    run(dashboard, state) {
+      const kind = haltedErrand(state)?.kind;
       dashboard.setState({ awaySince: undefined });
-      return command(dashboard, 'run');
+      return command(dashboard, kind === 'talk' ? 'ask' : (kind ?? 'run'));
     },
   },
   {
@@ -71,6 +78,12 @@ export const GLOBAL_KEYS: Key[] = [
       setState(state.filter ? { filter: '' } : { awaySince: undefined, station: undefined });
     },
   },
+  {
+    keys: ['+'],
+    label: 'new',
+    help: 'Plan, add a card, import, ask Main or a specialist, record a decision, or release.',
+    run: ({ setState }) => setState(newWork()),
+  },
   { keys: ['/', ':'], label: 'command', help: 'Run any command.', run: ({ setState }) => setState(prompt()) },
   {
     keys: ['B', 'alt+q'],
@@ -103,10 +116,21 @@ export const QUIT_KEY: Key = {
   run: quit,
 };
 
+/** An errand that was cut off while no step was being built. Going on with it must not start any. */
+function haltedErrand({ files: { state }, status, engine }: State): Errand | undefined {
+  if (!state.onlyErrands && status.steps.length > 0) return undefined;
+  return status.errands.find(({ id, paused }) => {
+    const question = holdingQuestion(state, id);
+    return (paused || engine !== 'up') && (!question || question.outage);
+  });
+}
+
 /** Offered only where it would move something. */
 function startLabel(state: State): string | false {
-  const { paused, jobs, questions } = state.files.state;
-  if (isWorking(state)) return paused && 'resume';
+  const { paused, onlyErrands, jobs, questions } = state.files.state;
+  const canBuild = state.status.steps.some(({ status }) => status === 'todo' || status === 'active');
+  if (haltedErrand(state)) return 'resume';
+  if (isWorking(state)) return paused ? 'resume' : onlyErrands && canBuild && 'start';
   if (state.status.state === 'waiting')
     return state.engine !== 'up' && questions.some(({ outage }) => outage) && 'resume';
   return state.status.state !== 'done' && (paused || jobs.length > 0 ? 'resume' : 'start');

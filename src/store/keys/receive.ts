@@ -1,7 +1,7 @@
 import { messageOf } from '../../base/errors.ts';
 import { typed } from '../dialogs/dialog.ts';
 import { insert } from '../dialogs/field.ts';
-import { bodyOf, isTooSmall } from '../frame/body.ts';
+import { bodyOf, isTooSmall, readingPane } from '../frame/body.ts';
 import { hint } from '../navigation.ts';
 import { paneAt } from '../panes/pane.ts';
 import type { Change, Dashboard, State } from '../state.ts';
@@ -32,21 +32,21 @@ function press(dashboard: Dashboard, state: State, { key, text }: { key: string;
   const { dialog } = state;
   const own = dialog?.keys?.[key];
   if (own) return own(dashboard, state);
-  const change = text !== undefined && (dialog || /\p{L}/u.test(text)) && type(state, text);
-  if (change) return dashboard.setState(change);
   const row = activeKeys(state).find(({ keys }) => keys.includes(key));
+  const change = text !== undefined && (dialog || !row || /[\p{L} ]/u.test(text)) && type(state, text);
+  if (change) return dashboard.setState(change);
   const reason = row?.unless?.(state);
   return reason ? dashboard.setState(hint(reason)) : row?.run(dashboard, state);
 }
 
 function type(state: State, text: string): Change | undefined {
   const { dialog } = state;
-  if (!dialog) return viewOf(state).type?.(text);
+  if (!dialog) return viewOf(state).type?.(state, text);
   return dialog.input && typed(state, insert(dialog.field, text));
 }
 
 function scroll(state: State, { wheel, x, y }: { wheel: number; x: number; y: number }): Change {
-  const { top, layout, sheet } = bodyOf(state);
-  const pane = state.dialog ? sheet : layout && paneAt(layout, x, y - top.length);
+  const { top, layout } = bodyOf(state);
+  const pane = state.dialog ? readingPane(state) : layout && paneAt(layout, x, y - top.length);
   return pane?.move?.(pane.find ? wheel * WHEEL_ROWS : wheel) ?? {};
 }

@@ -1,8 +1,13 @@
 // Keys that act on the selected step, shared by the views that have one.
+
 import { FileError } from '../../base/errors.ts';
+import { the } from '../../base/text.ts';
 import { isSteerable } from '../../harness/registry.ts';
+import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
+import { editableOf } from '../../policy/errands/documents.ts';
 import { command } from '../command.ts';
+import { amend } from '../dialogs/answer.ts';
 import { open } from '../dialogs/dialog.ts';
 import { enter, hint } from '../navigation.ts';
 import { moveStation } from '../parts/loop.ts';
@@ -44,7 +49,7 @@ export const SLOTS_KEY: Key = {
 
 export const DIFF_KEY: Key = {
   keys: ['d'],
-  label: 'diff',
+  label: (state) => !isErrandId(stepId(state)) && 'diff',
   help: "The step's changes and gate logs.",
   unless: noStep,
   run: ({ setState }, state) =>
@@ -61,8 +66,15 @@ export const FOLLOW_KEY: Key = {
 export const EDIT_KEY: Key = {
   keys: ['e'],
   label: 'edit',
-  help: 'Open the card in your editor; or the broken file, if there is one.',
-  run: (dashboard, state) => edit(dashboard, stepsPath(state.setup.project), selected(state)?.card.line),
+  help: "Open the card or the errand's proposal in your editor; or the broken file, if there is one.",
+  run(dashboard, state) {
+    const proposed = state.status.questions.find(
+      (question) => question.step === stepId(state) && editableOf(state.files.state, question) !== undefined,
+    );
+    return proposed && !state.problem
+      ? amend(dashboard, proposed)
+      : edit(dashboard, stepsPath(state.setup.project), selected(state)?.card.line || 1);
+  },
 };
 
 export async function edit({ host, getState, setState }: Dashboard, file: string, line = 1): Promise<void> {
@@ -74,11 +86,13 @@ export async function edit({ host, getState, setState }: Dashboard, file: string
 
 export const REJECT_KEY: Key = {
   keys: ['x'],
-  label: 'reject',
-  help: 'Reject a finished step: it reopens, with your reason as a finding.',
-  unless: (state) => selectedStep(state)?.status !== 'done' && 'Only a finished step can be rejected.',
+  label: (state) => (isErrandId(stepId(state)) ? 'drop' : 'reject'),
+  help: 'Reject a finished step: it reopens, with your reason as a finding. Or drop an errand.',
+  unless: (state) =>
+    selectedStep(state)?.status !== 'done' && !isErrandId(stepId(state)) && 'Only a finished step can be rejected.',
   run({ setState }, state) {
     const step = stepId(state);
+    if (isErrandId(step)) return setState(dropErrand(step));
     setState(
       open({
         title: `Reject ${step}`,
@@ -94,6 +108,16 @@ export const REJECT_KEY: Key = {
     );
   },
 };
+
+const dropErrand = (id: string) =>
+  open({
+    title: `Drop ${id}?`,
+    tone: 'warn',
+    options: () => [
+      { label: 'Drop it', detail: 'the plan stays as it is', run: (dashboard) => command(dashboard, 'skip', '--', id) },
+      { label: 'Let it go on', run() {} },
+    ],
+  });
 
 export const NOTE_KEY: Key = {
   keys: ['i'],
@@ -127,7 +151,7 @@ export const STOP_KEY: Key = {
     const { step = '', role = '' } = workerOf(state) ?? {};
     setState(
       open({
-        title: `Stop the ${roleTitle(state, role)} of ${step}?`,
+        title: `Stop ${the(roleTitle(state, role))} of ${step}?`,
         tone: 'warn',
         options: () => [
           {

@@ -1,6 +1,7 @@
 import { formatDuration, shortHash } from '../../base/format.ts';
 import { listOf, oneLine, plural } from '../../base/text.ts';
 import { commitOfStep } from '../../lanes/history.ts';
+import { isErrandId } from '../../memory/errands.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { Job } from '../../memory/state.ts';
 import { costOf } from '../../metrics/totals.ts';
@@ -15,6 +16,7 @@ import { fit, type Line, widest } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
 import { bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { drawLoop } from './draw-loop.ts';
+import { errandSections, errandTitle } from './errand.ts';
 import { changeOf, when } from './figures.ts';
 import { gateResults, handoffsOf, runningGate, stationsOf } from './loop.ts';
 import { MARK, type Mark } from './marks.ts';
@@ -25,23 +27,26 @@ export function cardPane(state: State, subject: Subject, size: Size): Pane {
   const { step, card, job, landed } = subject;
   const roomy = size.height >= 16;
   const loop = drawLoop(stationsOf(state, subject), state.station, inside(size).width);
-  const profile = landed?.profile ?? profileOf(state.files.config, card, job).name;
+  const profile = landed?.profile ?? (subject.errand ? undefined : profileOf(state.files.config, card, job).name);
   const attempt =
     job && job.attempts > 0 && (landed ? plural(job.attempts + 1, 'attempt') : `attempt ${job.attempts + 1}`);
-  const items = itemLines(state, subject);
   const goal = goalOf(card);
-  const sections = [
-    goal && (roomy || !job) ? [inline(goal)] : [],
-    items,
-    job ? historyLines(state, subject, job) : [],
-    factLines(state, subject),
-  ].filter((lines) => lines.length > 0);
+  const sections = (
+    isErrandId(step.id)
+      ? errandSections(state, subject)
+      : [
+          goal && (roomy || !job) ? [inline(goal)] : [],
+          itemLines(state, subject),
+          job ? historyLines(state, subject, job) : [],
+          factLines(state, subject),
+        ]
+  ).filter((lines) => lines.length > 0);
   return pagePane(
     state,
     {
       ...size,
       id: `card ${step.id}`,
-      title: [bold(step.id), dim(' · '), step.title],
+      title: [bold(step.id), dim(' · '), (isErrandId(step.id) && errandTitle(subject)) || step.title],
       aside: dim((size.width < 70 && attempt) || joined([profile, card.risk === 'high' && 'high risk', attempt])),
       hint: sizeOf(state, subject),
     },

@@ -30,3 +30,6 @@ const hasWorkers = ({ files }: State): boolean => files.state.jobs.some((job) =>
 /** Whether anything would go on if the dashboard closed. */
 export const isWorking = (state: State): boolean =>
   state.engine === 'up' && (state.status.state === 'running' || state.status.watching || hasWorkers(state));
+
+export const hasNoPlan = ({ status }: State): boolean =>
+  status.steps.length === 0 && status.errands.every(({ kind }) => kind === 'talk');

@@ -1,5 +1,7 @@
 import { shortHash } from '../../base/format.ts';
+import type { Errand } from '../../memory/errands.ts';
 import type { GateResult, Job } from '../../memory/state.ts';
+import { editableOf } from '../../policy/errands/documents.ts';
 import { isGreen, resultsOf } from '../../policy/gates.ts';
 import { profileOf } from '../../policy/profile.ts';
 import { liveSlot } from '../../policy/slots.ts';
@@ -23,8 +25,10 @@ export interface Station {
 
 export const GATES = 'the gates';
 export const LAND = 'the landing';
+const YOU = 'the Human';
 
 export function stationsOf(state: State, subject: Subject): Station[] {
+  if (subject.errand) return errandStations(state, subject, subject.errand);
   const { stages } = profileOf(state.files.config, subject.card, subject.job);
   const roles = stages.map(({ role }) => roleStation(state, subject, role));
   const after =
@@ -38,8 +42,27 @@ export function stationsOf(state: State, subject: Subject): Station[] {
   return [...roles.slice(0, after), gateStation(state, subject), ...roles.slice(after), land];
 }
 
-/** Before any change, the only results are those that showed the base to be sound. */
-export const gateResults = (job?: Job): GateResult[] => (job?.candidate.files ? resultsOf(job) : []);
+const ENDS = { plan: 'Cards', release: 'Tag', ask: 'Report', talk: 'Answer' };
+
+function errandStations(state: State, subject: Subject, errand: Errand): Station[] {
+  const { id, kind, parts, reports, proposal, sentBack } = errand;
+  const handedIn = kind === 'plan' ? Number(Boolean(proposal) && !sentBack) : reports.length;
+  const asked = state.files.state.questions.filter(({ step }) => step === id);
+  const roles = parts.map(({ role }, at): Station => {
+    const station = roleStation(state, subject, role);
+    const objects = reports[at]?.findings.length && !reports[at].heard;
+    return at < handedIn && !station.time ? { ...station, mark: objects ? 'sentBack' : 'passed' } : station;
+  });
+  const needsYes = asked.some((question) => editableOf(state.files.state, question) !== undefined);
+  const you: Station = { id: YOU, title: 'Your yes', mark: needsYes ? 'waiting' : 'todo' };
+  const end: Station = { id: LAND, title: ENDS[kind], mark: 'todo' };
+  if (kind === 'release') return [gateStation(state, subject), ...roles, you, end];
+  return kind === 'plan' ? [...roles, you, end] : [...roles, end];
+}
+
+/** Before a step's first change, the only results are those that showed the base to be sound. */
+export const gateResults = (job?: Job): GateResult[] =>
+  job && (job.candidate.files > 0 || job.kind === 'errand') ? resultsOf(job) : [];
 
 export const runningGate = (state: State, step: string) =>
   state.engine === 'up' ? state.history.gates.get(step) : undefined;
@@ -52,7 +75,7 @@ export function moveStation(state: State, by: number): Change {
   const subject = selected(state);
   if (!subject) return {};
   const stations = stationsOf(state, subject).filter(
-    ({ id }) => id !== LAND && (state.view === 'board' || id !== GATES),
+    ({ id, role }) => role || (state.view === 'board' && id === GATES),
   );
   const from = stations.findIndex(({ id }) => id === (state.station ?? latestRun(state, subject.step.id)?.role));
   const station = stations.at(from < 0 ? Math.min(0, by) : (from + by) % stations.length);

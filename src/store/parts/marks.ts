@@ -1,4 +1,6 @@
+import { isPaused, jobOf } from '../../policy/files.ts';
 import type { StepStatus } from '../../policy/status.ts';
+import type { State } from '../state.ts';
 import { accent, bad, bold, dim, good, type Text, warn } from '../text/style.ts';
 
 /** Each has its own shape, so that none depends on its colour. */
@@ -16,7 +18,8 @@ export const MARK = {
 
 export type Mark = keyof typeof MARK;
 
-export function stepMark({ status }: StepStatus, engineUp: boolean): Text {
-  if (status === 'active') return engineUp ? MARK.live : MARK.held;
+export function stepMark({ engine, files: { state } }: State, { id, status }: StepStatus): Text {
+  const moves = engine === 'up' && (!isPaused(state, id) || jobOf(state, id)?.runs.length);
+  if (status === 'active') return moves ? MARK.live : MARK.held;
   return status === 'done' ? MARK.passed : MARK[status];
 }

@@ -1,28 +1,61 @@
 import { formatDuration } from '../../base/format.ts';
+import { isErrandId } from '../../memory/errands.ts';
 import type { Question } from '../../memory/state.ts';
 import { questionTitle } from '../../policy/options.ts';
 import { holds } from '../../policy/questions.ts';
+import type { PutQuestion } from '../../policy/status.ts';
+import { lastCall } from '../last-call.ts';
 import type { State } from '../state.ts';
 import { type Line, linesOf } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { joined, type Text } from '../text/style.ts';
+import { inline, markdownLines } from '../text/markdown.ts';
+import { accent, bold, dim, joined, type Text } from '../text/style.ts';
 
 /** Those that hold the work come before the offers. */
-export const questionsOf = ({ status }: State): Question[] =>
+export const questionsOf = ({ status }: State): PutQuestion[] =>
   status.questions.toSorted((a, b) => Number(holds(b)) - Number(holds(a)));
 
 export const headingOf = (state: State, question: Question): Text =>
   joined(
-    [holds(question) ? 'Needs you' : 'Optional', question.step, questionTitle(question, state.files.config)],
+    [
+      holds(question) ? 'Needs you' : 'Optional',
+      !isErrandId(question.step) && question.step,
+      questionTitle(question, state.files.config),
+    ],
     ' · ',
   );
 
-export const questionLines = ({ text }: Question): Line[] => linesOf(text).map(inline);
+export function questionLines({ text, argv, recommended }: Question): Line[] {
+  const [first = '', ...rest] = linesOf(text);
+  // A command is shown exactly as it would run.
+  if (argv) return [accent(first), ...rest.map(inline)];
+  if (recommended) return [bold(inline(first)), { lead: dim('Recommended: '), body: inline(recommended) }];
+  return [first, ...rest].map(inline);
+}
+
+export const wholeQuestion = (question: PutQuestion): Line[] => [
+  ...questionLines(question),
+  ...(question.document ? ['', ...documentLines(question.document, question.kind === 'plan')] : []),
+];
+
+/** Cards are set closer than they are written, so that a screen holds several. */
+const documentLines = lastCall((text: string, areCards: boolean) =>
+  markdownLines(areCards ? text.replace(/\n\n(?!#{1,2} )/g, '\n') : text),
+);
+
+/** A planner's questions come together, and are answered one after the other. */
+export const roundOf = ({ status }: State, question: PutQuestion): PutQuestion[] => [
+  question,
+  ...status.questions.filter(
+    ({ id, kind, step }) =>
+      kind === 'planning' && kind === question.kind && step === question.step && id !== question.id,
+  ),
+];
 
 /** What happens if the Human does nothing. */
 export function waitOf({ now, engine, files }: State, { id }: Question): string | undefined {
   const question = files.state.questions.find((each) => each.id === id);
   if (!question) return 'settled meanwhile';
+  if (question.argv) return 'it runs only on your yes';
   if (!holds(question)) return 'the work goes on';
   if (!question.outage) return undefined;
   if (engine !== 'up' || files.state.paused) return 'tried again on resuming';

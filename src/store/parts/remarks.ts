@@ -26,9 +26,7 @@ const LOOKS: Partial<Record<Remark['type'], [mark: Text, style?: Style]>> = {
 export function remarksPane(state: State, frame: Frame, step?: string): Pane {
   const { remarks } = state.history;
   const lines = linesOf(remarks, remarks.count, step);
-  const empty = step
-    ? 'Nothing about this step is in the recent journal.'
-    : 'Nothing has been decided yet. Type run to start.';
+  const empty = step ? 'Nothing about this step is in the recent journal.' : 'Nothing has been decided yet.';
   return pagePane(state, frame, {
     lines: lines.length ? lines : [dim(empty)],
     dropped: step ? 0 : remarks.dropped,
@@ -37,7 +35,7 @@ export function remarksPane(state: State, frame: Frame, step?: string): Pane {
 }
 
 const linesOf = lastCall(({ items }: Recent<Remark>, _count: number, only?: string): Line[] => {
-  const stepWidth = Math.min(8, Math.max(...items.map(({ step = '' }) => step.length)));
+  const stepWidth = Math.min(10, Math.max(...items.map(({ step = '' }) => step.length)));
   return items
     .filter(({ step }) => !only || step === only)
     .map(({ at, type, step, text }) => {

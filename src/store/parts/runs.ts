@@ -59,7 +59,7 @@ function verdictOf(state: State, run: RunRecord): { mark: Mark; word: string } {
   }
   if (end.verdict) {
     const mark = ({ pass: 'passed', revise: 'sentBack', block: 'waiting' } as const)[end.verdict];
-    return { mark, word: state.files.config.roles.get(run.role)?.verdicts[end.verdict] ?? end.verdict };
+    return { mark, word: end.word ?? state.files.config.roles.get(run.role)?.verdicts[end.verdict] ?? end.verdict };
   }
   if (end.outcome === 'interrupted') return { mark: 'skipped', word: 'interrupted' };
   return { mark: 'failed', word: end.outcome === 'failure' ? 'model failed' : 'no result' };

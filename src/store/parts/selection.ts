@@ -1,7 +1,10 @@
+import { type Errand, isErrandId } from '../../memory/errands.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { Job } from '../../memory/state.ts';
-import { cardOf, jobOf } from '../../policy/files.ts';
-import type { StepStatus } from '../../policy/status.ts';
+import { cardFor, errandOf, type Files, isPaused, jobOf } from '../../policy/files.ts';
+import { holdingQuestion } from '../../policy/questions.ts';
+import type { Status, StepStatus } from '../../policy/status.ts';
+import { lastCall } from '../last-call.ts';
 import type { Change, State } from '../state.ts';
 
 /** A step with all that is known of it. `job` is in flight, or as it was when the step landed. */
@@ -9,21 +12,35 @@ export interface Subject {
   step: StepStatus;
   card: Card;
   job?: Job;
+  errand?: Errand;
   landed?: { commit: string; profile: string; at: number };
 }
 
-/** The steps that pass the Board's filter, which matches ID, title and status. */
-export function shownSteps({ status, filter }: State): StepStatus[] {
-  const words = filter.toLowerCase().split(' ').filter(Boolean);
-  if (words.length === 0) return status.steps;
-  return status.steps.filter(({ id, title, status }) => {
+/** While an errand lasts it is listed above the steps, and is selected and watched like one. */
+export const allSteps = ({ status, files }: State): StepStatus[] => withErrands(status, files.plan, files.state);
+
+const withErrands = lastCall(({ errands, steps }: Status, plan: Files['plan'], state: Files['state']) => [
+  ...errands.map(({ id }): StepStatus => {
+    const waits = holdingQuestion(state, id) && !jobOf(state, id)?.runs.length;
+    return { id, title: cardFor({ plan, state }, id)?.title ?? '', status: waits ? 'waiting' : 'active', attempts: 0 };
+  }),
+  ...steps,
+]);
+
+/** Those that pass the Board's filter, which matches ID, title and status. */
+export function shownSteps(state: State): StepStatus[] {
+  const words = state.filter.toLowerCase().split(' ').filter(Boolean);
+  if (words.length === 0) return allSteps(state);
+  return allSteps(state).filter(({ id, title, status }) => {
     const text = `${id} ${title} ${status}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
 }
 
 /** Where the work is, or would go on. */
-const liveStep = (steps: readonly StepStatus[]): StepStatus | undefined =>
+const liveStep = ({ files: { state } }: State, steps: readonly StepStatus[]): StepStatus | undefined =>
+  steps.find(({ id, status }) => status === 'active' && !isPaused(state, id)) ??
+  steps.find(({ id, status }) => status === 'waiting' && isErrandId(id)) ??
   steps.find(({ status }) => status === 'active') ??
   steps.find(({ status }) => status === 'waiting') ??
   steps.find(({ status }) => status === 'todo') ??
@@ -31,7 +48,9 @@ const liveStep = (steps: readonly StepStatus[]): StepStatus | undefined =>
 
 export function selectedStep(state: State): StepStatus | undefined {
   const steps = shownSteps(state);
-  return steps.find(({ id }) => id === state.step) ?? liveStep(steps);
+  const chosen = steps.find(({ id }) => id === state.step);
+  // A run outlives its errand, and keys pressed beside it must not act on another step.
+  return chosen ?? (state.view === 'worker' && state.run ? undefined : liveStep(state, steps));
 }
 
 /** The step after the selected one that has a live worker, if the selected one has one too. */
@@ -43,10 +62,10 @@ export function nextLiveStep(state: State): string | undefined {
 
 export function selected(state: State): Subject | undefined {
   const step = selectedStep(state);
-  const card = step && cardOf(state.files.plan, step.id);
+  const card = step && cardFor(state.files, step.id);
   if (!step || !card) return undefined;
   const job = jobOf(state.files.state, step.id);
-  if (step.status !== 'done') return { step, card, job };
+  if (step.status !== 'done') return { step, card, job, errand: errandOf(state.files.state, step.id) };
   const landing = state.history.landings.get(step.id);
   const record = state.evidence.record(step.id, landing?.at);
   return { step, card, job: record?.job ?? job, landed: record ? { ...record, at: record.landedAt } : landing };

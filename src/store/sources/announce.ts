@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { isErrandId } from '../../memory/errands.ts';
 import { questionTitle } from '../../policy/options.ts';
 import { conditionOf, progressOf } from '../parts/condition.ts';
 import type { Dashboard, State } from '../state.ts';
@@ -23,7 +24,8 @@ function titleOf(state: State): string {
 function newsOf(state: State, before: State): string | undefined {
   const known = new Set(before.files.state.questions.map(({ id }) => id));
   const question = state.files.state.questions.find(({ id }) => !known.has(id));
-  if (question) return `${question.step}: ${questionTitle(question, state.files.config)}`;
+  if (question)
+    return `${isErrandId(question.step) ? '' : `${question.step}: `}${questionTitle(question, state.files.config)}`;
   if (state.engine === 'died' && before.engine === 'up') return 'The engine died.';
   return state.status.state === 'done' && before.status.state === 'running' ? 'The plan is finished.' : undefined;
 }

@@ -17,7 +17,7 @@ export interface RunRecord {
   /** What it did against the conventions, in words. */
   breaches?: string[];
   artifacts?: string[];
-  end?: { at: number; outcome: Outcome['kind']; verdict?: Verdict; summary: string; totals: Totals };
+  end?: { at: number; outcome: Outcome['kind']; verdict?: Verdict; word?: string; summary: string; totals: Totals };
 }
 
 export interface Remark {
@@ -36,6 +36,8 @@ const MOST_TEXT = 600;
 export class History extends Tally {
   readonly runs = new Recent<RunRecord>(5000);
   readonly remarks = new Recent<Remark>(2000);
+  /** What specialists have answered when they were asked. */
+  readonly reports = new Recent<Extract<JournalEntry, { type: 'report' }>>(20);
   readonly waits = new Recent<{ from: number; to: number }>(1000);
   /** By step, the gate that has started and not ended. */
   readonly gates = new Map<string, { at: number; command: string; log: string }>();
@@ -68,10 +70,11 @@ export class History extends Tally {
     if (type === 'run-started') {
       this.runs.push({ id: entry.run, step, role: entry.role, slot: entry.slot, backup: entry.backup, startedAt: at });
     } else if (type === 'run-ended') {
-      const { outcome, verdict } = entry;
+      const { outcome, verdict, word } = entry;
       const run = this.runs.items.findLast(({ id }) => id === entry.run);
-      if (run) run.end = { at, outcome, verdict, summary: clip(entry.summary, MOST_TEXT), totals };
+      if (run) run.end = { at, outcome, verdict, word, summary: clip(entry.summary, MOST_TEXT), totals };
     } else if (type === 'breach' || type === 'artifacts') this.#annotate(entry);
+    else if (type === 'report' && entry.request) this.reports.push(entry);
     else if (type === 'question-closed' && totals.waitMs > 0) this.waits.push({ from: at - totals.waitMs, to: at });
   }
 

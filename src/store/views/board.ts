@@ -1,26 +1,26 @@
+import { isErrandId } from '../../memory/errands.ts';
 import { open } from '../dialogs/dialog.ts';
+import { askWish } from '../dialogs/new-work.ts';
 import { DIFF_KEY, EDIT_KEY, FOLLOW_KEY, NOTE_KEY, REJECT_KEY, ROLE_KEYS, SLOTS_KEY } from '../keys/step-keys.ts';
 import { enter, read } from '../navigation.ts';
 import { listPane } from '../panes/list.ts';
 import { beside, clamp, inside, type Layout, type Pane, type Size, stacked } from '../panes/pane.ts';
 import { awayPane } from '../parts/away.ts';
 import { cardPane } from '../parts/card.ts';
+import { hasNoPlan } from '../parts/condition.ts';
 import { GATES, runningGate } from '../parts/loop.ts';
 import { stepMark } from '../parts/marks.ts';
+import { askingPane, beginningPane, nextPane } from '../parts/notices.ts';
 import { gatePane, outputPane } from '../parts/output.ts';
-import { headingOf, questionLines, questionsOf, waitOf } from '../parts/question.ts';
 import { remarksPane } from '../parts/remarks.ts';
 import { isLive, latestRun, liveRuns } from '../parts/runs.ts';
-import { noStep, type Subject, selected, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';
+import { allSteps, noStep, type Subject, selected, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';
 import { todoNow } from '../parts/todos.ts';
 import type { State } from '../state.ts';
-import { fit, wrap } from '../text/lines.ts';
+import { fit } from '../text/lines.ts';
 import { markdownLines } from '../text/markdown.ts';
-import { accent, dim } from '../text/style.ts';
+import { accent, dim, special } from '../text/style.ts';
 import type { View } from './view.ts';
-
-const NO_CARDS =
-  'The plan has no cards yet. Press e and write one: a heading such as "## S1 — Add a login page" is enough.';
 
 export const board: View = {
   name: 'board',
@@ -40,16 +40,22 @@ export const board: View = {
     },
     {
       keys: ['enter'],
-      label: (state) => (state.station !== undefined || liveRuns(state).length === 0) && 'open',
-      help: "Open the selected role's latest run, or the gates' logs.",
+      label: (state) =>
+        hasNoPlan(state) ? 'plan' : (state.station !== undefined || liveRuns(state).length === 0) && 'open',
+      help: "Open the selected role's latest run, or the gates' logs. With no steps yet, say what to build.",
       unless: (state) =>
-        state.station !== GATES && !latestRun(state, selectedStep(state)?.id, state.station) && 'It has not run yet.',
-      run: ({ setState }, state) =>
+        !hasNoPlan(state) &&
+        state.station !== GATES &&
+        !latestRun(state, selectedStep(state)?.id, state.station) &&
+        'It has not run yet.',
+      run({ setState }, state) {
+        if (hasNoPlan(state)) return setState(askWish(state));
         setState(
           state.station === GATES
             ? { ...enter(state, 'diff'), chosen: { ...state.chosen, diff: GATES } }
             : { ...enter(state, 'worker'), run: undefined },
-        ),
+        );
+      },
     },
     FOLLOW_KEY,
     DIFF_KEY,
@@ -87,9 +93,13 @@ export const board: View = {
 
   layout(state, { width, height }) {
     // A notice gives way to the card, and the summary to a question.
-    const asking = height >= 14 ? askingPane(state, width, height >= 28 ? 4 : 2) : undefined;
+    const asking =
+      height >= 14 && !state.dialog
+        ? (askingPane(state, width, height >= 28 ? 4 : 2) ?? nextPane(state, width))
+        : undefined;
     const away = height - (asking?.height ?? 0) >= 12 ? awayPane(state, width) : undefined;
     const rest = height - (asking?.height ?? 0) - (away?.height ?? 0);
+    if (allSteps(state).length === 0) return stacked(away, beginningPane(state, { width, height: rest }), asking);
     const subject = selected(state);
     const left = subject ? listWidth(state, width) : width;
     const steps = stepsPane(state, { width: left, height: rest });
@@ -102,8 +112,8 @@ export const board: View = {
 };
 
 /** As wide as the titles need, within what the card can spare. */
-function listWidth({ status }: State, width: number): number {
-  const longest = status.steps.reduce((most, { id, title }) => Math.max(most, id.length + title.length), 0);
+function listWidth(state: State, width: number): number {
+  const longest = allSteps(state).reduce((most, { id, title }) => Math.max(most, id.length + title.length), 0);
   return clamp(longest + 9, Math.max(22, Math.round(width * 0.18)), Math.min(48, width - 56, Math.round(width * 0.33)));
 }
 
@@ -113,7 +123,7 @@ function stepsPane(state: State, size: Size): Pane {
   const index = step ? steps.indexOf(step) : -1;
   const idWidth = Math.min(
     8,
-    steps.reduce((most, { id }) => Math.max(most, id.length), 0),
+    steps.reduce((most, { id }) => Math.max(most, isErrandId(id) ? 0 : id.length), 0),
   );
   const hint = steps.length > inside(size).height && `${index + 1} of ${steps.length}`;
   return listPane(
@@ -124,11 +134,11 @@ function stepsPane(state: State, size: Size): Pane {
       select: ({ id }) => selectStep(id),
       draw: (step) => [
         {
-          lead: [stepMark(step, state.engine === 'up'), ' ', fit(dim(step.id), idWidth), ' '],
+          lead: [stepMark(state, step), ' ', isErrandId(step.id) ? special(step.id) : fit(dim(step.id), idWidth), ' '],
           body: step.status === 'skipped' || step.status === 'parked' ? dim(step.title) : step.title,
         },
       ],
-      empty: state.status.steps.length ? 'No step matches. Esc clears the filter.' : NO_CARDS,
+      empty: 'No step matches. Esc clears the filter.',
     },
   );
 }
@@ -158,28 +168,8 @@ function detail(state: State, subject: Subject, size: Size): Layout {
     const card = cardPane(state, subject, { width: half, height: height - log });
     return beside(stacked(card, remarks), tail({ width: width - half, height }));
   }
-  const top = Math.round(height * (subject.step.status === 'done' || height < 24 ? 0.66 : 0.6));
+  // An errand has little to show but its worker, until that has answered.
+  const watched = subject.errand && subject.step.status === 'active';
+  const top = Math.round(height * (watched ? 0.45 : subject.step.status === 'done' || height < 24 ? 0.66 : 0.6));
   return stacked(cardPane(state, subject, { width, height: top }), tail({ width, height: height - top }));
-}
-
-/** A question shows itself, and takes no key but its own. */
-function askingPane(state: State, width: number, mostRows: number): Pane | undefined {
-  const [question, ...others] = questionsOf(state);
-  if (!question || state.dialog) return undefined;
-  const rows = questionLines(question)
-    .filter(Boolean)
-    .slice(0, mostRows)
-    .flatMap((line) => wrap(line, inside({ width, height: 0 }).width))
-    .slice(0, mostRows);
-  const hint = others.length ? `! shows all ${others.length + 1}` : '! to answer';
-  return {
-    id: 'asking',
-    title: headingOf(state, question),
-    aside: waitOf(state, question),
-    hint,
-    tone: 'warn',
-    rows,
-    width,
-    height: rows.length + 2,
-  };
 }

@@ -13,7 +13,7 @@ import type { View } from './view.ts';
 export const decisions: View = {
   name: 'decisions',
   title: 'Decisions',
-  about: 'the ADRs and your authorizations, newest first.',
+  about: "the ADRs, the specialists' reports and your authorizations, newest first.",
   opens: ['6'],
   keys: [
     {
@@ -35,7 +35,12 @@ export const decisions: View = {
         select: ({ id }) => choose(state, 'decisions', id, 'decision'),
         draw: ({ id, title, kind, status }) => [
           {
-            lead: [kind === 'authorization' ? special('◆') : dim('◇'), ' ', dim(id.replace('ADR-', '')), ' '],
+            lead: [
+              kind === 'authorization' ? special('◆') : dim(kind === 'report' ? '≡' : '◇'),
+              ' ',
+              dim(id.replace('ADR-', '')),
+              ' ',
+            ],
             body: status === 'accepted' ? title : dim(title),
           },
         ],
@@ -44,7 +49,10 @@ export const decisions: View = {
       },
     );
     if (!decision) return list;
-    const aside = decision.kind === 'authorization' ? special('◆ your authorization') : dim(decision.status);
+    const aside =
+      decision.kind === 'authorization'
+        ? special('◆ your authorization')
+        : dim(decision.kind === 'report' ? 'a report' : decision.status);
     const frame = { id: 'decision', title: decision.id, aside, width: width - left, height };
     const lines = linesOf(decision.text)
       .slice(1)

@@ -91,13 +91,13 @@ function columnPane(state: State, column: Column, size: Size): Pane {
       draw(step): Line[] {
         const [first, ...rest] = wrap(step.title, width).map((row) => partsOf(row).body);
         const head = {
-          lead: [stepMark(step, state.engine === 'up'), ' '],
+          lead: [stepMark(state, step), ' '],
           body: bold(step.id),
           end: width >= 16 ? dim(noteOf(state, step)) : undefined,
         };
         return [head, first, joined(rest, ' '), ''];
       },
-      empty: column === 'Backlog' && state.status.steps.length === 0 ? 'No cards yet. Press e to write one.' : '',
+      empty: column === 'Backlog' && state.status.steps.length === 0 ? 'No cards yet. Press + to plan some.' : '',
     },
   );
   // The arrows belong to the column that holds the selection.

@@ -1,30 +1,51 @@
-import { fieldWith, insert, textOf } from '../dialogs/field.ts';
-import { prompt } from '../dialogs/prompt.ts';
-import { stacked } from '../panes/pane.ts';
+import { plainText } from '../../base/text.ts';
+import { TALK, talk } from '../dialogs/talk.ts';
+import { beside, type Pane, type Size, stacked } from '../panes/pane.ts';
+import { conversationPane } from '../parts/conversation.ts';
 import { remarksPane } from '../parts/remarks.ts';
+import type { State } from '../state.ts';
 import { accent, dim } from '../text/style.ts';
 import type { View } from './view.ts';
-
-const COMPOSER = {
-  id: 'composer',
-  title: 'Command',
-  rows: [[accent('/ '), dim('Type a command. With nothing typed, tab goes to the live worker.')]],
-  height: 3,
-};
 
 export const main: View = {
   name: 'main',
   title: 'Main',
-  about: 'what Main decided and why, over a composer for commands. Letters type there.',
+  about: 'your conversation with Main, and its routing decisions. Letters type there.',
   opens: ['2'],
-  keys: [],
-  type: (text) => prompt(textOf(insert(fieldWith(), text))),
+  keys: [
+    {
+      keys: ['enter'],
+      label: 'talk',
+      help: 'Write to Main. Any letter does the same.',
+      run: ({ setState }) => setState((state) => talk(state)),
+    },
+  ],
+  type: (state, text) => talk(state, plainText(text)),
 
-  layout(state, { width, height }) {
-    // The first letter opens the prompt in the composer's place.
-    const composer = state.dialog ? undefined : { ...COMPOSER, width };
-    const size = { width, height: height - (composer?.height ?? 0) };
-    const aside = dim('routing is code and costs no tokens');
-    return stacked(remarksPane(state, { ...size, id: 'remarks', title: 'Main', aside }), composer);
+  layout(state, size) {
+    // The first letter opens the real composer in this one's place.
+    const composer = state.dialog ? undefined : composerPane(state, size.width);
+    const { width, height } = { ...size, height: size.height - (composer?.height ?? 0) };
+    if (width >= 110) {
+      const side = Math.round(width * 0.42);
+      const talked = conversationPane(state, { width: width - side, height });
+      return stacked(beside(talked, routingPane(state, { width: side, height })), composer);
+    }
+    // Narrow screens share their rows, and the pane with the arrows gets most of them.
+    const wanted = state.focus.main === 'remarks' ? height - 4 : Math.max(3, Math.floor(height / 4));
+    const rows = height >= 9 ? wanted : 0;
+    const routing = rows > 0 && routingPane(state, { width, height: rows });
+    return stacked(routing, conversationPane(state, { width, height: height - rows }), composer);
   },
 };
+
+const routingPane = (state: State, size: Size): Pane =>
+  remarksPane(state, { ...size, id: 'remarks', title: 'Routing', aside: dim('code, so it costs no tokens') });
+
+const composerPane = ({ drafts }: State, width: number): Pane => ({
+  id: 'composer',
+  title: TALK.title,
+  rows: [[accent(`${TALK.label} `), drafts.talk || dim(TALK.placeholder)]],
+  width,
+  height: 3,
+});

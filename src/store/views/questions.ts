@@ -1,12 +1,14 @@
 import { formatDuration } from '../../base/format.ts';
+import { holds } from '../../policy/questions.ts';
 import { answer, answersTo } from '../dialogs/answer.ts';
 import { choose, chosenIndex } from '../navigation.ts';
 import { listPane } from '../panes/list.ts';
 import { pagePane } from '../panes/page.ts';
 import { stacked } from '../panes/pane.ts';
 import { MARK } from '../parts/marks.ts';
-import { headingOf, questionLines, questionsOf, waitOf } from '../parts/question.ts';
+import { headingOf, questionLines, questionsOf, waitOf, wholeQuestion } from '../parts/question.ts';
 import type { State } from '../state.ts';
+import { partsOf } from '../text/lines.ts';
 import { dim } from '../text/style.ts';
 import type { View } from './view.ts';
 
@@ -39,8 +41,8 @@ export const questions: View = {
         select: ({ id }) => choose(state, 'questions', id, 'question'),
         draw: (question) => [
           {
-            lead: [question.kind === 'offer' ? MARK.todo : MARK.waiting, ' ', dim(question.id), '  '],
-            body: headingOf(state, question),
+            lead: [holds(question) ? MARK.waiting : MARK.todo, ' ', dim(question.id), '  '],
+            body: [headingOf(state, question), dim(['  ', partsOf(questionLines(question)[0]).body])],
             end: dim(`for ${formatDuration(state.now - question.askedAt)}`),
           },
         ],
@@ -52,7 +54,7 @@ export const questions: View = {
       lead: dim('  · '),
       body: [label, detail && dim(['   ', detail])],
     }));
-    const lines = [...questionLines(shown), '', dim('Enter lets you choose:'), ...options];
+    const lines = [...wholeQuestion(shown), '', dim('Enter lets you choose:'), ...options];
     return stacked(
       list,
       pagePane(

@@ -88,7 +88,7 @@ function columnsOf(state: State, runs: RunRecord[]): Column<RunRecord>[] {
   const wide = state.size.width >= 146;
   return [
     { ...sized('Start', 12, (run) => dim(when(run.startedAt, state.now))), from: 70 },
-    sized('Step', 8, (run) => run.step),
+    sized('Step', 10, (run) => run.step),
     sized('Role', 10, (run) => roleTitle(state, run.role)),
     wide
       ? sized('Model', 30, slotOfRun)

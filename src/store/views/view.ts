@@ -12,7 +12,7 @@ export interface View {
   opens?: string[];
   keys: Key[];
   /** For a view that is typed into: it gets letters and pastes, which then are not keys. */
-  type?(text: string): Change;
+  type?(state: State, text: string): Change;
   /** Panes that fill the size exactly. */
   layout(state: State, size: Size): Layout;
 }

@@ -1,5 +1,6 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
 import { runDir } from '../../base/project.ts';
+import { the } from '../../base/text.ts';
 import { readAssignment } from '../../harness/run-folder.ts';
 import { costOf } from '../../metrics/totals.ts';
 import { DIFF_KEY, FOLLOW_KEY, NOTE_KEY, ROLE_KEYS, SLOTS_KEY, STOP_KEY } from '../keys/step-keys.ts';
@@ -36,7 +37,7 @@ export const worker: View = {
       run({ setState }, state) {
         const { id = '', role = '', step } = shownRun(state) ?? {};
         const lines = linesOf(readAssignment(runDir(state.setup.project, id)) ?? 'The assignment has been pruned.');
-        setState(read(state, `The assignment of the ${roleTitle(state, role)} of ${step}`, () => lines));
+        setState(read(state, `The assignment of ${the(roleTitle(state, role))} of ${step}`, () => lines));
       },
     },
     ...ROLE_KEYS,
