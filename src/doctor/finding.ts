@@ -2,13 +2,13 @@ import { oneLine, plural } from '../base/text.ts';
 
 export interface Finding {
   /** With a `problem`, work cannot go on; a `warning` may be one. */
-  level: 'ok' | 'warning' | 'problem';
+  level: 'fact' | 'idea' | 'ok' | 'warning' | 'problem';
   subject: string;
   text: string;
   fix?: string;
 }
 
-const MARKS = { ok: '✓', warning: '!', problem: '✗' };
+const MARKS = { fact: '·', idea: '+', ok: '✓', warning: '!', problem: '✗' };
 
 export const describeFinding = ({ level, subject, text, fix }: Finding): string =>
   `${MARKS[level]} ${oneLine(subject)}: ${oneLine(text)}${fix ? `\n    ${oneLine(fix)}` : ''}`;

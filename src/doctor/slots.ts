@@ -1,5 +1,5 @@
 import { listOf } from '../base/text.ts';
-import { MAIN, slotsOf } from '../config/models.ts';
+import { MAIN, slotsOf, teamOf } from '../config/models.ts';
 import { describeSlot, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { checkSlot } from '../harness/readiness.ts';
@@ -17,6 +17,7 @@ export function checkSlots(config: Config, { live }: { live: boolean }): Promise
     for (const [slot, name] of [
       [primary, role],
       [backup, `${role}'s backup`],
+      ...teamOf(config, role).map((member) => [member, `${role}'s team`] as const),
     ] as const) {
       if (slot) users.set(describeSlot(slot), { slot, roles: [...(users.get(describeSlot(slot))?.roles ?? []), name] });
     }

@@ -17,7 +17,7 @@ export function useHome(name, url, folder = scratch()) {
 }
 
 /** A run of the real CLI, in a git repository. `turns` are the model's replies, or functions that give them, of which the last repeats. */
-export async function realRun(name, { turns, fault, ...fields }) {
+export async function realRun(name, { turns, fault, worktreeOf, ...fields }) {
   const { model, own, providers } = HARNESSES[name];
   const folder = scratch();
   const replies = turns?.(join(folder, 'lane'));
@@ -29,7 +29,12 @@ export async function realRun(name, { turns, fault, ...fields }) {
   useHome(name, server.url, folder);
   const slot = { harness: name, model, effort: 'low' };
   const run = newRun({ folder, slot, own, providers: providers?.(server.url) ?? {}, ...fields });
-  execFileSync('git', ['init', '--quiet'], { cwd: run.cwd });
+  const git = (...args) => execFileSync('git', args, { cwd: worktreeOf ?? run.cwd });
+  git('init', '--quiet');
+  if (worktreeOf) {
+    git('-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', 'commit', '--allow-empty', '-qm', 'Start');
+    git('worktree', 'add', '--quiet', '--detach', run.cwd);
+  }
   return {
     ...run,
     requests: server.requests,

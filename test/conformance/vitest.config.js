@@ -14,7 +14,9 @@ export default defineConfig({
     // Much of the time goes on waiting for retries.
     maxWorkers: '150%',
     projects: [
-      ...[...HARNESS_NAMES, 'acp'].map((harness) => project(harness, 'adapters.conformance.js', { harness })),
+      ...[...HARNESS_NAMES, 'acp'].map((harness) =>
+        project(harness, '{adapters,capabilities}.conformance.js', { harness }),
+      ),
       project('landing', 'landing.conformance.js'),
     ],
   },

@@ -26,6 +26,7 @@ function machine(settings, userSettings = {}) {
     XDG_CONFIG_HOME: '',
     XDG_STATE_HOME: '',
     CODEX_HOME: '',
+    CLAUDE_CONFIG_DIR: '',
     CODEX_API_KEY: '',
     PATH: join(folder, 'bin'),
   };
@@ -65,7 +66,7 @@ test('a sound project passes, with the version that the harness gave', async () 
   install('claude', claude(true));
   const { exitCode, said } = await doctor();
   expect(said).toMatch(
-    /✓ files: 1 card.*\n✓ git: .*\n✓ lanes: .*\n✓ code graph: .*\n✓ claude opus high \(main.*: ready \(version 2.1.0\)\n\nAll is well/,
+    /✓ files: 1 card.*\n✓ git: .*\n✓ lanes: .*\n✓ code graph: .*\n✓ claude opus high \(main.*: ready \(version 2.1.0\)\n(· claude .*\n){3}\nAll is well/,
   );
   expect(exitCode).toBe(0);
 });

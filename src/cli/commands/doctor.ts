@@ -1,4 +1,5 @@
 import { EXIT } from '../../base/errors.ts';
+import { checkCapabilities } from '../../doctor/capabilities.ts';
 import { describeFinding, type Finding, sumUp } from '../../doctor/finding.ts';
 import { checkGraph } from '../../doctor/graph.ts';
 import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
@@ -11,14 +12,16 @@ export const run: Command = async ({ flags, io }) => {
   const { findings: files, config } = checkFiles(project);
   const live = Boolean(flags.live);
   const slots = config ? checkSlots(config, { live }) : [];
+  const lanes = checkLaneFolder(project);
 
   const findings: Finding[] = [];
   for await (const finding of [
     ...files,
     ...(await checkGit(project, config?.branch)),
-    checkLaneFolder(project),
+    lanes,
     ...(config ? [checkGraph(config)] : []),
     ...slots,
+    ...(config ? await checkCapabilities(project, config, lanes.level === 'ok') : []),
   ]) {
     findings.push(finding);
     io.out(describeFinding(finding));

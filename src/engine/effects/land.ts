@@ -11,6 +11,7 @@ import { tickCard } from '../../memory/steps-edit.ts';
 import type { JobEvent } from '../../policy/events.ts';
 import { cardOf } from '../../policy/files.ts';
 import { profileOf } from '../../policy/profile.ts';
+import { adviseAgain } from '../advise.ts';
 import { readFiles } from '../files.ts';
 import { record } from '../journal.ts';
 import { mendCheckout } from '../mend-checkout.ts';
@@ -62,5 +63,6 @@ async function finish(task: Task, job: Job, landing: Landing, commit: string): D
   const text = `Landed on ${job.branch} as ${shortHash(commit)}: ${plural(files, 'file')}, +${added} −${removed}.`;
   record(project, { type: 'landed', step, commit, profile, text });
   if (card?.status === 'open') notice(task, `${step} was edited as it landed, so it stays open for what is new.`);
+  await adviseAgain(task);
   return { type: 'landed', commit, gated: commit === landing.commit };
 }

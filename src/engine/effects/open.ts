@@ -7,6 +7,7 @@ import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { openCard } from '../../memory/steps-edit.ts';
 import { cardFor, errandOf, jobOf } from '../../policy/files.ts';
+import { adviseAgain } from '../advise.ts';
 import { readFiles } from '../files.ts';
 import { keepForgottenRuns } from '../forgotten-runs.ts';
 import { record } from '../journal.ts';
@@ -38,5 +39,6 @@ export async function open(task: Task): Done {
   editFile(stepsPath(project), (text) => openCard(text, step));
   record(project, { type: 'opened', step, text: `${oneLine(card.title)}: opened on ${branch} at ${shortHash(base)}.` });
   if (unseen.length > 0) notice(task, `You have uncommitted changes, which workers will not see: ${listOf(unseen)}.`);
+  await adviseAgain(task);
   return { type: 'opened', branch, base, tree };
 }

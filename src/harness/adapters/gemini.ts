@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { hasCode } from '../../base/errors.ts';
 import { readIfThere } from '../../base/files.ts';
+import { parseJsonc } from '../../base/jsonc.ts';
 import type { Slot } from '../../config/slot.ts';
 import type { Adapter, Launch } from '../adapter.ts';
 import { flag, versionOf, withoutMentions } from './common.ts';
@@ -78,10 +79,7 @@ interface Settings {
 
 const userFolder = (): string => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini');
 
-function userSettings(): Settings {
-  const text = readIfThere(join(userFolder(), 'settings.json')) ?? '{}';
-  return JSON.parse(text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g, '$1').trim() || '{}');
-}
+const userSettings = (): Settings => parseJsonc(readIfThere(join(userFolder(), 'settings.json')) ?? '');
 
 /** Effort can be set only in the user's settings. So the run gets a home of links to theirs, with a copy of that file. */
 function homeWithEffort({ model, effort = '' }: Slot, dir: string): Omit<Launch, 'argv'> {

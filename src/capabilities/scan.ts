@@ -1,0 +1,103 @@
+// Reads the harnesses' own files. No server is started, and only names leave this file: the rest may hold keys.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { parseJsonc } from '../base/jsonc.ts';
+import type { Project } from '../base/project.ts';
+import { isRecord } from '../base/yaml-read.ts';
+import { slotsOf, teamOf } from '../config/models.ts';
+import type { Config } from '../config/types.ts';
+import { askGit, fields } from '../lanes/git.ts';
+import { type Place, type Places, placesOf, type ServerFile } from './places.ts';
+
+export interface Capability {
+  name: string;
+  /** Why workers do not get it. */
+  unused?: string;
+  /** Whether its name or its command holds this. */
+  mentions(pattern: RegExp): boolean;
+}
+
+export interface Capabilities {
+  harness: string;
+  tools: string[];
+  skills: Capability[];
+  servers: Capability[];
+  /** Whether the harness can be given each kind at all. */
+  takes: Record<'skills' | 'servers', boolean>;
+  unreadable: string[];
+}
+
+type Found = Capability & { path: string };
+
+const SKILL_DEPTH = 3;
+
+/** One for each harness in a slot. Nothing is known of a harness of the user's own. */
+export async function scanCapabilities(project: Project, config: Config): Promise<Capabilities[]> {
+  const slots = [...config.roles.keys()].flatMap((role) => [
+    ...Object.values(slotsOf(config, role)),
+    ...teamOf(config, role),
+  ]);
+  const harnesses = new Set(slots.flatMap((slot) => (slot && !config.harnesses[slot.harness] ? slot.harness : [])));
+  const committed = new Set(fields((await askGit(project.dir, ['ls-tree', '-r', '-z', '--name-only', 'HEAD'])) ?? ''));
+  // What is linked to is committed under another name.
+  const isInLanes = (path: string): boolean =>
+    isAbsolute(path) || committed.has(path) || (path.includes('/') && isInLanes(path.slice(0, path.lastIndexOf('/'))));
+  return [...harnesses].flatMap((harness) => {
+    const places = placesOf(harness, project.root);
+    return places ? { harness, ...scan(project.dir, places, isInLanes) } : [];
+  });
+}
+
+function scan(dir: string, places: Places, isInLanes: (path: string) => boolean): Omit<Capabilities, 'harness'> {
+  const unreadable = new Set<string>();
+  const gather = <Where extends Place>(list: Where[], read: (dir: string, place: Where) => Found[]) => {
+    const found = list.flatMap((place) => {
+      try {
+        return existsSync(resolve(dir, place.path)) ? read(dir, place) : [];
+      } catch {
+        unreadable.add(resolve(dir, place.path));
+        return [];
+      }
+    });
+    const judged = found.map(({ path, ...each }) => ({
+      ...each,
+      unused: each.unused ?? (isInLanes(path) ? undefined : 'not committed, so not in a lane'),
+    }));
+    // Of two with one name, the one that works is told.
+    const byName = new Map([...judged, ...judged.filter(({ unused }) => !unused)].map((each) => [each.name, each]));
+    return [...byName.values()].sort((a, b) => a.name.localeCompare(b.name));
+  };
+  const isUsable = ({ unused }: Place) => !unused;
+  return {
+    tools: places.tools,
+    skills: gather(places.skills, skillsIn),
+    servers: gather(places.servers, serversIn),
+    takes: { skills: places.skills.some(isUsable), servers: places.servers.some(isUsable) },
+    unreadable: [...unreadable],
+  };
+}
+
+/** A skill is a folder with a SKILL.md, and goes by the folder's name. */
+function skillsIn(dir: string, { path, unused }: Place, depth = 0): Found[] {
+  const [name, file] = [basename(path), join(path, 'SKILL.md')];
+  if (depth > 0 && existsSync(resolve(dir, file)))
+    return [{ name, unused, path: file, mentions: (pattern) => pattern.test(name) }];
+  // The slash lets through only a folder, or a link to one.
+  if (depth === SKILL_DEPTH || !existsSync(`${resolve(dir, path)}/`)) return [];
+  return readdirSync(resolve(dir, path))
+    .filter((entry) => !entry.startsWith('.'))
+    .flatMap((entry) => skillsIn(dir, { path: join(path, entry), unused }, depth + 1));
+}
+
+function serversIn(dir: string, { path, keys, unused }: ServerFile): Found[] {
+  const text = readFileSync(resolve(dir, path), 'utf8').replace(/^\ufeff/, '');
+  const settings: unknown = path.endsWith('.toml') ? parseToml(text) : parseJsonc(text);
+  const table = keys.reduce((value, key) => (isRecord(value) ? value[key] : undefined), settings);
+  return Object.entries(isRecord(table) ? table : {}).map(([name, server]) => ({
+    name,
+    path,
+    unused: isRecord(server) && (server.enabled === false || server.disabled === true) ? 'turned off' : unused,
+    mentions: (pattern) => pattern.test(`${name} ${JSON.stringify(server)}`),
+  }));
+}

@@ -1,0 +1,45 @@
+import type { Project } from '../base/project.ts';
+import { listOf } from '../base/text.ts';
+import { type Capabilities, type Capability, scanCapabilities } from '../capabilities/scan.ts';
+import { noteAsTold, suggestFor } from '../capabilities/suggest.ts';
+import type { Config } from '../config/types.ts';
+import type { Finding } from './finding.ts';
+
+const MOST_NAMES = 30;
+
+/** With `remembers`, the engine tells of later suggestions. */
+export async function checkCapabilities(project: Project, config: Config, remembers: boolean): Promise<Finding[]> {
+  const harnesses = await scanCapabilities(project, config);
+  const advice = await suggestFor(project, harnesses);
+  if (remembers) noteAsTold(project, advice);
+  return [
+    ...harnesses.flatMap(findingsOf),
+    ...advice.map(({ text }): Finding => ({ level: 'idea', subject: 'suggestion', text })),
+  ];
+}
+
+function findingsOf({ harness, tools, skills, servers, unreadable }: Capabilities): Finding[] {
+  const listing = (what: string, text: string): Finding => ({ level: 'fact', subject: `${harness} ${what}`, text });
+  const fix = 'Check its syntax and permissions. What it holds is not listed here.';
+  return [
+    listing('tools', tools.join(', ')),
+    listing('skills', namesOf(skills)),
+    listing('MCP servers', namesOf(servers)),
+    ...unreadable.map(
+      (path): Finding => ({ level: 'warning', subject: harness, text: `${path} cannot be read.`, fix }),
+    ),
+  ];
+}
+
+/** Those that workers get, then the others with the reason. */
+function namesOf(all: Capability[]): string {
+  const reasons = new Set([undefined, ...all.map(({ unused }) => unused)]);
+  const groups = [...reasons].map((reason) => {
+    const names = listOf(
+      all.filter(({ unused }) => unused === reason).map(({ name }) => name),
+      MOST_NAMES,
+    );
+    return names && reason ? `${names} (${reason})` : names;
+  });
+  return groups.filter(Boolean).join('; ') || 'none';
+}

@@ -1,0 +1,55 @@
+// Puts a skill or a server in every place that `doctor` looks, and sees which of them the real CLI gives a worker.
+import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { expect, inject, test } from 'vitest';
+import { readIfThere } from '../../src/base/files.ts';
+import { parseJsonc } from '../../src/base/jsonc.ts';
+import { placesOf } from '../../src/capabilities/places.ts';
+import { PASS, scratch, until } from '../harness/runs.js';
+import { HARNESSES } from './harnesses.js';
+import { realRun } from './real-run.js';
+
+const name = inject('harness');
+const SERVER = join(import.meta.dirname, 'mcp-server.js');
+
+function addServer(file, keys, id, marks) {
+  const [command, args] = [process.execPath, [SERVER, id, marks]];
+  mkdirSync(dirname(file), { recursive: true });
+  if (file.endsWith('.toml'))
+    return appendFileSync(file, `\n[${keys}.${id}]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\n`);
+  const settings = parseJsonc(readIfThere(file) ?? '');
+  const table = keys.reduce((parent, key) => Object.assign(parent, { [key]: parent[key] ?? {} })[key], settings);
+  table[id] = keys[0] === 'mcp' ? { type: 'local', command: [command, ...args] } : { command, args };
+  writeFileSync(file, JSON.stringify(settings));
+}
+
+test.runIf(placesOf(name, '/'))('a worker gets the tools, skills and servers that `doctor` says it does', async () => {
+  const [marks, repository] = [scratch(), scratch()];
+  const isStarted = (at) => existsSync(join(marks, `server${at}`));
+  const { model, submit } = HARNESSES[name];
+  // Some connect to their servers in the background.
+  const once = async () => {
+    await until(() => servers.every(({ unused }, at) => unused || isStarted(at))).catch(() => {});
+    return submit(PASS);
+  };
+  const run = await realRun(name, { slot: { harness: name, model }, turns: () => [once], worktreeOf: repository });
+  const { tools, skills, servers } = placesOf(name, repository);
+  for (const [at, { path }] of skills.entries()) {
+    const folder = resolve(run.cwd, path, `skill${at}`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(
+      join(folder, 'SKILL.md'),
+      `---\nname: skill${at}\ndescription: Knows trick ${at} well.\n---\nDo it.\n`,
+    );
+  }
+  for (const [at, { path, keys }] of servers.entries()) addServer(resolve(run.cwd, path), keys, `server${at}`, marks);
+
+  await run.supervise();
+
+  const [request] = run.requests;
+  const used = (places) => places.filter(({ unused }) => !unused);
+  // A name alone may come from a listing of the folder. Codex gives no description.
+  expect(skills.filter((_, at) => new RegExp(`trick ${at} well|- skill${at}: `).test(request))).toEqual(used(skills));
+  expect(servers.filter((_, at) => isStarted(at))).toEqual(used(servers));
+  expect(tools.filter((tool) => !new RegExp(`"(name|type)":"${tool}"`).test(request))).toEqual([]);
+});
