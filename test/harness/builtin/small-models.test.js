@@ -5,7 +5,7 @@ import { chunk, makeLane, PASSED, runHere, SUBMIT, serve } from './support.js';
 
 const prose = (content) => ({ content });
 const thought = (text) => ({ reasoning_content: text });
-const call = (text) => ({ tool_calls: [{ index: 0, id: 'a', function: { name: 'write', arguments: text } }] });
+const writing = (text) => ({ tool_calls: [{ index: 0, id: 'a', function: { name: 'write', arguments: text } }] });
 
 /** A reply that ends only when the worker hangs up. */
 function endless(form, opening, unit) {
@@ -23,7 +23,7 @@ function endless(form, opening, unit) {
 test.each([
   ['its text', prose, '### Questions\n-', ' [ ]'],
   ['its reasoning', thought, 'Hm.', ' The sum is what add must return, so I will look at add again.'],
-  ['a call', call, '{"path":"a","content":"', 'add(a, b);\\n'],
+  ['a call', writing, '{"path":"a","content":"', 'add(a, b);\\n'],
 ])('a reply that repeats itself for ever in %s is cut off, and the run goes on', async (_, form, opening, unit) => {
   const lane = makeLane();
   const { reply, hungUp } = endless(form, opening, unit);
@@ -62,4 +62,18 @@ test.each([
   const lane = makeLane();
   await serve(lane, [...first, { say: 'Connecting to the network.' }]);
   expect((await runHere(lane)).outcome.cause).toMatch(cause);
+});
+
+test('an empty path or glob is one that was left out', async () => {
+  const { call } = makeLane({ 'src/add.js': 'add\n' });
+  expect(await call('list', { path: '', glob: '' })).toEqual({ ok: true, output: 'src/' });
+  expect(await call('search', { pattern: 'add', path: '', glob: '' })).toEqual(
+    await call('search', { pattern: 'add' }),
+  );
+});
+
+test('a made-up path is answered with a call that works', async () => {
+  const { call } = makeLane({ 'src/add.js': 'add\n' });
+  expect((await call('list', { path: 'mypath' })).output).toContain('call list with only the glob "*"');
+  expect((await call('list', { glob: '*' })).output.trim()).toBe('src/add.js');
 });

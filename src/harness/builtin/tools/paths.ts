@@ -8,7 +8,7 @@ import type { RunRequest } from '../../request.ts';
 /** `shown` is the path as the model wrote it. */
 export function statOf(path: string, shown: string): Stats {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new Error(`${shown} does not exist. Use list or search to find the path.`);
+  if (!stats) throw new Error(`${shown} does not exist. To see every file, call list with only the glob "*".`);
   return stats;
 }
 

@@ -4,20 +4,21 @@ import { basename, dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import { statOf } from './paths.ts';
 import { outputOf, runProgram } from './program.ts';
-import { defineTool, pathSchema, type Workplace } from './tool.ts';
+import { defineTool, type Workplace } from './tool.ts';
 
 const GIT = ['git', '-c', 'core.quotePath=false'] as const;
 const NO_MATCH = 1;
 
-const globSchema = z.string().min(1).optional();
+/** Models send an empty text for one that they mean to leave out. */
+const optionalText = z.string().optional();
 
 export const search = defineTool({
   kind: 'search',
   description: 'Find lines that match a regular expression. Ignored files are left out unless `path` is among them.',
   input: z.object({
     pattern: z.string().min(1),
-    path: pathSchema.optional().describe('A file or folder. The working folder by default.'),
-    glob: globSchema.describe('Only such files, as "*.ts" or "src/**/*.py".'),
+    path: optionalText.describe('A file or folder. The working folder by default.'),
+    glob: optionalText.describe('Only such files, as "*.ts" or "src/**/*.py".'),
     ignoreCase: z.boolean().optional(),
     context: z.number().int().min(0).optional().describe('Lines to show around each match.'),
   }),
@@ -35,7 +36,7 @@ export const search = defineTool({
     let found = await grep('--perl-regexp');
     if (found.fault && found.output.includes('USE_LIBPCRE')) found = await grep('--extended-regexp');
     if (found.code === NO_MATCH) return 'No matches.';
-    return `${isFolder && path !== '.' ? `In ${path}:\n` : ''}${outputOf(found)}`;
+    return `${isFolder && target !== resolve(place.request.cwd) ? `In ${path}:\n` : ''}${outputOf(found)}`;
   },
 });
 
@@ -43,10 +44,10 @@ export const list = defineTool({
   kind: 'search',
   description: "List a folder's entries or, with `glob`, the matching files at any depth that git does not ignore.",
   input: z.object({
-    path: pathSchema.optional().describe('The working folder by default.'),
-    glob: globSchema.describe('Such as "*" for every file, or "*.test.ts".'),
+    path: optionalText.describe('The working folder by default.'),
+    glob: optionalText.describe('Such as "*" for every file, or "*.test.ts".'),
   }),
-  detail: ({ path = '.', glob }) => [path, glob].filter(Boolean).join(' '),
+  detail: ({ path, glob }) => [path || '.', glob].filter(Boolean).join(' '),
   async run({ path = '.', glob }, place) {
     const cwd = resolve(place.request.cwd, path);
     if (!statOf(cwd, path).isDirectory()) throw new Error(`${path} is a file. Use read.`);
