@@ -1,6 +1,8 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { compileFunction } from 'node:vm';
 import * as esbuild from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -42,6 +44,8 @@ const { outputFiles } = await esbuild.build({
   write: false,
 });
 
+outputFiles.push({ path: `${root}dist/roles.json`, text: JSON.stringify(await shippedRoles()) });
+
 if (process.argv.includes('--clean')) await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
 
 // Entries go last and each file is replaced whole, so a program that starts meanwhile finds all of its chunks.
@@ -52,4 +56,20 @@ for (const file of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
   const temporary = `${file.path}.${process.pid}.tmp`;
   await writeFile(temporary, file.text, { mode });
   await rename(temporary, file.path.replace(/\.main\.js$/, '.js'));
+}
+
+/** Read by the program's own reader, so a fault in one of them fails the build. */
+async function shippedRoles() {
+  const reader = await esbuild.build({
+    entryPoints: [`${root}src/config/roles.ts`],
+    bundle: true,
+    format: 'cjs',
+    platform: 'node',
+    define: { 'import.meta.url': JSON.stringify(import.meta.url) },
+    plugins: [withoutUnused],
+    write: false,
+  });
+  const module = {};
+  compileFunction(reader.outputFiles[0].text, ['module', 'require'])(module, createRequire(import.meta.url));
+  return [...module.exports.readRoles(root).values()];
 }

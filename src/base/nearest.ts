@@ -13,9 +13,13 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
 }
 
 /** The end of a message about an unknown word. */
-export function suggest(word: string, known: readonly string[]): string {
+export function suggest(
+  word: string,
+  known: readonly string[],
+  otherwise = `Use one of: ${known.join(', ')}.`,
+): string {
   const meant = nearest(word, known);
-  return meant ? `Did you mean "${meant}"?` : `Use one of: ${known.join(', ')}.`;
+  return meant ? `Did you mean "${meant}"?` : otherwise;
 }
 
 const letters = (word: string): string => word.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');

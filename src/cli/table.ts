@@ -134,6 +134,13 @@ export const COMMANDS: Row[] = [
     load: () => runOf(import('./commands/log.ts')),
   },
   {
+    name: 'trace',
+    usage: '<id>',
+    summary: "Show a job's events, what it made, and which run made each thing",
+    flags: { '--json': 'print JSON' },
+    load: () => runOf(import('./commands/trace.ts')),
+  },
+  {
     name: 'check',
     summary: 'Show how the files were read',
     flags: { '--json': 'print JSON' },
@@ -158,6 +165,13 @@ export const COMMANDS: Row[] = [
     },
     changes: ({ args, flags }) => Boolean(args[1] || flags.clear),
     load: () => runOf(import('./commands/model.ts')),
+  },
+  {
+    name: 'roles',
+    usage: '[role]',
+    summary: 'List the roles, or explain one',
+    flags: { '--graph': 'draw their relations', '--json': 'print JSON' },
+    load: () => runOf(import('./commands/roles.ts')),
   },
   {
     name: 'backup',

@@ -4,7 +4,7 @@ import { DEFAULT_CONVERSATION, DEFAULT_HEARTBEAT, DEFAULT_LIMITS, DEFAULT_PROFIL
 import { commandsOf } from './gates.ts';
 import { loadProfiles, profileFiles } from './profiles.ts';
 import { checkReferences } from './references.ts';
-import { loadRoles, roleFiles, roleFolders } from './roles.ts';
+import { loadRoles, roleFiles, rolesFolder } from './roles.ts';
 import { type Settings, USER_ONLY } from './schema.ts';
 import { configPath, readSettings, type SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
@@ -17,7 +17,8 @@ export function loadConfig(memoryDir: string, knownHarnesses: string[]): Config 
 export const configSources = (memoryDir: string): string[] => [
   configPath(memoryDir),
   userConfigPath(),
-  ...roleFolders(memoryDir).flatMap((folder) => [folder, ...roleFiles(folder)]),
+  rolesFolder(memoryDir),
+  ...roleFiles(rolesFolder(memoryDir)),
   ...profileFiles(memoryDir),
 ];
 

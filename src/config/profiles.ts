@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { readUserFile } from '../base/files.ts';
 import { suggest } from '../base/nearest.ts';
+import { packagePath } from '../base/package.ts';
 import { errorAt, parseYaml, type YamlFile, type YamlPath } from '../base/yaml-read.ts';
 import { AUTO, DEFAULT_PROFILE } from './defaults.ts';
-import { roleFolders } from './roles.ts';
+import { noSuchRole, rolesFolder } from './roles.ts';
 import { canBeStage, leavesWork, mayRunTogether } from './traits.ts';
 import type { Role, Stage } from './types.ts';
 import { flag, listOf, MAX_SETTINGS_BYTES, named, readBy, section, text } from './values.ts';
@@ -25,8 +26,9 @@ const stageSchema = section({
 
 const profilesSchema = named(listOf(stageSchema));
 
+/** The package's, then the project's, which wins. */
 export const profileFiles = (memoryDir: string): string[] =>
-  roleFolders(memoryDir).map((folder) => join(folder, 'profiles.yaml'));
+  [packagePath(), memoryDir].map((parent) => join(rolesFolder(parent), 'profiles.yaml'));
 
 export function loadProfiles(memoryDir: string, roles: Map<string, Role>): Map<string, Stage[]> {
   const written = new Map<string, () => Stage[]>();
@@ -49,7 +51,7 @@ function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name:
   const earlier: string[] = [];
   for (const [index, stage] of stages.entries()) {
     const role = roles.get(stage.role);
-    if (!role) throw fail([index], `There is no role "${stage.role}". ${suggest(stage.role, [...roles.keys()])}`);
+    if (!role) throw fail([index], noSuchRole(stage.role, roles));
     if (earlier.includes(stage.role)) throw fail([index], `${stage.role} is in ${name} twice. Keep one stage.`);
     if (!canBeStage(role)) throw fail([index], `${stage.role} gives no verdict, so it cannot be a stage. Remove it.`);
     earlier.push(stage.role);
@@ -64,7 +66,7 @@ function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name:
     if (stage.advisory && (!role.judges || leavesWork(role)))
       throw fail([index, 'advisory'], `${stage.role} must judge and write nothing to be advisory.`);
     const unknown = stage.with?.find((other) => !roles.has(other));
-    if (unknown) throw fail([index, 'with'], `There is no role "${unknown}". ${suggest(unknown, [...roles.keys()])}`);
+    if (unknown) throw fail([index, 'with'], noSuchRole(unknown, roles));
     const group = groupOf(stages, stage.role);
     const together = mayRunTogether(group.flatMap((each) => roles.get(each.role) ?? []));
     if (stage.beside && (index === 0 || !together || group.some(({ red }) => red))) {

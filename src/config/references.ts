@@ -1,6 +1,7 @@
 import { nearest, suggest } from '../base/nearest.ts';
 import { errorAt, type YamlPath } from '../base/yaml-read.ts';
 import { followAliases } from './models.ts';
+import { suggestRole } from './roles.ts';
 import type { SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 
@@ -14,7 +15,11 @@ export function checkReferences(
   const harnesses = knownHarnesses && [...knownHarnesses, ...Object.keys(config.harnesses)];
   const check = ({ yaml }: SettingsFile, path: YamlPath, kind: string, name: string, known?: string[]) => {
     if (known && !known.includes(name))
-      throw errorAt(yaml, path, `There is no ${kind} "${name}". ${suggest(name, known)}`);
+      throw errorAt(
+        yaml,
+        path,
+        `There is no ${kind} "${name}". ${(kind === 'role' ? suggestRole : suggest)(name, known)}`,
+      );
   };
 
   check(project.settings.profile ? project : user, ['profile'], 'profile', config.profile, [...config.profiles.keys()]);

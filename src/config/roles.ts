@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { OUTPUTS } from '../base/contract.ts';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
+import { suggest } from '../base/nearest.ts';
 import { packagePath } from '../base/package.ts';
 import { errorAt, parseYaml, type YamlFile } from '../base/yaml-read.ts';
 import { graphFault, mayDeclare, relationsSchema } from './relations.ts';
@@ -33,8 +34,7 @@ const frontMatterSchema = z.object(
   'must start with keys such as "writes: nothing".',
 );
 
-/** The package's folder, then the project's, which wins. */
-export const roleFolders = (memoryDir: string): string[] => [packagePath('roles'), join(memoryDir, 'roles')];
+export const rolesFolder = (parent: string): string => join(parent, 'roles');
 
 export function roleFiles(folder: string): string[] {
   if (!existsSync(folder) || !statSync(folder).isDirectory()) return [];
@@ -42,22 +42,35 @@ export function roleFiles(folder: string): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
+/** The build reads the shipped roles' files, so that no command pays for their YAML. */
 export function loadRoles(memoryDir: string): Map<string, Role> {
-  const roles = new Map<string, Role>();
-  const sources = new Map<string, YamlFile>();
-  for (const file of roleFolders(memoryDir).flatMap(roleFiles)) {
-    const { role, yaml } = readRole(file, roles);
-    roles.set(role.name, role);
-    sources.set(role.name, yaml);
-  }
-  const fault = graphFault(roles, (name) => sources.get(name)?.file.startsWith(memoryDir) ?? false);
-  const source = fault && sources.get(fault.role);
-  if (fault && source) throw errorAt(source, fault.path, fault.cause);
+  const shipped: Role[] = JSON.parse(readFileSync(packagePath('dist', 'roles.json'), 'utf8'));
+  return readRoles(memoryDir, shipped);
+}
+
+/** The roles in `roles/` of a project's memory or of the package, on top of those that they add to or replace. */
+export function readRoles(parent: string, earlier: Role[] = []): Map<string, Role> {
+  const roles = new Map(earlier.map((role) => [role.name, role]));
+  const files = roleFiles(rolesFolder(parent));
+  for (const file of files) roles.set(nameOf(file), readRole(file, roles).role);
+  const fault = files.length > 0 && graphFault(roles, (name) => files.some((file) => nameOf(file) === name));
+  if (fault) throw errorAt(readRole(fileOfRole(parent, fault.role), roles).yaml, fault.path, fault.cause);
   return roles;
 }
 
+export const fileOfRole = (memoryDir: string, name: string): string =>
+  roleFiles(rolesFolder(memoryDir)).findLast((file) => nameOf(file) === name) ?? packagePath('roles', `${name}.md`);
+
+export const suggestRole = (name: string, known: string[]): string =>
+  suggest(name, known, '`pitwall roles` lists them.');
+
+export const noSuchRole = (name: string, roles: Map<string, Role>): string =>
+  `There is no role "${name}". ${suggestRole(name, [...roles.keys()])}`;
+
+const nameOf = (file: string): string => basename(file).slice(0, -'.md'.length).toLowerCase();
+
 function readRole(file: string, earlier: Map<string, Role>): { role: Role; yaml: YamlFile } {
-  const name = basename(file).slice(0, -'.md'.length).toLowerCase();
+  const name = nameOf(file);
   const fail = (cause: string) => new FileError({ file, line: 1, cause });
   if (!/^[a-z][a-z0-9_-]*$/.test(name)) throw fail("A role's name is letters, digits and dashes. Rename the file.");
   const lines = (readUserFile(file, MAX_SETTINGS_BYTES) ?? '').split(/\r\n?|\n/);

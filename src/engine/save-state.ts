@@ -6,10 +6,12 @@ import type { State } from '../memory/state.ts';
 import { writeState } from '../memory/state-file.ts';
 import { jobOf } from '../policy/files.ts';
 import { record } from './journal.ts';
+import { keepRunEffects } from './run-effect.ts';
 
 /** Writes a change of state, and tells the journal of the attempts and questions in it. */
 export function saveState(project: Project, before: State, after: State): void {
   if (isDeepStrictEqual(before, after)) return;
+  keepRunEffects(project, before, after);
   writeState(project, before, { ...after, project: after.project ?? project.memoryDir });
   for (const { id, attempts, facts } of after.jobs) {
     const fact = facts.at(-1);

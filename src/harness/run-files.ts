@@ -20,6 +20,8 @@ export const runFiles = (dir: string) => ({
   ending: join(dir, 'ending.json'),
   exit: join(dir, 'exit'),
   report: join(dir, 'report.json'),
+  /** What Main made of it. */
+  effect: join(dir, 'effect.json'),
   artifacts: join(dir, 'artifacts'),
   /** Written once they are all there. */
   artifactList: join(dir, 'artifacts.json'),

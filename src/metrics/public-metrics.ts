@@ -1,6 +1,7 @@
 // The JSON that scripts rely on. Fields may be added here, and never changed or taken away.
 import { cardOf, type Files } from '../policy/files.ts';
 import { profileNameOf, rowsBy } from './groups.ts';
+import { recommendations } from './recommend.ts';
 import type { Tally } from './tally.ts';
 import { firstPassRate, type Totals } from './totals.ts';
 
@@ -17,6 +18,7 @@ export function publicMetrics(tally: Tally, files: Files) {
       ...ofSteps(totals),
     })),
     flakyGates: [...tally.flaky].map(([command, times]) => ({ command, times })),
+    recommendations: recommendations(tally.trials, files.config),
   };
 }
 

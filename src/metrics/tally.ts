@@ -1,6 +1,7 @@
 import { describeSlot } from '../config/slot.ts';
 import type { JournalEntry } from '../engine/journal.ts';
 import { addTo, NOTHING, sum, type Totals, totalsOfRun } from './totals.ts';
+import { Trials } from './trials.ts';
 
 /** What has happened to a step since it last landed. */
 interface Round {
@@ -17,12 +18,14 @@ export class Tally {
   readonly landings = new Map<string, { at: number; commit: string; profile: string }>();
   /** How often each command passed only when it was run again. */
   readonly flaky = new Map<string, number>();
+  readonly trials = new Trials();
   totals = NOTHING;
   readonly #rounds = new Map<string, Round>();
 
   /** Gives what the entry added. */
   add(entry: JournalEntry): Totals {
     const { step = '' } = entry;
+    this.trials.add(entry);
     const added = this.#figuresOf(entry, step);
     if (!added) return NOTHING;
     this.totals = sum(this.totals, added);

@@ -2,6 +2,7 @@
 
 import { type Problem, UsageError } from '../base/errors.ts';
 import { listOf, The } from '../base/text.ts';
+import { noSuchRole, suggestRole } from '../config/roles.ts';
 import { canBeStage } from '../config/traits.ts';
 import type { Config } from '../config/types.ts';
 import type { Card, Plan } from '../memory/plan.ts';
@@ -31,15 +32,15 @@ export function unknownNameIn(config: Config, card: Card): Omit<Problem, 'file'>
     ? role.needsTargets &&
       targets.length === 0 &&
       `${The(role.title)} edits one named surface, so ${id} needs Target files.`
-    : `${id} names "${named.name}", which is no role for a card. The roles are ${listOf(
+    : `${id} names "${named.name}", which is no role for a card. ${suggestRole(
+        named.name,
         usable.map(({ name }) => name),
-        60,
-      )}.`;
+      )}`;
   return cause ? { line: named.line, cause } : undefined;
 }
 
-export function findRole({ config }: Pick<Files, 'config'>, name: string): string {
+export function findRole({ config }: { config: Pick<Config, 'roles'> }, name: string): string {
   const typed = name.trim().toLowerCase().replaceAll(' ', '-');
   if (config.roles.has(typed)) return typed;
-  throw new UsageError(`There is no role "${name}". The roles are ${listOf([...config.roles.keys()], 50)}.`);
+  throw new UsageError(noSuchRole(name, config.roles));
 }

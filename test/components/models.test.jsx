@@ -1,4 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
+import { stepsPlayed } from '../report/steps-played.js';
 import { mount, openShop } from './mount.jsx';
 
 // The picker would launch whatever harnesses this machine has.
@@ -75,4 +76,13 @@ test('b switches to the backup and back, a gives the standing yes, and Alt+Q swi
     'backup coder never',
     'backup main on',
   ]);
+});
+
+test('shows that another model has served a builder better, and changes nothing', async () => {
+  const played = (model, passes) => stepsPlayed({ slot: { harness: 'builtin', model }, passes });
+  for (const entry of [...played('local/sonnet', 2), ...played('local/qwen3', 10)]) shop.note(0, entry);
+  await screen.sees(/Coder[^\n]*\n.*◆ suggestion/);
+  await screen.press('down');
+  await screen.sees('Coder on builtin local/qwen3 passed first time in 10 of 10 steps');
+  expect(screen.ran).toEqual([]);
 });

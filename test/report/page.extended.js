@@ -46,6 +46,13 @@ test('in Chromium the page shows the work, loads nothing, and keeps all that wor
   expect(await page.locator('[data-profile=standard] svg').getAttribute('aria-label')).toContain(
     'Coder, then Gates, then Reviewer, then Tester, then Land',
   );
+  expect(await page.locator('.relations .node:not(.idle) text').allTextContents()).toEqual(
+    expect.arrayContaining(['Coder', 'Reviewer', 'Tester']),
+  );
+  await page.locator('[data-role=data-modeler] rect').hover();
+  expect(
+    await page.locator('.own-links path:visible').evaluateAll((all) => all.map((each) => each.classList[0])),
+  ).toEqual(['constrains', 'constrains', 'augments', 'triggers']);
 
   const [first, , third] = await textOf('.step');
   expect(first).toMatch(/✓ S1\.D1\s+Show a price\s+Coder src\/S1\.txt/);

@@ -6,6 +6,7 @@ import { GROUPINGS, type Grouping, type Row, rowsBy } from '../../metrics/groups
 import { journalSoFar } from '../../metrics/journal-so-far.ts';
 import { measuresFor } from '../../metrics/measures.ts';
 import { publicMetrics } from '../../metrics/public-metrics.ts';
+import { recommendations } from '../../metrics/recommend.ts';
 import { Tally } from '../../metrics/tally.ts';
 import type { Command } from '../command.ts';
 import { json, table } from '../print.ts';
@@ -27,7 +28,11 @@ export const run: Command = async ({ flags, io }) => {
     const all = { name: '', label: 'All', totals: tally.totals };
     const tables = groupings.map((by) => tableOf(by, [...rowsBy(by, tally, files), ...(by === 'step' ? [all] : [])]));
     const flaky = [...tally.flaky].map(([command, times]) => `Flaky ${plural(times, 'time')}: ${oneLine(command)}`);
-    io.out([...tables, flaky.join('\n')].filter(Boolean).join('\n\n'));
+    const advice = recommendations(tally.trials, files.config).map(
+      ({ role, text }) =>
+        `${oneLine(text)}\nNothing is switched for you: \`pitwall model ${role} HARNESS MODEL\` does that.`,
+    );
+    io.out([...tables, flaky.join('\n'), ...advice].filter(Boolean).join('\n\n'));
   }
   return EXIT.done;
 };

@@ -1,7 +1,7 @@
 import { EXIT, UsageError } from '../../base/errors.ts';
 import { suggest } from '../../base/nearest.ts';
 import { setSlot } from '../../config/edit.ts';
-import { refusalOf, type SlotKind, slotsOf } from '../../config/models.ts';
+import { MAIN, refusalOf, type SlotKind, slotsOf } from '../../config/models.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
 import { readFiles } from '../../engine/files.ts';
@@ -28,7 +28,7 @@ export const run: Command = async ({ args: [name, harness, model], flags, io }) 
     );
   } else if (flags.effort || flags.backup || flags.clear) {
     throw new UsageError('Name the slot to set: `pitwall model ROLE HARNESS MODEL`.');
-  } else io.out(slotTable(files, role ? [role] : [...config.roles.keys()]));
+  } else io.out(role ? slotTable(files, [role]) : overview(files));
   return EXIT.done;
 };
 
@@ -62,6 +62,15 @@ async function offeredBy(harness: string, config: Config): Promise<string> {
     table(models.map(({ id, efforts }) => [id, efforts.join(' ')])) ||
     `${harness} lists no models. \`pitwall doctor\` checks it; any ID can be typed.`
   );
+}
+
+/** A role that is no stage of the usual profile, and has nothing of its own, would only repeat Main's row. */
+function overview(files: Files): string {
+  const { config, state } = files;
+  const staged = (config.profiles.get(config.profile) ?? []).map(({ role }) => role);
+  const named = new Set([MAIN, ...staged, ...Object.keys(config.models), ...state.onBackup, ...state.backupAlways]);
+  const shown = [...named].filter((role) => config.roles.has(role));
+  return `${slotTable(files, shown)}\nEvery other role follows ${MAIN}. \`pitwall roles\` lists them.`;
 }
 
 function slotTable({ config, state }: Files, roles: string[]): string {

@@ -62,7 +62,9 @@ const plan: Matter = (_, work, { text, answers, rounds, proposal }, { runFolder 
     stages.some(({ role }) => isEvaluator(config.roles.get(role))),
   );
   const specialists = [...config.roles.values()].filter(
-    ({ output, needsTargets }) => output === 'report' || needsTargets,
+    ({ name, output, writes }) =>
+      (output === 'report' || writes === 'targets') &&
+      !config.profiles.get(config.profile)?.some(({ role }) => role === name),
   );
   const others = { ...work, state: { ...work.state, errands: [] } };
   return [
@@ -79,8 +81,16 @@ const plan: Matter = (_, work, { text, answers, rounds, proposal }, { runFolder 
           ? `These gates run on every card, so no card repeats them: ${listOf(config.gates.map(codeSpan), 20)}.`
           : 'The project has no gates yet. Give `gates`, and `setup` if tools must be installed.',
         `Profiles: ${reviewed.map(([name, stages]) => `${name} (${stages.map(({ role }) => role).join(', ')})`).join('; ')}. The default is ${config.profile}.`,
-        `Specialists: ${specialists.map(({ name }) => name).join(', ')}. A card with a role, no targets and no command asks only for a report.`,
       ]),
+    ),
+    section(
+      'Specialists',
+      'Most cards need no role. One that builds does the card in place of the usual builder. A card with one that advises, no targets and no command asks only for a report.',
+      bullets(
+        specialists.map(
+          ({ name, writes, when }) => `${name} (${writes === 'targets' ? 'builds' : 'advises'}): ${oneLine(when, 200)}`,
+        ),
+      ),
     ),
     section(
       'What the Human has answered',

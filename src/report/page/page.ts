@@ -6,7 +6,8 @@ import { MEASURES } from '../../metrics/measures.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, prose, sourceOf } from '../html.ts';
 import { charts } from './charts.ts';
-import { roleGraphs } from './role-graph.ts';
+import { profileGraphs } from './profiles.ts';
+import { roleGraph } from './role-graph.ts';
 import { steps } from './steps.ts';
 import { STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
@@ -21,7 +22,7 @@ export function pageOf(report: Report): string {
   const sections = Object.entries({
     Timeline: timeline(report),
     Figures: charts(report),
-    Roles: roleGraphs(report),
+    Roles: [profileGraphs(report), roleGraph(report)],
     Steps: steps(report),
   }).filter(([, content]) => content);
   const page = html`<html lang="en">

@@ -1,98 +1,97 @@
 import { clip, plural } from '../../base/text.ts';
-import type { Stage } from '../../config/types.ts';
-import { rowsBy } from '../../metrics/groups.ts';
+import { edgesOf } from '../../config/relations.ts';
+import { type Link, linksOf, type Part, rolesIn, WORDS } from '../../config/role-map.ts';
+import type { Role } from '../../config/types.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html } from '../html.ts';
 import { hueOf } from './colours.ts';
 
-interface Node {
-  role?: string;
-  title: string;
-  about: string;
-  look: string;
+interface Place {
+  role: Role;
+  x: number;
+  y: number;
 }
 
-/** A way back, from one node to the same or an earlier one. */
-interface Return {
-  from: number;
-  to: number;
-  word: string;
-}
+const COLUMNS: [heading: string, parts: Part[]][] = [
+  ['Before and beside', ['brief', 'adviser', 'helper']],
+  ['Builders', ['builder']],
+  ['Judges', ['judge']],
+];
 
-const [WIDTH, HEIGHT, GAP, RISE, MARGIN] = [128, 48, 30, 22, 4];
+const [WIDTH, HEIGHT, ROW, GAP, MARGIN, TOP] = [140, 26, 38, 260, 64, 30];
+const SWEEPS = 4;
 
-/** Each profile as a graph of its roles. Those that no step has used are folded away. */
-export function roleGraphs(report: Report): Html {
-  const { profiles, profile: usual } = report.files.config;
-  const used = new Map(rowsBy('profile', report.tally, report.files).map(({ name, totals }) => [name, totals]));
-  const figure = ([name, stages]: [string, Stage[]]) => {
-    const landed = used.get(name)?.landings;
-    return html`<figure class="panel" data-profile="${name}">
-      <figcaption><b>${name}</b> <span class="dim">${landed ? plural(landed, 'landing') : ''}</span></figcaption>
-      ${graph(report, stages)}
-    </figure>`;
-  };
-  const others = [...profiles].filter(([name]) => !used.has(name) && name !== usual);
-  return [
-    [...profiles].filter(([name]) => used.has(name) || name === usual).map(figure),
-    others.length > 0 &&
-      html`<details class="more"><summary>${plural(others.length, 'other profile')}</summary>${others.map(figure)}</details>`,
-  ];
-}
+/** Every role and relation, in the order of the work. Pointing at a role brings out its own lines. */
+export function roleGraph(report: Report): Html {
+  const { roles } = report.files.config;
+  const links = linksOf(edgesOf(roles));
+  const columns = COLUMNS.map(([, parts]) => parts.flatMap((part) => rolesIn(roles, part)));
+  const height = Math.max(...columns.map(({ length }) => length)) * ROW;
+  const places = placesOf(columns, links, height);
+  const line = (link: Link) => lineOf(link, places.get(link.first), places.get(link.second));
 
-function graph(report: Report, stages: Stage[]): Html {
-  const nodes = nodesOf(report, stages);
-  const returns = returnsOf(nodes, stages);
-  const top = MARGIN + (returns.length + 0.5) * RISE;
-  const left = (at: number) => MARGIN + at * (WIDTH + GAP);
-  const [width, height] = [left(nodes.length) - GAP + MARGIN, top + HEIGHT + MARGIN];
-
-  const boxes = nodes.map(
-    ({ title, about, look }, at) => html`<g class="node ${look}" transform="translate(${left(at)} ${top})">
-      <rect width="${WIDTH}" height="${HEIGHT}" rx="${look === 'end' ? HEIGHT / 2 : 8}"/>
-      <text x="${WIDTH / 2}" y="21">${clip(title, 17)}</text>
-      <text x="${WIDTH / 2}" y="37" class="about">${about}</text>
-      ${at > 0 && html`<path class="line" d="M${-GAP} ${HEIGHT / 2}H-6"/><path class="head" d="M0 ${HEIGHT / 2}l-7 -4v8z"/>`}
-    </g>`,
-  );
-  // A longer way runs above a shorter one and comes down to the left of it, so that the two do not cross.
-  const arcs = returns.map(({ from, to, word }, level) => {
-    const among = (side: 'from' | 'to') => returns.slice(0, level).filter((each) => each[side] === { from, to }[side]);
-    const start = left(from) + WIDTH * 0.7 + among('from').length * 12;
-    const end = left(to) + WIDTH * 0.55 - among('to').length * 12;
-    const y = top - (level + 1) * RISE;
-    return html`<g class="return ${word}">
-      <path class="line" d="M${start} ${top}V${y + 6}q0 -6 -6 -6H${end + 6}q-6 0 -6 6V${top - 6}"/>
-      <path class="head" d="M${end} ${top}l-4 -7h8z"/>
-      <text x="${start - 8}" y="${y - 4}">${word}</text>
+  const boxes = [...places.values()].map(({ role: { name, title, when }, x, y }) => {
+    const runs = report.tally.by.role.get(name)?.runs;
+    const own = links.filter(({ from, to }) => from === name || to === name);
+    const told = [when, runs && plural(runs, 'run'), ...own.map(sentenceOf)].filter(Boolean).join('\n');
+    return html`<g class="node ${runs ? hueOf(report, name) : 'idle'}" data-role="${name}">
+      <title>${told}</title><g class="own-links">${own.map(line)}</g>
+      <rect x="${x}" y="${y - HEIGHT / 2}" width="${WIDTH}" height="${HEIGHT}" rx="6"/>
+      <text x="${x + WIDTH / 2}" y="${y + 4.5}">${clip(title, 17)}</text>
     </g>`;
   });
-  const words = [
-    nodes.map(({ title }) => title).join(', then '),
-    ...returns.map(({ from, to, word }) => `On ${word}, ${nodes[from]?.title} to ${nodes[to]?.title}`),
-  ].join('. ');
-  return html`<svg viewBox="0 0 ${width} ${height}" width="${width}" role="img" aria-label="${words}.">${arcs}${boxes}</svg>`;
+  const width = leftOf(COLUMNS.length) - GAP + MARGIN;
+  return html`<figure class="panel relations">
+    <svg viewBox="0 0 ${width} ${TOP + height}" width="${width}" role="img" aria-label="${links.map(sentenceOf).join('. ')}.">
+      ${COLUMNS.map(([heading], at) => html`<text class="heading" x="${leftOf(at) + WIDTH / 2}" y="14">${heading}</text>`)}
+      <g class="links">${links.map(line)}</g>${boxes}
+    </svg>
+    <p class="legend">${Object.entries(WORDS).map(([type, [words]]) => html`<span><i class="${type}"></i>${words}</span>`)}</p>
+    <p class="legend">A solid line is blocking. Roles in colour have run here. Point at a role for its relations.</p>
+  </figure>`;
 }
 
-function nodesOf(report: Report, stages: Stage[]): Node[] {
-  const gates = { title: 'Gates', about: 'run by Pitwall', look: 'own' };
-  const nodes = stages.flatMap(({ role, repairs }): Node[] => {
-    const { title = role, writes = 'nothing' } = report.files.config.roles.get(role) ?? {};
-    return [{ role, title, about: `writes ${writes}`, look: hueOf(report, role) }, ...(repairs ? [gates] : [])];
-  });
-  return [...nodes, { title: 'Land', about: 'one commit', look: 'end' }];
+const sentenceOf = ({ from, type, to }: Link): string => `${from} ${WORDS[type][0]} ${to}`;
+
+const leftOf = (column: number): number => MARGIN + column * (WIDTH + GAP);
+
+/** Each role moves to the mean height of those that it is tied to, so that few lines cross. */
+function placesOf(columns: Role[][], links: Link[], height: number): Map<string, Place> {
+  const places = new Map<string, Place>();
+  const spread = (roles: Role[], column: number) => {
+    for (const [at, role] of roles.entries())
+      places.set(role.name, { role, x: leftOf(column), y: Math.round(TOP + ((at + 0.5) * height) / roles.length) });
+  };
+  const pull = ({ name }: Role) => {
+    const tied = links.flatMap(({ from, to }) => (from === name ? to : to === name ? from : []));
+    const heights = [name, ...tied].flatMap((each) => places.get(each)?.y ?? []);
+    return heights.reduce((sum, y) => sum + y, 0) / heights.length;
+  };
+  columns.forEach(spread);
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    for (const [column, roles] of columns.entries()) {
+      const sorted = roles.toSorted((a, b) => pull(a) - pull(b));
+      spread(sorted, column);
+    }
+  }
+  return places;
 }
 
-/** The shortest first. */
-function returnsOf(nodes: Node[], stages: Stage[]): Return[] {
-  const placeOf = (role: string) => nodes.findIndex((node) => node.role === role);
-  const returns = stages.flatMap((stage): Return[] => {
-    const from = placeOf(stage.role);
-    const verdicts = (['revise', 'block'] as const).flatMap((word) => {
-      const target = stage[word];
-      return target ? { from, to: placeOf(target), word } : [];
-    });
-    return [...(stage.repairs ? [{ from: from + 1, to: from, word: 'red' }] : []), ...verdicts];
-  });
-  return returns.sort((a, b) => a.from - a.to - (b.from - b.to));
+function lineOf({ type, blocking }: Link, first?: Place, second?: Place): Html {
+  if (!first || !second) return undefined;
+  const [left, right] = first.x <= second.x ? [first, second] : [second, first];
+  const path = left.x === right.x ? loop(left, right) : curve(left, right);
+  return html`<path class="${type}${blocking ? '' : ' optional'}" d="${path}"/>`;
+}
+
+function curve(left: Place, right: Place): string {
+  const [start, middle] = [left.x + WIDTH, (left.x + WIDTH + right.x) / 2];
+  return `M${start} ${left.y}C${middle} ${left.y} ${middle} ${right.y} ${right.x} ${right.y}`;
+}
+
+/** Within a column, a line goes round by the outside. */
+function loop(one: Place, other: Place): string {
+  const [edge, out] = one.x === MARGIN ? [one.x, -1] : [one.x + WIDTH, 1];
+  const far = edge + out * Math.round(Math.min(MARGIN, 20 + Math.abs(one.y - other.y) / 5));
+  return `M${edge} ${one.y}C${far} ${one.y} ${far} ${other.y} ${edge} ${other.y}`;
 }

@@ -69,6 +69,13 @@ svg { display: block; max-width: 100%; min-width: 460px; font-size: 13.5px }
 .node { color: var(--dim) } .return { color: var(--warn) } .return.red, .return.block { color: var(--bad) }
 .line { fill: none; stroke: currentColor; stroke-width: 1.4 } .head { fill: currentColor } .block .line { stroke-dasharray: 4 3 }
 .return text { fill: currentColor; font-size: 11.5px; text-anchor: end }
+.relations svg { min-width: 760px; margin: auto } .relations .heading { fill: var(--dim); font-size: 12px; font-weight: 600; text-anchor: middle }
+.relations path { fill: none; stroke: currentColor; stroke-width: 1.5 } .relations .optional { stroke-width: 1.1; stroke-dasharray: 4 3 }
+.relations .legend i { width: 20px; border-top: 2px solid } .node.idle { --hue: var(--rule) } .node.idle text { font-weight: 400 }
+.links { opacity: .7 } svg:has(.node:hover) .links { opacity: .1 } .node.idle:hover { --hue: var(--dim) }
+.own-links { display: none; pointer-events: none } .node:hover .own-links { display: inline } .own-links path { stroke-width: 2.2 }
+.constrains { color: #9a62e0 } .supports { color: #8792a3 } .augments { color: #14a3a0 } .complements { color: #84992b }
+.evaluates { color: #3f7ee8 } .triggers { color: #d9463c } .may_trigger { color: #e2932e }
 .more > summary { margin: 0 0 12px; color: var(--dim); font-size: 14px }
 
 .step > summary, .file > summary { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 14px; font-size: 13px; list-style: none }

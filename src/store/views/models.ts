@@ -1,5 +1,7 @@
+import { oneLine } from '../../base/text.ts';
 import { MAIN, refusalOf, type SlotKind, slotsOf } from '../../config/models.ts';
 import { describeSlot } from '../../config/slot.ts';
+import { recommendationFor } from '../../metrics/recommend.ts';
 import { command } from '../command.ts';
 import { pickSlot } from '../dialogs/slot-picker.ts';
 import type { Key } from '../keys/key.ts';
@@ -17,8 +19,9 @@ import { accent, bad, dim, inverse, joined, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
 const KINDS = ['primary', 'backup'] as const;
-const ROLE_WIDTH = 12;
+const ROLE_WIDTH = 15;
 const DETAIL_ROWS = 5;
+const MOST_ADVICE = 220;
 
 const side =
   (kind: SlotKind): Key['run'] =>
@@ -79,7 +82,7 @@ export const models: View = {
   layout(state, { width, height }) {
     const roles = rolesOf(state);
     const detail = height >= 12 && !state.dialog && detailPane(state, { width, height: DETAIL_ROWS });
-    const size = { width, height: height - (detail ? DETAIL_ROWS : 0) };
+    const size = { width, height: height - (detail ? detail.height : 0) };
     const column = Math.min(60, Math.floor((inside(size).width - POINTER - ROLE_WIDTH) / 2));
     const across = (first: Text, cells: Text[]): Text => [
       fit(first, ROLE_WIDTH),
@@ -106,7 +109,7 @@ export const models: View = {
               KINDS.map((kind) => slotText(state, role, kind, chosen)),
             ),
             across(
-              '',
+              adviceFor(state, role) && accent('◆ suggestion'),
               KINDS.map((kind) => ['  ', stateText(state, role, kind)]),
             ),
             '',
@@ -117,13 +120,16 @@ export const models: View = {
   },
 };
 
-/** Main first, then the roles in the order that work passes through them. */
+/** Main first, then the usual profile's roles, those with a slot of their own, and those of the other profiles. */
 function rolesOf({ files: { config } }: State): string[] {
-  const staged = [config.profiles.get(config.profile) ?? [], ...config.profiles.values()]
-    .flat()
-    .map(({ role }) => role);
-  return [...new Set([MAIN, ...staged, ...config.roles.keys()])];
+  const usual = (config.profiles.get(config.profile) ?? []).map(({ role }) => role);
+  const own = Object.keys(config.models).filter((role) => config.roles.has(role));
+  const staged = [...config.profiles.values()].flat().map(({ role }) => role);
+  return [...new Set([MAIN, ...usual, ...own, ...staged, ...config.roles.keys()])];
 }
+
+const adviceFor = ({ history, files }: State, role: string): string | undefined =>
+  recommendationFor(role, history.trials, files.config)?.text;
 
 const roleOf = (state: State): string => rolesOf(state)[chosenIndex(state, 'models', rolesOf(state), String)] ?? MAIN;
 
@@ -189,10 +195,15 @@ function detailPane(state: State, size: Size): Pane {
             : 'No model is set. Enter chooses one.',
         ),
       ];
+  const rowsOf = (line: Text) => wrap(line, inside(size).width);
+  const advice = adviceFor(state, role);
+  const adviceRows = advice ? rowsOf(accent(oneLine(advice, MOST_ADVICE))) : [];
+  const when = kind === 'primary' && config.roles.get(role)?.when;
   return {
     ...size,
+    height: size.height + Math.max(0, adviceRows.length - 1),
     id: 'slot',
     title: `${roleTitle(state, role)}'s ${kind}`,
-    rows: lines.flatMap((line) => wrap(line, inside(size).width)),
+    rows: [...adviceRows, ...lines.flatMap(rowsOf), ...(when && !advice ? [dim(oneLine(when))] : [])],
   };
 }

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { edgesOf } from '../../src/config/relations.ts';
+import { WORDS } from '../../src/config/role-map.ts';
+import { loadRoles } from '../../src/config/roles.ts';
+import { canBeStage, leavesWork, mayRunTogether } from '../../src/config/traits.ts';
+
+const byName = loadRoles('/nowhere');
+const roles = [...byName.values()];
+const edges = edgesOf(byName);
+const kinds = [...new Set(roles.flatMap((role) => role.kinds))];
+const names = (some) => some.map(({ name }) => name);
+const isBuilder = ({ writes }) => writes === 'targets';
+
+test('at least 38 roles can be a stage, and every role says when to use it and what it must prove', () => {
+  expect(roles.filter(canBeStage).length).toBeGreaterThanOrEqual(38);
+  expect(names(roles.filter(({ version, when, mustProve }) => !(version >= 1 && when && mustProve)))).toEqual([]);
+  expect(names(roles.filter(({ when, contract }) => when.length > 100 || contract.length > 1100))).toEqual([]);
+});
+
+test('every kind of task has a builder, and the relations lead from the builders to every other stage role', () => {
+  expect(kinds.filter((kind) => !roles.some((role) => isBuilder(role) && role.kinds.includes(kind)))).toEqual([]);
+
+  const reached = new Set(names(roles.filter((role) => isBuilder(role) && role.kinds.length > 0)));
+  for (const name of reached) {
+    for (const { from, type, to } of edges) {
+      const leads = type === 'triggers' || type === 'may_trigger';
+      if (from === name && (leads || type === 'complements')) reached.add(to);
+      if (to === name && !leads) reached.add(from);
+    }
+  }
+  expect(names(roles.filter((role) => canBeStage(role) && !reached.has(role.name)))).toEqual([]);
+});
+
+test('all seven types of relation are used, and both kinds of evaluation', () => {
+  expect(new Set(edges.map(({ type }) => type))).toEqual(new Set(Object.keys(WORDS)));
+  expect(Object.keys(WORDS)).toHaveLength(7);
+  expect(new Set(edges.filter(({ type }) => type === 'evaluates').map(({ blocking }) => blocking)).size).toBe(2);
+});
+
+test('every role that writes has a blocking evaluator, and no builder costs more than three runs', () => {
+  const evaluators = ({ name }) =>
+    edges.filter((edge) => edge.type === 'evaluates' && edge.blocking && edge.to === name);
+  const triggered = ({ name }) => edges.filter(({ type, from }) => type === 'triggers' && from === name);
+  expect(names(roles.filter((role) => leavesWork(role) && evaluators(role).length === 0))).toEqual([]);
+  expect(names(roles.filter((role) => evaluators(role).length + triggered(role).length > 2))).toEqual([]);
+});
+
+test('roles that complement each other may run side by side', () => {
+  const pairs = edges.filter(({ type }) => type === 'complements');
+  expect(pairs.filter(({ from, to }) => !mayRunTogether([byName.get(from), byName.get(to)]))).toEqual([]);
+});
+
+test('no two contracts share more than a fifth of their three-word phrases', () => {
+  const phrases = roles.map(({ name, contract }) => {
+    const words = contract.toLowerCase().match(/[a-z]+/g);
+    return { name, own: new Set(words.slice(2).map((_, at) => words.slice(at, at + 3).join(' '))) };
+  });
+  const alike = phrases.flatMap((one) =>
+    phrases
+      .filter((other) => other !== one && [...one.own].filter((each) => other.own.has(each)).length > one.own.size / 5)
+      .map((other) => `${one.name} and ${other.name}`),
+  );
+  expect(alike).toEqual([]);
+});
