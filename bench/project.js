@@ -1,4 +1,4 @@
-// Throwaway projects for the bench, whose one worker prints at the rate in a file and never finishes.
+// Throwaway projects for the bench, whose worker by default prints at the rate in a file and never finishes.
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -9,9 +9,9 @@ import { Emulator } from '../test/components/emulator.js';
 const PITWALL = fileURLToPath(new URL('../dist/pitwall.js', import.meta.url));
 const WORKER = fileURLToPath(new URL('worker.js', import.meta.url));
 
-const card = (number) => `## S${number} — Build part ${number} of the shop
+const card = (number, independent) => `## S${number} — Build part ${number} of the shop
 
-**Goal:** Part ${number} works with the parts before it.
+**Goal:** Part ${number} works with the parts before it.${independent ? '\n**Depends on:** none' : ''}
 **Target files:**
 - src/part-${number}.ts
 
@@ -26,7 +26,7 @@ const card = (number) => `## S${number} — Build part ${number} of the shop
 - [ ] [S${number}.J1] It is no larger than it must be.
 `;
 
-export async function withProject(steps, use) {
+export async function withProject(steps, use, { lanes = 1, independent = false, worker } = {}) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-bench-')));
   const options = { cwd: join(home, 'shop'), env: { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' } };
   const run = execa({ ...options, extendEnv: false });
@@ -39,10 +39,13 @@ export async function withProject(steps, use) {
   write('.gitconfig', '[user]\nname = Test\nemail = test@example.invalid\n');
   write(
     '.config/pitwall/config.yaml',
-    JSON.stringify({ harnesses: { bench: { command: [process.execPath, WORKER, join(home, 'rate')] } } }),
+    JSON.stringify({ harnesses: { bench: { command: worker ?? [process.execPath, WORKER, join(home, 'rate')] } } }),
   );
-  write('shop/.pitwall/config.yaml', 'version: 1\nmodels: { main: { primary: { harness: bench } } }\n');
-  write('shop/.pitwall/STEPS.md', Array.from({ length: steps }, (_, index) => card(index + 1)).join('\n'));
+  write(
+    'shop/.pitwall/config.yaml',
+    `version: 1\nlanes: ${lanes}\nmodels: { main: { primary: { harness: bench } } }\n`,
+  );
+  write('shop/.pitwall/STEPS.md', Array.from({ length: steps }, (_, index) => card(index + 1, independent)).join('\n'));
   await run('sh', ['-c', 'git init -q && git add -A && git commit -qm Start']);
   try {
     return await use({

@@ -4,14 +4,16 @@ import { anyVictims, endure, expectUnharmed, makeOrdeal, randomFrom, unbrokenOut
 const SEED = process.env.SEED ?? '1';
 const KILLS = 1000;
 const RANDOM_KILLS = 200;
+const LANE_KILLS = 400;
 const LIVES_IN_A_PLAN = 25;
 
-test(`${KILLS} kills, at every point of a step and at random times (SEED=${SEED}), change nothing`, async () => {
+/** The ways to put one plan through its kills. Each gives their number. */
+async function trials(plan) {
   const began = performance.now();
-  const unbroken = await unbrokenOutcome();
+  const unbroken = await unbrokenOutcome(plan);
   const meanLifeMs = (performance.now() - began) / LIVES_IN_A_PLAN;
   const survive = async (label, options) => {
-    const project = makeOrdeal();
+    const project = makeOrdeal(plan);
     const kills = await endure(project, options);
     await expectUnharmed(project, unbroken);
     console.log(`${label}: ${kills} kills`);
@@ -24,7 +26,11 @@ test(`${KILLS} kills, at every point of a step and at random times (SEED=${SEED}
     while (total < goal) total += await survive('Random times', options);
     return total;
   };
+  return { survive, atRandom };
+}
 
+test(`${KILLS} kills, at every point of a step and at random times (SEED=${SEED}), change nothing`, async () => {
+  const { survive, atRandom } = await trials({ lanes: 1 });
   const [alone, together, random] = await Promise.all([
     survive('Every point, alone', { killAt: 'every' }),
     // At the other points there is nobody to die with it.
@@ -35,4 +41,9 @@ test(`${KILLS} kills, at every point of a step and at random times (SEED=${SEED}
   console.log(`${total} kills in all`);
   expect(alone).toBeGreaterThan(300);
   expect(together).toBeGreaterThan(30);
+});
+
+test(`${LANE_KILLS} kills at random times on four lanes (SEED=${SEED}) change nothing`, async () => {
+  const { atRandom } = await trials({ lanes: 4 });
+  console.log(`${await atRandom(0, LANE_KILLS, 'lanes')} kills on four lanes`);
 });

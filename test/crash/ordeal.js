@@ -9,12 +9,15 @@ import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
 import { card, makeProject, PITWALL } from '../support/project.js';
 import { isGit, killAll, noProcessLeft } from './processes.js';
-import { journalOf } from './stories.js';
+import { journalOf, ROLES } from './stories.js';
 
 const ENGINE = join(PITWALL, '../engine.js');
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-export const TURNS = [
+// With four lanes, these are worked on beside S1.
+const BESIDE = ['B1', 'B2', 'B3'];
+
+const TURNS = [
   'S1.coder.wrong',
   'S1.coder.messy',
   'S1.reviewer.revise',
@@ -36,10 +39,16 @@ export const VICTIMS = {
   },
 };
 
-export function makeOrdeal() {
+export function makeOrdeal({ lanes = 1 } = {}) {
+  const beside = BESIDE.slice(0, lanes - 1);
+  const gate = lanes > 1 ? { command: 'sh check.sh', exclusive: true } : 'sh check.sh';
   const project = makeProject({
-    cards: [card('S1', { judgments: ['It is tidy'] }), card('S2')],
-    config: { setup: 'mkdir -p cache && echo warm > cache/file', gates: ['sh check.sh'] },
+    cards: [
+      card('S1', { judgments: ['It is tidy'], targets: ['src/'] }),
+      ...beside.map((id) => card(id, { targets: [`${id}.txt`], fields: { 'Depends on': 'none' } })),
+      card('S2', { fields: { 'Depends on': ['S1', ...beside].join(', ') } }),
+    ],
+    config: { lanes, setup: 'mkdir -p cache && echo warm > cache/file', gates: [gate] },
     user: { harnesses: { scripted: { command: ['sh', here('worker.sh')] } } },
     files: {
       '.gitignore': 'cache/\n.env\n',
@@ -53,7 +62,8 @@ export function makeOrdeal() {
   project.write({ '.git/hooks/pre-commit': '#!/bin/sh\ntest -f cache/file\n', 'notes.txt': 'staged\n' });
   project.git('add', 'notes.txt');
   project.write({ 'notes.txt': 'unstaged\n', 'draft.txt': 'untracked\n', '.env': 'ignored\n' });
-  return project;
+  const turns = [...TURNS, ...beside.flatMap((id) => ROLES.map((role) => `${id}.${role}`))];
+  return Object.assign(project, { lanes, turns });
 }
 
 /**
@@ -91,11 +101,12 @@ export async function outcomeOf(project) {
   return {
     questions,
     jobs,
-    commits: project.git('log', '--format=%T %an%n%B'),
+    // Lanes land in whatever order they finish.
+    commits: project.lanes > 1 ? changesOf(project).sort() : project.git('log', '--format=%T %an%n%B'),
     index: project.git('ls-files', '--stage'),
     status: project.git('status', '--porcelain'),
     checkout: Object.fromEntries(inCheckout.map((path) => [path, project.read(path)])),
-    litter: files.filter((path) => /^\.git\/(?!worktrees\/|objects\/).*(\.lock$|pitwall(?!\/.*\/S\d))/.test(path)),
+    litter: files.filter((path) => /^\.git\/(?!worktrees\/|objects\/).*(\.lock$|pitwall(?!\/.*\/[SB]\d))/.test(path)),
     worktrees: project.git('worktree', 'list').split('\n').length,
     fsck: project.git('fsck', '--no-dangling'),
   };
@@ -105,29 +116,43 @@ export async function expectUnharmed(project, unbroken) {
   const diedAt = project.noted('died-at').slice(-3).join('\n');
   expect(await outcomeOf(project), `${diedAt}\n${lastWordsOf(project)}`).toEqual(unbroken);
 
-  const [started, ended] = [[], []];
-  let running;
+  const [started, ended, running] = [new Set(), [], new Set()];
   for (const [what, turn] of project.noted('turns').map((line) => line.split(' '))) {
     if (what === 'start') {
-      expect(running, `${turn} started beside another worker`).toBeUndefined();
+      expect([...running], `${turn} started beside another worker`).not.toContain(stepOf(turn));
       expect(ended, `${turn} was paid for again`).not.toContain(turn);
-      started.push(turn);
-    }
-    if (what === 'end') ended.push(turn);
-    running = what === 'start' ? turn : undefined;
+      started.add(turn);
+      running.add(stepOf(turn));
+    } else if (what === 'end') {
+      ended.push(turn);
+      running.delete(stepOf(turn));
+    } else running.clear();
   }
-  expect([...new Set(started)]).toEqual(TURNS);
+  expect(byStep([...started])).toEqual(byStep(project.turns));
 }
+
+const stepOf = (turn) => turn.split('.')[0];
+const byStep = (turns) => turns.toSorted((a, b) => stepOf(a).localeCompare(stepOf(b)));
+
+/** Each commit's author and message, with the code that it changed. */
+const changesOf = (project) =>
+  project
+    .git('log', '--raw', '--no-abbrev', '--format=%x00%an%n%B')
+    .split('\0')
+    .map((commit) => commit.replace(/^:.*\t\.pitwall\/.*\n?/gm, '').trim());
 
 const lastWordsOf = (project) => journalOf(project).slice(-12).join('\n');
 
 /** The outcome of a run in which nothing dies. */
-export async function unbrokenOutcome() {
-  const project = makeOrdeal();
+export async function unbrokenOutcome(options) {
+  const project = makeOrdeal(options);
   await endure(project);
   const outcome = await outcomeOf(project);
-  expect(project.landed(), lastWordsOf(project)).toEqual(['Step S1', 'Step S2']);
-  expect(project.noted('turns').filter((line) => line.startsWith('end'))).toEqual(TURNS.map((turn) => `end ${turn}`));
+  const steps = [...new Set(project.turns.map(stepOf))].map((id) => `Step ${id}`);
+  expect(project.landed().sort(), lastWordsOf(project)).toEqual(steps.sort());
+  expect(byStep(project.noted('turns').flatMap((line) => /^end (.*)/.exec(line)?.[1] ?? []))).toEqual(
+    byStep(project.turns),
+  );
   expect(outcome).toMatchObject({
     questions: [],
     jobs: [],

@@ -17,6 +17,7 @@ echo "start $turn" >>"$SANDBOX/turns"
 case $turn in
   S1.coder.*) echo "$price" >src/price.txt; rm -f src/old.txt; mkdir -p src/new; echo new >src/new/file.txt ;;
   S1.tester) mkdir -p test; echo checked >test/price.txt ;;
+  B?.coder) echo beside >"$PITWALL_STEP.txt" ;;
   S2.coder) echo total >src/total.txt ;;
 esac
 sleep 0.05
