@@ -26,3 +26,11 @@ workshop:
   - { role: coder, repairs: true, block: planner }
   - { role: reviewer, revise: coder, block: planner }
   - { role: author, revise: planner, block: planner }
+
+# `beside` runs a stage side by side with the one before it. With `note`, its result must carry a note for the next role.
+team:
+  - { role: ux, note: true }
+  - { role: test-writer, note: true, block: ux }
+  - { role: coder, note: true, block: ux, beside: true, repairs: true }
+  - { role: qa, note: true, revise: coder }
+  - { role: security, note: true, revise: coder, beside: true }

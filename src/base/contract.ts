@@ -147,7 +147,8 @@ export type FailureClass = z.infer<typeof failureClassSchema>;
 export type Failure = z.infer<typeof failureSchema>;
 
 export type Outcome =
-  | { kind: 'result'; result: WorkerResult }
+  /** `misfits` are fields that were left out for their form. They matter only if they were asked for. */
+  | { kind: 'result'; result: WorkerResult; misfits?: { field: string; cause: string }[] }
   /** It ended without a valid result, or was ended for silence or for its time limit. */
   | { kind: 'no-result'; cause: string }
   | { kind: 'failure'; failure: Failure }

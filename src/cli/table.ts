@@ -74,6 +74,14 @@ export const COMMANDS: Row[] = [
     load: planOrder('decide'),
   },
   {
+    name: 'debate',
+    usage: '[hint...]',
+    summary: 'Have the Architect propose the topics on which councils meet',
+    flags: DETACH,
+    changes: true,
+    load: () => runOf(import('./commands/debate.ts')),
+  },
+  {
     name: 'release',
     usage: '[tag]',
     summary: 'Check the tip, draft the notes and, on your yes, make a local tag',

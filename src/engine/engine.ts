@@ -18,16 +18,25 @@ import { Trouble, withDiskAdvice } from './trouble.ts';
 // The Human's edits are noticed by looking, since watchers miss renames and network folders.
 const LOOK_MS = 250;
 // The journal hears of these in other words.
-const QUIET: (Effect | JobEvent)['type'][] = ['open', 'watch', 'land', 'asked', 'gate-failed', 'file-report'];
+const QUIET: (Effect | JobEvent)['type'][] = [
+  'open',
+  'watch',
+  'land',
+  'asked',
+  'gate-failed',
+  'file-report',
+  'sitting-ended',
+];
 
 /** The one loop: record what has happened, ask the policy, perform what it says. */
 export class Engine {
   readonly trouble: Trouble;
   readonly #startedAt = Date.now();
-  readonly #inHand = new Map<string, { type: Effect['type']; stop: AbortController }>();
+  /** By `keyOf`. */
+  readonly #inHand = new Map<string, { step: string; type: Effect['type']; stop: AbortController }>();
   /** They wait here while a file is broken, so that no gate is run again for that. */
   readonly #unrecorded: { step: string; event: JobEvent }[] = [];
-  /** The steps whose last effect failed. */
+  /** The keys whose last effect failed. */
   readonly #failed = new Set<string>();
   #wake = () => {};
   #holds = 0;
@@ -107,9 +116,12 @@ export class Engine {
     const files = readFiles(this.project);
     rememberKeys(files.config.providers);
     // The Human has deleted its job, or all of STATE.yaml. Nothing may take its lane until it has ended.
-    const forgotten = [...this.#inHand].find(([step, { type }]) => type !== 'open' && !jobOf(files.state, step));
-    if (forgotten) return void forgotten[1].stop.abort();
-    const actions = decide(files, Date.now()).filter(({ step }) => !this.#inHand.has(step));
+    const forgotten = [...this.#inHand.values()].filter(
+      ({ step, type }) => type !== 'open' && !jobOf(files.state, step),
+    );
+    for (const { stop } of forgotten) stop.abort();
+    if (forgotten.length > 0) return undefined;
+    const actions = decide(files, Date.now()).filter((action) => this.#mayStart(action));
     const change = actions.find((action) => action.type === 'apply');
     if (change) {
       const { step, event, reason } = change;
@@ -126,6 +138,15 @@ export class Engine {
     this.onTurn(settled);
     const times = actions.flatMap((action) => (action.type === 'wait' && action.until) || []);
     return times.length > 0 ? Math.min(...times) : undefined;
+  }
+
+  /** A job does one thing at a time, except that its runs are watched, and others launched, side by side. */
+  #mayStart(action: Action): boolean {
+    const own = [...this.#inHand.values()].filter(({ step }) => step === action.step);
+    const joins = action.type === 'watch' || (action.type === 'launch' && action.seat !== undefined);
+    return (
+      !this.#inHand.has(keyOf(action)) && own.every(({ type }) => joins && (type === 'watch' || type === 'launch'))
+    );
   }
 
   #recordEvents(): void {
@@ -155,25 +176,28 @@ export class Engine {
     const stop = new AbortController();
     const emit = (event: JobEvent) => void this.#unrecorded.push({ step, event });
     const task: Task = { project, step, reason, signal: stop.signal, engineStartedAt: this.#startedAt, emit };
-    this.#inHand.set(step, { type, stop });
+    const key = keyOf(action);
+    this.#inHand.set(key, { step, type, stop });
     try {
       const event = await perform(task, action);
       if (event) emit(event);
-      this.#failed.delete(step);
+      this.#failed.delete(key);
     } catch (error) {
-      if (!stop.signal.aborted && !(error instanceof Overtaken)) await this.#onFailure(task, error);
+      if (!stop.signal.aborted && !(error instanceof Overtaken)) await this.#onFailure(key, task, error);
     }
-    this.#inHand.delete(step);
+    this.#inHand.delete(key);
     this.#wake();
   }
 
   /** A lane deleted under it, or a file caught half saved, makes an effect fail once. Twice needs the Human. */
-  async #onFailure({ step, emit }: Task, error: unknown): Promise<void> {
-    if (this.#failed.delete(step)) return emit(questionAbout(error));
-    this.#failed.add(step);
+  async #onFailure(key: string, { emit }: Task, error: unknown): Promise<void> {
+    if (this.#failed.delete(key)) return emit(questionAbout(error));
+    this.#failed.add(key);
     await sleep(LOOK_MS);
   }
 }
+
+const keyOf = (action: Action): string => (action.type === 'watch' ? `${action.step} ${action.run.id}` : action.step);
 
 const questionAbout = (error: unknown): JobEvent => ({
   type: 'asked',

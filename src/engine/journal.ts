@@ -7,17 +7,20 @@ import { hasCode } from '../base/errors.ts';
 import { LineTail } from '../base/line-tail.ts';
 import type { Project } from '../base/project.ts';
 import type { Slot } from '../config/slot.ts';
+import type { Sitting } from '../memory/council.ts';
 import type { GateResult, Question } from '../memory/state.ts';
 import type { Progress } from '../policy/heartbeat.ts';
 
 export type Happening = { text: string; step?: string } & (
   | { type: 'decision' | 'notice' | 'opened' | 'attempt' }
-  | { type: 'run-started'; run: string; role: string; slot: Slot; backup: boolean }
+  | { type: 'run-started'; run: string; role: string; slot: Slot; backup: boolean; sitting?: Sitting }
   | {
       type: 'run-ended';
       run: string;
       role: string;
       slot: Slot;
+      /** Set for a member of a council. */
+      sitting?: Sitting;
       outcome: Outcome['kind'];
       verdict?: Verdict;
       /** What the role calls that verdict on this job. */

@@ -1,7 +1,8 @@
 import type { Effect } from '../policy/actions.ts';
 import { catchUp, remeasure } from './effects/candidate.ts';
 import { commit } from './effects/commit.ts';
-import { adoptPlan, closeErrand, fileReport, tag } from './effects/errands.ts';
+import { fileCouncil } from './effects/council.ts';
+import { adoptPlan, adoptTopics, closeErrand, fileReport, tag } from './effects/errands.ts';
 import { gates, tryWider } from './effects/gates.ts';
 import { land } from './effects/land.ts';
 import { launch } from './effects/launch.ts';
@@ -30,6 +31,8 @@ const EFFECTS: { [Type in Effect['type']]: (task: Task, effect: Effect & { type:
   'start-over': startOver,
   'file-report': fileReport,
   'adopt-plan': adoptPlan,
+  'adopt-topics': adoptTopics,
+  'file-council': fileCouncil,
   tag,
   'close-errand': closeErrand,
 };

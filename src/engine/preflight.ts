@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { The } from '../base/text.ts';
-import { refusalOf, slotsOf } from '../config/models.ts';
+import { refusalOf, slotsOf, teamOf } from '../config/models.ts';
 import { describeSlot, type Slot } from '../config/slot.ts';
 import { checkSlot, type Readiness } from '../harness/readiness.ts';
 import { gitProblems } from '../lanes/preflight.ts';
@@ -10,6 +10,9 @@ import { type Files, jobOf, titleOf, union } from '../policy/files.ts';
 import { profileOf } from '../policy/profile.ts';
 import { liveSlot } from '../policy/slots.ts';
 import { NO_CARDS } from '../policy/status.ts';
+
+const NO_TOPICS =
+  'A role has a team, but no council meets until `debate` lists topics. `pitwall debate` proposes some.';
 
 /** The free checks before the first worker. Throws if no step could land; otherwise gives warnings. */
 export async function preflight(project: Project, files: Files): Promise<string[]> {
@@ -40,6 +43,7 @@ export async function checkRoles(project: Project, files: Files, roles: string[]
   return union(
     problems.map(({ text, fix }) => `${text} ${fix}`),
     warnings.flat(),
+    config.debate.length === 0 && Object.values(config.models).some(({ team }) => team) ? [NO_TOPICS] : [],
   );
 }
 
@@ -56,6 +60,10 @@ async function checkRole(files: Files, role: string, check: (slot: Slot) => Prom
     throw new UsageError(
       `${The(title)} may not run on ${describeSlot(slot)}. ${refusal} Choose another with \`pitwall model\`.`,
     );
+  for (const member of teamOf(config, role)) {
+    const barred = refusalOf(config, member);
+    if (barred) throw new UsageError(`${The(title)}'s team may not have ${describeSlot(member)}. ${barred}`);
+  }
   const { ready, text, fix = '' } = await check(slot);
   if (ready) return [];
   const problem = `${describeSlot(slot)} is not ready: ${text} ${fix}`.trim();

@@ -4,6 +4,7 @@ import { oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { Lane } from '../lanes/lane.ts';
 import type { Job } from '../memory/state.ts';
+import { laneNumber } from '../policy/beside.ts';
 import type { JobEvent } from '../policy/events.ts';
 import { jobOf, type Work, workOf } from '../policy/files.ts';
 import type { Site } from '../verify/site.ts';
@@ -41,16 +42,16 @@ export function currentJob({ project, step }: Task): Job {
   return job;
 }
 
-export function laneOf(project: Project, job: Job): Lane {
+export function laneOf(project: Project, job: Job, seat?: number): Lane {
   if (!job.lane) throw new Error(`${job.id} has no lane in STATE.yaml.`);
-  return new Lane(project, job.lane);
+  return new Lane(project, laneNumber(job.lane, seat));
 }
 
 export const notice = ({ project, step }: Pick<Task, 'project' | 'step'>, text: string): void =>
   record(project, { type: 'notice', step, text });
 
-export const siteOf = (task: Task, { job, config }: Work): Site =>
-  siteIn(laneOf(task.project, job), task.step, config, task.signal);
+export const siteOf = (task: Task, { job, config }: Work, seat?: number): Site =>
+  siteIn(laneOf(task.project, job, seat), task.step, config, task.signal);
 
 export function siteIn(lane: Lane, step: string, config: Config, signal?: AbortSignal): Site {
   const { project } = lane;

@@ -1,4 +1,4 @@
-import { type Outcome, resultSchema } from '../base/contract.ts';
+import { fieldsOf, type Outcome, resultSchema } from '../base/contract.ts';
 import { messageOf } from '../base/errors.ts';
 import { oneLine } from '../base/text.ts';
 
@@ -31,10 +31,26 @@ export function resultInJson(json: string): Outcome {
   }
   const parsed = resultSchema.safeParse(value);
   if (parsed.success) return { kind: 'result', result: parsed.data };
-  const issues = parsed.error.issues
-    .slice(0, 3)
-    .map(({ path, message }) => `${path.join('.') || 'result'}: ${message}`);
-  return noResult(`Its result does not fit the schema. ${issues.join('; ')}`);
+  const misfits = parsed.error.issues.map(({ path, message }) => ({
+    field: String(path[0]),
+    cause: `${path.join('.') || 'result'}: ${message}`,
+  }));
+  // A worker may add a key of its own that happens to mean something for another role.
+  const spare = misfits.map(({ field }) => field).filter((field) => !fieldsOf('result').some((core) => core === field));
+  const rest = resultSchema.safeParse({ ...Object(value), ...Object.fromEntries(spare.map((field) => [field])) });
+  return rest.success ? { kind: 'result', result: rest.data, misfits } : doesNotFit(misfits);
+}
+
+/** Holds a result to the fields that its run was asked for. */
+export function heldTo(fields: string[], outcome: Outcome): Outcome {
+  if (outcome.kind !== 'result') return outcome;
+  const misfits = outcome.misfits?.filter(({ field }) => fields.includes(field)) ?? [];
+  return misfits.length > 0 ? doesNotFit(misfits) : { kind: 'result', result: outcome.result };
+}
+
+function doesNotFit(misfits: { cause: string }[]): Outcome {
+  const causes = misfits.slice(0, 3).map(({ cause }) => cause);
+  return noResult(`Its result does not fit the schema. ${causes.join('; ')}`);
 }
 
 interface Found {

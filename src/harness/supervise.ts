@@ -4,7 +4,7 @@ import type { Outcome, Usage } from '../base/contract.ts';
 import { crashed, failed } from './failures.ts';
 import type { Breach } from './forbidden-commands.ts';
 import { endRun } from './processes.ts';
-import { noResult } from './result.ts';
+import { heldTo, noResult } from './result.ts';
 import { readJson, readRequest, runFiles, writeJson } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
 import { Redactor, redactFile } from './secrets.ts';
@@ -54,7 +54,8 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   const claim = claimOf(dir);
   const ms = claim ? Math.max(0, Math.round(lastActivityOf(dir) - claim.at)) : 0;
   const { usage, flagged } = output;
-  const report = { outcome: redactOutcome(outcomeOf(output)), usage, ms, ...(flagged.length > 0 && { flagged }) };
+  const outcome = redactOutcome(heldTo(request.fields ?? [], outcomeOf(output)));
+  const report = { outcome, usage, ms, ...(flagged.length > 0 && { flagged }) };
   await Promise.all([files.stdout, files.stderr].map(redactFile));
   writeJson(files.usage, report.usage);
   writeJson(files.report, report);

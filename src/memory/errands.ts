@@ -34,7 +34,7 @@ const proposalSchema = z.object({
 export const errandSchema = z.object({
   /** Such as `plan:1`, which no card can be called; or the ID of a card that asks only for a report. */
   id: z.string(),
-  kind: z.enum(['plan', 'ask', 'talk', 'release']),
+  kind: z.enum(['plan', 'ask', 'talk', 'release', 'debate']),
   /** The Human's words; for a release, its tag. */
   text: z.string(),
   at: z.number(),
@@ -42,10 +42,14 @@ export const errandSchema = z.object({
   parts: list(z.object({ role: z.string(), duty: z.enum(DUTIES).optional() })),
   /** The step that it is about, which waits for it. */
   about: z.string().optional(),
+  /** For a side task, the role that asked for it. */
+  by: z.string().optional(),
   paused: flag,
   answers: list(z.object({ question: z.string(), answer: z.string() })),
   rounds: count,
   proposal: proposalSchema.optional(),
+  /** A proposed list of what deserves debate. */
+  topics: names,
   /** The proposal has been sent back, and is kept for its author to go on from. */
   sentBack: flag,
   /** The kinds of question to which the Human has said yes. */

@@ -3,6 +3,10 @@ import * as z from 'zod';
 
 export const list = <Entry extends z.ZodType>(entry: Entry) => z.array(entry).default([]);
 export const names = list(z.string());
+export const spentSchema = z
+  .object({ cost: z.number().optional(), tokens: z.number().optional(), time: z.number().default(0) })
+  .prefault({});
+
 export const count = z.number().int().min(0).default(0);
 export const flag = z.boolean().default(false);
 export const hash = z.string().regex(/^[0-9a-f]{40,64}$/);

@@ -1,9 +1,11 @@
 // The schema of STATE.yaml. Paths are relative to the project's folder; times are milliseconds since the epoch.
 import * as z from 'zod';
-import { evidenceSchema, failureSchema, findingSchema } from '../base/contract.ts';
+import { evidenceSchema, failureSchema, findingSchema, noteSchema } from '../base/contract.ts';
 import { slotSchema } from '../config/slot.ts';
+import { councilSchema, SITTINGS } from './council.ts';
 import { conversationSchema, errandSchema, reportSchema } from './errands.ts';
-import { count, flag, hash, list, names } from './state-values.ts';
+import { learningSchema, routeSchema } from './routes.ts';
+import { count, flag, hash, list, names, spentSchema } from './state-values.ts';
 
 export const STATE_VERSION = 1;
 
@@ -51,6 +53,7 @@ const handoffSchema = z.object({
   summary: z.string(),
   evidence: list(proofSchema),
   findings: list(findingSchema),
+  note: noteSchema.optional(),
   builtOn: z.object({ card: z.string(), candidate: hash, handoff: z.string().optional() }),
   digest: z.string(),
   /** The candidate that the verdict stands for: the one it was given on, carried over harmless changes. */
@@ -72,9 +75,13 @@ const runSchema = z.object({
   /** Why it was launched, and why it has been told to stop. */
   reason: z.string().default(''),
   stop: z.string().optional(),
+  /** For a run that may have others beside it: which of the job's lanes it has, and the candidate that it started on. */
+  seat: z.number().int().min(0).optional(),
+  on: hash.optional(),
+  /** The handoff that such a run builds on or, for a member of a council, what it is asked for. */
+  after: z.string().optional(),
+  sitting: z.enum(SITTINGS).optional(),
 });
-
-const spentSchema = z.object({ cost: z.number().optional(), tokens: z.number().optional(), time: count }).prefault({});
 
 const jobSchema = z.object({
   /** The ID of its card or errand. */
@@ -130,11 +137,20 @@ const jobSchema = z.object({
   disputed: names,
   /** Tests that were written before the code have been seen to fail. */
   seenRed: flag,
-  /** What a stage that plans has laid down, and whether the work is to be put aside before it plans again. */
-  brief: z.object({ role: z.string(), text: z.string(), requirements: names }).optional(),
+  /** What stages that plan have laid down, and whether the work is to be put aside before one plans again. */
+  briefs: list(z.object({ role: z.string(), text: z.string(), requirements: names })),
   startOver: flag,
-  /** A stage's report, until it is in DECISIONS.md. */
-  report: reportSchema.optional(),
+  /** Reports that are not yet in DECISIONS.md. */
+  unfiled: list(reportSchema),
+  route: routeSchema.optional(),
+  /** Under `auto`, what each role has cost, and the candidates that it sent back. */
+  efforts: list(z.object({ role: z.string(), spent: spentSchema, objected: names })),
+  /** The council in session, and the roles whose council has had its say. */
+  council: councilSchema.optional(),
+  convened: names,
+  sideTasks: count,
+  /** The note of the latest result that was no pass. */
+  noteBack: z.object({ role: z.string(), note: noteSchema }).optional(),
   conflicts: names,
   /** The digest of the card for which the Human said that no change is needed. */
   emptyAccepted: z.string().optional(),
@@ -190,6 +206,8 @@ const questionSchema = z.object({
     'command',
     'not-ready',
     'release',
+    'topics',
+    'council',
   ]),
   step: z.string(),
   role: z.string().optional(),
@@ -248,6 +266,7 @@ export const stateSchema = z.object({
   errandsGiven: count,
   errands: list(errandSchema),
   conversation: conversationSchema,
+  learning: learningSchema,
   jobs: list(jobSchema),
   questionsAsked: count,
   questions: list(questionSchema),

@@ -1,4 +1,3 @@
-import type { Slot } from '../config/slot.ts';
 import type { Run } from '../memory/state.ts';
 import type { JobEvent, NewQuestion } from './events.ts';
 
@@ -6,7 +5,8 @@ import type { JobEvent, NewQuestion } from './events.ts';
 export type Effect =
   | { type: 'open' | 'prepare' | 'measure' | 'catch-up' | 'commit' | 'land' | 'shelve' | 'close-audit' }
   | { type: 'see-red' | 'start-over' | 'file-report' | 'adopt-plan' | 'tag' | 'close-errand' }
-  | { type: 'launch'; role: string; slot: Slot; backup: boolean; proves: string[] }
+  | { type: 'file-council' | 'adopt-topics' }
+  | ({ type: 'launch' } & Pick<Run, 'role' | 'slot' | 'backup' | 'proves' | 'seat' | 'sitting'>)
   | { type: 'watch'; run: Run }
   | { type: 'gates'; commands: string[]; beforeLanding: boolean }
   | { type: 'try-wider'; commands: string[] };

@@ -6,6 +6,8 @@ import { newJob, type Question } from '../memory/state.ts';
 import { addFact, forgetFailures, lastApproach, sendBack } from './attempts.ts';
 import { runBudgetReached, stepBudgetReached } from './budget.ts';
 import { emptyCandidate, replaceCandidate } from './candidate.ts';
+import { closeCouncil } from './council/outcome.ts';
+import { recallMembers } from './council/sittings.ts';
 import { onErrandAnswer } from './errands/answers.ts';
 import { giveErrand } from './errands/orders.ts';
 import { cardOf, type Files, jobOf, titleOf, union, type Work, workOf } from './files.ts';
@@ -101,6 +103,8 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
     forgetFailures(job);
     Object.assign(job, { gates: undefined, catchUp: job.kind === 'step' });
   },
+  'council retry': recallMembers,
+  'council alone': (work) => closeCouncil(work, { heard: false }),
   'no-result retry': ({ job }) => Object.assign(job, { missingResults: 0 }),
   'empty-change retry': (work, { role = '' }) => {
     addFact(work, {
@@ -188,7 +192,7 @@ export function switchToBackup({ job }: Pick<Work, 'job'>, role: string): void {
     notBefore: undefined,
     outage: undefined,
   });
-  for (const run of job.runs) if (run.role === role && !run.backup) run.stop = 'you chose the backup';
+  for (const run of job.runs) if (run.role === role && !run.backup && !run.sitting) run.stop = 'you chose the backup';
 }
 
 function acceptOffer({ state }: Files, { step, role = '', landed }: Question, now: number): void {

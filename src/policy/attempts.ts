@@ -3,9 +3,11 @@ import { digestOf } from '../base/digest.ts';
 import { clip, oneLine, plainText, plural, The, the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
 import type { Fact } from '../memory/state.ts';
-import type { Work } from './files.ts';
+import { peersOf } from './beside.ts';
+import { type Work, without } from './files.ts';
 import { profileOf, repairerOf } from './profile.ts';
 import { ask } from './questions.ts';
+import { chained } from './standing.ts';
 
 const MAX_FACTS = 4;
 
@@ -52,13 +54,13 @@ export function onMissingResult(work: Work, role: Role, cause: string): void {
   ask(state, job.id, now, { kind: 'no-result', role: role.name, text });
 }
 
-/** Takes back the passes of a role's stage and of those after it. By default the role is the one that repairs. */
-export function sendBack({ job, card, config }: Work, role?: string): void {
+/** Takes back the passes of a role, by default the one that repairs, and of the stages after its group. */
+export function sendBack(work: Work, named?: string): void {
+  const { job, card, config } = work;
   const profile = profileOf(config, card, job);
-  const roles = profile.stages.map((stage) => stage.role);
-  const undone = roles.slice(Math.max(0, roles.indexOf(role ?? repairerOf(profile) ?? '')));
-  const first = job.handoffs.findIndex((handoff) => undone.includes(handoff.role));
-  if (first !== -1) job.handoffs = job.handoffs.slice(0, first);
+  const [roles, role] = [profile.stages.map((stage) => stage.role), named ?? repairerOf(profile) ?? ''];
+  const undone = [role, ...without(roles.slice(Math.max(0, roles.indexOf(role))), ...peersOf(work, role))];
+  job.handoffs = chained(job.handoffs.filter((handoff) => !undone.includes(handoff.role)));
   job.unfinished = undefined;
   job.wider = undefined;
 }

@@ -5,7 +5,7 @@ import { itemsOf, proverOf } from './items.ts';
 import { owesRed } from './preparing.ts';
 import { profileOf } from './profile.ts';
 import { holdingQuestion } from './questions.ts';
-import { handoffDigest, proofOf, standingHandoffs } from './standing.ts';
+import { chained, handoffDigest, proofOf, standingHandoffs } from './standing.ts';
 
 /** Why a step may not land yet. It may when there is nothing to say. */
 export const closingFaults = (work: Work): string[] =>
@@ -49,9 +49,7 @@ function nothingIsOpen({ job, card, config, state }: Work): string | undefined {
 }
 
 function digestsMatch({ job }: Work): string | undefined {
-  const broken = job.handoffs.find(
-    (handoff, index) =>
-      handoff.digest !== handoffDigest(handoff) || handoff.builtOn.handoff !== job.handoffs[index - 1]?.digest,
-  );
+  const linked = chained(job.handoffs);
+  const broken = job.handoffs.find((handoff) => handoff.digest !== handoffDigest(handoff) || !linked.includes(handoff));
   return broken && `the handoff of ${broken.role} does not match what it was built on`;
 }

@@ -3,14 +3,16 @@ import type { Job } from '../memory/state.ts';
 import { type Action, apply, type Move } from './actions.ts';
 import { withinConcurrency } from './concurrency.ts';
 import { cardFor, type Files, isPaused, type Work, workOf } from './files.ts';
-import { nextMove } from './next-move.ts';
+import { besideMove, nextMove } from './next-move.ts';
 import { holdingQuestion } from './questions.ts';
 import { freeLane, nextCard, nextErrand, unmetDependencies } from './schedule.ts';
 import { retryTime } from './slots.ts';
 
-/** What is to be done now and why: one action for each job, and perhaps a step to open. */
+/** What is to be done now and why: one action for each job, or for each of its runs, and perhaps a step to open. */
 export function decide(files: Files, now: number): Action[] {
-  const wanted = files.state.jobs.map((job): Action => ({ step: job.id, ...decideJob(files, job, now) }));
+  const wanted = files.state.jobs.flatMap((job) =>
+    [decideJob(files, job, now)].flat().map((move): Action => ({ step: job.id, ...move })),
+  );
   const actions = withinConcurrency(files, wanted);
   const orphan = files.state.questions.find(
     ({ step, landed, argv }) =>
@@ -35,10 +37,10 @@ export function decide(files: Files, now: number): Action[] {
 export const isLeaving = ({ job, card }: Pick<Work, 'job' | 'card'>): boolean =>
   job.dropped || card.status === 'skipped' || card.status === 'parked';
 
-function decideJob(files: Files, job: Job, now: number): Move {
+function decideJob(files: Files, job: Job, now: number): Move | Move[] {
   const work = workOf(files, job.id, now);
   const question = holdingQuestion(files.state, job.id);
-  const [run] = job.runs;
+  const awaited = files.state.errands.find(({ about }) => about === job.id);
   const paused = isPaused(files.state, job.id);
   if (job.landing && !question)
     return { type: 'land', reason: `All six checks hold, so ${job.id} lands on ${job.branch}.` };
@@ -48,9 +50,15 @@ function decideJob(files: Files, job: Job, now: number): Move {
       reason: `${job.id} is ${job.dropped ? 'dropped' : work?.card.status}, so its work is put aside and kept.`,
     };
   }
-  if (work && run && question?.kind !== 'error') return { type: 'watch', run, reason: run.reason };
-
   const doubt = doubtAbout(job, work);
+  if (work && job.runs.length > 0 && question?.kind !== 'error') {
+    const another = question || paused || awaited || doubt ? undefined : besideMove(work);
+    return [
+      ...job.runs.map((run): Move => ({ type: 'watch', run, reason: run.reason })),
+      ...(another ? [another] : []),
+    ];
+  }
+
   if (question?.kind === 'card' && !doubt)
     return apply({ type: 'withdrawn', id: question.id }, `${job.id} is open in the plan again.`);
   const retryAt = question && retryTime(files, question);
@@ -69,7 +77,6 @@ function decideJob(files: Files, job: Job, now: number): Move {
       `${job.id} changed in the plan while in flight.`,
     );
   }
-  const awaited = files.state.errands.find(({ about }) => about === job.id);
   if (awaited) return { type: 'wait', reason: `${job.id} waits for the report of ${awaited.id}.` };
   const unmet = job.kind === 'step' ? unmetDependencies(files, work.card) : [];
   if (unmet.length > 0) {

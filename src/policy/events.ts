@@ -5,6 +5,8 @@ export type NewQuestion = Omit<Question, 'id' | 'step' | 'askedAt' | 'options'> 
 
 /** What Main found in the lane after a run. */
 export interface Inspection {
+  /** The candidate that it was held against. */
+  onto?: string;
   /** With only the changes that the role may make. */
   candidate: Candidate;
   /** The paths of those changes, and those among them that were not deleted. */
@@ -43,7 +45,9 @@ export type JobEvent =
   | { type: 'escalated'; why: string }
   | { type: 'offered'; role: string; text: string }
   | { type: 'launched'; run: Run }
-  | { type: 'model-answered' }
+  | { type: 'model-answered'; run: string }
+  | { type: 'council-called'; role: string }
+  | { type: 'sitting-ended' | 'council-closed' }
   | RunEnded
   | { type: 'gated'; tree: string; results: GateResult[] }
   | { type: 'wider-gated'; results: GateResult[] }

@@ -1,3 +1,4 @@
+import { leavesWork } from '../config/traits.ts';
 import type { Config, Proves } from '../config/types.ts';
 import type { Card, Item } from '../memory/plan.ts';
 import type { Job } from '../memory/state.ts';
@@ -21,7 +22,7 @@ export const itemsOf = (card: Card, job?: Job): StepItem[] => [
 
 function requirementsOf(card: Card, job: Job | undefined): StepItem[] {
   const taken = card.items.filter(({ id }) => /\.R\d+$/i.test(id)).map(({ id }) => Number(id.replace(/.*R/i, '')));
-  return (job?.brief?.requirements ?? []).map((text, at) => ({
+  return (job?.briefs.flatMap(({ requirements }) => requirements) ?? []).map((text, at) => ({
     id: `${card.id}.R${Math.max(0, ...taken) + at + 1}`,
     kind: 'requirements',
     text,
@@ -32,8 +33,8 @@ function requirementsOf(card: Card, job: Job | undefined): StepItem[] {
 /** The role that must prove an item. Main itself proves a command. */
 export function proverOf(item: StepItem, profile: Profile, config: Config): string | undefined {
   if (item.commands.length > 0) return undefined;
-  const roles = profile.stages.flatMap(({ role }) => config.roles.get(role) ?? []);
-  const evaluators = roles.filter(isEvaluator);
+  const roles = profile.stages.flatMap(({ role, advisory }) => (!advisory && config.roles.get(role)) || []);
+  const evaluators = roles.filter(isEvaluator).sort((a, b) => Number(leavesWork(a)) - Number(leavesWork(b)));
   // Whoever changed a check may not be the one to vouch for it.
   const fit = item.kind === 'checks' ? evaluators : roles;
   const builder = roles.find(({ name }) => name === repairerOf(profile)) ?? roles[0];

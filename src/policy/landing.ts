@@ -1,4 +1,6 @@
 import { isErrandId } from '../memory/errands.ts';
+import type { Files } from './files.ts';
+import { learnFromLanding } from './graph/learning.ts';
 // What the events of a landing, and a job's other ends, do to a draft of the state.
 
 import { clip, listOf, plainText } from '../base/text.ts';
@@ -43,7 +45,9 @@ export function onLandingAbandoned(
     ask(state, job.id, now, { kind: 'landing', text: `${job.id} is proved but cannot land yet. ${obstacle}` });
 }
 
-export function onLanded(state: State, job: Job, { commit, gated }: EventOf<'landed'>): void {
+export function onLanded(files: Files, job: Job, { commit, gated }: EventOf<'landed'>): void {
+  const { state } = files;
+  learnFromLanding(files, job);
   state.landed = gated ? commit : undefined;
   if (state.turnToLand === job.id) state.turnToLand = undefined;
   state.jobs = state.jobs.filter((each) => each !== job);

@@ -1,17 +1,21 @@
 import { The } from '../base/text.ts';
 import { refusalOf } from '../config/models.ts';
-import { describeSlot } from '../config/slot.ts';
+import { describeSlot, type Slot } from '../config/slot.ts';
+import type { Run } from '../memory/state.ts';
 import { asking, type Move } from './actions.ts';
 import { budgetReached } from './budget.ts';
 import { titleOf, type Work } from './files.ts';
 import { liveSlot, sharedOutage } from './slots.ts';
-import type { Debt } from './standing.ts';
+
+/** A member of a council has its own slot, and no backup. */
+type Wanted = Pick<Run, 'role' | 'proves' | 'seat' | 'sitting'> & { slot?: Slot };
 
 /** Every worker starts here, so here the budgets, the allowed models and the backup rules hold for all. */
-export function launchMove(work: Work, { role, proves }: Pick<Debt, 'role' | 'proves'>, reason: string): Move {
+export function launchMove(work: Work, { slot, ...wanted }: Wanted, reason: string): Move {
+  const { role } = wanted;
   const { job, config, now } = work;
   const title = titleOf(config, role);
-  const live = liveSlot(work, role, job);
+  const live = slot ? { slot, backup: false } : liveSlot(work, role, job);
   if (!live)
     return asking({
       kind: 'error',
@@ -30,7 +34,7 @@ export function launchMove(work: Work, { role, proves }: Pick<Debt, 'role' | 'pr
       reason: `${The(title)}'s model failed, and is tried once more in a moment.`,
     };
   }
-  const shared = sharedOutage(work, role);
+  const shared = slot ? undefined : sharedOutage(work, role);
   if (shared) {
     return {
       type: 'wait',
@@ -38,5 +42,5 @@ export function launchMove(work: Work, { role, proves }: Pick<Debt, 'role' | 'pr
     };
   }
   const onBackup = live.backup ? ` It runs on its backup, ${describeSlot(live.slot)}, as you allowed.` : '';
-  return { type: 'launch', role, proves, ...live, reason: reason + onBackup };
+  return { type: 'launch', ...wanted, ...live, reason: reason + onBackup };
 }

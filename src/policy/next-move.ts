@@ -4,11 +4,14 @@ import { shortHash } from '../base/format.ts';
 import { capitalised, listOf, the } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import { apply, type Move } from './actions.ts';
+import { peersOf, seatOf } from './beside.ts';
 import { closingFaults } from './closing.ts';
+import { councilMove } from './council/move.ts';
 import { errandMove } from './errands/move.ts';
 import { titleOf, type Work } from './files.ts';
 import { gateMove } from './gate-move.ts';
 import { gatesOf, gatesToLand, resultsOf, rulesDigest } from './gates.ts';
+import { triageMove } from './graph/triage.ts';
 import { queueMove } from './landing-queue.ts';
 import { launchMove } from './launch-move.ts';
 import { redMove } from './preparing.ts';
@@ -18,10 +21,11 @@ import { type Debt, debtsOf, standingHandoffs } from './standing.ts';
 
 export function nextMove(work: Work): Move {
   const { job, errand, config } = work;
-  if (job.report)
+  const [report] = job.unfiled;
+  if (report)
     return {
       type: 'file-report',
-      reason: `The report of ${the(titleOf(config, job.report.role))} is saved for later workers.`,
+      reason: `The report of ${the(titleOf(config, report.role))} is saved for later workers.`,
     };
   if (job.kind === 'errand')
     return errand
@@ -29,7 +33,13 @@ export function nextMove(work: Work): Move {
       : apply({ type: 'errand-closed' }, `${job.id} is no longer in STATE.yaml.`);
   if (job.kind === 'audit') return auditMove(work);
   return (
-    readyMove(work) ?? profileMove(work) ?? redMove(work) ?? stageMove(work) ?? queueMove(work) ?? landingMove(work)
+    readyMove(work) ??
+    triageMove(work) ??
+    profileMove(work) ??
+    redMove(work) ??
+    stageMove(work) ??
+    queueMove(work) ??
+    landingMove(work)
   );
 }
 
@@ -82,8 +92,27 @@ function stageMove(work: Work): Move | undefined {
   const hasWork = standingHandoffs(job, card).some(({ role }) => !isEvaluator(config.roles.get(role)));
   const needsGates = !resumed && (job.newTests.length > 0 || (hasWork && !writes));
   const blocked = needsGates ? gateMove(work, gatesOf(card, config), { beforeLanding: false }) : undefined;
-  return blocked ?? (debt && launchMove(work, debt, whyLaunch(work, debt)));
+  if (blocked || !debt) return blocked;
+  const councils = peersOf(work, debt.role).map((role) => councilMove(work, role));
+  return councils.find(Boolean) ?? launchStage(work, debt);
 }
+
+/** A further run beside those that are live, if one can start now. */
+export function besideMove(work: Work): Move | undefined {
+  const { job } = work;
+  const [live] = job.runs;
+  if (live?.seat === undefined || job.runs.some(({ on }) => on !== job.candidate.tree)) return undefined;
+  const peers = peersOf(work, live.role);
+  const debts = live.sitting ? [] : debtsOf(work);
+  // An earlier stage owes something once the work has been sent back.
+  const idle = peers.includes(debts[0]?.role ?? '') && debts.filter(({ role }) => peers.includes(role));
+  const debt = idle ? idle.find(({ role }) => !job.runs.some((run) => run.role === role)) : undefined;
+  const move = live.sitting ? councilMove(work, live.role) : debt && launchStage(work, debt);
+  return move?.type === 'launch' && !job.runs.some(({ seat }) => seat === move.seat) ? move : undefined;
+}
+
+const launchStage = (work: Work, debt: Debt): Move =>
+  launchMove(work, { role: debt.role, proves: debt.proves, seat: seatOf(work, debt.role) }, whyLaunch(work, debt));
 
 function landingMove(work: Work): Move {
   const { job, card, config, state } = work;

@@ -6,7 +6,7 @@ import { partFor } from './errands/orders.ts';
 import type { EventOf } from './events.ts';
 import { cardFor, errandOf, type Files, jobOf, union } from './files.ts';
 import { rulesDigest } from './gates.ts';
-import { asksOnlyForReport, isEvaluator, profileOf } from './profile.ts';
+import { asksOnlyForReport, judgeOf, profileOf } from './profile.ts';
 import { freeLane } from './schedule.ts';
 
 export function onOpened(files: Files, id: string, { branch, base, tree }: EventOf<'opened'>, now: number): void {
@@ -20,10 +20,8 @@ export function onOpened(files: Files, id: string, { branch, base, tree }: Event
     );
   const errand = errandOf(state, id);
   const earlier = state.reopened.find(({ step }) => step === id);
-  const { stages } = profileOf(config, card);
-  // The first to judge the new work also judges whether it meets the reason for reopening.
-  const judge = stages.find(({ role }) => role !== card.role?.name && isEvaluator(config.roles.get(role)));
-  const findings = earlier?.findings.map((finding) => ({ ...finding, role: (judge ?? stages[0])?.role ?? '' }));
+  const role = judgeOf(config, profileOf(config, card), card);
+  const findings = earlier?.findings.map((finding) => ({ ...finding, role }));
   const candidate = emptyCandidate(tree, rulesDigest(card, config));
   const carried = { ...earlier, findings, catchUp: earlier?.restore !== undefined };
   const job = newJob({ id, openedAt: now, branch, base, lane: freeLane(state, config, id), candidate, ...carried });

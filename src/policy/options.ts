@@ -62,6 +62,11 @@ const WORDINGS: Record<Question['kind'], Wording> = {
   design: ['A design is proposed', { approve: 'Agree to these decisions', drop: 'Stop planning' }],
   findings: ['{role} has findings', { dismiss: 'Keep the report and add no card' }],
   command: ['Main proposes a command', { run: 'Run it', decline: 'Do without it' }],
+  topics: ['Topics for debate are proposed', { approve: 'Let councils meet on these', drop: 'Keep the list as it is' }],
+  council: [
+    "{role}'s council is too small",
+    { retry: 'Call the missing members again', alone: 'Let {role} work without the council' },
+  ],
   'not-ready': [
     'The release is held',
     { retry: 'Start again from the tip', continue: 'Go on in spite of it', drop: 'Do not release' },

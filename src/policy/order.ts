@@ -20,7 +20,7 @@ export const orderSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('rewind'), step, words }),
   z.object({
     type: z.literal('errand'),
-    kind: z.enum(['plan', 'ask', 'release']),
+    kind: z.enum(['plan', 'ask', 'release', 'debate']),
     words,
     role: z.string().optional(),
     step: step.optional(),

@@ -1,9 +1,11 @@
 // Orders that change where a card stands. They change a draft of the state.
+
 import { UsageError } from '../base/errors.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import { isErrandId } from '../memory/errands.ts';
 import type { Card, Plan } from '../memory/plan.ts';
 import { errandOf, type Files, jobOf } from './files.ts';
+import { learnFromRejection } from './graph/learning.ts';
 import { carryOver, drop } from './landing.ts';
 import { findCard } from './lookup.ts';
 import type { OrderOf } from './order.ts';
@@ -41,6 +43,7 @@ export function setStatus({ state, plan }: Files, { step, status, words }: Order
 export function reject(files: Files, { step, words }: OrderOf<'reject'>): Ruling {
   const { id, status } = restingCard(files, step);
   if (status !== 'done') throw new UsageError(`${id} is ${status}. Only a finished step can be rejected.`);
+  learnFromRejection(files.state, id);
   addFinding(files, id, `The Human rejected this step as it landed: ${oneLine(words)}`);
   return reopening(files, id, 'rejected', words, `${id} is open again, with your reason as a finding. Its code stays.`);
 }
@@ -50,6 +53,7 @@ export function rewind(files: Files, { step, words }: OrderOf<'rewind'>): Ruling
   const { id, status } = restingCard(files, step);
   const dependents = dependentsOf(files.plan, id).map((card) => `${card.id} (${card.status})`);
   const warning = dependents.length > 0 ? ` These depend on it: ${listOf(dependents, 20)}.` : '';
+  learnFromRejection(files.state, id);
   if (words) addFinding(files, id, `The Human took back an earlier version of this step: ${oneLine(words)}`);
   else if (status === 'open') return { state: files.state, reply: `${id} is open.${warning}` };
   return reopening(files, id, 'rewound', words, `${id} is open again.${warning}`);

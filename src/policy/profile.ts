@@ -1,8 +1,10 @@
-import { DEFAULT_PROFILE } from '../config/defaults.ts';
+import { AUTO, DEFAULT_PROFILE } from '../config/defaults.ts';
+import { isReviewed } from '../config/profiles.ts';
 import { leavesWork } from '../config/traits.ts';
 import type { Config, Role, Stage } from '../config/types.ts';
 import type { Card } from '../memory/plan.ts';
 import type { Job } from '../memory/state.ts';
+import type { Work } from './files.ts';
 
 export interface Profile {
   name: string;
@@ -17,10 +19,11 @@ export function profileOf(config: Config, card: Card, job?: Job): Profile {
   if (!job && card.role && asksOnlyForReport(config, card))
     return { name: 'report', stages: [plainStage(card.role.name)] };
   const chosen = card.profile?.name ?? config.profile;
-  const unreviewed = !config.profiles.get(chosen)?.some(({ role }) => isEvaluator(config.roles.get(role)));
+  const unreviewed = !isReviewed(config.profiles.get(chosen) ?? [], config.roles);
   const escalated = unreviewed ? (job?.escalated ?? whyReviewIsNeeded(config, card, job)) : undefined;
   const name = escalated ? DEFAULT_PROFILE : chosen;
-  const stages = withCardsRole(config.profiles.get(name) ?? [], config.roles.get(card.role?.name ?? ''));
+  const routed = name === AUTO ? job?.route?.stages : undefined;
+  const stages = routed ?? withCardsRole(config.profiles.get(name) ?? [], config.roles.get(card.role?.name ?? ''));
   const added = (job?.addedRoles ?? []).filter((role) => !stages.some((stage) => stage.role === role));
   return { name, escalated, stages: [...stages, ...added.map(plainStage)] };
 }
@@ -55,6 +58,18 @@ function withCardsRole(stages: Stage[], role: Role | undefined): Stage[] {
 }
 
 export const isEvaluator = (role: Role | undefined): boolean => role?.judges ?? false;
+
+export const stageOf = (
+  { config, card, job }: Pick<Work, 'config' | 'card' | 'job'>,
+  role: string,
+): Stage | undefined => profileOf(config, card, job).stages.find((stage) => stage.role === role);
+
+/** The first to judge new work also judges whether it meets the reason for reopening. */
+export function judgeOf(config: Config, { stages }: Profile, card: Card): string {
+  const judges = ({ role, advisory }: Stage) =>
+    role !== card.role?.name && !advisory && isEvaluator(config.roles.get(role));
+  return (stages.find(judges) ?? stages[0])?.role ?? '';
+}
 
 export const repairerOf = ({ stages }: Profile): string | undefined => stages.find((stage) => stage.repairs)?.role;
 

@@ -45,6 +45,8 @@ export const KINDS: Record<Question['kind'], Kind> = {
   command: { options: ['run', 'decline'], holdsNothing: true, several: true },
   'not-ready': { options: ['retry', 'continue', 'drop'], freesLane: true },
   release: { options: ['approve', 'revise', 'drop'], freesLane: true },
+  topics: { options: ['approve', 'revise', 'drop'], freesLane: true },
+  council: { options: ['retry', 'alone', ...LEAVE], freesLane: true },
 };
 
 export const holds = (question: Question): boolean => !KINDS[question.kind].holdsNothing;
@@ -67,8 +69,13 @@ export function ask(state: State, step: string, now: number, fields: NewQuestion
   state.questions = earlier
     ? state.questions.map((each) => (each === earlier ? question : each))
     : [...state.questions, question];
-  if (job && KINDS[kind].freesLane && job.runs.length === 0) job.lane = undefined;
+  if (job) leaveLaneIfHeld(state, job);
   return id;
+}
+
+export function leaveLaneIfHeld({ questions }: State, job: Job): void {
+  const isHeld = questions.some(({ step, kind }) => step === job.id && KINDS[kind].freesLane);
+  if (isHeld && job.runs.length === 0) job.lane = undefined;
 }
 
 function optionsFor({ kind, role }: NewQuestion, step: string, job: Job | undefined): string[] {

@@ -1,7 +1,10 @@
 import { listOf } from '../base/text.ts';
 import type { State } from '../memory/state.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
+import { handoffBefore } from './beside.ts';
 import { replaceCandidate } from './candidate.ts';
+import { closeCouncil } from './council/outcome.ts';
+import { callCouncil, endSitting } from './council/sittings.ts';
 import { onPlanAdopted } from './errands/planning.ts';
 import type { EventOf, JobEvent } from './events.ts';
 import { type Files, jobOf, union, type Work, workOf } from './files.ts';
@@ -22,7 +25,7 @@ export function reduce(files: Files, step: string, event: JobEvent, now: number)
   else if (event.type === 'withdrawn') withdraw(state, ({ id }) => id === event.id);
   else if (event.type === 'opened') onOpened(draft, step, event, now);
   else if (!job) return state;
-  else if (event.type === 'landed') onLanded(state, job, event);
+  else if (event.type === 'landed') onLanded(draft, job, event);
   else if (event.type === 'landing-abandoned') onLandingAbandoned(state, job, event, now);
   else if (event.type === 'shelved') endJob(state, job, { restore: event.kept });
   else if (event.type === 'audit-closed' || event.type === 'errand-closed') endJob(state, job, {});
@@ -55,18 +58,26 @@ const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void 
     job.offered.push(role);
     ask(state, job.id, now, { kind: 'offer', role, text });
   },
-  launched: ({ job }, { run }) => {
-    job.runs.push(run);
-    job.notBefore = undefined;
+  launched: (work, { run }) => {
+    const isPeer = run.seat !== undefined && !run.sitting;
+    work.job.runs.push({ ...run, after: isPeer ? handoffBefore(work, run.role)?.digest : undefined });
+    work.job.notBefore = undefined;
   },
+  'council-called': (work, { role }) => callCouncil(work, role),
+  'sitting-ended': endSitting,
+  'council-closed': (work) => closeCouncil(work, { heard: true }),
   'tests-tried': onTestsTried,
   'started-over': onStartedOver,
   'report-filed': ({ job, errand }, { entry }) => {
-    if (job.report) errand?.reports.push({ ...job.report, saved: entry });
-    job.report = undefined;
+    const report = job.unfiled.shift();
+    if (report) errand?.reports.push({ ...report, saved: entry });
   },
   'plan-adopted': onPlanAdopted,
-  'model-answered': onModelAnswered,
+  'model-answered': (work, event) =>
+    onModelAnswered(
+      work,
+      work.job.runs.find(({ id }) => id === event.run),
+    ),
   'run-ended': onRunEnded,
   gated: onGated,
   'wider-gated': onWiderGated,

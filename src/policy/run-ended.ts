@@ -1,17 +1,20 @@
 // What the end of a run does to a draft of its job.
+
 import { listOf, the } from '../base/text.ts';
 import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
-import type { Run } from '../memory/state.ts';
+import type { Run, Spent } from '../memory/state.ts';
 import { onMissingResult, sendBack } from './attempts.ts';
 import { noteBreaches } from './breaches.ts';
 import { addSpent, spentOn, workerBudgetReached } from './budget.ts';
 import { replaceCandidate } from './candidate.ts';
+import { onMemberEnded } from './council/sittings.ts';
 import type { Inspection, RunEnded } from './events.ts';
-import { roleOf, union, type Work } from './files.ts';
+import { jobOf, roleOf, union, type Work } from './files.ts';
+import { noteEffort } from './graph/learning.ts';
 import { askAboutCostlyFailures, isCostlyHabit, onModelFailure } from './model-failure.ts';
 import { isEvaluator } from './profile.ts';
-import { ask, withdraw } from './questions.ts';
+import { ask, leaveLaneIfHeld, withdraw } from './questions.ts';
 import { onVerdict } from './verdict.ts';
 
 const MAX_SET_ASIDE_RUNS = 10;
@@ -20,45 +23,58 @@ const MAX_SET_ASIDE_PATHS = 50;
 export const STOPPED_BY_HUMAN = 'you stopped it';
 
 export function onRunEnded(work: Work, event: RunEnded): void {
-  const { job, state, config, now } = work;
+  const { job, state, config } = work;
   const { outcome, inspection } = event;
   const run = job.runs.find(({ id }) => id === event.run);
-  if (!run) return;
+  // A run beside it has just changed the candidate, so it is inspected again.
+  if (!run || (inspection.onto ?? job.candidate.tree) !== job.candidate.tree) return;
   const role = roleOf(config, run.role);
   const spent = spentOn(event.usage, event.ms);
-  const judged = job.candidate.tree;
+  const judged = run.on ?? job.candidate.tree;
   job.runs = job.runs.filter((each) => each !== run);
-  job.spent = addSpent(job.spent, spent);
-  state.spent = addSpent(state.spent, spent);
-  keepWork(work, run, role, inspection);
+  pay(work, role, spent);
+  if (!run.sitting) keepWork(work, run, role, inspection);
   askAboutSettings(work, role, inspection);
-  noteBreaches(job, role.name, event);
+  if (!run.sitting) noteBreaches(job, role.name, event);
 
-  if (outcome.kind === 'failure') {
+  if (outcome.kind === 'interrupted') onInterrupted(work, run, role, spent);
+  if (run.sitting) onMemberEnded(work, run, outcome, spent);
+  else if (outcome.kind === 'failure') {
     if (isCostlyHabit(work, outcome.failure, spent)) askAboutCostlyFailures(work, role, outcome.failure);
     else onModelFailure(work, run, outcome.failure);
-  } else if (outcome.kind === 'interrupted') {
-    const overspent = workerBudgetReached(work, spent);
-    if (overspent) ask(state, job.id, now, { kind: 'budget', text: `${overspent} Its work is kept.` });
-    else if (run.stop === STOPPED_BY_HUMAN) {
-      ask(state, job.id, now, {
-        kind: 'stopped',
-        role: role.name,
-        text: `You stopped ${the(role.title)} on ${job.id}. Its work is kept.`,
-      });
-    }
-  } else {
-    onModelAnswered(work);
-    Object.assign(job, { faults: 0, retried: false, outage: undefined });
+  } else if (outcome.kind !== 'interrupted') {
+    if (onModelAnswered(work, run)) Object.assign(job, { faults: 0, retried: false, outage: undefined });
     if (outcome.kind === 'no-result') onMissingResult(work, role, outcome.cause);
     else if (role.output === 'message' && outcome.result.verdict !== 'block') onMessage(work, role, event.message);
     // A verdict on a card that has since been edited is void, through no fault of the worker's.
     else if (run.card === work.card.digest) onVerdict(work, { ...event, run, role, result: outcome.result, judged });
   }
+  leaveLaneIfHeld(state, job);
 }
 
-export function onModelAnswered({ state, job }: Work): void {
+/** Gives false if the model that has been failing is that of another role, beside this run. */
+export function onModelAnswered({ state, job }: Work, run: Run | undefined): boolean {
+  if (run?.seat !== undefined && job.outage && job.outage.role !== run.role) return false;
   withdraw(state, ({ step, kind }) => step === job.id && kind === 'model-failure');
+  return true;
+}
+
+/** A side task is paid for by the step that asked for it too. */
+function pay({ job, state, errand }: Work, role: Role, spent: Spent): void {
+  const asker = errand?.by ? jobOf(state, errand.about ?? '') : undefined;
+  for (const payer of [job, state, ...(asker ? [asker] : [])]) payer.spent = addSpent(payer.spent, spent);
+  noteEffort(job, role.name, { spent });
+}
+
+function onInterrupted(work: Work, run: Run, role: Role, spent: Spent): void {
+  const { job, state, now } = work;
+  const overspent = workerBudgetReached(work, spent);
+  const isAsked = state.questions.some(({ step, kind }) => step === job.id && kind === 'stopped');
+  if (overspent) ask(state, job.id, now, { kind: 'budget', text: `${overspent} Its work is kept.` });
+  else if (run.stop === STOPPED_BY_HUMAN && !isAsked) {
+    const text = `You stopped ${the(role.title)} on ${job.id}. Its work is kept.`;
+    ask(state, job.id, now, { kind: 'stopped', role: role.name, text });
+  }
 }
 
 function onMessage(work: Work, role: Role, message: string | undefined): void {

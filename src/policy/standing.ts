@@ -1,9 +1,11 @@
 // Which of a job's verdicts still hold, and what each stage still owes.
+
 import { digestOf } from '../base/digest.ts';
 import type { Card } from '../memory/plan.ts';
 import type { Handoff, Job, Proof } from '../memory/state.ts';
 import type { Work } from './files.ts';
 import { itemsOf, proverOf } from './items.ts';
+import { describeNote } from './notes.ts';
 import { profileOf } from './profile.ts';
 
 export interface Debt {
@@ -17,8 +19,22 @@ export interface Debt {
 export const standingHandoffs = (job: Job, card: Card): Handoff[] =>
   job.handoffs.filter((handoff) => handoff.builtOn.card === card.digest && handoff.holdsFor === job.candidate.tree);
 
-export const handoffDigest = ({ role, summary, findings, builtOn }: Omit<Handoff, 'digest'>): string =>
-  digestOf([role, summary, findings.map(({ problem }) => problem), builtOn.card, builtOn.candidate, builtOn.handoff]);
+export const handoffDigest = ({ role, summary, findings, note, builtOn }: Omit<Handoff, 'digest'>): string =>
+  digestOf([
+    role,
+    summary,
+    findings.map(({ problem }) => problem),
+    builtOn.card,
+    builtOn.candidate,
+    builtOn.handoff,
+    ...(note ? describeNote(note) : []),
+  ]);
+
+/** Those that are still linked, by what they were built on, to the start of the job. */
+export function chained(handoffs: Handoff[]): Handoff[] {
+  const links = new Set<string | undefined>([undefined]);
+  return handoffs.filter(({ builtOn, digest }) => links.has(builtOn.handoff) && links.add(digest));
+}
 
 export const proofOf = (job: Job, card: Card, role: string, id: string): Proof | undefined =>
   standingHandoffs(job, card)

@@ -3,14 +3,20 @@ import type { Usage, WorkerResult } from '../base/contract.ts';
 import { listOf, oneLine, The, the } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import type { Role } from '../config/types.ts';
+import type { Draft } from '../memory/council.ts';
 import type { Run } from '../memory/state.ts';
 import { addFact, countAttempt, lastApproach, onMissingResult, sendBack, withoutNoise } from './attempts.ts';
+import { isOvertaken } from './beside.ts';
 import { onErrandResult } from './errands/results.ts';
 import type { Inspection } from './events.ts';
-import type { Work } from './files.ts';
-import { isEvaluator, profileOf, repairerOf } from './profile.ts';
+import { type Work, without } from './files.ts';
+import { noteEffort } from './graph/learning.ts';
+import { onTriaged } from './graph/triage.ts';
+import { noteFault, noteOf } from './notes.ts';
+import { isEvaluator, profileOf, repairerOf, stageOf } from './profile.ts';
 import { ask } from './questions.ts';
 import { reportOf, tidy } from './reports.ts';
+import { helpersOf, startSideTask } from './side-tasks.ts';
 import { handoffDigest } from './standing.ts';
 
 export interface Given {
@@ -24,30 +30,55 @@ export interface Given {
   judged: string;
 }
 
+type Passing = Pick<Given, 'role' | 'result' | 'message' | 'judged'> & {
+  run: Pick<Run, 'id' | 'card' | 'proves' | 'seat' | 'on' | 'after'>;
+  inspection: Pick<Inspection, 'proofs' | 'badRefs'>;
+};
+
 const MAX_REQUIREMENTS = 30;
 
 export function onVerdict(work: Work, given: Given): void {
-  const { job, card, config } = work;
+  const { job } = work;
   const { role, result, inspection } = given;
-  const stage = profileOf(config, card, job).stages.find((each) => each.role === role.name);
   const { missingResults } = job;
   job.missingResults = 0;
   if (role.writes === 'nothing' && inspection.tampered.length > 0) {
     const observed = `It changed ${listOf(inspection.tampered)}.`;
     const why = `${the(role.title)} may change nothing, so its verdict was voided`;
     countAttempt(work, { role: role.name, approach: result.summary, observed, why }, why);
-  } else if (result.verdict === 'block' && !stage?.block && role.output !== 'talk') askHuman(work, given);
-  else if (work.errand) {
-    const fault = onErrandResult(work, work.errand, given);
-    if (!fault) return;
-    job.missingResults = missingResults;
-    onMissingResult(work, role, fault);
-  } else if (result.verdict === 'block') revise(work, given, stage?.block);
+    return;
+  }
+  const fault = (job.kind === 'step' ? noteFault(work, role.name, result) : undefined) ?? route(work, given);
+  if (!fault) return;
+  job.missingResults = missingResults;
+  onMissingResult(work, role, fault);
+}
+
+/** Gives the reason if the result cannot be used. */
+function route(work: Work, given: Given): string | undefined {
+  const { job, errand } = work;
+  const { role, result } = given;
+  const stage = stageOf(work, role.name);
+  const [isBlock, note] = [result.verdict === 'block', noteOf(result)];
+  if (note && job.kind === 'step') job.noteBack = { role: role.name, note };
+  if (isBlock && result.sideTask && helpersOf(work, role.name).length > 0) return startSideTask(work, role, result);
+  if (stage?.advisory) pass(work, given);
+  else if (isBlock && !stage?.block && role.output !== 'talk') askHuman(work, given);
+  else if (errand) return onErrandResult(work, errand, given);
+  else if (role.output === 'triage') return onTriaged(work, role, result);
+  else if (isBlock) revise(work, given, stage?.block);
   else if (role.output === 'report') pass(work, given);
   // An evaluator's finding is open whatever the verdict beside it says.
   else if (result.verdict === 'revise' || (isEvaluator(role) && result.findings.length > 0))
     revise(work, given, stage?.revise);
   else pass(work, given);
+  return undefined;
+}
+
+/** A council's winning brief or report stands as the stage's own. */
+export function acceptDraft(work: Work, role: Role, { run, result }: Draft): void {
+  const ran = { id: run, card: work.card.digest, proves: [] };
+  pass(work, { run: ran, role, result, inspection: { proofs: [], badRefs: [] }, judged: work.job.candidate.tree });
 }
 
 export function rejectEvidence(work: Work, role: Role, approach: string, faults: Inspection['badRefs']): void {
@@ -56,8 +87,9 @@ export function rejectEvidence(work: Work, role: Role, approach: string, faults:
   countAttempt(work, { role: role.name, approach, observed, why }, why);
 }
 
-function pass(work: Work, { run, role, result, inspection, message, judged }: Given): void {
+function pass(work: Work, { run, role, result, inspection, message, judged }: Passing): void {
   const { job, card } = work;
+  if (isOvertaken(job, run)) return;
   const proofFor = (id: string) => {
     const proofs = inspection.proofs.filter((proof) => proof.id === id);
     return proofs.find(({ found }) => found !== 'aside') ?? proofs[0];
@@ -71,32 +103,39 @@ function pass(work: Work, { run, role, result, inspection, message, judged }: Gi
     return;
   }
   job.handoffs = job.handoffs.filter(({ builtOn }) => builtOn.card === card.digest);
+  // A run beside it may have changed a check since it looked.
+  const unseen = run.on && run.on !== job.candidate.tree ? job.candidate.checks.map(({ id }) => id) : [];
   const handoff = {
     run: run.id,
     role: role.name,
     summary: oneLine(result.summary, 1000),
-    evidence: run.proves.flatMap((id) => proofFor(id) ?? []),
+    evidence: without(run.proves, ...unseen).flatMap((id) => proofFor(id) ?? []),
     findings: tidy(result.findings),
-    builtOn: { card: run.card, candidate: judged, handoff: job.handoffs.at(-1)?.digest },
+    note: noteOf(result),
+    builtOn: {
+      card: run.card,
+      candidate: judged,
+      handoff: run.seat === undefined ? job.handoffs.at(-1)?.digest : run.after,
+    },
     holdsFor: job.candidate.tree,
   };
   job.handoffs.push({ ...handoff, digest: handoffDigest(handoff) });
   job.findings = job.findings.filter((finding) => finding.role !== role.name);
-  job.unfinished = undefined;
-  if (role.output === 'report') job.report = reportOf(work, role, result);
+  if (job.unfinished === role.name || run.seat === undefined) job.unfinished = undefined;
+  if (job.noteBack?.role === role.name) job.noteBack = undefined;
+  const advises = stageOf(work, role.name)?.advisory && (result.verdict !== 'pass' || result.findings.length > 0);
+  if (role.output === 'report' || advises) job.unfiled.push(reportOf(work, role, result));
   if (role.output === 'brief') {
     const requirements = (result.requirements ?? []).map((text) => oneLine(text, 400)).filter(Boolean);
-    job.brief = {
-      role: role.name,
-      text: reportOf(work, role, result).text,
-      requirements: requirements.slice(0, MAX_REQUIREMENTS),
-    };
+    const { text } = reportOf(work, role, result);
+    const brief = { role: role.name, text, requirements: requirements.slice(0, MAX_REQUIREMENTS) };
+    job.briefs = [...job.briefs.filter((each) => each.role !== role.name), brief];
   }
   if (role.name !== repairerOf(profileOf(work.config, card, job))) return;
   if (message && !job.message.byHuman && job.message.refusals === 0) job.message.text = message;
 }
 
-function revise(work: Work, { role, result }: Given, target: string | undefined): void {
+function revise(work: Work, { run, role, result }: Given, target: string | undefined): void {
   const { job, card, config } = work;
   const findings = tidy(
     result.findings.length > 0 ? result.findings : [{ ids: [], problem: result.question || result.summary }],
@@ -111,8 +150,12 @@ function revise(work: Work, { role, result }: Given, target: string | undefined)
   job.findings = [...job.findings.filter((each) => each.role !== role.name), ...open];
   if (job.kind === 'audit') return;
   const profile = profileOf(config, card, job);
+  const isSentBack = isOvertaken(job, run);
+  if (isEvaluator(role)) noteEffort(job, role.name, { objected: job.candidate.tree });
   sendBack(work, target ?? (own ? role.name : repairerOf(profile)));
   job.startOver ||= job.candidate.files > 0 && profile.stages.some((stage) => stage.role === target && stage.fresh);
+  // Judges who object side by side cost one attempt between them.
+  if (isSentBack) return;
   const why = `${the(role.title)} answered "${role.verdicts[result.verdict === 'block' ? 'block' : 'revise']}"`;
   countAttempt(
     work,
@@ -124,7 +167,8 @@ function revise(work: Work, { role, result }: Given, target: string | undefined)
 
 function askHuman(work: Work, { role, result }: Given): void {
   const { job, state, now } = work;
-  const asked = oneLine(result.question || result.summary, 1500);
+  const wish = result.sideTask && `It wanted a side task, and has none left: ${result.sideTask.request}`;
+  const asked = oneLine([result.question || result.summary, wish].filter(Boolean).join(' '), 1500);
   const disputes = role.writes === 'targets' && job.protectedTests.some((path) => !job.disputed.includes(path));
   addFact(work, {
     role: role.name,

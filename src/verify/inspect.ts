@@ -24,24 +24,29 @@ export async function inspect(
   const { job, config } = work;
   const { project } = lane;
   const role = roleOf(config, run.role);
-  const changes = await changesBetween(project, job.candidate.tree, snapshot);
+  const [start, onto] = [run.on ?? job.candidate.tree, job.candidate.tree];
+  const changes = await changesBetween(project, start, snapshot);
   const whole = changes.length > 0 ? await changesBetween(project, job.base, snapshot) : [];
   const scope = scopeOf(work, role, lane, pathsOf(changes), whole);
-  const allowed = changes.filter(({ path }) => scope.allows(path));
-  const strays = changes.filter(({ path }) => !scope.allows(path));
+  // Where two wrote one file side by side, the tests that were written apart from the code stand.
+  const taken = start === onto || role.writes === 'tests' ? [] : pathsOf(await changesBetween(project, start, onto));
+  const allows = ({ path }: Change) => scope.allows(path) && !taken.includes(path);
+  const [allowed, strays] = [changes.filter(allows), changes.filter((change) => !allows(change))];
   const wanted = strays.filter(
-    ({ path }) => leavesWork(role) && !scope.forbids(path) && !job.scopeRefused.includes(path),
+    ({ path }) => leavesWork(role) && !scope.forbids(path) && ![...job.scopeRefused, ...taken].includes(path),
   );
 
   const candidateWith = async (kept: Change[]): Promise<Candidate> => {
     if (kept.length === 0) return job.candidate;
-    const tree = kept.length === changes.length ? snapshot : await graft(project, job.candidate.tree, kept);
+    const tree =
+      kept.length === changes.length && start === onto ? snapshot : await graft(project, job.candidate.tree, kept);
     return measure(project, work, tree, changedTestsOfOthers(work, role, kept));
   };
   const candidate = await candidateWith(allowed);
   const wider =
     wanted.length > 0 ? { paths: pathsOf(wanted), candidate: await candidateWith([...allowed, ...wanted]) } : undefined;
   return {
+    onto,
     candidate,
     wider,
     changed: pathsOf(allowed),

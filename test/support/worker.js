@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const [folder, model] = process.argv.slice(2);
-const { PITWALL_ROLE: role, PITWALL_STEP: step, PITWALL_RUN: run } = process.env;
+const { PITWALL_ROLE: role, PITWALL_STEP: step, PITWALL_RUN: run, PITWALL_SITTING: sitting } = process.env;
 const assignment = readFileSync(0, 'utf8');
 const script = JSON.parse(readFileSync(join(folder, 'script.json'), 'utf8'));
 
@@ -19,16 +19,19 @@ const ids = [...(/\n## Prove\n(.*?)\n\n## Result/s.exec(assignment)?.[1] ?? '').
 );
 appendFileSync(
   callsFile,
-  `${JSON.stringify({ role, step, run, model, ids, assignment, pid: process.pid, cwd: process.cwd() })}\n`,
+  `${JSON.stringify({ role, step, run, model, sitting, ids, assignment, pid: process.pid, cwd: process.cwd() })}\n`,
 );
 
 // The most specific key wins. A list is taken one entry for each call on the step, and its last entry repeats.
-const key = [`${model}:${role}`, model, `${step}:${role}`, role].find((each) => each in script);
+const keys = sitting ? [`${model}:${sitting}`, sitting] : [`${model}:${role}`, model, `${step}:${role}`, role];
+const key = keys.find((each) => each in script);
 const turns = [script[key] ?? {}].flat();
-const count = earlier.filter((call) => call.role === role && call.step === step && call.model === model).length;
+const count = earlier.filter(
+  (call) => call.role === role && call.step === step && call.model === model && call.sitting === sitting,
+).length;
 const turn = turns[Math.min(count, turns.length - 1)];
 const idle = turn.sh === undefined && turn.exit === undefined;
-const files = turn.write ?? (role === 'coder' && idle ? { [`src/${step}.txt`]: `${step}\n` } : {});
+const files = turn.write ?? (role === 'coder' && idle && !sitting ? { [`src/${step}.txt`]: `${step}\n` } : {});
 
 for (const [path, text] of Object.entries(files)) {
   mkdirSync(dirname(path), { recursive: true });
@@ -46,4 +49,7 @@ if (turn.exit) {
 }
 const ref = turn.ref ?? Object.keys(files)[0] ?? 'README.md:1';
 const evidence = ids.map((id) => ({ id, ref, note: 'See here.' }));
-console.log(turn.say ?? JSON.stringify({ verdict: 'pass', summary: `The ${role} is done.`, evidence, ...turn.result }));
+const handoff = assignment.includes('handoff (required)') ? { settled: [`What the ${role} settled`] } : undefined;
+console.log(
+  turn.say ?? JSON.stringify({ verdict: 'pass', summary: `The ${role} is done.`, evidence, handoff, ...turn.result }),
+);

@@ -13,7 +13,9 @@ import { tellBreach } from '../../policy/breaches.ts';
 import { closingFaults } from '../../policy/closing.ts';
 import { decide } from '../../policy/decide.ts';
 import { cardFor, type Files, jobOf, titleOf, union, workOf } from '../../policy/files.ts';
+import { describeRoute, describeStages } from '../../policy/graph/describe.ts';
 import { findJobId } from '../../policy/lookup.ts';
+import { describeNote } from '../../policy/notes.ts';
 import { asksOnlyForReport, profileOf } from '../../policy/profile.ts';
 import { unmetDependencies } from '../../policy/schedule.ts';
 import { whereIs } from '../../verify/artifacts.ts';
@@ -72,10 +74,12 @@ async function explain(project: Project, files: Files, card: Card): Promise<stri
 function history(project: Project, { config }: Files, card: Card, job: Job): string[] {
   const { name, stages, escalated } = profileOf(config, card, job);
   return [
-    `Profile: ${name} (${stages.map(({ role }) => titleOf(config, role)).join(' → ')})${escalated ? `, because ${escalated}` : ''}.`,
+    `Profile: ${name} (${describeStages(config, stages)})${escalated ? `, because ${escalated}` : ''}.`,
+    ...describeRoute(config, job),
     ...job.facts.map(({ why, observed }) => `Earlier, ${why}:\n${quoted(observed, '  │ ')}`),
-    ...job.handoffs.flatMap(({ run, role, summary, evidence }) => [
+    ...job.handoffs.flatMap(({ run, role, summary, evidence, note }) => [
       `${titleOf(config, role)} passed it: ${summary}`,
+      ...(note ? describeNote(note) : []).map((line) => `  ${line}`),
       ...evidence.map((proof) => `  ${proof.id}  ${whereIs(runDir(project, run), proof)}`),
     ]),
     ...(job.gates?.results ?? []).map(({ command, status }) => `\`${command}\`: ${status}.`),

@@ -1,9 +1,11 @@
 import type { Project } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
 import { patchBetween, recentSubjects } from '../../lanes/history.ts';
+import type { Run } from '../../memory/state.ts';
 import type { Work } from '../../policy/files.ts';
 import { isEvaluator } from '../../policy/profile.ts';
 import { attach } from './attach.ts';
+import { councilPart } from './council.ts';
 import { decisionsFor } from './decisions.ts';
 import { errandMatter } from './errand.ts';
 
@@ -14,6 +16,8 @@ export interface Background {
   subjects: string[];
   /** What an errand is about. */
   matter?: string;
+  /** What a member of a council is shown. */
+  council?: string;
   /** Conventions, services and the like, as sections. Every kind of assignment has them. */
   surroundings?: string;
 }
@@ -23,6 +27,7 @@ export async function gatherBackground(
   work: Work,
   role: Role,
   runFolder: string,
+  run: Pick<Run, 'seat' | 'sitting'>,
 ): Promise<Background> {
   const { job, errand } = work;
   const showsDiff = (isEvaluator(role) && role.output !== 'message') || errand?.about;
@@ -36,6 +41,7 @@ export async function gatherBackground(
     decisions: role.output === 'talk' ? '' : decisionsFor(project, work, runFolder),
     diff,
     subjects,
+    council: councilPart(work, run, runFolder),
     matter: errand && (await errandMatter(project, work, errand, { runFolder, diff })),
   };
 }

@@ -32,7 +32,7 @@ type Matter = (project: Project, work: Work, errand: Errand, place: Place) => st
 const RECENT_EVENTS = 40;
 
 export const errandMatter = async (project: Project, work: Work, errand: Errand, place: Place): Promise<string> =>
-  (await { ask, plan, talk, release }[errand.kind](project, work, errand, place)).filter(Boolean).join('\n\n');
+  (await { ask, plan, talk, release, debate }[errand.kind](project, work, errand, place)).filter(Boolean).join('\n\n');
 
 const ask: Matter = (_, { card, plan, state, config }, { id, about = '' }, { diff }) => {
   const [step, job] = [cardOf(plan, about), jobOf(state, about)];
@@ -137,6 +137,12 @@ const talk: Matter = (project, work, { text }, { runFolder }) => {
   ];
 };
 
+const debate: Matter = (_, { config }, { text, topics }) => [
+  section('Request', fenced(text)),
+  section('The list as it is', bullets(config.debate)),
+  section('Your list, which was sent back', bullets(topics)),
+];
+
 const release: Matter = async (project, { job, config }, { text, reports, waived }, { runFolder }) => {
   const { tag, commits } = await sinceLastTag(project, job.base);
   const gates = resultsOf(job)
@@ -156,6 +162,6 @@ const release: Matter = async (project, { job, config }, { text, reports, waived
       ]),
     ),
     section('Said so far', bullets(reports.map(({ role, summary }) => `${titleOf(config, role)}: ${summary}`))),
-    section('The draft that was sent back', job.brief && fenced(job.brief.text, 'markdown')),
+    section('The draft that was sent back', ...job.briefs.map(({ text }) => fenced(text, 'markdown'))),
   ];
 };

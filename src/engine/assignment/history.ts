@@ -1,10 +1,12 @@
 // The parts of an assignment that say what has happened to the step so far.
-import { clip, listOf, oneLine, The } from '../../base/text.ts';
+
+import { clip, listOf, oneLine, The, the } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { Proof } from '../../memory/state.ts';
 import { titleOf, union, type Work } from '../../policy/files.ts';
 import { isGreen, resultsOf } from '../../policy/gates.ts';
 import { itemsOf } from '../../policy/items.ts';
+import { describeNote } from '../../policy/notes.ts';
 import { isEvaluator } from '../../policy/profile.ts';
 import { describeFinding } from '../../policy/reports.ts';
 import { standingHandoffs } from '../../policy/standing.ts';
@@ -65,13 +67,26 @@ export function earlierAttempts({ job, config }: Work, role: Role): string {
   );
 }
 
-export function theBrief({ job, card, config }: Work, role: Role): string {
-  if (!job.brief || job.kind !== 'step') return '';
+export function theBriefs({ job, card, config }: Work, role: Role): string {
   const requirements = itemsOf(card, job).filter(({ kind }) => kind === 'requirements');
+  const briefs = (job.kind === 'step' ? job.briefs : []).map((brief) =>
+    section(
+      brief.role === role.name ? 'Your earlier brief' : `${The(titleOf(config, brief.role))}'s brief`,
+      fenced(brief.text, 'markdown'),
+      bullets(requirements.splice(0, brief.requirements.length).map(({ id, text }) => `${id}: ${text}`)),
+    ),
+  );
+  return briefs.join('\n\n');
+}
+
+/** A judge is not told why another sent the work back, so that it judges for itself. */
+export function notesHandedOn({ job, card, config }: Work, role: Role): string {
+  const back = job.noteBack && (!isEvaluator(role) || job.noteBack.role === role.name) ? [job.noteBack] : [];
   return section(
-    job.brief.role === role.name ? 'Your earlier brief' : `${The(titleOf(config, job.brief.role))}'s brief`,
-    fenced(job.brief.text, 'markdown'),
-    bullets(requirements.map(({ id, text }) => `${id}: ${text}`)),
+    'Notes handed on',
+    ...[...standingHandoffs(job, card), ...back].flatMap(({ role: author, note }) =>
+      note ? `From ${the(titleOf(config, author))}:\n${bullets(describeNote(note))}` : [],
+    ),
   );
 }
 

@@ -1,8 +1,14 @@
 // How a worker is told to answer, by its role's output.
-import type { Output } from '../../base/contract.ts';
+import { type Field, fieldsOf, type Output } from '../../base/contract.ts';
 import { oneLine } from '../../base/text.ts';
+import { canBeStage } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
+import type { Sitting } from '../../memory/council.ts';
 import { PROPOSABLE } from '../../policy/errands/talking.ts';
+import type { Work } from '../../policy/files.ts';
+import { MAX_NOTE } from '../../policy/notes.ts';
+import { stageOf } from '../../policy/profile.ts';
+import { helpersOf } from '../../policy/side-tasks.ts';
 import { bullets } from './markdown.ts';
 
 const PASS_OR_BLOCK = ['verdict: "pass", or "block" with a question', 'summary: one sentence'];
@@ -61,9 +67,39 @@ const FIELDS: Record<Output, string[]> = {
   ],
 };
 
-/** `subjects` show the style of a commit message, for a role that is to write one. */
-export function resultForm({ output }: Role, subjects?: string[]): string {
+interface Occasion {
+  sitting?: Sitting;
+  /** They show the style of a commit message, for a role that is to write one. */
+  subjects?: string[];
+}
+
+export function resultForm(work: Work, role: Role, { sitting, subjects }: Occasion): string {
   const style = subjects?.slice(0, 2).map((subject) => `"${oneLine(subject, 72)}"`);
   const commit = style ? [`commit: a message for the whole step, in the style of ${style.join(', ')}`] : [];
-  return `End with one JSON object, or give it to your result tool if you have one:\n${bullets([...FIELDS[output], ...commit])}`;
+  const lines = [...FIELDS[role.output], ...commit, ...extraFields(work, role, sitting).values()];
+  return `End with one JSON object, or give it to your result tool if you have one:\n${bullets(lines)}`;
+}
+
+export const fieldsFor = (work: Work, role: Role, sitting?: Sitting): Field[] => [
+  ...fieldsOf(role.output),
+  ...extraFields(work, role, sitting).keys(),
+];
+
+/** The fields that the occasion adds to the role's own, each with what the worker is told of it. */
+function extraFields(work: Work, role: Role, sitting?: Sitting): Map<Field, string> {
+  const stage = work.job.kind === 'step' && canBeStage(role) ? stageOf(work, role.name) : undefined;
+  const helpers = stage && !sitting ? helpersOf(work, role.name) : [];
+  const fields = new Map<Field, string>();
+  if (stage)
+    fields.set(
+      'handoff',
+      `handoff (${stage.note ? 'required' : 'optional'}): {read, settled, assumed, open, leftOut: [{what, why}]}, lists for the next role, in under ${MAX_NOTE} characters`,
+    );
+  if (helpers.length > 0)
+    fields.set(
+      'sideTask',
+      `sideTask: with block, {role, request} has ${helpers.join(' or ')} find something out before you go on`,
+    );
+  if (sitting === 'combine') fields.set('beats', 'beats: [{draft, criterion}], one for the letter of each draft');
+  return fields;
 }

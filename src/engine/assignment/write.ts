@@ -1,16 +1,19 @@
-import { clip, listOf, oneLine } from '../../base/text.ts';
+import { capitalised, clip, listOf, oneLine, the } from '../../base/text.ts';
 import { leavesWork } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
+import type { Run } from '../../memory/state.ts';
 import { isStuck } from '../../policy/attempts.ts';
-import type { Work } from '../../policy/files.ts';
+import { peersOf } from '../../policy/beside.ts';
+import { titleOf, type Work, without } from '../../policy/files.ts';
 import { gatesOf } from '../../policy/gates.ts';
 import { itemsOf } from '../../policy/items.ts';
-import { profileOf, repairerOf } from '../../policy/profile.ts';
-import { standingHandoffs } from '../../policy/standing.ts';
+import { profileOf, repairerOf, stageOf } from '../../policy/profile.ts';
+import { debtsOf, standingHandoffs } from '../../policy/standing.ts';
 import type { Background } from './background.ts';
-import { changeSoFar, earlierAttempts, humansNotes, theBrief } from './history.ts';
+import { changeSoFar, earlierAttempts, humansNotes, notesHandedOn, theBriefs } from './history.ts';
 import { bullets, fenced, section } from './markdown.ts';
 import { resultForm } from './result-form.ts';
+import { triagePart } from './triage.ts';
 
 const MAX_CONTEXT = 32_000;
 
@@ -18,31 +21,49 @@ const MAX_CONTEXT = 32_000;
 export function writeAssignment(
   work: Work,
   role: Role,
-  proves: string[],
-  { decisions, diff, subjects, matter, surroundings }: Background,
+  { proves, sitting }: Pick<Run, 'proves' | 'sitting'>,
+  { decisions, diff, subjects, matter, council, surroundings }: Background,
 ): string {
   const { plan, card, job, config } = work;
-  const writesMessage = role.output === 'message' || role.name === repairerOf(profileOf(config, card, job));
+  const writesMessage =
+    role.output === 'message' || (!sitting && role.name === repairerOf(profileOf(config, card, job)));
   const refusal = role.output === 'message' && job.message.refusal;
-  const parts = [
-    `# ${role.title}: ${card.id} — ${oneLine(card.title)}`,
-    role.contract.trim(),
+  const head = [`# ${role.title}: ${card.id} — ${oneLine(card.title)}`, role.contract.trim()];
+  const theCard = section(work.errand ? 'Goal' : 'Card', fenced(card.text, 'markdown'));
+  const result = section('Result', resultForm(work, role, { sitting, subjects: writesMessage ? subjects : undefined }));
+  // These are meant to be cheap.
+  if (role.output === 'vote') return joined([...head, theCard, council, result]);
+  if (role.output === 'triage')
+    return joined([...head, theCard, triagePart(config), humansNotes(work), earlierAttempts(work, role), result]);
+  return joined([
+    ...head,
+    !work.errand && role.mustProve && `You must prove: ${role.mustProve}`,
+    ...lenses(work, role),
     advice(work, role),
     section('Project', role.output !== 'talk' && clip(plan.context.trim(), MAX_CONTEXT)),
     decisions,
-    matter ?? section('Card', fenced(card.text, 'markdown')),
-    theBrief(work, role),
+    matter ?? theCard,
+    theBriefs(work, role),
+    notesHandedOn(work, role),
     humansNotes(work),
     changeSoFar(work, role, diff),
     earlierAttempts(work, role),
     section('The refusal', refusal && fenced(refusal)),
+    council,
     surroundings,
     section('Bounds', bounds(work, role)),
     section('Prove', (role.output === 'result' || proves.length > 0) && toProve(work, role, proves)),
-    section('Result', resultForm(role, writesMessage ? subjects : undefined)),
-  ];
-  return `${parts.filter(Boolean).join('\n\n')}\n`;
+    result,
+  ]);
 }
+
+const joined = (parts: (string | false | undefined)[]): string => `${parts.filter(Boolean).join('\n\n')}\n`;
+
+/** The contracts of the roles that augment this one. */
+const lenses = (work: Work, { name }: Role): string[] =>
+  (stageOf(work, name)?.with ?? [])
+    .flatMap((other) => work.config.roles.get(other) ?? [])
+    .map(({ title, contract }) => section(`In the same work, as ${title}`, contract));
 
 /** Advice that helps a first try gets in the way of a worker that is stuck. */
 function advice({ job }: Work, { advice }: Role): string | undefined {
@@ -50,7 +71,11 @@ function advice({ job }: Work, { advice }: Role): string | undefined {
   return job.findings.length > 0 ? advice.revised : advice.first;
 }
 
-function bounds({ card, config, job }: Work, role: Role): string {
+function bounds(work: Work, role: Role): string {
+  const { card, config, job } = work;
+  const owing = debtsOf(work).map((debt) => debt.role);
+  const beside = leavesWork(role) ? without(peersOf(work, role.name), role.name) : [];
+  const peers = beside.filter((peer) => owing.includes(peer)).map((peer) => the(titleOf(config, peer)));
   const targets = [...card.targets, ...job.widened, ...job.conflicts];
   const writable = {
     targets:
@@ -69,6 +94,7 @@ function bounds({ card, config, job }: Work, role: Role): string {
     role.writes === 'targets' &&
       job.protectedTests.length > 0 &&
       'Make the protected tests pass. If a test itself is wrong, answer `block` and say why.',
+    peers.length > 0 && `${capitalised(listOf(peers))} works on this card at the same time, in another folder.`,
     role.writes !== 'nothing' && gates.length > 0 && `Main's gates: ${listOf(gates, 8)}.`,
     'Stay in this folder. Do not commit, stash, branch or push, and start no other agent. Nobody reads your questions before you end.',
   ];

@@ -17,7 +17,7 @@ import { currentWork, type Done, notice, type Task } from '../task.ts';
 export async function fileReport(task: Task): Done {
   const { project, step } = task;
   const { job, card, errand, config } = currentWork(task);
-  const { report } = job;
+  const [report] = job.unfiled;
   if (!report) return undefined;
   const { title, verdicts } = roleOf(config, report.role);
   const text = wholeReport(report);
@@ -72,6 +72,14 @@ export async function adoptPlan(task: Task): Done {
     [...added, ...(decisions.length > 0 ? [`Records ${plural(decisions.length, 'decision')}.`] : [])].join(' '),
   );
   return { type: 'plan-adopted' };
+}
+
+export async function adoptTopics(task: Task): Done {
+  const { errand } = currentWork(task);
+  if (!errand) return undefined;
+  setSetting(task.project.memoryDir, ['debate'], errand.topics);
+  notice(task, `The setting \`debate\` now has ${plural(errand.topics.length, 'topic')}.`);
+  return { type: 'errand-closed' };
 }
 
 export async function tag(task: Task): Done {

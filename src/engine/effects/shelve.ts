@@ -1,8 +1,10 @@
 // The ways in which a job ends without landing.
+
 import { editFile } from '../../base/files.ts';
 import { plural } from '../../base/text.ts';
 import { leavesWork } from '../../config/traits.ts';
 import { treeOf } from '../../lanes/repository.ts';
+import { changesBetween, graft } from '../../lanes/trees.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { setCardStatus } from '../../memory/steps-edit.ts';
 import { roleOf } from '../../policy/files.ts';
@@ -19,12 +21,14 @@ export async function shelve(task: Task): Done {
   for (const run of job.runs) {
     const role = roleOf(readFiles(project).config, run.role);
     recordEnd(task, run, role, (await supervise(task, run, () => true)).report);
-    const lane = laneOf(project, job);
+    const lane = laneOf(project, job, run.seat);
     await reviewShared(task, job, run, lane);
-    const snapshot = job.kind === 'step' && leavesWork(role) ? await snapshotOf(project, job, run, lane) : undefined;
-    if (!snapshot || snapshot === tree) continue;
+    const snapshot =
+      job.kind === 'step' && leavesWork(role) && !run.sitting ? await snapshotOf(project, job, run, lane) : undefined;
+    const start = run.on ?? job.candidate.tree;
+    if (!snapshot || snapshot === start) continue;
     await keepSnapshot(project, job, run.id, snapshot, []);
-    tree = snapshot;
+    tree = start === tree ? snapshot : await graft(project, tree, await changesBetween(project, start, snapshot));
   }
   if (job.restore || job.kind !== 'step' || tree === (await treeOf(project, job.base)))
     return { type: 'shelved', kept: job.restore };

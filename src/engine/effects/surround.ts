@@ -101,7 +101,7 @@ export function followUp(task: Task, { job, config }: Work, run: Run, event: Run
   for (const breach of breachesOf(run.role, event))
     record(project, { type: 'breach', step, run: run.id, text: tellBreach(config, breach) });
   // Such a command may have installed what the gates would otherwise lack.
-  const lane = laneOf(project, job);
+  const lane = laneOf(project, job, run.seat);
   if (event.flagged && lane.isWhole) lane.note({ setup: undefined });
   return event;
 }

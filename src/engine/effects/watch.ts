@@ -13,6 +13,7 @@ import { commitOf, treeOf } from '../../lanes/repository.ts';
 import type { Job, Run } from '../../memory/state.ts';
 import type { Effect } from '../../policy/actions.ts';
 import { spentOn } from '../../policy/budget.ts';
+import { atSitting } from '../../policy/council/cast.ts';
 import { roleOf, titleOf } from '../../policy/files.ts';
 import { FAILURE_NAMES } from '../../policy/model-failure.ts';
 import { shouldStop } from '../../policy/stop.ts';
@@ -34,12 +35,14 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   if (adopted && readRequest(runDir(project, run.id))?.served) forbidStart(runDir(project, run.id));
   recordStart(task, run);
   const { report, stopped } = await supervise(task, run, (usage) => mustStop(task, run, usage));
-  const work = currentWork(task);
+  const work = atSitting(currentWork(task), run);
   const { job, config } = work;
-  const [role, lane] = [roleOf(config, run.role), laneOf(project, job)];
+  const [role, lane] = [roleOf(config, run.role), laneOf(project, job, run.seat)];
+  const start = run.on ?? job.candidate.tree;
 
   const [snapshot, settings] = await Promise.all([
-    role.writes === 'scratch' ? job.candidate.tree : snapshotOf(project, job, run, lane),
+    // A member's files are never put into git, where the others could find them.
+    role.writes === 'scratch' || run.sitting ? start : snapshotOf(project, job, run, lane),
     reviewShared(task, job, run, lane),
   ]);
   const outcome = outcomeOf(report.outcome, {
@@ -48,7 +51,7 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
     workLost: !snapshot && (role.writes !== 'nothing' || !adopted),
   });
   const result = outcome.kind === 'result' ? outcome.result : undefined;
-  const inspection = await inspect(work, lane, run, snapshot ?? job.candidate.tree, result?.evidence ?? []);
+  const inspection = await inspect(work, lane, run, snapshot ?? start, result?.evidence ?? []);
   const { changed, setAside, candidate } = inspection;
   await Promise.all([
     snapshot && changed.length + setAside.length > 0 && keepSnapshot(project, job, run.id, snapshot, setAside),
@@ -77,7 +80,7 @@ export async function supervise(
       if (stopNow(usage)) stoppedAfter ??= Date.now() - run.startedAt;
       return stoppedAfter !== undefined;
     },
-    onAnswered: () => task.emit({ type: 'model-answered' }),
+    onAnswered: () => task.emit({ type: 'model-answered', run: run.id }),
   });
   await clearAway(task, run, report);
   // The report may be from an earlier watch, which could not record its end.
@@ -111,17 +114,17 @@ function outcomeOf(
   return { kind: 'failure', failure: { class: 'crash', message: 'Its process was killed.' } };
 }
 
-function recordStart({ project, step }: Task, { id, role, slot, backup }: Run): void {
+function recordStart({ project, step }: Task, { id, role, slot, backup, sitting }: Run): void {
   const dir = runDir(project, id);
   if (claimOf(dir) || !readRequest(dir)) return;
   const title = titleOf(readFiles(project).config, role);
-  const text = `${title} started on ${describeSlot(slot)}${backup ? ', its backup' : ''}.`;
-  record(project, { type: 'run-started', step, run: id, role, slot, backup, text });
+  const text = `${title} started${sitting ? ` to ${sitting}` : ''} on ${describeSlot(slot)}${backup ? ', its backup' : ''}.`;
+  record(project, { type: 'run-started', step, run: id, role, slot, backup, sitting, text });
 }
 
 export function recordEnd(
   { project, step }: Task,
-  { id, slot }: Run,
+  { id, slot, sitting }: Run,
   role: Role,
   { outcome, usage, ms }: RunReport,
 ): void {
@@ -137,6 +140,7 @@ export function recordEnd(
     run: id,
     role: role.name,
     slot,
+    sitting,
     outcome: outcome.kind,
     verdict,
     word: verdict && word,

@@ -35,7 +35,7 @@ export function onErrandAnswer(
 
 function sendNotesBack({ job }: Work, errand: Errand): void {
   const { role = '', text = '' } = errand.reports.pop() ?? {};
-  job.brief = { role, text, requirements: [] };
+  job.briefs = [{ role, text, requirements: [] }];
 }
 
 function makeCards(work: Work, errand: Errand, note: string): Consequence {

@@ -1,4 +1,5 @@
 // The longer text that goes with some questions, and the Human's edits to it.
+
 import { UsageError } from '../../base/errors.ts';
 import { plainText } from '../../base/text.ts';
 import type { Question, State } from '../../memory/state.ts';
@@ -6,6 +7,7 @@ import { errandOf, type Files } from '../files.ts';
 import type { OrderOf } from '../order.ts';
 import { wholeReport } from '../reports.ts';
 import type { Ruling } from '../ruling.ts';
+import { topicsIn } from './debate.ts';
 import { decisionsIn, proposalFaults, readCards, replacedBy, sideEffectsOf } from './proposal.ts';
 import { objection } from './releasing.ts';
 
@@ -23,6 +25,7 @@ export function documentOf(state: State, question: Question): string | undefined
 
 export function editableOf(state: State, { step, kind }: Question): string | undefined {
   const errand = errandOf(state, step);
+  if (kind === 'topics') return errand?.topics.map((topic) => `- ${topic}`).join('\n');
   if (kind === 'release') return errand?.reports.at(-1)?.text;
   return kind === 'plan' ? errand?.proposal?.cards : kind === 'design' ? errand?.proposal?.decisions : undefined;
 }
@@ -44,13 +47,18 @@ export function findEditable(state: State, id?: string): Question {
 export function amend(files: Files, order: OrderOf<'amend'>): Ruling {
   const { state, plan } = files;
   const question = findEditable(state, order.id);
-  const { proposal, reports = [] } = errandOf(state, question.step) ?? {};
+  const errand = errandOf(state, question.step);
+  const { proposal, reports = [] } = errand ?? {};
   const [text, notes] = [plainText(order.words.replace(/^\ufeff/, '')).trim(), reports.at(-1)];
   const refusal = (cause: string) => new UsageError(`The proposal is as it was. ${cause}`);
   if (text.length > MAX_DOCUMENT) throw refusal(`Yours is larger than the limit of ${MAX_DOCUMENT / 1024} KB.`);
   if (question.kind === 'release' && notes) {
     if (!text) throw refusal('The notes are empty.');
     notes.text = text;
+  } else if (question.kind === 'topics' && errand) {
+    const topics = topicsIn(text.split('\n'));
+    if (topics.length === 0) throw refusal('The list is empty. Write one topic on each line.');
+    errand.topics = topics;
   } else if (question.kind === 'design' && proposal) {
     if (text && (!/^#{1,2} /.test(text) || decisionsIn(text).some((each) => !each.text)))
       throw refusal('Each decision is a heading such as "## Store prices in cents" with text below it.');

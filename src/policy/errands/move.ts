@@ -1,10 +1,12 @@
 // The way of an errand, worked out afresh from its state each time.
+
 import { plural, The, the } from '../../base/text.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { Move } from '../actions.ts';
 import { apply, asking } from '../actions.ts';
 import { titleOf, type Work } from '../files.ts';
 import { asksOnlyForReport } from '../profile.ts';
+import { debateMove } from './debate.ts';
 import { launchPart } from './launch-part.ts';
 import { planMove } from './planning.ts';
 import { releaseMove } from './releasing.ts';
@@ -12,6 +14,7 @@ import { releaseMove } from './releasing.ts';
 export function errandMove(work: Work, errand: Errand): Move {
   if (errand.kind === 'plan') return planMove(work, errand);
   if (errand.kind === 'release') return releaseMove(work, errand);
+  if (errand.kind === 'debate') return debateMove(work, errand);
   if (errand.kind === 'talk') return launchPart(work, errand, 'answers you');
   return consultMove(work, errand);
 }

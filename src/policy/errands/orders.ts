@@ -24,7 +24,7 @@ export function giveErrand(files: Files, order: OrderOf<'errand'>, now: number):
     throw new UsageError(
       `That is longer than the limit of ${limit} characters. Commit it as a file, and name the file.`,
     );
-  const other = ['plan', 'release'].includes(kind) && state.errands.find((each) => each.kind === kind);
+  const other = ['plan', 'release', 'debate'].includes(kind) && state.errands.find((each) => each.kind === kind);
   if (other)
     throw new UsageError(
       `${other.id} is still under way. \`pitwall ${kind}\` goes on with it, and \`pitwall skip ${other.id}\` drops it.`,
@@ -47,8 +47,8 @@ export function partsFor(files: Files, { kind, role = '', audit }: Wish): Part[]
     return { role: found.name, duty };
   };
   if (kind === 'ask') return [partFor(config, findRole(files, role))];
-  return kind === 'plan'
-    ? [onDuty('plan')]
+  return kind !== 'release'
+    ? [onDuty(kind)]
     : [...(audit ? [onDuty('audit')] : []), onDuty('stability'), onDuty('notes')];
 }
 

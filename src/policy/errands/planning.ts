@@ -1,10 +1,13 @@
 // Planning: the planner's questions, its proposal, and the Human's yes to scope and to design.
+import type { WorkerResult } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
 import { oneLine, plural, The } from '../../base/text.ts';
+import type { Role } from '../../config/types.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { Question } from '../../memory/state.ts';
 import { asking, type Move } from '../actions.ts';
 import { partOf } from '../cast.ts';
+import { councilMove } from '../council/move.ts';
 import { type Files, titleOf, union, type Work } from '../files.ts';
 import { forget } from '../landing.ts';
 import { ask } from '../questions.ts';
@@ -18,13 +21,16 @@ export const MAX_ROUNDS = 3;
 
 export function planMove(work: Work, errand: Errand): Move {
   const { proposal, approved } = errand;
-  if (!proposal || errand.sentBack)
-    return launchPart(
-      work,
-      errand,
-      proposal ? 'reworks the plan' : errand.rounds > 0 ? 'goes on from your answers' : 'reads the project',
-    );
   const role = partOf(errand)?.role ?? '';
+  if (!proposal || errand.sentBack)
+    return (
+      councilMove(work, role) ??
+      launchPart(
+        work,
+        errand,
+        proposal ? 'reworks the plan' : errand.rounds > 0 ? 'goes on from your answers' : 'reads the project',
+      )
+    );
   const who = The(titleOf(work.config, role));
   const faults = proposalFaults(work, proposal);
   if (!approved.includes('plan') || faults.length > 0) {
@@ -41,25 +47,43 @@ export function planMove(work: Work, errand: Errand): Move {
 }
 
 /** Gives the faults of a plan that cannot be used. */
-export function onPlanned(work: Work, errand: Errand, { role, result }: Given): string | undefined {
-  const { job, state, now } = work;
-  const questions = (result.questions ?? []).filter(({ question }) => question.trim()).slice(0, MAX_QUESTIONS);
+export function onPlanned(
+  work: Work,
+  errand: Errand,
+  { role, result }: Pick<Given, 'role' | 'result'>,
+): string | undefined {
+  const { job } = work;
+  const questions = questionsIn(result);
   if (questions.some(({ recommended }) => !recommended.trim())) return 'Each question needs a recommended answer.';
-  if (questions.length > 0) {
-    errand.rounds += 1;
-    for (const each of questions) {
-      const recommended = oneLine(each.recommended, 600);
-      const text = `${oneLine(each.question, 1000)}\nRecommended: ${recommended}`;
-      ask(state, job.id, now, { kind: 'planning', role: role.name, text, recommended });
-    }
-    return undefined;
-  }
+  if (questions.length > 0) return askPlanningQuestions(work, errand, role, questions);
   const { proposal, faults } = proposalFrom(work, result);
   if (proposal.cards || faults.length === 0)
     Object.assign(errand, { proposal, sentBack: faults.length > 0, approved: [] });
   if (faults.length > 0) return `Its plan cannot be used. ${faults.join(' ')}`;
   job.facts = [];
   return undefined;
+}
+
+export const questionsIn = ({ questions = [] }: WorkerResult) =>
+  questions.filter(({ question }) => question.trim()).slice(0, MAX_QUESTIONS);
+
+export function askPlanningQuestions(
+  { job, state, now }: Work,
+  errand: Errand,
+  role: Role,
+  questions: ReturnType<typeof questionsIn>,
+): undefined {
+  const distinct = new Map(
+    questions.map(({ question, recommended }) => [oneLine(question, 1000), oneLine(recommended, 600)]),
+  );
+  errand.rounds += 1;
+  for (const [question, recommended] of [...distinct].slice(0, MAX_QUESTIONS))
+    ask(state, job.id, now, {
+      kind: 'planning',
+      role: role.name,
+      text: `${question}\nRecommended: ${recommended}`,
+      recommended,
+    });
 }
 
 export function onPlanningAnswer(

@@ -1,9 +1,11 @@
 // What a worker's result does to a draft of its errand.
+
 import { listOf } from '../../base/text.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { Work } from '../files.ts';
 import { reportOf } from '../reports.ts';
 import type { Given } from '../verdict.ts';
+import { onTopics } from './debate.ts';
 import { onPlanned } from './planning.ts';
 import { onReply } from './talking.ts';
 
@@ -11,6 +13,7 @@ import { onReply } from './talking.ts';
 export function onErrandResult(work: Work, errand: Errand, given: Given): string | undefined {
   if (errand.kind === 'plan') return onPlanned(work, errand, given);
   if (errand.kind === 'talk') return onReply(work, errand, given);
+  if (errand.kind === 'debate') return onTopics(errand, given.result);
   const { run, role, result } = given;
   const report = reportOf(work, role, result);
   if (!report.text) return 'Its report is empty.';
@@ -22,6 +25,6 @@ export function onErrandResult(work: Work, errand: Errand, given: Given): string
   work.job.findings = [];
   // The notes are a draft, which goes into the tag once the Human agrees.
   if (report.duty === 'notes') errand.reports.push({ ...report, findings: [] });
-  else work.job.report = report;
+  else work.job.unfiled.push(report);
   return undefined;
 }

@@ -1,0 +1,59 @@
+// Who sits on a council, and how their drafts are named.
+import { digestOf } from '../../base/digest.ts';
+import { MAIN, teamOf } from '../../config/models.ts';
+import type { Slot } from '../../config/slot.ts';
+import type { Council, Draft, Member } from '../../memory/council.ts';
+import type { Work } from '../files.ts';
+
+/** A member gets one more run after a failure, as any worker does. */
+const MAX_FAILURES = 2;
+
+export interface Labelled extends Draft {
+  label: string;
+  slot: Slot;
+}
+
+/** Planning is Main's as much as the planner's. */
+export function teamFor({ config, errand }: Work, role: string): Slot[] {
+  const own = teamOf(config, role);
+  return own.length === 0 && errand?.kind === 'plan' ? teamOf(config, MAIN) : own;
+}
+
+export const isPresent = ({ failures }: Member): boolean => failures < MAX_FAILURES;
+
+export const quorumOf = ({ members }: Council): number => Math.max(2, Math.ceil(members.length / 2));
+
+export const answered = ({ members, sitting }: Council): Member[] =>
+  members.filter((member) => sitting !== 'combine' && sitting !== 'over' && member[sitting]);
+
+/** Those who are yet to answer in this sitting. One member combines the drafts. */
+export function awaited(council: Council): Member[] {
+  const present = council.members.filter(isPresent);
+  if (council.sitting === 'combine') return present.filter(({ critique }) => critique).slice(0, 1);
+  return council.sitting === 'over' ? [] : present.filter((member) => !answered(council).includes(member));
+}
+
+/** Lettered in an order that their content sets, so that a letter says nothing of the author. */
+export const draftsOf = ({ members }: Council): Labelled[] =>
+  members
+    .flatMap(({ draft, slot }) => (draft ? { ...draft, slot, key: digestOf(draft.result) } : []))
+    .sort((a, b) => a.key.localeCompare(b.key))
+    .map(({ key: _, ...draft }, at) => ({ ...draft, label: String.fromCharCode('A'.charCodeAt(0) + at) }));
+
+/** Models write "B", "b" and "Draft B". */
+export const labelIn = (text: string): string =>
+  text
+    .trim()
+    .toUpperCase()
+    .replace(/^DRAFT\s*|\.$/g, '');
+
+export function hasVotesToMeet({ members }: Council): boolean {
+  const votes = members.flatMap(({ vote }) => vote ?? []);
+  return 2 * votes.filter(({ debate }) => debate).length >= votes.length;
+}
+
+/** By the critics' votes. A tie goes to the earlier letter. */
+export function bestDraft(council: Council): Labelled | undefined {
+  const votes = ({ label }: Labelled) => council.members.filter(({ critique }) => critique?.best === label).length;
+  return draftsOf(council).sort((a, b) => votes(b) - votes(a))[0];
+}

@@ -1,0 +1,74 @@
+// What a council decided: its record, and how the work goes on from it.
+import type { WorkerResult } from '../../base/contract.ts';
+import { formatCost, formatDuration, formatTokens } from '../../base/format.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import { describeSlot } from '../../config/slot.ts';
+import type { Council, Draft } from '../../memory/council.ts';
+import { onPlanned } from '../errands/planning.ts';
+import { proposalFrom, sideEffectsOf } from '../errands/proposal.ts';
+import { roleOf, type Work } from '../files.ts';
+import { reportOf } from '../reports.ts';
+import { acceptDraft } from '../verdict.ts';
+import { isDraftedWhole } from './cast.ts';
+import { bestDraft, draftsOf, isPresent, labelIn } from './members.ts';
+
+const winnerOf = (council: Council): Draft | undefined => council.combined ?? bestDraft(council);
+
+/** Changes a draft. With `heard` false, the Human has said to do without the council. */
+export function closeCouncil(work: Work, { heard }: { heard: boolean }): void {
+  const { job, errand, config } = work;
+  const { council } = job;
+  if (!council) return;
+  job.council = undefined;
+  job.convened.push(council.role);
+  const [role, winner] = [roleOf(config, council.role), winnerOf(council)];
+  if (!heard || !winner) return;
+  if (errand) onPlanned(work, errand, { role, result: winner.result });
+  else if (isDraftedWhole(role)) acceptDraft(work, role, winner);
+  else {
+    const report = reportOf(work, role, winner.result);
+    job.unfiled.push({ ...report, verdict: 'pass', summary: `The approach that the council chose. ${report.summary}` });
+  }
+}
+
+/** As critics read it. */
+export function draftText(work: Work, result: WorkerResult): string {
+  if (!work.errand) return [result.report, ...(result.requirements ?? []).map((line) => `- ${line}`)].join('\n');
+  const { proposal } = proposalFrom(work, result);
+  return [proposal.summary, ...sideEffectsOf(proposal), proposal.cards, proposal.decisions].join('\n\n').trim();
+}
+
+/** The outcome, the dissent and the cost, for DECISIONS.md. */
+export function minutesOf(council: Council): string {
+  const { members, combined, notCombined, runs, spent } = council;
+  const [best, drafts] = [bestDraft(council), draftsOf(council)];
+  const said = ({ result }: Draft) => oneLine(result.summary, 400);
+  const beats = (label: string) => combined?.result.beats?.find(({ draft }) => labelIn(draft) === label)?.criterion;
+  const dissent = members.flatMap(({ slot, vote, critique }) => [
+    ...(vote && !vote.debate ? [`- ${describeSlot(slot)} saw no need to meet: ${vote.why}`] : []),
+    ...(critique && critique.best !== best?.label
+      ? [`- ${describeSlot(slot)} preferred ${critique.best}: ${critique.why}`]
+      : []),
+  ]);
+  const cost = [
+    plural(runs, 'run'),
+    formatDuration(spent.time),
+    spent.tokens !== undefined && `${formatTokens(spent.tokens)} tokens`,
+    spent.cost !== undefined && formatCost(spent.cost),
+  ];
+  return [
+    combined
+      ? `Outcome: the combined proposal. ${said(combined)}`
+      : `Outcome: draft ${best?.label}, whole. The combined proposal was not accepted. ${notCombined ?? ''}`.trim(),
+    ...drafts.map((draft) => {
+      const better = combined ? ` The combination is better on: ${oneLine(beats(draft.label) ?? '', 200)}` : '';
+      return `- Draft ${draft.label} (${describeSlot(draft.slot)}): ${said(draft)}${better}`;
+    }),
+    dissent.length > 0 ? 'Dissent:' : 'Dissent: none.',
+    ...dissent,
+    ...members
+      .filter((member) => !isPresent(member))
+      .map(({ slot, fault }) => `Missing: ${describeSlot(slot)}. ${fault}`),
+    `Cost: ${cost.filter(Boolean).join(', ')}.`,
+  ].join('\n');
+}

@@ -1,0 +1,43 @@
+// A worker's request for help. Main runs it as an errand that the step waits for.
+import type { WorkerResult } from '../base/contract.ts';
+import { listOf, oneLine, plainText, the } from '../base/text.ts';
+import { edgesOf } from '../config/relations.ts';
+import type { Role } from '../config/types.ts';
+import { newErrand } from '../memory/errands.ts';
+import { addFact } from './attempts.ts';
+import { titleOf, union, type Work } from './files.ts';
+
+const MAX_REQUEST = 2000;
+
+/** The roles that this one may ask now. */
+export function helpersOf({ job, config }: Work, role: string): string[] {
+  if (job.kind !== 'step' || job.sideTasks >= config.limits.sideTasks) return [];
+  const edges = edgesOf(config.roles).filter(({ type, to }) => type === 'supports' && to === role);
+  return union(edges.map(({ from }) => from));
+}
+
+/** Changes a draft. Gives the reason if the request cannot be used. */
+export function startSideTask(work: Work, asker: Role, { sideTask, summary }: WorkerResult): string | undefined {
+  const { job, state, config, now } = work;
+  const helpers = helpersOf(work, asker.name);
+  const [role, text] = [oneLine(sideTask?.role ?? '', 60).toLowerCase(), plainText(sideTask?.request ?? '').trim()];
+  if (!helpers.includes(role)) return `sideTask.role is "${role}". It may be ${listOf(helpers, 20)}.`;
+  if (!text || text.length > MAX_REQUEST) return `sideTask.request must have 1 to ${MAX_REQUEST} characters.`;
+  const id = `side:${++state.errandsGiven}`;
+  state.errands.push(
+    newErrand({
+      id,
+      kind: 'ask',
+      text,
+      at: now,
+      parts: [{ role }],
+      about: job.id,
+      by: asker.name,
+      paused: state.paused,
+    }),
+  );
+  job.sideTasks += 1;
+  const why = `${the(asker.title)} asked ${the(titleOf(config, role))} for a side task, whose report is among the specialists'`;
+  addFact(work, { role: asker.name, approach: summary, observed: text, why });
+  return undefined;
+}
