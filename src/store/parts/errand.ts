@@ -16,7 +16,7 @@ const MOST_REQUEST = 400;
 
 const cardsOf = lastCall(readCards);
 
-const TITLES = { plan: 'Planning', ask: 'Consulting', talk: 'Talking', release: undefined };
+const TITLES = { plan: 'Planning', ask: 'Consulting', talk: 'Talking', debate: 'Finding topics', release: undefined };
 
 export const errandTitle = ({ errand }: Subject): string | undefined => errand && TITLES[errand.kind];
 

@@ -42,7 +42,7 @@ export function stationsOf(state: State, subject: Subject): Station[] {
   return [...roles.slice(0, after), gateStation(state, subject), ...roles.slice(after), land];
 }
 
-const ENDS = { plan: 'Cards', release: 'Tag', ask: 'Report', talk: 'Answer' };
+const ENDS = { debate: 'List', plan: 'Cards', release: 'Tag', ask: 'Report', talk: 'Answer' };
 
 function errandStations(state: State, subject: Subject, errand: Errand): Station[] {
   const { id, kind, parts, reports, proposal, sentBack } = errand;
@@ -57,7 +57,7 @@ function errandStations(state: State, subject: Subject, errand: Errand): Station
   const you: Station = { id: YOU, title: 'Your yes', mark: needsYes ? 'waiting' : 'todo' };
   const end: Station = { id: LAND, title: ENDS[kind], mark: 'todo' };
   if (kind === 'release') return [gateStation(state, subject), ...roles, you, end];
-  return kind === 'plan' ? [...roles, you, end] : [...roles, end];
+  return kind === 'plan' || kind === 'debate' ? [...roles, you, end] : [...roles, end];
 }
 
 /** Before a step's first change, the only results are those that showed the base to be sound. */
