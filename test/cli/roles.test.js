@@ -18,7 +18,7 @@ test('one file adds a role, which is listed, explained from both ends, drawn and
   expect(list.stdout).toMatch(/^Build\n( {2}.*\n)* {2}accountant +Money moves\.$/m);
   expect(one.stdout).toMatch(/^Accountant, version 3\n/);
   expect(one.stdout).toMatch(
-    /Entry for +billing\nSupported by +researcher\nEvaluated by +reviewer\nMay trigger +dba\n/,
+    /Kinds of task +billing\nSupported by +researcher\nEvaluated by +reviewer\nMay trigger +dba\n/,
   );
   expect(one.stdout).toContain(`│ Check each sum against the ledger.\n\n${project.dir}/.pitwall/roles/Accountant.md`);
   expect(other.stdout).toMatch(/Evaluates +migrator\nTriggered by +data-modeler\nMay be triggered by +accountant\n/);

@@ -49,7 +49,7 @@ test('in Chromium the page shows the work, loads nothing, and keeps all that wor
   expect(await page.locator('.relations .node:not(.idle) text').allTextContents()).toEqual(
     expect.arrayContaining(['Coder', 'Reviewer', 'Tester']),
   );
-  await page.locator('[data-role=data-modeler] rect').hover();
+  await page.locator('[data-role=data-modeler] text').hover();
   expect(
     await page.locator('.own-links path:visible').evaluateAll((all) => all.map((each) => each.classList[0])),
   ).toEqual(['constrains', 'constrains', 'augments', 'triggers']);

@@ -60,7 +60,7 @@ function explain(role: ReturnType<typeof publicRole>): string {
     ['When', role.when],
     ['Must prove', role.mustProve],
     ['Writes', WRITES[role.writes]],
-    ['Entry for', role.kinds.join(', ')],
+    ['Kinds of task', role.kinds.join(', ')],
     ...relationRows(role.name, role.relations),
   ];
   return [

@@ -28,7 +28,8 @@ export function roleGraph(report: Report): Html {
   const columns = COLUMNS.map(([, parts]) => parts.flatMap((part) => rolesIn(roles, part)));
   const height = Math.max(...columns.map(({ length }) => length)) * ROW;
   const places = placesOf(columns, links, height);
-  const line = (link: Link) => lineOf(link, places.get(link.first), places.get(link.second));
+  const pitch = height / (columns[1]?.length ?? 1);
+  const line = (link: Link) => lineOf(link, places.get(link.first), places.get(link.second), pitch);
 
   const boxes = [...places.values()].map(({ role: { name, title, when }, x, y }) => {
     const runs = report.tally.by.role.get(name)?.runs;
@@ -77,16 +78,20 @@ function placesOf(columns: Role[][], links: Link[], height: number): Map<string,
   return places;
 }
 
-function lineOf({ type, blocking }: Link, first?: Place, second?: Place): Html {
+function lineOf({ type, blocking }: Link, first: Place | undefined, second: Place | undefined, pitch: number): Html {
   if (!first || !second) return undefined;
   const [left, right] = first.x <= second.x ? [first, second] : [second, first];
-  const path = left.x === right.x ? loop(left, right) : curve(left, right);
+  const path = left.x === right.x ? loop(left, right) : curve(left, right, pitch);
   return html`<path class="${type}${blocking ? '' : ' optional'}" d="${path}"/>`;
 }
 
-function curve(left: Place, right: Place): string {
-  const [start, middle] = [left.x + WIDTH, (left.x + WIDTH + right.x) / 2];
-  return `M${start} ${left.y}C${middle} ${left.y} ${middle} ${right.y} ${right.x} ${right.y}`;
+/** A line that skips the builders, who are `pitch` apart, passes between two of them. */
+function curve(left: Place, right: Place, pitch: number): string {
+  const start = `M${left.x + WIDTH} ${left.y}`;
+  const across = (x: number, from: number, to: number) => `C${x - GAP / 2} ${from} ${x - GAP / 2} ${to} ${x} ${to}`;
+  if (right.x - left.x === WIDTH + GAP) return start + across(right.x, left.y, right.y);
+  const gap = Math.round(TOP + Math.round(((left.y + right.y) / 2 - TOP) / pitch) * pitch);
+  return `${start}${across(leftOf(1), left.y, gap)}h${WIDTH}${across(right.x, gap, right.y)}`;
 }
 
 /** Within a column, a line goes round by the outside. */
