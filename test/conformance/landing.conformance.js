@@ -1,7 +1,10 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { killEngine } from '../crash/processes.js';
+import { journalOf } from '../crash/stories.js';
 import { PASS } from '../harness/runs.js';
-import { card, makeProject } from '../support/project.js';
+import { card, makeProject, until } from '../support/project.js';
 import { HARNESSES } from './harnesses.js';
 import { serveModel } from './model-server.js';
 
@@ -9,14 +12,14 @@ const STEPS = ['S1', 'S2', 'S3'];
 
 const cardOf = (id) => card(id, { targets: [`${id}.txt`], gates: [`\`test -s ${id}.txt\` exits 0`] });
 
-/** Serves a model that writes the step's file when it is asked to prove a Do item, and otherwise passes. */
-async function connect(project, name) {
+/** Serves a model that writes the step's file when it is asked to prove a Do item, after the command `first`, and otherwise passes. */
+async function connect(project, name, first = ':') {
   const { shell, submit, setUp } = HARNESSES[name];
   const server = await serveModel({
     reply(turn, request) {
       const step = request.match(/## Prove.*?(S\d)\.D1.*?## Result/)?.[1];
       if (!step) return submit(PASS);
-      if (turn === 0) return shell(`echo ${name} > ${step}.txt`);
+      if (turn === 0) return shell(`${first}; echo ${name} > ${step}.txt`);
       return submit({ ...PASS, evidence: [{ id: `${step}.D1`, ref: `${step}.txt:1`, note: 'Written.' }] });
     },
   });
@@ -55,6 +58,31 @@ test('one step lands with its three roles on three CLIs', async () => {
   expect(project.filesOf()).toEqual(['.pitwall/STEPS.md', 'S1.txt']);
   expect(project.read('S1.txt')).toBe('codex\n');
   expect(servers.map(({ requests }) => requests.length)).toEqual([2, 1, 1]);
+});
+
+test.for(Object.keys(HARNESSES))('%s outlives a killed engine, and the next takes its work', async (name) => {
+  const { own, providers } = HARNESSES[name];
+  const project = makeProject({
+    cards: [card('S1', { targets: ['S1.txt'], fields: { Profile: 'quick' } })],
+    config: { gates: ['true'], models: { main: slotOf(name) } },
+  });
+  // The signals are in the lane, since a sandbox may hide all else.
+  const { url, requests } = await connect(project, name, 'touch held; while test -e held; do sleep 0.1; done');
+  const user = { graph: false, harnesses: own && { [name]: own }, providers: providers?.(url) };
+  writeFileSync(join(project.env.HOME, '.config/pitwall/config.yaml'), JSON.stringify(user));
+  await project.pitwall('run', '--detach');
+  const held = join(project.evidenceDir, 'lanes/1/lane-1/held');
+  await until(() => existsSync(held));
+
+  await killEngine(project);
+  await project.pitwall('run', '--detach');
+  rmSync(held);
+
+  const { exitCode, all } = await project.pitwall('run');
+  expect(exitCode, all).toBe(0);
+  expect(project.read('S1.txt')).toBe(`${name}\n`);
+  expect(journalOf(project).filter((text) => text.startsWith('Coder started'))).toHaveLength(1);
+  expect(requests).toHaveLength(2);
 });
 
 test('doctor --live makes one request for a slot, however many roles use it', async () => {

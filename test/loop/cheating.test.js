@@ -50,6 +50,7 @@ describe('a false success', () => {
 
   test.each([
     ['only asks a question', 'Which currency should I use?'],
+    ['was denied a tool', 'Permission to use Bash was denied, so I could not check it. Done!'],
     ['quotes a pass while saying that it is not done', `I would print ${PASS} but I am not done. {"verdict":"unsure"}`],
   ])('a worker that %s and exits 0 gets one fresh worker, then a question', async (_, say) => {
     const { project, question } = await attempt({ coder: { write: { 'src/sum.txt': '4\n' }, say } });
