@@ -1,5 +1,7 @@
 import { describeSlot } from '../config/slot.ts';
 import type { JournalEntry } from '../engine/journal.ts';
+import { isErrandId } from '../memory/errands.ts';
+import { KINDS } from '../policy/questions.ts';
 import { addTo, NOTHING, sum, type Totals, totalsOfRun } from './totals.ts';
 import { Trials } from './trials.ts';
 
@@ -37,16 +39,17 @@ export class Tally {
     if (entry.type === 'run-ended') return this.#endRun(entry, this.#roundOf(step));
     if (entry.type === 'gate') return this.#endGate(entry);
     if (entry.type === 'landed') return this.#land(entry, step);
-    if (entry.type === 'question-closed' && entry.kind !== 'offer') return { ...NOTHING, waitMs: entry.waitedMs };
+    if (entry.type === 'question-closed' && !KINDS[entry.kind]?.holdsNothing)
+      return { ...NOTHING, waitMs: entry.waitedMs };
     if (entry.type === 'attempt') this.#roundOf(step).failed = true;
     return undefined;
   }
 
-  #endRun({ role, slot, usage, outcome, ms }: Entry<'run-ended'>, round: Round): Totals {
+  #endRun({ step = '', role, slot, usage, outcome, ms }: Entry<'run-ended'>, round: Round): Totals {
     const model = describeSlot({ ...slot, effort: undefined });
     const totals = {
       ...totalsOfRun(usage, ms),
-      retries: Number(round.rolesRun.has(role)),
+      retries: Number(round.rolesRun.has(role) && !isErrandId(step)),
       unpriced: Number(usage.cost === undefined && outcome !== 'failure'),
     };
     round.rolesRun.add(role);

@@ -12,7 +12,7 @@ const MOST_SHOWN = 200;
 export async function command(dashboard: Dashboard, ...argv: string[]): Promise<boolean> {
   const { setup, history, size } = dashboard.getState();
   const line = oneLine(argv.filter((word) => word !== '--').join(' '), MOST_SHOWN);
-  history.remarks.push({ at: Date.now(), type: 'command', text: line });
+  history.remark({ at: Date.now(), type: 'command', text: line });
   dashboard.setState({ feedback: { kind: 'busy', text: line, at: Date.now() } });
 
   const { code, out, err } = await setup.execute(argv).catch((error) => ({ code: 1, out: '', err: messageOf(error) }));
@@ -20,7 +20,7 @@ export async function command(dashboard: Dashboard, ...argv: string[]): Promise<
   const lines = linesOf([out.trimEnd(), err.trimEnd()].filter(Boolean).join('\n') || (worked ? 'Done.' : 'It failed.'));
   const long = lines.length > MOST_FEEDBACK_LINES || lines.join(' ').length > MOST_FEEDBACK_LINES * size.width;
   const text = long ? '' : lines.join(' ');
-  if (text) history.remarks.push({ at: Date.now(), type: 'output', text });
+  if (text) history.remark({ at: Date.now(), type: 'output', text });
   dashboard.setState((state) => ({
     ...readWorld(setup.project, state),
     ...(long && read(state, `pitwall ${line}`, () => lines)),

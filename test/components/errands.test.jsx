@@ -43,7 +43,7 @@ test('a long proposal scrolls, shows its commands exactly, and typing at it is n
   await screen.press('!', ...Array(8).fill('pgdn'));
   await screen.sees(/T29 — Tea 29[\s\S]*○ \$ echo `date` \*\*\/\*\.js \*\*[\s\S]*❯ Agree/);
   await screen.type('Fewer');
-  await screen.press('enter');
+  await screen.press('esc', '!', 'enter');
   expect(screen.ran).toEqual([['answer', '--', 'Q1', 'revise', 'Fewer']]);
 });
 

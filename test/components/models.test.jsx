@@ -86,3 +86,11 @@ test('shows that another model has served a builder better, and changes nothing'
   await screen.sees('Coder on builtin local/qwen3 passed first time in 10 of 10 steps');
   expect(screen.ran).toEqual([]);
 });
+
+test('f finds a role, and with none found no key acts on another', async () => {
+  await screen.press('f', 'z', 'z', 'enter', 'b');
+  await screen.sees('No role is selected.');
+  await screen.press('esc', 'f', ...'debug', 'enter', 'enter');
+  await screen.sees("Debugger's primary · which harness?");
+  expect(screen.ran).toEqual([]);
+});

@@ -110,3 +110,22 @@ test("Diff lists the files, what was set aside and the gates, a red gate's faili
   await screen.press('esc', '[', 'enter');
   await screen.sees(/Failing lines[\s\S]*unused variable[\s\S]*ok 2 reads a comma/);
 });
+
+test('several live workers are listed on the Board, and Tab visits each, those of one step too', async () => {
+  const shop = await openShop();
+  const [reviewer] = shop.job.runs;
+  const run = (id, role) => ({ ...reviewer, id, role, reason: `It is the turn of ${id}.` });
+  const other = { ...shop.job, id: 'S4', lane: 2, handoffs: [], runs: [run('r8', 'coder')] };
+  shop.setState({ jobs: [other, { ...shop.job, runs: [reviewer, run('r7', 'tester')] }] });
+  const screen = mount(shop);
+  await screen.sees(/3 at work[\s\S]*S3 Reviewer.*\n.*Check the rounding[\s\S]*S3 Tester[\s\S]*S4 Coder/);
+  for (const shown of [
+    /1 of 3 at work[\s\S]*╭ Reviewer/,
+    /2 of 3[\s\S]*╭ Tester/,
+    /╭ Coder[\s\S]*turn of r8/,
+    '╭ Steps',
+  ]) {
+    await screen.press('tab');
+    await screen.sees(shown);
+  }
+});

@@ -23,7 +23,7 @@ export const releasing: Act = {
     turn('All of it holds together.', submit({ summary: 'Every test passes in a fresh checkout.' })),
   ],
   Author: () => [
-    turn('The commits tell what is new.', shell('git log --oneline')),
+    turn('The commits tell what is new, and the code how it is used.', read('src/discount.js')),
     turn('Here are the notes.', submit({ summary: 'Three things that a user can now do.', report: NOTES })),
   ],
 };

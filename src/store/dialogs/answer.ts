@@ -9,54 +9,69 @@ import { headingOf, roundOf, waitOf, wholeQuestion } from '../parts/question.ts'
 import { readWorld } from '../sources/world.ts';
 import type { Change, Dashboard, State } from '../state.ts';
 import { joined } from '../text/style.ts';
-import { type Option, open } from './dialog.ts';
+import { type Choice, compose } from './compose.ts';
 import { pickSlot } from './slot-picker.ts';
 
 /** The questions of a round follow each other at once, so an answer may come before the last has been taken. */
-let answering: Promise<unknown> = Promise.resolve();
+let answering = Promise.resolve(true);
 
 export function answer(state: State, question: PutQuestion, round = roundOf(state, question)): Change {
-  const options = answersTo(state, question, round);
+  const choices = answersTo(state, question, round);
   const place = round.length > 1 && `${round.indexOf(question) + 1} of ${round.length}`;
-  const worded = options.findIndex(({ needs }) => needs);
-  return {
-    ...open({
-      title: joined([headingOf(state, question), place], ' · '),
-      tone: 'warn',
-      intro: wholeQuestion(question),
-      options: () => options,
-      aside: (state) => waitOf(state, question),
-      input: { label: 'Note', placeholder: 'optional: type to add your own words' },
-      // Whoever types at a proposal means to object, and Enter must not take that for a yes.
-      typingPicks: worded < 0 ? undefined : worded,
-      words: { esc: 'later' },
-    }),
-    places: { ...state.places, dialog: undefined },
-  };
+  const worded = choices.findIndex(({ needs }) => needs);
+  return compose(state, {
+    name: question.id,
+    title: joined([headingOf(state, question), place], ' · '),
+    tone: 'warn',
+    intro: wholeQuestion(question),
+    send: choices,
+    aside: (state) => waitOf(state, question),
+    input: question.argv ? undefined : { label: 'Note', placeholder: 'optional: type to add your own words' },
+    // Whoever types at a proposal means to object, and Enter must not take that for a yes.
+    typingPicks: worded < 0 ? undefined : worded,
+    words: { esc: 'later' },
+  });
 }
 
-export function answersTo({ files }: State, question: PutQuestion, round: PutQuestion[] = []): Option[] {
+export function answersTo({ files }: State, question: PutQuestion, round: PutQuestion[] = []): Choice[] {
   const { outage, role = MAIN } = question;
   const answers = question.options.map(
-    (option): Option => ({
+    (option): Choice => ({
       ...optionLabel(question, option, files.config),
       needs: needsNote(option) ? (option === 'revise' ? 'type what is to change' : 'type your answer') : undefined,
-      run: (dashboard, note) => give(dashboard, question, option, note, round),
+      send: (dashboard, note) => give(dashboard, question, option, note, round),
     }),
   );
   if (editableOf(files.state, question) !== undefined)
-    return answers.toSpliced(2, 0, { label: 'Edit it yourself…', run: (dashboard) => amend(dashboard, question) });
+    return answers.toSpliced(
+      2,
+      0,
+      detour('Edit it yourself…', (dashboard) => amend(dashboard, question)),
+    );
   if (!outage) return answers;
   const kind = outage.backup ? 'backup' : 'primary';
-  const run: Option['run'] = (dashboard) => dashboard.setState((state) => pickSlot(state, role, kind));
-  return [...answers, { label: 'Choose another model…', run }];
+  return [
+    ...answers,
+    detour('Choose another model…', ({ setState }) => setState((state) => pickSlot(state, role, kind))),
+  ];
 }
+
+/** It leaves the question open, and the note with it. */
+const detour = (label: string, go: (dashboard: Dashboard) => unknown): Choice => ({
+  label,
+  async send(dashboard) {
+    await go(dashboard);
+    return false;
+  },
+});
 
 function give(dashboard: Dashboard, question: PutQuestion, option: string, note: string, round: PutQuestion[]) {
   const { getState, setState } = dashboard;
   const current = asItIsNow(dashboard, question);
-  if (option === 'approve' && current && current.document !== question.document)
-    return setState(hint('It was changed while you read it, so nothing is agreed. Press ! to read it again.'));
+  if (option === 'approve' && current && current.document !== question.document) {
+    setState(hint('It was changed while you read it, so nothing is agreed. Press ! to read it again.'));
+    return false;
+  }
   const next = option === 'drop' ? undefined : round[round.indexOf(question) + 1];
   if (next) setState(answer(getState(), next, round));
   else if (getState().view === 'questions' && getState().status.questions.length === 1) setState(back);

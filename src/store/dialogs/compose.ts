@@ -1,16 +1,17 @@
 import type { Action, Change, Dashboard, State } from '../state.ts';
-import { type Form, type Option, open } from './dialog.ts';
+import { closed, type Form, type Option, open } from './dialog.ts';
 import { fieldWith, textOf } from './field.ts';
 
 /** Tells whether the words were taken. */
 export type Send = (dashboard: Dashboard, text: string) => Promise<boolean> | boolean;
 
+export type Choice = Omit<Option, 'run'> & { send: Send };
+
 interface Composer extends Omit<Form, 'options' | 'submit'> {
   /** Its draft is kept under this. */
   name: string;
-  input: NonNullable<Form['input']>;
   /** What to do with the words: one thing, or one of several. */
-  send: Send | (Omit<Option, 'run'> & { send: Send })[];
+  send: Send | Choice[];
 }
 
 /** A form for the Human's own words, which are there again after Esc or a refusal. */
@@ -23,11 +24,11 @@ export function compose(state: State, { name, send, ...form }: Composer): Change
   };
   const putAside: Action = (dashboard, { dialog }) => {
     keep(dashboard, textOf(dialog?.field ?? fieldWith()));
-    dashboard.setState({ dialog: undefined });
+    dashboard.setState(closed);
   };
   return open({
     ...form,
-    input: { ...form.input, text: (state.drafts[name] ?? '') + (form.input.text ?? '') },
+    input: form.input && { ...form.input, text: (state.drafts[name] ?? '') + (form.input.text ?? '') },
     keys: { esc: putAside, 'ctrl+c': putAside, ...form.keys },
     ...(Array.isArray(send)
       ? { options: () => send.map((option) => ({ ...option, run: sending(option.send) })) }

@@ -27,7 +27,7 @@ export interface Form {
   /** A note under the options, such as what is still being fetched. */
   aside?(state: State): Text;
   input?: { label: string; placeholder: string; text?: string; filters?: boolean };
-  /** The option that typed words are meant for. The first of them moves the pointer there from the top. */
+  /** The option that typed words are meant for. They move the pointer there from the top. */
   typingPicks?: number;
   /** Takes Enter from the options, which then are only suggestions. */
   submit?(dashboard: Dashboard, text: string): unknown;
@@ -47,9 +47,11 @@ export interface Dialog extends Form {
 const MOST_TYPING_ROWS = 8;
 
 export const open = (form: Form): Change => ({
-  dialog: { ...form, field: fieldWith(form.input?.text), cursor: 0 },
+  dialog: { ...form, field: fieldWith(form.input?.text), cursor: (form.input?.text && form.typingPicks) || 0 },
   feedback: undefined,
 });
+
+export const closed = ({ places }: State): Change => ({ dialog: undefined, places: { ...places, dialog: undefined } });
 
 export const optionsOf = (state: State, dialog: Dialog): Option[] =>
   dialog.options?.(state, textOf(dialog.field)) ?? [];

@@ -1,8 +1,8 @@
 import { readingPane } from '../frame/body.ts';
 import type { Key } from '../keys/key.ts';
 import { clamp, inside } from '../panes/pane.ts';
-import type { Change, Dashboard, State } from '../state.ts';
-import { type Dialog, optionsOf, typed } from './dialog.ts';
+import type { Dashboard, State } from '../state.ts';
+import { closed, type Dialog, optionsOf, typed } from './dialog.ts';
 import { EDITS, textOf } from './field.ts';
 
 const inDialog =
@@ -65,5 +65,3 @@ export const DIALOG_KEYS: Key[] = [
     run: inDialog((dialog, state, dashboard) => dashboard.setState(typed(state, edit(dialog.field)))),
   })),
 ];
-
-const closed = (state: State): Change => ({ dialog: undefined, places: { ...state.places, dialog: undefined } });

@@ -5,7 +5,7 @@ import { command } from '../command.ts';
 import { roleTitle } from '../parts/runs.ts';
 import { selectStep } from '../parts/selection.ts';
 import type { Change, State } from '../state.ts';
-import { dim } from '../text/style.ts';
+import { dim, warn } from '../text/style.ts';
 import { compose, type Send } from './compose.ts';
 import { open } from './dialog.ts';
 import { talk } from './talk.ts';
@@ -102,17 +102,14 @@ function askSpecialist(state: State): Change {
   return compose(state, {
     name: 'request',
     title: 'Ask a specialist',
+    aside: () => dim('one that edits gets a card'),
     input: { label: 'Request', placeholder: '' },
     words: { enter: 'ask' },
     send: asked
       .toSorted((a, b) => Number(edits(a)) - Number(edits(b)))
       .map((role) => ({
         label: role.title,
-        detail: edits(role)
-          ? 'edits files, as a card'
-          : role.duties.audit
-            ? 'audits, and approves or rejects'
-            : 'reports',
+        detail: [edits(role) ? warn('edits  ') : 'reports', '  ', role.when],
         needs: 'what you want to know, or to have done',
         send: role.needsTargets ? askTarget(role) : inView(edits(role) ? 'board' : 'main', 'ask', '--', role.name),
       })),

@@ -2,6 +2,7 @@ import { describeProblem, FileError, messageOf, type Problem } from '../../base/
 import type { State } from '../state.ts';
 import { fit, type Line, wrap } from '../text/lines.ts';
 import { bad, bold, dim, special, type Text, warn } from '../text/style.ts';
+import { viewOf } from '../views/all.ts';
 
 /** Standing lines under the tabs. */
 export function bannerRows(state: State): Text[] {
@@ -16,7 +17,12 @@ export function bannerRows(state: State): Text[] {
     ...(problem ? wrap(broken, width).slice(0, 3) : []),
     died && {
       lead: bold(bad(' ✗ ')),
-      body: [bad('The engine died.'), ' Nothing is lost: press ', bold('s'), ' to resume.'],
+      body: [
+        bad('The engine died.'),
+        ' Nothing is lost: press ',
+        bold(viewOf(state).type ? 'esc, then s,' : 's'),
+        ' to resume.',
+      ],
     },
     warning && {
       lead: bold(warn(' ! ')),

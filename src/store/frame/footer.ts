@@ -6,7 +6,7 @@ import { accent, bold, dim, type Text } from '../text/style.ts';
 import { viewOf } from '../views/all.ts';
 
 // What moves the work is named before what a view offers.
-const FIRST = ['!', 's', 'p', 'P', 'esc', '+'];
+const FIRST = ['!', 's', 'p', 'P', 'tab', 'esc', '+'];
 
 /** The keys that do something now, as many as fit. */
 export function footerRow(state: State): Text {

@@ -1,24 +1,28 @@
+import { jobOf } from '../../policy/files.ts';
 import { NO_CARDS } from '../../policy/status.ts';
 import { MARK } from '../parts/marks.ts';
+import { liveRuns } from '../parts/runs.ts';
+import { selectedStep } from '../parts/selection.ts';
 import type { State } from '../state.ts';
 import { fit, type Line, partsOf, wrap } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
 import { accent, bad, dim, type Text, warn } from '../text/style.ts';
+import { viewOf } from '../views/all.ts';
 
 const MOST_FEEDBACK_ROWS = 4;
 
 /** Why Main does what it does; or, for a while, what the last key had to say. Its height stays, so that panes do. */
 export function whyRows(state: State): Text[] {
-  const { size, feedback, status, dialog } = state;
+  const { size, feedback, dialog } = state;
   if (dialog) return [];
   const width = size.width - 2;
-  const least = size.width < 110 && size.height >= 20 ? 2 : 1;
+  const least = size.height >= (size.width < 110 ? 20 : 36) && size.width < 160 ? 2 : 1;
   const rows = wrap(
     feedback
-      ? feedbackLine(feedback)
+      ? feedbackLine(state, feedback)
       : {
           lead: dim('Why: '),
-          body: inKeys(status.reason === NO_CARDS ? 'There are no cards yet, so nothing runs.' : status.reason),
+          body: inKeys(state, reasonOf(state)),
         },
     width,
   );
@@ -30,14 +34,22 @@ export function whyRows(state: State): Text[] {
   });
 }
 
-function feedbackLine({ kind, text }: NonNullable<State['feedback']>): Line {
-  if (kind === 'busy') return { lead: accent('… '), body: dim(text) };
-  if (kind === 'failed') return { lead: [MARK.failed, ' '], body: bad(text) };
-  return kind === 'done' ? { lead: [MARK.passed, ' '], body: inKeys(text) } : { lead: warn('› '), body: text };
+/** With several at work, it is about the selected step. */
+function reasonOf(state: State): string {
+  const { status, files } = state;
+  if (status.reason === NO_CARDS) return 'There are no cards yet, so nothing runs.';
+  const several = status.state === 'running' && !files.state.paused && liveRuns(state).length > 1;
+  return (several && jobOf(files.state, selectedStep(state)?.id ?? '')?.runs[0]?.reason) || status.reason;
 }
 
-/** What the CLI says to type is a key here. */
-const inKeys = (text: string): Text =>
-  inline(
-    text.replaceAll('`pitwall run`', '`s`').replaceAll('`pitwall pause --now`', '`P`').replaceAll('`pitwall ', '`/'),
-  );
+function feedbackLine(state: State, { kind, text }: NonNullable<State['feedback']>): Line {
+  if (kind === 'busy') return { lead: accent('… '), body: dim(text) };
+  if (kind === 'failed') return { lead: [MARK.failed, ' '], body: bad(inKeys(state, text)) };
+  return kind === 'done' ? { lead: [MARK.passed, ' '], body: inKeys(state, text) } : { lead: warn('› '), body: text };
+}
+
+/** What the CLI says to type is a key here, unless letters type. */
+function inKeys(state: State, text: string): Text {
+  const keyed = text.replaceAll('`pitwall run`', '`s`').replaceAll('`pitwall pause --now`', '`P`');
+  return inline((viewOf(state).type ? text : keyed).replaceAll('`pitwall ', '`/'));
+}

@@ -13,7 +13,8 @@ import { hasNoPlan, isWorking } from '../parts/condition.ts';
 import { MARK } from '../parts/marks.ts';
 import { questionsOf, roundOf } from '../parts/question.ts';
 import { liveRuns } from '../parts/runs.ts';
-import { nextLiveStep, selectStep } from '../parts/selection.ts';
+import { selectStep } from '../parts/selection.ts';
+import { toFirstWorker, toNextWorker } from '../parts/workers.ts';
 import type { State } from '../state.ts';
 import type { Key } from './key.ts';
 
@@ -59,13 +60,12 @@ export const GLOBAL_KEYS: Key[] = [
   },
   {
     keys: ['tab'],
-    label: (state) => state.view === 'worker' && nextLiveStep(state) !== undefined && 'next worker',
+    label: (state) => state.view === 'worker' && toNextWorker(state) !== undefined && 'next worker',
     help: 'To the live worker, on to the next if there are several, and back.',
     run({ setState }, state) {
-      if (state.view !== 'worker') return setState({ ...selectStep(undefined), ...enter(state, 'worker') });
-      const next = nextLiveStep(state);
+      if (state.view !== 'worker') return setState({ ...toFirstWorker(state), ...enter(state, 'worker') });
       // After the last of several, the next Tab starts from the first again.
-      setState(next ? selectStep(next) : { ...back(state), ...(liveRuns(state).length > 1 && selectStep(undefined)) });
+      setState(toNextWorker(state) ?? { ...back(state), ...(liveRuns(state).length > 1 && selectStep(undefined)) });
     },
   },
   {

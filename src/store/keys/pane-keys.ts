@@ -26,7 +26,7 @@ const searchable = (state: State) => {
 };
 const find = (state: State, text: string, direction: 1 | -1): Change =>
   searchable(state)?.find?.(text, direction) ?? hint(`"${text}" is not here.`);
-const noSearch = ({ search }: State) => !search && 'Search with f first.';
+const noSearch = (state: State) => !(state.search && searchable(state)) && 'Search with f first.';
 
 export const PANE_KEYS: Key[] = [
   { keys: ['up', 'k'], help: 'Up. The mouse wheel scrolls the pane under it.', run: move(() => -1) },
@@ -39,7 +39,7 @@ export const PANE_KEYS: Key[] = [
   { keys: ['right', 'l'], help: 'Give them to the next pane.', run: shift(1) },
   {
     keys: ['f', 'ctrl+f'],
-    label: ({ view, search }) => !search && view !== 'main' && view !== 'models' && 'find',
+    label: ({ view, search }) => !search && view !== 'main' && 'find',
     help: 'Search the text.',
     unless: (state) => !searchable(state) && 'There is no text to search here.',
     run: ({ setState }) =>

@@ -1,7 +1,7 @@
 // Keys that act on the selected step, shared by the views that have one.
 
 import { FileError } from '../../base/errors.ts';
-import { the } from '../../base/text.ts';
+import { listOf, the } from '../../base/text.ts';
 import { isSteerable } from '../../harness/registry.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
@@ -148,10 +148,11 @@ export const STOP_KEY: Key = {
   help: "Stop the step's worker. Its work is kept.",
   unless: (state) => !workerOf(state) && 'No worker is running on this step.',
   run({ setState }, state) {
-    const { step = '', role = '' } = workerOf(state) ?? {};
+    const step = stepId(state);
+    const workers = liveRuns(state).flatMap((run) => (run.step === step ? the(roleTitle(state, run.role)) : []));
     setState(
       open({
-        title: `Stop ${the(roleTitle(state, role))} of ${step}?`,
+        title: `Stop ${listOf(workers)} of ${step}?`,
         tone: 'warn',
         options: () => [
           {

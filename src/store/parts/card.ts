@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { formatDuration, shortHash } from '../../base/format.ts';
 import { listOf, oneLine, plural } from '../../base/text.ts';
 import { commitOfStep } from '../../lanes/history.ts';
@@ -12,7 +13,7 @@ import { profileOf } from '../../policy/profile.ts';
 import { pagePane } from '../panes/page.ts';
 import { inside, type Pane, type Size } from '../panes/pane.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, widest } from '../text/lines.ts';
+import { cut, fit, type Line, widest } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
 import { bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { drawLoop } from './draw-loop.ts';
@@ -36,7 +37,7 @@ export function cardPane(state: State, subject: Subject, size: Size): Pane {
       ? errandSections(state, subject)
       : [
           goal && (roomy || !job) ? [inline(goal)] : [],
-          itemLines(state, subject),
+          itemLines(state, subject, size.width < 62),
           job ? historyLines(state, subject, job) : [],
           factLines(state, subject),
         ]
@@ -66,7 +67,7 @@ function goalOf({ text }: Card): string | undefined {
   return found?.[1] && oneLine(found[1], 600);
 }
 
-function itemLines(state: State, subject: Subject): Line[] {
+function itemLines(state: State, subject: Subject, narrow: boolean): Line[] {
   const { step, card, job } = subject;
   const results = gateResults(job);
   const proofs = handoffsOf(subject).flatMap(({ evidence }) => evidence);
@@ -104,7 +105,7 @@ function itemLines(state: State, subject: Subject): Line[] {
   return rows.map(({ mark, name, text, end }) => ({
     lead: [MARK[mark], ' ', fit(dim(name), names), '  '],
     body: text,
-    end: dim(end),
+    end: dim(narrow ? cut(typeof end === 'string' ? basename(end) : end, 14) : end),
   }));
 }
 

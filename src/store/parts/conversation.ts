@@ -98,7 +98,7 @@ function pendingLines(state: State, { id, text, parts, paused, reports }: Errand
   // Its report is among the past lines already.
   if (reports.length > 0) return asks ? speech([MARK.waiting, ' ', bold('Needs you')], asks) : [];
   const held = paused || state.engine !== 'up';
-  const waiting = dim(held ? `${The(title)} has not answered yet. s goes on.` : '…');
+  const waiting = dim(held ? `${The(title)} has not answered yet. Esc, then s, goes on.` : '…');
   return [...yours(text), ...speech(name, asks || [waiting])];
 }
 

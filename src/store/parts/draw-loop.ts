@@ -17,6 +17,7 @@ export function drawLoop(all: readonly Station[], chosen: string | undefined, wi
     GAP.most,
   );
   const arrow = dim(` ${'─'.repeat(gap - GAP.least)}▸ `);
+  const plus = dim('+'.padStart(Math.ceil(gap / 2)).padEnd(gap));
 
   return inRows(stations, width).flatMap((row) => {
     const details = row.map((station, index) => {
@@ -24,9 +25,9 @@ export function drawLoop(all: readonly Station[], chosen: string | undefined, wi
       const room = widthOf([station], 0) + (last ? width - start.length - widthOf(row, gap) : gap - 1);
       return fit(dim(detailOf(station, room)), room);
     });
-    const names = row.map((station) => nameOf(station, chosen));
+    const names = row.map((station, index) => [index > 0 && (station.beside ? plus : arrow), nameOf(station, chosen)]);
     return [
-      [dim(start), joined(names, arrow)],
+      [dim(start), names],
       [spaces(start.length), joined(details, ' ')],
     ];
   });

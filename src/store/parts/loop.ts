@@ -2,15 +2,16 @@ import { shortHash } from '../../base/format.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { GateResult, Job } from '../../memory/state.ts';
 import { editableOf } from '../../policy/errands/documents.ts';
-import { isGreen, resultsOf } from '../../policy/gates.ts';
+import { gatesToLand, isGreen, resultsOf } from '../../policy/gates.ts';
 import { profileOf } from '../../policy/profile.ts';
 import { liveSlot } from '../../policy/slots.ts';
 import { standingHandoffs } from '../../policy/standing.ts';
+import type { RunRecord } from '../sources/history.ts';
 import type { Change, State } from '../state.ts';
 import { stopwatch } from './figures.ts';
 import type { Mark } from './marks.ts';
-import { isLive, latestRun, roleTitle, shortName } from './runs.ts';
-import { type Subject, selected } from './selection.ts';
+import { allRuns, isLive, latestRun, roleTitle, shortName } from './runs.ts';
+import { type Subject, selected, selectedStep } from './selection.ts';
 
 /** A place in a step's loop. `role` is absent for the gates and the landing. */
 export interface Station {
@@ -18,6 +19,8 @@ export interface Station {
   role?: string;
   title: string;
   mark: Mark;
+  /** It works side by side with the one before. */
+  beside?: boolean;
   /** Shown beneath it: who does it, and how long it has taken. */
   who?: string;
   time?: string;
@@ -30,7 +33,7 @@ const YOU = 'the Human';
 export function stationsOf(state: State, subject: Subject): Station[] {
   if (subject.errand) return errandStations(state, subject, subject.errand);
   const { stages } = profileOf(state.files.config, subject.card, subject.job);
-  const roles = stages.map(({ role }) => roleStation(state, subject, role));
+  const roles = stages.map(({ role, beside }) => ({ ...roleStation(state, subject, role), beside }));
   const after =
     Math.max(
       0,
@@ -70,6 +73,11 @@ export const runningGate = (state: State, step: string) =>
 export const handoffsOf = ({ step, job, card }: Subject) =>
   !job ? [] : step.status === 'done' ? job.handoffs : standingHandoffs(job, card);
 
+/** The run that the Worker view shows. */
+export const shownRun = (state: State): RunRecord | undefined =>
+  allRuns(state).findLast(({ id }) => id === state.run) ??
+  latestRun(state, selectedStep(state)?.id, state.station === GATES ? undefined : state.station);
+
 /** Moves the selection along the loop, starting from where the work is. */
 export function moveStation(state: State, by: number): Change {
   const subject = selected(state);
@@ -104,12 +112,14 @@ function roleStation(state: State, subject: Subject, role: string): Station {
   };
 }
 
-function gateStation(state: State, { step, job }: Subject): Station {
+function gateStation(state: State, { step, job, card }: Subject): Station {
   const station = { id: GATES, title: 'Gates' };
   const running = runningGate(state, step.id);
   if (running) return { ...station, mark: 'live', time: stopwatch(state.now - running.at) };
   const results = gateResults(job);
   const green = results.filter(isGreen).length;
+  if (results.length + gatesToLand(card, state.files.config).length === 0)
+    return { ...station, mark: 'skipped', who: 'none' };
   if (results.length === 0) return { ...station, mark: step.status === 'done' ? 'passed' : 'todo' };
   return { ...station, mark: green === results.length ? 'passed' : 'failed', who: `${green}/${results.length}` };
 }

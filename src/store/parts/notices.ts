@@ -1,6 +1,6 @@
 // The Board's word on what the Human can do next.
 
-import { plural } from '../../base/text.ts';
+import { oneLine, plural } from '../../base/text.ts';
 import { MAIN, slotsOf } from '../../config/models.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { WISH } from '../dialogs/new-work.ts';
@@ -46,8 +46,8 @@ export function nextPane({ status, history }: State, width: number): Pane | unde
     ? [`${plural(todo, 'step')} to build. Press `, key('s'), ' to start.']
     : ['Press ', key('+'), ' to release it, or to plan what comes next.'];
   const last = history.remarks.items.findLast(({ type }) => type === 'notice' || type === 'opened');
-  const outcome = last?.type === 'notice' && isErrandId(last.step ?? '') && inline(last.text);
-  const rows = outcome ? [outcome, ready ? line : ['Press ', key('+'), ' for what comes next.']] : [line];
+  const outcome = last?.type === 'notice' && isErrandId(last.step ?? '') && inline(oneLine(last.text, 120));
+  const rows = wrapped([outcome ? [outcome, ' ', ready ? line : [key('+'), ' begins more.']] : line], width);
   return { id: 'next', title: ready ? 'Ready' : 'Finished', tone: 'good', rows, width, height: rows.length + 2 };
 }
 

@@ -30,7 +30,14 @@ export function outputPane(
     : [];
   const silence = dim(live ? 'Waiting for its first output.' : 'It printed nothing, or its log has been pruned.');
   const cut = (dropped > 0 || transcript.skippedBytes > 0) && dim(`… earlier output: pitwall log ${run.id}`);
-  const lines = items.length === 0 ? [silence, ...ending] : cut ? [cut, ...items, ...ending] : [...items, ...ending];
+  const lines =
+    items.length === 0
+      ? run.end?.outcome === 'failure'
+        ? ending.slice(1)
+        : [silence, ...ending]
+      : cut
+        ? [cut, ...items, ...ending]
+        : [...items, ...ending];
   const context = contextOf(state, run);
   return pagePane(
     state,
@@ -78,7 +85,7 @@ function silentFor({ now, evidence }: State, run: RunRecord): number | undefined
   return ms >= SILENT_AFTER_MS ? ms : undefined;
 }
 
-function troubleOf(state: State, run: RunRecord): Text {
+export function troubleOf(state: State, run: RunRecord): Text {
   const { feed } = state.evidence.output(run.id);
   const silent = silentFor(state, run);
   const stopping = state.files.state.jobs.some(({ runs }) => runs.some(({ id, stop }) => id === run.id && stop));

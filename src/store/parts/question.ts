@@ -6,7 +6,7 @@ import { holds } from '../../policy/questions.ts';
 import type { PutQuestion } from '../../policy/status.ts';
 import { lastCall } from '../last-call.ts';
 import type { State } from '../state.ts';
-import { type Line, linesOf } from '../text/lines.ts';
+import { type Line, linesOf, partsOf } from '../text/lines.ts';
 import { inline, markdownLines } from '../text/markdown.ts';
 import { accent, bold, dim, joined, type Text } from '../text/style.ts';
 
@@ -37,10 +37,22 @@ export const wholeQuestion = (question: PutQuestion): Line[] => [
   ...(question.document ? ['', ...documentLines(question.document, question.kind === 'plan')] : []),
 ];
 
-/** Cards are set closer than they are written, so that a screen holds several. */
-const documentLines = lastCall((text: string, areCards: boolean) =>
-  markdownLines(areCards ? text.replace(/\n\n(?!#{1,2} )/g, '\n') : text),
-);
+const documentLines = lastCall((text: string, areCards: boolean) => (areCards ? cardLines(text) : markdownLines(text)));
+
+/** Cards are set closer than they are written, each under its heading, so that a screen holds several. */
+function cardLines(text: string): Line[] {
+  return text.split(/\n+(?=#{1,2} )/).flatMap((card, index) => {
+    const close = card
+      .replace(/\n{2,}/g, '\n')
+      .replace(
+        /^(\*\*Target files:\*\*)((?:\n- .*)+)/m,
+        (_, label, list) => label + list.replaceAll('\n- ', ', ').slice(1),
+      );
+    const [heading, ...body] = markdownLines(close);
+    const indented = body.map(partsOf).map((parts) => ({ ...parts, lead: ['  ', parts.lead] }));
+    return [...(index ? [''] : []), heading, ...(card.startsWith('#') ? indented : body)];
+  });
+}
 
 /** A planner's questions come together, and are answered one after the other. */
 export const roundOf = ({ status }: State, question: PutQuestion): PutQuestion[] => [

@@ -1,11 +1,11 @@
 import { formatClock } from '../../base/format.ts';
 import { lastCall } from '../last-call.ts';
 import { pagePane } from '../panes/page.ts';
-import type { Frame, Pane } from '../panes/pane.ts';
+import { type Frame, inside, type Pane } from '../panes/pane.ts';
 import type { Remark } from '../sources/history.ts';
 import type { Recent } from '../sources/recent.ts';
 import type { State } from '../state.ts';
-import { fit, type Line } from '../text/lines.ts';
+import { cut, fit, type Line, measure } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
 import { accent, bold, dim, type Style, styled, type Text } from '../text/style.ts';
 import { MARK } from './marks.ts';
@@ -22,10 +22,10 @@ const LOOKS: Partial<Record<Remark['type'], [mark: Text, style?: Style]>> = {
   notice: [dim('·')],
 };
 
-/** What Main decided and what came of it: for one step, or for all. */
-export function remarksPane(state: State, frame: Frame, step?: string): Pane {
+/** What Main decided and what came of it: for one step, or for all. If `brief`, each takes one row. */
+export function remarksPane(state: State, frame: Frame, { step, brief }: { step?: string; brief?: boolean }): Pane {
   const { remarks } = state.history;
-  const lines = linesOf(remarks, remarks.count, step);
+  const lines = linesOf(remarks, remarks.count, step, brief ? inside(frame).width : undefined);
   const empty = step ? 'Nothing about this step is in the recent journal.' : 'Nothing has been decided yet.';
   return pagePane(state, frame, {
     lines: lines.length ? lines : [dim(empty)],
@@ -34,13 +34,14 @@ export function remarksPane(state: State, frame: Frame, step?: string): Pane {
   });
 }
 
-const linesOf = lastCall(({ items }: Recent<Remark>, _count: number, only?: string): Line[] => {
+const linesOf = lastCall(({ items }: Recent<Remark>, _count: number, only?: string, width?: number): Line[] => {
   const stepWidth = Math.min(10, Math.max(...items.map(({ step = '' }) => step.length)));
   return items
     .filter(({ step }) => !only || step === only)
     .map(({ at, type, step, text }) => {
       const [mark, style] = LOOKS[type] ?? [dim('·'), 'dim'];
       const lead = [dim(formatClock(at)), '  ', !only && [fit(step, stepWidth), '  '], mark, ' '];
-      return { lead, body: styled(style, inline(text)) };
+      const body = styled(style, inline(text));
+      return { lead, body: width ? cut(body, width - measure(lead)) : body };
     });
 });

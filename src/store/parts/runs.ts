@@ -23,8 +23,12 @@ export function allRuns(state: State): readonly RunRecord[] {
   return unrecorded.length ? [...items, ...unrecorded] : items;
 }
 
-export const latestRun = (state: State, step: string | undefined, role?: string): RunRecord | undefined =>
-  allRuns(state).findLast((run) => run.step === step && (role === undefined || run.role === role));
+export const latestRun = (state: State, step: string | undefined, role?: string): RunRecord | undefined => {
+  const fits = (run: RunRecord) => run.step === step && (role === undefined || run.role === role);
+  // Of workers side by side, the last to start may be the first to end.
+  const live = liveRuns(state).findLast(fits);
+  return allRuns(state).findLast((run) => (live ? run.id === live.id : fits(run)));
+};
 
 export const isLive = (state: State, run: RunRecord): boolean =>
   !run.end && liveRuns(state).some(({ id }) => id === run.id);

@@ -53,13 +53,6 @@ export function selectedStep(state: State): StepStatus | undefined {
   return chosen ?? (state.view === 'worker' && state.run ? undefined : liveStep(state, steps));
 }
 
-/** The step after the selected one that has a live worker, if the selected one has one too. */
-export function nextLiveStep(state: State): string | undefined {
-  const live = shownSteps(state).filter(({ id }) => jobOf(state.files.state, id)?.runs.length);
-  const at = live.findIndex(({ id }) => id === selectedStep(state)?.id);
-  return at < 0 ? undefined : live[at + 1]?.id;
-}
-
 export function selected(state: State): Subject | undefined {
   const step = selectedStep(state);
   const card = step && cardFor(state.files, step.id);

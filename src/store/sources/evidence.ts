@@ -38,12 +38,12 @@ export class Evidence {
     const output = this.#outputs.get(run) ?? this.#open(run);
     this.#outputs.delete(run);
     this.#outputs.set(run, output);
-    if (this.#outputs.size > MOST_OUTPUTS) this.#outputs.delete(this.#outputs.keys().next().value as string);
     return output;
   }
 
-  /** Reads what the workers have written meanwhile, and says whether there was any. */
-  advance(): boolean {
+  /** Reads what the workers have written meanwhile, and says whether there was any. The live ones are all kept open. */
+  advance(liveCount: number): boolean {
+    for (const run of [...this.#outputs.keys()].slice(0, -(liveCount + MOST_OUTPUTS))) this.#outputs.delete(run);
     return [...this.#outputs.values()].map(readOn).includes(true);
   }
 

@@ -1,6 +1,7 @@
 import type { Outcome, Verdict } from '../../base/contract.ts';
 import type { Project } from '../../base/project.ts';
 import { clip } from '../../base/text.ts';
+import { MAIN } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import { followJournal, type JournalEntry } from '../../engine/journal.ts';
 import { Tally } from '../../metrics/tally.ts';
@@ -31,6 +32,7 @@ export interface Remark {
 const SLICE_BYTES = 256 * 1024;
 const SLICES_AT_ONCE = 2;
 const MOST_TEXT = 600;
+const ECHO_WITHIN = 8;
 
 /** The journal, folded as it grows. Totals cover all of it; the lists keep only its end. */
 export class History extends Tally {
@@ -60,10 +62,19 @@ export class History extends Tally {
     return true;
   }
 
+  /** A command's reply is also in the journal, and is kept once. */
+  remark(remark: Remark): void {
+    const isEcho = ({ type, text }: Remark) =>
+      text === remark.text && (type === 'output') !== (remark.type === 'output');
+    if (!this.remarks.items.slice(-ECHO_WITHIN).some(isEcho)) this.remarks.push(remark);
+  }
+
   #fold(entry: JournalEntry): void {
     const { at, type, step = '' } = entry;
     const totals = this.add(entry);
-    if (entry.text) this.remarks.push({ at, type, step, text: clip(entry.text, MOST_TEXT) });
+    // The conversation has a pane of its own.
+    if (entry.text && type !== 'settled' && !step.startsWith(`${MAIN}:`))
+      this.remark({ at, type, step, text: clip(entry.text, MOST_TEXT) });
     if (type === 'gate-started') this.gates.set(step, { at, command: entry.command, log: entry.log });
     else if (type !== 'notice' && type !== 'decision') this.gates.delete(step);
 

@@ -1,6 +1,7 @@
 import { messageOf } from '../../base/errors.ts';
 import { checkedOutBranch } from '../../lanes/repository.ts';
 import { awayOf } from '../parts/away.ts';
+import { liveRuns } from '../parts/runs.ts';
 import type { Dashboard, State } from '../state.ts';
 import { announce } from './announce.ts';
 import { markLook } from './last-look.ts';
@@ -57,7 +58,7 @@ function look(dashboard: Dashboard, tick: number): void {
     const world = readWorld(state.setup.project, state);
     if (happened || aged || differs(world, state)) setState(world);
   }
-  if (state.evidence.advance()) setState({});
+  if (state.evidence.advance(liveRuns(state).length)) setState({});
   if (hasExpired(state, now)) setState({ feedback: undefined });
   // A dashboard left open and untouched counts as an absence too.
   if (state.awaySince === undefined && now - state.lastKeyAt > AWAY_AFTER_MS) setState({ awaySince: state.lastKeyAt });

@@ -16,6 +16,7 @@ import { remarksPane } from '../parts/remarks.ts';
 import { isLive, latestRun, liveRuns } from '../parts/runs.ts';
 import { allSteps, noStep, type Subject, selected, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';
 import { todoNow } from '../parts/todos.ts';
+import { toFirstWorker, workersPane, workerTiles } from '../parts/workers.ts';
 import type { State } from '../state.ts';
 import { fit } from '../text/lines.ts';
 import { markdownLines } from '../text/markdown.ts';
@@ -35,7 +36,7 @@ export const board: View = {
       run({ setState }, state) {
         const live = liveRuns(state);
         const stays = live.length === 0 || live.some(({ step }) => step === state.step);
-        setState({ ...selectStep(stays ? state.step : undefined), ...enter(state, 'worker') });
+        setState({ ...(stays ? selectStep(state.step) : toFirstWorker(state)), ...enter(state, 'worker') });
       },
     },
     {
@@ -102,7 +103,8 @@ export const board: View = {
     if (allSteps(state).length === 0) return stacked(away, beginningPane(state, { width, height: rest }), asking);
     const subject = selected(state);
     const left = subject ? listWidth(state, width) : width;
-    const steps = stepsPane(state, { width: left, height: rest });
+    const workers = workersPane(state, { width: left, height: Math.floor(rest * 0.6) });
+    const steps = stacked(stepsPane(state, { width: left, height: rest - (workers?.height ?? 0) }), workers);
     return stacked(
       away,
       beside(steps, subject && detail(state, subject, { width: width - left, height: rest })),
@@ -112,8 +114,8 @@ export const board: View = {
 };
 
 /** As wide as the titles need, within what the card can spare. */
-function listWidth(state: State, width: number): number {
-  const longest = allSteps(state).reduce((most, { id, title }) => Math.max(most, id.length + title.length), 0);
+function listWidth({ status }: State, width: number): number {
+  const longest = status.steps.reduce((most, { id, title }) => Math.max(most, id.length + title.length), 0);
   return clamp(longest + 9, Math.max(22, Math.round(width * 0.18)), Math.min(48, width - 56, Math.round(width * 0.33)));
 }
 
@@ -164,9 +166,11 @@ function detail(state: State, subject: Subject, size: Size): Layout {
     const half = Math.floor(width / 2);
     const log = height >= 36 ? Math.floor(height * 0.4) : 0;
     const { id } = subject.step;
-    const remarks = log > 0 && remarksPane(state, { id: `remarks ${id}`, title: 'Main', width: half, height: log }, id);
+    const remarks =
+      log > 0 && remarksPane(state, { id: `remarks ${id}`, title: 'Routing', width: half, height: log }, { step: id });
     const card = cardPane(state, subject, { width: half, height: height - log });
-    return beside(stacked(card, remarks), tail({ width: width - half, height }));
+    const side = { width: width - half, height };
+    return beside(stacked(card, remarks), (!gate && run && workerTiles(state, run, side)) || tail(side));
   }
   // An errand has little to show but its worker, until that has answered.
   const watched = subject.errand && subject.step.status === 'active';

@@ -105,9 +105,9 @@ function columnPane(state: State, column: Column, size: Size): Pane {
 }
 
 function noteOf(state: State, { id, status }: StepStatus): Text {
-  const run = liveRuns(state).find(({ step }) => step === id);
+  const [run, ...others] = liveRuns(state).filter(({ step }) => step === id);
   const totals = spent(state, id);
-  if (run) return roleTitle(state, run.role);
+  if (run) return [roleTitle(state, run.role), others.length > 0 && ` +${others.length}`];
   if (status === 'skipped' || status === 'parked') return status;
   return totals.runs > 0 && costOf(totals, formatDuration(totals.ms));
 }

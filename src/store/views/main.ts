@@ -26,21 +26,25 @@ export const main: View = {
     // The first letter opens the real composer in this one's place.
     const composer = state.dialog ? undefined : composerPane(state, size.width);
     const { width, height } = { ...size, height: size.height - (composer?.height ?? 0) };
-    if (width >= 110) {
-      const side = Math.round(width * 0.42);
+    if (width >= 150) {
+      const side = Math.round(width * 0.5);
       const talked = conversationPane(state, { width: width - side, height });
       return stacked(beside(talked, routingPane(state, { width: side, height })), composer);
     }
     // Narrow screens share their rows, and the pane with the arrows gets most of them.
-    const wanted = state.focus.main === 'remarks' ? height - 4 : Math.max(3, Math.floor(height / 4));
-    const rows = height >= 9 ? wanted : 0;
-    const routing = rows > 0 && routingPane(state, { width, height: rows });
+    const isRead = state.focus.main === 'remarks';
+    const rows = height < 9 ? 0 : isRead ? height - 4 : Math.max(3, Math.floor(height * 0.3));
+    const routing = rows > 0 && routingPane(state, { width, height: rows }, !isRead);
     return stacked(routing, conversationPane(state, { width, height: height - rows }), composer);
   },
 };
 
-const routingPane = (state: State, size: Size): Pane =>
-  remarksPane(state, { ...size, id: 'remarks', title: 'Routing', aside: dim('code, so it costs no tokens') });
+const routingPane = (state: State, size: Size, brief = false): Pane =>
+  remarksPane(
+    state,
+    { ...size, id: 'remarks', title: 'Routing', aside: dim('costs no tokens'), hint: brief && '← shows more' },
+    { brief },
+  );
 
 const composerPane = ({ drafts }: State, width: number): Pane => ({
   id: 'composer',

@@ -2,7 +2,9 @@ import { oneLine } from '../../base/text.ts';
 import { MAIN, refusalOf, type SlotKind, slotsOf } from '../../config/models.ts';
 import { describeSlot } from '../../config/slot.ts';
 import { recommendationFor } from '../../metrics/recommend.ts';
+import { titleOf } from '../../policy/files.ts';
 import { command } from '../command.ts';
+import { open } from '../dialogs/dialog.ts';
 import { pickSlot } from '../dialogs/slot-picker.ts';
 import type { Key } from '../keys/key.ts';
 import { choose, chosenIndex } from '../navigation.ts';
@@ -21,12 +23,15 @@ import type { View } from './view.ts';
 const KINDS = ['primary', 'backup'] as const;
 const ROLE_WIDTH = 15;
 const DETAIL_ROWS = 5;
+const SLOT_WIDTH = 52;
 const MOST_ADVICE = 220;
 
 const side =
   (kind: SlotKind): Key['run'] =>
   ({ setState }, state) =>
     setState(choose(state, 'slot', kind));
+
+const noRole = (state: State) => rolesOf(state).length === 0 && 'No role is selected.';
 
 export const models: View = {
   name: 'models',
@@ -38,6 +43,7 @@ export const models: View = {
       keys: ['enter'],
       label: 'change',
       help: 'Pick the harness, model and effort of this slot.',
+      unless: noRole,
       run: ({ setState }, state) => setState(pickSlot(state, roleOf(state), kindOf(state))),
     },
     {
@@ -56,16 +62,31 @@ export const models: View = {
       keys: ['b'],
       label: (state) => (isOnBackup(state, roleOf(state)) ? 'use primary' : 'use backup'),
       help: 'Switch the role to its backup, and back. It is recorded as your authorization.',
-      unless: (state) => noBackup(state, roleOf(state)),
+      unless: (state) => noRole(state) || noBackup(state, roleOf(state)),
       run: (dashboard, state) => toggleBackup(dashboard, roleOf(state)),
     },
     {
       keys: ['a'],
       label: (state) => (isAlways(state, roleOf(state)) ? 'ask first' : 'always allow'),
       help: 'Let the role use its backup whenever its primary fails, or take that back.',
-      unless: (state) => noBackup(state, roleOf(state)),
+      unless: (state) => noRole(state) || noBackup(state, roleOf(state)),
       run: (dashboard, state) =>
         command(dashboard, 'backup', roleOf(state), isAlways(state, roleOf(state)) ? 'never' : 'always'),
+    },
+    {
+      keys: ['f'],
+      label: 'find',
+      help: 'Find a role by its name.',
+      run: ({ setState }) =>
+        setState(
+          open({
+            title: 'Find a role',
+            input: { label: 'Role', placeholder: 'part of its name' },
+            words: { enter: 'keep', esc: 'clear' },
+            onText: (search) => ({ search }),
+            submit() {},
+          }),
+        ),
     },
     {
       keys: ['r'],
@@ -81,9 +102,11 @@ export const models: View = {
 
   layout(state, { width, height }) {
     const roles = rolesOf(state);
-    const detail = height >= 12 && !state.dialog && detailPane(state, { width, height: DETAIL_ROWS });
+    const detail =
+      height >= 12 && !state.dialog && roles.length > 0 && detailPane(state, { width, height: DETAIL_ROWS });
     const size = { width, height: height - (detail ? detail.height : 0) };
-    const column = Math.min(60, Math.floor((inside(size).width - POINTER - ROLE_WIDTH) / 2));
+    const column = Math.min(SLOT_WIDTH, Math.floor((inside(size).width - POINTER - ROLE_WIDTH) / 2));
+    const hasRoomForUse = inside(size).width - ROLE_WIDTH - 2 * column >= 30;
     const across = (first: Text, cells: Text[]): Text => [
       fit(first, ROLE_WIDTH),
       cells.map((cell) => [fit(cell, column - 1), ' ']),
@@ -93,21 +116,27 @@ export const models: View = {
       {
         ...size,
         id: 'models',
-        title: 'Models',
+        title: ['Models', state.search && ` · "${state.search}"`],
+        hint:
+          roles.length * rowsEach >= inside(size).height && `${roles.indexOf(roleOf(state)) + 1} of ${roles.length}`,
         aside: dim([MARK.live, ' is live · a change applies at the next launch']),
       },
       {
         items: roles,
         selected: roles.indexOf(roleOf(state)),
         select: (role) => choose(state, 'models', role),
-        head: [dim(['  ', across('Role', ['  Primary', '  Backup'])])],
+        head: [dim(['  ', across('Role', ['  Primary', '  Backup']), hasRoomForUse && 'Used when'])],
         rowsEach,
+        empty: 'No role matches. Esc shows them all.',
         draw: (role, chosen) =>
           [
-            across(
-              roleTitle(state, role),
-              KINDS.map((kind) => slotText(state, role, kind, chosen)),
-            ),
+            [
+              across(
+                roleTitle(state, role),
+                KINDS.map((kind) => slotText(state, role, kind, chosen)),
+              ),
+              hasRoomForUse && dim(state.files.config.roles.get(role)?.when),
+            ],
             across(
               adviceFor(state, role) && accent('◆ suggestion'),
               KINDS.map((kind) => ['  ', stateText(state, role, kind)]),
@@ -120,12 +149,13 @@ export const models: View = {
   },
 };
 
-/** Main first, then the usual profile's roles, those with a slot of their own, and those of the other profiles. */
-function rolesOf({ files: { config } }: State): string[] {
+/** Main, the usual loop, the roles with a model of their own, and then the rest. */
+function rolesOf({ files: { config }, search }: State): string[] {
   const usual = (config.profiles.get(config.profile) ?? []).map(({ role }) => role);
   const own = Object.keys(config.models).filter((role) => config.roles.has(role));
-  const staged = [...config.profiles.values()].flat().map(({ role }) => role);
-  return [...new Set([MAIN, ...usual, ...own, ...staged, ...config.roles.keys()])];
+  return [...new Set([MAIN, ...usual, ...own, ...config.roles.keys()])].filter((role) =>
+    `${role} ${titleOf(config, role)}`.toLowerCase().includes(search.trim().toLowerCase()),
+  );
 }
 
 const adviceFor = ({ history, files }: State, role: string): string | undefined =>

@@ -85,11 +85,12 @@ function columnsOf(state: State, runs: RunRecord[]): Column<RunRecord>[] {
     cell,
     width: Math.min(most, widest([title, ...[...newest, ...runs.slice(-1)].map(cell)])),
   });
+  const step = sized('Step', 10, (run) => run.step);
   const wide = state.size.width >= 146;
   return [
-    { ...sized('Start', 12, (run) => dim(when(run.startedAt, state.now))), from: 70 },
-    sized('Step', 10, (run) => run.step),
-    sized('Role', 10, (run) => roleTitle(state, run.role)),
+    { ...sized('Start', 12, (run) => dim(when(run.startedAt, state.now))), from: 66 + step.width },
+    step,
+    sized('Role', state.size.width < 100 ? 10 : 14, (run) => roleTitle(state, run.role)),
     wide
       ? sized('Model', 30, slotOfRun)
       : {

@@ -9,11 +9,12 @@ import { pagePane } from '../panes/page.ts';
 import { beside, inside, type Pane, type Size, stacked } from '../panes/pane.ts';
 import { drawLoop } from '../parts/draw-loop.ts';
 import { tokensOf, when } from '../parts/figures.ts';
-import { GATES, stationsOf } from '../parts/loop.ts';
+import { shownRun, stationsOf } from '../parts/loop.ts';
 import { contextOf, outputPane } from '../parts/output.ts';
-import { allRuns, latestRun, roleTitle, runTotals } from '../parts/runs.ts';
-import { type Subject, selected, selectedStep } from '../parts/selection.ts';
+import { roleTitle, runTotals } from '../parts/runs.ts';
+import { type Subject, selected } from '../parts/selection.ts';
 import { nearTodos, todoCount, todoLines } from '../parts/todos.ts';
+import { workersOf } from '../parts/workers.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
 import { type Line, linesOf, wrap } from '../text/lines.ts';
@@ -71,17 +72,16 @@ export const worker: View = {
   },
 };
 
-const shownRun = (state: State): RunRecord | undefined =>
-  allRuns(state).findLast(({ id }) => id === state.run) ??
-  latestRun(state, selectedStep(state)?.id, state.station === GATES ? undefined : state.station);
-
 function stepPane(state: State, subject: Subject, run: RunRecord | undefined, width: number): Pane {
   const loop = drawLoop(stationsOf(state, subject), run?.role ?? state.station, inside({ width, height: 0 }).width);
   const todos = run && width < 110 && state.size.height >= 20 ? nearTodos(state, run) : [];
   const rows = [...loop, ...todos];
+  const workers = workersOf(state);
+  const place = workers.findIndex(({ id }) => id === run?.id) + 1;
   return {
     id: 'step',
     title: [bold(subject.step.id), dim(' · '), subject.step.title],
+    aside: place > 0 && workers.length > 1 && dim(`${place} of ${workers.length} at work`),
     rows,
     width,
     height: rows.length + 2,
