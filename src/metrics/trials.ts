@@ -32,7 +32,8 @@ export class Trials {
   add(entry: JournalEntry): void {
     const { step } = entry;
     if (!step || isErrandId(step)) return;
-    if (entry.type === 'run-ended') this.#addRun(step, entry);
+    // A council's members debate a step, and do not build it.
+    if (entry.type === 'run-ended' && !entry.sitting) this.#addRun(step, entry);
     if (entry.type === 'attempt' || entry.type === 'landed') this.#count(step, entry.type === 'landed');
     if (entry.type === 'landed') this.#open.delete(step);
   }

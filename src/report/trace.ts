@@ -39,10 +39,11 @@ export function traceOf(project: Project, id: string, entries: JournalEntry[]) {
   };
 }
 
-const originOf = ({ run, role, slot }: Pick<Ended, 'run' | 'role' | 'slot'>) => ({
+const originOf = ({ run, role, slot, sitting }: Pick<Ended, 'run' | 'role' | 'slot' | 'sitting'>) => ({
   run,
   role,
   slot: describeSlot(slot),
+  sitting: sitting ?? null,
 });
 
 function productsOf(project: Project, entries: JournalEntry[], ends: Ended[]): Product[] {

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { loadProfiles } from '../../src/config/profiles.ts';
 import { edgesOf } from '../../src/config/relations.ts';
 import { WORDS } from '../../src/config/role-map.ts';
 import { loadRoles } from '../../src/config/roles.ts';
 import { canBeStage, leavesWork, mayRunTogether } from '../../src/config/traits.ts';
+import { admit } from '../../src/policy/graph/admit.ts';
 
 const byName = loadRoles('/nowhere');
 const roles = [...byName.values()];
@@ -17,18 +19,23 @@ test('at least 38 roles can be a stage, and every role says when to use it and w
   expect(names(roles.filter(({ when, contract }) => when.length > 100 || contract.length > 1100))).toEqual([]);
 });
 
-test('every kind of task has a builder, and the relations lead from the builders to every other stage role', () => {
-  expect(kinds.filter((kind) => !roles.some((role) => isBuilder(role) && role.kinds.includes(kind)))).toEqual([]);
+test('each kind of task gets a builder of its own, and the router can reach every stage role from some kind', () => {
+  const config = { roles: byName, profiles: loadProfiles('/nowhere', byName) };
+  const route = (kind, entries, wanted) => {
+    const rank = (offered) => offered.map((role) => ({ role, worthIt: role === wanted, why: '' }));
+    return admit(config, { targets: ['src'] }, kind, entries, rank);
+  };
+  const usual = kinds.map((kind) => [kind, route(kind, []).builder]);
+  expect(usual.filter(([kind, builder]) => !byName.get(builder).kinds.includes(kind))).toEqual([]);
+  expect(Object.fromEntries(usual)).toMatchObject({ feature: 'coder', ui: 'frontend' });
 
-  const reached = new Set(names(roles.filter((role) => isBuilder(role) && role.kinds.length > 0)));
-  for (const name of reached) {
-    for (const { from, type, to } of edges) {
-      const leads = type === 'triggers' || type === 'may_trigger';
-      if (from === name && (leads || type === 'complements')) reached.add(to);
-      if (to === name && !leads) reached.add(from);
-    }
-  }
-  expect(names(roles.filter((role) => canBeStage(role) && !reached.has(role.name)))).toEqual([]);
+  // Triage names only the builder here, so each of the others must be offered by a relation.
+  const isReached = (role) =>
+    roles.some(
+      (builder) =>
+        isBuilder(builder) && builder.kinds.some((kind) => route(kind, [builder.name], role).roles.includes(role)),
+    );
+  expect(names(roles.filter((role) => canBeStage(role) && !isReached(role)))).toEqual([]);
 });
 
 test('all seven types of relation are used, and both kinds of evaluation', () => {

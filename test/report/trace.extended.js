@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { card, makeProject } from '../support/project.js';
+import { card, makeProject, slot } from '../support/project.js';
 
 const traceOf = async (project, id) => JSON.parse((await project.pitwall('trace', id, '--json')).stdout);
 const rolesOf = ({ madeBy }) => madeBy.map(({ role }) => role);
@@ -70,4 +70,34 @@ test('a commit is not put down to work that was put aside, and briefs and report
   expect((await traceOf(project, step)).products).toMatchObject([
     { kind: 'report', name: 'It is cents.', madeBy: [{ run }] },
   ]);
+});
+
+test("a team's trace has both writers of its commit, each note, and the draft that won its council", async () => {
+  const draft = {
+    result: { report: 'Export greet(name).', requirements: ['It greets'], handoff: { assumed: ['English'] } },
+  };
+  const project = makeProject({
+    cards: [card('S1', { targets: ['src'] })],
+    config: {
+      profile: 'team',
+      debate: ['Interfaces'],
+      models: { main: { primary: slot() }, ux: { team: [slot('ada'), slot('bo')] } },
+    },
+    script: {
+      vote: { result: { debate: true } },
+      draft,
+      critique: { result: { best: 'A', report: 'A is sound.' } },
+      combine: { result: { report: 'Both.', beats: [] } },
+      'test-writer': { write: { 'test/new.sh': 'true\n' } },
+    },
+  });
+  expect((await project.pitwall('run')).exitCode).toBe(0);
+
+  const { products, handoffs } = await traceOf(project, 'S1');
+
+  expect(rolesOf(products.at(-1)).sort()).toEqual(['coder', 'test-writer']);
+  expect(handoffs.map(({ role }) => role).sort()).toEqual(['coder', 'qa', 'security', 'test-writer', 'ux']);
+  expect(handoffs[0]).toMatchObject({ role: 'ux', sitting: 'draft', note: { assumed: ['English'] } });
+  expect(handoffs[1].builtOn.handoff).toBe(handoffs[0].digest);
+  expect((await project.pitwall('trace', 'S1')).stdout).toMatch(/note +Assumed: English/);
 });

@@ -1,4 +1,3 @@
-import type { Note } from '../../base/contract.ts';
 import { EXIT } from '../../base/errors.ts';
 import { shortHash } from '../../base/format.ts';
 import { capitalised, oneLine, plural } from '../../base/text.ts';
@@ -7,6 +6,7 @@ import type { JournalEntry } from '../../engine/journal.ts';
 import { openProject } from '../../engine/project.ts';
 import { wholeJournal } from '../../metrics/journal-so-far.ts';
 import { findJobId } from '../../policy/lookup.ts';
+import { describeNote } from '../../policy/notes.ts';
 import { type Origin, type Trace, traceOf } from '../../report/trace.ts';
 import type { Command } from '../command.ts';
 import { json } from '../print.ts';
@@ -40,7 +40,10 @@ function tell({ id, events, products, handoffs, prunedRuns }: Trace): string {
     .join('\n\n');
 }
 
-const by = ({ run, role, slot }: Origin): Labelled => ['by', `${run} (${role} on ${slot})`];
+const by = ({ run, role, slot, sitting }: Origin): Labelled => [
+  'by',
+  `${run} (${role} on ${slot}${sitting ? `, in council: ${sitting}` : ''})`,
+];
 
 function tellProduct({ kind, name, path, madeBy }: Trace['products'][number]): string {
   const heading = `${capitalised(kind)} ${kind === 'commit' ? shortHash(name) : `"${oneLine(name, 200)}"`}`;
@@ -54,12 +57,7 @@ function tellHandoff({ digest, summary, builtOn, note, ...origin }: Trace['hando
     by(origin),
     ['built on', `${earlier}card ${shortHash(builtOn.card)}, tree ${shortHash(builtOn.candidate)}`],
     ['says', summary],
-    ...(note ? noteRows(note) : []),
+    ...(note ? describeNote(note) : []).map((line, at): Labelled => [at === 0 ? 'note' : '', line]),
   ];
   return `Handoff ${shortHash(digest)}\n${labelled(rows, '  ')}`;
 }
-
-const noteRows = ({ leftOut, ...lists }: Note): Labelled[] =>
-  Object.entries({ ...lists, 'left out': leftOut.map(({ what, why }) => `${what}: ${why}`) }).flatMap(
-    ([label, texts]) => texts.map((text, at): Labelled => [at === 0 ? label : '', text]),
-  );

@@ -29,7 +29,8 @@ export function admit(config: Config, card: Card, kind: string, named: string[],
   for (const role of entries.filter(({ kinds }) => kinds.includes(kind))) route.take(role, 'triage named it');
   const usual = config.profiles.get(DEFAULT_PROFILE)?.find(({ repairs }) => repairs)?.role;
   const builders = [...config.roles.values()].filter(({ writes }) => writes === 'targets');
-  const fitness = ({ name, kinds }: Role) => 2 * Number(kinds.includes(kind)) + Number(name === usual);
+  const fitness = ({ name, kinds, needsTargets }: Role) =>
+    3 * Number(kinds.includes(kind)) + Number(name === usual) - Number(needsTargets);
   for (const role of builders.sort((a, b) => fitness(b) - fitness(a)))
     if (!route.builder) route.take(role, `it builds ${kind} tasks where triage names no builder`);
 
