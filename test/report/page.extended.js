@@ -46,6 +46,9 @@ test('in Chromium the page shows the work, loads nothing, and keeps all that wor
   expect(await page.locator('[data-profile=standard] svg').getAttribute('aria-label')).toContain(
     'Coder, then Gates, then Reviewer, then Tester, then Land',
   );
+  expect(await page.locator('[data-profile=team] svg').getAttribute('aria-label')).toContain(
+    'UX, then Test Writer beside Coder, then Gates, then QA beside Security',
+  );
   expect(await page.locator('.relations .node:not(.idle) text').allTextContents()).toEqual(
     expect.arrayContaining(['Coder', 'Reviewer', 'Tester']),
   );

@@ -1,4 +1,5 @@
 import { clip, plural } from '../../base/text.ts';
+import { AUTO } from '../../config/defaults.ts';
 import type { Stage } from '../../config/types.ts';
 import { rowsBy } from '../../metrics/groups.ts';
 import type { Report } from '../gather.ts';
@@ -10,6 +11,8 @@ interface Node {
   title: string;
   about: string;
   look: string;
+  /** It runs side by side with the node before it. */
+  beside?: boolean;
 }
 
 /** A way back, from one node to the same or an earlier one. */
@@ -23,7 +26,9 @@ const [WIDTH, HEIGHT, GAP, RISE, MARGIN] = [128, 48, 30, 22, 4];
 
 /** Each profile as a graph of its roles. Those that no step has used are folded away. */
 export function profileGraphs(report: Report): Html {
-  const { profiles, profile: usual } = report.files.config;
+  const { profile: usual } = report.files.config;
+  // The stages of `auto` are made for each step, from the role graph.
+  const profiles = [...report.files.config.profiles].filter(([name]) => name !== AUTO);
   const used = new Map(rowsBy('profile', report.tally, report.files).map(({ name, totals }) => [name, totals]));
   const figure = ([name, stages]: [string, Stage[]]) => {
     const landed = used.get(name)?.landings;
@@ -32,9 +37,9 @@ export function profileGraphs(report: Report): Html {
       ${graph(report, stages)}
     </figure>`;
   };
-  const others = [...profiles].filter(([name]) => !used.has(name) && name !== usual);
+  const others = profiles.filter(([name]) => !used.has(name) && name !== usual);
   return [
-    [...profiles].filter(([name]) => used.has(name) || name === usual).map(figure),
+    profiles.filter(([name]) => used.has(name) || name === usual).map(figure),
     others.length > 0 &&
       html`<details class="more"><summary>${plural(others.length, 'other profile')}</summary>${others.map(figure)}</details>`,
   ];
@@ -48,11 +53,12 @@ function graph(report: Report, stages: Stage[]): Html {
   const [width, height] = [left(nodes.length) - GAP + MARGIN, top + HEIGHT + MARGIN];
 
   const boxes = nodes.map(
-    ({ title, about, look }, at) => html`<g class="node ${look}" transform="translate(${left(at)} ${top})">
+    ({ title, about, look, beside }, at) => html`<g class="node ${look}" transform="translate(${left(at)} ${top})">
       <rect width="${WIDTH}" height="${HEIGHT}" rx="${look === 'end' ? HEIGHT / 2 : 8}"/>
       <text x="${WIDTH / 2}" y="21">${clip(title, 17)}</text>
       <text x="${WIDTH / 2}" y="37" class="about">${about}</text>
-      ${at > 0 && html`<path class="line" d="M${-GAP} ${HEIGHT / 2}H-6"/><path class="head" d="M0 ${HEIGHT / 2}l-7 -4v8z"/>`}
+      ${beside && html`<path class="line" d="M${-GAP / 2 - 3} 14v20m6 0v-20"/>`}
+      ${at > 0 && !beside && html`<path class="line" d="M${-GAP} ${HEIGHT / 2}H-6"/><path class="head" d="M0 ${HEIGHT / 2}l-7 -4v8z"/>`}
     </g>`,
   );
   // A longer way runs above a shorter one and comes down to the left of it, so that the two do not cross.
@@ -68,7 +74,7 @@ function graph(report: Report, stages: Stage[]): Html {
     </g>`;
   });
   const words = [
-    nodes.map(({ title }) => title).join(', then '),
+    nodes.map(({ title, beside }, at) => `${at === 0 ? '' : beside ? ' beside ' : ', then '}${title}`).join(''),
     ...returns.map(({ from, to, word }) => `On ${word}, ${nodes[from]?.title} to ${nodes[to]?.title}`),
   ].join('. ');
   return html`<svg viewBox="0 0 ${width} ${height}" width="${width}" role="img" aria-label="${words}.">${arcs}${boxes}</svg>`;
@@ -76,9 +82,9 @@ function graph(report: Report, stages: Stage[]): Html {
 
 function nodesOf(report: Report, stages: Stage[]): Node[] {
   const gates = { title: 'Gates', about: 'run by Pitwall', look: 'own' };
-  const nodes = stages.flatMap(({ role, repairs }): Node[] => {
+  const nodes = stages.flatMap(({ role, repairs, beside }): Node[] => {
     const { title = role, writes = 'nothing' } = report.files.config.roles.get(role) ?? {};
-    return [{ role, title, about: `writes ${writes}`, look: hueOf(report, role) }, ...(repairs ? [gates] : [])];
+    return [{ role, title, about: `writes ${writes}`, look: hueOf(report, role), beside }, ...(repairs ? [gates] : [])];
   });
   return [...nodes, { title: 'Land', about: 'one commit', look: 'end' }];
 }
