@@ -3,7 +3,7 @@ import { oneLine } from '../base/text.ts';
 import { read } from './navigation.ts';
 import { readWorld } from './sources/world.ts';
 import type { Dashboard } from './state.ts';
-import { linesOf } from './text/lines.ts';
+import { type Line, linesOf } from './text/lines.ts';
 
 const MOST_FEEDBACK_LINES = 3;
 const MOST_SHOWN = 200;
@@ -19,12 +19,19 @@ export async function command(dashboard: Dashboard, ...argv: string[]): Promise<
   const worked = code === EXIT.done || code === EXIT.waiting;
   const lines = linesOf([out.trimEnd(), err.trimEnd()].filter(Boolean).join('\n') || (worked ? 'Done.' : 'It failed.'));
   const long = lines.length > MOST_FEEDBACK_LINES || lines.join(' ').length > MOST_FEEDBACK_LINES * size.width;
+  const page = lines.map(hanging);
   const text = long ? '' : lines.join(' ');
   if (text) history.remark({ at: Date.now(), type: 'output', text });
   dashboard.setState((state) => ({
     ...readWorld(setup.project, state),
-    ...(long && read(state, `pitwall ${line}`, () => lines)),
+    ...(long && read(state, `pitwall ${line}`, () => page)),
     feedback: long ? undefined : { kind: worked ? 'done' : 'failed', text, at: Date.now() },
   }));
   return worked;
+}
+
+/** A line that is too long goes on under its own indent. */
+function hanging(line: string): Line {
+  const [lead = ''] = line.match(/^ {0,16}/) ?? [];
+  return { lead, body: line.slice(lead.length) };
 }

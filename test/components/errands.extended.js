@@ -117,7 +117,7 @@ test('a card, an import, a decision and a specialist are all behind +, and refus
   const terminal = openDashboard(project);
   await terminal.sees('s starts S1');
   await startNew(terminal, 'Add one card');
-  await terminal.sees('Test Writer ▸ Coder');
+  await terminal.sees('Test Writer → Coder');
   terminal.press(...down(3), 'Vouchers', 'enter');
   await terminal.sees('○ S2 Vouchers');
   expect(project.read('.pitwall/STEPS.md')).toMatch(/Vouchers\n[\s\S]*Profile:\*\* tdd/);
@@ -139,4 +139,20 @@ test('a card, an import, a decision and a specialist are all behind +, and refus
   terminal.press(...down(rowOf('Researcher') - rowOf('❯ Architect')), 'Which library?', 'enter');
   await terminal.sees(/Which library\?[\s\S]*Researcher +\d\d:\d\d[\s\S]*Use Intl\./);
   expect(project.roles).toEqual(['researcher']);
+});
+
+test('topics for debate are proposed and agreed to, and a role is explained', async () => {
+  const project = makeProject({ script: { architect: { result: { topics: ['Stored formats'] } } } });
+  const terminal = openDashboard(project);
+  await terminal.sees('s starts S1');
+  await startNew(terminal, 'Find topics for debate');
+  terminal.press('enter');
+  await terminal.sees('Topics for debate are proposed');
+  terminal.press('!');
+  await terminal.sees(/- Stored formats[\s\S]*❯ Let councils meet/);
+  terminal.press('enter');
+  await terminal.sees('Press s to start');
+  expect(project.read('.pitwall/config.yaml')).toContain('Stored formats');
+  terminal.press('4', 'down', 'v');
+  await terminal.sees(/pitwall roles coder[\s\S]*Must prove/);
 });

@@ -29,7 +29,11 @@ export async function fileReport(task: Task): Done {
     text,
     at: report.at,
   });
-  const said = { role: report.role, report: text, request: errand?.kind === 'ask' ? errand.text : undefined };
+  const said = {
+    role: report.role,
+    report: text,
+    request: errand?.kind === 'ask' && !errand.by ? errand.text : undefined,
+  };
   record(project, { type: 'report', step, ...said, text: `${title}'s report is ${entry}.` });
   return { type: 'report-filed', entry };
 }

@@ -1,10 +1,13 @@
 // The ways to give Pitwall something new to do. Each ends in a command.
+
+import { AUTO } from '../../config/defaults.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Role } from '../../config/types.ts';
+import { describeStages } from '../../policy/graph/describe.ts';
 import { command } from '../command.ts';
-import { roleTitle } from '../parts/runs.ts';
 import { selectStep } from '../parts/selection.ts';
 import type { Change, State } from '../state.ts';
+import { inline } from '../text/markdown.ts';
 import { dim, warn } from '../text/style.ts';
 import { compose, type Send } from './compose.ts';
 import { open } from './dialog.ts';
@@ -20,6 +23,7 @@ const WAYS: [label: string, detail: string, form: (state: State) => Change][] = 
   ['Talk to Main', 'it explains, and proposes commands', (state) => ({ ...show('main'), ...talk(state) })],
   ['Ask a specialist', 'for a report, an audit or an edit', askSpecialist],
   ['Record a decision', 'every worker is held to it', decide],
+  ['Find topics for debate', 'what a council of models should meet on', debate],
   ['Release', 'gates, notes and a local tag', release],
 ];
 
@@ -69,7 +73,7 @@ function addCard(state: State): Change {
     words: { enter: 'add' },
     send: [...new Set([usual, ...profiles.keys()])].map((name) => ({
       label: name,
-      detail: (profiles.get(name) ?? []).map(({ role }) => roleTitle(state, role)).join(' ▸ '),
+      detail: name === AUTO ? 'triage picks the roles' : describeStages(state.files.config, profiles.get(name) ?? []),
       needs: 'what is to be done',
       send: inView('board', 'add', ...(name === usual ? [] : ['--profile', name]), '--'),
     })),
@@ -141,6 +145,16 @@ function decide(state: State): Change {
       const [title = '', ...why] = text.split('\n');
       return inView('decisions', 'decide', '--', title)(dashboard, why.join('\n'));
     },
+  });
+}
+
+function debate(state: State): Change {
+  return compose(state, {
+    name: 'debate',
+    title: 'Find topics for debate',
+    intro: ['A role with a `team` of models holds a council on work that turns on one of these topics.'].map(inline),
+    input: { label: 'Hint', placeholder: 'optional: what worries you' },
+    send: [{ label: 'Have the Architect propose them', send: inView('board', 'debate', '--') }],
   });
 }
 

@@ -1,5 +1,6 @@
 import { jobOf } from '../../policy/files.ts';
 import { NO_CARDS } from '../../policy/status.ts';
+import { shownRun } from '../parts/loop.ts';
 import { MARK } from '../parts/marks.ts';
 import { liveRuns } from '../parts/runs.ts';
 import { selectedStep } from '../parts/selection.ts';
@@ -38,8 +39,10 @@ export function whyRows(state: State): Text[] {
 function reasonOf(state: State): string {
   const { status, files } = state;
   if (status.reason === NO_CARDS) return 'There are no cards yet, so nothing runs.';
-  const several = status.state === 'running' && !files.state.paused && liveRuns(state).length > 1;
-  return (several && jobOf(files.state, selectedStep(state)?.id ?? '')?.runs[0]?.reason) || status.reason;
+  const [count, step] = [liveRuns(state).length, selectedStep(state)?.id];
+  if (status.state !== 'running' || files.state.paused || count < 2 || !step) return status.reason;
+  const run = jobOf(files.state, step)?.runs.find(({ id }) => id === shownRun(state)?.id);
+  return run?.reason ?? `${count} workers are running, and Tab goes through them.`;
 }
 
 function feedbackLine(state: State, { kind, text }: NonNullable<State['feedback']>): Line {

@@ -56,6 +56,22 @@ export const DIFF_KEY: Key = {
     setState({ ...enter(state, 'diff'), step: stepId(state), chosen: { ...state.chosen, diff: undefined } }),
 };
 
+export const STORY_KEYS: Key[] = [
+  {
+    keys: ['y'],
+    help: 'Why the step stands where it does, with its route and its handoff notes.',
+    unless: noStep,
+    run: (dashboard, state) => command(dashboard, 'why', '--', stepId(state)),
+  },
+  {
+    keys: ['t'],
+    label: (state) => selectedStep(state)?.status === 'done' && 'trace',
+    help: "The step's trace: its events, what it made, and which run made each thing.",
+    unless: noStep,
+    run: (dashboard, state) => command(dashboard, 'trace', '--', stepId(state)),
+  },
+];
+
 export const FOLLOW_KEY: Key = {
   keys: ['c'],
   label: ({ step }) => step !== undefined && 'follow',
@@ -149,10 +165,12 @@ export const STOP_KEY: Key = {
   unless: (state) => !workerOf(state) && 'No worker is running on this step.',
   run({ setState }, state) {
     const step = stepId(state);
-    const workers = liveRuns(state).flatMap((run) => (run.step === step ? the(roleTitle(state, run.role)) : []));
+    const workers = liveRuns(state).flatMap((run) =>
+      run.step !== step ? [] : run.sitting ? 'the council' : the(roleTitle(state, run.role)),
+    );
     setState(
       open({
-        title: `Stop ${listOf(workers)} of ${step}?`,
+        title: `Stop ${listOf([...new Set(workers)])} of ${step}?`,
         tone: 'warn',
         options: () => [
           {

@@ -9,6 +9,7 @@ import { costOf } from '../../metrics/totals.ts';
 import { tellBreach } from '../../policy/breaches.ts';
 import { gatesToLand, isGreen } from '../../policy/gates.ts';
 import { itemsOf } from '../../policy/items.ts';
+import { describeNote } from '../../policy/notes.ts';
 import { profileOf } from '../../policy/profile.ts';
 import { pagePane } from '../panes/page.ts';
 import { inside, type Pane, type Size } from '../panes/pane.ts';
@@ -23,6 +24,7 @@ import { gateResults, handoffsOf, runningGate, stationsOf } from './loop.ts';
 import { MARK, type Mark } from './marks.ts';
 import { roleTitle, spent } from './runs.ts';
 import type { Subject } from './selection.ts';
+import { councilLines, helpLines, routeLines } from './team.ts';
 
 export function cardPane(state: State, subject: Subject, size: Size): Pane {
   const { step, card, job, landed } = subject;
@@ -34,11 +36,14 @@ export function cardPane(state: State, subject: Subject, size: Size): Pane {
   const goal = goalOf(card);
   const sections = (
     isErrandId(step.id)
-      ? errandSections(state, subject)
+      ? [councilLines(state, job), ...errandSections(state, subject)]
       : [
           goal && (roomy || !job) ? [inline(goal)] : [],
+          councilLines(state, job),
+          helpLines(state, step.id),
           itemLines(state, subject, size.width < 62),
           job ? historyLines(state, subject, job) : [],
+          routeLines(state, job),
           factLines(state, subject),
         ]
   ).filter((lines) => lines.length > 0);
@@ -120,7 +125,10 @@ function historyLines(state: State, subject: Subject, job: Job): Line[] {
   return [
     ...job.findings.map(({ role, problem }) => said('failed', roleTitle(state, role), problem)),
     ...job.facts.map(({ why, observed }) => said('sentBack', 'Earlier', `${why}. ${gistOf(observed)}`)),
-    ...handoffsOf(subject).map(({ role, summary }) => said('passed', roleTitle(state, role), summary)),
+    ...handoffsOf(subject).flatMap(({ role, summary, note }) => [
+      said('passed', roleTitle(state, role), summary),
+      ...(note ? describeNote(note) : []).map((part) => ({ lead: '  ', body: dim(inline(part)) })),
+    ]),
     ...job.breaches.map((breach) => said('failed', 'Flagged', tellBreach(state.files.config, breach))),
     ...job.notes.map((note) => said('todo', 'Your note', note)),
     escalated && said('todo', 'Reviewed after all', escalated),

@@ -35,7 +35,7 @@ const INVITATION: Line[] = [
 export function conversationPane(state: State, size: Size): Pane {
   const { conversation } = state.files.state;
   const { reports } = state.history;
-  const pending = state.status.errands.filter(({ kind }) => kind === 'talk' || kind === 'ask');
+  const pending = state.status.errands.filter(({ kind, by }) => kind === 'talk' || (kind === 'ask' && !by));
   const lines = [
     ...pastLines(conversation, reports, reports.count, state.files.config, startOfDay(state.now)),
     ...pending.flatMap((errand) => pendingLines(state, errand)),

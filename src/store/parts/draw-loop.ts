@@ -41,7 +41,12 @@ function inRows(stations: readonly Station[], width: number): Station[][] {
   for (const station of stations) {
     const row = rows.at(-1);
     if (row && widthOf([...row, station], GAP.least) <= width) row.push(station);
-    else rows.push([station]);
+    else {
+      // Those who work side by side stay on one row, if a row can hold them.
+      const first = row?.findLastIndex(({ beside }) => !beside) ?? 0;
+      const fits = row && widthOf([...row.slice(first), station], GAP.least) <= width;
+      rows.push([...(station.beside && first > 0 && fits ? row.splice(first) : []), station]);
+    }
   }
   return rows;
 }

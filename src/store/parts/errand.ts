@@ -18,7 +18,8 @@ const cardsOf = lastCall(readCards);
 
 const TITLES = { plan: 'Planning', ask: 'Consulting', talk: 'Talking', debate: 'Finding topics', release: undefined };
 
-export const errandTitle = ({ errand }: Subject): string | undefined => errand && TITLES[errand.kind];
+export const errandTitle = ({ errand }: Subject): string | undefined =>
+  errand?.by ? `A side task for ${errand.about}` : errand && TITLES[errand.kind];
 
 /** What an errand has in place of a card's items: the request, what has been settled, and what it has come to. */
 export function errandSections(state: State, { errand, job }: Subject): Line[][] {
@@ -29,6 +30,7 @@ export function errandSections(state: State, { errand, job }: Subject): Line[][]
   return [
     kind === 'release' ? [] : [inline(oneLine(text.slice(0, 2 * MOST_REQUEST), MOST_REQUEST))],
     cards.map(({ id, title }) => ({ lead: [sentBack ? MARK.sentBack : MARK.todo, ' ', dim(id), '  '], body: title })),
+    errand.topics.map((topic) => ({ lead: [MARK.todo, ' '], body: inline(topic) })),
     answers.map(({ question, answer }) => ({
       lead: [MARK.passed, ' '],
       body: [dim(inline(question)), ' ', inline(oneLine(answer, 600))],

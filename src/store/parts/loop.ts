@@ -1,4 +1,6 @@
 import { shortHash } from '../../base/format.ts';
+import { AUTO } from '../../config/defaults.ts';
+import { groupOf } from '../../config/profiles.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { GateResult, Job } from '../../memory/state.ts';
 import { editableOf } from '../../policy/errands/documents.ts';
@@ -29,27 +31,50 @@ export interface Station {
 export const GATES = 'the gates';
 export const LAND = 'the landing';
 const YOU = 'the Human';
+const ROUTE = 'the route';
+const COUNCIL = 'the council';
 
 export function stationsOf(state: State, subject: Subject): Station[] {
   if (subject.errand) return errandStations(state, subject, subject.errand);
-  const { stages } = profileOf(state.files.config, subject.card, subject.job);
-  const roles = stages.map(({ role, beside }) => ({ ...roleStation(state, subject, role), beside }));
-  const after =
-    Math.max(
-      0,
-      stages.findIndex(({ repairs }) => repairs),
-    ) + 1;
-  const { step, job, landed } = subject;
+  const { step, card, job, landed } = subject;
+  const { config } = state.files;
+  const { name, stages } = profileOf(config, card, job);
   const mark = step.status === 'done' ? 'passed' : job?.landing ? 'live' : 'todo';
   const land = { id: LAND, title: 'Land', mark, who: landed && shortHash(landed.commit) } as const;
-  return [...roles.slice(0, after), gateStation(state, subject), ...roles.slice(after), land];
+  const triage = name === AUTO ? triageStation(state, subject) : [];
+  if (triage.length > 0 && !job?.route) return [...triage, { id: ROUTE, title: 'The roles it picks', mark }, land];
+
+  const repairer = stages.find(({ repairs }) => repairs) ?? stages[0];
+  const lastWriter = groupOf(stages, repairer?.role ?? '').at(-1);
+  const loop = stages.flatMap((stage) => [
+    ...(stage.beside ? [] : groupOf(stages, stage.role)).flatMap(({ role }) => councilStation(state, subject, role)),
+    { ...roleStation(state, subject, stage.role), beside: stage.beside },
+    ...(stage.role === lastWriter?.role ? [gateStation(state, subject)] : []),
+  ]);
+  return [...triage, ...loop, land];
+}
+
+function triageStation(state: State, subject: Subject): Station[] {
+  const role = [...state.files.config.roles.values()].find(({ output }) => output === 'triage');
+  const station = role && roleStation(state, subject, role.name);
+  const kind = subject.job?.route?.kind;
+  return station ? [kind && !station.time ? { ...station, mark: 'passed', who: kind } : station] : [];
+}
+
+/** It is shown while it sits. */
+function councilStation(state: State, { job }: Subject, role: string): Station[] {
+  const council = job?.council;
+  if (council?.role !== role) return [];
+  const asks = state.files.state.questions.some(({ step, kind }) => step === job?.id && kind === 'council');
+  const mark = asks ? 'waiting' : state.engine === 'up' ? 'live' : 'held';
+  return [{ id: COUNCIL, title: 'Council', mark, who: council.sitting }];
 }
 
 const ENDS = { debate: 'List', plan: 'Cards', release: 'Tag', ask: 'Report', talk: 'Answer' };
 
 function errandStations(state: State, subject: Subject, errand: Errand): Station[] {
   const { id, kind, parts, reports, proposal, sentBack } = errand;
-  const handedIn = kind === 'plan' ? Number(Boolean(proposal) && !sentBack) : reports.length;
+  const handedIn = (proposal || errand.topics.length > 0) && !sentBack ? 1 : reports.length;
   const asked = state.files.state.questions.filter(({ step }) => step === id);
   const roles = parts.map(({ role }, at): Station => {
     const station = roleStation(state, subject, role);
@@ -60,7 +85,9 @@ function errandStations(state: State, subject: Subject, errand: Errand): Station
   const you: Station = { id: YOU, title: 'Your yes', mark: needsYes ? 'waiting' : 'todo' };
   const end: Station = { id: LAND, title: ENDS[kind], mark: 'todo' };
   if (kind === 'release') return [gateStation(state, subject), ...roles, you, end];
-  return kind === 'plan' || kind === 'debate' ? [...roles, you, end] : [...roles, end];
+  return kind === 'plan' || kind === 'debate'
+    ? [...councilStation(state, subject, parts[0]?.role ?? ''), ...roles, you, end]
+    : [...roles, end];
 }
 
 /** Before a step's first change, the only results are those that showed the base to be sound. */
@@ -93,13 +120,15 @@ export function moveStation(state: State, by: number): Change {
 function roleStation(state: State, subject: Subject, role: string): Station {
   const { step, job } = subject;
   const run = latestRun(state, step.id, role);
-  const live = run && isLive(state, run);
+  const live = run && !run.sitting && isLive(state, run);
   const slot = live || step.status === 'done' ? run?.slot : liveSlot(state.files, role, job)?.slot;
   const mark = (): Mark => {
     if (live) return state.engine === 'up' ? 'live' : 'held';
     if (handoffsOf(subject).some((handoff) => handoff.role === role) || (step.status === 'done' && !job))
       return 'passed';
-    const asks = state.files.state.questions.some((question) => question.step === step.id && question.role === role);
+    const asks = state.files.state.questions.some(
+      (question) => question.step === step.id && question.role === role && question.kind !== 'council',
+    );
     return asks ? 'waiting' : job?.findings.some((finding) => finding.role === role) ? 'sentBack' : 'todo';
   };
   return {

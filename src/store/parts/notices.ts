@@ -61,8 +61,7 @@ export function beginningPane({ files, dialog }: State, size: Size): Pane {
       ? []
       : [{ lead: [MARK.waiting, ' '], body: warn('No model is set yet. Choose one in Models (4).') }, '']),
     ...(dialog ? [] : [bold(WISH), '']),
-    ...STAGES.map((body, at) => ({ lead: dim(`  ${at + 1}  `), body })),
-    '',
+    ...(dialog || size.height >= 17 ? [...STAGES.map((body, at) => ({ lead: dim(`  ${at + 1}  `), body })), ''] : []),
     ...(dialog
       ? [dim('Have a plan already? Esc, then + imports it.')]
       : [way('enter', 'Say it.'), way('+', 'Import a plan, or add a card.'), way('e', 'Write the cards yourself.')]),

@@ -10,7 +10,7 @@ import { accent, bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { stopwatch } from './figures.ts';
 import { MARK } from './marks.ts';
 import { noteLines } from './run-notes.ts';
-import { isLive, roleTitle, shortName, slotOfRun, verdictText } from './runs.ts';
+import { isLive, runTitle, shortName, slotOfRun, verdictText } from './runs.ts';
 
 const SILENT_AFTER_MS = 15_000;
 const GATE_TAIL_BYTES = 16 * 1024;
@@ -44,7 +44,7 @@ export function outputPane(
     {
       ...frame,
       id: `${frame.id} ${run.id}`,
-      title: joined([bold(roleTitle(state, run.role)), frame.width < 64 ? shortName(run.slot) : slotOfRun(run)]),
+      title: joined([bold(runTitle(state, run)), frame.width < 64 ? shortName(run.slot) : slotOfRun(run)]),
       aside: live
         ? (troubleOf(state, run) ??
           joined([context && dim(`context ${context}`), accent(stopwatch(state.now - run.startedAt))]))

@@ -12,7 +12,15 @@ export const liveRuns = ({ files }: State): RunRecord[] => inFlight(files.state)
 
 const inFlight = lastCall(({ jobs }: State['files']['state']) =>
   jobs.flatMap((job) =>
-    job.runs.map(({ id, role, slot, backup, startedAt }) => ({ id, step: job.id, role, slot, backup, startedAt })),
+    job.runs.map(({ id, role, slot, backup, sitting, startedAt }) => ({
+      id,
+      step: job.id,
+      role,
+      slot,
+      backup,
+      sitting,
+      startedAt,
+    })),
   ),
 );
 
@@ -49,6 +57,10 @@ export function spent(state: State, step?: string): Totals {
 }
 
 export const roleTitle = ({ files }: State, role: string): string => titleOf(files.config, role);
+
+/** A member of a council is named by what it is asked for, such as "Coder's draft". */
+export const runTitle = (state: State, { role, sitting }: RunRecord): string =>
+  sitting ? `${roleTitle(state, role)}'s ${sitting === 'combine' ? 'combination' : sitting}` : roleTitle(state, role);
 
 /** Where there is room for one word. */
 export const shortName = ({ harness, model }: Slot): string => model?.split('/').at(-1) ?? harness;

@@ -6,7 +6,7 @@ import { accent, dim, joined, type Text, unstyled, warn } from '../text/style.ts
 import { stopwatch } from './figures.ts';
 import { shownRun } from './loop.ts';
 import { outputPane, troubleOf } from './output.ts';
-import { liveRuns, roleTitle } from './runs.ts';
+import { liveRuns, roleTitle, shortName } from './runs.ts';
 import { selectStep, shownSteps } from './selection.ts';
 import { todoNow } from './todos.ts';
 
@@ -32,9 +32,9 @@ export function toFirstWorker(state: State): Change {
 }
 
 /** A step's only worker is not pinned, so that the view follows the step to its next. */
-function toWorker(state: State, { id, step, role }: RunRecord): Change {
+function toWorker(state: State, { id, step, role, sitting }: RunRecord): Change {
   const hasCompany = liveRuns(state).some((other) => other.step === step && other.id !== id);
-  return { ...selectStep(step), station: hasCompany ? role : undefined };
+  return { ...selectStep(step), station: hasCompany ? role : undefined, run: sitting && id };
 }
 
 /** With several at work: who they are and, given room, the last thing that each did. It is at most as tall as `size`. */
@@ -45,7 +45,11 @@ export function workersPane(state: State, size: Size): Pane | undefined {
   const rows = workers
     .flatMap((run): Line[] => {
       const who = {
-        body: [dim(run.step), ' ', roleTitle(state, run.role)],
+        body: [
+          dim(run.step),
+          ' ',
+          run.sitting ? [shortName(run.slot), dim(` ${run.sitting}s`)] : roleTitle(state, run.role),
+        ],
         end: troubleOf(state, run) ? warn('!') : size.width >= 26 && accent(stopwatch(state.now - run.startedAt)),
       };
       return 2 * workers.length > room ? [who] : [who, { lead: '  ', body: dim(doingOf(state, run)) }];

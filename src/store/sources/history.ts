@@ -4,6 +4,7 @@ import { clip } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import { followJournal, type JournalEntry } from '../../engine/journal.ts';
+import type { Sitting } from '../../memory/council.ts';
 import { Tally } from '../../metrics/tally.ts';
 import type { Totals } from '../../metrics/totals.ts';
 import { Recent } from './recent.ts';
@@ -15,6 +16,8 @@ export interface RunRecord {
   slot: Slot;
   backup: boolean;
   startedAt: number;
+  /** Set for a member of a council. */
+  sitting?: Sitting;
   /** What it did against the conventions, in words. */
   breaches?: string[];
   artifacts?: string[];
@@ -79,7 +82,8 @@ export class History extends Tally {
     else if (type !== 'notice' && type !== 'decision') this.gates.delete(step);
 
     if (type === 'run-started') {
-      this.runs.push({ id: entry.run, step, role: entry.role, slot: entry.slot, backup: entry.backup, startedAt: at });
+      const { run: id, role, slot, backup, sitting } = entry;
+      this.runs.push({ id, step, role, slot, backup, sitting, startedAt: at });
     } else if (type === 'run-ended') {
       const { outcome, verdict, word } = entry;
       const run = this.runs.items.findLast(({ id }) => id === entry.run);

@@ -1,7 +1,16 @@
 import { isErrandId } from '../../memory/errands.ts';
 import { open } from '../dialogs/dialog.ts';
 import { askWish } from '../dialogs/new-work.ts';
-import { DIFF_KEY, EDIT_KEY, FOLLOW_KEY, NOTE_KEY, REJECT_KEY, ROLE_KEYS, SLOTS_KEY } from '../keys/step-keys.ts';
+import {
+  DIFF_KEY,
+  EDIT_KEY,
+  FOLLOW_KEY,
+  NOTE_KEY,
+  REJECT_KEY,
+  ROLE_KEYS,
+  SLOTS_KEY,
+  STORY_KEYS,
+} from '../keys/step-keys.ts';
 import { enter, read } from '../navigation.ts';
 import { listPane } from '../panes/list.ts';
 import { beside, clamp, inside, type Layout, type Pane, type Size, stacked } from '../panes/pane.ts';
@@ -64,6 +73,7 @@ export const board: View = {
     SLOTS_KEY,
     REJECT_KEY,
     EDIT_KEY,
+    ...STORY_KEYS,
     { ...NOTE_KEY, label: undefined },
     {
       keys: ['v'],

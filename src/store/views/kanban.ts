@@ -1,6 +1,7 @@
 import { formatDuration } from '../../base/format.ts';
 import { costOf } from '../../metrics/totals.ts';
-import { jobOf } from '../../policy/files.ts';
+import { workOf } from '../../policy/files.ts';
+import { profileOf, repairerOf } from '../../policy/profile.ts';
 import type { StepStatus } from '../../policy/status.ts';
 import type { Key } from '../keys/key.ts';
 import { DIFF_KEY, EDIT_KEY, REJECT_KEY } from '../keys/step-keys.ts';
@@ -10,7 +11,7 @@ import { stepMark } from '../parts/marks.ts';
 import { liveRuns, roleTitle, spent } from '../parts/runs.ts';
 import { noStep, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';
 import type { State } from '../state.ts';
-import { type Line, partsOf, wrap } from '../text/lines.ts';
+import { type Line, measure, partsOf, wrap } from '../text/lines.ts';
 import { bold, dim, joined, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
@@ -58,9 +59,12 @@ function columnOf(state: State, { id, status }: StepStatus): Column {
   if (status === 'done' || status === 'skipped') return 'Done';
   if (status === 'waiting') return 'Needs you';
   if (status !== 'active') return 'Backlog';
-  const job = jobOf(state.files.state, id);
-  const writing = job?.runs.some(({ role }) => state.files.config.roles.get(role)?.writes === 'targets');
-  return job?.handoffs.length && !job.findings.length && !writing ? 'Review' : 'In progress';
+  const work = workOf(state.files, id, state.now);
+  if (!work) return 'In progress';
+  const { config, card, job } = work;
+  const builder = repairerOf(profileOf(config, card, job));
+  const isBuilt = job.handoffs.some(({ role }) => role === builder) && job.runs.every(({ role }) => role !== builder);
+  return isBuilt && job.findings.length === 0 ? 'Review' : 'In progress';
 }
 
 /** The latest to finish is on top. */
@@ -90,10 +94,11 @@ function columnPane(state: State, column: Column, size: Size): Pane {
       rowsEach: 4,
       draw(step): Line[] {
         const [first, ...rest] = wrap(step.title, width).map((row) => partsOf(row).body);
+        const note = noteOf(state, step);
         const head = {
           lead: [stepMark(state, step), ' '],
           body: bold(step.id),
-          end: width >= 16 ? dim(noteOf(state, step)) : undefined,
+          end: measure([step.id, note]) + 4 <= width && dim(note),
         };
         return [head, first, joined(rest, ' '), ''];
       },
@@ -107,6 +112,7 @@ function columnPane(state: State, column: Column, size: Size): Pane {
 function noteOf(state: State, { id, status }: StepStatus): Text {
   const [run, ...others] = liveRuns(state).filter(({ step }) => step === id);
   const totals = spent(state, id);
+  if (run?.sitting) return 'council';
   if (run) return [roleTitle(state, run.role), others.length > 0 && ` +${others.length}`];
   if (status === 'skipped' || status === 'parked') return status;
   return totals.runs > 0 && costOf(totals, formatDuration(totals.ms));

@@ -1,5 +1,5 @@
-import { oneLine } from '../../base/text.ts';
-import { MAIN, refusalOf, type SlotKind, slotsOf } from '../../config/models.ts';
+import { listOf, oneLine } from '../../base/text.ts';
+import { MAIN, refusalOf, type SlotKind, slotsOf, teamOf } from '../../config/models.ts';
 import { describeSlot } from '../../config/slot.ts';
 import { recommendationFor } from '../../metrics/recommend.ts';
 import { titleOf } from '../../policy/files.ts';
@@ -17,7 +17,7 @@ import { roleTitle } from '../parts/runs.ts';
 import type { State } from '../state.ts';
 import { fit, wrap } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
-import { accent, bad, dim, inverse, joined, type Text } from '../text/style.ts';
+import { accent, bad, dim, inverse, joined, special, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
 const KINDS = ['primary', 'backup'] as const;
@@ -88,6 +88,14 @@ export const models: View = {
           }),
         ),
     },
+    {
+      keys: ['v'],
+      label: 'about',
+      help: "Read the role's contract and relations.",
+      unless: noRole,
+      run: (dashboard, state) => command(dashboard, 'roles', '--', roleOf(state)),
+    },
+    { keys: ['V'], help: 'Draw the graph of all roles.', run: (dashboard) => command(dashboard, 'roles', '--graph') },
     {
       keys: ['r'],
       label: 'recheck',
@@ -169,7 +177,8 @@ const isAlways = ({ files }: State, role: string): boolean => files.state.backup
 
 /** The role whose slot this one follows, if it has none of its own. */
 function sourceOf({ files }: State, role: string, kind: SlotKind): string | undefined {
-  const written = files.config.models[role]?.[kind];
+  const own = files.config.models[role];
+  const written = own?.[kind] ?? (kind === 'primary' ? own?.team?.[0] : undefined);
   return typeof written === 'string' ? written.slice(1) : written || role === MAIN ? undefined : MAIN;
 }
 
@@ -184,11 +193,13 @@ function stateText(state: State, role: string, kind: SlotKind): Text {
   const slot = slotsOf(state.files.config, role)[kind];
   if (!slot) return '';
   const source = sourceOf(state, role, kind);
+  const team = teamOf(state.files.config, role);
   const readiness = refusalOf(state.files.config, slot)
     ? [MARK.failed, ' ', bad('not allowed')]
     : readinessText(state, slot);
   return joined([
     kind === 'backup' && isAlways(state, role) && accent('always'),
+    kind === 'primary' && team.length > 1 && special(`team of ${team.length}`),
     source && dim(`as ${roleTitle(state, source)}`),
     readiness,
   ]);
@@ -228,12 +239,20 @@ function detailPane(state: State, size: Size): Pane {
   const rowsOf = (line: Text) => wrap(line, inside(size).width);
   const advice = adviceFor(state, role);
   const adviceRows = advice ? rowsOf(accent(oneLine(advice, MOST_ADVICE))) : [];
+  const team = teamOf(config, role).map(describeSlot);
+  const council =
+    team.length > 1 &&
+    `Its council: ${listOf(team, 8)}.${config.debate.length ? '' : ' It has no topics to meet on yet; + finds some.'}`;
   const when = kind === 'primary' && config.roles.get(role)?.when;
   return {
     ...size,
     height: size.height + Math.max(0, adviceRows.length - 1),
     id: 'slot',
     title: `${roleTitle(state, role)}'s ${kind}`,
-    rows: [...adviceRows, ...lines.flatMap(rowsOf), ...(when && !advice ? [dim(oneLine(when))] : [])],
+    rows: [
+      ...adviceRows,
+      ...[...lines, council].filter(Boolean).flatMap(rowsOf),
+      ...(when && !advice ? [dim(oneLine(when))] : []),
+    ],
   };
 }

@@ -6,7 +6,7 @@ import { listPane, POINTER } from '../panes/list.ts';
 import { inside, type Pane, type Size, stacked } from '../panes/pane.ts';
 import { when } from '../parts/figures.ts';
 import { noteLines, notesInBrief } from '../parts/run-notes.ts';
-import { allRuns, roleTitle, runTotals, shortName, slotOfRun, verdictText } from '../parts/runs.ts';
+import { allRuns, roleTitle, runTitle, runTotals, shortName, slotOfRun, verdictText } from '../parts/runs.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
 import { widest, wrap } from '../text/lines.ts';
@@ -65,7 +65,7 @@ function summaryPane(state: State, run: RunRecord, size: Size): Pane {
     ...size,
     height: Math.min(SUMMARY_ROWS + notes.length, Math.floor(size.height / 2)),
     id: 'summary',
-    title: joined([run.step, roleTitle(state, run.role), slotOfRun(run)]),
+    title: joined([run.step, runTitle(state, run), slotOfRun(run)]),
     aside: dim(run.id),
     rows: [...rows.slice(0, SUMMARY_ROWS - 2), ...notes],
   };
@@ -90,7 +90,9 @@ function columnsOf(state: State, runs: RunRecord[]): Column<RunRecord>[] {
   return [
     { ...sized('Start', 12, (run) => dim(when(run.startedAt, state.now))), from: 66 + step.width },
     step,
-    sized('Role', state.size.width < 100 ? 10 : 14, (run) => roleTitle(state, run.role)),
+    state.size.width < 100
+      ? sized('Role', 10, (run) => roleTitle(state, run.role))
+      : sized('Role', 20, (run) => runTitle(state, run)),
     wide
       ? sized('Model', 30, slotOfRun)
       : {
