@@ -44,7 +44,7 @@ const { outputFiles } = await esbuild.build({
   write: false,
 });
 
-outputFiles.push({ path: `${root}dist/roles.json`, text: JSON.stringify(await shippedRoles()) });
+for (const [name, text] of Object.entries(await builtFiles())) outputFiles.push({ path: `${root}dist/${name}`, text });
 
 if (process.argv.includes('--clean')) await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
 
@@ -58,10 +58,9 @@ for (const file of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
   await rename(temporary, file.path.replace(/\.main\.js$/, '.js'));
 }
 
-/** Read by the program's own reader, so a fault in one of them fails the build. */
-async function shippedRoles() {
+async function builtFiles() {
   const reader = await esbuild.build({
-    entryPoints: [`${root}src/config/roles.ts`],
+    entryPoints: [`${root}src/cli/built-files.ts`],
     bundle: true,
     format: 'cjs',
     platform: 'node',
@@ -71,5 +70,5 @@ async function shippedRoles() {
   });
   const module = {};
   compileFunction(reader.outputFiles[0].text, ['module', 'require'])(module, createRequire(import.meta.url));
-  return [...module.exports.readRoles(root).values()];
+  return module.exports.builtFiles();
 }

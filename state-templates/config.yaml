@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/config.json
 # This project's settings. They win, key by key, over your own in ~/.config/pitwall/config.yaml.
 version: 1
 

@@ -11,6 +11,15 @@ export const packagePath = (...parts: string[]): string => join(root, ...parts);
 /** The command that starts one of the package's programs: `src/…/NAME.main.ts`, built as `dist/NAME.js`. */
 export const programCommand = (name: string): [string, string] => [process.execPath, packagePath('dist', `${name}.js`)];
 
+/** A file of `.pitwall/` as it starts. npm leaves a file named .gitignore out of a package. */
+export const templateOf = (name: string): string =>
+  readFileSync(packagePath('state-templates', name.replace(/^\./, '')), 'utf8');
+
+/** Where a JSON Schema is, in `dist/` and in `.pitwall/` alike. */
+export const schemaPath = (name: string): string => `schemas/${name}.json`;
+
+export const shippedSchema = (name: string): string => readFileSync(packagePath('dist', schemaPath(name)), 'utf8');
+
 export const version = (): string => readFileSync(packagePath('VERSION'), 'utf8').trim();
 
 function folderWithVersion(folder: string): string {

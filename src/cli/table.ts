@@ -269,6 +269,14 @@ export const COMMANDS: Row[] = [
     load: () => runOf(import('./commands/report.ts')),
   },
   {
+    name: 'update',
+    summary: 'Bring .pitwall/ up to this version of Pitwall',
+    flags: { '--check': 'only show what would change', '--yes': 'write it without asking' },
+    changes: ({ flags }) => !flags.check,
+    standalone: true,
+    load: () => runOf(import('./commands/update.ts')),
+  },
+  {
     name: 'doctor',
     summary: 'Check the harnesses, git and the files',
     flags: { '--live': 'also make one tiny request to each model' },

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isRecord } from '../base/yaml-read.ts';
 import type { Convention } from './types.ts';
-import { listOf, scalar, section, text } from './values.ts';
+import { either, listOf, scalar, section, text } from './values.ts';
 
 const globs = listOf(text('a path or a glob')).default([]);
 
@@ -18,10 +18,15 @@ const convention = section({
 });
 
 /** A rule that no program checks may be written as its words alone. */
+const wordsAlone = text('the rule in words').transform((rule) => convention.parse({ rule }));
+
 export const conventionsSchema: z.ZodType<Convention[]> = listOf(
-  z.preprocess((input, context) => {
-    const [key = '', ...others] = isRecord(input) ? Object.keys(input) : [];
-    if (/\s/.test(key) && others.length === 0) context.addIssue('holds ": ", so it must be put in quotes.');
-    return isRecord(input) ? input : { rule: input };
-  }, convention),
+  z.preprocess(
+    (input, context) => {
+      const [key = '', ...others] = isRecord(input) ? Object.keys(input) : [];
+      if (/\s/.test(key) && others.length === 0) context.addIssue('holds ": ", so it must be put in quotes.');
+      return input;
+    },
+    either(isRecord, convention, wordsAlone),
+  ),
 );

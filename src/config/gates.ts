@@ -9,6 +9,6 @@ const marked = section({ command, exclusive: flag.default(false) });
 // Any other set of keys is a command that holds ": " and has lost its quotes.
 const isMarked = (input: unknown) => isRecord(input) && ('command' in input || 'exclusive' in input);
 
-export const gatesSchema = listOf(either((input) => (isMarked(input) ? marked : plain)));
+export const gatesSchema = listOf(either(isMarked, marked, plain));
 
 export const commandsOf = (gates: z.infer<typeof gatesSchema> = []): string[] => gates.map(({ command }) => command);

@@ -7,24 +7,27 @@ import { AUTO, DEFAULT_PROFILE } from './defaults.ts';
 import { noSuchRole, rolesFolder } from './roles.ts';
 import { canBeStage, leavesWork, mayRunTogether } from './traits.ts';
 import type { Role, Stage } from './types.ts';
-import { flag, listOf, MAX_SETTINGS_BYTES, named, readBy, section, text } from './values.ts';
+import { flag, listOf, MAX_SETTINGS_BYTES, named, readBy, section, setting, text } from './values.ts';
 
 const roleName = text("a role's name").transform((name) => name.toLowerCase());
 
 const stageSchema = section({
   role: roleName,
-  repairs: flag.default(false),
-  red: flag.optional(),
-  fresh: flag.optional(),
-  beside: flag.optional(),
-  advisory: flag.optional(),
-  note: flag.optional(),
-  with: listOf(roleName).optional(),
-  revise: roleName.optional(),
-  block: roleName.optional(),
+  repairs: setting(flag, 'Gets red gates and conflicts. By default it is the first builder.').default(false),
+  revise: setting(roleName, 'Sends a request for changes to this role, its own or an earlier one.'),
+  block: setting(roleName, 'Sends a block there. Without it, a block goes to you.'),
+  red: setting(flag, 'Writes tests that must be seen to fail, and are then protected.'),
+  fresh: setting(flag, 'Starts from a clean lane when the step comes back to it.'),
+  beside: setting(
+    flag,
+    'Runs side by side with the stage before it: judges of which at most one writes, or writers of different kinds of file.',
+  ),
+  advisory: setting(flag, 'Has its findings recorded, and sends nothing back.'),
+  with: setting(listOf(roleName), "Has these roles' contracts added to its own."),
+  note: setting(flag, 'Must leave a note for the next role.'),
 });
 
-const profilesSchema = named(listOf(stageSchema));
+export const profilesSchema = named(listOf(stageSchema));
 
 /** The package's, then the project's, which wins. */
 export const profileFiles = (memoryDir: string): string[] =>

@@ -43,10 +43,9 @@ export function roleFiles(folder: string): string[] {
 }
 
 /** The build reads the shipped roles' files, so that no command pays for their YAML. */
-export function loadRoles(memoryDir: string): Map<string, Role> {
-  const shipped: Role[] = JSON.parse(readFileSync(packagePath('dist', 'roles.json'), 'utf8'));
-  return readRoles(memoryDir, shipped);
-}
+export const shippedRoles = (): Role[] => JSON.parse(readFileSync(packagePath('dist', 'roles.json'), 'utf8'));
+
+export const loadRoles = (memoryDir: string): Map<string, Role> => readRoles(memoryDir, shippedRoles());
 
 /** The roles in `roles/` of a project's memory or of the package, on top of those that they add to or replace. */
 export function readRoles(parent: string, earlier: Role[] = []): Map<string, Role> {

@@ -1,8 +1,9 @@
-// One settings file. Nothing has a default here, so that the project's file overrides only what it sets.
+// One settings file. The defaults are only shown here, so that the project's file overrides only what it sets.
 
 import * as z from 'zod';
 import { conventionsSchema } from './conventions.ts';
 import { gatesSchema } from './gates.ts';
+import { TEXT, writtenAs } from './json-schema.ts';
 import { servicesSchema } from './services.ts';
 import {
   dollars,
@@ -10,10 +11,12 @@ import {
   either,
   flag,
   listOf,
+  matching,
   named,
   oneOf,
   scalar,
   section,
+  setting,
   share,
   text,
   tokens,
@@ -39,11 +42,12 @@ const slot = section({
   effort: text('a level of effort, such as high').optional(),
 });
 
-const alias = scalar('a slot such as { harness: claude, model: opus }, or "@role"', (typed) =>
-  /^@\S+$/.test(typed) ? typed : undefined,
-);
+const textMatching = (wanted: string, pattern: RegExp) =>
+  scalar(wanted, (typed) => (pattern.test(typed) ? typed : undefined), matching(pattern));
 
-const slotOrAlias = either((input) => (typeof input === 'string' ? alias : slot));
+const alias = textMatching('a slot such as { harness: claude, model: opus }, or "@role"', /^@\S+$/);
+
+const slotOrAlias = either((input) => typeof input === 'string', alias, slot);
 
 const team = listOf(slotOrAlias).refine(
   ({ length }) => length >= 2 && length <= MAX_TEAM,
@@ -55,69 +59,147 @@ const budget = section({ cost: dollars.optional(), tokens: tokens.optional(), ti
 const argv = z.array(z.string('must be text. Put "{model}" and "{prompt}" in quotes.'), {
   error: 'must be a list of the program and its arguments, such as [mytool, --model, "{model}"].',
 });
-const program = argv.refine(([name]) => Boolean(name), 'must start with the name of a program.');
+const program = writtenAs(
+  argv.refine(([name]) => Boolean(name), 'must start with the name of a program.'),
+  () => ({ type: 'array', items: TEXT, minItems: 1 }),
+);
 
-const ownHarness = section({ command: program.optional(), acp: program.optional() })
+const ownHarness = section({
+  command: setting(program, 'A program and its arguments. It gets the assignment on stdin, or as the file `{prompt}`.'),
+  acp: setting(program, 'Instead of `command`: a program that speaks the Agent Client Protocol.'),
+})
   .refine(({ command, acp }) => !command !== !acp, 'must have either command or acp.')
   .transform(({ command, acp = [] }) => (command ? { command } : { acp }));
 
+const address = scalar(
+  'an address that starts with http:// or https://',
+  (typed) => (/^https?:\/\//i.test(typed) && URL.canParse(typed) ? typed : undefined),
+  matching(/^https?:\/\//),
+);
+
+// The message leaves the value out, since the likely mistake is to paste the key itself.
+const VARIABLE = /^[A-Za-z_]\w*$/;
+const keyVariable = writtenAs(
+  z.custom<string>((name) => typeof name === 'string' && VARIABLE.test(name), {
+    error: 'must be the name of an environment variable, such as LOCAL_KEY, and not the key itself.',
+  }),
+  () => matching(VARIABLE),
+);
+
 const provider = section({
-  baseUrl: scalar('an address that starts with http:// or https://', (typed) =>
-    /^https?:\/\//i.test(typed) && URL.canParse(typed) ? typed : undefined,
-  ).optional(),
-  // The message leaves the value out, since the likely mistake is to paste the key itself.
-  apiKeyEnv: z
-    .custom<string>((name) => typeof name === 'string' && /^[A-Za-z_]\w*$/.test(name), {
-      error: 'must be the name of an environment variable, such as LOCAL_KEY, and not the key itself.',
-    })
-    .optional(),
-  api: oneOf('anthropic', 'openai', 'google', 'openai-compatible').optional(),
-  contextWindow: tokens.optional(),
-  prices: named(section({ input: dollars, output: dollars, cached: dollars.optional() })).optional(),
+  baseUrl: setting(address, 'Where `builtin` finds the models `NAME/…`.'),
+  apiKeyEnv: setting(keyVariable, 'The environment variable that holds the key.'),
+  api: setting(
+    oneOf('anthropic', 'openai', 'google', 'openai-compatible'),
+    '`anthropic`, `openai`, `google`, or `openai-compatible`, which is the default for a new name.',
+  ),
+  contextWindow: setting(tokens, "Its models' window, in tokens."),
+  prices: setting(
+    named(section({ input: dollars, output: dollars, cached: dollars.optional() })),
+    'By model: `input`, `output` and, if it differs, `cached`, in US dollars per million tokens.',
+  ),
 });
 
-const settings = z.object({
-  version: scalar(`${CONFIG_VERSION}`, (typed) => (Number(typed) === CONFIG_VERSION ? CONFIG_VERSION : undefined)),
-  setup: listOf(command).transform((commands) => commands.join(' && ')),
-  gates: gatesSchema,
-  landGates: gatesSchema,
-  tests: globs,
-  protected: globs,
-  conventions: conventionsSchema,
-  services: servicesSchema,
-  graph: flag,
-  profile: text("a profile's name").transform((name) => name.toLowerCase()),
-  lanes: wholeNumber(MAX_LANES),
-  concurrency: named(wholeNumber(MAX_LANES)),
-  heartbeat: duration.refine((ms) => !(ms < 1000), 'must be at least 1s.'),
-  debate: listOf(text('a topic')),
-  learning: flag,
-  seed: text('any word or number'),
-  branch: scalar('a name that git accepts for a branch', (typed) =>
-    isBranchName(typed) ? typed : undefined,
-  ).nullable(),
-  commitMemory: flag,
-  limits: section({
-    attempts: wholeNumber(MAX_ATTEMPTS).optional(),
-    sameFailure: wholeNumber(MAX_ATTEMPTS).optional(),
-    sideTasks: wholeNumber(MAX_ATTEMPTS, 0).optional(),
-    worker: duration.optional(),
-    idle: duration.optional(),
-    gate: duration.optional(),
-    service: duration.optional(),
-    graph: duration.optional(),
-  }),
-  budgets: section({ worker: budget.optional(), step: budget.optional(), run: budget.optional() }),
-  conversation: section({ warn: share.optional(), fold: share.optional() }),
-  allow: section({ harnesses: names.optional(), providers: names.optional() }),
-  models: named(section({ primary: slotOrAlias.optional(), backup: slotOrAlias.optional(), team: team.optional() })),
-  harnesses: named(ownHarness),
-  providers: named(provider),
-  notify: command,
+const limits = section({
+  attempts: setting(wholeNumber(MAX_ATTEMPTS), 'Failed attempts at a step before it stops with a question.', 6),
+  sameFailure: setting(wholeNumber(MAX_ATTEMPTS), 'Identical failures before it stops with a question.', 3),
+  sideTasks: setting(
+    wholeNumber(MAX_ATTEMPTS, 0),
+    '[Side tasks](teams.md#side-tasks) for one step; `0` allows none.',
+    2,
+  ),
+  worker: setting(duration, 'The longest that a worker runs.', '4h'),
+  idle: setting(duration, 'The longest that a worker stays silent.', '20m'),
+  gate: setting(duration, 'The longest that a gate runs.', '30m'),
+  service: setting(duration, 'The longest that a service takes to get ready.', '2m'),
+  graph: setting(duration, 'The longest that a worker waits for the code graph.', '1m'),
 });
+
+const budgets = section({
+  worker: setting(budget, '`cost` in US dollars, `tokens` and `time`, for one worker.'),
+  step: setting(budget, '`cost`, `tokens` and `time` for one card.'),
+  run: setting(budget, '`cost`, `tokens` and `time` since the last `pitwall run`.'),
+});
+
+const conversation = section({
+  warn: setting(
+    share,
+    "The share of Main's window at which [its conversation](specialists.md#talking-to-main) warns.",
+    '23%',
+  ),
+  fold: setting(share, "The share of Main's window at which its conversation is folded.", '28%'),
+});
+
+const slots = section({
+  primary: setting(slotOrAlias, "The role's slot. By default, Main's."),
+  backup: setting(slotOrAlias, "The slot that [takes over on your yes](models.md#backups). By default, Main's."),
+  team: setting(team, 'The slots of its [council](teams.md#councils).'),
+});
+
+const allow = section({
+  harnesses: setting(names, 'The only harnesses that a slot may use.'),
+  providers: setting(names, 'The only providers that a slot may use.'),
+});
+
+const formatVersion = scalar(
+  `${CONFIG_VERSION}`,
+  (typed) => (Number(typed) === CONFIG_VERSION ? CONFIG_VERSION : undefined),
+  { const: CONFIG_VERSION },
+);
+
+const branch = scalar('a name that git accepts for a branch', (typed) => (isBranchName(typed) ? typed : undefined));
+
+const settings = {
+  version: setting(formatVersion, 'The version of this format.', CONFIG_VERSION),
+  setup: setting(
+    listOf(command).transform((commands) => commands.join(' && ')),
+    'A shell command, or a list of them, that prepares a lane. It runs again when a manifest or lockfile changes.',
+  ),
+  gates: setting(gatesSchema, "Shell commands run on every candidate, after the card's own. Each must exit 0."),
+  landGates: setting(gatesSchema, 'Slow suites, run once on the candidate that is about to land.'),
+  tests: setting(globs, 'Globs for what a Tester may write, in place of the usual names of tests.'),
+  protected: setting(globs, 'Globs for what no worker may change.'),
+  conventions: setting(
+    conventionsSchema,
+    '[Rules](conventions.md) for every worker, with files and commands that Main checks.',
+  ),
+  services: setting(servicesSchema, '[Servers and databases](services.md) that run around the gates and the Tester.'),
+  graph: setting(flag, 'Whether to keep a [code graph](code-graph.md) where Graphify is installed.', true),
+  profile: setting(
+    text("a profile's name").transform((name) => name.toLowerCase()),
+    'The profile of a card that names none.',
+    'standard',
+  ),
+  lanes: setting(wholeNumber(MAX_LANES), `How many steps may be worked on [at once](lanes.md), up to ${MAX_LANES}.`, 1),
+  concurrency: setting(
+    named(wholeNumber(MAX_LANES)),
+    'By harness, the [most runs at once](lanes.md#what-lanes-must-share).',
+  ),
+  heartbeat: setting(
+    duration.refine((ms) => !(ms < 1000), 'must be at least 1s.'),
+    'The time between the beats of [`run --watch`](commands.md#watching), from `1s`.',
+    '30m',
+  ),
+  debate: setting(listOf(text('a topic')), 'The topics on which [councils](teams.md#councils) meet.'),
+  learning: setting(flag, 'Whether `auto` [tries and ranks optional roles](teams.md#learning).', true),
+  seed: setting(text('any word or number'), 'Any word, to vary the draws of learning.'),
+  branch: setting(branch.nullable(), 'Land on this branch, made if need be, and not on the one that is checked out.'),
+  commitMemory: setting(flag, '`false` keeps `.pitwall/` out of every commit.', true),
+  conversation: setting(conversation, 'When the conversation with Main grows long.'),
+  limits: setting(limits, 'How often a step is tried, and how long each thing may take.'),
+  budgets: setting(budgets, 'What may be spent before the work stops with a question.'),
+  models: setting(named(slots), 'By role: the harness, model and effort that play it.'),
+  allow: setting(allow, 'Where your code may be sent.'),
+  harnesses: setting(named(ownHarness), 'Agent programs of your own, by name.'),
+  providers: setting(named(provider), 'Model servers for `builtin`, by name.'),
+  notify: setting(
+    command,
+    'A shell command that gets each question, each beat and the end of the plan as JSON on stdin.',
+  ),
+};
 
 // `setup: null` and `branch: null` take back what the user's file sets.
-export const settingsSchema = section(settings.partial().shape, ['setup', 'branch']);
+export const settingsSchema = section(settings, ['setup', 'branch']);
 
 export type Settings = z.infer<typeof settingsSchema>;
 

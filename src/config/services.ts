@@ -1,6 +1,5 @@
-import * as z from 'zod';
 import type { Service } from './types.ts';
-import { named, scalar, section, text } from './values.ts';
+import { either, named, scalar, section, text } from './values.ts';
 
 export const MAX_SERVICES = 16;
 
@@ -14,8 +13,9 @@ const variables = named(scalar('text', (typed) => typed)).superRefine((env, cont
 });
 
 /** One with nothing else to say may be written as its command alone. */
-const service = z.preprocess(
-  (input) => (typeof input === 'string' ? { command: input } : input),
+const service = either(
+  (input) => typeof input === 'string',
+  text('a shell command').transform((command) => ({ command, env: {} })),
   section({
     command: text('a shell command'),
     ready: text('an address or a shell command').optional(),

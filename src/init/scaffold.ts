@@ -1,8 +1,8 @@
-import { lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { writeAtomic } from '../base/files.ts';
-import { packagePath } from '../base/package.ts';
+import { schemaPath, shippedSchema, templateOf } from '../base/package.ts';
 import { renderBlock } from '../base/yaml-render.ts';
 import type { Proposal } from './proposal.ts';
 
@@ -18,9 +18,12 @@ export function scaffold(memoryDir: string, settings: Proposal['settings']): str
   const missing = missingFiles(memoryDir);
   orRefuse(memoryDir, () => mkdirSync(memoryDir, { recursive: true }));
   for (const name of missing) {
-    // npm leaves a file named .gitignore out of a package.
-    const template = readFileSync(packagePath('state-templates', name.replace(/^\./, '')), 'utf8');
+    const template = templateOf(name);
     writeAtomic(join(memoryDir, name), name === 'config.yaml' ? withSettings(template, settings) : template);
+  }
+  if (missing.includes('config.yaml')) {
+    mkdirSync(join(memoryDir, 'schemas'), { recursive: true });
+    for (const name of ['config', 'profiles']) writeAtomic(join(memoryDir, schemaPath(name)), shippedSchema(name));
   }
   return missing;
 }

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { editFile, readUserFile, writeAtomic } from '../base/files.ts';
-import { packagePath } from '../base/package.ts';
+import { templateOf } from '../base/package.ts';
 import { editYaml } from '../base/yaml-edit.ts';
 import { describePath, errorAt, isRecord, parseYaml, type YamlFile } from '../base/yaml-read.ts';
 import { type MemoryFolder, statePath } from './paths.ts';
@@ -64,5 +64,5 @@ function withoutNulls(value: unknown): unknown {
 
 function keepOutOfGit({ memoryDir }: MemoryFolder): void {
   const path = join(memoryDir, '.gitignore');
-  if (!existsSync(path)) writeAtomic(path, readFileSync(packagePath('state-templates', 'gitignore'), 'utf8'));
+  if (!existsSync(path)) writeAtomic(path, templateOf('.gitignore'));
 }

@@ -60,7 +60,7 @@ describe('init', () => {
     });
     const { exit, said } = await init();
     expect(exit).toBe(0);
-    expect(readdirSync(memoryDir).sort()).toEqual(['.gitignore', 'DECISIONS.md', 'STEPS.md', 'config.yaml']);
+    expect(readdirSync(memoryDir).sort()).toEqual(['.gitignore', 'DECISIONS.md', 'STEPS.md', 'config.yaml', 'schemas']);
     expect(parsePlan(readFileSync(join(memoryDir, 'STEPS.md'), 'utf8'), 'f')).toEqual({
       context: '# Plan',
       cards: [],

@@ -1,0 +1,22 @@
+// The JSON Schemas that the build puts in dist/schemas/.
+import { type JsonSchema, jsonSchemaOf, orNothing } from './json-schema.ts';
+import { profilesSchema } from './profiles.ts';
+import { settingsSchema, USER_ONLY } from './schema.ts';
+
+export function editorSchemas() {
+  const user = jsonSchemaOf(settingsSchema);
+  const inProject = Object.entries(user.properties ?? {}).filter(([key]) => !USER_ONLY.some((own) => own === key));
+  return {
+    config: whole("A project's Pitwall settings", { ...user, properties: Object.fromEntries(inProject) }),
+    'user-config': whole('Your own Pitwall settings', user),
+    profiles: whole('Pitwall profiles', jsonSchemaOf(profilesSchema)),
+  };
+}
+
+/** Links into the manual lead nowhere from an editor. */
+function whole(title: string, form: JsonSchema): string {
+  const schema = { $schema: 'http://json-schema.org/draft-07/schema#', title, ...orNothing(form) };
+  const unlinked = (key: string, value: unknown) =>
+    key === 'description' && typeof value === 'string' ? value.replace(/\[([^\]]+)\]\(\S+?\)/g, '$1') : value;
+  return `${JSON.stringify(schema, unlinked)}\n`;
+}
