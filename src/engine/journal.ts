@@ -12,7 +12,9 @@ import type { GateResult, Question } from '../memory/state.ts';
 import type { Progress } from '../policy/heartbeat.ts';
 
 export type Happening = { text: string; step?: string } & (
-  | { type: 'decision' | 'notice' | 'opened' | 'attempt' }
+  | { type: 'decision' | 'notice' | 'attempt' }
+  /** `about` is the step that an errand helps. */
+  | { type: 'opened'; about?: string }
   | { type: 'run-started'; run: string; role: string; slot: Slot; backup: boolean; sitting?: Sitting }
   | {
       type: 'run-ended';

@@ -23,10 +23,17 @@ export class Tally {
   readonly trials = new Trials();
   totals = NOTHING;
   readonly #rounds = new Map<string, Round>();
+  readonly #helped = new Map<string, string>();
+
+  /** A side task belongs to the step that asked for it. */
+  stepOf({ step = '' }: JournalEntry): string {
+    return this.#helped.get(step) ?? step;
+  }
 
   /** Gives what the entry added. */
   add(entry: JournalEntry): Totals {
-    const { step = '' } = entry;
+    if (entry.type === 'opened' && entry.step) this.#helped.set(entry.step, entry.about ?? entry.step);
+    const step = this.stepOf(entry);
     this.trials.add(entry);
     const added = this.#figuresOf(entry, step);
     if (!added) return NOTHING;
@@ -45,15 +52,18 @@ export class Tally {
     return undefined;
   }
 
-  #endRun({ step = '', role, slot, usage, outcome, ms }: Entry<'run-ended'>, round: Round): Totals {
+  #endRun(entry: Entry<'run-ended'>, round: Round): Totals {
+    const { step = '', role, slot, usage, outcome, ms } = entry;
+    // A council and a side task cost the step, but are no try at it.
+    const isTry = !entry.sitting && this.stepOf(entry) === step;
     const model = describeSlot({ ...slot, effort: undefined });
     const totals = {
       ...totalsOfRun(usage, ms),
-      retries: Number(round.rolesRun.has(role) && !isErrandId(step)),
+      retries: Number(isTry && round.rolesRun.has(role) && !isErrandId(step)),
       unpriced: Number(usage.cost === undefined && outcome !== 'failure'),
     };
-    round.rolesRun.add(role);
-    if (outcome === 'result') {
+    if (isTry) round.rolesRun.add(role);
+    if (isTry && outcome === 'result') {
       round.roles.add(role);
       round.models.add(model);
     }

@@ -41,9 +41,10 @@ export async function gatherReport(project: Project, since?: string): Promise<Re
 
   const [tally, entries] = [new Tally(), [] as JournalEntry[]];
   for (const entry of journalSoFar(project, files.state, at)) {
-    if (!isCovered(entry.step)) continue;
+    const step = (entry.type === 'opened' && entry.about) || tally.stepOf(entry);
+    if (!isCovered(step)) continue;
     tally.add(entry);
-    if (SHOWN.includes(entry.type)) entries.push(entry);
+    if (SHOWN.includes(entry.type)) entries.push({ ...entry, step });
   }
   const begun = files.plan.cards.filter(
     ({ id, status }) =>

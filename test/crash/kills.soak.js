@@ -4,7 +4,7 @@ import { anyVictims, endure, expectUnharmed, makeOrdeal, randomFrom, unbrokenOut
 const SEED = process.env.SEED ?? '1';
 const KILLS = 1000;
 const RANDOM_KILLS = 200;
-const LANE_KILLS = 400;
+const MORE_KILLS = 300;
 const LIVES_IN_A_PLAN = 25;
 
 /** The ways to put one plan through its kills. Each gives their number. */
@@ -30,7 +30,7 @@ async function trials(plan) {
 }
 
 test(`${KILLS} kills, at every point of a step and at random times (SEED=${SEED}), change nothing`, async () => {
-  const { survive, atRandom } = await trials({ lanes: 1 });
+  const { survive, atRandom } = await trials('one lane');
   const [alone, together, random] = await Promise.all([
     survive('Every point, alone', { killAt: 'every' }),
     // At the other points there is nobody to die with it.
@@ -43,7 +43,10 @@ test(`${KILLS} kills, at every point of a step and at random times (SEED=${SEED}
   expect(together).toBeGreaterThan(30);
 });
 
-test(`${LANE_KILLS} kills at random times on four lanes (SEED=${SEED}) change nothing`, async () => {
-  const { atRandom } = await trials({ lanes: 4 });
-  console.log(`${await atRandom(0, LANE_KILLS, 'lanes')} kills on four lanes`);
-});
+test.for(['four lanes', 'a team'])(
+  `${MORE_KILLS} kills at random times (SEED=${SEED}) change nothing with %s`,
+  async (plan) => {
+    const { atRandom } = await trials(plan);
+    console.log(`${await atRandom(0, MORE_KILLS, plan)} kills with ${plan}`);
+  },
+);

@@ -1,4 +1,4 @@
-// One plan, with a red gate and a revise, run by engines that keep being killed.
+// A plan, run by engines that keep being killed.
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
@@ -7,27 +7,13 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import { card, makeProject, PITWALL } from '../support/project.js';
+import { makeProject, PITWALL } from '../support/project.js';
+import { PLANS } from './plans.js';
 import { isGit, killAll, noProcessLeft } from './processes.js';
-import { journalOf, ROLES } from './stories.js';
+import { journalOf } from './stories.js';
 
 const ENGINE = join(PITWALL, '../engine.js');
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
-
-// With four lanes, these are worked on beside S1.
-const BESIDE = ['B1', 'B2', 'B3'];
-
-const TURNS = [
-  'S1.coder.wrong',
-  'S1.coder.messy',
-  'S1.reviewer.revise',
-  'S1.coder.tidy',
-  'S1.reviewer',
-  'S1.tester',
-  'S2.coder',
-  'S2.reviewer',
-  'S2.tester',
-];
 
 /** Who dies with the engine. */
 export const VICTIMS = {
@@ -39,17 +25,12 @@ export const VICTIMS = {
   },
 };
 
-export function makeOrdeal({ lanes = 1 } = {}) {
-  const beside = BESIDE.slice(0, lanes - 1);
-  const gate = lanes > 1 ? { command: 'sh check.sh', exclusive: true } : 'sh check.sh';
+export function makeOrdeal(name = 'one lane') {
+  const plan = PLANS[name];
   const project = makeProject({
-    cards: [
-      card('S1', { judgments: ['It is tidy'], targets: ['src/'] }),
-      ...beside.map((id) => card(id, { targets: [`${id}.txt`], fields: { 'Depends on': 'none' } })),
-      card('S2', { fields: { 'Depends on': ['S1', ...beside].join(', ') } }),
-    ],
-    config: { lanes, setup: 'mkdir -p cache && echo warm > cache/file', gates: [gate] },
-    user: { harnesses: { scripted: { command: ['sh', here('worker.sh')] } } },
+    cards: plan.cards,
+    config: { setup: 'mkdir -p cache && echo warm > cache/file', ...plan.config },
+    user: { harnesses: { scripted: { command: ['sh', here('worker.sh'), '{model}'] } } },
     files: {
       '.gitignore': 'cache/\n.env\n',
       'check.sh':
@@ -62,8 +43,7 @@ export function makeOrdeal({ lanes = 1 } = {}) {
   project.write({ '.git/hooks/pre-commit': '#!/bin/sh\ntest -f cache/file\n', 'notes.txt': 'staged\n' });
   project.git('add', 'notes.txt');
   project.write({ 'notes.txt': 'unstaged\n', 'draft.txt': 'untracked\n', '.env': 'ignored\n' });
-  const turns = [...TURNS, ...beside.flatMap((id) => ROLES.map((role) => `${id}.${role}`))];
-  return Object.assign(project, { lanes, turns });
+  return Object.assign(project, { plan });
 }
 
 /**
@@ -101,11 +81,11 @@ export async function outcomeOf(project) {
   return {
     questions,
     jobs,
-    // Lanes land in whatever order they finish.
-    commits: project.lanes > 1 ? changesOf(project).sort() : project.git('log', '--format=%T %an%n%B'),
-    index: project.git('ls-files', '--stage'),
+    commits: project.plan.inOrder ? project.git('log', '--format=%T %an%n%B') : changesOf(project).sort(),
+    // DECISIONS.md has dates and costs in it. `status` shows that its entry is the file's text.
+    index: project.git('ls-files', '--stage', ':!.pitwall/DECISIONS.md'),
     status: project.git('status', '--porcelain'),
-    checkout: Object.fromEntries(inCheckout.map((path) => [path, project.read(path)])),
+    checkout: Object.fromEntries(inCheckout.map((path) => [path, timeless(project.read(path))])),
     litter: files.filter((path) => /^\.git\/(?!worktrees\/|objects\/).*(\.lock$|pitwall(?!\/.*\/[SB]\d))/.test(path)),
     worktrees: project.git('worktree', 'list').split('\n').length,
     fsck: project.git('fsck', '--no-dangling'),
@@ -116,23 +96,28 @@ export async function expectUnharmed(project, unbroken) {
   const diedAt = project.noted('died-at').slice(-3).join('\n');
   expect(await outcomeOf(project), `${diedAt}\n${lastWordsOf(project)}`).toEqual(unbroken);
 
+  const { deskOf } = project.plan;
   const [started, ended, running] = [new Set(), [], new Set()];
   for (const [what, turn] of project.noted('turns').map((line) => line.split(' '))) {
     if (what === 'start') {
-      expect([...running], `${turn} started beside another worker`).not.toContain(stepOf(turn));
+      expect([...running], `${turn} started beside another worker`).not.toContain(deskOf(turn));
       expect(ended, `${turn} was paid for again`).not.toContain(turn);
       started.add(turn);
-      running.add(stepOf(turn));
+      running.add(deskOf(turn));
     } else if (what === 'end') {
       ended.push(turn);
-      running.delete(stepOf(turn));
+      running.delete(deskOf(turn));
     } else running.clear();
   }
-  expect(byStep([...started])).toEqual(byStep(project.turns));
+  expectTurns(project, [...started]);
 }
 
-const stepOf = (turn) => turn.split('.')[0];
-const byStep = (turns) => turns.toSorted((a, b) => stepOf(a).localeCompare(stepOf(b)));
+function expectTurns({ plan: { turns, optional, inOrder } }, all) {
+  const taken = all.filter((turn) => turn !== optional);
+  expect(inOrder ? taken : taken.toSorted()).toEqual(inOrder ? turns : turns.toSorted());
+}
+
+const timeless = (text) => text.replace(/\d{4}-\d\d-\d\d[\d :TZ.]*|(?<=Cost: ).*/g, '');
 
 /** Each commit's author and message, with the code that it changed. */
 const changesOf = (project) =>
@@ -144,14 +129,14 @@ const changesOf = (project) =>
 const lastWordsOf = (project) => journalOf(project).slice(-12).join('\n');
 
 /** The outcome of a run in which nothing dies. */
-export async function unbrokenOutcome(options) {
-  const project = makeOrdeal(options);
+export async function unbrokenOutcome(name) {
+  const project = makeOrdeal(name);
   await endure(project);
   const outcome = await outcomeOf(project);
-  const steps = [...new Set(project.turns.map(stepOf))].map((id) => `Step ${id}`);
-  expect(project.landed().sort(), lastWordsOf(project)).toEqual(steps.sort());
-  expect(byStep(project.noted('turns').flatMap((line) => /^end (.*)/.exec(line)?.[1] ?? []))).toEqual(
-    byStep(project.turns),
+  expect(project.landed(), lastWordsOf(project)).toHaveLength(project.plan.cards.length);
+  expectTurns(
+    project,
+    project.noted('turns').flatMap((line) => /^end (.*)/.exec(line)?.[1] ?? []),
   );
   expect(outcome).toMatchObject({
     questions: [],

@@ -1,6 +1,7 @@
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { makeProject, slot } from '../support/project.js';
 import { FLAKY, playedPlan } from './story.js';
 
 test('`metrics` adds up what a run did, by step, role, model and profile', async () => {
@@ -43,4 +44,26 @@ test('`metrics` adds up what a run did, by step, role, model and profile', async
     exitCode: 0,
     stdout: expect.stringMatching(/- S1 — .*\n- S2 — [\s\S]*No evidence is on this machine/),
   });
+});
+
+test('a council and a side task add to their step, and are no retries', async () => {
+  const project = makeProject({
+    config: {
+      debate: ['Formats'],
+      models: { main: { primary: slot() }, coder: { primary: slot(), team: [slot('ada'), slot('bo')] } },
+    },
+    script: {
+      vote: { result: { debate: false } },
+      coder: [{ result: { verdict: 'block', sideTask: { role: 'researcher', request: 'Which?' } } }, {}],
+      researcher: { result: { report: 'This one.' } },
+    },
+  });
+  expect((await project.pitwall('run')).exitCode).toBe(0);
+
+  const { steps, models } = JSON.parse((await project.pitwall('metrics', '--json')).stdout);
+
+  expect(steps).toMatchObject([{ id: 'S1', runs: 7, retries: 1, firstPassRate: 1 }]);
+  expect(models.find(({ name }) => name === 'scripted ada')).toMatchObject({ runs: 1, retries: 0, landings: 0 });
+  const { stdout: page } = await project.pitwall('report', '--since', 'HEAD~1');
+  expect(readFileSync(page, 'utf8').match(/<i class="run [^"]*" style/g)).toHaveLength(7);
 });

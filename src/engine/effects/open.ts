@@ -26,9 +26,10 @@ export async function open(task: Task): Done {
   const files = readFiles(project);
   const card = cardFor(files, step);
   if (card && isErrandId(step)) {
-    record(project, { type: 'opened', step, text: card.title });
+    const about = errandOf(files.state, step)?.about;
+    record(project, { type: 'opened', step, about, text: card.title });
     // A specialist sees the step's work as it stands.
-    const stuck = jobOf(files.state, errandOf(files.state, step)?.about ?? '');
+    const stuck = jobOf(files.state, about ?? '');
     return stuck?.kind === 'step'
       ? { type: 'opened', branch, base: stuck.base, tree: stuck.candidate.tree }
       : { type: 'opened', branch, base, tree };

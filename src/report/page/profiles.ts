@@ -64,7 +64,9 @@ function graph(report: Report, stages: Stage[]): Html {
   // A longer way runs above a shorter one and comes down to the left of it, so that the two do not cross.
   const arcs = returns.map(({ from, to, word }, level) => {
     const among = (side: 'from' | 'to') => returns.slice(0, level).filter((each) => each[side] === { from, to }[side]);
-    const start = left(from) + WIDTH * 0.7 + among('from').length * 12;
+    // It leaves to the left of the ways that come in.
+    const isTarget = from !== to && returns.some((each) => each.to === from);
+    const start = left(from) + WIDTH * (isTarget ? 0.1 : 0.7) + among('from').length * 12;
     const end = left(to) + WIDTH * 0.55 - among('to').length * 12;
     const y = top - (level + 1) * RISE;
     return html`<g class="return ${word}">

@@ -40,10 +40,11 @@ footer { margin-top: 40px; font-size: 13px }
 .tiles .panel { margin: 0; padding: 14px 16px } dd { margin: 0; font-size: 26px; font-weight: 650 }
 dd.dim { font-size: 12.5px; font-weight: 400 }
 
-.timeline { display: grid; grid-template-columns: fit-content(26%) 1fr; column-gap: 16px; align-items: center; min-width: 620px }
-.name { overflow: hidden; font-size: 13.5px; white-space: nowrap; text-overflow: ellipsis }
+.timeline { display: grid; grid-template-columns: fit-content(26%) 1fr; column-gap: 16px; min-width: 620px }
+.name { overflow: hidden; font-size: 13.5px; line-height: 30px; white-space: nowrap; text-overflow: ellipsis }
 .track, .axis { position: relative; height: 30px }
 .track { background: linear-gradient(90deg, var(--rule) 1px, transparent 0) 0 0 / 25% 100%; border-right: 1px solid var(--rule) }
+.track + .track { height: 20px } .track + .track i:not(.break) { top: 25% }
 .track i { position: absolute; top: 50%; min-width: 3px; translate: 0 -50% }
 .axis span { position: absolute; top: 6px; translate: -50%; color: var(--dim); font-size: 12px; white-space: nowrap }
 .axis span:first-child { translate: 0 } .axis span:last-child { translate: -100% }

@@ -31,17 +31,18 @@ export function timeline(report: Report): Html {
     whole,
     bars.filter(({ look }) => look !== 'wait'),
   );
-  const rows = new Map<string, Html[]>();
-  for (const bar of bars) rows.set(bar.step, [...(rows.get(bar.step) ?? []), draw(scale, bar)]);
+  const rows = new Map<string, Bar[]>();
+  for (const bar of bars) rows.set(bar.step, [...(rows.get(bar.step) ?? []), bar]);
   const breaks = scale.breaks.map((gap) =>
     draw(scale, { ...gap, look: 'break', text: `Nothing ran for ${formatDuration(gap.to - gap.from)}.` }),
   );
+  const track = (own: Bar[]) => html`<div class="track">${breaks}${own.map((bar) => draw(scale, bar))}</div>`;
   const ticks = TICKS.map(
     (place) => html`<span style="left:${percent(place)}">${clock(scale.timeAt(place), whole)}</span>`,
   );
   return html`<div class="panel">
     <div class="timeline">
-      ${[...rows].map(([step, drawn]) => html`${label(report, step)}<div class="track">${breaks}${drawn}</div>`)}
+      ${[...rows].map(([step, own]) => html`${label(report, step)}<div>${tracksOf(own).map(track)}</div>`)}
       <span></span><div class="axis">${ticks}</div>
     </div>
     ${legend(report, breaks.length > 0)}
@@ -57,6 +58,19 @@ function barOf(report: Report, entry: JournalEntry): Bar | undefined {
   if (entry.type === 'landed') return bar(0, 'landing');
   if (entry.type !== 'question-closed' || entry.kind === 'offer') return undefined;
   return bar(entry.waitedMs, 'wait', `${entry.id} waited for ${formatDuration(entry.waitedMs)}.`);
+}
+
+/** Runs that went side by side are drawn one below the other. */
+function tracksOf(bars: Bar[]): Bar[][] {
+  const isRun = ({ look }: Bar) => look.startsWith('run');
+  const tracks: Bar[][] = [];
+  for (const run of bars.filter(isRun).sort((a, b) => a.from - b.from)) {
+    const free = tracks.find((track) => (track.at(-1)?.to ?? 0) <= run.from);
+    if (free) free.push(run);
+    else tracks.push([run]);
+  }
+  const [first = [], ...others] = tracks;
+  return [[...first, ...bars.filter((bar) => !isRun(bar))], ...others];
 }
 
 function draw({ place }: TimeScale, { from, to, look, text }: Omit<Bar, 'step'>): Html {

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { anyVictims, endure, expectUnharmed, makeOrdeal, randomFrom, unbrokenOutcome } from './ordeal.js';
+
+test.for(['four lanes', 'a team'])(
+  'with %s, an engine that is killed before each change of state ends as an unbroken one does',
+  { timeout: 900_000 },
+  async (plan) => {
+    const unbroken = await unbrokenOutcome(plan);
+    const project = makeOrdeal(plan);
+    const kills = await endure(project, { killAt: 'telling', victims: anyVictims(randomFrom(plan)) });
+
+    await expectUnharmed(project, unbroken);
+    expect(kills).toBeGreaterThan(40);
+  },
+);

@@ -1,0 +1,54 @@
+// The plans of the crash suite. Each ends with S2, and lists the turns that its workers take.
+import { card, slot } from '../support/project.js';
+import { ROLES } from './stories.js';
+
+const GATE = 'sh check.sh';
+const BESIDE = ['B1', 'B2', 'B3'];
+const MEMBERS = ['ada', 'bo', 'cy'];
+
+const first = (fields) => card('S1', { judgments: ['It is tidy'], targets: ['src/'], fields });
+const plainTurns = (step) => ROLES.map((role) => `${step}.${role}`);
+const RED_THEN_REVISED = ['coder.wrong', 'coder.messy', 'reviewer.revise', 'coder.tidy', 'reviewer', 'tester'];
+const inFirst = (turns) => turns.map((turn) => `S1.${turn}`);
+
+/** With `inOrder`, all happens in one order. `deskOf` names what two live workers may never share. */
+export const PLANS = {
+  'one lane': {
+    cards: [first(), card('S2')],
+    config: { gates: [GATE] },
+    turns: [...inFirst(RED_THEN_REVISED), ...plainTurns('S2')],
+    inOrder: true,
+    deskOf: () => 'the lane',
+  },
+
+  'four lanes': {
+    cards: [
+      first(),
+      ...BESIDE.map((id) => card(id, { targets: [`${id}.txt`], fields: { 'Depends on': 'none' } })),
+      card('S2', { fields: { 'Depends on': ['S1', ...BESIDE].join(', ') } }),
+    ],
+    config: { lanes: 4, gates: [{ command: GATE, exclusive: true }] },
+    turns: [...inFirst(RED_THEN_REVISED), ...[...BESIDE, 'S2'].flatMap(plainTurns)],
+    deskOf: (turn) => turn.split('.')[0],
+  },
+
+  // UX is settled by a council, the Coder asks for a side task, and QA sends the work back once.
+  'a team': {
+    cards: [first({ Profile: 'team' }), card('S2')],
+    config: {
+      gates: [GATE],
+      debate: ['Prices'],
+      models: { main: { primary: slot() }, ux: { team: MEMBERS.map(slot) } },
+    },
+    turns: [
+      ...inFirst(['vote', 'draft', 'critique'].flatMap((sitting) => MEMBERS.map((name) => `${name}.${sitting}`))),
+      ...inFirst(['ada.combine', 'test-writer', 'coder.asks', 'coder.messy', 'qa.revise']),
+      ...inFirst(['coder.tidy', 'qa', 'security']),
+      'side.researcher',
+      ...plainTurns('S2'),
+    ],
+    // Security is not started on work that QA has sent back already.
+    optional: 'S1.security.messy',
+    deskOf: (turn) => turn.split('.')[1],
+  },
+};
