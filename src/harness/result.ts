@@ -1,6 +1,7 @@
 import { fieldsOf, type Outcome, resultSchema } from '../base/contract.ts';
 import { messageOf } from '../base/errors.ts';
 import { oneLine } from '../base/text.ts';
+import { loosen } from './loosen.ts';
 
 export const MAX_RESULT_BYTES = 256 * 1024;
 
@@ -26,6 +27,7 @@ export function resultInJson(json: string): Outcome {
   try {
     // An API with strict schemas writes null for a field that is left out.
     value = JSON.parse(json, (_, field) => field ?? undefined);
+    value = loosen(resultSchema, value);
   } catch (error) {
     return noResult(`Its result is not valid JSON: ${oneLine(messageOf(error), 200)}`);
   }

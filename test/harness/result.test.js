@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { resultJsonSchema } from '../../src/harness/adapters/common.ts';
-import { resultInText } from '../../src/harness/result.ts';
+import { heldTo, resultInText } from '../../src/harness/result.ts';
 import { PASS } from './runs.js';
 
 const pass = JSON.stringify(PASS);
@@ -36,6 +36,34 @@ test.each([
 ])('an earlier pass does not stand in for %j', (last, cause) => {
   expect(resultInText(`${pass}\n${last}`)).toEqual({ kind: 'no-result', cause: expect.stringContaining(cause) });
 });
+
+test.each([
+  [{ verdict: ' PASS' }, {}],
+  [{ findings: 'None.', evidence: [null], sideTask: { role: '', request: '' }, handoff: 'n/a' }, {}],
+  [{ findings: { problem: 'Slow', ids: 'S1.J1' } }, { findings: [{ problem: 'Slow', ids: ['S1.J1'] }] }],
+  [
+    { debate: 'Yes', roles: 'coder', drops: 'none' },
+    { debate: true, roles: ['coder'], drops: [] },
+  ],
+  [
+    { report: ['One', 'Two'], best: 2 },
+    { report: 'One\nTwo', best: '2' },
+  ],
+  [
+    { cards: [{ id: 'S1', title: 'A', do: 'It', dependsOn: [], risk: 'Medium' }] },
+    { cards: [{ id: 'S1', title: 'A', do: ['It'], dependsOn: [], risk: 'normal' }] },
+  ],
+])('the slips of form in %j are read as they were meant', (given, read) => {
+  const outcome = resultInText(JSON.stringify({ ...PASS, ...given }));
+  expect(outcome).toEqual({ kind: 'result', result: { ...PASS, ...read } });
+});
+
+test.each([{ findings: 'None, but it crashes' }, { findings: ['Slow'] }, { debate: 'maybe' }, { verdict: 'pass?' }])(
+  '%j has no sure reading, and is refused',
+  (given) => {
+    expect(heldTo(Object.keys(given), resultInText(JSON.stringify({ ...PASS, ...given }))).kind).toBe('no-result');
+  },
+);
 
 test('an oversized result is refused', () => {
   expect(resultInText(JSON.stringify({ ...PASS, summary: 'x'.repeat(300_000) })).cause).toContain('256 KB');
