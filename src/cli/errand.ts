@@ -8,9 +8,9 @@ import { isEngineUp } from '../engine/lock.ts';
 import { checkRoles } from '../engine/preflight.ts';
 import type { Errand } from '../memory/errands.ts';
 import { partsFor } from '../policy/errands/orders.ts';
+import { isAtRest, questionInTheWay } from '../policy/errands/waiting.ts';
 import { errandOf } from '../policy/files.ts';
 import type { Order, OrderOf } from '../policy/order.ts';
-import { holdingQuestion } from '../policy/questions.ts';
 import { rule } from '../policy/rule.ts';
 import type { Invocation } from './command.ts';
 import { follow, pauseOnSignals } from './follow.ts';
@@ -43,8 +43,8 @@ export async function attend(
   const journal = followJournal(project, 'now');
   const reply = order ? await giveOrder(project, order) : 'Going on.';
   const id = idFrom(reply);
-  const isHeld = () => holdingQuestion(currentState(project), id) !== undefined;
-  await giveOrder(project, { type: 'errands', alone: !isEngineUp(project) });
+  const obstacle = () => questionInTheWay(readFiles(project), id, Date.now());
+  await giveOrder(project, { type: 'errands', step: id, alone: !isEngineUp(project) });
   const stays = io.standalone && !flags.detach;
   const stopListening = stays ? pauseOnSignals(project, io.err) : undefined;
   try {
@@ -60,15 +60,20 @@ export async function attend(
       say: io.err,
       wait: false,
       onWaiting: () => {},
-      isOver: () => !errandOf(currentState(project), id) || isHeld(),
+      isOver: () => isAtRest(currentState(project), id) || obstacle() !== undefined,
     });
     // The journal is written just after the state.
     for (const entry of news()) printer.entry(entry);
-    printer.waiting({ ...status, questions: status.questions.filter(({ step }) => step === id) });
-    if (errandOf(currentState(project), id)) return EXIT.waiting;
-    if (id.startsWith('plan:')) io.out(status.reason);
-    return EXIT.done;
+    const [errand, held] = [errandOf(currentState(project), id), obstacle()];
+    const questions = status.questions.filter((each) => each.step === id || each.id === held?.id);
+    printer.waiting({ ...status, questions });
+    if (held && held.step !== id) io.out(`${id} waits on ${held.id} too.`);
+    else if (errand?.paused && !held) io.out(`${id} is paused. \`pitwall ${commandFor(errand)}\` goes on with it.`);
+    else if (!errand && /^(plan|side):/.test(id)) io.out(status.reason);
+    return errand ? EXIT.waiting : EXIT.done;
   } finally {
     stopListening?.();
   }
 }
+
+const commandFor = ({ kind }: Errand): string => (kind === 'talk' ? 'ask' : kind);

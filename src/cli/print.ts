@@ -31,7 +31,7 @@ export function describeQuestion(question: PutQuestion, config: Config): string 
     const note = wantsNote(question, option) ? ' "NOTE"' : '';
     return [`pitwall answer ${question.id} ${option}${note}`, detail ? `${label} (${detail})` : label];
   });
-  if (['plan', 'design', 'release'].includes(question.kind))
+  if (['plan', 'design', 'release', 'topics'].includes(question.kind))
     options.push([`pitwall proposal ${question.id} --edit`, 'Edit it first']);
   const text = [question.text, question.document].filter(Boolean).join('\n\n');
   return `${question.id} · ${question.step} · ${questionTitle(question, config)}\n${quoted(text, '  │ ')}\n${table(options, '  ')}`;

@@ -12,6 +12,8 @@ export const reportSchema = z.object({
   text: z.string(),
   findings: list(findingSchema),
   at: z.number(),
+  /** The digest of the card that it answers. */
+  card: z.string().optional(),
   /** Its entry in DECISIONS.md, once it has one. */
   saved: z.string().optional(),
   /** The Human has seen its objections, and lets the errand go on. */

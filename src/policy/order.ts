@@ -26,7 +26,7 @@ export const orderSchema = z.discriminatedUnion('type', [
     step: step.optional(),
     audit: z.boolean().optional(),
   }),
-  z.object({ type: z.literal('errands'), alone: z.boolean() }),
+  z.object({ type: z.literal('errands'), step, alone: z.boolean() }),
   z.object({ type: z.literal('amend'), id: z.string(), words }),
   z.object({
     type: z.literal('add'),

@@ -10,7 +10,7 @@ const MAX_FINDINGS = 20;
 const MAX_REPORT = 12_000;
 
 /** A result with nothing but a summary is a short report. */
-export const reportOf = ({ errand, now }: Work, role: Role, result: WorkerResult): Report => ({
+export const reportOf = ({ errand, card, now }: Work, role: Role, result: WorkerResult): Report => ({
   role: role.name,
   duty: errand && partOf(errand)?.duty,
   verdict: result.verdict,
@@ -18,6 +18,7 @@ export const reportOf = ({ errand, now }: Work, role: Role, result: WorkerResult
   text: clip(plainText(result.report?.trim() || result.summary).trim(), MAX_REPORT),
   findings: tidy(result.findings),
   at: now,
+  card: card.digest,
   heard: false,
 });
 

@@ -55,6 +55,13 @@ test('what the Human overrules is named in the final question', async () => {
   expect((await answer(project, 'continue')).stdout).toMatch(/waived by you: `false`.*Tester, overruled by you/s);
 });
 
+test('a Tester who would ship it, and has a finding, is not said to be against it', async () => {
+  const tester = reporting('Stable.', { findings: [{ problem: 'A typo' }] });
+  const project = makeProject({ cards: [DONE], script: { tester } });
+  expect((await project.pitwall('release')).stdout).toContain('has 1 finding, but is not against releasing');
+  expect((await answer(project, 'continue')).stdout).toContain('Tester: I have looked.');
+});
+
 test("a rejected audit's findings become cards, and there is no tag", async () => {
   const security = reporting('Open door.', {
     verdict: 'revise',

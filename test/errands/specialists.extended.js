@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { cardsFromFindings } from '../../src/policy/errands/new-cards.ts';
+import { World } from '../policy/world.js';
 import { card, makeProject } from '../support/project.js';
 import { answer, assignmentOf, kindsOf, reporting } from './support.js';
 
@@ -119,6 +121,27 @@ test("Security's audit approves or rejects, and a rejection holds the card that 
   expect(project.roles).toEqual(['security', 'security']);
   await answer(project, 'dismiss');
   expect((await project.pitwall('run')).exitCode).toBe(0);
+});
+
+test('a report does not close a card that was edited after it', async () => {
+  const cards = [card('A1', { fields: { Role: 'simplifier' }, todo: ['Audit the cart'] })];
+  const project = makeProject({ cards, script: { simplifier: reporting('Too much.', { findings: FINDINGS }) } });
+  await project.pitwall('run');
+  project.edit('.pitwall/STEPS.md', 'the cart', 'the till');
+  await answer(project, 'cards', '1-2');
+  await project.pitwall('run', '--until', 'A1');
+  expect(assignmentOf(project, 'simplifier')).toContain('Audit the till');
+  expect(project.read('.pitwall/STEPS.md')).toContain('[ ] [A1.D1]');
+});
+
+test.each([
+  ['#2', 1],
+  ['1 and 3', 2],
+  ['2-3', 2],
+  ['Mind the 2 callers', 3],
+])('the note %j picks %i of three findings', (note, picked) => {
+  const findings = ['a', 'b', 'c'].map((problem) => ({ problem }));
+  expect(cardsFromFindings(new World().files, findings, note)).toHaveLength(picked);
 });
 
 test("the Author's card is its own work, and only docs land", async () => {

@@ -49,6 +49,26 @@ test('a command that Main proposes runs only when the Human confirms it', async 
   expect(project.has('x')).toBe(false);
 });
 
+test('a turn that waits behind a failed one tries that again, and says what holds it', async () => {
+  const project = makeProject({ script: { main: { exit: 1 } } });
+  await project.pitwall('ask', 'main', 'Hello');
+  const { exitCode, stdout } = await project.pitwall('ask', 'main', 'Hello again');
+  expect([exitCode, stdout]).toEqual([3, expect.stringMatching(/Main's model failed.*main:2 waits on Q1 too/s)]);
+  project.script({ main: reporting('Here.') });
+  expect((await project.pitwall('ask')).exitCode).toBe(0);
+  expect(project.state.conversation.turns.map(({ human }) => human)).toEqual(['Hello', 'Hello again']);
+});
+
+test('asking Main during a pause starts no other errand', async () => {
+  const project = makeProject({ script: { architect: { waitFor: 'pause' } } });
+  const planning = project.pitwall('plan', 'A shop');
+  await project.reached('pause');
+  await project.pitwall('pause', '--now');
+  expect((await planning).stdout).toContain('plan:1 is paused. `pitwall plan` goes on with it.');
+  expect((await project.pitwall('ask', 'main', 'Why so slow?')).exitCode).toBe(0);
+  expect([project.roles, project.state.errands]).toMatchObject([['architect', 'main'], [{ paused: true }]]);
+});
+
 test('code that Main writes goes nowhere, and voids its answer', async () => {
   const main = [{ write: { 'README.md': 'Mine\n' }, ...reporting('I mended it.') }, reporting('I cannot write.')];
   const project = makeProject({ script: { main } });

@@ -79,10 +79,12 @@ export async function adoptPlan(task: Task): Done {
 }
 
 export async function adoptTopics(task: Task): Done {
-  const { errand } = currentWork(task);
+  const { errand, config } = currentWork(task);
   if (!errand) return undefined;
   setSetting(task.project.memoryDir, ['debate'], errand.topics);
   notice(task, `The setting \`debate\` now has ${plural(errand.topics.length, 'topic')}.`);
+  if (!Object.values(config.models).some(({ team }) => team))
+    notice(task, 'No council meets until a role has a `team` under `models` in .pitwall/config.yaml.');
   return { type: 'errand-closed' };
 }
 

@@ -22,7 +22,8 @@ export function errandMove(work: Work, errand: Errand): Move {
 function consultMove(work: Work, errand: Errand): Move {
   const { job, card, config } = work;
   const [report] = errand.reports;
-  if (card.line > 0 && (card.role?.name !== errand.parts[0]?.role || !asksOnlyForReport(config, card)))
+  const isEdited = report?.card !== undefined && report.card !== card.digest;
+  if (card.line > 0 && (isEdited || card.role?.name !== errand.parts[0]?.role || !asksOnlyForReport(config, card)))
     return apply({ type: 'errand-closed' }, `${job.id} now asks for something else, so it opens again.`);
   if (!report) return launchPart(work, errand, 'looks into it');
   const title = titleOf(config, report.role);

@@ -37,7 +37,7 @@ export function addCard(files: Files, { words, role, profile, target, gate, afte
 
 /** `picks` are numbers from 1 in the Human's note. With none, every finding becomes a card. */
 export function cardsFromFindings(files: Files, findings: Finding[], note: string, source = ''): Card[] {
-  const picks = /^[\d\s,]+$/.test(note) ? (note.match(/\d+/g) ?? []).map(Number) : [];
+  const picks = picksIn(note);
   const wrong = picks.find((pick) => pick < 1 || pick > findings.length);
   if (wrong !== undefined)
     throw new UsageError(`There is no finding ${wrong}. They are numbered from 1 to ${findings.length}.`);
@@ -52,6 +52,15 @@ export function cardsFromFindings(files: Files, findings: Finding[], note: strin
     }),
   );
   return cardsFrom(files, drafts);
+}
+
+/** "1 3", "#1, #3", "1 and 3" or "1-3". Any other note is a remark on all the findings. */
+function picksIn(note: string): number[] {
+  if (!/^(?:[\d\s,#.–-]|and|only)+$/i.test(note)) return [];
+  return [...note.matchAll(/(\d+)(?: ?[–-] ?(\d{1,2})\b)?/g)].flatMap(([, first, last = first]) => {
+    const [from, to] = [Math.min(Number(first), Number(last)), Math.max(Number(first), Number(last))];
+    return Array.from({ length: Math.min(to - from + 1, 100) }, (_, at) => from + at);
+  });
 }
 
 /** The next ID in the series of the last numbered card. */

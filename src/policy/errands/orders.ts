@@ -3,8 +3,8 @@ import { UsageError } from '../../base/errors.ts';
 import { oneLine, plainText, The } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Config, Duty } from '../../config/types.ts';
-import { type Errand, isErrandId, newErrand } from '../../memory/errands.ts';
-import { type Files, roleOf, titleOf } from '../files.ts';
+import { type Errand, newErrand } from '../../memory/errands.ts';
+import { errandOf, type Files, roleOf, titleOf } from '../files.ts';
 import { findCard, findRole } from '../lookup.ts';
 import type { OrderOf } from '../order.ts';
 import type { Ruling } from '../ruling.ts';
@@ -59,9 +59,13 @@ export function partFor(config: Config, role: string): Part {
 }
 
 /** With `alone`, no engine is at work, and the one that starts must not begin to build. */
-export function goOnWithErrands({ state }: Files, { alone }: OrderOf<'errands'>): Ruling {
-  for (const errand of state.errands) errand.paused = false;
-  for (const { step, outage } of state.questions) if (outage && isErrandId(step)) outage.retryAt = 0;
+export function goOnWithErrands({ state }: Files, { step: id, alone }: OrderOf<'errands'>): Ruling {
+  // A turn of the conversation waits for those before it. Whatever else was paused stays so.
+  const isTurn = errandOf(state, id)?.kind === 'talk';
+  for (const errand of state.errands.filter((each) => each.id === id || (isTurn && each.kind === 'talk'))) {
+    errand.paused = false;
+    for (const { step, outage } of state.questions) if (outage && step === errand.id) outage.retryAt = 0;
+  }
   state.onlyErrands ||= alone;
   return { state, reply: 'Going on.' };
 }

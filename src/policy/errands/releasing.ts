@@ -32,7 +32,11 @@ export function releaseMove(work: Work, errand: Errand): Move {
     return { type: 'gates', commands, beforeLanding: false, reason: `Before a release, every gate runs on ${commit}.` };
   const against = objection(errand);
   if (against) {
-    const text = `${The(titleOf(config, against.role))} is against releasing ${commit}: ${against.summary}`;
+    const stance =
+      against.verdict === 'pass'
+        ? `has ${plural(against.findings.length, 'finding')}, but is not against releasing`
+        : 'is against releasing';
+    const text = `${The(titleOf(config, against.role))} ${stance} ${commit}: ${against.summary}`;
     const options = ['retry', 'cards', 'continue', 'drop'];
     return asking({ kind: 'not-ready', role: against.role, text, options }, `${errand.text} is held by an objection.`);
   }
@@ -76,8 +80,8 @@ function caseFor({ job, plan, config }: Work, { text: tag, reports, waived }: Er
     ...reports
       .filter(({ duty }) => duty !== 'notes')
       .map(
-        ({ role, summary, heard }) =>
-          `${titleOf(config, role)}${heard ? ', overruled by you' : ''}: ${oneLine(summary, 300)}`,
+        ({ role, summary, verdict, heard }) =>
+          `${titleOf(config, role)}${heard && verdict !== 'pass' ? ', overruled by you' : ''}: ${oneLine(summary, 300)}`,
       ),
     open.length > 0 && `Not in it, being still open: ${listOf(open)}.`,
   ]
