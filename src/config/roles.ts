@@ -81,6 +81,8 @@ function readRole(file: string, earlier: Map<string, Role>): { role: Role; yaml:
   const { title, verdicts, judges, when, kinds, relations, duties, ...settings } = readBy(frontMatterSchema, yaml);
   if (judges && settings.writes === 'targets')
     throw fail('A role that writes the targets cannot judge them. Remove "judges".');
+  if (judges && !['result', 'message'].includes(settings.output))
+    throw fail(`A role with "output: ${settings.output}" cannot send work back. Remove "judges" or "output".`);
   // Rewording the Tester's contract must not leave a step unjudged, or a release without its call on stability.
   const replaced = earlier.get(name);
   const role: Role = {

@@ -14,6 +14,8 @@ export interface RunRequest {
   writes: Writes;
   /** What its result is asked to hold. By default the worker contract's fields. */
   fields?: Field[];
+  /** Those of them that are left out if their form is wrong, while the rest of the result stands. */
+  optional?: Field[];
   /** Globs for a role that writes `tests` or `docs`, relative to `cwd`. Main checks the scope again afterwards. */
   writable?: string[];
   conventions?: Convention[];

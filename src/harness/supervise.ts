@@ -54,7 +54,8 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   const claim = claimOf(dir);
   const ms = claim ? Math.max(0, Math.round(lastActivityOf(dir) - claim.at)) : 0;
   const { usage, flagged } = output;
-  const outcome = redactOutcome(heldTo(request.fields ?? [], outcomeOf(output)));
+  const needed = request.fields?.filter((field) => !request.optional?.includes(field)) ?? [];
+  const outcome = redactOutcome(heldTo(needed, outcomeOf(output)));
   const report = { outcome, usage, ms, ...(flagged.length > 0 && { flagged }) };
   await Promise.all([files.stdout, files.stderr].map(redactFile));
   writeJson(files.usage, report.usage);

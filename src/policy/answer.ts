@@ -104,6 +104,7 @@ const EFFECTS: Record<string, (work: Work, question: Question, note: string) => 
     Object.assign(job, { gates: undefined, catchUp: job.kind === 'step' });
   },
   'council retry': recallMembers,
+  'error retry': recallMembers,
   'council alone': (work) => closeCouncil(work, { heard: false }),
   'no-result retry': ({ job }) => Object.assign(job, { missingResults: 0 }),
   'empty-change retry': (work, { role = '' }) => {

@@ -48,8 +48,10 @@ export function forgetFailures(job: Work['job']): void {
 export function onMissingResult(work: Work, role: Role, cause: string): void {
   const { job, state, now } = work;
   const why = `${the(role.title)} ended without a valid result`;
+  // Each of those who run side by side has its own second try.
+  const isFirst = job.missingResults < peersOf(work, role.name).length && !job.facts.some((fact) => fact.why === why);
   addFact(work, { role: role.name, approach: '', observed: oneLine(cause, 1500), why });
-  if (++job.missingResults < 2) return;
+  if (++job.missingResults < 2 || isFirst) return;
   const text = `${The(role.title)} has twice ended without a valid result: ${oneLine(cause, 1500)}\nIts work is kept.`;
   ask(state, job.id, now, { kind: 'no-result', role: role.name, text });
 }

@@ -11,6 +11,7 @@ import { errandMove } from './errands/move.ts';
 import { titleOf, type Work } from './files.ts';
 import { gateMove } from './gate-move.ts';
 import { gatesOf, gatesToLand, resultsOf, rulesDigest } from './gates.ts';
+import { describeStages } from './graph/describe.ts';
 import { triageMove } from './graph/triage.ts';
 import { queueMove } from './landing-queue.ts';
 import { launchMove } from './launch-move.ts';
@@ -152,6 +153,10 @@ function whyLaunch({ job, card, config }: Work, { role, proves, followUp }: Debt
   if (isEvaluator(config.roles.get(role))) {
     const gates = resultsOf(job).length > 0 ? 'The gates are green on' : 'There is no gate to run on';
     return `${gates} ${shortHash(job.candidate.tree)}, so ${title} judges ${task}.`;
+  }
+  if (job.route && !fact && job.handoffs.length === 0) {
+    const stages = describeStages(config, profileOf(config, card, job).stages);
+    return `As a task of the kind "${job.route.kind}", ${job.id} goes ${stages}, so ${title} starts on ${task}.`;
   }
   return fact
     ? `${capitalised(fact.why)}, so ${title} ${fact.role === role ? 'tries again' : 'goes to work'}.`

@@ -47,7 +47,11 @@ function withCardsRole(stages: Stage[], role: Role | undefined): Stage[] {
     return role.judges ? [...stages, plainStage(name)] : [plainStage(name), ...stages];
   }
   const repairer = stages.find(({ repairs }) => repairs)?.role;
-  const others = stages.filter((stage) => stage.repairs || stage.role !== name);
+  const isMoved = (stage?: Stage) => stage?.role === name && !stage.repairs;
+  // Whoever ran beside the stage that goes must not come to run beside the one before it.
+  const others = stages
+    .map((stage, at) => (isMoved(stages[at - 1]) && !stages[at - 1]?.beside ? { ...stage, beside: undefined } : stage))
+    .filter((stage) => !isMoved(stage));
   const renamed = (target?: string) => (target === repairer ? name : target);
   return others.map((stage) => ({
     ...stage,

@@ -1,11 +1,12 @@
 // A worker's request for help. Main runs it as an errand that the step waits for.
 import type { WorkerResult } from '../base/contract.ts';
-import { listOf, oneLine, plainText, the } from '../base/text.ts';
+import { listOf, plainText, the } from '../base/text.ts';
 import { edgesOf } from '../config/relations.ts';
 import type { Role } from '../config/types.ts';
 import { newErrand } from '../memory/errands.ts';
 import { addFact } from './attempts.ts';
 import { titleOf, union, type Work } from './files.ts';
+import { nameIn } from './naming.ts';
 
 const MAX_REQUEST = 2000;
 
@@ -20,7 +21,7 @@ export function helpersOf({ job, config }: Work, role: string): string[] {
 export function startSideTask(work: Work, asker: Role, { sideTask, summary }: WorkerResult): string | undefined {
   const { job, state, config, now } = work;
   const helpers = helpersOf(work, asker.name);
-  const [role, text] = [oneLine(sideTask?.role ?? '', 60).toLowerCase(), plainText(sideTask?.request ?? '').trim()];
+  const [role, text] = [nameIn(sideTask?.role ?? '', helpers), plainText(sideTask?.request ?? '').trim()];
   if (!helpers.includes(role)) return `sideTask.role is "${role}". It may be ${listOf(helpers, 20)}.`;
   if (!text || text.length > MAX_REQUEST) return `sideTask.request must have 1 to ${MAX_REQUEST} characters.`;
   const id = `side:${++state.errandsGiven}`;

@@ -12,7 +12,7 @@ import type { Inspection } from './events.ts';
 import { type Work, without } from './files.ts';
 import { noteEffort } from './graph/learning.ts';
 import { onTriaged } from './graph/triage.ts';
-import { noteFault, noteOf } from './notes.ts';
+import { needsNote, noteFault, noteOf } from './notes.ts';
 import { isEvaluator, profileOf, repairerOf, stageOf } from './profile.ts';
 import { ask } from './questions.ts';
 import { reportOf, tidy } from './reports.ts';
@@ -48,7 +48,9 @@ export function onVerdict(work: Work, given: Given): void {
     countAttempt(work, { role: role.name, approach: result.summary, observed, why }, why);
     return;
   }
-  const fault = (job.kind === 'step' ? noteFault(work, role.name, result) : undefined) ?? route(work, given);
+  const badNote = noteFault(work, role.name, result);
+  const usable = badNote ? { ...given, result: { ...result, handoff: undefined } } : given;
+  const fault = badNote && needsNote(work, role.name) ? badNote : route(work, usable);
   if (!fault) return;
   job.missingResults = missingResults;
   onMissingResult(work, role, fault);
@@ -78,7 +80,14 @@ function route(work: Work, given: Given): string | undefined {
 /** A council's winning brief or report stands as the stage's own. */
 export function acceptDraft(work: Work, role: Role, { run, result }: Draft): void {
   const ran = { id: run, card: work.card.digest, proves: [] };
-  pass(work, { run: ran, role, result, inspection: { proofs: [], badRefs: [] }, judged: work.job.candidate.tree });
+  const usable = noteFault(work, role.name, result) ? { ...result, handoff: undefined } : result;
+  pass(work, {
+    run: ran,
+    role,
+    result: usable,
+    inspection: { proofs: [], badRefs: [] },
+    judged: work.job.candidate.tree,
+  });
 }
 
 export function rejectEvidence(work: Work, role: Role, approach: string, faults: Inspection['badRefs']): void {

@@ -19,7 +19,8 @@ test('triage names the entries, the graph adds to them, and each relation has it
     maker: [{ result: { verdict: 'block', question: 'Round or square?' } }, { write: { 'src/a': 'a' } }],
     nitpicker: { result: { verdict: 'revise', findings: [{ problem: 'A nit' }] } },
   });
-  expect((await project.pitwall('run')).exitCode).toBe(0);
+  const ran = await project.pitwall('run');
+  expect([ran.exitCode, ran.stdout]).toEqual([0, expect.stringContaining('"widget", S1 goes Lawgiver → Maker')]);
   expect(project.roles.slice(0, 5)).toEqual(['triage', 'lawgiver', 'maker', 'lawgiver', 'maker']);
   expect(project.roles.slice(5).toSorted()).toEqual(['gauge', 'nitpicker', 'reviewer', 'warden']);
   expect(assignmentOf(project, 'maker')).toMatch(/Waste no byte.*Keep it round.*S1.R1: It is round/s);

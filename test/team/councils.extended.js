@@ -99,6 +99,24 @@ test.each([
   expect(at(project, 'critique')).toHaveLength(critiques);
 });
 
+test('a member that may no longer run can be replaced while the council sits', async () => {
+  const vote = JSON.stringify({ verdict: 'pass', ...voting(true).result });
+  const models = { main: { primary: slot() }, coder: { team: [slot('ada'), slot('bo'), { harness: 'cy' }] } };
+  const project = withTeam(
+    { 'ada:vote': { ...voting(true), waitFor: 'edit' }, 'di:draft': drafting('PLAN-FOUR') },
+    { config: { models }, user: { harnesses: { cy: { command: ['echo', vote] } } } },
+  );
+  const run = project.pitwall('run');
+  await until(() => project.state.jobs?.[0]?.council?.members[2].vote);
+  project.edit('.pitwall/config.yaml', 'harness: cy', '{ harness: scripted, model: di }');
+  project.edit('.pitwall/config.yaml', /^/, 'allow: { harnesses: [scripted] }\n');
+  project.release('edit');
+  expect((await run).stdout).toContain('may not run on cy');
+  await answer(project, 'retry');
+  expect((await project.pitwall('run')).exitCode).toBe(0);
+  expect(at(project, 'draft').map(({ model }) => model)).toContain('di');
+});
+
 test.each(['vote', 'draft', 'critique', 'combine'])('a kill while members %s costs no run', async (sitting) => {
   const turns = {
     vote: voting(true),
@@ -156,7 +174,7 @@ test('the list of what deserves debate is proposed, edited and set only on a yes
   project.write({ 'list.md': '\ufeff* Saved games\r\n\r\nPrices: in cents\r\n', 'empty.md': '-\n' });
   expect((await project.pitwall('proposal', '--file', 'empty.md')).stderr).toContain('The list is empty');
   await project.pitwall('proposal', '--file', 'list.md');
-  await answer(project, 'approve');
+  expect((await answer(project, 'approve')).stdout).toContain('No council meets until a role has a `team`');
   expect(project.read('.pitwall/config.yaml')).toMatch(/debate:.*Saved games.*Prices: in cents/s);
   expect(project.roles).toEqual(['architect', 'architect']);
 });

@@ -4,9 +4,13 @@ import { edgesOf } from '../../src/config/relations.ts';
 import { loadRoles } from '../../src/config/roles.ts';
 import { canBeStage } from '../../src/config/traits.ts';
 import { emptyState, newJob } from '../../src/memory/state.ts';
+import { labelIn } from '../../src/policy/council/members.ts';
 import { admit, kindsOf } from '../../src/policy/graph/admit.ts';
 import { arrange } from '../../src/policy/graph/arrange.ts';
+import { describeStages } from '../../src/policy/graph/describe.ts';
 import { learnFromLanding, rankFor } from '../../src/policy/graph/learning.ts';
+import { nameIn } from '../../src/policy/naming.ts';
+import { profileOf } from '../../src/policy/profile.ts';
 import { folderWith } from '../memory/support.js';
 import { World } from '../policy/world.js';
 import { filesOf, ROLES } from './roles.js';
@@ -35,6 +39,55 @@ test('what triage may not have is refused with its reason', () => {
 
 test('a supporter goes before the builder, and a step with no builder named gets one of its kind', () => {
   expect(rolesOf(smallGraph(), 'gadget', ['scout'])).toEqual(['scout', 'maker', 'gauge', 'warden']);
+});
+
+const withRoles = (roles) => {
+  const files = Object.entries(roles).map(([name, settings]) => [
+    `roles/${name}.md`,
+    `---\n${settings}\n---\nDo it.\n`,
+  ]);
+  const loaded = loadRoles(folderWith({ ...filesOf('roles'), ...Object.fromEntries(files) }));
+  return { ...shipped, roles: new Map([...loaded].filter(([name]) => name in ROLES || name in roles)) };
+};
+
+test.each([
+  'relations: { evaluates: { maker: blocking }, augments: [gauge] }',
+  'relations: { evaluates: { maker: blocking } }\nneedsTargets: true',
+])('a blocking evaluator with "%s" still judges', (settings) => {
+  const config = withRoles({ warden: `writes: nothing\n${settings}` });
+  const stages = arrange(config, admit(config, { ...card, targets: [] }, 'gadget', ['maker'], none));
+  expect(stages.map(({ role }) => role)).toContain('warden');
+});
+
+test('a role cannot judge in a form of result that sends nothing back', () => {
+  expect(() => withRoles({ warden: 'writes: nothing\njudges: true\noutput: report' })).toThrow('cannot send work back');
+});
+
+test('a builder does not join an earlier role that complements it ahead of the brief that constrains it', () => {
+  const config = withRoles({ scout: 'writes: scratch\noutput: report\nrelations: { complements: [maker] }' });
+  expect(rolesOf(config, 'widget', ['maker', 'scout', 'lawgiver']).slice(0, 3)).toEqual(['scout', 'lawgiver', 'maker']);
+});
+
+test("a judge does not come to run beside the builder when a card's role leaves its group", () => {
+  const stages = [{ role: 'coder', repairs: true }, { role: 'tester' }, { role: 'reviewer', beside: true }];
+  const config = { ...shipped, profiles: new Map([['standard', stages]]) };
+  const profile = profileOf(config, { ...card, role: { name: 'tester' } });
+  expect(describeStages(config, profile.stages)).toBe('Tester → Reviewer');
+});
+
+test.each([
+  ['the Test Writer', 'test-writer'],
+  ['`Writer`.', 'writer'],
+  ['Bug fix', 'bug'],
+  ['bug or writer', 'bug or writer'],
+  ['debugger', 'debugger'],
+])('a model that says %j means %j', (said, name) => {
+  expect(nameIn(said, ['bug', 'writer', 'test-writer'])).toBe(name);
+});
+
+test("a draft's letter is read from the words around it, and an article is none", () => {
+  const said = ['b', '**Draft B**', 'B, as it is simplest', 'draft b is best', 'A mix of both', 'Both'];
+  expect(said.map(labelIn)).toEqual(['B', 'B', 'B', 'B', '', '']);
 });
 
 test('whatever triage says, a step has one builder and every blocking evaluator after the work that it judges', () => {

@@ -112,6 +112,25 @@ test.each([
   expect(assignmentOf(project, 'ux')).toContain(cause);
 });
 
+test('where no note is needed, one that will not do is left out, and costs no run', async () => {
+  const script = {
+    coder: { result: { handoff: { read: ['x'.repeat(2001)] } } },
+    reviewer: { result: { handoff: 'All fine' } },
+  };
+  const project = makeProject({ cards: [card('S1')], script });
+  const { exitCode, stdout } = await project.pitwall('run');
+  expect([exitCode, project.roles]).toEqual([0, ['coder', 'reviewer', 'tester']]);
+  expect(stdout).toMatch(/note of the Coder is not handed on.*handoff.read/);
+  expect(assignmentOf(project, 'reviewer')).not.toContain('xxxx');
+});
+
+test('two roles side by side that each slip once both get their second try', async () => {
+  const slip = (other) => [{ say: 'Done.', sh: meeting(other === 'qa' ? 'security' : 'qa', other) }, {}];
+  const project = team({ qa: slip('security'), security: slip('qa') });
+  expect((await project.pitwall('run')).exitCode).toBe(0);
+  expect([count(project, 'qa'), count(project, 'security')]).toEqual([2, 2]);
+});
+
 test('stages that cannot run together are refused at their line', async () => {
   const files = {
     '.pitwall/roles/profiles.yaml': 'rash:\n  - { role: coder }\n  - { role: reviewer, beside: true }\n',

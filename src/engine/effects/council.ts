@@ -1,3 +1,4 @@
+import { the } from '../../base/text.ts';
 import { recordEntry } from '../../memory/decisions.ts';
 import { minutesOf } from '../../policy/council/outcome.ts';
 import { titleOf } from '../../policy/files.ts';
@@ -23,7 +24,7 @@ export async function fileCouncil(task: Task): Done {
     step,
     role: council.role,
     report: text,
-    text: `The decision of the ${title} is ${entry}.`,
+    text: `The decision of ${the(titleOf(config, council.role))}'s council is ${entry}.`,
   });
   return { type: 'council-closed' };
 }

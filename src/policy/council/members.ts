@@ -40,12 +40,11 @@ export const draftsOf = ({ members }: Council): Labelled[] =>
     .sort((a, b) => a.key.localeCompare(b.key))
     .map(({ key: _, ...draft }, at) => ({ ...draft, label: String.fromCharCode('A'.charCodeAt(0) + at) }));
 
-/** Models write "B", "b" and "Draft B". */
-export const labelIn = (text: string): string =>
-  text
-    .trim()
-    .toUpperCase()
-    .replace(/^DRAFT\s*|\.$/g, '');
+/** Models write "b", "**Draft B**" and "B, as it is simplest". "A mix of both" names none. */
+export function labelIn(text: string): string {
+  const [, named, bare] = /^\W*(?:draft\W*([a-z])\b|([a-z])\s*(?:$|[^\w\s]))/i.exec(text) ?? [];
+  return (named ?? bare ?? '').toUpperCase();
+}
 
 export function hasVotesToMeet({ members }: Council): boolean {
   const votes = members.flatMap(({ vote }) => vote ?? []);

@@ -9,7 +9,7 @@ import { askPlanningQuestions, MAX_ROUNDS, questionsIn } from '../errands/planni
 import { proposalFrom } from '../errands/proposal.ts';
 import { roleOf, type Work } from '../files.ts';
 import { FAILURE_NAMES } from '../model-failure.ts';
-import { noteFault } from '../notes.ts';
+import { needsNote, noteFault } from '../notes.ts';
 import { isDraftedWhole } from './cast.ts';
 import { draftsOf, hasVotesToMeet, labelIn, teamFor } from './members.ts';
 
@@ -81,7 +81,7 @@ function draftFault(work: Work, { role, sitting }: Council, result: WorkerResult
   if (JSON.stringify(result).length > MAX_DRAFT) return `Its draft is longer than ${MAX_DRAFT} characters.`;
   if (!errand) {
     if (!result.report?.trim()) return 'Its result has no "report".';
-    return isDraftedWhole(roleOf(config, role)) ? noteFault(work, role, result) : undefined;
+    return isDraftedWhole(roleOf(config, role)) && needsNote(work, role) ? noteFault(work, role, result) : undefined;
   }
   if (questionsIn(result).length === 0) return proposalFrom(work, result).faults.join(' ') || undefined;
   if (sitting !== 'draft' || errand.rounds >= MAX_ROUNDS) return 'It asked questions when it was to propose.';

@@ -104,7 +104,7 @@ class Admission {
   #refusalOf(role: Role): string | undefined {
     if (!canBeStage(role)) return 'it gives no verdict';
     if (this.builder && this.#builds(role)) return `one role builds a step, and that is ${this.builder}`;
-    return role.needsTargets && this.card.targets.length === 0 ? 'it needs Target files' : undefined;
+    return role.needsTargets && !role.judges && this.card.targets.length === 0 ? 'it needs Target files' : undefined;
   }
 }
 

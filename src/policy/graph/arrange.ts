@@ -8,7 +8,9 @@ export function arrange(config: Config, { roles, builder }: Admitted): Stage[] {
   const names = roles.map(({ name }) => name);
   const edges = edgesOf(config.roles).filter(({ from, to }) => names.includes(from) && names.includes(to));
   const of = (type: RelationType) => edges.filter((edge) => edge.type === type);
-  const isLens = ({ name }: Role) => name !== builder && of('augments').some(({ from }) => from === name);
+  const isNeeded = (name: string) =>
+    name === builder || edges.some(({ from, type, blocking }) => from === name && blocking && type !== 'triggers');
+  const isLens = ({ name }: Role) => !isNeeded(name) && of('augments').some(({ from }) => from === name);
   const isAdvisory = ({ name }: Role) => {
     const own = of('evaluates').filter(({ from }) => from === name);
     return own.length > 0 && !own.some(({ blocking }) => blocking);
@@ -52,7 +54,7 @@ function inGroups(roles: Role[], edges: Edge[], phaseOf: (role: Role) => number)
   for (let left = roles; left[0]; ) {
     const isReady = (role: Role) =>
       !left.some(
-        (other) => phaseOf(other) === phaseOf(role) && orders.some(([a, b]) => a === other.name && b === role.name),
+        (other) => phaseOf(other) <= phaseOf(role) && orders.some(([a, b]) => a === other.name && b === role.name),
       );
     const ready = left.filter(isReady);
     const group = ready.slice(0, 1);

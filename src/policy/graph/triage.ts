@@ -1,12 +1,13 @@
 // A step under `auto` starts with one run that says what kind of task it is.
 import type { WorkerResult } from '../../base/contract.ts';
-import { listOf, oneLine, the } from '../../base/text.ts';
+import { listOf, the } from '../../base/text.ts';
 import { AUTO, DEFAULT_PROFILE } from '../../config/defaults.ts';
 import { isReviewed } from '../../config/profiles.ts';
 import type { Role } from '../../config/types.ts';
 import { asking, type Move } from '../actions.ts';
 import { union, type Work } from '../files.ts';
 import { launchMove } from '../launch-move.ts';
+import { nameIn } from '../naming.ts';
 import { judgeOf, profileOf } from '../profile.ts';
 import { admit, kindsOf } from './admit.ts';
 import { arrange } from './arrange.ts';
@@ -24,10 +25,9 @@ export function triageMove(work: Work): Move | undefined {
 /** Changes a draft. Gives the reason if the result cannot be used. */
 export function onTriaged(work: Work, { name }: Role, result: WorkerResult): string | undefined {
   const { job, card, config } = work;
-  const tidy = (word: string) => oneLine(word, 60).toLowerCase().replaceAll(' ', '-');
-  const kind = tidy(result.kind ?? '');
+  const kind = nameIn(result.kind ?? '', kindsOf(config));
   if (!kindsOf(config).includes(kind)) return `"${kind}" is no kind of task. They are ${listOf(kindsOf(config), 40)}.`;
-  const named = union((result.roles ?? []).slice(0, 10).map(tidy));
+  const named = union((result.roles ?? []).slice(0, 10).map((role) => nameIn(role, [...config.roles.keys()])));
   const admitted = admit(config, card, kind, named, rankFor(work, kind));
   const stages = arrange(config, admitted);
   job.route = { kind, card: card.digest, stages, reasons: admitted.reasons };
