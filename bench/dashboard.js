@@ -44,10 +44,10 @@ async function memory(screen) {
   for (let frame = 0; frame < FRAMES; frame++) {
     const before = screen.text;
     await timeUntil(screen, frame % 50 ? 'pgup' : 'end', (text) => text !== before);
-    held.push(megabytes(screen, 'VmRSS'));
+    held.push(megabytes(screen.child.pid, 'VmRSS'));
   }
   const tenth = (index) => quantile(held.slice((index * FRAMES) / 10, ((index + 1) * FRAMES) / 10), 0.5);
-  report(`Peak memory, ${FRAMES} frames`, megabytes(screen, 'VmHWM'), 'MB', 160);
+  report(`Peak memory, ${FRAMES} frames`, megabytes(screen.child.pid, 'VmHWM'), 'MB', 160);
   report('Growth from their second tenth to the last', tenth(9) - tenth(1), 'MB', 10, `from ${tenth(1).toFixed(0)}`);
 }
 

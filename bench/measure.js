@@ -1,13 +1,28 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const MS_PER_TICK = 10;
 
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
+export const median = (values) => quantile(values, 0.5);
+
+/** Empty for a process that has gone. */
+export function aboutProcess(pid, file) {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/** The processes that were started with a bench's own home. */
+export const processesOf = (home) =>
+  readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && aboutProcess(pid, 'environ').includes(`HOME=${home}\0`));
+
 /** User and system time of one process, all its threads included. */
-function cpuMs({ child }) {
-  const fields = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(') ')[1].split(' ');
+export function cpuMs(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
   return (Number(fields[11]) + Number(fields[12])) * MS_PER_TICK;
 }
 
@@ -16,13 +31,13 @@ export const mainThreadMs = ({ child }) =>
   Number.parseInt(readFileSync(`/proc/${child.pid}/schedstat`, 'utf8'), 10) / 1e6;
 
 /** `VmRSS` is what it holds now, and `VmHWM` the most that it ever has. */
-export const megabytes = ({ child }, field) =>
-  Number(readFileSync(`/proc/${child.pid}/status`, 'utf8').match(new RegExp(`${field}:\\s*(\\d+)`))[1]) / 1024;
+export const megabytes = (pid, field) =>
+  Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(new RegExp(`${field}:\\s*(\\d+)`))[1]) / 1024;
 
 export async function cpuPercent(screen, ms) {
-  const [cpu, start] = [cpuMs(screen), performance.now()];
+  const [cpu, start] = [cpuMs(screen.child.pid), performance.now()];
   await sleep(ms);
-  return (100 * (cpuMs(screen) - cpu)) / (performance.now() - start);
+  return (100 * (cpuMs(screen.child.pid) - cpu)) / (performance.now() - start);
 }
 
 /** From a write to the terminal until the emulator shows the text. */
@@ -43,10 +58,5 @@ export async function launches(project, text, count = 9) {
     samples.push({ wall: performance.now() - start, cpu: mainThreadMs(screen) });
     await screen.close();
   }
-  const median = (field) =>
-    quantile(
-      samples.map((sample) => sample[field]),
-      0.5,
-    );
-  return { wall: median('wall'), cpu: median('cpu') };
+  return { wall: median(samples.map(({ wall }) => wall)), cpu: median(samples.map(({ cpu }) => cpu)) };
 }

@@ -9,7 +9,7 @@ import { Emulator } from '../test/components/emulator.js';
 const PITWALL = fileURLToPath(new URL('../dist/pitwall.js', import.meta.url));
 const WORKER = fileURLToPath(new URL('worker.js', import.meta.url));
 
-const card = (number, independent) => `## S${number} — Build part ${number} of the shop
+export const card = (number, { independent, gate = true }) => `## S${number} — Build part ${number} of the shop
 
 **Goal:** Part ${number} works with the parts before it.${independent ? '\n**Depends on:** none' : ''}
 **Target files:**
@@ -18,10 +18,7 @@ const card = (number, independent) => `## S${number} — Build part ${number} of
 **Do:**
 - [ ] [S${number}.D1] Write it.
 - [ ] [S${number}.D2] Test it.
-
-### Objective gates
-- [ ] [S${number}.O1] \`true\` exits 0
-
+${gate ? `\n### Objective gates\n- [ ] [S${number}.O1] \`true\` exits 0\n` : ''}
 ### Judgment gates
 - [ ] [S${number}.J1] It is no larger than it must be.
 `;
@@ -45,7 +42,10 @@ export async function withProject(steps, use, { lanes = 1, independent = false, 
     'shop/.pitwall/config.yaml',
     `version: 1\nlanes: ${lanes}\nmodels: { main: { primary: { harness: bench } } }\n`,
   );
-  write('shop/.pitwall/STEPS.md', Array.from({ length: steps }, (_, index) => card(index + 1, independent)).join('\n'));
+  write(
+    'shop/.pitwall/STEPS.md',
+    Array.from({ length: steps }, (_, index) => card(index + 1, { independent })).join('\n'),
+  );
   await run('sh', ['-c', 'git init -q && git add -A && git commit -qm Start']);
   try {
     return await use({

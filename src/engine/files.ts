@@ -59,11 +59,15 @@ function checkSettingsStayed(file: string): void {
     });
 }
 
+let namesChecked: Partial<Files> = {};
+
 function checkNames(project: Project, { plan, config }: Files): void {
+  if (namesChecked.plan === plan && namesChecked.config === config) return;
   for (const card of plan.cards) {
     const problem = card.status === 'open' && unknownNameIn(config, card);
     if (problem) throw new FileError({ file: stepsPath(project), ...problem });
   }
+  namesChecked = { plan, config };
 }
 
 // File times tick coarsely, so two saves close together can leave the same stamp.

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readIfThere } from '../base/files.ts';
-import { git } from './git.ts';
+import { git, lines } from './git.ts';
 import { hooksFolder, type Refusal, refusalIn } from './hooks.ts';
 import type { Lane } from './lane.ts';
 
@@ -14,7 +14,7 @@ export interface Refused {
   output: string;
 }
 
-export type CommitResult = { commit: string } | Refused;
+export type CommitResult = { commit: string; parent?: string } | Refused;
 
 const WHOLE_TREE = ['-c', 'core.sparseCheckout=false'];
 
@@ -42,8 +42,9 @@ export async function commitLane(lane: Lane, message: string, run: HookRunner): 
     GIT_REFLOG_ACTION: 'pitwall',
     GIT_TERMINAL_PROMPT: '0',
   });
-  if (output === undefined) return { commit: await git(lane.dir, ['rev-parse', 'HEAD']) };
-  return { refusal: refusalIn(readIfThere(trace) ?? ''), output };
+  if (output !== undefined) return { refusal: refusalIn(readIfThere(trace) ?? ''), output };
+  const [made = '', parent] = lines(await git(lane.dir, ['rev-parse', 'HEAD', 'HEAD^@']));
+  return { commit: made, parent };
 }
 
 export function messageFile(lane: Lane, message: string): string {

@@ -9,9 +9,9 @@ const INCLUDE_FILE = '.worktreeinclude';
 
 export const setAsideDir = (project: Project): string => join(project.evidenceDir, 'set-aside');
 
-/** Moves every ignored path that does not belong in the lane to `folder`, and names them. */
-export async function setAsideIgnored(lane: Lane, folder: string): Promise<string[]> {
-  const strays = await straysIn(lane);
+/** Moves each of the lane's ignored paths that does not belong there to `folder`, and names them. */
+export function setAsideIgnored(lane: Lane, ignored: string[], folder: string): string[] {
+  const strays = straysAmong(lane, ignored);
   for (const path of strays) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     renameSync(join(lane.dir, path), join(folder, path));
@@ -83,9 +83,10 @@ function sameFile(original: string, copy: string): boolean {
   return a !== undefined && b !== undefined && a.size === b.size && Math.abs(a.mtimeMs - b.mtimeMs) < 2;
 }
 
+const straysIn = async (lane: Lane): Promise<string[]> => straysAmong(lane, await lane.ignoredPaths());
+
 /** Bytecode is not named but deleted on sight. */
-async function straysIn(lane: Lane): Promise<string[]> {
-  const all = fields(await lane.git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']));
+function straysAmong(lane: Lane, all: string[]): string[] {
   for (const path of all.filter(isBytecode)) rmSync(join(lane.dir, path), { recursive: true, force: true });
   const listed = all.filter((path) => !isBytecode(path));
   const { ignored } = lane.notes;

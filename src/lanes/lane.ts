@@ -30,6 +30,9 @@ const WATCHFUL = [
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
 
+// A stray process may be writing all the while.
+const MAX_CLEANINGS = 10;
+
 const OWN_SETTINGS = 'config.worktree';
 
 const LEFT_BY_GIT = [
@@ -91,11 +94,17 @@ export class Lane {
     );
   }
 
-  /** Puts HEAD on `base`, and the index and files on `tree`. Ignored files stay. A broken lane is made anew. */
-  async reset(base: string, tree: string): Promise<void> {
-    if (this.isWhole && (await this.#checkOut(base, tree).then(Boolean, () => false))) return;
+  /** Puts HEAD on `base`, and the index and files on `tree`. A broken lane is made anew. Gives the ignored paths, which stay. */
+  async reset(base: string, tree: string): Promise<string[]> {
+    const ignored = this.isWhole ? await this.#checkOut(base, tree).catch(() => undefined) : undefined;
+    if (ignored) return ignored;
     await this.#make(base);
-    await this.#checkOut(base, tree);
+    return this.#checkOut(base, tree);
+  }
+
+  /** Folders end in a slash. */
+  async ignoredPaths(): Promise<string[]> {
+    return fields(await this.git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']));
   }
 
   /** The tree of all files that git does not ignore. Main's index stays as it was, so the next reset rewrites them. */
@@ -103,8 +112,11 @@ export class Lane {
     const env = { GIT_DIR: this.project.commonDir, GIT_INDEX_FILE: `${this.#index}.snapshot` };
     rmSync(`${env.GIT_INDEX_FILE}.lock`, { force: true });
     copyIndex(this.#index, env.GIT_INDEX_FILE);
-    await this.#unnestRepositories(env);
-    await this.git(['add', '--all'], { env });
+    // Both walk the whole tree, and a nested repository is rare, so the look for one does not hold up the rest.
+    const [nested, added] = await Promise.all([this.#nestedRepositories(), this.tryGit(['add', '--all'], { env })]);
+    for (const path of nested) rmSync(join(this.dir, path, '.git'), { recursive: true });
+    if (nested.length > 0) return this.snapshot();
+    if (!added.ok) throw new Error(`git add failed: ${added.stderr}`);
     // They often hold secrets, and the lane's own .gitignore may not cover them.
     const input = (this.#notes?.included ?? []).map((path) => `${path}\0`).join('');
     if (input) await this.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input });
@@ -142,16 +154,23 @@ export class Lane {
     await git(this.dir, [...WATCHFUL, 'read-tree', '--empty'], { env: { GIT_INDEX_FILE: this.#index } });
   }
 
-  async #checkOut(base: string, tree: string): Promise<true> {
+  async #checkOut(base: string, tree: string): Promise<string[]> {
     this.#tidy();
-    await Promise.all([
+    const [ignored] = await Promise.all([
+      this.git(['read-tree', '--reset', '-u', tree]).then(() => this.#clean()),
       readIfThere(join(this.notes.gitDir, 'HEAD')) === `${base}\n` ||
         this.git(['update-ref', '--no-deref', 'HEAD', base]),
-      this.git(['read-tree', '--reset', '-u', tree]).then(() => this.git(['clean', '-ffdq'])),
     ]);
     copyIndex(this.#index, join(this.notes.gitDir, 'index'));
     mkdirSync(this.cwd, { recursive: true });
-    return true;
+    return ignored;
+  }
+
+  /** Until nothing is removed, since a `.gitignore` that goes uncovers what it hid. Gives the ignored paths. */
+  async #clean(rounds = MAX_CLEANINGS): Promise<string[]> {
+    const cleaning = this.git(['clean', '-ffd'], { env: { LC_ALL: 'C' } });
+    const [said, ignored] = await Promise.all([cleaning, this.ignoredPaths()]);
+    return /^Removing /m.test(said) && rounds > 1 ? this.#clean(rounds - 1) : ignored;
   }
 
   #tidy(): void {
@@ -167,11 +186,10 @@ export class Lane {
   }
 
   /** Git would record a nested repository as a bare pointer, and the files in it would be lost. */
-  async #unnestRepositories(env: Record<string, string>): Promise<void> {
+  async #nestedRepositories(): Promise<string[]> {
+    const env = { GIT_DIR: this.project.commonDir };
     const others = fields(await this.git(['ls-files', '-z', '--others', '--exclude-standard'], { env }));
-    const nested = others.filter((path) => path.endsWith('/') && existsSync(join(this.dir, path, '.git')));
-    for (const path of nested) rmSync(join(this.dir, path, '.git'), { recursive: true });
-    if (nested.length > 0) await this.#unnestRepositories(env);
+    return others.filter((path) => path.endsWith('/') && existsSync(join(this.dir, path, '.git')));
   }
 }
 

@@ -4,10 +4,10 @@ import { applySplices, insertion, lineEndingOf, type Splice } from '../base/spli
 import { type ReadCard, readCard } from './card.ts';
 import type { WrittenField } from './card-body.ts';
 import { statusIn } from './card-fields.ts';
-import { isBlank, isRule, type Line, readLines, textOf } from './markdown.ts';
+import { isBlank, isRule, type Line, textOf } from './markdown.ts';
 import { appendLines } from './markdown-write.ts';
-import { outline } from './outline.ts';
 import type { Card, CardStatus } from './plan.ts';
+import { splitPlan } from './plan-parts.ts';
 
 export const PLAN_TITLE = '# Plan';
 
@@ -30,7 +30,7 @@ export function openCard(text: string, id: string): string {
 /** Each card takes the place of the one with its ID, or goes to the end. */
 export function putCards(text: string, cards: Pick<Card, 'id' | 'text'>[]): string {
   return cards.reduce((plan, { id, text: written }) => {
-    const parts = outline(readLines(plan, 'STEPS.md'));
+    const { parts } = splitPlan(plan);
     const old = parts.find(({ card }) => card?.id.toLowerCase() === id.toLowerCase());
     const lines = atLevel(written, (old ?? parts.at(-1))?.card?.level ?? 2);
     if (!old) return appendLines(plan, 'STEPS.md', PLAN_TITLE, lines);
@@ -70,7 +70,7 @@ export function setCardStatus(text: string, id: string, status: CardStatus): str
 }
 
 function findCard(text: string, id: string): ReadCard {
-  const part = outline(readLines(text, 'STEPS.md')).find(({ card }) => card?.id === id && !card.isPlaceholder);
+  const part = splitPlan(text).parts.find(({ card }) => card?.id === id && !card.isPlaceholder);
   if (!part?.card) throw new UsageError(`There is no card ${id} in STEPS.md. "pitwall status" lists the cards.`);
   return readCard(text, part.card, part.lines, () => {});
 }

@@ -1,9 +1,9 @@
 import { FileError, type Problem } from '../base/errors.ts';
 import { type ReadCard, readCard } from './card.ts';
 import { linkCards } from './dependencies.ts';
-import { type Line, readLines, textOf } from './markdown.ts';
-import { outline } from './outline.ts';
+import { type Line, textOf } from './markdown.ts';
 import type { Plan } from './plan.ts';
+import { splitPlan } from './plan-parts.ts';
 import { type Warn, warnOfHiddenText, warnOutsideCards } from './plan-warnings.ts';
 
 interface Reading {
@@ -28,10 +28,9 @@ export function parsePlan(text: string, file: string): Plan {
 function readPlan(text: string, file: string, earlier = new Map<number, Reading>()) {
   const warnings: Problem[] = [];
   const warn = warnInto(warnings, file);
-  const lines = readLines(text, file);
+  const { lines, parts } = splitPlan(text, file);
   const readings = new Map<number, Reading>();
   refuseConflict(lines, file);
-  const parts = outline(lines);
   const firstCard = parts.findIndex(({ card }) => card && !card.isPlaceholder);
   for (const [index, { card, lines: part }] of parts.entries()) {
     if (!card || card.isPlaceholder) {

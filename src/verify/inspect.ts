@@ -25,8 +25,10 @@ export async function inspect(
   const { project } = lane;
   const role = roleOf(config, run.role);
   const [start, onto] = [run.on ?? job.candidate.tree, job.candidate.tree];
-  const changes = await changesBetween(project, start, snapshot);
-  const whole = changes.length > 0 ? await changesBetween(project, job.base, snapshot) : [];
+  const [changes, whole] = await Promise.all([
+    changesBetween(project, start, snapshot),
+    start === snapshot ? [] : changesBetween(project, job.base, snapshot),
+  ]);
   const scope = scopeOf(work, role, lane, pathsOf(changes), whole);
   // Where two wrote one file side by side, the tests that were written apart from the code stand.
   const taken = start === onto || role.writes === 'tests' ? [] : pathsOf(await changesBetween(project, start, onto));
@@ -36,15 +38,20 @@ export async function inspect(
     ({ path }) => leavesWork(role) && !scope.forbids(path) && ![...job.scopeRefused, ...taken].includes(path),
   );
 
-  const candidateWith = async (kept: Change[]): Promise<Candidate> => {
-    if (kept.length === 0) return job.candidate;
-    const tree =
-      kept.length === changes.length && start === onto ? snapshot : await graft(project, job.candidate.tree, kept);
-    return measure(project, work, tree, changedTestsOfOthers(work, role, kept));
+  const treeWith = async (kept: Change[]): Promise<string> => {
+    if (kept.length === 0) return onto;
+    return kept.length === changes.length && start === onto ? snapshot : graft(project, onto, kept);
   };
-  const candidate = await candidateWith(allowed);
-  const wider =
-    wanted.length > 0 ? { paths: pathsOf(wanted), candidate: await candidateWith([...allowed, ...wanted]) } : undefined;
+  const measured = async (kept: Change[], tree: string): Promise<Candidate> =>
+    kept.length === 0 ? job.candidate : measure(project, work, tree, changedTestsOfOthers(work, role, kept));
+  const widened = [...allowed, ...wanted];
+  const [tree, widerTree] = await Promise.all([treeWith(allowed), wanted.length > 0 ? treeWith(widened) : undefined]);
+  const [candidate, widerCandidate, checked] = await Promise.all([
+    measured(allowed, tree),
+    widerTree === undefined ? undefined : measured(widened, widerTree),
+    checkEvidence(work, lane, run, evidence, { candidate: tree, wider: widerTree, setAside: pathsOf(strays) }),
+  ]);
+  const wider = widerCandidate && { paths: pathsOf(wanted), candidate: widerCandidate };
   return {
     onto,
     candidate,
@@ -56,11 +63,7 @@ export async function inspect(
       scope.broken.has(path) ? { path, rule: scope.broken.get(path) ?? '' } : [],
     ),
     tampered: pathsOf(strays.filter(({ status }) => status !== 'added')),
-    ...(await checkEvidence(work, lane, run, evidence, {
-      candidate: candidate.tree,
-      wider: wider?.candidate.tree,
-      setAside: pathsOf(strays),
-    })),
+    ...checked,
   };
 }
 

@@ -26,11 +26,17 @@ export async function measure(
   const { job, card, config } = work;
   const changes = await changesBetween(project, job.base, tree);
   // Git counts no lines in a binary file.
-  const texts = changes.filter((change) => change.addedLines + change.removedLines > 0).map(({ path }) => path);
+  const texts = changes.filter((change) => change.addedLines + change.removedLines > 0);
+  const textsIn = (side: string, absent: Change['status']) =>
+    readFromTree(
+      project,
+      side,
+      texts.filter(({ status }) => status !== absent).map(({ path }) => path),
+    );
   const [dangling, before, after, reach] = await Promise.all([
     danglingSubmodules(project, changes),
-    readFromTree(project, job.base, texts),
-    readFromTree(project, tree, texts),
+    textsIn(job.base, 'added'),
+    textsIn(tree, 'deleted'),
     reachOf([...gatesToLand(card, config), config.setup ?? ''], (paths) => readFromTree(project, job.base, paths)),
   ]);
   const sidesOf = ({ path }: Change): Sides => ({ before: before.get(path) ?? '', after: after.get(path) ?? '' });

@@ -11,12 +11,12 @@ import { runCommand, type Site, uniqueName } from './site.ts';
 /** Leaves in the lane exactly `tree` and what setup makes of it. Gives setup's result if that failed. */
 export async function readyLane(site: Site, base: string, tree: string): Promise<GateResult | undefined> {
   const { lane, step, config, report } = site;
-  await lane.reset(base, tree);
+  const ignored = await lane.reset(base, tree);
   const stashed = await syncSubmodules(lane);
   if (stashed.length > 0)
     report.notice(`Changes inside a submodule cannot land, and were stashed in ${listOf(stashed)}.`);
   const folder = join(setAsideDir(lane.project), escapeName(step), uniqueName());
-  const strays = await setAsideIgnored(lane, folder);
+  const strays = setAsideIgnored(lane, ignored, folder);
   if (strays.length > 0)
     report.notice(`Ignored files that would not land were set aside: ${listOf(strays)} (in ${folder}).`);
   await copyIncluded(lane);
@@ -33,8 +33,8 @@ export async function readyLane(site: Site, base: string, tree: string): Promise
   return undefined;
 }
 
-async function setupIsDue({ lane, config }: Site, tree: string): Promise<boolean> {
-  const last = lane.notes.setup;
+export async function setupIsDue({ lane, config }: Site, tree: string): Promise<boolean> {
+  const last = lane.isWhole ? lane.notes.setup : undefined;
   if (!last || last.command !== config.setup) return true;
   const changes = await changesBetween(lane.project, last.tree, tree).catch(() => undefined);
   return changes?.some(({ path }) => namesDependencies(path)) ?? true;

@@ -4,7 +4,6 @@ import { clip, listOf } from '../../base/text.ts';
 import type { Refused } from '../../lanes/commit.ts';
 import { STEP_TRAILER } from '../../lanes/history.ts';
 import { indexEntries } from '../../lanes/move-branch.ts';
-import { commitOf } from '../../lanes/repository.ts';
 import { changesBetween, graft } from '../../lanes/trees.ts';
 import type { Job } from '../../memory/state.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
@@ -27,11 +26,12 @@ export async function commit(task: Task): Done {
   const { project, step } = task;
   const work = currentWork(task);
   const { job, config } = work;
-  if (await hasBranchMoved(project, job)) return catchUp(task);
-  const [memory, messages] = await Promise.all([
+  const [hasMoved, memory, messages] = await Promise.all([
+    hasBranchMoved(project, job),
     memoryToCommit(project, config, (text) => tickCard(text, step)),
     messagesOf(task, work),
   ]);
+  if (hasMoved) return catchUp(task);
   const inputsWith = (tree: string) => digestOf([job.base, tree, messages, [...memory]]);
   if (job.made?.inputs === inputsWith(job.candidate.tree)) return landingOf(task, job.made.commit, memory);
 
@@ -39,7 +39,7 @@ export async function commit(task: Task): Done {
   await readyLane(site, job.base, job.candidate.tree);
   const result = await commitWithMemory(site, messages, memory);
   const committed = 'commit' in result ? result.commit : undefined;
-  if (committed && (await commitOf(project, `${committed}^`)) !== job.base)
+  if ('commit' in result && result.parent !== job.base)
     throw new Error('A git hook made further commits, which nobody has checked.');
 
   const left = await changesBetween(project, job.candidate.tree, committed ?? (await site.lane.snapshot()));

@@ -1,5 +1,6 @@
 import { editFile } from '../../base/files.ts';
 import { shortHash } from '../../base/format.ts';
+import type { Project } from '../../base/project.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { uncommittedPaths } from '../../lanes/checkout.ts';
 import { landingBranch, tipOf, treeOf } from '../../lanes/repository.ts';
@@ -17,12 +18,7 @@ import { type Done, notice, type Task } from '../task.ts';
 export async function open(task: Task): Done {
   const { project, step } = task;
   await keepForgottenRuns(project);
-  const [branch, unseen] = await Promise.all([
-    landingBranch(project, readFiles(project).config.branch),
-    uncommittedPaths(project),
-  ]);
-  const base = await tipOf(project, branch);
-  const tree = await treeOf(project, base);
+  const [{ branch, base, tree }, unseen] = await Promise.all([startingPoint(project), uncommittedPaths(project)]);
   const files = readFiles(project);
   const card = cardFor(files, step);
   if (card && isErrandId(step)) {
@@ -42,4 +38,10 @@ export async function open(task: Task): Done {
   if (unseen.length > 0) notice(task, `You have uncommitted changes, which workers will not see: ${listOf(unseen)}.`);
   await adviseAgain(task);
   return { type: 'opened', branch, base, tree };
+}
+
+async function startingPoint(project: Project) {
+  const branch = await landingBranch(project, readFiles(project).config.branch);
+  const base = await tipOf(project, branch);
+  return { branch, base, tree: await treeOf(project, base) };
 }

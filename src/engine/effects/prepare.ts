@@ -6,6 +6,7 @@ import type { Card } from '../../memory/plan.ts';
 import type { GateResult } from '../../memory/state.ts';
 import { isGreen } from '../../policy/gates.ts';
 import { runGates } from '../../verify/gates.ts';
+import { setupIsDue } from '../../verify/ready-lane.ts';
 import type { Site } from '../../verify/site.ts';
 import { subjectOfCard, withTrailer } from '../commit-message.ts';
 import { tryHooks } from '../hooks.ts';
@@ -23,6 +24,8 @@ export async function prepare(task: Task): Done {
   const base = await tipOf(project, job.branch);
   const tree = await treeOf(project, base);
   const known = state.landed !== undefined && (await sameCode(project, state.landed, base));
+  // Pitwall's own landing has passed the gates and the hooks, which leaves only setup to try.
+  if (known && !(config.setup && (await setupIsDue(site, tree)))) return { type: 'prepared', base, tree, results: [] };
   const due = known ? { ...config, gates: [], services: [] } : config;
   const results = await runGates({ ...site, config: due }, { base, tree, changed: false }, due.gates);
   const broken = known || !results.every(isGreen) ? [] : await brokenHooks(site, base, card);
