@@ -7,7 +7,7 @@ import { terminalSvg } from './terminal-svg.js';
 const path = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 const START = [
   ['What do you want to build?', 'enter'],
-  ['Architect asks', '!', 'enter', 'enter'],
+  ['Needs you · Architect asks', '!', 'enter', 'enter'],
   ['A plan is proposed', '!', 'enter'],
   ['Press s to start', 's'],
 ];

@@ -47,7 +47,10 @@ export function nextPane({ status, history }: State, width: number): Pane | unde
     : ['Press ', key('+'), ' to release it, or to plan what comes next.'];
   const last = history.remarks.items.findLast(({ type }) => type === 'notice' || type === 'opened');
   const outcome = last?.type === 'notice' && isErrandId(last.step ?? '') && inline(oneLine(last.text, 120));
-  const rows = wrapped([outcome ? [outcome, ' ', ready ? line : [key('+'), ' begins more.']] : line], width);
+  const rows = wrapped(
+    [ready ? [line, ' ', dim(outcome)] : outcome ? [outcome, ' ', key('+'), ' begins more.'] : line],
+    width,
+  );
   return { id: 'next', title: ready ? 'Ready' : 'Finished', tone: 'good', rows, width, height: rows.length + 2 };
 }
 
