@@ -38,7 +38,7 @@ export function statusOf(files: Files, { engineUp, now }: { engineUp: boolean; n
   const questions = state.questions.map((question) => ({
     ...question,
     options: optionsOf(config, question),
-    document: documentOf(state, question),
+    document: documentOf(files, question),
   }));
   const steps = plan.cards.map((card) => ({
     id: card.id,

@@ -133,6 +133,20 @@ test('in a project with no code, the plan brings setup and gates, and its first 
   expect(ran.stdout).toMatch(/S2 +`sh check.sh` is green/);
 });
 
+test('what the Human writes while a proposal waits is not lost to their yes', async () => {
+  const decisions = [{ title: 'Cents', text: 'Use them.' }];
+  const architect = proposing([proposedCard('S1')], { gates: ['theirs'], decisions });
+  const project = makeProject({ cards: [card('S1')], script: { architect } });
+  expect((await project.pitwall('plan', 'A shop')).stdout).toContain('gates to `theirs`');
+  project.edit('.pitwall/config.yaml', /$/, 'gates: [mine]\n');
+  expect((await project.pitwall('status')).stdout).not.toContain('theirs');
+  await answer(project, 'approve');
+  project.edit('.pitwall/STEPS.md', 'Do it', 'Do it my way');
+  await answer(project, 'approve');
+  expect(project.read('.pitwall/config.yaml')).toContain('gates: [mine]');
+  expect(project.read('.pitwall/DECISIONS.md')).toMatch(/What it replaced.*Do it my way/s);
+});
+
 test('planning survives a kill, pays for its run once, and fails over only on a yes', async () => {
   const config = { models: { main: { primary: slot(), backup: slot('backup') } } };
   const script = { primary: { exit: 1 }, backup: { ...proposing([proposedCard('S1')]), waitFor: 'thinking' } };

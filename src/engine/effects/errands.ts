@@ -8,7 +8,7 @@ import { recordEntry } from '../../memory/decisions.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { putCards, setCardStatus, tickCard } from '../../memory/steps-edit.ts';
-import { decisionsIn, readCards, sameId, sideEffectsOf } from '../../policy/errands/proposal.ts';
+import { decisionsIn, readCards, sameId, sideEffectsOf, unsetOf } from '../../policy/errands/proposal.ts';
 import { roleOf } from '../../policy/files.ts';
 import { wholeReport } from '../../policy/reports.ts';
 import { record } from '../journal.ts';
@@ -49,8 +49,8 @@ export async function closeErrand(task: Task): Done {
 
 export async function adoptPlan(task: Task): Done {
   const { project } = task;
-  const { errand, plan } = currentWork(task);
-  const proposal = errand?.proposal;
+  const { errand, plan, config } = currentWork(task);
+  const proposal = errand?.proposal && { ...errand.proposal, ...unsetOf(config, errand.proposal) };
   if (!proposal) return undefined;
   const { cards } = readCards(plan, proposal.cards);
   const decisions = decisionsIn(proposal.decisions);

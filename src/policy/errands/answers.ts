@@ -25,7 +25,8 @@ export function onErrandAnswer(
     if (!note) throw new UsageError(`Say what is to change: pitwall answer ${id} revise "…"`);
     Object.assign(errand, { sentBack: true, approved: [] });
     if (kind === 'release') sendNotesBack(work, errand);
-  } else if (option === 'approve' && kind === 'plan') return { replaced: approvePlan(work, errand) };
+  } else if (option === 'approve' && (kind === 'plan' || kind === 'design'))
+    return { replaced: approvePlan(work, errand, kind) };
   else if (option === 'approve') errand.approved = union(errand.approved, [kind]);
   else if (option === 'cards') return makeCards(work, errand, note);
   else if ((kind === 'not-ready' || kind === 'service') && option === 'retry') startAgain(work, errand);

@@ -8,19 +8,21 @@ import type { OrderOf } from '../order.ts';
 import { wholeReport } from '../reports.ts';
 import type { Ruling } from '../ruling.ts';
 import { topicsIn } from './debate.ts';
-import { decisionsIn, proposalFaults, readCards, replacedBy, sideEffectsOf } from './proposal.ts';
+import { decisionsIn, proposalFaults, readCards, replacedBy, sideEffectsOf, unsetOf } from './proposal.ts';
 import { objection } from './releasing.ts';
 
 const MAX_DOCUMENT = 256 * 1024;
 
 /** All that an answer to the question agrees to, or is about. */
-export function documentOf(state: State, question: Question): string | undefined {
+export function documentOf({ state, config }: Files, question: Question): string | undefined {
   const errand = errandOf(state, question.step);
   const { kind, role } = question;
   const report = errand && (kind === 'findings' || (kind === 'not-ready' && role)) ? objection(errand) : undefined;
   if (report) return wholeReport(report);
   const text = editableOf(state, question);
-  return kind === 'plan' && errand?.proposal ? [...sideEffectsOf(errand.proposal), '', text].join('\n').trim() : text;
+  const proposal = kind === 'plan' && errand?.proposal;
+  if (!proposal) return text;
+  return [...sideEffectsOf({ ...proposal, ...unsetOf(config, proposal) }), '', text].join('\n').trim();
 }
 
 export function editableOf(state: State, { step, kind }: Question): string | undefined {

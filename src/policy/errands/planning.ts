@@ -97,15 +97,16 @@ export function onPlanningAnswer(
   errand.answers.push({ question: text.split('\n', 1).join(''), answer });
 }
 
-/** Gives the cards that the yes will overwrite, for the record. */
-export function approvePlan(files: Files, errand: Errand): string | undefined {
+/** The last yes gives the cards that it will overwrite, for the record. Until then the Human may edit them. */
+export function approvePlan(files: Files, errand: Errand, part: 'plan' | 'design'): string | undefined {
   const { proposal } = errand;
-  const faults = proposal ? proposalFaults(files, proposal) : [];
+  const faults = proposal && part === 'plan' ? proposalFaults(files, proposal) : [];
   if (faults.length > 0)
     throw new UsageError(
       `The proposal no longer fits the plan. ${faults.join(' ')} Mend it with \`pitwall proposal --edit\`, or send it back.`,
     );
-  errand.approved = union(errand.approved, ['plan']);
+  errand.approved = union(errand.approved, [part]);
+  if (decisionsIn(proposal?.decisions ?? '').length > 0 && !errand.approved.includes('design')) return undefined;
   return proposal?.replaces.map((id) => sameId(files.plan, id)?.text).join('\n\n') || undefined;
 }
 

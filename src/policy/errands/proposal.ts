@@ -28,9 +28,7 @@ export function proposalFrom(files: Files, result: WorkerResult): { proposal: Pr
     decisions: decisions.map(({ title, text }) => `## ${oneLine(title, 120)}\n\n${withoutHeadings(text)}`).join('\n\n'),
     replaces: replacedBy(plan, read.cards),
     drops: union(drops.map((id) => oneLine(id, 80))),
-    // Settings that the Human has made are not a model's to change.
-    setup: (!config.setup && oneLine(setup)) || undefined,
-    gates: config.gates.length > 0 ? [] : gates.map((gate) => oneLine(gate)).filter(Boolean),
+    ...unsetOf(config, { setup: oneLine(setup), gates: gates.map((gate) => oneLine(gate)).filter(Boolean) }),
   };
   const faults = [
     ...(proposed.length + decisions.length + drops.length === 0 ? ['It holds no question and no card.'] : []),
@@ -49,6 +47,12 @@ export function proposalFrom(files: Files, result: WorkerResult): { proposal: Pr
   ];
   return { proposal, faults: union(faults) };
 }
+
+/** Settings that the Human has made, even since the proposal, are not a model's to change. */
+export const unsetOf = (config: Config, { setup, gates }: Pick<Proposal, 'setup' | 'gates'>) => ({
+  setup: (!config.setup && setup) || undefined,
+  gates: config.gates.length > 0 ? [] : gates,
+});
 
 /** Why the plan, as it is now, cannot take a proposal. */
 export function proposalFaults({ plan, config }: Files, { cards: text, replaces, drops }: Proposal): string[] {
