@@ -165,7 +165,8 @@ function revise(work: Work, { run, role, result }: Given, target: string | undef
   job.startOver ||= job.candidate.files > 0 && profile.stages.some((stage) => stage.role === target && stage.fresh);
   // Judges who object side by side cost one attempt between them.
   if (isSentBack) return;
-  const why = `${the(role.title)} answered "${role.verdicts[result.verdict === 'block' ? 'block' : 'revise']}"`;
+  const answered = `${the(role.title)} answered "${role.verdicts[result.verdict]}"`;
+  const why = result.verdict === 'pass' ? `${answered} but left findings` : answered;
   countAttempt(
     work,
     { ...author, observed: oneLine(problems, 600), why },

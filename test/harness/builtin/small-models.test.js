@@ -1,6 +1,7 @@
 // What a small model was seen to do.
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
+import { makeProject } from '../../support/project.js';
 import { chunk, makeLane, PASSED, runHere, SUBMIT, serve } from './support.js';
 
 const prose = (content) => ({ content });
@@ -76,4 +77,13 @@ test('a made-up path is answered with a call that works', async () => {
   const { call } = makeLane({ 'src/add.js': 'add\n' });
   expect((await call('list', { path: 'mypath' })).output).toContain('call list with only the glob "*"');
   expect((await call('list', { glob: '*' })).output.trim()).toBe('src/add.js');
+});
+
+test('an approval with findings sends the step back, and the Human is told that this is why', async () => {
+  const project = makeProject({
+    config: { limits: { attempts: 1 } },
+    script: { reviewer: { result: { findings: [{ problem: 'A bug.' }] } } },
+  });
+  expect((await project.pitwall('run')).all).toContain('failed: the Reviewer answered "approved" but left findings.');
+  expect(project.landed()).toEqual([]);
 });
