@@ -38,7 +38,7 @@ test("under auto the loop is triage's route, with its reasons, and the gates fol
   const screen = mount(shop, { height: 50 });
   await screen.sees(/✓ Triage ─*▸ ○ Coder +\+ +○ Test Writer ─*▸ ✓ Gates ─*▸ ● Reviewer/);
   await screen.sees(/out +Security, as its draw was low/);
-  await screen.press('down', 'y', 't');
+  await screen.press('down', 'W', 't');
   await screen.sees(/○ Triage .* ○ The roles it picks/);
   expect(screen.ran).toEqual([
     ['why', '--', 'S4'],

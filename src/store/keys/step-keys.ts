@@ -58,7 +58,7 @@ export const DIFF_KEY: Key = {
 
 export const STORY_KEYS: Key[] = [
   {
-    keys: ['y'],
+    keys: ['W'],
     help: 'Why the step stands where it does, with its route and its handoff notes.',
     unless: noStep,
     run: (dashboard, state) => command(dashboard, 'why', '--', stepId(state)),
