@@ -1,61 +1,52 @@
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import * as esbuild from 'esbuild';
+import { coldBytecode, warmBytecode } from './build/bytecode.js';
+import { quickWidths, requiredBuiltins, withoutUnused } from './build/plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-
-// Ink's developer tools and zod's translations are never used, and every process would have to parse the latter.
-const UNUSED = /^react-devtools-core$|^\.\.\/locales\/index\.js$/;
-
-const withoutUnused = {
-  name: 'without-unused',
-  setup(build) {
-    build.onResolve({ filter: UNUSED }, ({ path }) => ({ path, namespace: 'empty' }));
-    build.onLoad({ filter: /.*/, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
-  },
-};
-
-const quickWidths = {
-  name: 'quick-widths',
-  setup(build) {
-    const path = `${root}src/base/string-width.ts`;
-    build.onResolve({ filter: /^string-width$/ }, ({ importer }) => (importer === path ? undefined : { path }));
-  },
-};
 
 const { outputFiles } = await esbuild.build({
   absWorkingDir: root,
   entryPoints: ['src/**/*.main.ts'],
-  entryNames: '[name]',
-  chunkNames: 'chunks/[name]-[hash]',
-  outdir: 'dist',
+  // V8 tells bytecode from another source only by its length, so each pair of files is named after its content.
+  entryNames: '[name]-[hash]',
+  outdir: 'dist/programs',
   bundle: true,
-  splitting: true,
   minify: true,
+  // Node prints the line on which a program crashes.
+  lineLimit: 400,
   format: 'esm',
   platform: 'node',
   target: 'node20.20',
-  define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.filename' },
-  banner: { js: "import{createRequire as __req}from'node:module';const require=__req(import.meta.url);" },
-  plugins: [withoutUnused, quickWidths],
+  define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': '__url' },
+  banner: { js: '(async function (require, __filename, __url) { "use strict";' },
+  footer: { js: '})' },
+  plugins: [withoutUnused, quickWidths, requiredBuiltins],
   write: false,
 });
+const others = { 'package.json': '{ "type": "commonjs" }\n', ...(await builtFiles()) };
+const launcher = await readFile(`${root}scripts/build/launcher.cjs`, 'utf8');
 
-for (const [name, text] of Object.entries(await builtFiles())) outputFiles.push({ path: `${root}dist/${name}`, text });
+if (process.argv.includes('--clean')) await rm(`${root}dist`, { recursive: true, force: true });
 
-if (process.argv.includes('--clean')) await rm(new URL('../dist', import.meta.url), { recursive: true, force: true });
+// A launcher goes last and each file is replaced whole, so a program that starts meanwhile finds all that it needs.
+for (const [name, text] of Object.entries(others)) await write(name, text);
+for (const { path, text } of outputFiles) {
+  const [name, base] = [basename(path).split('.')[0], `programs/${basename(path, '.js')}`];
+  await write(`${base}.js`, text);
+  await write(`${base}.bytecode`, name === 'pitwall' ? warmBytecode(text) : coldBytecode(text));
+  await write(`${name}.js`, launcher.replace('PROGRAM', base), 0o755);
+}
 
-// Entries go last and each file is replaced whole, so a program that starts meanwhile finds all of its chunks.
-const isEntry = (file) => file.path.endsWith('.main.js');
-for (const file of outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b))) {
-  await mkdir(dirname(file.path), { recursive: true });
-  const mode = isEntry(file) ? 0o755 : 0o644;
-  const temporary = `${file.path}.${process.pid}.tmp`;
-  await writeFile(temporary, file.text, { mode });
-  await rename(temporary, file.path.replace(/\.main\.js$/, '.js'));
+async function write(name, contents, mode = 0o644) {
+  const path = `${root}dist/${name}`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(`${path}.${process.pid}.tmp`, contents, { mode });
+  await rename(`${path}.${process.pid}.tmp`, path);
 }
 
 async function builtFiles() {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-// This module runs from src/ under test and from a chunk of dist/ once built.
+// This module runs from src/ under test and from dist/ once built.
 const root = folderWithVersion(dirname(fileURLToPath(import.meta.url)));
 
 /** A file shipped in the package, such as `roles/coder.md`. */

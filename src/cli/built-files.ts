@@ -1,13 +1,17 @@
 // What the build works out once, so that no command pays for it. It uses the program's own readers, so a fault
 // in a shipped role fails the build.
+
 import { packagePath, schemaPath } from '../base/package.ts';
 import { editorSchemas } from '../config/editor-schemas.ts';
+import { readProfiles } from '../config/profiles.ts';
 import { readRoles } from '../config/roles.ts';
 
 /** By path in dist/. */
 export async function builtFiles(): Promise<Record<string, string>> {
+  const roles = readRoles(packagePath());
   return {
-    'roles.json': JSON.stringify([...readRoles(packagePath()).values()]),
+    'roles.json': JSON.stringify([...roles.values()]),
+    'profiles.json': JSON.stringify([...readProfiles(packagePath(), roles)]),
     ...Object.fromEntries(Object.entries(editorSchemas()).map(([name, text]) => [schemaPath(name), text])),
   };
 }

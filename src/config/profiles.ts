@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readUserFile } from '../base/files.ts';
 import { suggest } from '../base/nearest.ts';
@@ -33,7 +34,13 @@ export const profilesSchema = named(listOf(stageSchema));
 export const profileFiles = (memoryDir: string): string[] =>
   [packagePath(), memoryDir].map((parent) => join(rolesFolder(parent), 'profiles.yaml'));
 
-export function loadProfiles(memoryDir: string, roles: Map<string, Role>): Map<string, Stage[]> {
+/** The build has read the shipped ones, which hold as they are unless the project has roles of its own. */
+export const loadProfiles = (memoryDir: string, roles: Map<string, Role>): Map<string, Stage[]> =>
+  existsSync(rolesFolder(memoryDir))
+    ? readProfiles(memoryDir, roles)
+    : new Map(JSON.parse(readFileSync(packagePath('dist', 'profiles.json'), 'utf8')));
+
+export function readProfiles(memoryDir: string, roles: Map<string, Role>): Map<string, Stage[]> {
   const written = new Map<string, () => Stage[]>();
   for (const file of profileFiles(memoryDir)) {
     const yaml = parseYaml(readUserFile(file, MAX_SETTINGS_BYTES) ?? '', file, 'text');

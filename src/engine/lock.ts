@@ -1,13 +1,12 @@
 // The lock is a folder with one file, named after its holder. It lies in the git directory, where every
 // terminal finds it whatever its environment, and where no cleaning of logs or ignored files takes it away.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
 import { hasCode, UsageError } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { identityOf } from '../harness/processes.ts';
-import { removeSocket } from './socket.ts';
 import { withDiskAdvice } from './trouble.ts';
 
 export interface Holder {
@@ -61,6 +60,10 @@ export function engineDied(project: Project): boolean {
 const lockPath = (project: Project): string => join(project.commonDir, 'pitwall', `${project.key}.lock`);
 
 const nameOf = (pid: number): string => `${pid}-${digestOf(identityOf(pid) ?? 'gone')}`;
+
+function removeSocket(path: string): void {
+  if (existsSync(path) && lstatSync(path).isSocket()) rmSync(path, { force: true });
+}
 
 function removeDeadDrafts(lock: string): void {
   const prefix = `${basename(lock)}.`;

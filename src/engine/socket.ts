@@ -1,7 +1,7 @@
 // One request and one reply, each a line of JSON, over a socket in a folder that only the user can enter.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { createConnection, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -27,11 +27,6 @@ export function newSocketPath(): string {
   const folder = join(tmpdir().length < MAX_FOLDER_LENGTH ? tmpdir() : '/tmp', `pitwall-${process.getuid?.()}`);
   // Not by PID: a dead engine's lock would then name the socket of whichever engine gets that PID next.
   return join(folder, `${randomUUID().slice(0, 13)}.sock`);
-}
-
-/** For one that a dead engine has left. */
-export function removeSocket(path: string): void {
-  if (existsSync(path) && lstatSync(path).isSocket()) rmSync(path, { force: true });
 }
 
 /** Gives the way to stop serving. */

@@ -1,0 +1,16 @@
+#!/usr/bin/env node
+// Starts a program from the bytecode that the build made. Another version of V8 ignores that, and compiles the source.
+const { readFileSync } = require('node:fs');
+
+const base = `${__dirname}/PROGRAM`;
+if (process.argv.length === 3 && process.argv[2] === '--version') {
+  process.stdout.write(readFileSync(`${__dirname}/../VERSION`));
+} else {
+  const { Script } = require('node:vm');
+  const options = { filename: `${base}.js`, cachedData: readFileSync(`${base}.bytecode`) };
+  new Script(readFileSync(`${base}.js`, 'utf8'), options).runInThisContext()(
+    require,
+    __filename,
+    require('node:url').pathToFileURL(__filename).href,
+  );
+}

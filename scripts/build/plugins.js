@@ -1,0 +1,43 @@
+// How the bundles differ from the sources and their dependencies as written.
+import { createRequire, isBuiltin } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+// Ink's developer tools and zod's translations are never used, and every process would have to parse the latter.
+const UNUSED = /^react-devtools-core$|^\.\.\/locales\/index\.js$/;
+
+export const withoutUnused = {
+  name: 'without-unused',
+  setup(build) {
+    build.onResolve({ filter: UNUSED }, ({ path }) => ({ path, namespace: 'empty' }));
+    build.onLoad({ filter: /.*/, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
+  },
+};
+
+export const quickWidths = {
+  name: 'quick-widths',
+  setup(build) {
+    const path = fileURLToPath(new URL('../../src/base/string-width.ts', import.meta.url));
+    build.onResolve({ filter: /^string-width$/ }, ({ importer }) => (importer === path ? undefined : { path }));
+  },
+};
+
+// Yoga awaits at its top level, which only a module may, while only a script can have its bytecode kept. So a module is
+// built that imports nothing, and is wrapped in a function. Each of Node's own modules then loads when it is first needed.
+export const requiredBuiltins = {
+  name: 'required-builtins',
+  setup(build) {
+    build.onResolve({ filter: /^[a-z]/ }, ({ path, kind }) => {
+      if (!isBuiltin(path)) return undefined;
+      return kind === 'require-call'
+        ? { external: true }
+        : { path: path.replace(/^(node:)?/, 'node:'), namespace: 'builtin' };
+    });
+    build.onLoad({ filter: /.*/, namespace: 'builtin' }, ({ path }) => {
+      const names = Object.keys(createRequire(import.meta.url)(path)).filter((name) => /^[a-z]\w*$/i.test(name));
+      const parts = names.map(
+        (name, at) => `const _${at} = /* @__PURE__ */ (() => all.${name})(); export { _${at} as ${name} };`,
+      );
+      return { contents: [`const all = require('${path}'); export default all;`, ...parts].join('\n') };
+    });
+  },
+};
