@@ -22,6 +22,13 @@ const hashOf = (number) => createHash('sha1').update(String(number)).digest('hex
 export const PRIMARY = { harness: 'claude', model: 'sonnet' };
 export const BACKUP = { harness: 'codex', model: 'gpt' };
 
+const OTHER_FIELDS = {
+  handoff: { read: ['src/a'], settled: [], assumed: [], open: [], leftOut: [] },
+  report: 'Found.',
+  debate: true,
+  best: 'A',
+};
+
 export class World {
   now = 1_000_000;
   state = emptyState();
@@ -105,8 +112,7 @@ export class World {
   }
 
   /** Carries out the policy's next action, with this turn's luck. */
-  turn(luck = {}) {
-    const action = this.next;
+  turn(luck = {}, action = this.next) {
     if (action.type === 'wait') this.now = Math.max(this.now, action.until ?? 0);
     else this.emit(action.type === 'apply' ? action.event : this[action.type](action, luck), action.step);
     return action;
@@ -145,17 +151,24 @@ export class World {
     return { type: 'report-filed', entry: 'ADR-001' };
   }
 
+  'file-council'() {
+    return { type: 'council-closed' };
+  }
+
   'close-errand'() {
     return { type: 'errand-closed' };
   }
 
-  launch({ role, slot, backup, proves, step = 'S1' }) {
+  launch({ role, slot, backup, proves, seat, sitting, step = 'S1' }) {
     const run = {
       id: this.newHash(),
       role,
       slot,
       backup,
       proves,
+      seat,
+      sitting,
+      on: seat === undefined ? undefined : this.job.candidate.tree,
       card: cardFor(this.files, step).digest,
       startedAt: this.now,
       reason: '',
@@ -169,7 +182,8 @@ export class World {
     { verdict = 'pass', failure, ending, noEvidence, meddles, writes = true, weakens, strays, finding },
   ) {
     const launched = this.launches.find(({ id }) => id === run.id);
-    const kind = step === 'S1' ? roles.get(run.role).writes : 'nothing';
+    const role = roles.get(run.role);
+    const kind = step === 'S1' && !run.sitting && role.writes !== 'scratch' ? role.writes : 'nothing';
     const changed = kind !== 'nothing' && writes ? [weakens ? 'test/old' : `${run.role}/${this.hashes}`] : [];
     const checks =
       weakens && changed.length > 0
@@ -177,21 +191,21 @@ export class World {
         : this.job.candidate.checks;
     const candidate = changed.length > 0 ? this.newCandidate(checks) : this.job.candidate;
     const wider = strays && kind !== 'nothing' ? { paths: ['lib/x'], candidate: this.newCandidate(checks) } : undefined;
-    if (changed.length > 0 && kind === 'targets') this.changeCode();
+    if (changed.length > 0 && !role.judges) this.changeCode();
     if (changed.includes('test/old'))
       for (const pass of this.passes) pass.ids = pass.ids.filter((id) => id !== 'S1.M1');
 
     const proofs = noEvidence ? [] : run.proves.map((id) => ({ id, ref: 'src/a', note: '', found: 'diff' }));
     const findings = finding || verdict === 'revise' ? [{ ids: [], problem: `Fault ${this.hashes}` }] : [];
     const tampered = meddles && kind === 'nothing' ? ['src/a'] : [];
-    const result = { verdict, summary: 'Said.', evidence: [], findings };
+    const result = { verdict, summary: 'Said.', evidence: [], findings, ...OTHER_FIELDS };
     const outcome = failure
       ? { kind: 'failure', failure }
       : ending
         ? { kind: ending, cause: 'Silence.' }
         : { kind: 'result', result };
     const clean = tampered.length === 0 && (kind === 'targets' || findings.length === 0);
-    if (outcome.kind === 'result' && verdict === 'pass' && clean && run.role !== 'main') {
+    if (outcome.kind === 'result' && verdict === 'pass' && clean && run.role !== 'main' && !run.sitting) {
       this.passes.push({
         role: run.role,
         ids: proofs.map(({ id }) => id),

@@ -4,6 +4,7 @@ import { edgesOf } from '../../src/config/relations.ts';
 import { loadRoles } from '../../src/config/roles.ts';
 import { canBeStage } from '../../src/config/traits.ts';
 import { emptyState, newJob } from '../../src/memory/state.ts';
+import { parsePlan } from '../../src/memory/steps.ts';
 import { labelIn } from '../../src/policy/council/members.ts';
 import { admit, kindsOf } from '../../src/policy/graph/admit.ts';
 import { arrange } from '../../src/policy/graph/arrange.ts';
@@ -88,6 +89,12 @@ test.each([
 test("a draft's letter is read from the words around it, and an article is none", () => {
   const said = ['b', '**Draft B**', 'B, as it is simplest', 'draft b is best', 'A mix of both', 'Both'];
   expect(said.map(labelIn)).toEqual(['B', 'B', 'B', 'B', '', '']);
+});
+
+test('a gate that is no command brings in a role that can run the product', () => {
+  const [unrunnable] = parsePlan('## S1 — Deploy\n### Objective gates\n- [ ] The site answers.\n', 'STEPS.md').cards;
+  const { reasons } = admit(shipped, unrunnable, 'infrastructure', [], none);
+  expect(reasons).toContainEqual(expect.objectContaining({ role: 'tester', admitted: true }));
 });
 
 test('whatever triage says, a step has one builder and every blocking evaluator after the work that it judges', () => {

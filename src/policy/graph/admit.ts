@@ -27,12 +27,18 @@ export function admit(config: Config, card: Card, kind: string, named: string[],
   const own = config.roles.get(card.role?.name ?? '');
   if (own) route.take(own, 'the card names it');
   for (const role of entries.filter(({ kinds }) => kinds.includes(kind))) route.take(role, 'triage named it');
-  const usual = config.profiles.get(DEFAULT_PROFILE)?.find(({ repairs }) => repairs)?.role;
+  const standard = config.profiles.get(DEFAULT_PROFILE) ?? [];
+  const usual = standard.find(({ repairs }) => repairs)?.role;
   const builders = [...config.roles.values()].filter(({ writes }) => writes === 'targets');
   const fitness = ({ name, kinds, needsTargets }: Role) =>
     3 * Number(kinds.includes(kind)) + Number(name === usual) - Number(needsTargets);
   for (const role of builders.sort((a, b) => fitness(b) - fitness(a)))
     if (!route.builder) route.take(role, `it builds ${kind} tasks where triage names no builder`);
+
+  const unrunnable = card.items.find(({ kind, commands }) => kind === 'objective' && commands.length === 0);
+  const runsProduct = ({ proves }: Role) => proves.includes('objective');
+  const tester = standard.flatMap(({ role }) => config.roles.get(role) ?? []).find(runsProduct);
+  if (unrunnable && tester && !route.roles.some(runsProduct)) route.take(tester, `${unrunnable.id} is no command`);
 
   for (const role of entries.filter(({ name }) => !route.has(name))) {
     const offer = route.offers().get(role);
