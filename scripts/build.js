@@ -56,6 +56,8 @@ async function builtFiles() {
     format: 'cjs',
     platform: 'node',
     define: { 'import.meta.url': JSON.stringify(import.meta.url) },
+    // No command is run, and Ink cannot be loaded as CommonJS.
+    external: [`${root}components/*`],
     plugins: [withoutUnused],
     write: false,
   });

@@ -5,11 +5,13 @@ import { packagePath, schemaPath } from '../base/package.ts';
 import { editorSchemas } from '../config/editor-schemas.ts';
 import { readProfiles } from '../config/profiles.ts';
 import { readRoles } from '../config/roles.ts';
+import { readCommands } from './table.ts';
 
 /** By path in dist/. */
 export async function builtFiles(): Promise<Record<string, string>> {
   const roles = readRoles(packagePath());
   return {
+    'commands.json': JSON.stringify(await readCommands()),
     'roles.json': JSON.stringify([...roles.values()]),
     'profiles.json': JSON.stringify([...readProfiles(packagePath(), roles)]),
     ...Object.fromEntries(Object.entries(editorSchemas()).map(([name, text]) => [schemaPath(name), text])),

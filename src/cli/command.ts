@@ -21,21 +21,32 @@ export interface Invocation {
   table: readonly Row[];
 }
 
-/** What each file in `commands/` exports as `run`. Its name, flags and help are its row in `table.ts`. */
+/** What each file in `commands/` exports as `run`. */
 export type Command = (invocation: Invocation) => Promise<ExitCode>;
 
-export interface Row {
-  name: string;
-  /** In commander's notation. A last argument that ends in `...` is free text. */
+/** What it exports as `about`. The parser, the help, the manual and completion are all made from this. */
+export interface About {
+  /** In commander's notation. A last argument that ends in `...` is free text. Its words say what is completed. */
   usage?: string;
   summary: string;
+  /** Whole sentences, for its own help and the manual. */
+  details?: string;
   flags?: Record<string, string>;
+  /** What to complete, by a word in the usage or a flag that means something only here. */
+  choices?: Record<string, readonly string[]>;
+  /** What follows `pitwall`. */
+  examples: [string, ...string[]];
+  /** Where in docs/ there is more. */
+  page?: string;
   /** A worker may not run it. */
   changes?: boolean | ((invocation: Invocation) => boolean);
   /** It needs the keyboard or the screen to itself. */
   standalone?: boolean;
-  load(): Promise<Command>;
 }
+
+export type Row = Omit<About, 'changes'> & { name: string; group: string };
+
+export const DETACH = { '--detach': 'return at once and leave the work running' };
 
 export const textFlag = (value: Invocation['flags'][string]): string | undefined =>
   typeof value === 'string' ? value : undefined;

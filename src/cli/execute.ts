@@ -1,17 +1,18 @@
-import { CommanderError, Command as Parser } from 'commander';
+import { CommanderError } from 'commander';
 import { EXIT, type ExitCode, messageOf, UsageError } from '../base/errors.ts';
-import { version } from '../base/package.ts';
-import type { Invocation, Io, Row } from './command.ts';
-import { COMMANDS } from './table.ts';
+import type { Invocation, Io } from './command.ts';
+import { parserFor } from './parser.ts';
+import { commandTable, loadCommand } from './table.ts';
 
 /** Runs one command line. Every error becomes a message and an exit code. */
 export async function execute(argv: string[], io: Io): Promise<ExitCode> {
   try {
+    const table = commandTable();
     if (argv.length === 0)
-      return await (await import('./commands/dashboard.ts')).run({ args: [], flags: {}, io, execute, table: COMMANDS });
+      return await (await import('./dashboard.ts')).run({ args: [], flags: {}, io, execute, table });
     let code: ExitCode = EXIT.done;
-    await parserFor(io, async (row, args, flags) => {
-      code = await invoke(row, { args, flags, io, execute, table: COMMANDS });
+    await parserFor(table, io, async (name, args, flags) => {
+      code = await invoke(name, { args, flags, io, execute, table });
     }).parseAsync(argv, { from: 'user' });
     return code;
   } catch (error) {
@@ -21,7 +22,11 @@ export async function execute(argv: string[], io: Io): Promise<ExitCode> {
   }
 }
 
-async function invoke({ name, changes, standalone, load }: Row, invocation: Invocation): Promise<ExitCode> {
+async function invoke(name: string, invocation: Invocation): Promise<ExitCode> {
+  const {
+    about: { changes, standalone },
+    run,
+  } = await loadCommand(name);
   const changing = typeof changes === 'function' ? changes(invocation) : changes;
   if (changing && process.env.PITWALL_RUN) {
     throw new UsageError(
@@ -30,30 +35,5 @@ async function invoke({ name, changes, standalone, load }: Row, invocation: Invo
   }
   if (standalone && !invocation.io.standalone)
     throw new UsageError(`Run \`pitwall ${name}\` in a terminal of its own.`);
-  return (await load())(invocation);
-}
-
-function parserFor(
-  io: Io,
-  act: (row: Row, args: Invocation['args'], flags: Invocation['flags']) => Promise<void>,
-): Parser {
-  const parser = new Parser('pitwall')
-    .description(
-      'Supervises coding agents, and lands only what it has proved.\nWith no command, it opens the dashboard.',
-    )
-    .version(version())
-    .showHelpAfterError('Add --help to see how it is used.')
-    .configureOutput({ writeOut: (text) => io.out(text.trimEnd()), writeErr: (text) => io.err(text.trimEnd()) })
-    .exitOverride();
-  for (const row of COMMANDS) {
-    const command = parser.command(`${row.name} ${row.usage ?? ''}`.trim()).description(row.summary);
-    for (const [flag, help] of Object.entries(row.flags ?? {})) command.option(flag, help);
-    command.action(() => {
-      const args = command.processedArgs.map((value: string | string[] | undefined) =>
-        Array.isArray(value) ? value.join(' ') : value,
-      );
-      return act(row, args, command.opts());
-    });
-  }
-  return parser;
+  return run(invocation);
 }

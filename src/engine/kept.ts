@@ -44,3 +44,6 @@ export const isShelved = ({ subject }: KeptWork): boolean => subject.startsWith(
 /** Even once its card is done. */
 export const isUnlanded = (work: KeptWork): boolean =>
   isStranded(work) || isShelved(work) || work.subject.startsWith(SET_ASIDE);
+
+/** What the Human calls it. */
+export const keptName = ({ step, name }: KeptWork): string => (name === CANDIDATE ? step : name);

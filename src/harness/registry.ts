@@ -3,28 +3,15 @@ import type { Slot } from '../config/slot.ts';
 import type { OwnHarness } from '../config/types.ts';
 import type { Adapter } from './adapter.ts';
 import { acp } from './adapters/acp.ts';
-import { builtin } from './adapters/builtin.ts';
-import { claude } from './adapters/claude.ts';
-import { codex } from './adapters/codex.ts';
+import * as all from './adapters/all.ts';
 import { command } from './adapters/command.ts';
-import { gemini } from './adapters/gemini.ts';
-import { omp } from './adapters/omp.ts';
-import { opencode } from './adapters/opencode.ts';
-import { pi } from './adapters/pi.ts';
 
-const ADAPTERS = new Map<string, Adapter>(
-  Object.entries({
-    claude,
-    codex,
-    gemini,
-    opencode,
-    pi,
-    omp,
-    builtin,
-  }),
-);
+const ADAPTERS = new Map<string, Adapter>(Object.entries(all));
 
-export const HARNESS_NAMES: string[] = [...ADAPTERS.keys()];
+/** The harnesses that are programs of that name. Each brings its own login and default model. */
+export const HARNESS_PROGRAMS = [...ADAPTERS.keys()].filter((name) => name !== 'builtin').sort();
+
+export const HARNESS_NAMES = [...HARNESS_PROGRAMS, 'builtin'];
 
 export const isSteerable = (slot: Slot, own?: OwnHarness): boolean => findAdapter(slot, own)?.steerable ?? false;
 

@@ -12,12 +12,12 @@ import type { Source } from './source.ts';
 import { projectOf } from './workflow/state.ts';
 
 const FORMATS = [specKit, kiro, ralph, taskMaster, checklist, workflow];
-const NAMES = FORMATS.map(({ name }) => name);
+export const FORMAT_NAMES = FORMATS.map(({ name }) => name);
 
 export function formatNamed(name: string): Format {
   const format = FORMATS.find((each) => each.name === name.toLowerCase());
   if (format) return format;
-  throw new UsageError(`There is no format "${oneLine(name, 40)}". ${suggest(name, NAMES)}`);
+  throw new UsageError(`There is no format "${oneLine(name, 40)}". ${suggest(name, FORMAT_NAMES)}`);
 }
 
 export function formatOf(source: Source): Format {
@@ -35,6 +35,6 @@ export function formatOf(source: Source): Format {
   if (!text.trim()) throw new UsageError(`${file} is empty, so it has no tasks.`);
   const lacks = json === undefined ? 'no line such as "- [ ] A task"' : 'no "userStories" or "tasks" list';
   throw new UsageError(
-    `${file} has no tasks in a known format: it has ${lacks}. The formats are ${listOf(NAMES, NAMES.length)}.`,
+    `${file} has no tasks in a known format: it has ${lacks}. The formats are ${listOf(FORMAT_NAMES, FORMAT_NAMES.length)}.`,
   );
 }

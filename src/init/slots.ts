@@ -3,9 +3,7 @@ import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { resolveProvider } from '../harness/builtin/providers.ts';
 import { findProgram } from '../harness/find-program.ts';
-
-/** In order of preference. Each brings its own login and default model. */
-const PROGRAMS = ['claude', 'codex', 'gemini', 'opencode', 'pi', 'omp'];
+import { HARNESS_PROGRAMS } from '../harness/registry.ts';
 
 const BUILTIN_MODELS = {
   anthropic: 'claude-sonnet-5-5',
@@ -15,7 +13,7 @@ const BUILTIN_MODELS = {
 };
 
 export const HOW_TO_GET_A_HARNESS = [
-  `No coding agent was found. Install one (${PROGRAMS.join(', ')}), then run "pitwall model main claude" with its name.`,
+  `No coding agent was found. Install one (${HARNESS_PROGRAMS.join(', ')}), then run "pitwall model main claude" with its name.`,
   `Or export a key such as ANTHROPIC_API_KEY and run "pitwall model main builtin anthropic/${BUILTIN_MODELS.anthropic}".`,
   '"pitwall demo" needs neither.',
 ].join('\n');
@@ -35,7 +33,7 @@ function slotsFound({ providers }: Pick<Config, 'providers'>): Slot[] {
   const hasKey = (provider: string) => process.env[resolveProvider(provider, providers).keyVariable ?? '']?.trim();
   const keyed = Object.entries(BUILTIN_MODELS).filter(([provider]) => hasKey(provider));
   return [
-    ...PROGRAMS.filter(findProgram).map((harness) => ({ harness })),
+    ...HARNESS_PROGRAMS.filter(findProgram).map((harness) => ({ harness })),
     ...keyed.map(([provider, model]) => ({ harness: 'builtin', model: `${provider}/${model}` })),
   ];
 }

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../../src/cli/table.ts';
 import { card, makeProject } from '../support/project.js';
 
 const shipped = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
@@ -10,14 +9,6 @@ test('--version prints VERSION, which package.json and the changelog agree with'
   expect(stdout).toBe(shipped('VERSION').trim());
   expect(JSON.parse(shipped('package.json')).version).toBe(stdout);
   expect(shipped('CHANGELOG.md')).toContain(`## ${stdout}`);
-});
-
-test('the manual names every command and flag', () => {
-  const manual = shipped('docs/commands.md');
-  for (const { name, flags = {} } of COMMANDS) {
-    const row = manual.split('\n').find((line) => line.startsWith(`| \`${name}`));
-    for (const flag of ['', ...Object.keys(flags)]) expect(row, name).toContain(flag.split(' ')[0]);
-  }
 });
 
 test('looking at a project runs none of its commands and shows how each gate was read', async () => {

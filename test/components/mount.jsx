@@ -16,7 +16,7 @@ import { stageShop } from './shop.js';
 const COMMANDS = [
   { name: 'status', usage: 'status', summary: 'Where things stand.' },
   { name: 'skip', usage: 'skip <id>', summary: 'Skip a step.' },
-  { name: 'note', usage: 'note <step> <text...>', summary: 'Tell a worker something.' },
+  { name: 'note', usage: 'note <id> <text...>', summary: 'Tell a worker something.' },
 ];
 
 /** The staged shop, with this process standing in for its engine. */

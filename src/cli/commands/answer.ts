@@ -5,8 +5,17 @@ import { isEngineUp } from '../../engine/lock.ts';
 import { openProject } from '../../engine/project.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { isPaused } from '../../policy/files.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { attend } from '../errand.ts';
+
+export const about: About = {
+  usage: '<question> <option> [note...]',
+  summary: 'Answer a question',
+  details: 'A running engine acts on it at once; otherwise the next `run` does.',
+  changes: true,
+  examples: ['answer Q1 retry', 'answer Q2 answer "Euros only"'],
+  page: 'loop.md#questions',
+};
 
 export const run: Command = async (invocation) => {
   const {

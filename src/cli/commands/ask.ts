@@ -5,8 +5,21 @@ import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { roleOf } from '../../policy/files.ts';
 import { findRole } from '../../policy/lookup.ts';
-import { type Command, textFlag } from '../command.ts';
+import { type About, type Command, DETACH, textFlag } from '../command.ts';
 import { goOnWith, startErrand } from '../errand.ts';
+
+export const about: About = {
+  usage: '[role] [text...]',
+  summary: 'Talk to Main, or consult a specialist',
+  flags: {
+    '--step <id>': 'the step that it is about',
+    '--target <paths>': 'what a role that edits may change',
+    ...DETACH,
+  },
+  changes: true,
+  examples: ['ask main "Why is S4 stuck?"', 'ask debugger "The export is empty on Mondays" --step S4'],
+  page: 'specialists.md',
+};
 
 export const run: Command = async (invocation) => {
   const {

@@ -10,8 +10,16 @@ import { titleOf } from '../../policy/files.ts';
 import { proverOf } from '../../policy/items.ts';
 import { profileOf } from '../../policy/profile.ts';
 import { NO_CARDS } from '../../policy/status.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { json, table } from '../print.ts';
+
+export const about: About = {
+  summary: 'Show how the files were read',
+  details: 'It lists each card, each gate, and the lines that look meant as one.',
+  flags: { '--json': 'print JSON' },
+  examples: ['check'],
+  page: 'cards.md',
+};
 
 export const run: Command = async ({ flags, io }) => {
   const project = await openProject(io.cwd);

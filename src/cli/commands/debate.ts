@@ -1,7 +1,16 @@
 import { currentState } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
-import type { Command } from '../command.ts';
+import { type About, type Command, DETACH } from '../command.ts';
 import { goOnWith, startErrand } from '../errand.ts';
+
+export const about: About = {
+  usage: '[hint...]',
+  summary: 'Have the Architect propose the topics on which councils meet',
+  flags: DETACH,
+  changes: true,
+  examples: ['debate', 'debate "Think of the saved games"'],
+  page: 'teams.md#councils',
+};
 
 export const run: Command = async (invocation) => {
   const project = await openProject(invocation.io.cwd);

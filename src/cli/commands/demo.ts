@@ -4,10 +4,18 @@ import { programCommand } from '../../base/package.ts';
 import { WISH } from '../../demo/acts/planning.ts';
 import { DEMO_BANNER, type Demo, setUpDemo, WATCHABLE_WORD_MS } from '../../demo/set-up.ts';
 import { commandLine } from '../../policy/errands/talking.ts';
-import type { Command, Io } from '../command.ts';
-import { showDashboard } from './dashboard.ts';
+import type { About, Command, Io } from '../command.ts';
+import { showDashboard } from '../dashboard.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export const about: About = {
+  summary: 'Watch a sample project run against a scripted model',
+  details: 'It works in a temporary folder, and needs no account.',
+  flags: { '--headless': 'print plain lines and finish quickly' },
+  standalone: true,
+  examples: ['demo', 'demo --headless'],
+};
 
 export const run: Command = async (invocation) => {
   const { flags, io, execute } = invocation;

@@ -5,7 +5,15 @@ import { checkGraph } from '../../doctor/graph.ts';
 import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
 import { checkSlots } from '../../doctor/slots.ts';
 import { openProject } from '../../engine/project.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
+
+export const about: About = {
+  summary: 'Check the harnesses, git and the files',
+  details: "It also looks for Graphify, and lists each harness's skills and MCP servers.",
+  flags: { '--live': 'also make one tiny request to each model' },
+  examples: ['doctor', 'doctor --live'],
+  page: 'capabilities.md',
+};
 
 export const run: Command = async ({ flags, io }) => {
   const project = await openProject(io.cwd);

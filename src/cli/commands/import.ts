@@ -4,9 +4,25 @@ import { oneLine, plural } from '../../base/text.ts';
 import { describeSlot } from '../../config/slot.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
+import { FORMAT_NAMES } from '../../import/detect.ts';
 import { type Imported, importPlan } from '../../import/import-plan.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { table } from '../print.ts';
+
+export const about: About = {
+  usage: '<path>',
+  summary: "Add cards from another tool's plan or a checklist",
+  flags: {
+    '--tag <tag>': "which of Task Master's tags to read",
+    '--by <section>': 'make a card of each section of a checklist, not of each box',
+    '--format <format>': FORMAT_NAMES.join(', '),
+    '--dry-run': 'show what would be added, and write nothing',
+  },
+  changes: ({ flags }) => !flags.dryRun,
+  choices: { format: FORMAT_NAMES, section: ['section'] },
+  examples: ['import specs/001-bookmarks/tasks.md --dry-run', 'import TODO.md --by section'],
+  page: 'importing.md',
+};
 
 export const run: Command = async ({ args: [path = ''], flags, io }) => {
   const project = await openProject(io.cwd);

@@ -3,13 +3,23 @@ import { EXIT } from '../../base/errors.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
 import { listOf } from '../../base/text.ts';
 import { initialise } from '../../init/initialise.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { confirm } from '../confirm.ts';
 
 const NEXT = `Next:
   1. Write a card for each step in ${MEMORY_FOLDER}/STEPS.md, which shows how.
   2. Run "pitwall check" to see how they are read.
   3. Run "pitwall" for the dashboard, or "pitwall run" for plain lines.`;
+
+export const about: About = {
+  summary: 'Write .pitwall/, proposing setup, gates and models',
+  details: 'It overwrites nothing.',
+  flags: { '--yes': 'take the proposal without asking' },
+  changes: true,
+  standalone: true,
+  examples: ['init', 'init --yes'],
+  page: 'settings.md#what-init-proposes',
+};
 
 export const run: Command = async (invocation) => {
   const { io } = invocation;

@@ -8,7 +8,7 @@ import { openProject } from '../../engine/project.ts';
 import type { WorkerEvent } from '../../harness/events.ts';
 import { readAssignment } from '../../harness/run-folder.ts';
 import { openTranscript } from '../../harness/transcript.ts';
-import type { Command, Io } from '../command.ts';
+import type { About, Command, Io } from '../command.ts';
 import { quoted, table } from '../print.ts';
 
 type Started = JournalEntry & { type: 'run-started' };
@@ -16,6 +16,13 @@ type Ended = JournalEntry & { type: 'run-ended' };
 
 const READ_BYTES = 1024 * 1024;
 const MAX_TOOL_OUTPUT = 2000;
+
+export const about: About = {
+  usage: '[step-or-run] [role]',
+  summary: "Print a run's transcript; by default the latest",
+  flags: { '--list': 'list the runs instead', '--assignment': 'print what the worker was told instead' },
+  examples: ['log S3 coder', 'log S3 --list', 'log S3 reviewer --assignment'],
+};
 
 export const run: Command = async ({ args: [name, role], flags, io }) => {
   const project = await openProject(io.cwd);

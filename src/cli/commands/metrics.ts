@@ -8,10 +8,17 @@ import { measuresFor } from '../../metrics/measures.ts';
 import { publicMetrics } from '../../metrics/public-metrics.ts';
 import { recommendations } from '../../metrics/recommend.ts';
 import { Tally } from '../../metrics/tally.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { json, table } from '../print.ts';
 
 const MOST_LABEL = 40;
+
+export const about: About = {
+  summary: 'Add up time, tokens, cost and retries',
+  flags: { '--by <role|model|profile|step>': 'show only this grouping', '--json': 'print JSON' },
+  examples: ['metrics', 'metrics --by model'],
+  page: 'reports.md#metrics',
+};
 
 export const run: Command = async ({ flags, io }) => {
   const groupings = GROUPINGS.filter((grouping) => flags.by === undefined || grouping === flags.by);

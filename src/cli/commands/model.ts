@@ -10,8 +10,28 @@ import { listModels } from '../../harness/model-list.ts';
 import { HARNESS_NAMES } from '../../harness/registry.ts';
 import { type Files, titleOf } from '../../policy/files.ts';
 import { findRole } from '../../policy/lookup.ts';
-import type { Command, Invocation } from '../command.ts';
+import type { About, Command, Invocation } from '../command.ts';
 import { table } from '../print.ts';
+
+export const about: About = {
+  usage: '[role] [harness] [model]',
+  summary: "List the roles' models, or set one",
+  details: '`@ROLE` in place of a harness follows that role.',
+  flags: {
+    '--effort <effort>': 'how hard the model thinks',
+    '--backup': 'set the backup instead of the primary',
+    '--clear': "remove the role's own slot",
+    '--list <harness>': 'list the models that a harness offers',
+  },
+  changes: ({ args, flags }) => Boolean(args[1] || flags.clear),
+  examples: [
+    'model',
+    'model coder claude sonnet --effort high',
+    'model coder codex --backup',
+    'model security @reviewer',
+  ],
+  page: 'models.md',
+};
 
 export const run: Command = async ({ args: [name, harness, model], flags, io }) => {
   const project = await openProject(io.cwd);

@@ -4,9 +4,16 @@ import { giveOrder, startEngine } from '../../engine/client.ts';
 import { currentState, whileReadable } from '../../engine/files.ts';
 import { engineDied, isEngineUp } from '../../engine/lock.ts';
 import { openProject } from '../../engine/project.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 
 const PATIENCE_MS = 30_000;
+
+export const about: About = {
+  summary: 'Stop after the running workers',
+  flags: { '--now': 'stop them at once, with their work kept' },
+  changes: true,
+  examples: ['pause', 'pause --now'],
+};
 
 export const run: Command = async ({ flags, io }) => {
   const project = await openProject(io.cwd);

@@ -2,8 +2,18 @@ import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files.ts';
 import { openProject } from '../../engine/project.ts';
-import { type Command, textFlag } from '../command.ts';
+import { type About, type Command, DETACH, textFlag } from '../command.ts';
 import { goOnWith, startErrand } from '../errand.ts';
+
+export const about: About = {
+  usage: '[goal...]',
+  summary: 'Have the Architect question you and propose cards',
+  details: 'Alone, it goes on with the plan under way.',
+  flags: { '--file <path>': 'read the goal from a file', ...DETACH },
+  changes: true,
+  examples: ['plan "A CLI that totals a shopping cart"', 'plan --file spec.md'],
+  page: 'planning.md',
+};
 
 export const run: Command = async (invocation) => {
   const {

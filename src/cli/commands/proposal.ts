@@ -6,7 +6,16 @@ import { editProposal } from '../../engine/edit-proposal.ts';
 import { currentState } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { editableOf, findEditable } from '../../policy/errands/documents.ts';
-import { type Command, textFlag } from '../command.ts';
+import { type About, type Command, textFlag } from '../command.ts';
+
+export const about: About = {
+  usage: '[question]',
+  summary: 'Print or edit the cards, decisions or notes that wait for your yes',
+  flags: { '--edit': 'open them in your editor', '--file <path>': 'replace them with this file' },
+  changes: ({ flags }) => Boolean(flags.edit || flags.file),
+  examples: ['proposal', 'proposal Q3 --edit'],
+  page: 'planning.md',
+};
 
 export const run: Command = async ({ args: [name], flags, io }) => {
   const project = await openProject(io.cwd);

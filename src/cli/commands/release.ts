@@ -1,8 +1,17 @@
 import { currentState } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { checkNewTag, nextVersion } from '../../lanes/tags.ts';
-import type { Command } from '../command.ts';
+import { type About, type Command, DETACH } from '../command.ts';
 import { goOnWith, startErrand } from '../errand.ts';
+
+export const about: About = {
+  usage: '[tag]',
+  summary: 'Check the tip, draft the notes and, on your yes, make a local tag',
+  flags: { '--audit': 'have Security audit it first', ...DETACH },
+  changes: true,
+  examples: ['release', 'release v2.0.0 --audit'],
+  page: 'releasing.md',
+};
 
 export const run: Command = async (invocation) => {
   const {

@@ -7,7 +7,19 @@ import { gatherReport } from '../../report/gather.ts';
 import { markdownOf } from '../../report/markdown.ts';
 import { openPage } from '../../report/open-page.ts';
 import { PAGE_START, pageOf } from '../../report/page/page.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
+
+export const about: About = {
+  summary: 'Write a page with the timeline, figures, evidence and diffs',
+  flags: {
+    '--open': 'open it in the browser',
+    '--out <file>': 'write it here, not among the logs',
+    '--since <revision>': 'only the steps that landed after this branch, tag or commit',
+    '--markdown': "print a pull request's text instead",
+  },
+  examples: ['report --open', 'report --markdown --since main'],
+  page: 'reports.md#the-page',
+};
 
 export const run: Command = async ({ flags, io }) => {
   if (flags.markdown && (flags.out !== undefined || flags.open))

@@ -7,7 +7,7 @@ import type { Role } from '../../config/types.ts';
 import { openProject } from '../../engine/project.ts';
 import { findRole } from '../../policy/lookup.ts';
 import { markdownLines } from '../../store/text/markdown.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { json } from '../print.ts';
 import { drawGraph } from '../role-graph.ts';
 import { type Labelled, labelled, wrapped } from '../wrapped.ts';
@@ -22,6 +22,14 @@ const WRITES: Record<Role['writes'], string> = {
 
 // The end of a long line that goes on in the next.
 const HARD_WRAP = /(?<=.{60})\n {0,2}(?=[\p{L}"(]|`[^`])/gu;
+
+export const about: About = {
+  usage: '[role]',
+  summary: 'List the roles, or explain one',
+  flags: { '--graph': 'draw their relations', '--json': 'print JSON' },
+  examples: ['roles', 'roles security', 'roles --graph'],
+  page: 'roles.md',
+};
 
 export const run: Command = async ({ args: [typed], flags, io }) => {
   if (flags.graph && flags.json) throw new UsageError('--json has every relation already. Leave out --graph.');

@@ -8,9 +8,23 @@ import { openProject } from '../../engine/project.ts';
 import { currentStatus } from '../../engine/public-status.ts';
 import { findCard } from '../../policy/lookup.ts';
 import { untilReached } from '../../policy/schedule.ts';
-import type { Command } from '../command.ts';
+import { type About, type Command, DETACH } from '../command.ts';
 import { follow, pauseOnSignals } from '../follow.ts';
 import { jsonPrinter, plainPrinter } from '../printers.ts';
+
+export const about: About = {
+  summary: 'Start or resume the plan',
+  flags: {
+    '--until <id>': 'open no further step once this one has landed',
+    '--watch': 'stay up, take new cards as they appear, and report at each beat',
+    '--wait': 'stay for the answer when a question stops the work',
+    ...DETACH,
+    '--json': 'print a JSON object a line; the last is the status',
+  },
+  changes: true,
+  examples: ['run', 'run --until S3', 'run --watch --detach'],
+  page: 'commands.md#run',
+};
 
 export const run: Command = async ({ flags, io }) => {
   const watch = Boolean(flags.watch);

@@ -3,8 +3,16 @@ import { oneLine, plural } from '../../base/text.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { currentStatus, publicStatus } from '../../engine/public-status.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { describeQuestion, json, table } from '../print.ts';
+
+export const about: About = {
+  summary: 'Show where things stand',
+  details: 'It also prints the open questions.',
+  flags: { '--json': 'print JSON' },
+  examples: ['status', 'status --json'],
+  page: 'commands.md#json',
+};
 
 export const run: Command = async ({ flags, io }) => {
   const project = await openProject(io.cwd);

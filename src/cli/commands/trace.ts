@@ -8,9 +8,17 @@ import { wholeJournal } from '../../metrics/journal-so-far.ts';
 import { findJobId } from '../../policy/lookup.ts';
 import { describeNote } from '../../policy/notes.ts';
 import { type Origin, type Trace, traceOf } from '../../report/trace.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { json } from '../print.ts';
 import { type Labelled, labelled } from '../wrapped.ts';
+
+export const about: About = {
+  usage: '<id>',
+  summary: "Show a job's events, what it made, and which run made each thing",
+  flags: { '--json': 'print JSON' },
+  examples: ['trace S3'],
+  page: 'reports.md#a-jobs-trace',
+};
 
 export const run: Command = async ({ args: [typed = ''], flags, io }) => {
   const project = await openProject(io.cwd);

@@ -5,8 +5,18 @@ import { plural } from '../../base/text.ts';
 import { openProject } from '../../engine/project.ts';
 import { advice } from '../../update/advice.ts';
 import { applyChange, type Change, pendingChanges } from '../../update/changes.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { confirm } from '../confirm.ts';
+
+export const about: About = {
+  summary: 'Bring .pitwall/ up to this version of Pitwall',
+  details: 'It shows the changes first, and keeps your models, state, roles and comments.',
+  flags: { '--check': 'only show what would change', '--yes': 'write it without asking' },
+  changes: ({ flags }) => !flags.check,
+  standalone: true,
+  examples: ['update --check', 'update'],
+  page: 'installing.md#updating',
+};
 
 export const run: Command = async (invocation) => {
   const { flags, io } = invocation;

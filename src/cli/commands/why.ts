@@ -19,8 +19,15 @@ import { describeNote } from '../../policy/notes.ts';
 import { asksOnlyForReport, profileOf } from '../../policy/profile.ts';
 import { unmetDependencies } from '../../policy/schedule.ts';
 import { whereIs } from '../../verify/artifacts.ts';
-import type { Command } from '../command.ts';
+import type { About, Command } from '../command.ts';
 import { describeQuestion, quoted } from '../print.ts';
+
+export const about: About = {
+  usage: '[id]',
+  summary: 'Say why the plan, or one step, stands where it does',
+  details: 'For a step, it adds the attempts and the evidence.',
+  examples: ['why', 'why S3'],
+};
 
 export const run: Command = async ({ args: [id], io }) => {
   const project = await openProject(io.cwd);

@@ -1,8 +1,7 @@
-import { MAIN } from '../../config/models.ts';
-import { HARNESS_NAMES } from '../../harness/registry.ts';
+import { type Choice, choicesFor } from '../../engine/choices.ts';
 import { command } from '../command.ts';
 import { enter } from '../navigation.ts';
-import { allSteps, selectStep } from '../parts/selection.ts';
+import { selectStep } from '../parts/selection.ts';
 import type { Action, Change, State } from '../state.ts';
 import { type Option, open, typed } from './dialog.ts';
 import { fieldWith, textOf } from './field.ts';
@@ -59,17 +58,9 @@ function suggestions(state: State, line: string): (Omit<Option, 'run'> & { word?
 }
 
 /** What may come next, read from the command's own usage line. */
-function argumentsFor(state: State, usage: string, words: string[]): [word: string, detail?: string][] {
-  const { files, status } = state;
-  const { config } = files;
+function argumentsFor(state: State, usage: string, words: string[]): Choice[] {
   const wanted = usage.replace(/\[--[^\]]*\]/g, '').match(/[\w|-]+/g)?.[words.length] ?? '';
-  const plain = (names: readonly string[]) => names.map((name): [string] => [name]);
-  if (words[0] === 'answer' && words.length === 1) return status.questions.map(({ id, text }) => [id, text]);
-  if (/^option$/i.test(wanted)) return plain(status.questions.find(({ id }) => id === words[1])?.options ?? []);
-  if (/^(id|step)/i.test(wanted)) return allSteps(state).map(({ id, title }) => [id, title]);
-  if (/^role$/i.test(wanted)) return plain([...new Set([MAIN, ...config.roles.keys()])]);
-  if (/^harness$/i.test(wanted)) return plain([...HARNESS_NAMES, ...Object.keys(config.harnesses)]);
-  return wanted.includes('|') ? plain(wanted.split('|')) : [];
+  return choicesFor(wanted, words.at(-1) ?? '', () => state);
 }
 
 export const toLiveWorker: Action = ({ setState }, state) =>

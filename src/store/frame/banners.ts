@@ -2,7 +2,7 @@ import { describeProblem, FileError, messageOf, type Problem } from '../../base/
 import type { State } from '../state.ts';
 import { fit, type Line, wrap } from '../text/lines.ts';
 import { bad, bold, dim, special, type Text, warn } from '../text/style.ts';
-import { viewOf } from '../views/all.ts';
+import { viewOf } from '../views/registry.ts';
 
 /** Standing lines under the tabs. */
 export function bannerRows(state: State): Text[] {

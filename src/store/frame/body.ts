@@ -3,7 +3,7 @@ import { lastCall } from '../last-call.ts';
 import { type Layout, type Pane, panesOf } from '../panes/pane.ts';
 import type { State } from '../state.ts';
 import type { Text } from '../text/style.ts';
-import { viewOf } from '../views/all.ts';
+import { viewOf } from '../views/registry.ts';
 import { bannerRows } from './banners.ts';
 import { headerRows } from './header.ts';
 import { whyRows } from './why.ts';

@@ -3,7 +3,7 @@ import { activeKeys, LAST_KEYS } from '../keys/table.ts';
 import type { State } from '../state.ts';
 import { fit, measure } from '../text/lines.ts';
 import { accent, bold, dim, type Text } from '../text/style.ts';
-import { viewOf } from '../views/all.ts';
+import { viewOf } from '../views/registry.ts';
 
 // What moves the work is named before what a view offers.
 const FIRST = ['!', 's', 'p', 'P', 'tab', 'esc', '+'];

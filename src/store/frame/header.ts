@@ -9,7 +9,7 @@ import { spent } from '../parts/runs.ts';
 import type { State } from '../state.ts';
 import { cut, firstToFit, fit, measure } from '../text/lines.ts';
 import { accent, bold, dim, good, inverse, joined, styled, type Text, warn } from '../text/style.ts';
-import { VIEWS, viewOf } from '../views/all.ts';
+import { VIEWS, viewOf } from '../views/registry.ts';
 
 export const headerRows = (state: State): Text[] => [summaryRow(state), tabRow(state)];
 

@@ -8,7 +8,7 @@ import type { State } from '../state.ts';
 import { fit, type Line, partsOf, wrap } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
 import { accent, bad, dim, type Text, warn } from '../text/style.ts';
-import { viewOf } from '../views/all.ts';
+import { viewOf } from '../views/registry.ts';
 
 const MOST_FEEDBACK_ROWS = 4;
 

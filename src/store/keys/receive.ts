@@ -5,7 +5,7 @@ import { bodyOf, isTooSmall, readingPane } from '../frame/body.ts';
 import { hint } from '../navigation.ts';
 import { paneAt } from '../panes/pane.ts';
 import type { Change, Dashboard, State } from '../state.ts';
-import { viewOf } from '../views/all.ts';
+import { viewOf } from '../views/registry.ts';
 import type { Input } from './key.ts';
 import { activeKeys } from './table.ts';
 

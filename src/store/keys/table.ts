@@ -3,7 +3,7 @@ import { back, read } from '../navigation.ts';
 import type { State } from '../state.ts';
 import { fit, type Line, widest } from '../text/lines.ts';
 import { accent, bold, dim } from '../text/style.ts';
-import { VIEWS, viewOf } from '../views/all.ts';
+import { VIEWS, viewOf } from '../views/registry.ts';
 import { GLOBAL_KEYS, QUIT_KEY } from './global-keys.ts';
 import { type Key, keyName } from './key.ts';
 import { PANE_KEYS } from './pane-keys.ts';

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
-import { EXIT, type ExitCode } from '../../base/errors.ts';
-import { plainText } from '../../base/text.ts';
-import { folderWithMemory, openProject } from '../../engine/project.ts';
-import type { Command, Invocation } from '../command.ts';
+import { EXIT, type ExitCode } from '../base/errors.ts';
+import { plainText } from '../base/text.ts';
+import { folderWithMemory, openProject } from '../engine/project.ts';
+import type { Command, Invocation } from './command.ts';
 
 export const run: Command = (invocation) => {
   const hasScreen =
@@ -17,7 +17,7 @@ export async function showDashboard(
   // Git is asked while the dashboard's code loads.
   const [known, { openDashboard }] = await Promise.all([
     folderWithMemory(realpathSync(cwd)) ? openProject(cwd) : undefined,
-    import('../../../components/open-dashboard.ts'),
+    import('../../components/open-dashboard.ts'),
   ]);
   const commands = table
     .filter(({ standalone }) => !standalone)
@@ -37,7 +37,7 @@ export async function showDashboard(
     return { code, out: plainText(out.join('\n')), err: plainText(err.join('\n')) };
   };
   await openDashboard(async (confirm) => {
-    if (!known && !(await (await import('../../init/initialise.ts')).initialise(cwd, confirm))) return undefined;
+    if (!known && !(await (await import('../init/initialise.ts')).initialise(cwd, confirm))) return undefined;
     return { project: known ?? (await openProject(cwd)), execute: captured, commands, banner, wish: known ? wish : '' };
   });
   return EXIT.done;

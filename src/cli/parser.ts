@@ -1,0 +1,45 @@
+import { Command as Parser } from 'commander';
+import { packagePath, version } from '../base/package.ts';
+import type { Invocation, Io, Row } from './command.ts';
+
+type Act = (name: string, args: Invocation['args'], flags: Invocation['flags']) => Promise<void>;
+
+const FIRST_STEPS = `
+Examples:
+  pitwall demo          watch it work, with no account
+  pitwall               set up this project, or open its dashboard
+  pitwall run --help    a command's options and examples
+`;
+
+export function parserFor(table: readonly Row[], io: Io, act: Act): Parser {
+  const parser = new Parser('pitwall')
+    .description(
+      'Supervises coding agents, and lands only what it has proved.\nWith no command, it opens the dashboard.',
+    )
+    .version(version())
+    .showHelpAfterError('Add --help to see how it is used.')
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureOutput({ writeOut: (text) => io.out(text.trimEnd()), writeErr: (text) => io.err(text.trimEnd()) })
+    .commandsGroup(`${table[0]?.group}:`)
+    .helpCommand(true)
+    .addHelpText('after', `${FIRST_STEPS}\nManual: ${packagePath('README.md')}`)
+    .exitOverride();
+  for (const { name, group, usage = '', summary, details, flags = {}, examples, page } of table) {
+    const after = ['', 'Examples:', ...examples.map((example) => `  pitwall ${example}`)];
+    if (page) after.push('', `More: ${packagePath('docs', page)}`);
+    const command = parser
+      .command(`${name} ${usage}`.trim())
+      .helpGroup(`${group}:`)
+      .summary(summary)
+      .description([`${summary}.`, details].filter(Boolean).join(' '))
+      .addHelpText('after', after.join('\n'));
+    for (const [flag, help] of Object.entries(flags)) command.option(flag, help);
+    command.action(() => {
+      const args = command.processedArgs.map((value: string | string[] | undefined) =>
+        Array.isArray(value) ? value.join(' ') : value,
+      );
+      return act(name, args, command.opts());
+    });
+  }
+  return parser;
+}
