@@ -1,7 +1,7 @@
 import type { Service } from './types.ts';
 import { either, named, scalar, section, text } from './values.ts';
 
-export const MAX_SERVICES = 16;
+const MAX_SERVICES = 16;
 
 /** The variable that holds a service's port. */
 export const portVariable = (name: string): string => `PITWALL_PORT_${name.toUpperCase().replaceAll('-', '_')}`;

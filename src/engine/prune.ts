@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Project, runDir } from '../base/project.ts';
+import { unescapeName } from '../lanes/names.ts';
 import { dropKept, listKept } from '../lanes/refs.ts';
 import { isErrandId } from '../memory/errands.ts';
 import { cardOf, jobOf } from '../policy/files.ts';
@@ -21,7 +22,7 @@ export async function prune(project: Project): Promise<void> {
       (name) =>
         name.endsWith('.json') && statSync(join(project.evidenceDir, 'steps', name)).mtimeMs < Date.now() - KEEP_MS,
     )
-    .map((name) => decodeURIComponent(basename(name, '.json')));
+    .map((name) => unescapeName(basename(name, '.json')));
   if (old.length === 0) return;
   const { plan, state } = readFiles(project);
   const kept = await listKept(project);
@@ -51,4 +52,4 @@ function pruneErrands(project: Project, runs: string[]): void {
   }
 }
 
-const jobOfRun = (id: string): string => decodeURIComponent(id.split('.').slice(0, -2).join('.'));
+const jobOfRun = (id: string): string => unescapeName(id.split('.').slice(0, -2).join('.'));

@@ -3,7 +3,7 @@ import { messageOf } from '../base/errors.ts';
 import { oneLine } from '../base/text.ts';
 import { loosen } from './loosen.ts';
 
-export const MAX_RESULT_BYTES = 256 * 1024;
+const MAX_RESULT_BYTES = 256 * 1024;
 
 export const noResult = (cause: string): Outcome => ({ kind: 'no-result', cause });
 

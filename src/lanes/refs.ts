@@ -3,7 +3,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { git, lines } from './git.ts';
-import { escapeName } from './names.ts';
+import { escapeName, unescapeName } from './names.ts';
 
 export interface KeptWork {
   ref: string;
@@ -26,7 +26,7 @@ const PITWALL = {
   GIT_COMMITTER_EMAIL: 'pitwall@localhost',
 };
 
-export const refFolder = (key: string): string => `refs/pitwall/${key}`;
+const refFolder = (key: string): string => `refs/pitwall/${key}`;
 
 export const keptRef = (project: Project, step: string, name: string): string =>
   `${refFolder(project.key)}/${escapeName(step)}/${escapeName(name)}`;
@@ -57,7 +57,7 @@ export async function listKept(project: Project, key = project.key): Promise<Kep
   const output = await git(project.root, ['for-each-ref', '--sort=creatordate', format, refFolder(key)]);
   return lines(output).map((line) => {
     const [ref = '', commit = '', seconds, subject = ''] = line.split('\0');
-    const [step = '', name = ''] = ref.split('/').slice(3).map(decodeURIComponent);
+    const [step = '', name = ''] = ref.split('/').slice(3).map(unescapeName);
     return { ref, step, name, commit, at: Number(seconds) * 1000, subject };
   });
 }

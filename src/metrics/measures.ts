@@ -43,7 +43,7 @@ export const MEASURES = {
   waiting: { ...time('Waiting', 'waitMs'), ofSteps: true },
 } satisfies Record<string, Measure>;
 
-export const isOfSteps = (grouping: Grouping): boolean => grouping === 'step' || grouping === 'profile';
+const isOfSteps = (grouping: Grouping): boolean => grouping === 'step' || grouping === 'profile';
 
 export const measuresFor = (grouping: Grouping): Measure[] =>
   Object.values<Measure>(MEASURES).filter(({ ofSteps }) => !ofSteps || isOfSteps(grouping));

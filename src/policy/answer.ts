@@ -70,7 +70,7 @@ export function addNote({ job }: Pick<Work, 'job'>, note: string): void {
   job.notes = [...job.notes, plainText(note)].slice(-MAX_NOTES);
 }
 
-export function findQuestion({ state, config }: Files, id: string, option: string): Question {
+function findQuestion({ state, config }: Files, id: string, option: string): Question {
   const question = state.questions.find((each) => each.id.toLowerCase() === id.toLowerCase());
   const open = state.questions.map((each) => each.id);
   if (!question)

@@ -34,7 +34,7 @@ export async function launch(task: Task, effect: Effect & { type: 'launch' }): D
   const before = atSitting(currentWork(task), effect);
   const site = siteOf(task, before, effect.seat);
   const role = roleOf(before.config, effect.role);
-  const id = `${escapeName(task.step.replace(':', '-'))}.${role.name}.${uniqueName()}`;
+  const id = `${escapeName(task.step)}.${role.name}.${uniqueName()}`;
   // A run that only reads, and judges no change, needs nothing installed.
   const onlyReads = role.writes === 'nothing' && (before.errand || effect.sitting || role.output === 'triage');
   const setup = onlyReads ? undefined : site.config.setup;
