@@ -72,6 +72,7 @@ test('with fewer than half the votes no council meets, and with no list nobody v
 
   const unlisted = withTeam({}, { config: { debate: [] } });
   expect((await unlisted.pitwall('run')).stderr).toContain('`pitwall debate` proposes some');
+  expect((await unlisted.pitwall('model')).stdout).toContain('a team of scripted ada, scripted bo and scripted cy');
   expect(unlisted.roles).toEqual(['coder', 'reviewer', 'tester']);
 });
 

@@ -1,7 +1,8 @@
 import { EXIT, UsageError } from '../../base/errors.ts';
 import { suggest } from '../../base/nearest.ts';
+import { listOf } from '../../base/text.ts';
 import { setSlot } from '../../config/edit.ts';
-import { MAIN, refusalOf, type SlotKind, slotsOf } from '../../config/models.ts';
+import { MAIN, refusalOf, type SlotKind, slotsOf, teamOf } from '../../config/models.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
 import { readFiles } from '../../engine/files.ts';
@@ -99,6 +100,7 @@ function slotTable({ config, state }: Files, roles: string[]): string {
     const use = [
       state.onBackup.includes(role) && 'on its backup',
       state.backupAlways.includes(role) && 'standing yes to its backup',
+      teamOf(config, role).length > 0 && `a team of ${listOf(teamOf(config, role).map(describeSlot), 7)}`,
     ];
     return [
       role,

@@ -12,7 +12,7 @@ import type { Job } from '../../memory/state.ts';
 import { tellBreach } from '../../policy/breaches.ts';
 import { closingFaults } from '../../policy/closing.ts';
 import { decide } from '../../policy/decide.ts';
-import { cardFor, type Files, jobOf, titleOf, union, workOf } from '../../policy/files.ts';
+import { cardFor, errandOf, type Files, jobOf, titleOf, union, workOf } from '../../policy/files.ts';
 import { describeRoute, describeStages } from '../../policy/graph/describe.ts';
 import { findJobId } from '../../policy/lookup.ts';
 import { describeNote } from '../../policy/notes.ts';
@@ -62,6 +62,9 @@ async function explain(project: Project, files: Files, card: Card): Promise<stri
       ...(faults.length > 0 ? [`It cannot close yet: ${faults.join('; ')}.`] : []),
     ];
   }
+  const turn = files.state.errands.find(({ kind }) => kind === 'talk');
+  if (errandOf(files.state, card.id)?.kind === 'talk' && turn?.id !== card.id)
+    return [`It waits for Main to answer ${turn?.id}.`];
   if (card.status === 'open') {
     const unmet = unmetDependencies(files, card);
     return [unmet.length > 0 ? `It waits for ${listOf(unmet)}.` : 'It is ready, and opens when a lane is free.'];
