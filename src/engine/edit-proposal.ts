@@ -6,7 +6,7 @@ import { messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { askGit } from '../lanes/git.ts';
-import type { Question } from '../memory/state.ts';
+import type { Question } from '../memory/question.ts';
 import { editableOf } from '../policy/errands/documents.ts';
 import { giveOrder } from './client.ts';
 import { currentState } from './files.ts';

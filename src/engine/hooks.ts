@@ -3,7 +3,7 @@ import { type HookRunner, messageFile, shellCommand } from '../lanes/commit.ts';
 import { judgingHooks } from '../lanes/hooks.ts';
 import { dropGateOutput } from '../lanes/ignored.ts';
 import { pushGuard } from '../lanes/push-guard.ts';
-import type { GateResult } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
 import { isGreen } from '../policy/gates.ts';
 import { runCommand, type Site } from '../verify/site.ts';
 

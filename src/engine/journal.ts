@@ -8,7 +8,8 @@ import { LineTail } from '../base/line-tail.ts';
 import type { Project } from '../base/project.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Sitting } from '../memory/council.ts';
-import type { GateResult, Question } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
+import type { Question } from '../memory/question.ts';
 import type { Progress } from '../policy/heartbeat.ts';
 
 export type Happening = { text: string; step?: string } & (

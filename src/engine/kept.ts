@@ -2,7 +2,7 @@
 import type { Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import { CANDIDATE, type KeptWork, keep, keptRef, pin } from '../lanes/refs.ts';
-import type { Job } from '../memory/state.ts';
+import type { Job } from '../memory/job.ts';
 
 const SET_ASIDE = 'Set aside';
 const SHELVED = 'Shelved';

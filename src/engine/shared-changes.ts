@@ -18,7 +18,7 @@ import {
   type Shared,
   settingName,
 } from '../lanes/shared.ts';
-import type { Job, Run } from '../memory/state.ts';
+import type { Job, Run } from '../memory/job.ts';
 import { keepStranded } from './kept.ts';
 import { notice, type Task } from './task.ts';
 

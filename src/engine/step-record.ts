@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { readIfThere, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { escapeName } from '../lanes/names.ts';
-import { type Job, newJob } from '../memory/state.ts';
+import { type Job, newJob } from '../memory/job.ts';
 
 export interface StepRecord {
   job: Job;

@@ -3,7 +3,7 @@ import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { Lane } from '../lanes/lane.ts';
-import type { Job } from '../memory/state.ts';
+import type { Job } from '../memory/job.ts';
 import { laneNumber } from '../policy/beside.ts';
 import type { JobEvent } from '../policy/events.ts';
 import { jobOf, type Work, workOf } from '../policy/files.ts';

@@ -1,4 +1,4 @@
-import type { Run } from '../memory/state.ts';
+import type { Run } from '../memory/job.ts';
 import type { JobEvent, NewQuestion } from './events.ts';
 
 /** Work for the engine. Each effect ends in one event, and can be repeated if that event was never recorded. */

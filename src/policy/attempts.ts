@@ -2,7 +2,7 @@
 import { digestOf } from '../base/digest.ts';
 import { clip, oneLine, plainText, plural, The, the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
-import type { Fact } from '../memory/state.ts';
+import type { Fact } from '../memory/job.ts';
 import { peersOf } from './beside.ts';
 import { type Work, without } from './files.ts';
 import { profileOf, repairerOf } from './profile.ts';

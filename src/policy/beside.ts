@@ -1,6 +1,6 @@
 // Runs that go on side by side in one job, each in a lane of its own: stages of one group, or members of a council.
 import { groupOf } from '../config/profiles.ts';
-import type { Handoff, Job, Run } from '../memory/state.ts';
+import type { Handoff, Job, Run } from '../memory/job.ts';
 import type { Work } from './files.ts';
 import { profileOf } from './profile.ts';
 

@@ -1,6 +1,6 @@
 import { oneLine, The } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
-import type { Job } from '../memory/state.ts';
+import type { Job } from '../memory/job.ts';
 import type { RunEnded } from './events.ts';
 import { titleOf } from './files.ts';
 

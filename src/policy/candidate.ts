@@ -1,4 +1,4 @@
-import type { Candidate } from '../memory/state.ts';
+import type { Candidate } from '../memory/job.ts';
 import type { Work } from './files.ts';
 import { isEvaluator } from './profile.ts';
 

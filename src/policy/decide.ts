@@ -1,5 +1,5 @@
 import { listOf } from '../base/text.ts';
-import type { Job } from '../memory/state.ts';
+import type { Job } from '../memory/job.ts';
 import { type Action, apply, type Move } from './actions.ts';
 import { withinConcurrency } from './concurrency.ts';
 import { cardFor, type Files, isPaused, type Work, workOf } from './files.ts';

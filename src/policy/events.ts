@@ -1,5 +1,6 @@
 import type { Outcome, Usage } from '../base/contract.ts';
-import type { Candidate, GateResult, Job, Landing, Proof, Question, Run } from '../memory/state.ts';
+import type { Candidate, GateResult, Job, Landing, Proof, Run } from '../memory/job.ts';
+import type { Question } from '../memory/question.ts';
 
 export type NewQuestion = Omit<Question, 'id' | 'step' | 'askedAt' | 'options'> & { options?: string[] };
 

@@ -1,7 +1,8 @@
 import type { Config, Role } from '../config/types.ts';
 import { type Errand, isErrandId } from '../memory/errands.ts';
+import type { Job } from '../memory/job.ts';
 import type { Card, Plan } from '../memory/plan.ts';
-import type { Job, State } from '../memory/state.ts';
+import type { State } from '../memory/state.ts';
 import { cardOfErrand, castFor } from './cast.ts';
 
 /** All that the policy knows. */

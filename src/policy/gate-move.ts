@@ -1,6 +1,6 @@
 import { shortHash } from '../base/format.ts';
 import { listOf, oneLine, The } from '../base/text.ts';
-import type { GateResult } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
 import { apply, asking, type Move } from './actions.ts';
 import { lastApproach } from './attempts.ts';
 import type { NewQuestion } from './events.ts';

@@ -1,15 +1,15 @@
 // What the gates' results do to a draft of the job.
 import { oneLine } from '../base/text.ts';
-import type { GateResult } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
 import { addSpent } from './budget.ts';
 import type { EventOf } from './events.ts';
 import { roleOf, union, type Work } from './files.ts';
 import { excerptOf, isGreen, resultsOf } from './gates.ts';
+import { rejectEvidence } from './passing.ts';
 import { profileOf, repairerOf } from './profile.ts';
 import { ask } from './questions.ts';
 import { standingHandoffs } from './standing.ts';
-import { rejectEvidence } from './verdict.ts';
 
 export function onPrepared(work: Work, { base, tree, results }: EventOf<'prepared'>): void {
   const { job, state, now } = work;

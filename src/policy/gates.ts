@@ -1,8 +1,8 @@
 import { digestOf } from '../base/digest.ts';
 import { clip } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
+import type { GateResult, Job } from '../memory/job.ts';
 import type { Card } from '../memory/plan.ts';
-import type { GateResult, Job } from '../memory/state.ts';
 import { union } from './files.ts';
 
 /** The card's own gates, then the project's. */

@@ -1,5 +1,6 @@
 // What a beat of `run --watch` does and says.
-import type { Question, State } from '../memory/state.ts';
+import type { Question } from '../memory/question.ts';
+import type { State } from '../memory/state.ts';
 import { type Files, isFinished } from './files.ts';
 import { KINDS, withdraw } from './questions.ts';
 import { statusOf } from './status.ts';

@@ -1,7 +1,7 @@
 import { leavesWork } from '../config/traits.ts';
 import type { Config, Proves } from '../config/types.ts';
+import type { Job } from '../memory/job.ts';
 import type { Card, Item } from '../memory/plan.ts';
-import type { Job } from '../memory/state.ts';
 import { isEvaluator, type Profile, repairerOf } from './profile.ts';
 
 export interface StepItem extends Pick<Item, 'id' | 'text' | 'commands'> {

@@ -5,7 +5,8 @@ import { learnFromLanding } from './graph/learning.ts';
 
 import { clip, listOf, plainText } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
-import type { Job, State } from '../memory/state.ts';
+import type { Job } from '../memory/job.ts';
+import type { State } from '../memory/state.ts';
 import { replaceCandidate } from './candidate.ts';
 import type { EventOf } from './events.ts';
 import { jobOf, union, type Work } from './files.ts';
@@ -62,6 +63,7 @@ export function onLanded(files: Files, job: Job, { commit, gated }: EventOf<'lan
 /** Ends a job that lands nothing. Its open findings, the Human's answers and its kept work wait for the step's next job. */
 export function endJob(state: State, job: Job, { restore }: { restore?: string }): void {
   forget(state, job.id);
+  for (const { id, by, about } of state.errands) if (by && about === job.id) drop(state, id);
   if (isErrandId(job.id) || (job.kind === 'errand' && job.findings.length === 0)) return;
   const findings = job.findings.map(({ role, ...finding }) => finding);
   if (job.kind === 'audit' && findings.length === 0) return;

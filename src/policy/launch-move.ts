@@ -1,7 +1,7 @@
 import { The } from '../base/text.ts';
 import { refusalOf } from '../config/models.ts';
 import { describeSlot, type Slot } from '../config/slot.ts';
-import type { Run } from '../memory/state.ts';
+import type { Run } from '../memory/job.ts';
 import { asking, type Move } from './actions.ts';
 import { budgetReached } from './budget.ts';
 import { titleOf, type Work } from './files.ts';

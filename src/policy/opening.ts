@@ -1,6 +1,6 @@
 // What the opening of a step or an errand does to a draft of the state.
 import { isErrandId, newErrand } from '../memory/errands.ts';
-import { newJob } from '../memory/state.ts';
+import { newJob } from '../memory/job.ts';
 import { emptyCandidate } from './candidate.ts';
 import { partFor } from './errands/orders.ts';
 import type { EventOf } from './events.ts';

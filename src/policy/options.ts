@@ -3,7 +3,7 @@ import { the } from '../base/text.ts';
 import { slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import type { Question } from '../memory/state.ts';
+import type { Question } from '../memory/question.ts';
 import { titleOf } from './files.ts';
 import { CONSULT } from './slots.ts';
 

@@ -2,8 +2,8 @@ import { AUTO, DEFAULT_PROFILE } from '../config/defaults.ts';
 import { isReviewed } from '../config/profiles.ts';
 import { leavesWork } from '../config/traits.ts';
 import type { Config, Role, Stage } from '../config/types.ts';
+import type { Job } from '../memory/job.ts';
 import type { Card } from '../memory/plan.ts';
-import type { Job } from '../memory/state.ts';
 import type { Work } from './files.ts';
 
 export interface Profile {

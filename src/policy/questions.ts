@@ -1,7 +1,9 @@
 import { clip, plainText } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import { isErrandId } from '../memory/errands.ts';
-import type { Job, Question, State } from '../memory/state.ts';
+import type { Job } from '../memory/job.ts';
+import type { Question } from '../memory/question.ts';
+import type { State } from '../memory/state.ts';
 import type { NewQuestion } from './events.ts';
 import { jobOf, union, without } from './files.ts';
 

@@ -1,6 +1,7 @@
 import type { Authorization } from '../memory/decisions.ts';
 import type { Card, CardStatus } from '../memory/plan.ts';
-import type { Question, State } from '../memory/state.ts';
+import type { Question } from '../memory/question.ts';
+import type { State } from '../memory/state.ts';
 
 /** What an order of the Human's changes. The engine writes the record first and the state last. */
 export interface Ruling {

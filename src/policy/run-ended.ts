@@ -3,7 +3,8 @@
 import { listOf, the } from '../base/text.ts';
 import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
-import type { Run, Spent } from '../memory/state.ts';
+import type { Run } from '../memory/job.ts';
+import type { Spent } from '../memory/state.ts';
 import { onMissingResult, sendBack } from './attempts.ts';
 import { noteBreaches } from './breaches.ts';
 import { addSpent, spentOn, workerBudgetReached } from './budget.ts';

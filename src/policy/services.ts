@@ -1,6 +1,6 @@
 import { oneLine } from '../base/text.ts';
 import { isErrandId } from '../memory/errands.ts';
-import type { GateResult, Job } from '../memory/state.ts';
+import type { GateResult, Job } from '../memory/job.ts';
 import type { JobEvent } from './events.ts';
 import { excerptOf } from './gates.ts';
 

@@ -4,7 +4,8 @@ import { digestOf } from '../base/digest.ts';
 import { refusalOf, slotsOf } from '../config/models.ts';
 import { accountOf, type Slot, sameSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import type { Job, Question } from '../memory/state.ts';
+import type { Job } from '../memory/job.ts';
+import type { Question } from '../memory/question.ts';
 import type { Files, Work } from './files.ts';
 
 // These fail every model on the account, so a backup on it would fail too.

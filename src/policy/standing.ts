@@ -1,8 +1,8 @@
 // Which of a job's verdicts still hold, and what each stage still owes.
 
 import { digestOf } from '../base/digest.ts';
+import type { Handoff, Job, Proof } from '../memory/job.ts';
 import type { Card } from '../memory/plan.ts';
-import type { Handoff, Job, Proof } from '../memory/state.ts';
 import type { Work } from './files.ts';
 import { itemsOf, proverOf } from './items.ts';
 import { describeNote } from './notes.ts';

@@ -1,7 +1,7 @@
 import { listOf, oneLine, plural } from '../base/text.ts';
 import { type Errand, isErrandId } from '../memory/errands.ts';
 import type { Card } from '../memory/plan.ts';
-import type { Question } from '../memory/state.ts';
+import type { Question } from '../memory/question.ts';
 import type { Action } from './actions.ts';
 import { decide } from './decide.ts';
 import { documentOf } from './errands/documents.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { ARTIFACTS_FOLDER, artifactPath, artifactsOf } from '../harness/artifacts.ts';
 import { sizeOf } from '../harness/run-files.ts';
-import type { Proof } from '../memory/state.ts';
+import type { Proof } from '../memory/job.ts';
 
 export const isInArtifacts = (path: string): boolean => path.split('/').includes(ARTIFACTS_FOLDER);
 

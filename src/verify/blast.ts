@@ -1,4 +1,4 @@
-import type { Candidate } from '../memory/state.ts';
+import type { Candidate } from '../memory/job.ts';
 import { namesDependencies } from './paths.ts';
 
 const WORDS: Record<string, string> = {

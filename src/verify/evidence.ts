@@ -6,7 +6,7 @@ import { ARTIFACTS_FOLDER } from '../harness/artifacts.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { fromProject } from '../lanes/repository.ts';
 import { changesBetween, readFromTree } from '../lanes/trees.ts';
-import type { Proof, Run } from '../memory/state.ts';
+import type { Proof, Run } from '../memory/job.ts';
 import type { Inspection } from '../policy/events.ts';
 import type { Work } from '../policy/files.ts';
 import { artifactName, readArtifact } from './artifacts.ts';

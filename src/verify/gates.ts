@@ -1,5 +1,5 @@
 import { dropGateOutput } from '../lanes/ignored.ts';
-import type { GateResult } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
 import { isGreen } from '../policy/gates.ts';
 import { readyLane } from './ready-lane.ts';
 import { type Judged, Services } from './services.ts';

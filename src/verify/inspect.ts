@@ -4,7 +4,7 @@ import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { type Change, changesBetween, graft } from '../lanes/trees.ts';
-import type { Candidate, Run } from '../memory/state.ts';
+import type { Candidate, Run } from '../memory/job.ts';
 import type { Inspection } from '../policy/events.ts';
 import { roleOf, type Work } from '../policy/files.ts';
 import { rulesDigest } from '../policy/gates.ts';

@@ -4,7 +4,7 @@ import { DEFAULT_TESTS } from '../config/defaults.ts';
 import { secretsIn } from '../harness/secrets.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
 import { type Change, changesBetween, readFromTree } from '../lanes/trees.ts';
-import type { Candidate, Check } from '../memory/state.ts';
+import type { Candidate, Check } from '../memory/job.ts';
 import type { Work } from '../policy/files.ts';
 import { gatesToLand } from '../policy/gates.ts';
 import { blastRadius } from './blast.ts';

@@ -4,7 +4,7 @@ import { adoptSetupOutput, copyIncluded, setAsideDir, setAsideIgnored } from '..
 import { escapeName } from '../lanes/names.ts';
 import { syncSubmodules } from '../lanes/submodules.ts';
 import { changesBetween } from '../lanes/trees.ts';
-import type { GateResult } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
 import { namesDependencies } from './paths.ts';
 import { runCommand, type Site, uniqueName } from './site.ts';
 

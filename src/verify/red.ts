@@ -1,4 +1,4 @@
-import type { GateResult } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
 import { withoutNoise } from '../policy/attempts.ts';
 import type { Work } from '../policy/files.ts';
 import { gatesOf, isGreen } from '../policy/gates.ts';

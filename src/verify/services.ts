@@ -9,7 +9,7 @@ import { runFiles } from '../harness/run-files.ts';
 import { redact, redactFile } from '../harness/secrets.ts';
 import { type ServiceProcess, startService } from '../harness/service.ts';
 import { dropGateOutput } from '../lanes/ignored.ts';
-import type { GateResult } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
 import { failingLines } from './excerpt.ts';
 import { takePort } from './ports.ts';
 import { whyUnready, withPort } from './readiness.ts';

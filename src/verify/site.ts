@@ -8,7 +8,7 @@ import type { Config } from '../config/types.ts';
 import { runShell } from '../harness/shell.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { escapeName } from '../lanes/names.ts';
-import type { GateResult } from '../memory/state.ts';
+import type { GateResult } from '../memory/job.ts';
 import { failingLines } from './excerpt.ts';
 
 export interface Site {

@@ -46,3 +46,12 @@ test('a side task that is asked for during a pause waits for the next run', asyn
   expect([(await run).exitCode, project.roles]).toEqual([3, ['coder']]);
   expect((await project.pitwall('run')).exitCode).toBe(0);
 });
+
+test('skipping a step ends its side task', async () => {
+  const script = { coder: asking('researcher'), researcher: { waitFor: 'never' } };
+  const project = makeProject({ cards: [card('S1')], script });
+  const run = project.pitwall('run');
+  await project.reached('never');
+  await project.pitwall('skip', 'S1');
+  expect([(await run).exitCode, project.state.errands]).toEqual([0, undefined]);
+});

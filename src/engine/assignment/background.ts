@@ -1,7 +1,7 @@
 import type { Project } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
 import { patchBetween, recentSubjects } from '../../lanes/history.ts';
-import type { Run } from '../../memory/state.ts';
+import type { Run } from '../../memory/job.ts';
 import type { Work } from '../../policy/files.ts';
 import { isEvaluator } from '../../policy/profile.ts';
 import { attach } from './attach.ts';

@@ -1,5 +1,5 @@
 // What a member of a council is told beyond the work itself. Drafts appear only once all of them are in.
-import type { Run } from '../../memory/state.ts';
+import type { Run } from '../../memory/job.ts';
 import { draftsOf } from '../../policy/council/members.ts';
 import { draftText } from '../../policy/council/outcome.ts';
 import type { Work } from '../../policy/files.ts';

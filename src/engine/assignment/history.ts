@@ -2,7 +2,7 @@
 
 import { clip, listOf, oneLine, The, the } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
-import type { Proof } from '../../memory/state.ts';
+import type { Proof } from '../../memory/job.ts';
 import { titleOf, union, type Work } from '../../policy/files.ts';
 import { isGreen, resultsOf } from '../../policy/gates.ts';
 import { itemsOf } from '../../policy/items.ts';

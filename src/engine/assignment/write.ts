@@ -1,7 +1,7 @@
 import { capitalised, clip, listOf, oneLine, the } from '../../base/text.ts';
 import { leavesWork } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
-import type { Run } from '../../memory/state.ts';
+import type { Run } from '../../memory/job.ts';
 import { isStuck } from '../../policy/attempts.ts';
 import { peersOf } from '../../policy/beside.ts';
 import { titleOf, type Work, without } from '../../policy/files.ts';

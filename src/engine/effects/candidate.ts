@@ -6,7 +6,7 @@ import { filesWithMarkers, replay } from '../../lanes/rebase.ts';
 import { commitTree } from '../../lanes/refs.ts';
 import { tipOf, treeOf } from '../../lanes/repository.ts';
 import { sameCode } from '../../lanes/trees.ts';
-import type { Job } from '../../memory/state.ts';
+import type { Job } from '../../memory/job.ts';
 import { union } from '../../policy/files.ts';
 import { rescope } from '../../verify/inspect.ts';
 import { measure } from '../../verify/measure.ts';

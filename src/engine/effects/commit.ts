@@ -5,7 +5,7 @@ import type { Refused } from '../../lanes/commit.ts';
 import { STEP_TRAILER } from '../../lanes/history.ts';
 import { indexEntries } from '../../lanes/move-branch.ts';
 import { changesBetween, graft } from '../../lanes/trees.ts';
-import type { Job } from '../../memory/state.ts';
+import type { Job } from '../../memory/job.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
 import { closingFaults } from '../../policy/closing.ts';
 import type { JobEvent } from '../../policy/events.ts';

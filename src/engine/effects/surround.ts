@@ -12,7 +12,7 @@ import { readRequest, runFiles } from '../../harness/run-files.ts';
 import { redactFile } from '../../harness/secrets.ts';
 import type { RunReport } from '../../harness/supervise.ts';
 import { changesBetween } from '../../lanes/trees.ts';
-import type { Run } from '../../memory/state.ts';
+import type { Run } from '../../memory/job.ts';
 import { breachesOf, tellBreach } from '../../policy/breaches.ts';
 import { partOf } from '../../policy/cast.ts';
 import type { RunEnded } from '../../policy/events.ts';

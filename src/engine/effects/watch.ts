@@ -10,7 +10,7 @@ import { claimOf, forbidStart } from '../../harness/wrapper.ts';
 import type { Lane } from '../../lanes/lane.ts';
 import { keptRef } from '../../lanes/refs.ts';
 import { commitOf, treeOf } from '../../lanes/repository.ts';
-import type { Job, Run } from '../../memory/state.ts';
+import type { Job, Run } from '../../memory/job.ts';
 import type { Effect } from '../../policy/actions.ts';
 import { spentOn } from '../../policy/budget.ts';
 import { atSitting } from '../../policy/council/cast.ts';

@@ -7,8 +7,8 @@ import type { Council, Draft } from '../../memory/council.ts';
 import { onPlanned } from '../errands/planning.ts';
 import { proposalFrom, sideEffectsOf } from '../errands/proposal.ts';
 import { roleOf, type Work } from '../files.ts';
+import { acceptDraft } from '../passing.ts';
 import { reportOf } from '../reports.ts';
-import { acceptDraft } from '../verdict.ts';
 import { isDraftedWhole } from './cast.ts';
 import { bestDraft, draftsOf, isPresent, labelIn } from './members.ts';
 

@@ -2,7 +2,7 @@
 import { UsageError } from '../../base/errors.ts';
 import { listOf } from '../../base/text.ts';
 import type { Errand } from '../../memory/errands.ts';
-import type { Question } from '../../memory/state.ts';
+import type { Question } from '../../memory/question.ts';
 import { union, type Work } from '../files.ts';
 import { forget } from '../landing.ts';
 import type { Ruling } from '../ruling.ts';

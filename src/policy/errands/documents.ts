@@ -2,7 +2,8 @@
 
 import { UsageError } from '../../base/errors.ts';
 import { plainText } from '../../base/text.ts';
-import type { Question, State } from '../../memory/state.ts';
+import type { Question } from '../../memory/question.ts';
+import type { State } from '../../memory/state.ts';
 import { errandOf, type Files } from '../files.ts';
 import type { OrderOf } from '../order.ts';
 import { wholeReport } from '../reports.ts';

@@ -4,7 +4,7 @@ import { UsageError } from '../../base/errors.ts';
 import { oneLine, plural, The } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { Errand } from '../../memory/errands.ts';
-import type { Question } from '../../memory/state.ts';
+import type { Question } from '../../memory/question.ts';
 import { asking, type Move } from '../actions.ts';
 import { partOf } from '../cast.ts';
 import { councilMove } from '../council/move.ts';

@@ -2,7 +2,7 @@
 import { shortHash } from '../../base/format.ts';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Errand } from '../../memory/errands.ts';
-import type { GateResult } from '../../memory/state.ts';
+import type { GateResult } from '../../memory/job.ts';
 import { asking, type Move } from '../actions.ts';
 import { partOf } from '../cast.ts';
 import { titleOf, type Work, without } from '../files.ts';

@@ -1,5 +1,6 @@
 // When there is no use in waiting for an errand, since only the Human can move it.
-import type { Question, State } from '../../memory/state.ts';
+import type { Question } from '../../memory/question.ts';
+import type { State } from '../../memory/state.ts';
 import { partOf } from '../cast.ts';
 import { decide } from '../decide.ts';
 import { errandOf, type Files, jobOf, workOf } from '../files.ts';

@@ -1,6 +1,6 @@
 // A profile and its reasons, in words.
 import type { Config, Stage } from '../../config/types.ts';
-import type { Job } from '../../memory/state.ts';
+import type { Job } from '../../memory/job.ts';
 import { titleOf } from '../files.ts';
 
 /** Such as "UX → Coder with Accessibility → QA ∥ Security". */

@@ -1,8 +1,9 @@
 // Thompson sampling over the optional roles, for each kind of task, from what happened to steps that landed.
 import { digestOf } from '../../base/digest.ts';
 import type { Role } from '../../config/types.ts';
+import type { Job } from '../../memory/job.ts';
 import { type Learning, type Lesson, newLesson } from '../../memory/routes.ts';
-import type { Job, Spent, State } from '../../memory/state.ts';
+import type { Spent, State } from '../../memory/state.ts';
 import { addSpent } from '../budget.ts';
 import type { Work } from '../files.ts';
 import type { Rank } from './admit.ts';

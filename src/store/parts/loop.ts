@@ -2,7 +2,7 @@ import { shortHash } from '../../base/format.ts';
 import { AUTO } from '../../config/defaults.ts';
 import { groupOf } from '../../config/profiles.ts';
 import type { Errand } from '../../memory/errands.ts';
-import type { GateResult, Job } from '../../memory/state.ts';
+import type { GateResult, Job } from '../../memory/job.ts';
 import { editableOf } from '../../policy/errands/documents.ts';
 import { gatesToLand, isGreen, resultsOf } from '../../policy/gates.ts';
 import { profileOf } from '../../policy/profile.ts';

@@ -1,6 +1,6 @@
 import { formatDuration } from '../../base/format.ts';
 import { isErrandId } from '../../memory/errands.ts';
-import type { Question } from '../../memory/state.ts';
+import type { Question } from '../../memory/question.ts';
 import { questionTitle } from '../../policy/options.ts';
 import { holds } from '../../policy/questions.ts';
 import type { PutQuestion } from '../../policy/status.ts';

@@ -1,6 +1,6 @@
 import { type Errand, isErrandId } from '../../memory/errands.ts';
+import type { Job } from '../../memory/job.ts';
 import type { Card } from '../../memory/plan.ts';
-import type { Job } from '../../memory/state.ts';
 import { cardFor, errandOf, type Files, isPaused, jobOf } from '../../policy/files.ts';
 import { holdingQuestion } from '../../policy/questions.ts';
 import type { Status, StepStatus } from '../../policy/status.ts';

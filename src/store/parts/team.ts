@@ -1,7 +1,7 @@
 // What a card shows of the others at work on it: its council, its side tasks, and why each role is there.
 import { oneLine, The, the } from '../../base/text.ts';
 import { type Council, type Member, SITTINGS } from '../../memory/council.ts';
-import type { Job } from '../../memory/state.ts';
+import type { Job } from '../../memory/job.ts';
 import { isPresent } from '../../policy/council/members.ts';
 import type { State } from '../state.ts';
 import { fit, type Line, widest } from '../text/lines.ts';

@@ -1,7 +1,7 @@
 import { formatDuration, shortHash } from '../../base/format.ts';
 import { patchBetween } from '../../lanes/history.ts';
 import { keptRef } from '../../lanes/refs.ts';
-import type { GateResult } from '../../memory/state.ts';
+import type { GateResult } from '../../memory/job.ts';
 import { isGreen, resultsOf } from '../../policy/gates.ts';
 import { REJECT_KEY } from '../keys/step-keys.ts';
 import { choose } from '../navigation.ts';
