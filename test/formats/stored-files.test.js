@@ -1,7 +1,11 @@
 // Each folder here holds a project as a released version left it. Never edit one: every later version must open it.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { readState } from '../../src/memory/state-file.ts';
+import { folderWith } from '../memory/support.js';
 import { makeProject } from '../support/project.js';
 
 const here = new URL('.', import.meta.url);
@@ -35,4 +39,9 @@ test.each(versions)('a project paused in mid-step by %s opens whole, and goes on
   expect(project.landed()).toEqual(['Step S1', 'Check passwords']);
   expect(project.read('.pitwall/DECISIONS.md').startsWith(stored('DECISIONS.md'))).toBe(true);
   expect((await project.pitwall('kept')).stdout).toContain('notes.txt');
+});
+
+test.each(versions)('nothing of the errands, council, route and learning stored by %s is dropped', (version) => {
+  const text = readFileSync(new URL(`${version}/STATE.team.yaml`, here), 'utf8');
+  expect(readState({ memoryDir: folderWith({ 'STATE.yaml': text }) })).toMatchObject(parse(text));
 });
