@@ -1,5 +1,5 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Confirm } from '../src/base/offer.ts';
+import { keepHeapSmall } from '../src/base/small-heap.ts';
 import { plainText } from '../src/base/text.ts';
 import { createDashboard } from '../src/store/dashboard.ts';
 import { screenOf } from '../src/store/frame/screen.ts';
@@ -11,6 +11,7 @@ import { Stage } from './stage.ts';
 
 /** `prepare` may put offers on the screen first. Resolves when the Human has quit and the terminal is as it was. */
 export async function openDashboard(prepare: (confirm: Confirm) => Promise<Setup | undefined>): Promise<void> {
+  keepHeapSmall();
   const stage = new Stage();
   let farewell: string | undefined;
   try {
@@ -51,10 +52,7 @@ async function showProject(stage: Stage, setup: Setup): Promise<string | undefin
   });
   const stopWatching = watch(dashboard);
   try {
-    const shown = stage.show({ store: dashboard, screenOf }, (input) => receive(dashboard, input));
-    // Ink makes megabytes of garbage a frame, and V8 would let the heap grow fourfold between collections.
-    setFlagsFromString('--heap-growing-percent=30');
-    await shown;
+    await stage.show({ store: dashboard, screenOf }, (input) => receive(dashboard, input));
   } finally {
     stopWatching();
   }

@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import { FileError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { commitsOfStep } from '../lanes/history.ts';
-import { commitOf, isAncestor } from '../lanes/repository.ts';
+import { isAncestor } from '../lanes/repository.ts';
 import { readFromTree } from '../lanes/trees.ts';
 import { stepsPath } from '../memory/paths.ts';
 import type { Card } from '../memory/plan.ts';
@@ -25,9 +25,7 @@ export async function landedCommits(project: Project, card: Card, tip: string): 
 }
 
 /** Ticks that no commit carries go with a `git stash`, and the step would be paid for again. */
-export async function areTicksStashed(project: Project, card: Card): Promise<boolean> {
-  const stash = await commitOf(project, 'refs/stash');
-  if (!stash) return false;
+export async function areTicksStashed(project: Project, stash: string, card: Card): Promise<boolean> {
   const [stashed, before] = await Promise.all([stash, `${stash}^`].map((commit) => cardAt(project, commit, card.id)));
   return stashed?.status === 'done' && before?.status === 'open' && isSameCard(card, stashed);
 }

@@ -23,7 +23,8 @@ const KERNEL_THREAD = 0x200000;
 export const procSource: ProcessSource = {
   list: () =>
     readdirSync('/proc').flatMap((name) => {
-      if (!/^\d+$/.test(name)) return [];
+      // Most of the table is the kernel's own threads, whose environment is slow to be refused.
+      if (!/^\d+$/.test(name) || !readStat(name)) return [];
       const environ = readProc(`${name}/environ`);
       const stat = readStat(name);
       if (!stat) return [];

@@ -3,7 +3,7 @@ import { shortHash } from '../../base/format.ts';
 import type { Project } from '../../base/project.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { uncommittedPaths } from '../../lanes/checkout.ts';
-import { landingBranch, tipOf, treeOf } from '../../lanes/repository.ts';
+import { commitOf, landingBranch, tipOf, treeOf } from '../../lanes/repository.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { openCard } from '../../memory/steps-edit.ts';
@@ -18,7 +18,11 @@ import { type Done, notice, type Task } from '../task.ts';
 export async function open(task: Task): Done {
   const { project, step } = task;
   await keepForgottenRuns(project);
-  const [{ branch, base, tree }, unseen] = await Promise.all([startingPoint(project), uncommittedPaths(project)]);
+  const [{ branch, base, tree }, unseen, stash] = await Promise.all([
+    startingPoint(project),
+    uncommittedPaths(project),
+    commitOf(project, 'refs/stash'),
+  ]);
   const files = readFiles(project);
   const card = cardFor(files, step);
   if (card && isErrandId(step)) {
@@ -31,7 +35,7 @@ export async function open(task: Task): Done {
       : { type: 'opened', branch, base, tree };
   }
   if (card?.status !== 'open') return undefined;
-  if (await areTicksStashed(project, card))
+  if (stash && (await areTicksStashed(project, stash, card)))
     throw new Error(`${step} is done in your latest stash. Pop the stash, or drop it to have ${step} done again.`);
   editFile(stepsPath(project), (text) => openCard(text, step));
   record(project, { type: 'opened', step, text: `${oneLine(card.title)}: opened on ${branch} at ${shortHash(base)}.` });
