@@ -144,7 +144,7 @@ async function gaps({ pitwall, tui: peer, ralphy: floor }, row) {
   for (const steps of [10, 1000]) row(`Step to step, ${steps} steps`, 'ms', { own: own[steps].tester, limit: 250 });
 }
 
-/** Any supervisor that proves a tree must hash it; to land it, it must also commit and bring the checkout along. */
+/** Every run's files must be hashed. Between steps they are also committed and checked out, and the lane is reset. */
 const large = ({ pitwall }, row) =>
   onTrack(pitwall, { steps: 12, files: 50_000 }, async (track) => {
     const lane = join(track.home, 'bare-lane');
@@ -158,6 +158,8 @@ const large = ({ pitwall }, row) =>
     const landing = async () => {
       await git('-C', lane, 'commit', '-qm', 'Bare');
       await git('merge', '-q', '--ff-only', 'bare');
+      await git('-C', lane, 'reset', '-q', '--hard');
+      await git('-C', lane, 'clean', '-fdq');
     };
     // Git looks twice at files that are as new as its index.
     await sleep(2000);

@@ -112,8 +112,9 @@ export class Lane {
     const env = { GIT_DIR: this.project.commonDir, GIT_INDEX_FILE: `${this.#index}.snapshot` };
     rmSync(`${env.GIT_INDEX_FILE}.lock`, { force: true });
     copyIndex(this.#index, env.GIT_INDEX_FILE);
-    // Both walk the whole tree, and a nested repository is rare, so the look for one does not hold up the rest.
-    const [nested, added] = await Promise.all([this.#nestedRepositories(), this.tryGit(['add', '--all'], { env })]);
+    const added = await this.tryGit(['add', '--all'], { env });
+    // Git warns of a nested repository, or fails on one with no commit. Looking for them walks the whole tree again.
+    const nested = added.stderr ? await this.#nestedRepositories() : [];
     for (const path of nested) rmSync(join(this.dir, path, '.git'), { recursive: true });
     if (nested.length > 0) return this.snapshot();
     if (!added.ok) throw new Error(`git add failed: ${added.stderr}`);
