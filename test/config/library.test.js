@@ -23,7 +23,7 @@ test('each kind of task gets a builder of its own, and the router can reach ever
   const config = { roles: byName, profiles: loadProfiles('/nowhere', byName) };
   const route = (kind, entries, wanted) => {
     const rank = (offered) => offered.map((role) => ({ role, worthIt: role === wanted, why: '' }));
-    return admit(config, { targets: ['src'] }, kind, entries, rank);
+    return admit(config, { items: [], targets: ['src'] }, kind, entries, rank);
   };
   const usual = kinds.map((kind) => [kind, route(kind, []).builder]);
   expect(usual.filter(([kind, builder]) => !byName.get(builder).kinds.includes(kind))).toEqual([]);
