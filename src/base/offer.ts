@@ -2,11 +2,13 @@
 export interface Offer {
   title: string;
   text: string;
-  facts?: [name: string, value: string][];
+  facts?: Fact[];
   /** What the Human should know or mend, whatever they answer. */
   notes?: string[];
   /** What a yes does, as an order. */
   action: string;
 }
+
+export type Fact = [name: string, value: string];
 
 export type Confirm = (offer: Offer) => Promise<boolean>;

@@ -1,9 +1,7 @@
 import * as z from 'zod';
 import { isRecord } from '../base/yaml-read.ts';
 import type { Convention } from './types.ts';
-import { either, listOf, scalar, section, text } from './values.ts';
-
-const globs = listOf(text('a path or a glob')).default([]);
+import { either, globs, oneOrMany, scalar, section, text } from './values.ts';
 
 // A comma or a shell's syntax would make a pattern that never matches, and a rule that is silently unchecked.
 const commandPattern = scalar('one program with any words that follow it, such as pip or git push', (typed) =>
@@ -12,15 +10,15 @@ const commandPattern = scalar('one program with any words that follow it, such a
 
 const convention = section({
   rule: text('the rule in words'),
-  neverAdd: globs,
-  neverChange: globs,
-  neverRun: listOf(commandPattern).default([]),
+  neverAdd: globs.default([]),
+  neverChange: globs.default([]),
+  neverRun: oneOrMany(commandPattern).default([]),
 });
 
 /** A rule that no program checks may be written as its words alone. */
 const wordsAlone = text('the rule in words').transform((rule) => convention.parse({ rule }));
 
-export const conventionsSchema: z.ZodType<Convention[]> = listOf(
+export const conventionsSchema: z.ZodType<Convention[]> = oneOrMany(
   z.preprocess(
     (input, context) => {
       const [key = '', ...others] = isRecord(input) ? Object.keys(input) : [];

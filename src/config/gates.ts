@@ -1,14 +1,13 @@
 import type * as z from 'zod';
 import { isRecord } from '../base/yaml-read.ts';
-import { either, flag, listOf, section, text } from './values.ts';
+import { either, flag, oneOrMany, section, shellCommand } from './values.ts';
 
-const command = text('a shell command');
-const plain = command.transform((command) => ({ command, exclusive: false }));
-const marked = section({ command, exclusive: flag.default(false) });
+const plain = shellCommand.transform((command) => ({ command, exclusive: false }));
+const marked = section({ command: shellCommand, exclusive: flag.default(false) });
 
 // Any other set of keys is a command that holds ": " and has lost its quotes.
 const isMarked = (input: unknown) => isRecord(input) && ('command' in input || 'exclusive' in input);
 
-export const gatesSchema = listOf(either(isMarked, marked, plain));
+export const gatesSchema = oneOrMany(either(isMarked, marked, plain));
 
 export const commandsOf = (gates: z.infer<typeof gatesSchema> = []): string[] => gates.map(({ command }) => command);

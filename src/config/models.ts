@@ -27,10 +27,6 @@ export const teamOf = (config: Pick<Config, 'models'>, role: string): Slot[] =>
     typeof member === 'string' ? (slotsOf(config, member.slice(1)).primary ?? []) : member,
   );
 
-/** A role with a team and no primary is played by the team's first member. */
-const writtenSlot = ({ models }: Pick<Config, 'models'>, role: string, kind: SlotKind): Slot | string | undefined =>
-  models[role]?.[kind] ?? (kind === 'primary' ? models[role]?.team?.[0] : undefined);
-
 /** Why the `allow` setting forbids a slot. */
 export function refusalOf({ allow }: Pick<Config, 'allow'>, slot: Slot): string | undefined {
   const { harness } = slot;
@@ -67,3 +63,7 @@ export function followAliases(
     name = written?.slice(1) ?? MAIN;
   }
 }
+
+/** A role with a team and no primary is played by the team's first member. */
+const writtenSlot = ({ models }: Pick<Config, 'models'>, role: string, kind: SlotKind): Slot | string | undefined =>
+  models[role]?.[kind] ?? (kind === 'primary' ? models[role]?.team?.[0] : undefined);

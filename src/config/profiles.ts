@@ -8,7 +8,7 @@ import { AUTO, DEFAULT_PROFILE } from './defaults.ts';
 import { noSuchRole, rolesFolder } from './roles.ts';
 import { canBeStage, leavesWork, mayRunTogether } from './traits.ts';
 import type { Role, Stage } from './types.ts';
-import { flag, listOf, MAX_SETTINGS_BYTES, named, readBy, section, setting, text } from './values.ts';
+import { flag, MAX_SETTINGS_BYTES, named, oneOrMany, readBy, section, setting, text } from './values.ts';
 
 const roleName = text("a role's name").transform((name) => name.toLowerCase());
 
@@ -24,11 +24,11 @@ const stageSchema = section({
     'Runs side by side with the stage before it: judges of which at most one writes, or writers of different kinds of file.',
   ),
   advisory: setting(flag, 'Has its findings recorded, and sends nothing back.'),
-  with: setting(listOf(roleName), "Has these roles' contracts added to its own."),
+  with: setting(oneOrMany(roleName), "Has these roles' contracts added to its own."),
   note: setting(flag, 'Must leave a note for the next role.'),
 });
 
-export const profilesSchema = named(listOf(stageSchema));
+export const profilesSchema = named(oneOrMany(stageSchema));
 
 /** The package's, then the project's, which wins. */
 export const profileFiles = (memoryDir: string): string[] =>
@@ -55,6 +55,18 @@ export function readProfiles(memoryDir: string, roles: Map<string, Role>): Map<s
   // These stand in until a step has been through triage.
   return profiles.set(AUTO, profiles.get(DEFAULT_PROFILE) ?? []);
 }
+
+/** The stages that run side by side with a role's, its own among them. */
+export function groupOf(stages: Stage[], role: string): Stage[] {
+  const at = stages.findIndex((stage) => stage.role === role);
+  const first = stages.findLastIndex(({ beside }, index) => index <= at && !beside);
+  const next = stages.findIndex(({ beside }, index) => index > at && !beside);
+  return at === -1 ? [] : stages.slice(Math.max(0, first), next === -1 ? undefined : next);
+}
+
+/** Whether some stage can send the work back. */
+export const isReviewed = (stages: Stage[], roles: Map<string, Role>): boolean =>
+  stages.some(({ role, advisory }) => roles.get(role)?.judges && !advisory);
 
 function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name: string; roles: Map<string, Role> }) {
   const fail = (path: YamlPath, cause: string) => errorAt(yaml, [name, ...path], cause);
@@ -94,15 +106,3 @@ function checked(stages: Stage[], { yaml, name, roles }: { yaml: YamlFile; name:
   const repairer = stages.find(({ repairs }) => repairs) ?? writer;
   return stages.map((stage) => ({ ...stage, repairs: stage === repairer }));
 }
-
-/** The stages that run side by side with a role's, its own among them. */
-export function groupOf(stages: Stage[], role: string): Stage[] {
-  const at = stages.findIndex((stage) => stage.role === role);
-  const first = stages.findLastIndex(({ beside }, index) => index <= at && !beside);
-  const next = stages.findIndex(({ beside }, index) => index > at && !beside);
-  return at === -1 ? [] : stages.slice(Math.max(0, first), next === -1 ? undefined : next);
-}
-
-/** Whether some stage can send the work back. */
-export const isReviewed = (stages: Stage[], roles: Map<string, Role>): boolean =>
-  stages.some(({ role, advisory }) => roles.get(role)?.judges && !advisory);

@@ -5,52 +5,51 @@ import { suggestRole } from './roles.ts';
 import type { SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 
-/** Refuses a setting that names a profile, role or harness that there is not, in the file that it came from. */
-export function checkReferences(
-  config: Config,
-  { user, project }: { user: SettingsFile; project: SettingsFile },
-  knownHarnesses?: string[],
-): void {
-  const roles = [...config.roles.keys()];
-  const harnesses = knownHarnesses && [...knownHarnesses, ...Object.keys(config.harnesses)];
-  const check = ({ yaml }: SettingsFile, path: YamlPath, kind: string, name: string, known?: string[]) => {
-    if (known && !known.includes(name))
-      throw errorAt(
-        yaml,
-        path,
-        `There is no ${kind} "${name}". ${(kind === 'role' ? suggestRole : suggest)(name, known)}`,
-      );
-  };
+type Files = Record<'user' | 'project', SettingsFile>;
 
+/** Refuses a setting that names a profile, role or harness that there is not, in the file that it came from. */
+export function checkReferences(config: Config, files: Files, knownHarnesses?: string[]): void {
+  const { user, project } = files;
+  const harnesses = knownHarnesses && [...knownHarnesses, ...Object.keys(config.harnesses)];
   check(project.settings.profile ? project : user, ['profile'], 'profile', config.profile, [...config.profiles.keys()]);
-  for (const role of Object.keys(config.models)) {
-    const inProject = project.settings.models?.[role];
-    // The user's file serves many projects, and may give a model to a role that only one of them has.
-    if (!inProject && !roles.includes(role) && !nearest(role, roles)) continue;
-    check(inProject ? project : user, ['models', role], 'role', role, roles);
-    const { primary, backup, team = [] } = config.models[role] ?? {};
-    const slots = [
-      { slot: primary, key: ['primary'] as const },
-      { slot: backup, key: ['backup'] as const },
-      ...team.map((slot, at) => ({ slot, key: ['team', at] as const })),
-    ];
-    for (const { slot, key } of slots) {
-      const [file, path] = [inProject?.[key[0]] ? project : user, ['models', role, ...key]];
-      if (typeof slot === 'object') check(file, [...path, 'harness'], 'harness', slot.harness, harnesses);
-      if (typeof slot !== 'string') continue;
-      check(file, path, 'role', slot.slice(1), roles);
-      const { cycle } = followAliases(config, role, key[0] === 'backup' ? 'backup' : 'primary');
-      if (cycle) throw errorAt(file.yaml, path, `These aliases go in a circle: ${cycle.join(' → ')}. Give one a slot.`);
-    }
-  }
+  for (const role of Object.keys(config.models)) checkModels(config, role, files, harnesses);
   for (const file of [user, project]) {
-    const { allow, concurrency = {} } = file.settings;
-    const named = [
-      ...(allow?.harnesses ?? []).map((name, index) => ({ name, path: ['allow', 'harnesses', index] })),
-      ...Object.keys(concurrency).map((name) => ({ name, path: ['concurrency', name] })),
-    ];
     // A shared project may name a harness that only some of its users have defined.
-    for (const { name, path } of named)
+    for (const { name, path } of harnessesNamedIn(file))
       if (file === user || nearest(name, harnesses ?? [])) check(file, path, 'harness', name, harnesses);
   }
+}
+
+function checkModels(config: Config, role: string, { user, project }: Files, harnesses?: string[]): void {
+  const roles = [...config.roles.keys()];
+  const inProject = project.settings.models?.[role];
+  // The user's file serves many projects, and may give a model to a role that only one of them has.
+  if (!inProject && !roles.includes(role) && !nearest(role, roles)) return;
+  check(inProject ? project : user, ['models', role], 'role', role, roles);
+  const { primary, backup, team = [] } = config.models[role] ?? {};
+  const slots = [
+    { slot: primary, key: ['primary'] as const },
+    { slot: backup, key: ['backup'] as const },
+    ...team.map((slot, at) => ({ slot, key: ['team', at] as const })),
+  ];
+  for (const { slot, key } of slots) {
+    const [file, path] = [inProject?.[key[0]] ? project : user, ['models', role, ...key]];
+    if (typeof slot === 'object') check(file, [...path, 'harness'], 'harness', slot.harness, harnesses);
+    if (typeof slot !== 'string') continue;
+    check(file, path, 'role', slot.slice(1), roles);
+    const { cycle } = followAliases(config, role, key[0] === 'backup' ? 'backup' : 'primary');
+    if (cycle) throw errorAt(file.yaml, path, `These aliases go in a circle: ${cycle.join(' → ')}. Give one a slot.`);
+  }
+}
+
+const harnessesNamedIn = ({ settings: { allow, concurrency = {} } }: SettingsFile) => [
+  ...(allow?.harnesses ?? []).map((name, index) => ({ name, path: ['allow', 'harnesses', index] })),
+  ...Object.keys(concurrency).map((name) => ({ name, path: ['concurrency', name] })),
+];
+
+/** With no list of the known ones, any name passes. */
+function check({ yaml }: SettingsFile, path: YamlPath, kind: string, name: string, known?: string[]): void {
+  if (!known || known.includes(name)) return;
+  const hint = kind === 'role' ? suggestRole(name, known) : suggest(name, known);
+  throw errorAt(yaml, path, `There is no ${kind} "${name}". ${hint}`);
 }

@@ -3,7 +3,7 @@ import { suggest } from '../base/nearest.ts';
 import type { YamlPath } from '../base/yaml-read.ts';
 import { leavesWork } from './traits.ts';
 import type { Relation, RelationType, Role } from './types.ts';
-import { listOf, named, oneOf, section, text } from './values.ts';
+import { named, oneOf, oneOrMany, section, text } from './values.ts';
 
 /** A relation between two roles that exist. */
 export interface Edge {
@@ -31,7 +31,7 @@ const NEEDS: Partial<Record<RelationType, [fits: (role: Role) => boolean, what: 
   supports: [({ output }) => output === 'report', 'have "output: report"'],
 };
 
-const targets = listOf(text("a role's name")).optional();
+const targets = oneOrMany(text("a role's name")).optional();
 
 export const relationsSchema = section({
   triggers: targets,

@@ -1,5 +1,5 @@
-// One settings file. The defaults are only shown here, so that the project's file overrides only what it sets.
-
+// One settings file. A default here is only shown: load.ts fills it in once both files are read, so that the project's
+// overrides only what it sets.
 import * as z from 'zod';
 import { conventionsSchema } from './conventions.ts';
 import { gatesSchema } from './gates.ts';
@@ -10,14 +10,16 @@ import {
   duration,
   either,
   flag,
-  listOf,
+  globs,
   matching,
   named,
   oneOf,
+  oneOrMany,
   scalar,
   section,
   setting,
   share,
+  shellCommand,
   text,
   tokens,
   wholeNumber,
@@ -32,9 +34,7 @@ const MAX_LANES = 64;
 const MAX_ATTEMPTS = 1000;
 const MAX_TEAM = 7;
 
-const command = text('a shell command');
-const globs = listOf(text('a path or a glob'));
-const names = listOf(text('a name'));
+const names = oneOrMany(text('a name'));
 
 const slot = section({
   harness: text("a harness's name"),
@@ -49,7 +49,7 @@ const alias = textMatching('a slot such as { harness: claude, model: opus }, or 
 
 const slotOrAlias = either((input) => typeof input === 'string', alias, slot);
 
-const team = listOf(slotOrAlias).refine(
+const team = oneOrMany(slotOrAlias).refine(
   ({ length }) => length >= 2 && length <= MAX_TEAM,
   `must be a list of 2 to ${MAX_TEAM} slots, such as [{ harness: claude }, { harness: codex }].`,
 );
@@ -152,7 +152,7 @@ const branch = scalar('a name that git accepts for a branch', (typed) => (isBran
 const settings = {
   version: setting(formatVersion, 'The version of this format.', CONFIG_VERSION),
   setup: setting(
-    listOf(command).transform((commands) => commands.join(' && ')),
+    oneOrMany(shellCommand).transform((commands) => commands.join(' && ')),
     'A shell command, or a list of them, that prepares a lane. It runs again when a manifest or lockfile changes.',
   ),
   gates: setting(gatesSchema, "Shell commands run on every candidate, after the card's own. Each must exit 0."),
@@ -180,7 +180,7 @@ const settings = {
     'The time between the beats of [`run --watch`](commands.md#watching), from `1s`.',
     '30m',
   ),
-  debate: setting(listOf(text('a topic')), 'The topics on which [councils](teams.md#councils) meet.'),
+  debate: setting(oneOrMany(text('a topic')), 'The topics on which [councils](teams.md#councils) meet.'),
   learning: setting(flag, 'Whether `auto` [tries and ranks optional roles](teams.md#learning).', true),
   seed: setting(text('any word or number'), 'Any word, to vary the draws of learning.'),
   branch: setting(branch.nullable(), 'Land on this branch, made if need be, and not on the one that is checked out.'),
@@ -193,7 +193,7 @@ const settings = {
   harnesses: setting(named(ownHarness), 'Agent programs of your own, by name.'),
   providers: setting(named(provider), 'Model servers for `builtin`, by name.'),
   notify: setting(
-    command,
+    shellCommand,
     'A shell command that gets each question, each beat and the end of the plan as JSON on stdin.',
   ),
 };

@@ -1,5 +1,5 @@
 import type { Service } from './types.ts';
-import { either, named, scalar, section, text } from './values.ts';
+import { either, named, scalar, section, shellCommand, text } from './values.ts';
 
 const MAX_SERVICES = 16;
 
@@ -15,9 +15,9 @@ const variables = named(scalar('text', (typed) => typed)).superRefine((env, cont
 /** One with nothing else to say may be written as its command alone. */
 const service = either(
   (input) => typeof input === 'string',
-  text('a shell command').transform((command) => ({ command, env: {} })),
+  shellCommand.transform((command) => ({ command, env: {} })),
   section({
-    command: text('a shell command'),
+    command: shellCommand,
     ready: text('an address or a shell command').optional(),
     env: variables.default({}),
   }),

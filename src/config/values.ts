@@ -97,11 +97,15 @@ export const duration = scalar(
 );
 
 /** A list, where one entry may stand alone and nothing means none. */
-export const listOf = <Entry extends z.ZodType>(entry: Entry) =>
+export const oneOrMany = <Entry extends z.ZodType>(entry: Entry) =>
   z.preprocess(
     (input) => (Array.isArray(input) ? input : input === null ? [] : [input]),
     writtenAs(z.array(entry), () => anyOf({ type: 'array', items: jsonSchemaOf(entry) }, jsonSchemaOf(entry))),
   );
+
+export const shellCommand = text('a shell command');
+
+export const globs = oneOrMany(text('a path or a glob'));
 
 /** A union would report the failure of both forms, where the user meant one. */
 export const either = <First extends z.ZodType, Second extends z.ZodType>(

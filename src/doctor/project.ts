@@ -25,35 +25,18 @@ export function checkFiles(project: Project): { findings: Finding[]; config?: Co
     return { config, findings: [{ level: 'ok', subject, text }, ...warnings] };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return {
-      findings: [
-        {
-          level: 'problem',
-          subject,
-          text: error.message,
-          fix: 'Correct the file, and run doctor again to check the models.',
-        },
-      ],
-    };
+    const fix = 'Correct the file, and run doctor again to check the models.';
+    return { findings: [{ level: 'problem', subject, text: error.message, fix }] };
   }
 }
 
 export async function checkGit(project: Project, branch: string | undefined): Promise<Finding[]> {
   const [version, problems] = await Promise.all([git(project.root, ['--version']), gitProblems(project, branch)]);
+  const subject = 'git';
   if (problems.length > 0)
-    return problems.map(({ fatal, text, fix }) => ({
-      level: fatal ? 'problem' : 'warning',
-      subject: 'git',
-      text,
-      fix,
-    }));
-  return [
-    {
-      level: 'ok',
-      subject: 'git',
-      text: `${version.replace('git version ', '')}; identity, signing and hooks are in order`,
-    },
-  ];
+    return problems.map(({ fatal, text, fix }) => ({ level: fatal ? 'problem' : 'warning', subject, text, fix }));
+  const text = `${version.replace('git version ', '')}; identity, signing and hooks are in order`;
+  return [{ level: 'ok', subject, text }];
 }
 
 export function checkLaneFolder({ evidenceDir, root }: Project): Finding {

@@ -8,23 +8,12 @@ import { tryLive } from './live.ts';
 
 /** Checks each slot once, however many roles use it. All are begun at once. */
 export function checkSlots(config: Config, { live }: { live: boolean }): Promise<Finding>[] {
-  const users = new Map<string, { slot: Slot; roles: string[] }>();
-  const staged = new Set([...config.profiles.values()].flat().map(({ role }) => role));
-  const without: string[] = [];
-  for (const role of new Set([MAIN, ...config.roles.keys()])) {
-    const { primary, backup } = slotsOf(config, role);
-    if (!primary && staged.has(role)) without.push(role);
-    for (const [slot, name] of [
-      [primary, role],
-      [backup, `${role}'s backup`],
-      ...teamOf(config, role).map((member) => [member, `${role}'s team`] as const),
-    ] as const) {
-      if (slot) users.set(describeSlot(slot), { slot, roles: [...(users.get(describeSlot(slot))?.roles ?? []), name] });
-    }
-  }
-  const findings = [...users.values()].map(({ slot, roles }) =>
-    check(slot, `${describeSlot(slot)} (${listOf(roles)})`, config, live),
+  const roles = [...new Set([MAIN, ...config.roles.keys()])];
+  const findings = slotsInUse(config, roles).map(({ slot, users }) =>
+    check(slot, `${describeSlot(slot)} (${listOf(users)})`, config, live),
   );
+  const staged = new Set([...config.profiles.values()].flat().map(({ role }) => role));
+  const without = roles.filter((role) => staged.has(role) && !slotsOf(config, role).primary);
   if (without.length === 0) return findings;
   const isNeeded = config.profiles.get(config.profile)?.some(({ role }) => without.includes(role));
   const missing: Finding = {
@@ -34,6 +23,22 @@ export function checkSlots(config: Config, { live }: { live: boolean }): Promise
     fix: 'Set one for every role with "pitwall model main HARNESS MODEL".',
   };
   return [Promise.resolve(missing), ...findings];
+}
+
+function slotsInUse(config: Config, roles: string[]): { slot: Slot; users: string[] }[] {
+  const inUse = new Map<string, { slot: Slot; users: string[] }>();
+  const add = (slot: Slot | undefined, user: string) => {
+    if (!slot) return;
+    const name = describeSlot(slot);
+    inUse.set(name, { slot, users: [...(inUse.get(name)?.users ?? []), user] });
+  };
+  for (const role of roles) {
+    const { primary, backup } = slotsOf(config, role);
+    add(primary, role);
+    add(backup, `${role}'s backup`);
+    for (const member of teamOf(config, role)) add(member, `${role}'s team`);
+  }
+  return [...inUse.values()];
 }
 
 async function check(slot: Slot, subject: string, config: Config, live: boolean): Promise<Finding> {

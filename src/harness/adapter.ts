@@ -1,7 +1,7 @@
 import type { Outcome } from '../base/contract.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import type { WorkerOutput } from './builtin/protocol.ts';
+import type { WorkerOutput } from './protocol.ts';
 import type { RunRequest } from './request.ts';
 
 /** All that Pitwall knows about one harness. */
@@ -18,7 +18,7 @@ export interface Adapter {
   /** It refuses a command that a convention forbids, so none needs flagging. */
   keepsConventions?: boolean;
   /** A fresh translator for one reading of a run's output, which may start in the middle. */
-  translator(request: RunRequest): Translator;
+  translator(): Translator;
   /** Removes what the harness, or `launch`, leaves behind. Safe to repeat. */
   tidy?(request: RunRequest, dir: string): void;
   /** What can be learnt without paying. */

@@ -27,14 +27,9 @@ function matches(pattern: string, [path = '', ...args]: string[]): boolean {
   const isNamed = name.includes('/')
     ? posix.normalize(name) === posix.normalize(path)
     : program.startsWith(name) && /^([\d.]*\d)?$/.test(program.slice(name.length));
-  return (
-    isNamed &&
-    wanted.filter(isOption).every((option) => gives(args, option)) &&
-    startsWithOperands(
-      args,
-      wanted.filter((word) => !isOption(word)),
-    )
-  );
+  const options = wanted.filter(isOption);
+  const operands = wanted.filter((word) => !isOption(word));
+  return isNamed && options.every((option) => gives(args, option)) && startsWithOperands(args, operands);
 }
 
 const isOption = (word: string): boolean => word.startsWith('-');

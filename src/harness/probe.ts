@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
+import { clip, oneLine } from '../base/text.ts';
 import type { Probe } from './adapter.ts';
 import { findProgram } from './find-program.ts';
 import { endRun } from './processes.ts';
@@ -35,6 +36,15 @@ export const probe: Probe = async ([program = '', ...args], { input = '', env } 
     rmSync(cwd, { recursive: true, force: true });
   }
 };
+
+/** Being on PATH proves nothing: this launches it. */
+export async function versionOf(program: string, probe: Probe): Promise<string> {
+  const { exitCode, stdout, stderr } = await probe([program, '--version']);
+  const said = `${stdout}\n${stderr}`;
+  if (exitCode === 0) return said.match(/\d+\.\d+\.\d+\S*/)?.[0] ?? oneLine(said, 40);
+  const cause = said.match(/^\w*Error\b.{0,300}/m)?.[0] ?? clip(said, 300);
+  throw new UnusableProgram(`"${program} --version" failed: ${oneLine(cause)}`);
+}
 
 export function usableProgram(program: string): string {
   const path = findProgram(program);

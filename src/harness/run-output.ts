@@ -40,7 +40,7 @@ export class RunOutput {
     { lastBytes = Number.POSITIVE_INFINITY, toShow = false }: { lastBytes?: number; toShow?: boolean } = {},
   ) {
     this.adapter = adapterOf(request.slot, request.own);
-    this.#translator = this.adapter.translator(request);
+    this.#translator = this.adapter.translator();
     // The lines of an opaque program settle nothing.
     if (this.adapter.opaque && !toShow) return;
     for (const name of ['stderr', 'stdout'] as const) {

@@ -76,15 +76,7 @@ const takesShellValue = (option: string): boolean => /^[-+][a-z]*o$/i.test(optio
 
 function startedBy(program: string, args: string[]): string[][] {
   if (SHELL.test(program)) return [args.slice(firstOperand(args, takesShellValue))];
-  if (PYTHON.test(program)) {
-    const options = args.slice(
-      0,
-      firstOperand(args, (option) => /^-[WX]$/.test(option)),
-    );
-    const at = options.findIndex((option) => /^-[bBdEiIOPqsSuv]*m/.test(option));
-    const attached = options[at]?.replace(/^.*?m/, '');
-    return at === -1 ? [] : [[...(attached ? [attached] : []), ...args.slice(at + 1)]];
-  }
+  if (PYTHON.test(program)) return moduleRunBy(args);
   if (program === 'find') return args.flatMap((arg, at) => (/^-exec(dir)?$/.test(arg) ? [args.slice(at + 1)] : []));
   const valued = WRAPPERS.get(program)?.split(' ');
   // `command -v pip` only asks where it is.
@@ -92,6 +84,14 @@ function startedBy(program: string, args: string[]): string[][] {
   const rest = args.slice(firstOperand(args, (option) => valued.includes(option)) + Number(program === 'timeout'));
   const at = rest.findIndex((word) => !/^\w+=/.test(word));
   return at === -1 ? [] : [rest.slice(at)];
+}
+
+/** The module after Python's `-m`, with its arguments. */
+function moduleRunBy(args: string[]): string[][] {
+  const optionCount = firstOperand(args, (option) => /^-[WX]$/.test(option));
+  const at = args.slice(0, optionCount).findIndex((option) => /^-[bBdEiIOPqsSuv]*m/.test(option));
+  const attached = args[at]?.replace(/^.*?m/, '');
+  return at === -1 ? [] : [[...(attached ? [attached] : []), ...args.slice(at + 1)]];
 }
 
 function firstOperand(args: string[], takesValue: (option: string) => boolean): number {

@@ -46,14 +46,14 @@ export function importPlan(project: Folders, config: Config, request: ImportRequ
   const source = readSource(request.cwd, request.path);
   const format = request.format ? formatNamed(request.format) : formatOf(source);
   const reading = readAs(format, source, request);
-  const [steps, log] = [stepsPath(project), decisionsPath(project)];
+  const [steps, decisionsFile] = [stepsPath(project), decisionsPath(project)];
   const pathOf = (file: string, target: string) => sourcePath(project, file, target);
   const as = request.by ? `${format.name}-by-section` : format.name;
   const origin = { from: pathOf(source.file, steps), as, part: reading.part };
   const { file: adrs, entries = [] } = reading.decisions ?? {};
   const place = (text: string) =>
-    adrs && entries[0] ? placeDecisions(text, log, entries, pathOf(adrs, log), project.dir) : [];
-  const decisions = place(readUserFile(log) ?? '');
+    adrs && entries[0] ? placeDecisions(text, decisionsFile, entries, pathOf(adrs, decisionsFile), project.dir) : [];
+  const decisions = place(readUserFile(decisionsFile) ?? '');
   const { slots, remarks } = slotsToAdd(reading.slots ?? [], config);
   refuseUnknownProfiles(reading, source, config);
 
@@ -64,7 +64,7 @@ export function importPlan(project: Folders, config: Config, request: ImportRequ
       if (text !== plan.before) plan = extend(text);
       return plan.after;
     });
-    editFile(log, (text) => addDecisions(text, log, place(text), plan.ids));
+    editFile(decisionsFile, (text) => addDecisions(text, decisionsFile, place(text), plan.ids));
     for (const { role, kind, slot } of slots) setSlot(project.memoryDir, role, kind, slot);
   }
   return {

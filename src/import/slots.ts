@@ -9,16 +9,16 @@ export function slotsToAdd(slots: RoleSlot[], config: Config): { slots: RoleSlot
   const roleless = new Set<string>();
   const kept: string[] = [];
   const remarks: string[] = [];
-  const added = slots.filter(({ role, kind, slot }) => {
+  const added: RoleSlot[] = [];
+  for (const { role, kind, slot } of slots) {
     const own = config.models[role]?.[kind];
     const refusal = refusalOf(config, slot);
     if (!config.roles.has(role)) roleless.add(role);
     else if (own) {
       if (typeof own === 'string' || !sameSlot(own, slot)) kept.push(`${role}'s ${kind}`);
     } else if (refusal) remarks.push(`${role}'s ${kind} was left out. ${refusal}`);
-    else return true;
-    return false;
-  });
+    else added.push({ role, kind, slot });
+  }
   if (kept.length > 0) remarks.push(`Kept as you have set them: ${listOf(kept, 20)}.`);
   if (roleless.size > 0) remarks.push(`Left out, for want of such a role: the models of ${listOf([...roleless], 20)}.`);
   return { slots: added, remarks };

@@ -1,6 +1,7 @@
+import type { Fact } from '../base/offer.ts';
 import { userConfigPath } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
-import { slotsOf } from '../config/models.ts';
+import { MAIN, slotsOf } from '../config/models.ts';
 import { readSettings } from '../config/settings-file.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
@@ -27,7 +28,7 @@ export async function propose(dir: string): Promise<Proposal> {
   const toolchains = toolchainsOf(survey);
   const setup = toolchains.flatMap((toolchain) => toolchain.setup).join(' && ');
   const gates = toolchains.flatMap((toolchain) => toolchain.gates);
-  const hasOwnModels = slotsOf({ models: own }, 'main').primary !== undefined;
+  const hasOwnModels = slotsOf({ models: own }, MAIN).primary !== undefined;
   const models = hasOwnModels ? undefined : withoutRolesIn(own, proposeModels({ allow, providers }));
   const notes = [
     ...(await Promise.all(toolchains.map((toolchain) => notesOn(toolchain, survey, dir)))).flat(),
@@ -48,15 +49,11 @@ export function describeProposal({ found, settings: { setup, gates = [], models 
     ...gates.map((gate) => fact('gate', gate)),
     ...Object.keys(models).map((role) => {
       const { primary, backup } = slotsOf({ models }, role);
-      return fact(
-        role,
-        [primary, backup].flatMap((slot) => (slot ? describeSlot(slot) : [])).join(', with the backup '),
-      );
+      const slots = [primary, backup].flatMap((slot) => (slot ? describeSlot(slot) : []));
+      return fact(role, slots.join(', with the backup '));
     }),
   ];
 }
-
-type Fact = [name: string, value: string];
 
 const fact = (name: string, value: string): Fact => [name, value];
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { execa } from 'execa';
 import { readIfThere } from '../base/files.ts';
+import { fields, git, tryGit } from '../lanes/git.ts';
 
 /** A look at a project's files that runs none of its commands. Paths are relative to the project's folder. */
 export interface Survey {
@@ -29,19 +29,18 @@ export interface Toolchain {
 }
 
 export async function surveyProject(dir: string): Promise<Survey> {
-  const git = async (...args: string[]) => (await execa('git', args, { cwd: dir, maxBuffer: 2 ** 30 })).stdout;
   const [prefix, committed, files] = await Promise.all([
-    git('rev-parse', '--show-prefix'),
-    git('ls-tree', '-r', '-z', '--name-only', '--full-tree', 'HEAD'),
-    git('ls-files', '-z', '--cached', '--others', '--exclude-standard'),
+    git(dir, ['rev-parse', '--show-prefix']),
+    git(dir, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', 'HEAD']),
+    git(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']),
   ]);
   const names = prefix.split('/').filter(Boolean);
   const folders = ['.', ...names.map((_, index) => '../'.repeat(index + 1).slice(0, -1))];
-  const inHead = new Set(committed.split('\0'));
+  const inHead = new Set(fields(committed));
   return {
     folders,
     pathFrom: (folder) => names.slice(names.length - folders.indexOf(folder)).join('/'),
-    files: files.split('\0').filter(Boolean),
+    files: fields(files),
     has: (path) => existsSync(join(dir, path)),
     read: (path) => readIfThere(join(dir, path)) ?? '',
     isCommitted: (path) => inHead.has(posix.join(prefix, path)),
@@ -49,5 +48,6 @@ export async function surveyProject(dir: string): Promise<Survey> {
 }
 
 export async function isIgnored(dir: string, path: string): Promise<boolean> {
-  return !(await execa('git', ['check-ignore', '--quiet', path], { cwd: dir, reject: false })).failed;
+  // check-ignore refuses literal pathspecs.
+  return (await tryGit(dir, ['check-ignore', '--quiet', path], { env: { GIT_LITERAL_PATHSPECS: '0' } })).ok;
 }

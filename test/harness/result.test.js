@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { resultJsonSchema } from '../../src/harness/adapters/common.ts';
+import { resultJsonSchema } from '../../src/harness/adapters/launching.ts';
 import { heldTo, resultInText } from '../../src/harness/result.ts';
 import { PASS } from './runs.js';
 

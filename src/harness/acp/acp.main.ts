@@ -1,8 +1,8 @@
-// `acp.js REQUEST_FILE AGENT…` plays a run and speaks the builtin worker's protocol. `acp.js --describe AGENT…` prints
-// what the agent offers. Whoever starts this program ends the agent afterwards, by its mark.
+// `acp.js REQUEST_FILE AGENT…` plays a run and speaks protocol.ts. `acp.js --describe AGENT…` prints what the agent
+// offers. Whoever starts this program ends the agent afterwards, by its mark.
 import { readFileSync } from 'node:fs';
-import { openInbox } from '../builtin/inbox.ts';
-import type { WorkerOutput } from '../builtin/protocol.ts';
+import { openInbox } from '../inbox.ts';
+import type { WorkerOutput } from '../protocol.ts';
 import { describeAgent } from './describe.ts';
 import { playRun } from './play.ts';
 

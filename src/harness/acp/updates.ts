@@ -1,6 +1,6 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import type { Usage } from '@agentclientprotocol/sdk/unstable';
-import { todoOf, toolEvent } from '../adapters/common.ts';
+import { todoOf, toolEvent } from '../adapters/translating.ts';
 import type { ToolKind, WorkerEvent } from '../events.ts';
 
 const KINDS: Partial<Record<acp.ToolKind, ToolKind>> = {

@@ -1,6 +1,7 @@
 import type { Adapter } from '../adapter.ts';
+import { versionOf } from '../probe.ts';
 import { claudeTranslator } from './claude-events.ts';
-import { flag, MAX_RETRIES, notACommand, resultJsonSchema, versionOf } from './common.ts';
+import { flag, MAX_RETRIES, notACommand, resultJsonSchema } from './launching.ts';
 
 const HEADLESS =
   'claude -p --input-format stream-json --output-format stream-json --verbose --no-session-persistence'.split(' ');

@@ -2,7 +2,8 @@ import type { Outcome } from '../../base/contract.ts';
 import type { Translator } from '../adapter.ts';
 import { failed, reported } from '../failures.ts';
 import { noResult, resultInText } from '../result.ts';
-import { MAX_RETRIES, todoOf, toolEvent } from './common.ts';
+import { MAX_RETRIES } from './launching.ts';
+import { todoOf, toolEvent } from './translating.ts';
 
 const MAX_MESSAGE = 2 * 1024 * 1024;
 const EXIT_NO_LOGIN = 41;

@@ -6,8 +6,9 @@ import { readIfThere } from '../../base/files.ts';
 import { parseJsonc } from '../../base/jsonc.ts';
 import type { Slot } from '../../config/slot.ts';
 import type { Adapter, Launch } from '../adapter.ts';
-import { flag, versionOf, withoutMentions } from './common.ts';
+import { versionOf } from '../probe.ts';
 import { geminiTranslator } from './gemini-events.ts';
+import { flag, withoutMentions } from './launching.ts';
 
 // Its plan mode is not read-only: the model can leave it.
 const NEVER = ['invoke_agent', 'enter_plan_mode', 'save_memory'];

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
-import { flag, versionOf, withoutMentions } from './common.ts';
+import { versionOf } from '../probe.ts';
+import { flag, withoutMentions } from './launching.ts';
 import { piTranslator } from './pi-events.ts';
 
 const HEADLESS = 'omp --mode json -p --no-session --no-title --no-lsp --no-extensions --approval-mode yolo'.split(' ');

@@ -1,8 +1,7 @@
-import type { Adapter, Translator } from '../adapter.ts';
-import type { WorkerOutput } from '../builtin/protocol.ts';
-import { classify, failed, reported } from '../failures.ts';
-import { noResult, resultInText } from '../result.ts';
-import { flag, MAX_RETRIES, todoOf, toolEvent, UsageSum, versionOf } from './common.ts';
+import type { Adapter } from '../adapter.ts';
+import { versionOf } from '../probe.ts';
+import { flag } from './launching.ts';
+import { opencodeTranslator } from './opencode-events.ts';
 
 // A permission left at "ask" ends the run with exit 0, hence --auto. Without a title it pays a model for one.
 const HEADLESS = 'opencode run --format json --thinking --auto --title worker --print-logs --log-level ERROR'.split(
@@ -12,40 +11,9 @@ const WRITING = { task: 'deny', question: 'deny' };
 const READING = { ...WRITING, edit: 'deny', bash: 'deny' };
 const ENV = { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_SHARE: '1' };
 
-interface ToolPart {
-  tool: string;
-  callID: string;
-  state: {
-    status: string;
-    input: { todos?: { content: string; status: string }[] };
-    output?: string;
-    error?: string;
-    metadata?: { exit?: number };
-    time?: { start: number; end: number };
-  };
-}
-
-interface StepPart {
-  reason: string;
-  cost: number;
-  tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
-}
-
-interface ApiError {
-  name: string;
-  data?: { message?: string; statusCode?: number; responseBody?: string; responseHeaders?: Record<string, string> };
-}
-
-type Event =
-  | { type: 'step_start' }
-  | { type: 'text' | 'reasoning'; part: { text: string } }
-  | { type: 'tool_use'; part: ToolPart }
-  | { type: 'step_finish'; part: StepPart }
-  | { type: 'error'; error: ApiError };
-
 export const opencode: Adapter = {
   install: 'npm install -g opencode-ai',
-  translator,
+  translator: opencodeTranslator,
 
   launch: ({ slot, writes }) => ({
     argv: [...HEADLESS, ...flag('--model', slot.model), ...flag('--variant', slot.effort)],
@@ -70,97 +38,3 @@ export const opencode: Adapter = {
     }));
   },
 };
-
-function translator(): Translator {
-  const sum = new UsageSum();
-  let finalMessage = '';
-  let lastReason: string | undefined;
-  let cutStreams = 0;
-  let failedRequests = 0;
-
-  return {
-    *stdout(line) {
-      const event: Event = JSON.parse(line);
-      switch (event.type) {
-        case 'step_start':
-          finalMessage = '';
-          lastReason = undefined;
-          return;
-        case 'reasoning':
-          return yield { type: 'thinking', text: event.part.text };
-        case 'text':
-          finalMessage = event.part.text;
-          return yield { type: 'text', text: finalMessage };
-        case 'tool_use':
-          return yield* fromTool(event.part);
-        case 'step_finish': {
-          const { reason, cost, tokens } = event.part;
-          const { read, write } = tokens.cache;
-          yield* sum.add({
-            input: tokens.input + read + write,
-            cached: read,
-            output: tokens.output + tokens.reasoning,
-            cost,
-          });
-          lastReason = reason;
-          failedRequests = 0;
-          // It asks again for ever, with no pause, when a stream ends without a reason.
-          cutStreams = reason === 'unknown' || reason === 'other' ? cutStreams + 1 : 0;
-          const cut = "The model's stream ended early.";
-          if (cutStreams > 0) yield { type: 'retry', text: cut };
-          if (cutStreams > MAX_RETRIES) yield { type: 'outcome', outcome: failed('network', cut) };
-          return;
-        }
-        case 'error': {
-          const { name, data = {} } = event.error;
-          const message = `${name}: ${data.message}`;
-          yield {
-            type: 'outcome',
-            outcome: reported({
-              message,
-              status: data.statusCode,
-              body: data.responseBody,
-              headers: data.responseHeaders,
-            }),
-          };
-        }
-      }
-    },
-
-    // Only its log shows a retry, and it waits out any Retry-After in silence, even one of hours.
-    *stderr(line) {
-      const quoted = line.match(/ message="stream error" .* small=false .* error\.error=(".*?[^\\]")/)?.[1];
-      if (!quoted) return;
-      const failure = classify({ message: JSON.parse(quoted).replace(/^AI_\w+: /, '') });
-      yield { type: 'retry', text: failure.message };
-      const lasts = failure.class === 'usage-limit' || failure.class === 'billing';
-      if (lasts || (++failedRequests > MAX_RETRIES && failure.class !== 'crash'))
-        yield { type: 'outcome', outcome: { kind: 'failure', failure } };
-    },
-
-    // It has no final event.
-    conclude({ exitCode }) {
-      if (lastReason === 'stop' && !exitCode) return resultInText(finalMessage);
-      if (exitCode !== 0) return undefined;
-      return noResult(
-        lastReason === 'length'
-          ? "Its reply was cut at the model's output limit."
-          : 'It ended in the middle of its work.',
-      );
-    },
-  };
-}
-
-function* fromTool({ tool, callID: id, state }: ToolPart): Generator<WorkerOutput> {
-  yield toolEvent(id, tool, state.input);
-  const ok = state.status === 'completed' && !state.metadata?.exit;
-  yield {
-    type: 'tool-result',
-    id,
-    ok,
-    output: state.output ?? state.error ?? '',
-    ms: state.time && state.time.end - state.time.start,
-  };
-  if (state.input.todos)
-    yield { type: 'todos', todos: state.input.todos.map(({ content, status }) => todoOf(content, status)) };
-}

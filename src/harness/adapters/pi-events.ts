@@ -3,7 +3,7 @@ import type { Outcome } from '../../base/contract.ts';
 import type { Translator } from '../adapter.ts';
 import { failed, reported } from '../failures.ts';
 import { noResult, resultInText } from '../result.ts';
-import { type Content, textOf, todoOf, toolEvent, UsageSum } from './common.ts';
+import { type Content, textOf, todoOf, toolEvent, UsageSum } from './translating.ts';
 
 interface Message {
   role: string;

@@ -1,5 +1,6 @@
 import type { Adapter } from '../adapter.ts';
-import { flag, notACommand, versionOf } from './common.ts';
+import { versionOf } from '../probe.ts';
+import { flag, notACommand } from './launching.ts';
 import { piTranslator } from './pi-events.ts';
 
 // Extensions are where its sub-agents come from, and a project's own settings can run commands.

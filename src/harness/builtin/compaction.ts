@@ -17,14 +17,8 @@ exact paths, line numbers, commands and errors; what was tried and failed; what 
 export async function recap(model: Model, assignment: string, turns: ModelMessage[], window: number): Promise<string> {
   const room = window * CHARACTERS_PER_TOKEN;
   const entries = turns.flatMap(entriesOf);
-  const latest = turns
-    .slice(
-      Math.max(
-        0,
-        turns.findLastIndex(({ role }) => role === 'assistant'),
-      ),
-    )
-    .flatMap(entriesOf);
+  const lastReply = turns.findLastIndex(({ role }) => role === 'assistant');
+  const latest = turns.slice(Math.max(0, lastReply)).flatMap(entriesOf);
   const notes = (await notesOn(model, assignment, entries, room / 2)) || fit(entries, room / 10);
   return [
     'Your context was compacted. Your changes are still in the files; read again whatever you need exactly.',

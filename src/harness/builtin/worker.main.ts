@@ -1,9 +1,10 @@
+// `worker.js REQUEST_FILE` is the builtin worker. It plays one run and speaks protocol.ts.
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { EXIT } from '../../base/errors.ts';
+import { openInbox } from '../inbox.ts';
+import type { WorkerOutput } from '../protocol.ts';
 import type { RunRequest } from '../request.ts';
-import { openInbox } from './inbox.ts';
-import type { WorkerOutput } from './protocol.ts';
 import { work } from './work.ts';
 
 const [requestFile] = process.argv.slice(2);

@@ -49,10 +49,8 @@ export const edit = defineTool({
       );
     }
     const inserted = withEndingsOf(text, replacement);
-    writeFileSync(
-      file,
-      text.replace(pattern, () => inserted),
-    );
+    const edited = text.replace(pattern, () => inserted);
+    writeFileSync(file, edited);
     return `Edited ${path} at line ${shown[0]}${matches.length > 1 ? ` and ${plural(matches.length - 1, 'more place')}` : ''}.`;
   },
 });

@@ -1,0 +1,36 @@
+// What adapters share to start a harness and hand it an assignment.
+import * as z from 'zod';
+import { type Field, resultSchemaOf } from '../../base/contract.ts';
+
+/** Enough to ride out a blip, since a failed worker loses its context, and few enough to fail within seconds. */
+export const MAX_RETRIES = 3;
+
+export const flag = (name: string, value: string | undefined): string[] => (value ? [name, value] : []);
+
+/** A harness takes a leading slash for one of its own commands, and may then exit 0 with nothing done. */
+export const notACommand = (text: string): string => (/^\s*[/!]/.test(text) ? `Message:\n${text}` : text);
+
+/** For a harness that would replace `@path` with the file, and has no switch for that. */
+export function withoutMentions(text: string): string {
+  const escaped = notACommand(text).replace(/@(?=\S)/g, '\\@');
+  return escaped.includes('\\@')
+    ? `${escaped}\n\nEach \\@ above is an escaped at sign: read it without the backslash.\n`
+    : escaped;
+}
+
+/** The result's JSON Schema. In `strict` form, as OpenAI demands, every field is required and null leaves one out. */
+export function resultJsonSchema(fields?: Field[], { strict = false } = {}): string {
+  const { $schema: _, ...schema } = z.toJSONSchema(resultSchemaOf(fields), {
+    io: strict ? 'output' : 'input',
+    override({ jsonSchema: node }) {
+      delete node.default;
+      if (!strict || !node.properties) return;
+      for (const [name, field] of Object.entries(node.properties)) {
+        if (!node.required?.includes(name) && typeof field === 'object')
+          node.properties[name] = { anyOf: [field, { type: 'null' }] };
+      }
+      node.required = Object.keys(node.properties);
+    },
+  });
+  return JSON.stringify(schema);
+}

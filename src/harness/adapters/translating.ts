@@ -1,0 +1,48 @@
+// What adapters share to turn a harness's output into events.
+import type { Usage } from '../../base/contract.ts';
+import type { Todo, ToolKind, WorkerEvent } from '../events.ts';
+
+const KINDS: [ToolKind, RegExp][] = [
+  ['shell', /^(bash|run_shell_command)$/i],
+  ['edit', /^(edit|multiedit|write|write_file|replace|apply_patch|patch)$/i],
+  ['read', /^(read|read_file|read_many_files)$/i],
+  ['search', /^(grep|grep_search|glob|find|ls|list|list_directory)$/i],
+];
+const DETAILS = ['command', 'pattern', 'file_path', 'filePath', 'path', 'dir_path', 'url', 'query'];
+
+export function toolEvent(
+  id: string,
+  name: string,
+  input: Record<string, unknown> = {},
+): WorkerEvent & { type: 'tool' } {
+  const kind = KINDS.find(([, names]) => names.test(name))?.[0] ?? 'other';
+  const detail = DETAILS.map((key) => input[key]).find((value) => typeof value === 'string') ?? JSON.stringify(input);
+  return { type: 'tool', id, kind, name, detail };
+}
+
+export type Content = string | { type: string; text?: string }[] | undefined;
+
+export const textOf = (content: Content): string =>
+  typeof content === 'string' ? content : (content ?? []).flatMap(({ text }) => text ?? []).join('\n');
+
+export const todoOf = (text: string, status: string): Todo => ({
+  text,
+  status: status === 'in_progress' ? 'doing' : status === 'pending' ? 'todo' : 'done',
+});
+
+/** Sums the requests of a harness that reports them one by one. */
+export class UsageSum {
+  #total = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, cost: 0 };
+
+  /** `input` includes the cached tokens. Harnesses write zero for a figure that they do not know. */
+  add(request: { input: number; cached: number; output: number; cost?: number }): WorkerEvent[] {
+    if (!request.input && !request.output) return [];
+    const total = this.#total;
+    total.inputTokens += request.input;
+    total.cachedTokens += request.cached;
+    total.outputTokens += request.output;
+    total.cost += request.cost ?? 0;
+    const usage: Usage = { ...total, cost: total.cost || undefined, contextTokens: request.input || undefined };
+    return [{ type: 'usage', usage }];
+  }
+}
