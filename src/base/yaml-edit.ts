@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CST, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap, type YAMLSeq } from 'yaml';
 import { FileError } from './errors.ts';
+import { isRecord } from './record.ts';
 import { applySplices, insertion, lineEndingOf, type Splice } from './splice.ts';
-import { errorAt, isRecord, keyName, lex, parseYaml, type YamlFile } from './yaml-read.ts';
+import { errorAt, keyName, lex, parseYaml, type YamlFile } from './yaml-read.ts';
 import { isShort, renderBlock, renderInline, type Style } from './yaml-render.ts';
 
 type Fields = Record<string, unknown>;

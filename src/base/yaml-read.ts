@@ -77,9 +77,6 @@ export const describePath = (path: YamlPath): string =>
 
 export const keyName = (key: unknown): string => String((isScalar(key) ? key.source : key) ?? '');
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** The lexer knows no lone carriage return, nor the no-break spaces that come with text pasted from a web page. */
 export const lex = (text: string): Iterable<string> =>
   new Lexer().lex(text.replace(/\r(?!\n)/g, '\n').replaceAll('\u00a0', ' '));

@@ -1,5 +1,5 @@
 import { Document, isCollection, isScalar, Scalar, visit } from 'yaml';
-import { isRecord } from './yaml-read.ts';
+import { isRecord } from './record.ts';
 
 /** `readable` uses plain and block text where it can; `quoted` holds in any surroundings. */
 export type Style = 'readable' | 'quoted';

@@ -4,7 +4,7 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { parseJsonc } from '../base/jsonc.ts';
 import type { Project } from '../base/project.ts';
-import { isRecord } from '../base/yaml-read.ts';
+import { isRecord } from '../base/record.ts';
 import { slotsOf, teamOf } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import { askGit, fields } from '../lanes/git.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isRecord } from '../base/yaml-read.ts';
+import { isRecord } from '../base/record.ts';
 import type { Convention } from './types.ts';
 import { either, globs, oneOrMany, scalar, section, text } from './values.ts';
 

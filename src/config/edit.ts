@@ -1,6 +1,6 @@
 import { editFile } from '../base/files.ts';
+import { isRecord } from '../base/record.ts';
 import { editYaml } from '../base/yaml-edit.ts';
-import { isRecord } from '../base/yaml-read.ts';
 import { configWith } from './load.ts';
 import type { SlotKind } from './models.ts';
 import { configPath, parseSettings } from './settings-file.ts';

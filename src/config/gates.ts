@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { isRecord } from '../base/yaml-read.ts';
+import { isRecord } from '../base/record.ts';
 import { either, flag, oneOrMany, section, shellCommand } from './values.ts';
 
 const plain = shellCommand.transform((command) => ({ command, exclusive: false }));

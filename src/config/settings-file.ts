@@ -3,7 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import { isScalar, isSeq } from 'yaml';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
-import { errorAt, isRecord, parseYaml, type YamlFile } from '../base/yaml-read.ts';
+import { isRecord } from '../base/record.ts';
+import { errorAt, parseYaml, type YamlFile } from '../base/yaml-read.ts';
 import { CONFIG_VERSION, type Settings, settingsSchema } from './schema.ts';
 import { MAX_SETTINGS_BYTES, readBy } from './values.ts';
 

@@ -1,8 +1,9 @@
 // The kinds of value in settings and roles. Files are read with every scalar as text, and these give it its meaning.
 import * as z from 'zod';
 import { suggest } from '../base/nearest.ts';
+import { isRecord } from '../base/record.ts';
 import { oneLine } from '../base/text.ts';
-import { describePath, errorAt, isRecord, type YamlFile } from '../base/yaml-read.ts';
+import { describePath, errorAt, type YamlFile } from '../base/yaml-read.ts';
 import { anyOf, type JsonSchema, jsonSchemaOf, orNothing, TEXT, writtenAs } from './json-schema.ts';
 
 export const MAX_SETTINGS_BYTES = 256 * 1024;

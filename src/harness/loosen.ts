@@ -1,5 +1,6 @@
 // Where no API holds a model to the schema, it slips in form. A slip with one reading is not worth another run.
 import * as z from 'zod';
+import { isRecord } from '../base/record.ts';
 
 const NOTHING = /^(?:none|nothing|n\/a|null)?\.?$/i;
 const FLAGS = new Map(Object.entries({ true: true, yes: true, false: false, no: false }));
@@ -32,9 +33,6 @@ function asText(value: unknown): unknown {
   if (typeof value === 'number') return String(value);
   return Array.isArray(value) && value.every((line) => typeof line === 'string') ? value.join('\n') : value;
 }
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const isBlank = (value: unknown): boolean =>
   typeof value === 'string'

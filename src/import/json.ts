@@ -1,8 +1,9 @@
 // What the JSON formats share. Models write these files, so a value is taken in any form whose meaning is plain.
 import * as z from 'zod';
 import { UsageError } from '../base/errors.ts';
+import { isRecord } from '../base/record.ts';
 import { oneLine } from '../base/text.ts';
-import { describePath, isRecord, type YamlPath } from '../base/yaml-read.ts';
+import { describePath, type YamlPath } from '../base/yaml-read.ts';
 
 export const name = z
   .union([z.string(), z.number()], 'must be text or a number')

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
+import { isRecord } from '../base/record.ts';
 import { identitiesOf } from '../base/yaml-edit.ts';
-import { isRecord } from '../base/yaml-read.ts';
 
 /** One place in the state, as it is written in the file and in three forms without their defaults. */
 interface Versions {

@@ -2,9 +2,10 @@
 // format's version rises, its migration is a further entry. The reader must accept the older format until then.
 import { dirname, posix } from 'node:path';
 import { schemaPath, shippedSchema, templateOf } from '../base/package.ts';
+import { isRecord } from '../base/record.ts';
 import { lineEndingOf } from '../base/splice.ts';
 import { editYaml } from '../base/yaml-edit.ts';
-import { isRecord, parseYaml } from '../base/yaml-read.ts';
+import { parseYaml } from '../base/yaml-read.ts';
 import { CONFIG_VERSION } from '../config/schema.ts';
 
 export interface Edit {

@@ -1,4 +1,4 @@
-import { isRecord } from '../../base/yaml-read.ts';
+import { isRecord } from '../../base/record.ts';
 import type { Format, Task } from '../format.ts';
 import { idFrom, isCardId } from '../ids.ts';
 import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { UsageError } from '../../base/errors.ts';
+import { isRecord } from '../../base/record.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { isRecord } from '../../base/yaml-read.ts';
 import { statusIn } from '../../memory/card-fields.ts';
 import type { Format, Task } from '../format.ts';
 import { idFrom } from '../ids.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { isRecord } from '../../base/yaml-read.ts';
+import { isRecord } from '../../base/record.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import type { RoleSlot } from '../format.ts';
