@@ -15,6 +15,7 @@ export const back = ({ trail }: State): Change => ({
   search: '',
 });
 
+/** Shows a text in the reader. */
 export const read = (
   state: State,
   title: string,
@@ -38,5 +39,3 @@ export const chosenIndex = <Item>(state: State, list: string, items: readonly It
     0,
     items.findIndex((item) => idOf(item) === state.chosen[list]),
   );
-
-export const hint = (text: string): Change => ({ feedback: { kind: 'hint', text, at: Date.now() } });

@@ -1,4 +1,5 @@
 // The screen before there is a project: one offer, with yes and no.
+
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { Offer } from '../base/offer.ts';
 import { keyHint } from './frame/footer.ts';
@@ -6,7 +7,7 @@ import type { Screen } from './frame/screen.ts';
 import type { Input } from './keys/key.ts';
 import { lastCall } from './last-call.ts';
 import { pointed } from './panes/list.ts';
-import { inside, type Size } from './panes/pane.ts';
+import { inside, type Size, snug } from './panes/pane.ts';
 import { MARK } from './parts/marks.ts';
 import { fit, type Line, linesOf, wrap } from './text/lines.ts';
 import { accent, bold, dim } from './text/style.ts';
@@ -52,7 +53,7 @@ export const welcomeScreen = lastCall(({ offer, size, yes }: Welcome): Screen =>
   return {
     width: size.width,
     top: [fit(name, size.width), ''],
-    body: { id: 'offer', title, tone: 'accent', rows, width: frame.width, height: rows.length + 2 },
+    body: { id: 'offer', title, tone: 'accent', ...snug(rows, frame.width) },
     bottom: [fit([keyHint('enter', 'choose'), keyHint('↑↓', 'move'), keyHint('q', 'quit')], size.width)],
   };
 });

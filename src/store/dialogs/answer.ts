@@ -1,10 +1,10 @@
-import { messageOf } from '../../base/errors.ts';
 import { MAIN } from '../../config/models.ts';
 import { editableOf } from '../../policy/errands/documents.ts';
 import { needsNote, optionLabel } from '../../policy/options.ts';
 import type { PutQuestion } from '../../policy/status.ts';
 import { command } from '../command.ts';
-import { back, hint } from '../navigation.ts';
+import { failure, hint } from '../feedback.ts';
+import { back } from '../navigation.ts';
 import { headingOf, roundOf, waitOf, wholeQuestion } from '../parts/question.ts';
 import { readWorld } from '../sources/world.ts';
 import type { Change, Dashboard, State } from '../state.ts';
@@ -38,22 +38,23 @@ export function answersTo({ files }: State, question: PutQuestion, round: PutQue
   const answers = question.options.map(
     (option): Choice => ({
       ...optionLabel(question, option, files.config),
-      needs: needsNote(option) ? (option === 'revise' ? 'type what is to change' : 'type your answer') : undefined,
+      needs: whatToType(option),
       send: (dashboard, note) => give(dashboard, question, option, note, round),
     }),
   );
-  if (editableOf(files.state, question) !== undefined)
-    return answers.toSpliced(
-      2,
-      0,
-      detour('Edit it yourself…', (dashboard) => amend(dashboard, question)),
-    );
+  const editing = detour('Edit it yourself…', (dashboard) => amend(dashboard, question));
+  if (editableOf(files.state, question) !== undefined) return answers.toSpliced(2, 0, editing);
   if (!outage) return answers;
   const kind = outage.backup ? 'backup' : 'primary';
   return [
     ...answers,
     detour('Choose another model…', ({ setState }) => setState((state) => pickSlot(state, role, kind))),
   ];
+}
+
+function whatToType(option: PutQuestion['options'][number]): string | undefined {
+  if (!needsNote(option)) return undefined;
+  return option === 'revise' ? 'type what is to change' : 'type your answer';
 }
 
 /** It leaves the question open, and the note with it. */
@@ -88,7 +89,7 @@ export async function amend(dashboard: Dashboard, question: PutQuestion): Promis
     const edited = asItIsNow(dashboard, question);
     if (edited) setState(answer(getState(), edited));
   } catch (error) {
-    setState({ feedback: { kind: 'failed', text: messageOf(error), at: Date.now() } });
+    setState(failure(error));
   }
 }
 

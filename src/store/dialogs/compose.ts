@@ -1,6 +1,5 @@
 import type { Action, Change, Dashboard, State } from '../state.ts';
-import { closed, type Form, type Option, open } from './dialog.ts';
-import { fieldWith, textOf } from './field.ts';
+import { closed, type Form, type Option, open, typedText } from './dialog.ts';
 
 /** Tells whether the words were taken. */
 export type Send = (dashboard: Dashboard, text: string) => Promise<boolean> | boolean;
@@ -22,8 +21,8 @@ export function compose(state: State, { name, send, ...form }: Composer): Change
     keep(dashboard);
     if (!(await send(dashboard, text))) keep(dashboard, text);
   };
-  const putAside: Action = (dashboard, { dialog }) => {
-    keep(dashboard, textOf(dialog?.field ?? fieldWith()));
+  const putAside: Action = (dashboard, state) => {
+    keep(dashboard, typedText(state));
     dashboard.setState(closed);
   };
   return open({

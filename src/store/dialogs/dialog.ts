@@ -56,6 +56,8 @@ export const closed = ({ places }: State): Change => ({ dialog: undefined, place
 export const optionsOf = (state: State, dialog: Dialog): Option[] =>
   dialog.options?.(state, textOf(dialog.field)) ?? [];
 
+export const typedText = ({ dialog }: State): string => (dialog ? textOf(dialog.field) : '');
+
 export function typed(state: State, field: Field | string): Change {
   const { dialog } = state;
   if (!dialog?.input) return {};

@@ -1,6 +1,6 @@
 import { readingPane } from '../frame/body.ts';
 import type { Key } from '../keys/key.ts';
-import { clamp, inside } from '../panes/pane.ts';
+import { clamp, pageRows } from '../panes/pane.ts';
 import type { Dashboard, State } from '../state.ts';
 import { closed, type Dialog, optionsOf, typed } from './dialog.ts';
 import { EDITS, textOf } from './field.ts';
@@ -19,7 +19,7 @@ const point = (by: number) =>
 const scroll = (rows: number) =>
   inDialog((_, state, dashboard) => {
     const pane = readingPane(state);
-    const page = pane ? Math.max(1, inside(pane).height - 2) : 0;
+    const page = pane ? pageRows(pane) : 0;
     dashboard.setState(pane?.move?.(clamp(rows, -page, page)) ?? {});
   });
 

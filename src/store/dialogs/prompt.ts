@@ -3,8 +3,7 @@ import { command } from '../command.ts';
 import { enter } from '../navigation.ts';
 import { selectStep } from '../parts/selection.ts';
 import type { Action, Change, State } from '../state.ts';
-import { type Option, open, typed } from './dialog.ts';
-import { fieldWith, textOf } from './field.ts';
+import { type Option, open, typed, typedText } from './dialog.ts';
 
 const MOST_TYPED = 100;
 
@@ -67,19 +66,15 @@ export const toLiveWorker: Action = ({ setState }, state) =>
   setState({ dialog: undefined, ...selectStep(undefined), ...enter(state, 'worker') });
 
 const complete: Action = (dashboard, state) => {
-  const line = textOf(state.dialog?.field ?? fieldWith());
+  const line = typedText(state);
   if (!line) return toLiveWorker(dashboard, state);
   const [first, ...others] = suggestions(state, line).flatMap(({ word }) => word ?? []);
   if (!first) return;
   let shared = first;
   while (!others.every((word) => word.startsWith(shared))) shared = shared.slice(0, -1);
-  if (shared)
-    dashboard.setState(
-      typed(
-        state,
-        line.replace(/\S*$/, () => (others.length ? shared : `${first} `)),
-      ),
-    );
+  if (!shared) return;
+  const completed = line.replace(/\S*$/, () => (others.length ? shared : `${first} `));
+  dashboard.setState(typed(state, completed));
 };
 
 /** Text that is not from the history is never replaced by it. */
@@ -87,7 +82,7 @@ export const recall =
   (back: number, historyOf = ({ typed }: State) => typed): Action =>
   (dashboard, state) => {
     const lines = [...new Set(['', ...historyOf(state).toReversed()])];
-    const at = lines.indexOf(textOf(state.dialog?.field ?? fieldWith()));
+    const at = lines.indexOf(typedText(state));
     const line = at < 0 ? undefined : lines[at + back];
     if (line !== undefined) dashboard.setState(typed(state, line));
   };

@@ -58,7 +58,8 @@ function pickModel(target: Target, harness: string): Change {
   };
   return picker(target, [harness], 'model', 'search, or type any model ID', options, (state) => {
     const { done, value } = modelsOf(state, harness);
-    return dim(!done ? `asking ${harness} for its models…` : value?.length ? '' : `${harness} lists no models`);
+    if (!done) return dim(`asking ${harness} for its models…`);
+    return !value?.length && dim(`${harness} lists no models`);
   });
 }
 

@@ -2,7 +2,7 @@ import { MAIN } from '../../config/models.ts';
 import { command } from '../command.ts';
 import type { Action, Change, State } from '../state.ts';
 import { compose } from './compose.ts';
-import { fieldWith, textOf } from './field.ts';
+import { typedText } from './dialog.ts';
 import { prompt, recall, toLiveWorker } from './prompt.ts';
 
 export const TALK = { title: 'You', label: '❯', placeholder: 'Ask about the work, or say what should change.' };
@@ -12,7 +12,7 @@ const said = ({ files }: State): string[] => files.state.conversation.turns.map(
 const whenEmpty =
   (action: Action): Action =>
   (dashboard, state) =>
-    !textOf(state.dialog?.field ?? fieldWith()) && action(dashboard, state);
+    !typedText(state) && action(dashboard, state);
 
 /** The composer of the conversation with Main, with `text` typed into it. */
 export function talk(state: State, text = ''): Change {

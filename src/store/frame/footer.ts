@@ -2,7 +2,7 @@ import { type Key, keyName } from '../keys/key.ts';
 import { activeKeys, LAST_KEYS } from '../keys/table.ts';
 import type { State } from '../state.ts';
 import { fit, measure } from '../text/lines.ts';
-import { accent, bold, dim, type Text } from '../text/style.ts';
+import { dim, keycap, type Text } from '../text/style.ts';
 import { viewOf } from '../views/registry.ts';
 
 // What moves the work is named before what a view offers.
@@ -32,4 +32,4 @@ export function footerRow(state: State): Text {
   return fit([shown, last], size.width);
 }
 
-export const keyHint = (key: string, label: string): Text => [' ', bold(accent(key)), ' ', dim(label), ' '];
+export const keyHint = (key: string, label: string): Text => [' ', keycap(key), ' ', dim(label), ' '];

@@ -1,5 +1,6 @@
 import { jobOf } from '../../policy/files.ts';
 import { NO_CARDS } from '../../policy/status.ts';
+import type { Size } from '../panes/pane.ts';
 import { shownRun } from '../parts/loop.ts';
 import { MARK } from '../parts/marks.ts';
 import { liveRuns } from '../parts/runs.ts';
@@ -17,22 +18,21 @@ export function whyRows(state: State): Text[] {
   const { size, feedback, dialog } = state;
   if (dialog) return [];
   const width = size.width - 2;
-  const least = size.height >= (size.width < 110 ? 20 : 36) && size.width < 160 ? 2 : 1;
-  const rows = wrap(
-    feedback
-      ? feedbackLine(state, feedback)
-      : {
-          lead: dim('Why: '),
-          body: inKeys(state, reasonOf(state)),
-        },
-    width,
-  );
+  const least = leastRows(size);
+  const line = feedback ? feedbackLine(state, feedback) : { lead: dim('Why: '), body: inKeys(state, reasonOf(state)) };
+  const rows = wrap(line, width);
   const count = feedback ? Math.max(least, Math.min(rows.length, MOST_FEEDBACK_ROWS)) : least;
   return Array.from({ length: count }, (_, index) => {
     const { lead, body } = partsOf(rows[index]);
     const more = index === count - 1 && rows.length > count && [' ', partsOf(rows[count]).body];
     return [' ', fit({ lead, body: [body, more] }, width)];
   });
+}
+
+/** A narrow screen needs a second row more than a wide one, and so gives it up later. */
+function leastRows({ width, height }: Size): number {
+  const canSpare = height >= (width < 110 ? 20 : 36);
+  return canSpare && width < 160 ? 2 : 1;
 }
 
 /** With several at work, it is about the selected step. */

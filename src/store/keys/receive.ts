@@ -1,8 +1,7 @@
-import { messageOf } from '../../base/errors.ts';
 import { typed } from '../dialogs/dialog.ts';
 import { insert } from '../dialogs/field.ts';
+import { failure, hint } from '../feedback.ts';
 import { bodyOf, isTooSmall, readingPane } from '../frame/body.ts';
-import { hint } from '../navigation.ts';
 import { paneAt } from '../panes/pane.ts';
 import type { Change, Dashboard, State } from '../state.ts';
 import { viewOf } from '../views/registry.ts';
@@ -22,7 +21,7 @@ export async function receive(dashboard: Dashboard, input: Input): Promise<void>
       dashboard.setState(type(state, input.paste) ?? hint('Pasted text is never taken as keys. Press / first.'));
     else await press(dashboard, state, input);
   } catch (error) {
-    dashboard.setState({ feedback: { kind: 'failed', text: messageOf(error), at: Date.now() } });
+    dashboard.setState(failure(error));
   }
 }
 

@@ -1,24 +1,20 @@
 // Keys that act on the selected step, shared by the views that have one.
 
-import { FileError } from '../../base/errors.ts';
-import { listOf, the } from '../../base/text.ts';
-import { isSteerable } from '../../harness/registry.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { editableOf } from '../../policy/errands/documents.ts';
 import { command } from '../command.ts';
 import { amend } from '../dialogs/answer.ts';
-import { open } from '../dialogs/dialog.ts';
-import { enter, hint } from '../navigation.ts';
+import { dropErrand, rejectStep, sendNote, stopWorkers } from '../dialogs/step-orders.ts';
+import { edit } from '../edit.ts';
+import { enter } from '../navigation.ts';
 import { moveStation } from '../parts/loop.ts';
-import { latestRun, liveRuns, roleTitle } from '../parts/runs.ts';
+import { latestRun, liveRunsOf } from '../parts/runs.ts';
 import { noStep, selected, selectedStep, selectStep } from '../parts/selection.ts';
-import type { Dashboard, State } from '../state.ts';
+import type { State } from '../state.ts';
 import type { Key } from './key.ts';
 
 const stepId = (state: State): string => selectedStep(state)?.id ?? '';
-
-const workerOf = (state: State) => liveRuns(state).find(({ step }) => step === stepId(state));
 
 export const ROLE_KEYS: Key[] = [
   {
@@ -93,13 +89,6 @@ export const EDIT_KEY: Key = {
   },
 };
 
-export async function edit({ host, getState, setState }: Dashboard, file: string, line = 1): Promise<void> {
-  const { problem } = getState();
-  const place = problem instanceof FileError ? problem.problem : { file, line };
-  const status = await host.edit(place.file, place.line);
-  setState(status === 0 ? {} : hint(`The editor ended with status ${status}. Set $EDITOR to one that is installed.`));
-}
-
 export const REJECT_KEY: Key = {
   keys: ['x'],
   label: (state) => (isErrandId(stepId(state)) ? 'drop' : 'reject'),
@@ -108,32 +97,9 @@ export const REJECT_KEY: Key = {
     selectedStep(state)?.status !== 'done' && !isErrandId(stepId(state)) && 'Only a finished step can be rejected.',
   run({ setState }, state) {
     const step = stepId(state);
-    if (isErrandId(step)) return setState(dropErrand(step));
-    setState(
-      open({
-        title: `Reject ${step}`,
-        tone: 'warn',
-        intro: ['Its commit stays. The step reopens, and its next worker gets your reason as a finding.'],
-        input: { label: 'Why', placeholder: 'what is wrong with it' },
-        words: { enter: 'reject' },
-        submit: (dashboard, why) =>
-          why
-            ? command(dashboard, 'reject', '--', step, why)
-            : setState(hint(`${step} was not rejected: that needs a reason.`)),
-      }),
-    );
+    setState(isErrandId(step) ? dropErrand(step) : rejectStep(step));
   },
 };
-
-const dropErrand = (id: string) =>
-  open({
-    title: `Drop ${id}?`,
-    tone: 'warn',
-    options: () => [
-      { label: 'Drop it', detail: 'the plan stays as it is', run: (dashboard) => command(dashboard, 'skip', '--', id) },
-      { label: 'Let it go on', run() {} },
-    ],
-  });
 
 export const NOTE_KEY: Key = {
   keys: ['i'],
@@ -141,46 +107,13 @@ export const NOTE_KEY: Key = {
   help: "Send a note to the step's worker, or keep it for the next one.",
   unless: (state) =>
     !['active', 'waiting'].includes(selectedStep(state)?.status ?? '') && 'Only a step in progress takes a note.',
-  run({ setState }, state) {
-    const step = stepId(state);
-    const slot = workerOf(state)?.slot;
-    const steered = slot && isSteerable(slot, state.files.config.harnesses[slot.harness]);
-    const waits = `${slot ? `${slot.harness} cannot be steered` : 'No worker is running'}, so the note waits for the next launch.`;
-    setState(
-      open({
-        title: `A note for ${step}`,
-        intro: [steered ? 'The worker reads it before its next request.' : waits],
-        input: { label: 'Note', placeholder: 'what it should know' },
-        words: { enter: 'send' },
-        submit: (dashboard, text) => text && command(dashboard, 'note', '--', step, text),
-      }),
-    );
-  },
+  run: ({ setState }, state) => setState(sendNote(state, stepId(state))),
 };
 
 export const STOP_KEY: Key = {
   keys: ['x'],
   label: 'stop',
   help: "Stop the step's worker. Its work is kept.",
-  unless: (state) => !workerOf(state) && 'No worker is running on this step.',
-  run({ setState }, state) {
-    const step = stepId(state);
-    const workers = liveRuns(state).flatMap((run) =>
-      run.step !== step ? [] : run.sitting ? 'the council' : the(roleTitle(state, run.role)),
-    );
-    setState(
-      open({
-        title: `Stop ${listOf([...new Set(workers)])} of ${step}?`,
-        tone: 'warn',
-        options: () => [
-          {
-            label: 'Stop it',
-            detail: 'the work so far is kept',
-            run: (dashboard) => command(dashboard, 'stop', '--', step),
-          },
-          { label: 'Let it go on', run() {} },
-        ],
-      }),
-    );
-  },
+  unless: (state) => liveRunsOf(state, stepId(state)).length === 0 && 'No worker is running on this step.',
+  run: ({ setState }, state) => setState(stopWorkers(state, stepId(state))),
 };

@@ -1,7 +1,7 @@
 import { DIALOG_KEYS } from '../dialogs/keys.ts';
 import { back, read } from '../navigation.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, widest } from '../text/lines.ts';
+import { fit, type Line, spacedOut, widest } from '../text/lines.ts';
 import { accent, bold, dim } from '../text/style.ts';
 import { VIEWS, viewOf } from '../views/registry.ts';
 import { GLOBAL_KEYS, QUIT_KEY } from './global-keys.ts';
@@ -14,17 +14,12 @@ interface Section {
   keys: Key[];
 }
 
-const VIEW_KEYS: Key[] = VIEWS.flatMap(({ name, title, about, opens }): Key[] =>
-  opens
-    ? [
-        {
-          keys: opens,
-          help: `${title}: ${about}`,
-          run: ({ setState }) => setState({ view: name, trail: [], search: '' }),
-        },
-      ]
-    : [],
-);
+const VIEW_KEYS: Key[] = VIEWS.flatMap(({ name, title, about, opens }): Key[] => {
+  if (!opens) return [];
+  return [
+    { keys: opens, help: `${title}: ${about}`, run: ({ setState }) => setState({ view: name, trail: [], search: '' }) },
+  ];
+});
 
 const HELP_KEY: Key = {
   keys: ['?'],
@@ -57,14 +52,14 @@ export const activeKeys = (state: State): Key[] =>
 
 function helpLines(first: string): Line[] {
   const names = ({ keys }: Key) => keys.map(keyName).join(' ');
-  return KEY_TABLE.toSorted((a, b) => Number(b.title === first) - Number(a.title === first))
-    .flatMap(({ title, about, keys }): Line[] => [
-      '',
+  const sections = KEY_TABLE.toSorted((a, b) => Number(b.title === first) - Number(a.title === first));
+  return spacedOut(
+    sections.map(({ title, about, keys }) => [
       [bold(title), about && dim(`  ${about}`)],
       ...keys.map((key) => ({
         lead: ['  ', fit(accent(names(key)), Math.max(10, widest(keys.map(names)))), '  '],
         body: key.help,
       })),
-    ])
-    .slice(1);
+    ]),
+  );
 }

@@ -1,5 +1,5 @@
 import { cut, fit, measure } from '../text/lines.ts';
-import { accent, bold, dim, styled, type Text } from '../text/style.ts';
+import { bold, dim, styled, type Text } from '../text/style.ts';
 import { clamp, inside, type Pane } from './pane.ts';
 
 /** A pane in its parts. The sides are apart from the rows, so that the blanks between them need not be drawn. */
@@ -8,7 +8,8 @@ export function bordered(
   focused: boolean,
 ): { top: Text; left: Text[]; rows: Text[]; right: Text[]; bottom: Text } {
   const room = inside(pane);
-  const ink = (text: string) => (pane.tone ? styled(pane.tone, text) : focused ? accent(text) : dim(text));
+  const tone = pane.tone ?? (focused ? 'accent' : undefined);
+  const ink = (text: string) => styled(tone ?? 'dim', text);
   const edge = (left: string, start: Text, end: Text, right: string): Text => {
     const between = pane.width - 2;
     // The end is whole or absent, and may take half of the edge from the start.
@@ -18,7 +19,7 @@ export function bordered(
   };
   const thumb = thumbOf(pane, room.height);
   const eachRow = (draw: (row: number) => Text) => Array.from({ length: room.height }, (_, row) => draw(row));
-  const title = focused || pane.tone ? bold(styled(pane.tone ?? 'accent', pane.title)) : pane.title;
+  const title = tone ? bold(styled(tone, pane.title)) : pane.title;
   return {
     top: edge('╭', title, pane.aside, '╮'),
     left: eachRow(() => ink('│')),

@@ -38,7 +38,8 @@ export function pagePane(state: State, frame: Frame, page: Page): Pane {
   const beforeEnd = (place: Place) => (place.line - end.line || place.row - end.row) < 0;
 
   const kept = state.places[frame.id];
-  const wanted = kept ? { line: Math.max(0, kept.line - dropped), row: kept.row } : follows ? end : start;
+  const unscrolled = follows ? end : start;
+  const wanted = kept ? { line: Math.max(0, kept.line - dropped), row: kept.row } : unscrolled;
   const top = beforeEnd(wanted) ? wanted : end;
 
   const rows: Line[] = [];
@@ -56,8 +57,10 @@ export function pagePane(state: State, frame: Frame, page: Page): Pane {
     rows: [...head, ...rows.slice(0, height)],
     sight: overflows ? { from: top.line / lines.length, to: next / lines.length } : undefined,
     move(by) {
-      const place = Number.isFinite(by) ? step(top, by) : by < 0 ? start : end;
-      return keep(beforeEnd(place) ? place : follows ? undefined : end);
+      const edge = by < 0 ? start : end;
+      const place = Number.isFinite(by) ? step(top, by) : edge;
+      if (beforeEnd(place)) return keep(place);
+      return keep(follows ? undefined : end);
     },
     find(text, direction) {
       const from = kept?.found === undefined ? top.line - direction : kept.found - dropped;

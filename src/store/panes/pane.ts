@@ -37,7 +37,18 @@ export const beside = (...parts: Part[]): Layout => ({ direction: 'row', parts: 
 export const stacked = (...parts: Part[]): Layout => ({ direction: 'column', parts: parts.filter((part) => !!part) });
 
 /** The room inside the border and a column of padding on each side. */
-export const inside = ({ width, height }: Size): Size => ({ width: width - 4, height: Math.max(0, height - 2) });
+export const inside = ({ width, height }: Size): Size => ({
+  width: widthInside(width),
+  height: Math.max(0, height - 2),
+});
+
+export const widthInside = (width: number): number => width - 4;
+
+/** The rows and size of a pane that is just tall enough for them. */
+export const snug = (rows: Line[], width: number) => ({ rows, width, height: rows.length + 2 });
+
+/** How far PgUp and PgDn go: two rows stay in sight. */
+export const pageRows = (pane: Pane): number => Math.max(1, inside(pane).height - 2);
 
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 

@@ -2,7 +2,7 @@ import { formatDuration } from '../../base/format.ts';
 import { listOf, plural } from '../../base/text.ts';
 import { costOf, NOTHING, sum } from '../../metrics/totals.ts';
 import { holds } from '../../policy/questions.ts';
-import { inside, type Pane } from '../panes/pane.ts';
+import { type Pane, snug, widthInside } from '../panes/pane.ts';
 import type { State } from '../state.ts';
 import { wrap } from '../text/lines.ts';
 import { bold, dim, joined } from '../text/style.ts';
@@ -39,10 +39,10 @@ export function awayPane(state: State, width: number): Pane | undefined {
     tokensOf(totals),
     waited >= 1000 && `${formatDuration(waited)} lost to waiting`,
   ];
-  const room = inside({ width, height: 0 }).width;
+  const room = widthInside(width);
   const rows = [joined(news), joined(costs)].flatMap((line) => wrap(line, room).slice(0, 2));
   const title = since ? `Since you last looked, ${when(since, state.now)}` : 'So far';
-  return { id: 'away', title, tone: 'special', aside: dim('esc dismisses'), rows, width, height: rows.length + 2 };
+  return { id: 'away', title, tone: 'special', aside: dim('esc dismisses'), ...snug(rows, width) };
 }
 
 /** Waits may overlap, and a minute is lost only once. */

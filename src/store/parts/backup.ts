@@ -8,6 +8,9 @@ import { roleTitle } from './runs.ts';
 export const isOnBackup = ({ files }: State, role: string): boolean =>
   [undefined, ...files.state.jobs].some((job) => liveSlot(files, role, job)?.backup);
 
+/** Whether the Human has given a standing yes to the role's backup. */
+export const isAlways = ({ files }: State, role: string): boolean => files.state.backupAlways.includes(role);
+
 export const noBackup = (state: State, role: string): string | false =>
   !slotsOf(state.files.config, role).backup && `${roleTitle(state, role)} has no backup. Choose one in Models (4).`;
 

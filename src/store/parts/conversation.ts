@@ -11,13 +11,13 @@ import { pagePane } from '../panes/page.ts';
 import type { Pane, Size } from '../panes/pane.ts';
 import type { History } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import { type Line, linesOf, partsOf } from '../text/lines.ts';
+import { indented, type Line, linesOf, partsOf } from '../text/lines.ts';
 import { markdownLines } from '../text/markdown.ts';
-import { accent, bold, dim, joined, special, type Text, warn } from '../text/style.ts';
+import { accent, bold, dim, joined, keycap, special, type Text, warn } from '../text/style.ts';
 import { stopwatch, when } from './figures.ts';
 import { MARK } from './marks.ts';
 import { questionLines } from './question.ts';
-import { liveRuns, roleTitle, slotOfRun } from './runs.ts';
+import { liveRunsOf, roleTitle, slotOfRun } from './runs.ts';
 
 const LIVE_LINES = 6;
 
@@ -41,7 +41,7 @@ export function conversationPane(state: State, size: Size): Pane {
     ...pending.flatMap((errand) => pendingLines(state, errand)),
     ...proposedLines(state),
   ].slice(1);
-  const frame = { ...size, id: 'conversation', title: 'Conversation', ...contextOf(state) };
+  const frame = { ...size, id: 'conversation', title: 'Conversation', ...contextNotes(state) };
   return pagePane(state, frame, lines.length > 0 ? { lines, follows: true } : { lines: INVITATION });
 }
 
@@ -72,15 +72,11 @@ const pastLines = lastCall(
 
 const yours = (text: string): Line[] => speech(bold(accent('You')), linesOf(text));
 
-const speech = (speaker: Text, lines: readonly Line[]): Line[] => [
-  '',
-  speaker,
-  ...lines.map(partsOf).map((parts) => ({ ...parts, lead: ['  ', parts.lead] })),
-];
+const speech = (speaker: Text, lines: readonly Line[]): Line[] => ['', speaker, ...indented(lines)];
 
 function pendingLines(state: State, { id, text, parts, paused, reports }: Errand): Line[] {
   const title = roleTitle(state, parts[0]?.role ?? MAIN);
-  const run = liveRuns(state).find(({ step }) => step === id);
+  const [run] = liveRunsOf(state, id);
   const question = holdingQuestion(state.files.state, id);
   const name = bold(special(title));
   if (run && state.engine === 'up') {
@@ -94,7 +90,7 @@ function pendingLines(state: State, { id, text, parts, paused, reports }: Errand
     ];
     return [...yours(text), ...speech(speaker, state.evidence.output(run.id).feed.lines.items.slice(-LIVE_LINES))];
   }
-  const asks = question && [...questionLines(question), [bold(accent('!')), dim(' answers it')]];
+  const asks = question && [...questionLines(question), [keycap('!'), dim(' answers it')]];
   // Its report is among the past lines already.
   if (reports.length > 0) return asks ? speech([MARK.waiting, ' ', bold('Needs you')], asks) : [];
   const held = paused || state.engine !== 'up';
@@ -111,10 +107,10 @@ function proposedLines({ status }: State): Line[] {
       return row ? { lead: '  ', body: dim(body) } : { lead: [MARK.todo, ' '], body };
     }),
   );
-  return speech([bold(warn('Proposed')), dim('  press '), bold(accent('!')), dim(' to run or decline')], lines);
+  return speech([bold(warn('Proposed')), dim('  press '), keycap('!'), dim(' to run or decline')], lines);
 }
 
-function contextOf({ files: { state, config } }: State): { aside?: Text; hint?: Text } {
+function contextNotes({ files: { state, config } }: State): { aside?: Text; hint?: Text } {
   const { context } = state.conversation;
   if (!context) return {};
   const { share, level } = pressureOf(state.conversation, config);

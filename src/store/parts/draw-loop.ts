@@ -1,11 +1,12 @@
 import { clamp } from '../panes/pane.ts';
 import { fit, measure } from '../text/lines.ts';
-import { bold, dim, inverse, joined, spaces, type Text } from '../text/style.ts';
+import { dim, joined, type Style, spaces, styled, type Text } from '../text/style.ts';
 import { LAND, type Station } from './loop.ts';
-import { MARK } from './marks.ts';
+import { MARK, type Mark } from './marks.ts';
 
 const START = 'Main ──▸ ';
 const GAP = { least: 3, roomy: 6, most: 10 };
+const WEIGHTS: Partial<Record<Mark, Style>> = { live: 'bold', todo: 'dim' };
 
 /** Names over details, in the roomiest form that fits. Its two ends go first; what is still too long goes on below. */
 export function drawLoop(all: readonly Station[], chosen: string | undefined, width: number): Text[] {
@@ -52,8 +53,7 @@ function inRows(stations: readonly Station[], width: number): Station[][] {
 }
 
 function nameOf({ id, mark, title }: Station, chosen?: string): Text {
-  const text = id === chosen ? inverse(title) : mark === 'live' ? bold(title) : mark === 'todo' ? dim(title) : title;
-  return [MARK[mark], ' ', text];
+  return [MARK[mark], ' ', styled(id === chosen ? 'inverse' : WEIGHTS[mark], title)];
 }
 
 /** Under the name rather than the mark, where there is room. */

@@ -36,10 +36,10 @@ const COUNCIL = 'the council';
 
 export function stationsOf(state: State, subject: Subject): Station[] {
   if (subject.errand) return errandStations(state, subject, subject.errand);
-  const { step, card, job, landed } = subject;
+  const { card, job, landed } = subject;
   const { config } = state.files;
   const { name, stages } = profileOf(config, card, job);
-  const mark = step.status === 'done' ? 'passed' : job?.landing ? 'live' : 'todo';
+  const mark = landingMark(subject);
   const land = { id: LAND, title: 'Land', mark, who: landed && shortHash(landed.commit) } as const;
   const triage = name === AUTO ? triageStation(state, subject) : [];
   if (triage.length > 0 && !job?.route) return [...triage, { id: ROUTE, title: 'The roles it picks', mark }, land];
@@ -54,6 +54,11 @@ export function stationsOf(state: State, subject: Subject): Station[] {
   return [...triage, ...loop, land];
 }
 
+function landingMark({ step, job }: Subject): Mark {
+  if (step.status === 'done') return 'passed';
+  return job?.landing ? 'live' : 'todo';
+}
+
 function triageStation(state: State, subject: Subject): Station[] {
   const role = [...state.files.config.roles.values()].find(({ output }) => output === 'triage');
   const station = role && roleStation(state, subject, role.name);
@@ -66,7 +71,7 @@ function councilStation(state: State, { job }: Subject, role: string): Station[]
   const council = job?.council;
   if (council?.role !== role) return [];
   const asks = state.files.state.questions.some(({ step, kind }) => step === job?.id && kind === 'council');
-  const mark = asks ? 'waiting' : state.engine === 'up' ? 'live' : 'held';
+  const mark = asks ? 'waiting' : runningMark(state);
   return [{ id: COUNCIL, title: 'Council', mark, who: council.sitting }];
 }
 
@@ -97,8 +102,10 @@ export const gateResults = (job?: Job): GateResult[] =>
 export const runningGate = (state: State, step: string) =>
   state.engine === 'up' ? state.history.gates.get(step) : undefined;
 
-export const handoffsOf = ({ step, job, card }: Subject) =>
-  !job ? [] : step.status === 'done' ? job.handoffs : standingHandoffs(job, card);
+export function handoffsOf({ step, job, card }: Subject): Job['handoffs'] {
+  if (!job) return [];
+  return step.status === 'done' ? job.handoffs : standingHandoffs(job, card);
+}
 
 /** The run that the Worker view shows. */
 export const shownRun = (state: State): RunRecord | undefined =>
@@ -123,13 +130,14 @@ function roleStation(state: State, subject: Subject, role: string): Station {
   const live = run && !run.sitting && isLive(state, run);
   const slot = live || step.status === 'done' ? run?.slot : liveSlot(state.files, role, job)?.slot;
   const mark = (): Mark => {
-    if (live) return state.engine === 'up' ? 'live' : 'held';
+    if (live) return runningMark(state);
     if (handoffsOf(subject).some((handoff) => handoff.role === role) || (step.status === 'done' && !job))
       return 'passed';
     const asks = state.files.state.questions.some(
       (question) => question.step === step.id && question.role === role && question.kind !== 'council',
     );
-    return asks ? 'waiting' : job?.findings.some((finding) => finding.role === role) ? 'sentBack' : 'todo';
+    if (asks) return 'waiting';
+    return job?.findings.some((finding) => finding.role === role) ? 'sentBack' : 'todo';
   };
   return {
     id: role,
@@ -152,3 +160,6 @@ function gateStation(state: State, { step, job, card }: Subject): Station {
   if (results.length === 0) return { ...station, mark: step.status === 'done' ? 'passed' : 'todo' };
   return { ...station, mark: green === results.length ? 'passed' : 'failed', who: `${green}/${results.length}` };
 }
+
+/** A run with no engine over it is held. */
+const runningMark = ({ engine }: State): Mark => (engine === 'up' ? 'live' : 'held');

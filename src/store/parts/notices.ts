@@ -4,18 +4,15 @@ import { oneLine, plural } from '../../base/text.ts';
 import { MAIN, slotsOf } from '../../config/models.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { WISH } from '../dialogs/new-work.ts';
-import { inside, type Pane, type Size } from '../panes/pane.ts';
+import { type Pane, type Size, snug, widthInside } from '../panes/pane.ts';
 import type { State } from '../state.ts';
 import { type Line, wrap } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
-import { accent, bold, dim, type Text, warn } from '../text/style.ts';
+import { bold, dim, keycap, warn } from '../text/style.ts';
 import { MARK } from './marks.ts';
 import { headingOf, questionLines, questionsOf, roundOf, waitOf } from './question.ts';
 
-const key = (name: string): Text => bold(accent(name));
-
-const wrapped = (lines: Line[], width: number): Line[] =>
-  lines.flatMap((line) => wrap(line, inside({ width, height: 0 }).width));
+const wrapped = (lines: Line[], width: number): Line[] => lines.flatMap((line) => wrap(line, widthInside(width)));
 
 /** A question shows itself, and takes no key but its own. */
 export function askingPane(state: State, width: number, mostRows: number): Pane | undefined {
@@ -29,11 +26,9 @@ export function askingPane(state: State, width: number, mostRows: number): Pane 
     id: 'asking',
     title: headingOf(state, question),
     aside: waitOf(state, question),
-    hint: [key('!'), ' ', all.length > 1 ? `${several} all ${all.length}` : one],
+    hint: [keycap('!'), ' ', all.length > 1 ? `${several} all ${all.length}` : one],
     tone: 'warn',
-    rows,
-    width,
-    height: rows.length + 2,
+    ...snug(rows, width),
   };
 }
 
@@ -42,21 +37,23 @@ export function nextPane({ status, history }: State, width: number): Pane | unde
   const todo = status.steps.filter((step) => step.status === 'todo').length;
   const ready = status.state === 'idle' && todo > 0 && status.steps.every((step) => step.status !== 'active');
   if (status.errands.length > 0 || !(ready || status.state === 'done')) return undefined;
-  const line = ready
-    ? [`${plural(todo, 'step')} to build. Press `, key('s'), ' to start.']
-    : ['Press ', key('+'), ' to release it, or to plan what comes next.'];
+  const pane = (title: string, line: Line): Pane => ({
+    id: 'next',
+    title,
+    tone: 'good',
+    ...snug(wrapped([line], width), width),
+  });
   const last = history.remarks.items.findLast(({ type }) => type === 'notice' || type === 'opened');
   const outcome = last?.type === 'notice' && isErrandId(last.step ?? '') && inline(oneLine(last.text, 120));
-  const rows = wrapped(
-    [ready ? [line, ' ', dim(outcome)] : outcome ? [outcome, ' ', key('+'), ' begins more.'] : line],
-    width,
-  );
-  return { id: 'next', title: ready ? 'Ready' : 'Finished', tone: 'good', rows, width, height: rows.length + 2 };
+  if (ready)
+    return pane('Ready', [`${plural(todo, 'step')} to build. Press `, keycap('s'), ' to start.', ' ', dim(outcome)]);
+  if (outcome) return pane('Finished', [outcome, ' ', keycap('+'), ' begins more.']);
+  return pane('Finished', ['Press ', keycap('+'), ' to release it, or to plan what comes next.']);
 }
 
 /** In place of the steps, while there are none. */
 export function beginningPane({ files, dialog }: State, size: Size): Pane {
-  const way = (name: string, body: string): Line => ({ lead: ['  ', key(name.padEnd(7))], body });
+  const way = (name: string, body: string): Line => ({ lead: ['  ', keycap(name.padEnd(7))], body });
   const hasModel = slotsOf(files.config, MAIN).primary !== undefined;
   const lines = [
     '',

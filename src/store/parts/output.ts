@@ -1,10 +1,10 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
-
-import { pagePane } from '../panes/page.ts';
+import { type Page, pagePane } from '../panes/page.ts';
 import type { Frame, Pane, Size } from '../panes/pane.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
 import type { Line } from '../text/lines.ts';
+import { spacedOut } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
 import { accent, bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { stopwatch } from './figures.ts';
@@ -12,6 +12,7 @@ import { MARK } from './marks.ts';
 import { noteLines } from './run-notes.ts';
 import { isLive, runTitle, shortName, slotOfRun, verdictText } from './runs.ts';
 
+const NO_OUTPUT_YET = 'Waiting for its first output.';
 const SILENT_AFTER_MS = 15_000;
 const GATE_TAIL_BYTES = 16 * 1024;
 
@@ -22,41 +23,38 @@ export function outputPane(
   frame: Pick<Frame, 'id' | 'width' | 'height'>,
   head: Line[] = [],
 ): Pane {
-  const { feed, transcript } = state.evidence.output(run.id);
   const live = isLive(state, run);
-  const { items, dropped } = feed.lines;
-  const ending: Line[] = run.end
-    ? ['', { lead: [bold(verdictText(state, run)), '  '], body: inline(run.end.summary) }, ...noteLines(state, run)]
-    : [];
-  const silence = dim(live ? 'Waiting for its first output.' : 'It printed nothing, or its log has been pruned.');
-  const cut = (dropped > 0 || transcript.skippedBytes > 0) && dim(`… earlier output: pitwall log ${run.id}`);
-  const lines =
-    items.length === 0
-      ? run.end?.outcome === 'failure'
-        ? ending.slice(1)
-        : [silence, ...ending]
-      : cut
-        ? [cut, ...items, ...ending]
-        : [...items, ...ending];
-  const context = contextOf(state, run);
+  const isSilent = live && silentFor(state, run) !== undefined;
   return pagePane(
     state,
     {
       ...frame,
       id: `${frame.id} ${run.id}`,
       title: joined([bold(runTitle(state, run)), frame.width < 64 ? shortName(run.slot) : slotOfRun(run)]),
-      aside: live
-        ? (troubleOf(state, run) ??
-          joined([context && dim(`context ${context}`), accent(stopwatch(state.now - run.startedAt))]))
-        : verdictText(state, run),
-      hint:
-        live &&
-        silentFor(state, run) !== undefined &&
-        `it is ended after ${formatDuration(state.files.config.limits.idle)} of silence`,
+      aside: live ? (troubleOf(state, run) ?? progressText(state, run)) : verdictText(state, run),
+      hint: isSilent && `it is ended after ${formatDuration(state.files.config.limits.idle)} of silence`,
     },
-    // The note about earlier output is a line before the first.
-    { head, lines, dropped: dropped - Number(Boolean(cut)), follows: true },
+    { ...transcriptOf(state, run), head, follows: true },
   );
+}
+
+function transcriptOf(state: State, run: RunRecord): Page {
+  const { feed, transcript } = state.evidence.output(run.id);
+  const { items, dropped } = feed.lines;
+  const isCut = dropped > 0 || transcript.skippedBytes > 0;
+  // The note about earlier output is a line before the first.
+  const page = (...parts: Line[][]) => ({ lines: spacedOut(parts), dropped: dropped - Number(isCut) });
+  const ending: Line[] = run.end
+    ? [{ lead: [bold(verdictText(state, run)), '  '], body: inline(run.end.summary) }, ...noteLines(state, run)]
+    : [];
+  if (items.length > 0) return page(isCut ? [dim(`… earlier output: pitwall log ${run.id}`), ...items] : items, ending);
+  if (run.end?.outcome === 'failure') return page(ending);
+  return page([dim(isLive(state, run) ? NO_OUTPUT_YET : 'It printed nothing, or its log has been pruned.')], ending);
+}
+
+function progressText(state: State, run: RunRecord): Text {
+  const context = contextOf(state, run);
+  return joined([context && dim(`context ${context}`), accent(stopwatch(state.now - run.startedAt))]);
 }
 
 export function gatePane(state: State, gate: { at: number; command: string; log: string }, size: Size): Pane {
@@ -68,7 +66,7 @@ export function gatePane(state: State, gate: { at: number; command: string; log:
   };
   const lines = state.evidence.log(gate.log, GATE_TAIL_BYTES) ?? [];
   return pagePane(state, frame, {
-    lines: lines.some(Boolean) ? lines : [dim('Waiting for its first output.')],
+    lines: lines.some(Boolean) ? lines : [dim(NO_OUTPUT_YET)],
     follows: true,
   });
 }

@@ -6,7 +6,7 @@ import { holds } from '../../policy/questions.ts';
 import type { PutQuestion } from '../../policy/status.ts';
 import { lastCall } from '../last-call.ts';
 import type { State } from '../state.ts';
-import { type Line, linesOf, partsOf } from '../text/lines.ts';
+import { indented, type Line, linesOf, spacedOut } from '../text/lines.ts';
 import { inline, markdownLines } from '../text/markdown.ts';
 import { accent, bold, dim, joined, type Text } from '../text/style.ts';
 
@@ -41,7 +41,7 @@ const documentLines = lastCall((text: string, areCards: boolean) => (areCards ? 
 
 /** Cards are set closer than they are written, each under its heading, so that a screen holds several. */
 function cardLines(text: string): Line[] {
-  return text.split(/\n+(?=#{1,2} )/).flatMap((card, index) => {
+  const cards = text.split(/\n+(?=#{1,2} )/).map((card) => {
     const close = card
       .replace(/\n{2,}/g, '\n')
       .replace(
@@ -49,9 +49,9 @@ function cardLines(text: string): Line[] {
         (_, label, list) => label + list.replaceAll('\n- ', ', ').slice(1),
       );
     const [heading, ...body] = markdownLines(close);
-    const indented = body.map(partsOf).map((parts) => ({ ...parts, lead: ['  ', parts.lead] }));
-    return [...(index ? [''] : []), heading, ...(card.startsWith('#') ? indented : body)];
+    return [heading, ...(card.startsWith('#') ? indented(body) : body)];
   });
+  return spacedOut(cards);
 }
 
 /** A planner's questions come together, and are answered one after the other. */

@@ -25,7 +25,7 @@ const LOOKS: Partial<Record<Remark['type'], [mark: Text, style?: Style]>> = {
 /** What Main decided and what came of it: for one step, or for all. If `brief`, each takes one row. */
 export function remarksPane(state: State, frame: Frame, { step, brief }: { step?: string; brief?: boolean }): Pane {
   const { remarks } = state.history;
-  const lines = linesOf(remarks, remarks.count, step, brief ? inside(frame).width : undefined);
+  const lines = remarkLines(remarks, remarks.count, step, brief ? inside(frame).width : undefined);
   const empty = step ? 'Nothing about this step is in the recent journal.' : 'Nothing has been decided yet.';
   return pagePane(state, frame, {
     lines: lines.length ? lines : [dim(empty)],
@@ -34,7 +34,7 @@ export function remarksPane(state: State, frame: Frame, { step, brief }: { step?
   });
 }
 
-const linesOf = lastCall(({ items }: Recent<Remark>, _count: number, only?: string, width?: number): Line[] => {
+const remarkLines = lastCall(({ items }: Recent<Remark>, _count: number, only?: string, width?: number): Line[] => {
   const stepWidth = Math.min(10, Math.max(...items.map(({ step = '' }) => step.length)));
   return items
     .filter(({ step }) => !only || step === only)

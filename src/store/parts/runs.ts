@@ -10,6 +10,9 @@ import { MARK, type Mark } from './marks.ts';
 /** The runs in flight. STATE.yaml knows them even when the journal has been deleted. */
 export const liveRuns = ({ files }: State): RunRecord[] => inFlight(files.state);
 
+export const liveRunsOf = (state: State, step: string): RunRecord[] =>
+  liveRuns(state).filter((run) => run.step === step);
+
 const inFlight = lastCall(({ jobs }: State['files']['state']) =>
   jobs.flatMap((job) =>
     job.runs.map(({ id, role, slot, backup, sitting, startedAt }) => ({

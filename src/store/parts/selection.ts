@@ -1,3 +1,4 @@
+import { commitOfStep } from '../../lanes/history.ts';
 import { type Errand, isErrandId } from '../../memory/errands.ts';
 import type { Job } from '../../memory/job.ts';
 import type { Card } from '../../memory/plan.ts';
@@ -68,3 +69,7 @@ export function selected(state: State): Subject | undefined {
 export const selectStep = (step: string | undefined): Change => ({ step, station: undefined, run: undefined });
 
 export const noStep = (state: State): string | false => !selectedStep(state) && 'No step is selected.';
+
+/** A finished step's commit. Git is asked only if no record names it. */
+export const landedCommit = ({ evidence, setup }: State, { step, landed }: Subject): string | undefined =>
+  landed?.commit ?? evidence.texts.get(`commit ${step.id}`, () => commitOfStep(setup.project, step.id)).value;

@@ -1,4 +1,5 @@
 // What a card shows of the others at work on it: its council, its side tasks, and why each role is there.
+
 import { oneLine, The, the } from '../../base/text.ts';
 import { type Council, type Member, SITTINGS } from '../../memory/council.ts';
 import type { Job } from '../../memory/job.ts';
@@ -7,7 +8,7 @@ import type { State } from '../state.ts';
 import { fit, type Line, widest } from '../text/lines.ts';
 import { inline } from '../text/markdown.ts';
 import { bold, dim, joined, type Text, warn } from '../text/style.ts';
-import { MARK } from './marks.ts';
+import { MARK, type Mark } from './marks.ts';
 import { roleTitle, shortName } from './runs.ts';
 
 export function councilLines(state: State, job?: Job): Line[] {
@@ -20,14 +21,17 @@ export function councilLines(state: State, job?: Job): Line[] {
     [bold(`${roleTitle(state, role)}'s council  `), joined(way, dim(' ▸ '))],
     ...members.map((member, at) => {
       const isAtWork = job.runs.some((run) => run.sitting && run.seat === at + 1);
-      const mark = isAtWork ? 'live' : !isPresent(member) ? 'failed' : hasSpoken(council, member) ? 'passed' : 'todo';
+      const mark = isAtWork ? 'live' : restingMark(council, member);
       return { lead: [MARK[mark], ' ', fit(shortName(member.slot), names), '  '], body: lastWordOf(member) };
     }),
   ];
 }
 
-const hasSpoken = ({ sitting }: Council, member: Member): boolean =>
-  Boolean(member[sitting === 'combine' || sitting === 'over' ? 'critique' : sitting]);
+function restingMark({ sitting }: Council, member: Member): Mark {
+  if (!isPresent(member)) return 'failed';
+  const contribution = member[sitting === 'combine' || sitting === 'over' ? 'critique' : sitting];
+  return contribution ? 'passed' : 'todo';
+}
 
 function lastWordOf({ fault, critique, draft, vote }: Member): Text {
   if (fault) return warn(fault);
@@ -37,7 +41,7 @@ function lastWordOf({ fault, critique, draft, vote }: Member): Text {
 }
 
 /** The errands whose reports the step waits for. */
-export const helpLines = (state: State, step: string): Line[] =>
+export const sideTaskLines = (state: State, step: string): Line[] =>
   state.status.errands
     .filter(({ about }) => about === step)
     .map(({ id, by, parts, text }) => {

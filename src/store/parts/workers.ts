@@ -1,4 +1,4 @@
-import { inside, type Layout, type Pane, type Size, shareOf, stacked } from '../panes/pane.ts';
+import { inside, type Layout, type Pane, type Size, shareOf, snug, stacked } from '../panes/pane.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { Change, State } from '../state.ts';
 import { type Line, partsOf } from '../text/lines.ts';
@@ -6,7 +6,7 @@ import { accent, dim, joined, type Text, unstyled, warn } from '../text/style.ts
 import { stopwatch } from './figures.ts';
 import { shownRun } from './loop.ts';
 import { outputPane, troubleOf } from './output.ts';
-import { liveRuns, roleTitle, shortName } from './runs.ts';
+import { liveRuns, liveRunsOf, roleTitle, shortName } from './runs.ts';
 import { selectStep, shownSteps } from './selection.ts';
 import { todoNow } from './todos.ts';
 
@@ -14,9 +14,7 @@ const LEAST_TILE_ROWS = 10;
 
 /** In the order of the Board, which does not change as workers come and go. */
 export const workersOf = (state: State): RunRecord[] =>
-  liveRuns(state).length < 2
-    ? liveRuns(state)
-    : shownSteps(state).flatMap(({ id }) => liveRuns(state).filter(({ step }) => step === id));
+  liveRuns(state).length < 2 ? liveRuns(state) : shownSteps(state).flatMap(({ id }) => liveRunsOf(state, id));
 
 /** Selects the live worker after the one that is shown, if that is live and not the last. */
 export function toNextWorker(state: State): Change | undefined {
@@ -55,7 +53,7 @@ export function workersPane(state: State, size: Size): Pane | undefined {
       return 2 * workers.length > room ? [who] : [who, { lead: '  ', body: dim(doingOf(state, run)) }];
     })
     .slice(0, room);
-  return { id: 'workers', title: `${workers.length} at work`, rows, width: size.width, height: rows.length + 2 };
+  return { id: 'workers', title: `${workers.length} at work`, ...snug(rows, size.width) };
 }
 
 /** As many live transcripts as fit, one above the other. The selected one is always among them. */

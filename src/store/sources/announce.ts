@@ -6,16 +6,16 @@ import type { Dashboard, State } from '../state.ts';
 
 /** Keeps the window's title current, and rings once for each new question, a dead engine and the end of the plan. */
 export function announce({ getState, subscribe, host }: Dashboard): () => void {
-  host.setTitle(titleOf(getState()));
+  host.setTitle(windowTitle(getState()));
   return subscribe((state, before) => {
     if (state.status === before.status && state.engine === before.engine && state.problem === before.problem) return;
-    if (titleOf(state) !== titleOf(before)) host.setTitle(titleOf(state));
+    if (windowTitle(state) !== windowTitle(before)) host.setTitle(windowTitle(state));
     const news = newsOf(state, before);
     if (news) host.alert(`${basename(state.setup.project.dir)}: ${news}`);
   });
 }
 
-function titleOf(state: State): string {
+function windowTitle(state: State): string {
   const { done, total } = progressOf(state);
   const asks = state.files.state.questions.length > 0 ? '(!) ' : '';
   return `${asks}${basename(state.setup.project.dir)}: ${conditionOf(state).word} ${done}/${total} · pitwall`;

@@ -1,5 +1,5 @@
-import { messageOf } from '../../base/errors.ts';
 import { checkedOutBranch } from '../../lanes/repository.ts';
+import { failure } from '../feedback.ts';
 import { awayOf } from '../parts/away.ts';
 import { liveRuns } from '../parts/runs.ts';
 import type { Dashboard, State } from '../state.ts';
@@ -26,7 +26,7 @@ export function watch(dashboard: Dashboard): () => void {
       if (history.caughtUp) look(dashboard, ticks++);
       else catchUp(dashboard);
     } catch (error) {
-      dashboard.setState({ feedback: { kind: 'failed', text: messageOf(error), at: Date.now() } });
+      dashboard.setState(failure(error));
     }
     timer = setTimeout(tick, history.caughtUp ? TICK_MS : 0);
   }

@@ -21,10 +21,15 @@ export interface World {
 
 export function readWorld(project: Project, last?: World): World {
   const now = Date.now();
-  const engine = engineDied(project) ? 'died' : isEngineUp(project) ? 'up' : 'down';
+  const engine = engineOf(project);
   const { files, decisions, problem } = readMemory(project, last);
   const status = statusAt(files.plan, files.state, files.config, engine === 'up', now - (now % 1000));
   return { now, files, decisions, problem, engine, status };
+}
+
+function engineOf(project: Project): World['engine'] {
+  if (engineDied(project)) return 'died';
+  return isEngineUp(project) ? 'up' : 'down';
 }
 
 function readMemory(project: Project, last?: World): Pick<World, 'files' | 'decisions' | 'problem'> {

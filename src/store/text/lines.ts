@@ -21,6 +21,15 @@ export const partsOf = (line: Line): Parts => (typeof line === 'object' && 'body
 /** The lines of a worker's, a gate's or a file's text. */
 export const linesOf = (text: string): string[] => plainText(text).trimEnd().split('\n');
 
+export const indented = (lines: readonly Line[]): Line[] =>
+  lines.map(partsOf).map((parts) => ({ ...parts, lead: ['  ', parts.lead] }));
+
+/** The sections that have lines, with a blank line between them. */
+export function spacedOut(sections: readonly Line[][]): Line[] {
+  const [first = [], ...others] = sections.filter((lines) => lines.length > 0);
+  return others.reduce((all, lines) => all.concat([''], lines), first);
+}
+
 /** At most `width` columns, ending in an ellipsis where something was left out. */
 export function cut(text: Text, width: number): Text {
   const spans = spansOf(text);

@@ -23,6 +23,9 @@ export const bad = (text: Text) => styled('bad', text);
 export const warn = (text: Text) => styled('warn', text);
 export const special = (text: Text) => styled('special', text);
 
+/** The name of a key to press. */
+export const keycap = (name: string) => bold(accent(name));
+
 /** The parts that are there, with a separator between them. */
 export const joined = (parts: readonly Text[], separator: Text = dim(' · ')): Text =>
   parts.some(Boolean) && parts.filter(Boolean).flatMap((part, index) => (index ? [separator, part] : [part]));

@@ -161,16 +161,12 @@ function detail(state: State, subject: Subject, size: Size): Layout {
   const { station } = state;
   const gate = station === undefined || station === GATES ? runningGate(state, subject.step.id) : undefined;
   const run = latestRun(state, subject.step.id, station === GATES ? undefined : station);
-  const tail = (size: Size) =>
-    gate
-      ? gatePane(state, gate, size)
-      : run &&
-        outputPane(
-          state,
-          run,
-          { ...size, id: 'tail' },
-          size.height >= 9 && isLive(state, run) ? todoNow(state, run) : [],
-        );
+  const tail = (size: Size) => {
+    if (gate) return gatePane(state, gate, size);
+    if (!run) return undefined;
+    const head = size.height >= 9 && isLive(state, run) ? todoNow(state, run) : [];
+    return outputPane(state, run, { ...size, id: 'tail' }, head);
+  };
   if (!(gate || run) || height < 14) return cardPane(state, subject, size);
   if (width >= 140) {
     const half = Math.floor(width / 2);
@@ -182,8 +178,13 @@ function detail(state: State, subject: Subject, size: Size): Layout {
     const side = { width: width - half, height };
     return beside(stacked(card, remarks), (!gate && run && workerTiles(state, run, side)) || tail(side));
   }
-  // An errand has little to show but its worker, until that has answered.
-  const watched = subject.errand && subject.step.status === 'active';
-  const top = Math.round(height * (watched ? 0.45 : subject.step.status === 'done' || height < 24 ? 0.66 : 0.6));
+  const top = Math.round(height * cardShare(subject, height));
   return stacked(cardPane(state, subject, { width, height: top }), tail({ width, height: height - top }));
+}
+
+/** How much of the height the card takes from the worker below it. */
+function cardShare({ errand, step }: Subject, height: number): number {
+  // An errand has little to show but its worker, until that has answered.
+  if (errand && step.status === 'active') return 0.45;
+  return step.status === 'done' || height < 24 ? 0.66 : 0.6;
 }

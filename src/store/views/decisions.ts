@@ -1,5 +1,6 @@
+import type { Decision } from '../../memory/decisions.ts';
 import { decisionsPath } from '../../memory/paths.ts';
-import { edit } from '../keys/step-keys.ts';
+import { edit } from '../edit.ts';
 import { choose, chosenIndex } from '../navigation.ts';
 import { listPane } from '../panes/list.ts';
 import { pagePane } from '../panes/page.ts';
@@ -7,8 +8,14 @@ import { beside, clamp } from '../panes/pane.ts';
 import type { State } from '../state.ts';
 import { linesOf } from '../text/lines.ts';
 import { markdownLine } from '../text/markdown.ts';
-import { accent, bold, dim, special } from '../text/style.ts';
+import { accent, bold, dim, special, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
+
+/** The entries that are no ordinary ADR. */
+const KINDS: Partial<Record<Decision['kind'], { mark: Text; name: Text }>> = {
+  authorization: { mark: special('◆'), name: special('◆ your authorization') },
+  report: { mark: dim('≡'), name: dim('a report') },
+};
 
 export const decisions: View = {
   name: 'decisions',
@@ -20,12 +27,12 @@ export const decisions: View = {
       keys: ['e'],
       label: 'edit',
       help: 'Open DECISIONS.md in your editor.',
-      run: (dashboard, state) => edit(dashboard, decisionsPath(state.setup.project), listOf(state).decision?.line),
+      run: (dashboard, state) => edit(dashboard, decisionsPath(state.setup.project), listing(state).decision?.line),
     },
   ],
 
   layout(state, { width, height }) {
-    const { items, selected, decision } = listOf(state);
+    const { items, selected, decision } = listing(state);
     const left = decision ? clamp(Math.round(width * 0.42), 30, 70) : width;
     const list = listPane(
       { id: 'decisions', title: 'Decisions', width: left, height },
@@ -35,12 +42,7 @@ export const decisions: View = {
         select: ({ id }) => choose(state, 'decisions', id, 'decision'),
         draw: ({ id, title, kind, status }) => [
           {
-            lead: [
-              kind === 'authorization' ? special('◆') : dim(kind === 'report' ? '≡' : '◇'),
-              ' ',
-              dim(id.replace('ADR-', '')),
-              ' ',
-            ],
+            lead: [KINDS[kind]?.mark ?? dim('◇'), ' ', dim(id.replace('ADR-', '')), ' '],
             body: status === 'accepted' ? title : dim(title),
           },
         ],
@@ -49,10 +51,7 @@ export const decisions: View = {
       },
     );
     if (!decision) return list;
-    const aside =
-      decision.kind === 'authorization'
-        ? special('◆ your authorization')
-        : dim(decision.kind === 'report' ? 'a report' : decision.status);
+    const aside = KINDS[decision.kind]?.name ?? dim(decision.status);
     const frame = { id: 'decision', title: decision.id, aside, width: width - left, height };
     const lines = linesOf(decision.text)
       .slice(1)
@@ -62,7 +61,7 @@ export const decisions: View = {
   },
 };
 
-function listOf(state: State) {
+function listing(state: State) {
   const items = state.decisions.toReversed();
   const selected = chosenIndex(state, 'decisions', items, ({ id }) => id);
   return { items, selected, decision: items[selected] };

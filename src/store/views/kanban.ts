@@ -8,7 +8,7 @@ import { DIFF_KEY, EDIT_KEY, REJECT_KEY } from '../keys/step-keys.ts';
 import { listPane, POINTER } from '../panes/list.ts';
 import { beside, inside, type Pane, type Size, shareOf } from '../panes/pane.ts';
 import { stepMark } from '../parts/marks.ts';
-import { liveRuns, roleTitle, spent } from '../parts/runs.ts';
+import { liveRunsOf, roleTitle, spent } from '../parts/runs.ts';
 import { noStep, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';
 import type { State } from '../state.ts';
 import { type Line, measure, partsOf, wrap } from '../text/lines.ts';
@@ -110,7 +110,7 @@ function columnPane(state: State, column: Column, size: Size): Pane {
 }
 
 function noteOf(state: State, { id, status }: StepStatus): Text {
-  const [run, ...others] = liveRuns(state).filter(({ step }) => step === id);
+  const [run, ...others] = liveRunsOf(state, id);
   const totals = spent(state, id);
   if (run?.sitting) return 'council';
   if (run) return [roleTitle(state, run.role), others.length > 0 && ` +${others.length}`];

@@ -33,7 +33,8 @@ export const main: View = {
     }
     // Narrow screens share their rows, and the pane with the arrows gets most of them.
     const isRead = state.focus.main === 'remarks';
-    const rows = height < 9 ? 0 : isRead ? height - 4 : Math.max(3, Math.floor(height * 0.3));
+    const wanted = isRead ? height - 4 : Math.max(3, Math.floor(height * 0.3));
+    const rows = height < 9 ? 0 : wanted;
     const routing = rows > 0 && routingPane(state, { width, height: rows }, !isRead);
     return stacked(routing, conversationPane(state, { width, height: height - rows }), composer);
   },

@@ -21,16 +21,16 @@ export const questions: View = {
       keys: ['enter'],
       label: 'answer',
       help: 'Answer it, with a note if you like.',
-      unless: (state) => !listOf(state).question && 'Nothing waits for you.',
+      unless: (state) => !listing(state).question && 'Nothing waits for you.',
       run({ setState }, state) {
-        const { question } = listOf(state);
+        const { question } = listing(state);
         if (question) setState(answer(state, question));
       },
     },
   ],
 
   layout(state, { width, height }) {
-    const { items, selected, question } = listOf(state);
+    const { items, selected, question } = listing(state);
     const shown = !state.dialog && height >= 10 && question;
     const top = shown ? Math.min(items.length + 2, Math.floor(height / 2)) : height;
     const list = listPane(
@@ -66,7 +66,7 @@ export const questions: View = {
   },
 };
 
-function listOf(state: State) {
+function listing(state: State) {
   const items = questionsOf(state);
   const selected = chosenIndex(state, 'questions', items, ({ id }) => id);
   return { items, selected, question: items[selected] };

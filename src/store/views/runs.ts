@@ -29,7 +29,7 @@ export const runs: View = {
       help: 'Open the run.',
       unless: (state) => allRuns(state).length === 0 && 'No worker has run yet.',
       run({ setState }, state) {
-        const { items, selected } = listOf(state);
+        const { items, selected } = listing(state);
         const run = items[selected];
         setState({ ...enter(state, 'worker'), run: run?.id, step: run?.step, station: undefined, filter: '' });
       },
@@ -37,7 +37,7 @@ export const runs: View = {
   ],
 
   layout(state, size) {
-    const list = listOf(state);
+    const list = listing(state);
     const { head, row } = table(columnsOf(state, list.items), inside(size).width - POINTER);
     const { dropped } = state.history.runs;
     const aside = list.items.length > 0 && dim(`${dropped ? 'the last ' : ''}${plural(list.items.length, 'run')}`);
@@ -71,7 +71,7 @@ function summaryPane(state: State, run: RunRecord, size: Size): Pane {
   };
 }
 
-function listOf(state: State) {
+function listing(state: State) {
   const items = allRuns(state).toReversed();
   return { items, selected: chosenIndex(state, 'runs', items, ({ id }) => id) };
 }

@@ -10,7 +10,7 @@ import { pagePane } from '../panes/page.ts';
 import { inside } from '../panes/pane.ts';
 import { tokensOf } from '../parts/figures.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, widest } from '../text/lines.ts';
+import { fit, type Line, spacedOut, widest } from '../text/lines.ts';
 import { bold, dim, joined, type Style, spaces, styled, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
@@ -64,7 +64,7 @@ export const stats: View = {
       Math.min(Math.floor(width / 4), widest(groups.flatMap(([, rows]) => rows.map(({ label }) => label)))) + 4;
     const cell = Math.floor((width - names) / COLUMNS.length);
     const head = [spaces(names), COLUMNS.map((measure) => fit(headingOf(measure, order), cell))];
-    const lines = groups.flatMap((group, index) => [...(index ? [''] : []), ...groupLines(group, names, cell)]);
+    const lines = spacedOut(groups.map((group) => groupLines(group, names, cell)));
     const aside = dim(
       joined([plural(totals.runs, 'run'), formatDuration(totals.ms), tokensOf(totals), costOf(totals)]),
     );

@@ -6,7 +6,7 @@ import { costOf } from '../../metrics/totals.ts';
 import { DIFF_KEY, FOLLOW_KEY, NOTE_KEY, ROLE_KEYS, SLOTS_KEY, STOP_KEY } from '../keys/step-keys.ts';
 import { read } from '../navigation.ts';
 import { pagePane } from '../panes/page.ts';
-import { beside, inside, type Pane, type Size, stacked } from '../panes/pane.ts';
+import { beside, inside, type Pane, type Size, snug, stacked, widthInside } from '../panes/pane.ts';
 import { drawLoop } from '../parts/draw-loop.ts';
 import { tokensOf, when } from '../parts/figures.ts';
 import { shownRun, stationsOf } from '../parts/loop.ts';
@@ -73,7 +73,7 @@ export const worker: View = {
 };
 
 function stepPane(state: State, subject: Subject, run: RunRecord | undefined, width: number): Pane {
-  const loop = drawLoop(stationsOf(state, subject), run?.role ?? state.station, inside({ width, height: 0 }).width);
+  const loop = drawLoop(stationsOf(state, subject), run?.role ?? state.station, widthInside(width));
   const todos = run && width < 110 && state.size.height >= 20 ? nearTodos(state, run) : [];
   const rows = [...loop, ...todos];
   const workers = workersOf(state);
@@ -82,9 +82,7 @@ function stepPane(state: State, subject: Subject, run: RunRecord | undefined, wi
     id: 'step',
     title: [bold(subject.step.id), dim(' · '), subject.step.title],
     aside: place > 0 && workers.length > 1 && dim(`${place} of ${workers.length} at work`),
-    rows,
-    width,
-    height: rows.length + 2,
+    ...snug(rows, width),
   };
 }
 
