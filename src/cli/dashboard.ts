@@ -4,11 +4,10 @@ import { plainText } from '../base/text.ts';
 import { folderWithMemory, openProject } from '../engine/project.ts';
 import type { Command, Invocation } from './command.ts';
 
-export const run: Command = (invocation) => {
-  const hasScreen =
-    process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb' && invocation.io.standalone;
-  return hasScreen ? showDashboard(invocation) : invocation.execute(['status'], invocation.io);
-};
+export const run: Command = (invocation) =>
+  hasScreen() && invocation.io.standalone ? showDashboard(invocation) : invocation.execute(['status'], invocation.io);
+
+export const hasScreen = (): boolean => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
 
 export async function showDashboard(
   { io: { cwd }, execute, table }: Pick<Invocation, 'io' | 'execute' | 'table'>,
@@ -37,8 +36,12 @@ export async function showDashboard(
     return { code, out: plainText(out.join('\n')), err: plainText(err.join('\n')) };
   };
   await openDashboard(async (confirm) => {
-    if (!known && !(await (await import('../init/initialise.ts')).initialise(cwd, confirm))) return undefined;
-    return { project: known ?? (await openProject(cwd)), execute: captured, commands, banner, wish: known ? wish : '' };
+    const setup = { execute: captured, commands, banner };
+    if (known) return { ...setup, project: known, wish };
+    const { initialise } = await import('../init/initialise.ts');
+    if (!(await initialise(cwd, confirm))) return undefined;
+    // A new project opens by asking what to build.
+    return { ...setup, project: await openProject(cwd), wish: '' };
   });
   return EXIT.done;
 }

@@ -1,4 +1,5 @@
-// What `plan`, `ask` and `release` share: give an errand, have the engine work on it, and follow it.
+// What `plan`, `ask`, `debate` and `release` share: give an errand, have the engine work on it, and follow it.
+
 import { EXIT, type ExitCode, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { giveOrder, startEngine } from '../engine/client.ts';
@@ -13,8 +14,9 @@ import { errandOf } from '../policy/files.ts';
 import type { Order, OrderOf } from '../policy/order.ts';
 import { rule } from '../policy/rule.ts';
 import type { Invocation } from './command.ts';
-import { follow, pauseOnSignals } from './follow.ts';
+import { follow } from './follow.ts';
 import { plainPrinter } from './printers.ts';
+import { pauseOnSignals } from './signals.ts';
 
 type Caller = Pick<Invocation, 'io' | 'flags'>;
 

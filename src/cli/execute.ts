@@ -8,8 +8,10 @@ import { commandTable, loadCommand } from './table.ts';
 export async function execute(argv: string[], io: Io): Promise<ExitCode> {
   try {
     const table = commandTable();
-    if (argv.length === 0)
-      return await (await import('./dashboard.ts')).run({ args: [], flags: {}, io, execute, table });
+    if (argv.length === 0) {
+      const { run } = await import('./dashboard.ts');
+      return await run({ args: [], flags: {}, io, execute, table });
+    }
     let code: ExitCode = EXIT.done;
     await parserFor(table, io, async (name, args, flags) => {
       code = await invoke(name, { args, flags, io, execute, table });
@@ -23,10 +25,8 @@ export async function execute(argv: string[], io: Io): Promise<ExitCode> {
 }
 
 async function invoke(name: string, invocation: Invocation): Promise<ExitCode> {
-  const {
-    about: { changes, standalone },
-    run,
-  } = await loadCommand(name);
+  const { about, run } = await loadCommand(name);
+  const { changes, standalone } = about;
   const changing = typeof changes === 'function' ? changes(invocation) : changes;
   if (changing && process.env.PITWALL_RUN) {
     throw new UsageError(

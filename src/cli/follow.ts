@@ -1,9 +1,9 @@
-// `run` in a terminal: print what the engine does until there is nothing more to wait for.
+// `run` or an errand in a terminal: print what the engine does until there is nothing more to wait for.
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { enginesLastWords, enginesTrouble, giveOrder } from '../engine/client.ts';
+import { enginesLastWords, enginesTrouble } from '../engine/client.ts';
 import { readFiles, whileReadable } from '../engine/files.ts';
 import type { JournalEntry } from '../engine/journal.ts';
 import { engineDied, isEngineUp } from '../engine/lock.ts';
@@ -65,26 +65,4 @@ export async function follow(
     }
     await sleep(POLL_MS);
   }
-}
-
-/** Gives the way to stop listening. */
-export function pauseOnSignals(project: Project, say: (text: string) => void): () => void {
-  let interrupts = 0;
-  const pause = (now: boolean) =>
-    giveOrder(project, { type: 'pause', now }).catch((error: Error) => say(error.message));
-  const handlers = {
-    SIGINT: () => {
-      if (interrupts === 0) say('Press Ctrl-C again to stop at once, with the work kept.');
-      return pause(interrupts++ > 0);
-    },
-    SIGTERM: () => pause(true),
-    SIGHUP: () => {
-      say('The terminal has gone, and the work goes on. `pitwall run` attaches again.');
-      process.exit(129);
-    },
-  };
-  for (const [signal, handler] of Object.entries(handlers)) process.on(signal, handler);
-  return () => {
-    for (const [signal, handler] of Object.entries(handlers)) process.off(signal, handler);
-  };
 }

@@ -10,17 +10,18 @@ export function table(rows: string[][], indent = ''): string {
   const widths = (cells[0] ?? []).map((_, column) =>
     cells.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0),
   );
-  return cells
-    .map(
-      (row) =>
-        indent +
-        row
-          .map((cell, column) => cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(cell))))
-          .join('  ')
-          .trimEnd(),
-    )
-    .join('\n');
+  const padded = (cell: string, column: number) =>
+    cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(cell)));
+  return cells.map((row) => indent + row.map(padded).join('  ').trimEnd()).join('\n');
 }
+
+/** The parts that are there, with a blank line between them. */
+export const paragraphs = (parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
+
+/** Swedish writes the local time as ISO 8601 does. */
+export const localTime = (at: number | string): string => new Date(at).toLocaleString('sv');
+
+export const QUOTE_BAR = '  │ ';
 
 /** Text from elsewhere is indented, so that none of its lines can pass for Pitwall's own. */
 export const quoted = (text: string, indent = '  '): string => text.replace(/^/gm, indent);
@@ -34,7 +35,7 @@ export function describeQuestion(question: PutQuestion, config: Config): string 
   if (['plan', 'design', 'release', 'topics'].includes(question.kind))
     options.push([`pitwall proposal ${question.id} --edit`, 'Edit it first']);
   const text = [question.text, question.document].filter(Boolean).join('\n\n');
-  return `${question.id} · ${question.step} · ${questionTitle(question, config)}\n${quoted(text, '  │ ')}\n${table(options, '  ')}`;
+  return `${question.id} · ${question.step} · ${questionTitle(question, config)}\n${quoted(text, QUOTE_BAR)}\n${table(options, '  ')}`;
 }
 
 /** Escaped beyond what JSON needs, so that printing it as plain text changes no value. */

@@ -1,4 +1,5 @@
 // How a command that follows the engine tells what happens.
+
 import { alertCodes } from '../base/alert.ts';
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
@@ -7,7 +8,7 @@ import type { JournalEntry } from '../engine/journal.ts';
 import { publicStatus } from '../engine/public-status.ts';
 import type { Status } from '../policy/status.ts';
 import type { Io } from './command.ts';
-import { describeQuestion, json, quoted } from './print.ts';
+import { describeQuestion, json, QUOTE_BAR, quoted } from './print.ts';
 
 export function plainPrinter(project: Project, io: Io) {
   const shown = new Set<string>();
@@ -23,7 +24,7 @@ export function plainPrinter(project: Project, io: Io) {
       if (type === 'question' && process.stdout.isTTY) process.stdout.write(alertCodes(text));
       if (type !== 'gate-started')
         io.out([new Date(at).toTimeString().slice(0, 8), step, oneLine(text)].filter(Boolean).join('  '));
-      if (entry.type === 'report') io.out(`\n${quoted(entry.report, '  │ ')}\n`);
+      if (entry.type === 'report') io.out(`\n${quoted(entry.report, QUOTE_BAR)}\n`);
     },
     waiting,
     end(status: Status) {

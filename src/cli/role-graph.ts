@@ -1,7 +1,9 @@
 // The role graph in box-drawing characters. Whole, it is a tangle, so it is drawn around one role at a time.
+
 import { edgesOf } from '../config/relations.ts';
 import { type Link, linksOf, rolesIn } from '../config/role-map.ts';
 import type { Role } from '../config/types.ts';
+import { paragraphs } from './print.ts';
 
 const LEGEND = 'Read from left to right.  ━ blocking  ─ optional or advisory';
 
@@ -16,13 +18,11 @@ export function drawGraph(roles: Map<string, Role>, only?: string): string {
     after: lineWidth(links),
   };
   const others = only ? [] : links.filter(({ from, to }) => !centres.includes(from) && !centres.includes(to));
-  return [
+  return paragraphs([
     LEGEND,
     ...centres.map((centre) => around(centre, links, widths)),
     others.map((link) => `${link.first.padStart(widths.name)} ${lineOf(link, widths.after)} ${link.second}`).join('\n'),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 function around(centre: string, links: Link[], widths: Record<'name' | 'before' | 'centre' | 'after', number>): string {

@@ -31,7 +31,10 @@ export const submit = (result: Partial<WorkerResult>): Call => ['submit', { verd
 
 /** A todo list whose first `done` items are done. */
 export function todos(items: string[], done: number): Call {
-  const statusAt = (index: number) => (index < done ? 'done' : index === done ? 'doing' : 'todo');
+  const statusAt = (index: number) => {
+    if (index === done) return 'doing';
+    return index < done ? 'done' : 'todo';
+  };
   return ['todo', { todos: items.map((text, index) => ({ text, status: statusAt(index) })) }];
 }
 

@@ -1,9 +1,10 @@
 // The JSON that scripts rely on. Fields may be added here, and never changed or taken away.
+
 import { cardOf, type Files } from '../policy/files.ts';
 import { profileNameOf, rowsBy } from './groups.ts';
 import { recommendations } from './recommend.ts';
 import type { Tally } from './tally.ts';
-import { firstPassRate, type Totals } from './totals.ts';
+import { firstPassRate, type Totals, workerMs } from './totals.ts';
 
 export function publicMetrics(tally: Tally, files: Files) {
   return {
@@ -25,7 +26,7 @@ export function publicMetrics(tally: Tally, files: Files) {
 const ofRuns = (totals: Totals) => ({
   runs: totals.runs,
   retries: totals.retries,
-  workerMs: Math.round(totals.ms - totals.gateMs),
+  workerMs: Math.round(workerMs(totals)),
   tokens: totals.tokens ?? null,
   // Sums of floating-point cents end in noise.
   costUsd: totals.cost === undefined ? null : Number(totals.cost.toFixed(6)),

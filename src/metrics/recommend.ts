@@ -28,16 +28,18 @@ export const recommendations = (trials: Trials, config: Config): Recommendation[
   [...trials.byRole.keys()].flatMap((role) => recommendationFor(role, trials, config) ?? []);
 
 export function recommendationFor(role: string, { byRole }: Trials, config: Config): Recommendation | undefined {
-  const [{ primary }, { writes, title } = {}] = [slotsOf(config, role), config.roles.get(role)];
+  const { primary } = slotsOf(config, role);
+  const { writes, title } = config.roles.get(role) ?? {};
   const records = [...(byRole.get(role) ?? [])].filter(([, { trials }]) => trials.length >= FEWEST_STEPS);
   const own = records.find(([name]) => primary && name === describeSlot(primary));
   if (writes !== 'targets' || !own) return undefined;
+  const [ownName, { trials: ownTrials }] = own;
   const [recommended] = records
-    .filter(([, { slot, trials }]) => !refusalOf(config, slot) && beats(trials, own[1].trials))
+    .filter(([, { slot, trials }]) => !refusalOf(config, slot) && beats(trials, ownTrials))
     .map(([name, { trials }]) => scoreOf(name, trials))
     .sort((a, b) => b.firstPasses / b.steps - a.firstPasses / a.steps || (a.costUsd ?? 0) - (b.costUsd ?? 0));
   if (!recommended) return undefined;
-  const current = scoreOf(own[0], own[1].trials);
+  const current = scoreOf(ownName, ownTrials);
   const text = `${title} on ${recommended.slot} passed first time in ${recommended.firstPasses} of ${recommended.steps} steps${atCost(recommended, current)}, against ${current.firstPasses} of ${current.steps} on ${current.slot}, its primary.`;
   return { role, recommended, current, text };
 }
@@ -61,7 +63,12 @@ function chanceOfLead(other: Trial[], own: Trial[]): number {
 
 function scoreOf(slot: string, trials: Trial[]): Score {
   const costs = costsOf(trials);
-  return { slot, steps: trials.length, firstPasses: passes(trials), costUsd: costs ? +mean(costs).toFixed(6) : null };
+  return {
+    slot,
+    steps: trials.length,
+    firstPasses: passes(trials),
+    costUsd: costs ? Number(mean(costs).toFixed(6)) : null,
+  };
 }
 
 function atCost({ costUsd: theirs }: Score, { costUsd: ours }: Score): string {
@@ -78,5 +85,5 @@ function costsOf(trials: Trial[]): number[] | undefined {
 
 const passes = (trials: Trial[]): number => trials.filter(({ firstPass }) => firstPass).length;
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
 const choose = (all: number, some: number): number => (some === 0 ? 1 : (choose(all - 1, some - 1) * all) / some);

@@ -44,6 +44,8 @@ export function addTo(groups: Map<string, Totals>, name: string, totals: Totals)
   groups.set(name, sum(groups.get(name) ?? NOTHING, totals));
 }
 
+export const workerMs = ({ ms, gateMs }: Totals): number => ms - gateMs;
+
 export const firstPassRate = ({ firstPasses, landings }: Totals): number | undefined =>
   landings > 0 ? firstPasses / landings : undefined;
 

@@ -51,7 +51,8 @@ export class Trials {
   #count(step: string, landed: boolean): void {
     for (const [role, open] of this.#open.get(step) ?? []) {
       if (open.counted) continue;
-      const { slot, trial } = Object.assign(open, { counted: true });
+      open.counted = true;
+      const { slot, trial } = open;
       trial.firstPass = landed;
       const records = this.byRole.get(role) ?? new Map<string, SlotRecord>();
       const trials = [...(records.get(describeSlot(slot))?.trials ?? []), trial].slice(-MOST_TRIALS);

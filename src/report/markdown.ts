@@ -11,7 +11,7 @@ const MOST_TEXT = 400;
 export function markdownOf({ steps, leftOut, status }: Report): string {
   const landed = steps.filter(({ card, changes }) => card.status === 'done' && changes.some(({ commit }) => commit));
   if (landed.length === 0) return 'No step has landed.';
-  const open = status.steps.filter((step) => step.status !== 'done' && step.status !== 'skipped');
+  const open = status.steps.filter((step) => step.status !== 'done' && step.status !== 'skipped').map(({ id }) => id);
   let room = MOST_DETAIL;
   const details = landed.map(detailOf).filter(({ length }) => {
     room -= length;
@@ -22,13 +22,7 @@ export function markdownOf({ steps, leftOut, status }: Report): string {
     '## Summary',
     landed.map((step) => `- ${titleOf(step)} (${commitsOf(step).join(', ')})`).join('\n'),
     leftOut > 0 && `${plural(leftOut, 'earlier step')} left out.`,
-    open.length > 0 &&
-      `Still to do: ${text(
-        listOf(
-          open.map(({ id }) => id),
-          10,
-        ),
-      )}.`,
+    open.length > 0 && `Still to do: ${text(listOf(open, 10))}.`,
     '## Evidence',
     ...details,
     untold > 0 && `There is no room for the evidence of the last ${plural(untold, 'step')}.`,

@@ -50,7 +50,7 @@ export async function stepReport(known: Known, card: Card, commits: string[]): P
     return handoff && proof && { by: titleOf(files.config, handoff.role), ref: proof.ref, note: proof.note };
   };
   // The commit may be on another branch, or have the Human's message and no trailer.
-  const landed = commits.length > 0 ? commits.toReversed() : record ? [record.commit] : [];
+  const landed = commits.length === 0 && record ? [record.commit] : commits.toReversed();
   const changes = [
     ...landed.map(async (commit) => ({ commit, files: await codeBetween(known, `${commit}^`, commit) })),
     ...(isAtWork ? [codeBetween(known, inFlight.base, inFlight.candidate.tree).then((files) => ({ files }))] : []),

@@ -18,11 +18,8 @@ export const about: About = {
 };
 
 export const run: Command = async (invocation) => {
-  const {
-    args: [id = '', option = '', words = ''],
-    io,
-    execute,
-  } = invocation;
+  const { args, io, execute } = invocation;
+  const [id = '', option = '', words = ''] = args;
   const project = await openProject(io.cwd);
   const [wasUp, state] = [isEngineUp(project), currentState(project)];
   const order = { type: 'answer', id, option, words } as const;
@@ -36,11 +33,8 @@ export const run: Command = async (invocation) => {
 
   const reply = await giveOrder(project, order);
   if (io.standalone) {
-    io.out(
-      wasUp && !isPaused(currentState(project), step)
-        ? reply
-        : `${reply} Nothing is running; \`pitwall run\` will act on it.`,
-    );
+    const isActedOn = wasUp && !isPaused(currentState(project), step);
+    io.out(isActedOn ? reply : `${reply} Nothing is running; \`pitwall run\` will act on it.`);
     return EXIT.done;
   }
   await giveOrder(project, { type: 'resume', anew: false });

@@ -22,11 +22,8 @@ export const about: About = {
 };
 
 export const run: Command = async (invocation) => {
-  const {
-    args: [name, words = ''],
-    flags,
-    io,
-  } = invocation;
+  const { args, flags, io } = invocation;
+  const [name, words = ''] = args;
   const project = await openProject(io.cwd);
   if (!name)
     return goOnWith(

@@ -65,7 +65,8 @@ function checksOf({ neverRun, neverAdd, neverChange }: Convention): string {
 
 function readingOf(card: Card, config: Config) {
   const { id, title, status, risk, dependsOn, targets } = card;
-  const known = config.profiles.has(card.profile?.name ?? config.profile);
+  const chosen = card.profile?.name ?? config.profile;
+  const known = config.profiles.has(chosen);
   const profile = profileOf(config, card);
   const items = card.items.map((item) => ({
     id: item.id,
@@ -75,7 +76,6 @@ function readingOf(card: Card, config: Config) {
     commands: item.commands,
     provedBy: proverOf(item, profile, castFor(config, card, undefined)) ?? 'main',
   }));
-  const chosen = card.profile?.name ?? config.profile;
   return {
     id,
     title,

@@ -7,6 +7,7 @@ import { openProject } from '../../engine/project.ts';
 import { FORMAT_NAMES } from '../../import/detect.ts';
 import { type Imported, importPlan } from '../../import/import-plan.ts';
 import type { About, Command } from '../command.ts';
+import { textFlag } from '../command.ts';
 import { table } from '../print.ts';
 
 export const about: About = {
@@ -26,7 +27,7 @@ export const about: About = {
 
 export const run: Command = async ({ args: [path = ''], flags, io }) => {
   const project = await openProject(io.cwd);
-  const [tag, by, format] = [flags.tag, flags.by, flags.format].map((flag) => flag?.toString());
+  const [tag, by, format] = [flags.tag, flags.by, flags.format].map(textFlag);
   const dryRun = Boolean(flags.dryRun);
   const imported = importPlan(project, readFiles(project).config, { cwd: io.cwd, path, tag, by, format, dryRun });
   io.out(describe(imported, io.cwd, dryRun));

@@ -9,7 +9,7 @@ import { setAsideDir } from '../../lanes/ignored.ts';
 import { listKept } from '../../lanes/refs.ts';
 import { cardOf } from '../../policy/files.ts';
 import type { About, Command } from '../command.ts';
-import { table } from '../print.ts';
+import { localTime, table } from '../print.ts';
 
 export const about: About = {
   usage: '[id]',
@@ -27,7 +27,7 @@ export const run: Command = async ({ args: [id], io }) => {
   const rows = all.map((work) => [
     keptName(work),
     shortHash(work.commit),
-    new Date(work.at).toLocaleString('sv').slice(0, 16),
+    localTime(work.at).slice(0, 16),
     oneLine(work.subject, 200),
   ]);
   io.out(

@@ -9,7 +9,7 @@ import type { WorkerEvent } from '../../harness/events.ts';
 import { readAssignment } from '../../harness/run-folder.ts';
 import { openTranscript } from '../../harness/transcript.ts';
 import type { About, Command, Io } from '../command.ts';
-import { quoted, table } from '../print.ts';
+import { QUOTE_BAR, quoted, table } from '../print.ts';
 
 type Started = JournalEntry & { type: 'run-started' };
 type Ended = JournalEntry & { type: 'run-ended' };
@@ -80,7 +80,7 @@ function textOf(event: WorkerEvent): string {
     case 'tool':
       return `\n${event.kind === 'shell' ? '$' : `[${event.name}]`} ${oneLine(event.detail)}`;
     case 'tool-result':
-      return `\n${quoted(`${event.ok ? '' : '(failed) '}${clip(event.output.trimEnd(), MAX_TOOL_OUTPUT)}`, '  │ ')}\n`;
+      return `\n${quoted(`${event.ok ? '' : '(failed) '}${clip(event.output.trimEnd(), MAX_TOOL_OUTPUT)}`, QUOTE_BAR)}\n`;
     case 'todos':
       return event.todos.map(({ text, status }) => `\n[${status}] ${oneLine(text)}`).join('');
     case 'usage':

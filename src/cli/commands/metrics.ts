@@ -9,7 +9,7 @@ import { publicMetrics } from '../../metrics/public-metrics.ts';
 import { recommendations } from '../../metrics/recommend.ts';
 import { Tally } from '../../metrics/tally.ts';
 import type { About, Command } from '../command.ts';
-import { json, table } from '../print.ts';
+import { json, paragraphs, table } from '../print.ts';
 
 const MOST_LABEL = 40;
 
@@ -39,7 +39,7 @@ export const run: Command = async ({ flags, io }) => {
       ({ role, text }) =>
         `${oneLine(text)}\nNothing is switched for you: \`pitwall model ${role} HARNESS MODEL\` does that.`,
     );
-    io.out([...tables, flaky.join('\n'), ...advice].filter(Boolean).join('\n\n'));
+    io.out(paragraphs([...tables, flaky.join('\n'), ...advice]));
   }
   return EXIT.done;
 };

@@ -12,6 +12,7 @@ import { HARNESS_NAMES } from '../../harness/registry.ts';
 import { type Files, titleOf } from '../../policy/files.ts';
 import { findRole } from '../../policy/lookup.ts';
 import type { About, Command, Invocation } from '../command.ts';
+import { textFlag } from '../command.ts';
 import { table } from '../print.ts';
 
 export const about: About = {
@@ -64,7 +65,7 @@ function slotFrom(
   const slot = {
     harness: knownHarness(files.config, harness),
     model,
-    effort: typeof effort === 'string' ? effort : undefined,
+    effort: textFlag(effort),
   };
   const refusal = refusalOf(files.config, slot);
   if (refusal) throw new UsageError(refusal);

@@ -23,7 +23,7 @@ export const run: Command = async ({ flags, io }) => {
   if (died || currentState(project).jobs.some(({ runs }) => runs.length > 0)) await startEngine(project);
   if (!flags.now || !io.standalone) return EXIT.done;
   const stillPaused = () => whileReadable(() => currentState(project).paused);
-  for (const deadline = Date.now() + PATIENCE_MS; isEngineUp(project) && stillPaused() && Date.now() < deadline; )
-    await sleep(25);
+  const deadline = Date.now() + PATIENCE_MS;
+  while (isEngineUp(project) && stillPaused() && Date.now() < deadline) await sleep(25);
   return EXIT.done;
 };

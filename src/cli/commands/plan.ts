@@ -16,11 +16,8 @@ export const about: About = {
 };
 
 export const run: Command = async (invocation) => {
-  const {
-    args: [goal = ''],
-    flags,
-    io,
-  } = invocation;
+  const { args, flags, io } = invocation;
+  const [goal = ''] = args;
   const project = await openProject(io.cwd);
   const file = textFlag(flags.file);
   if (!goal && file === undefined)

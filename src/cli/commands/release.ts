@@ -14,11 +14,8 @@ export const about: About = {
 };
 
 export const run: Command = async (invocation) => {
-  const {
-    args: [named],
-    flags,
-    io,
-  } = invocation;
+  const { args, flags, io } = invocation;
+  const [named] = args;
   const project = await openProject(io.cwd);
   const isUnderWay = currentState(project).errands.some(
     ({ kind, text }) => kind === 'release' && (named ?? text) === text,

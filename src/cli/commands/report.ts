@@ -8,6 +8,7 @@ import { markdownOf } from '../../report/markdown.ts';
 import { openPage } from '../../report/open-page.ts';
 import { PAGE_START, pageOf } from '../../report/page/page.ts';
 import type { About, Command } from '../command.ts';
+import { textFlag } from '../command.ts';
 
 export const about: About = {
   summary: 'Write a page with the timeline, figures, evidence and diffs',
@@ -26,7 +27,7 @@ export const run: Command = async ({ flags, io }) => {
     throw new UsageError('--markdown prints its text, and writes no page. Leave out --out and --open.');
   const out = typeof flags.out === 'string' ? placeForPage(resolve(io.cwd, flags.out)) : undefined;
   const project = await openProject(io.cwd);
-  const report = await gatherReport(project, typeof flags.since === 'string' ? flags.since : undefined);
+  const report = await gatherReport(project, textFlag(flags.since));
   if (flags.markdown) {
     io.out(markdownOf(report));
     return EXIT.done;

@@ -8,7 +8,7 @@ import { openProject } from '../../engine/project.ts';
 import { findRole } from '../../policy/lookup.ts';
 import { markdownLines } from '../../store/text/markdown.ts';
 import type { About, Command } from '../command.ts';
-import { json } from '../print.ts';
+import { json, QUOTE_BAR } from '../print.ts';
 import { drawGraph } from '../role-graph.ts';
 import { type Labelled, labelled, wrapped } from '../wrapped.ts';
 
@@ -73,7 +73,7 @@ function explain(role: ReturnType<typeof publicRole>): string {
   ];
   return [
     `${oneLine(role.title)}, version ${role.version}\n${labelled(rows.filter(([, text]) => text))}`,
-    wrapped(markdownLines(role.contract.replace(HARD_WRAP, ' ')), '  │ '),
+    wrapped(markdownLines(role.contract.replace(HARD_WRAP, ' ')), QUOTE_BAR),
     role.file,
   ].join('\n\n');
 }

@@ -9,8 +9,9 @@ import { currentStatus } from '../../engine/public-status.ts';
 import { findCard } from '../../policy/lookup.ts';
 import { untilReached } from '../../policy/schedule.ts';
 import { type About, type Command, DETACH } from '../command.ts';
-import { follow, pauseOnSignals } from '../follow.ts';
+import { follow } from '../follow.ts';
 import { jsonPrinter, plainPrinter } from '../printers.ts';
+import { pauseOnSignals } from '../signals.ts';
 
 export const about: About = {
   summary: 'Start or resume the plan',

@@ -4,7 +4,7 @@ import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { currentStatus, publicStatus } from '../../engine/public-status.ts';
 import type { About, Command } from '../command.ts';
-import { describeQuestion, json, table } from '../print.ts';
+import { describeQuestion, json, paragraphs, table } from '../print.ts';
 
 export const about: About = {
   summary: 'Show where things stand',
@@ -29,15 +29,8 @@ export const run: Command = async ({ flags, io }) => {
   ]);
   rows.push(...status.errands.map(({ id, text }) => ['errand', id, oneLine(text, 80)]));
   const questions = status.questions.map((question) => describeQuestion(question, config));
-  io.out(
-    [
-      `${status.state}${status.watching ? ', watching for new cards' : ''}: ${status.reason}`,
-      table(rows, '  '),
-      ...questions,
-    ]
-      .filter(Boolean)
-      .join('\n\n'),
-  );
+  const heading = `${status.state}${status.watching ? ', watching for new cards' : ''}: ${status.reason}`;
+  io.out(paragraphs([heading, table(rows, '  '), ...questions]));
   for (const warning of plan.warnings) io.err(`Warning: ${describeProblem(warning)}`);
   return EXIT.done;
 };

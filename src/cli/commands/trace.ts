@@ -9,7 +9,7 @@ import { findJobId } from '../../policy/lookup.ts';
 import { describeNote } from '../../policy/notes.ts';
 import { type Origin, type Trace, traceOf } from '../../report/trace.ts';
 import type { About, Command } from '../command.ts';
-import { json } from '../print.ts';
+import { json, localTime, paragraphs } from '../print.ts';
 import { type Labelled, labelled } from '../wrapped.ts';
 
 export const about: About = {
@@ -33,19 +33,16 @@ export const run: Command = async ({ args: [typed = ''], flags, io }) => {
 
 function tell({ id, events, products, handoffs, prunedRuns }: Trace): string {
   if (events.length === 0) return `Nothing has happened to ${id} in this clone.`;
-  // Swedish writes the local time as ISO 8601 does.
   const happened = events
     .filter(({ type }) => type !== 'gate-started')
-    .map(({ at, text }): Labelled => [new Date(at).toLocaleString('sv'), text]);
-  return [
+    .map(({ at, text }): Labelled => [localTime(at), text]);
+  return paragraphs([
     `Events of ${id}\n${labelled(happened, '  ')}`,
     ...products.map(tellProduct),
     ...handoffs.map(tellHandoff),
     prunedRuns.length > 0 &&
       `The logs of ${plural(prunedRuns.length, 'run')} have been pruned, and their handoffs and reports with them.`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 const by = ({ run, role, slot, sitting }: Origin): Labelled => [

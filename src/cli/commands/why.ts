@@ -20,7 +20,7 @@ import { asksOnlyForReport, profileOf } from '../../policy/profile.ts';
 import { unmetDependencies } from '../../policy/schedule.ts';
 import { whereIs } from '../../verify/artifacts.ts';
 import type { About, Command } from '../command.ts';
-import { describeQuestion, quoted } from '../print.ts';
+import { describeQuestion, QUOTE_BAR, quoted } from '../print.ts';
 
 export const about: About = {
   usage: '[id]',
@@ -86,7 +86,7 @@ function history(project: Project, { config }: Files, card: Card, job: Job): str
   return [
     `Profile: ${name} (${describeStages(config, stages)})${escalated ? `, because ${escalated}` : ''}.`,
     ...describeRoute(config, job),
-    ...job.facts.map(({ why, observed }) => `Earlier, ${why}:\n${quoted(observed, '  │ ')}`),
+    ...job.facts.map(({ why, observed }) => `Earlier, ${why}:\n${quoted(observed, QUOTE_BAR)}`),
     ...job.handoffs.flatMap(({ run, role, summary, evidence, note }) => [
       `${titleOf(config, role)} passed it: ${summary}`,
       ...(note ? describeNote(note) : []).map((line) => `  ${line}`),

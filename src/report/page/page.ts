@@ -3,6 +3,7 @@ import { formatDuration } from '../../base/format.ts';
 import { version } from '../../base/package.ts';
 import { plural } from '../../base/text.ts';
 import { MEASURES } from '../../metrics/measures.ts';
+import { workerMs } from '../../metrics/totals.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, prose, sourceOf } from '../html.ts';
 import { charts } from './charts.ts';
@@ -58,11 +59,7 @@ function headline({ tally: { totals }, status, steps, leftOut, since }: Report):
       ? ['Steps done', String(done), `of ${status.steps.length} in the plan`]
       : ['Steps landed', String(steps.length + leftOut), `since ${since}`],
     ['First pass', MEASURES.firstPass.text(totals), 'landed at first try'],
-    [
-      'Worker time',
-      formatDuration(totals.ms - totals.gateMs),
-      `${plural(totals.runs, 'run')}, ${totals.retries} repeated`,
-    ],
+    ['Worker time', formatDuration(workerMs(totals)), `${plural(totals.runs, 'run')}, ${totals.retries} repeated`],
     ['Gate time', formatDuration(totals.gateMs), `${plural(totals.gates, 'run')}, ${totals.flakyGates} flaky`],
     ['Cost', MEASURES.cost.text(totals), `${MEASURES.tokens.text(totals)} tokens`],
     ['Waiting', MEASURES.waiting.text(totals), 'for answers'],

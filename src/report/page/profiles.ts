@@ -63,11 +63,12 @@ function graph(report: Report, stages: Stage[]): Html {
   );
   // A longer way runs above a shorter one and comes down to the left of it, so that the two do not cross.
   const arcs = returns.map(({ from, to, word }, level) => {
-    const among = (side: 'from' | 'to') => returns.slice(0, level).filter((each) => each[side] === { from, to }[side]);
+    const shorter = returns.slice(0, level);
     // It leaves to the left of the ways that come in.
     const isTarget = from !== to && returns.some((each) => each.to === from);
-    const start = left(from) + WIDTH * (isTarget ? 0.1 : 0.7) + among('from').length * 12;
-    const end = left(to) + WIDTH * 0.55 - among('to').length * 12;
+    const start =
+      left(from) + WIDTH * (isTarget ? 0.1 : 0.7) + shorter.filter((each) => each.from === from).length * 12;
+    const end = left(to) + WIDTH * 0.55 - shorter.filter((each) => each.to === to).length * 12;
     const y = top - (level + 1) * RISE;
     return html`<g class="return ${word}">
       <path class="line" d="M${start} ${top}V${y + 6}q0 -6 -6 -6H${end + 6}q-6 0 -6 6V${top - 6}"/>
@@ -75,8 +76,9 @@ function graph(report: Report, stages: Stage[]): Html {
       <text x="${start - 8}" y="${y - 4}">${word}</text>
     </g>`;
   });
+  const joinerOf = ({ beside }: Node) => (beside ? ' beside ' : ', then ');
   const words = [
-    nodes.map(({ title, beside }, at) => `${at === 0 ? '' : beside ? ' beside ' : ', then '}${title}`).join(''),
+    nodes.map((node, at) => (at === 0 ? '' : joinerOf(node)) + node.title).join(''),
     ...returns.map(({ from, to, word }) => `On ${word}, ${nodes[from]?.title} to ${nodes[to]?.title}`),
   ].join('. ');
   return html`<svg viewBox="0 0 ${width} ${height}" width="${width}" role="img" aria-label="${words}.">${arcs}${boxes}</svg>`;

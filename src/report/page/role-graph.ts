@@ -33,7 +33,7 @@ export function roleGraph(report: Report): Html {
 
   const boxes = [...places.values()].map(({ role: { name, title, when }, x, y }) => {
     const runs = report.tally.by.role.get(name)?.runs;
-    const own = links.filter(({ from, to }) => from === name || to === name);
+    const own = linksAt(name, links);
     const told = [when, runs && plural(runs, 'run'), ...own.map(sentenceOf)].filter(Boolean).join('\n');
     return html`<g class="node ${runs ? hueOf(report, name) : 'idle'}" data-role="${name}">
       <title>${told}</title><g class="own-links">${own.map(line)}</g>
@@ -52,6 +52,8 @@ export function roleGraph(report: Report): Html {
   </figure>`;
 }
 
+const linksAt = (role: string, links: Link[]): Link[] => links.filter(({ from, to }) => from === role || to === role);
+
 const sentenceOf = ({ from, type, to }: Link): string => `${from} ${WORDS[type][0]} ${to}`;
 
 const leftOf = (column: number): number => MARGIN + column * (WIDTH + GAP);
@@ -64,7 +66,7 @@ function placesOf(columns: Role[][], links: Link[], height: number): Map<string,
       places.set(role.name, { role, x: leftOf(column), y: Math.round(TOP + ((at + 0.5) * height) / roles.length) });
   };
   const pull = ({ name }: Role) => {
-    const tied = links.flatMap(({ from, to }) => (from === name ? to : to === name ? from : []));
+    const tied = linksAt(name, links).map(({ from, to }) => (from === name ? to : from));
     const heights = [name, ...tied].flatMap((each) => places.get(each)?.y ?? []);
     return heights.reduce((sum, y) => sum + y, 0) / heights.length;
   };

@@ -20,17 +20,9 @@ const MINUTE = 60_000;
 export function timeline(report: Report): Html {
   const bars = report.entries.flatMap((entry) => barOf(report, entry) ?? []);
   if (bars.length === 0) return undefined;
-  const whole = bars.reduce<Period>(
-    (all, { from, to }) => ({ from: Math.min(all.from, from), to: Math.max(all.to, to) }),
-    {
-      from: Number.POSITIVE_INFINITY,
-      to: 0,
-    },
-  );
-  const scale = timeScale(
-    whole,
-    bars.filter(({ look }) => look !== 'wait'),
-  );
+  const whole = spanOf(bars);
+  const busy = bars.filter(({ look }) => look !== 'wait');
+  const scale = timeScale(whole, busy);
   const rows = new Map<string, Bar[]>();
   for (const bar of bars) rows.set(bar.step, [...(rows.get(bar.step) ?? []), bar]);
   const breaks = scale.breaks.map((gap) =>
@@ -48,6 +40,11 @@ export function timeline(report: Report): Html {
     ${legend(report, breaks.length > 0)}
   </div>`;
 }
+
+const spanOf = (periods: Period[]): Period => ({
+  from: periods.reduce((first, { from }) => Math.min(first, from), Number.POSITIVE_INFINITY),
+  to: periods.reduce((last, { to }) => Math.max(last, to), 0),
+});
 
 function barOf(report: Report, entry: JournalEntry): Bar | undefined {
   const { at, step = '', text } = entry;

@@ -1,0 +1,24 @@
+import type { Project } from '../base/project.ts';
+import { giveOrder } from '../engine/client.ts';
+
+/** Ctrl-C pauses after the running workers, and a second one at once. Gives the way to stop listening. */
+export function pauseOnSignals(project: Project, say: (text: string) => void): () => void {
+  let interrupts = 0;
+  const pause = (now: boolean) =>
+    giveOrder(project, { type: 'pause', now }).catch((error: Error) => say(error.message));
+  const handlers = {
+    SIGINT: () => {
+      if (interrupts === 0) say('Press Ctrl-C again to stop at once, with the work kept.');
+      return pause(interrupts++ > 0);
+    },
+    SIGTERM: () => pause(true),
+    SIGHUP: () => {
+      say('The terminal has gone, and the work goes on. `pitwall run` attaches again.');
+      process.exit(129);
+    },
+  };
+  for (const [signal, handler] of Object.entries(handlers)) process.on(signal, handler);
+  return () => {
+    for (const [signal, handler] of Object.entries(handlers)) process.off(signal, handler);
+  };
+}
