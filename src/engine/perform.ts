@@ -1,4 +1,5 @@
 import type { Effect } from '../policy/actions.ts';
+import { seeRed, startOver } from './effects/before-building.ts';
 import { catchUp, remeasure } from './effects/candidate.ts';
 import { commit } from './effects/commit.ts';
 import { fileCouncil } from './effects/council.ts';
@@ -8,7 +9,6 @@ import { land } from './effects/land.ts';
 import { launch } from './effects/launch.ts';
 import { open } from './effects/open.ts';
 import { prepare } from './effects/prepare.ts';
-import { seeRed, startOver } from './effects/preparing.ts';
 import { closeAudit, shelve } from './effects/shelve.ts';
 import { watch } from './effects/watch.ts';
 import { inTurnToLand } from './in-turn.ts';

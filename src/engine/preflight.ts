@@ -6,6 +6,7 @@ import { describeSlot, type Slot } from '../config/slot.ts';
 import { checkSlot, type Readiness } from '../harness/readiness.ts';
 import { gitProblems } from '../lanes/preflight.ts';
 import { readDecisions } from '../memory/decisions.ts';
+import { hasAnyTeam } from '../policy/council/members.ts';
 import { type Files, jobOf, titleOf, union } from '../policy/files.ts';
 import { profileOf } from '../policy/profile.ts';
 import { liveSlot } from '../policy/slots.ts';
@@ -43,7 +44,7 @@ export async function checkRoles(project: Project, files: Files, roles: string[]
   return union(
     problems.map(({ text, fix }) => `${text} ${fix}`),
     warnings.flat(),
-    config.debate.length === 0 && Object.values(config.models).some(({ team }) => team) ? [NO_TOPICS] : [],
+    config.debate.length === 0 && hasAnyTeam(config) ? [NO_TOPICS] : [],
   );
 }
 

@@ -11,6 +11,9 @@ export interface Plan {
 
 export type CardStatus = 'open' | 'done' | 'skipped' | 'parked';
 
+export const isPutAside = (status: CardStatus): status is 'skipped' | 'parked' =>
+  status === 'skipped' || status === 'parked';
+
 export interface Card {
   id: string;
   title: string;

@@ -6,6 +6,7 @@ import { codeSpans } from './gate-commands.ts';
 import { readLines, visible } from './markdown.ts';
 import { codeSpan, quoted } from './markdown-write.ts';
 import type { CardStatus, Item } from './plan.ts';
+import { isPutAside } from './plan.ts';
 
 export interface CardDraft {
   id: string;
@@ -47,7 +48,7 @@ export function renderCard(draft: CardDraft): string[] {
     `## ${id} — ${headingTitle(oneLine(title, MAX_TITLE))}`,
     '',
     ...(goal ? [`**Goal:** ${goal}`] : []),
-    ...(status === 'skipped' || status === 'parked' ? [`**Status:** ${status}`] : []),
+    ...(isPutAside(status) ? [`**Status:** ${status}`] : []),
     dependsOnLine(dependsOn),
     ...Object.entries(fields).flatMap(([name, value]) => (value ? `**${name}:** ${inline(value)}` : [])),
     ...(targets.length > 0 ? ['**Target files:**', ...targets.map((target) => `- ${codeSpan(target)}`)] : []),

@@ -2,26 +2,26 @@ import { UsageError } from '../base/errors.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import { newJob } from '../memory/job.ts';
+import type { CardStatus } from '../memory/plan.ts';
 import type { Question } from '../memory/question.ts';
 import { ANSWER_EFFECTS, addNote } from './answer-effects.ts';
 import { allowBackups } from './backups.ts';
 import { emptyCandidate } from './candidate.ts';
+import { drop } from './ending.ts';
 import { onErrandAnswer } from './errands/answers.ts';
 import { giveErrand } from './errands/orders.ts';
 import { cardOf, type Files, jobOf, union, workOf } from './files.ts';
-import { drop } from './landing.ts';
-import { optionLabel, questionTitle } from './options.ts';
+import { CONSULT, optionLabel, optionsOf, questionTitle } from './options.ts';
 import { withdraw } from './questions.ts';
 import type { Ruling } from './ruling.ts';
-import { CONSULT, optionsOf } from './slots.ts';
 
-export function answer(files: Files, id: string, option: string, note: string, now: number): Ruling {
-  const state = structuredClone(files.state);
-  const draft = { ...files, state };
+/** Changes a draft of the state. */
+export function answer(draft: Files, id: string, option: string, note: string, now: number): Ruling {
+  const { state, plan, config } = draft;
   const question = findQuestion(draft, id, option);
   const { step, kind } = question;
   const [job, work] = [jobOf(state, step), workOf(draft, step, now)];
-  const { label } = optionLabel(question, option, files.config);
+  const { label } = optionLabel(question, option, config);
   const backups = work && option.startsWith('backup') ? allowBackups(work, question, option === 'backup-always') : '';
   const helper = option.startsWith(CONSULT) ? option.slice(CONSULT.length) : undefined;
   withdraw(state, (each) => each === question);
@@ -33,7 +33,7 @@ export function answer(files: Files, id: string, option: string, note: string, n
   const {
     cards,
     replaced,
-    said: more = backups,
+    said: detail,
   } = work?.errand && option !== 'drop' ? onErrandAnswer(work, work.errand, question, option, note) : {};
   if (helper) {
     const words = `${step} cannot go on. Find out why, and say what its next worker should do.\n${question.text}`;
@@ -42,11 +42,9 @@ export function answer(files: Files, id: string, option: string, note: string, n
   if (work && note && kind !== 'planning' && (work.errand || question.role !== MAIN))
     addNote(work, kind === 'blocked' ? `${oneLine(question.text, 300)} Answer: ${note}` : note);
 
-  const status =
-    ({ skip: 'skipped', park: 'parked' } as const)[option] ??
-    (kind === 'card' && option === 'continue' ? 'open' : undefined);
-  const title = `${step}: ${questionTitle(question, files.config)}`;
-  const said = `${option} (${label}${more})`;
+  const status = cardStatusAfter(question, option);
+  const title = `${step}: ${questionTitle(question, config)}`;
+  const said = `${option} (${label}${detail ?? backups})`;
   return {
     state,
     reply: `${question.id} answered: ${said}.`,
@@ -56,9 +54,15 @@ export function answer(files: Files, id: string, option: string, note: string, n
         ? undefined
         : { title, step, question: question.text, answer: said, words: note || undefined, replaced },
     cards,
-    card: status && cardOf(files.plan, step) ? { id: step, status } : undefined,
+    card: status && cardOf(plan, step) ? { id: step, status } : undefined,
     settings: option === 'restore' ? question.settings : undefined,
   };
+}
+
+function cardStatusAfter({ kind }: Question, option: string): CardStatus | undefined {
+  if (option === 'skip') return 'skipped';
+  if (option === 'park') return 'parked';
+  return kind === 'card' && option === 'continue' ? 'open' : undefined;
 }
 
 function findQuestion({ state, config }: Files, id: string, option: string): Question {

@@ -5,7 +5,7 @@ import type { Role } from '../config/types.ts';
 import type { Fact } from '../memory/job.ts';
 import { peersOf } from './beside.ts';
 import { type Work, without } from './files.ts';
-import { profileOf, repairerOf } from './profile.ts';
+import { profileOf, repairerOf, stageRolesOf } from './profile.ts';
 import { ask } from './questions.ts';
 import { chained } from './standing.ts';
 
@@ -59,9 +59,10 @@ export function onMissingResult(work: Work, role: Role, cause: string): void {
 /** Takes back the passes of a role, by default the one that repairs, and of the stages after its group. */
 export function sendBack(work: Work, named?: string): void {
   const { job, card, config } = work;
-  const profile = profileOf(config, card, job);
-  const [roles, role] = [profile.stages.map((stage) => stage.role), named ?? repairerOf(profile) ?? ''];
-  const undone = [role, ...without(roles.slice(Math.max(0, roles.indexOf(role))), ...peersOf(work, role))];
+  const role = named ?? repairerOf(profileOf(config, card, job)) ?? '';
+  const roles = stageRolesOf(work);
+  const fromThereOn = roles.slice(Math.max(0, roles.indexOf(role)));
+  const undone = [role, ...without(fromThereOn, ...peersOf(work, role))];
   job.handoffs = chained(job.handoffs.filter((handoff) => !undone.includes(handoff.role)));
   job.unfinished = undefined;
   job.wider = undefined;

@@ -2,7 +2,7 @@
 import { groupOf } from '../config/profiles.ts';
 import type { Handoff, Job, Run } from '../memory/job.ts';
 import type { Work } from './files.ts';
-import { profileOf } from './profile.ts';
+import { profileOf, stageRolesOf } from './profile.ts';
 
 // More than the lanes of all steps and errands together.
 const SEAT_STRIDE = 100;
@@ -21,8 +21,8 @@ export function seatOf(work: Work, role: string): number | undefined {
 
 /** The latest pass by a stage before a role's group. */
 export function handoffBefore(work: Work, role: string): Handoff | undefined {
-  const { config, card, job } = work;
-  const roles = profileOf(config, card, job).stages.map((stage) => stage.role);
+  const { card, job } = work;
+  const roles = stageRolesOf(work);
   const earlier = roles.slice(0, roles.indexOf(peersOf(work, role)[0] ?? role));
   return job.handoffs.findLast((handoff) => earlier.includes(handoff.role) && handoff.builtOn.card === card.digest);
 }

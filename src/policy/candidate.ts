@@ -30,3 +30,7 @@ export const emptyCandidate = (tree: string, rules: string): Candidate => ({
   flaws: [],
   blast: [],
 });
+
+/** Nothing would land, and the Human has not said that the card needs no change. */
+export const lacksChange = ({ job, card }: Pick<Work, 'job' | 'card'>): boolean =>
+  job.candidate.files === 0 && job.emptyAccepted !== card.digest;

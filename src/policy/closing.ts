@@ -1,8 +1,9 @@
 import { listOf } from '../base/text.ts';
+import { owesRed } from './before-building.ts';
+import { lacksChange } from './candidate.ts';
 import type { Work } from './files.ts';
 import { gatesToLand, notYetGreen, rulesDigest } from './gates.ts';
 import { itemsOf, proverOf } from './items.ts';
-import { owesRed } from './preparing.ts';
 import { profileOf } from './profile.ts';
 import { holdingQuestion } from './questions.ts';
 import { chained, handoffDigest, proofOf, standingHandoffs } from './standing.ts';
@@ -24,9 +25,9 @@ function everyItemHasEvidence({ job, card, config }: Work): string | undefined {
 }
 
 function scopeIsClean({ job, card, config }: Work): string | undefined {
-  const { rules, flaws, files } = job.candidate;
+  const { rules, flaws } = job.candidate;
   if (rules !== rulesDigest(card, config) || job.wider) return 'the scope has not been checked';
-  return flaws[0] ?? (files === 0 && job.emptyAccepted !== card.digest ? 'nothing has changed' : undefined);
+  return flaws[0] ?? (lacksChange({ job, card }) ? 'nothing has changed' : undefined);
 }
 
 function gatesAreGreen({ job, card, config }: Work): string | undefined {

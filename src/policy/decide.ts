@@ -1,5 +1,6 @@
 import { listOf } from '../base/text.ts';
 import type { Job } from '../memory/job.ts';
+import { isPutAside } from '../memory/plan.ts';
 import { type Action, apply, type Move } from './actions.ts';
 import { withinConcurrency } from './concurrency.ts';
 import { cardFor, type Files, isPaused, type Work, workOf } from './files.ts';
@@ -34,8 +35,7 @@ export function decide(files: Files, now: number): Action[] {
 }
 
 /** Whether the Human has taken a job's card out of the plan. */
-export const isLeaving = ({ job, card }: Pick<Work, 'job' | 'card'>): boolean =>
-  job.dropped || card.status === 'skipped' || card.status === 'parked';
+export const isLeaving = ({ job, card }: Pick<Work, 'job' | 'card'>): boolean => job.dropped || isPutAside(card.status);
 
 function decideJob(files: Files, job: Job, now: number): Move | Move[] {
   const work = workOf(files, job.id, now);

@@ -27,6 +27,10 @@ export function cardOf(plan: Plan, id: string): Card | undefined {
   return indexes.get(plan)?.get(id);
 }
 
+/** For an ID that a person or a model typed. */
+export const cardInAnyCase = (plan: Plan, id: string): Card | undefined =>
+  cardOf(plan, id) ?? plan.cards.find((card) => card.id.toLowerCase() === id.toLowerCase());
+
 export const jobOf = (state: State, id: string): Job | undefined => state.jobs.find((job) => job.id === id);
 
 export const errandOf = (state: State, id: string): Errand | undefined => state.errands.find((each) => each.id === id);

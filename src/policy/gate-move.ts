@@ -3,6 +3,7 @@ import { listOf, oneLine, The } from '../base/text.ts';
 import type { GateResult } from '../memory/job.ts';
 import { apply, asking, type Move } from './actions.ts';
 import { lastApproach } from './attempts.ts';
+import { lacksChange } from './candidate.ts';
 import type { NewQuestion } from './events.ts';
 import { titleOf, union, type Work } from './files.ts';
 import { excerptOf, gatesToLand, isGreen, notYetGreen, resultsOf } from './gates.ts';
@@ -16,7 +17,7 @@ export function gateMove(
   { beforeLanding }: { beforeLanding: boolean },
 ): Move | undefined {
   const { job, card, config } = work;
-  const { tree, flaws, files } = job.candidate;
+  const { tree, flaws } = job.candidate;
   const claimed = standingHandoffs(job, card).some(({ role }) => role === lastApproach(work).role);
   if (flaws.length > 0 && claimed) return apply({ type: 'flawed' }, `${flaws[0]}, so ${job.id} goes back.`);
   const groundwork = [config.setup, ...config.services.map(({ command }) => command)];
@@ -36,7 +37,7 @@ export function gateMove(
       : 'A claim is not proof, so the gates';
     return { type: 'gates', commands: missing, beforeLanding, reason: `${which} run on ${shortHash(tree)}.` };
   }
-  if (files === 0 && job.emptyAccepted !== card.digest)
+  if (lacksChange(work))
     return asking(emptyChange(work), `${job.id} has changed nothing, and only you can close it so.`);
   const settled = !job.wider && !job.handoffs.some(({ evidence }) => evidence.some(({ found }) => found === 'aside'));
   return settled ? undefined : apply({ type: 'scope-settled' }, 'The gates are green without what was set aside.');
@@ -60,10 +61,9 @@ function failureMove({ job, config }: Work, failed: GateResult, commands: string
     const text = `${command} cannot judge ${job.id}: it does not start or does not end, with the change or without. If it needs installed tools, set \`setup\`.\n${excerptOf(failed, 1200)}`;
     return asking({ kind: 'gate', text }, `${command} cannot be used.`);
   }
-  return apply(
-    { type: 'gate-failed', result: failed },
-    `${failed.service ? `The service ${failed.service} does not get ready` : `${command} ${failed.status === 'timeout' ? 'timed out' : 'is red'}`} on ${shortHash(job.candidate.tree)}.`,
-  );
+  const how = failed.status === 'timeout' ? 'timed out' : 'is red';
+  const what = failed.service ? `The service ${failed.service} does not get ready` : `${command} ${how}`;
+  return apply({ type: 'gate-failed', result: failed }, `${what} on ${shortHash(job.candidate.tree)}.`);
 }
 
 function emptyChange(work: Work): NewQuestion {
@@ -72,7 +72,7 @@ function emptyChange(work: Work): NewQuestion {
   const aside = job.setAside.flatMap(({ paths }) => paths);
   const text = [
     `${The(titleOf(config, role))} says that ${job.id} is done, but nothing would land. It said: ${approach}`,
-    ...(aside.length > 0 ? [`Its changes to ${listOf([...new Set(aside)])} were set aside as out of scope.`] : []),
+    ...(aside.length > 0 ? [`Its changes to ${listOf(union(aside))} were set aside as out of scope.`] : []),
   ].join('\n');
   return {
     kind: 'empty-change',

@@ -44,9 +44,10 @@ export function onGateFailed(work: Work, { result }: EventOf<'gate-failed'>): vo
   const { job, card, config } = work;
   const repairer = repairerOf(profileOf(config, card, job));
   const counted = !standingHandoffs(job, card).some(({ role }) => role === repairer);
+  const how = result.status === 'timeout' ? 'timed out' : 'was red';
   const why = result.service
     ? `the service ${result.service} did not get ready`
-    : `\`${oneLine(result.command, 200)}\` ${result.status === 'timeout' ? 'timed out' : 'was red'}`;
+    : `\`${oneLine(result.command, 200)}\` ${how}`;
   const fact = { ...lastApproach(work), observed: excerptOf(result, 3500), why };
   job.protectedTests = union(job.protectedTests, job.newTests);
   job.newTests = [];

@@ -2,6 +2,7 @@
 // but every landing would waste the gates of all who lost.
 import { apply, type Move } from './actions.ts';
 import { type Work, workOf } from './files.ts';
+import { needsMessage } from './landing.ts';
 import { holdingQuestion } from './questions.ts';
 import { debtsOf } from './standing.ts';
 
@@ -19,6 +20,5 @@ export function queueMove(work: Work): Move | undefined {
 function usesTurn(work: Work): boolean {
   const { job, state } = work;
   if (!job.lane || holdingQuestion(state, job.id) || state.errands.some(({ about }) => about === job.id)) return false;
-  const needsMessage = job.message.refusal !== undefined && !job.message.text;
-  return job.landing !== undefined || (debtsOf(work).length === 0 && !needsMessage);
+  return job.landing !== undefined || (debtsOf(work).length === 0 && !needsMessage(job));
 }

@@ -6,10 +6,10 @@ import { noSuchRole, suggestRole } from '../config/roles.ts';
 import { canBeStage } from '../config/traits.ts';
 import type { Config } from '../config/types.ts';
 import type { Card, Plan } from '../memory/plan.ts';
-import { cardOf, errandOf, type Files } from './files.ts';
+import { cardInAnyCase, errandOf, type Files } from './files.ts';
 
 export function findCard(plan: Plan, id: string): Card {
-  const card = cardOf(plan, id) ?? plan.cards.find((each) => each.id.toLowerCase() === id.toLowerCase());
+  const card = cardInAnyCase(plan, id);
   if (card) return card;
   throw new UsageError(`There is no card ${id} in STEPS.md. \`pitwall status\` lists the cards.`);
 }
@@ -28,15 +28,13 @@ export function unknownNameIn(config: Config, card: Card): Omit<Problem, 'file'>
   if (!named) return undefined;
   const usable = [...config.roles.values()].filter(canBeStage);
   const role = usable.find(({ name }) => name === named.name);
-  const cause = role
-    ? role.needsTargets &&
-      targets.length === 0 &&
-      `${The(role.title)} edits one named surface, so ${id} needs Target files.`
-    : `${id} names "${named.name}", which is no role for a card. ${suggestRole(
-        named.name,
-        usable.map(({ name }) => name),
-      )}`;
-  return cause ? { line: named.line, cause } : undefined;
+  if (!role) {
+    const names = usable.map(({ name }) => name);
+    const cause = `${id} names "${named.name}", which is no role for a card. ${suggestRole(named.name, names)}`;
+    return { line: named.line, cause };
+  }
+  if (!role.needsTargets || targets.length > 0) return undefined;
+  return { line: named.line, cause: `${The(role.title)} edits one named surface, so ${id} needs Target files.` };
 }
 
 export function findRole({ config }: { config: Pick<Config, 'roles'> }, name: string): string {

@@ -7,9 +7,10 @@ import type { Role } from '../config/types.ts';
 import type { Run } from '../memory/job.ts';
 import type { Spent } from '../memory/state.ts';
 import { titleOf, union, type Work, without } from './files.ts';
-import { profileOf } from './profile.ts';
+import { optionsOf } from './options.ts';
+import { stageRolesOf } from './profile.ts';
 import { ask, withdraw } from './questions.ts';
-import { affects, mayFallBack, optionsOf, sharedOutage, slotSetting, usableBackup } from './slots.ts';
+import { affects, mayFallBack, sharedOutage, slotSetting, usableBackup } from './slots.ts';
 
 const QUICK_RETRY_MS = 1000;
 const FIRST_WAIT_MS = 60_000;
@@ -86,13 +87,8 @@ export function askAboutCostlyFailures({ job, state, now }: Work, role: Role, { 
 }
 
 /** The step's other roles whose primary is on the failed account. One answer covers them all. */
-export function rolesSharing({ config, card, job }: Work, role: string, failed: Slot, failure: Failure): string[] {
-  const others = without(
-    profileOf(config, card, job).stages.map((stage) => stage.role),
-    role,
-  );
-  return others.filter((other) => affects(failed, failure, slotsOf(config, other).primary));
-}
+export const rolesSharing = (work: Work, role: string, failed: Slot, failure: Failure): string[] =>
+  without(stageRolesOf(work), role).filter((other) => affects(failed, failure, slotsOf(work.config, other).primary));
 
 function describe(
   work: Work,

@@ -1,21 +1,22 @@
 // The way of one job from its opening to its commit, worked out afresh from its state each time.
 
 import { shortHash } from '../base/format.ts';
-import { capitalised, listOf, the } from '../base/text.ts';
+import { the } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import { apply, type Move } from './actions.ts';
+import { redMove } from './before-building.ts';
 import { peersOf, seatOf } from './beside.ts';
 import { closingFaults } from './closing.ts';
 import { councilMove } from './council/move.ts';
 import { errandMove } from './errands/move.ts';
 import { titleOf, type Work } from './files.ts';
 import { gateMove } from './gate-move.ts';
-import { gatesOf, gatesToLand, resultsOf, rulesDigest } from './gates.ts';
-import { describeStages } from './graph/describe.ts';
+import { gatesOf, gatesToLand, rulesDigest } from './gates.ts';
 import { triageMove } from './graph/triage.ts';
+import { needsMessage } from './landing.ts';
 import { queueMove } from './landing-queue.ts';
 import { launchMove } from './launch-move.ts';
-import { redMove } from './preparing.ts';
+import { whyLaunch } from './launch-reason.ts';
 import { isEvaluator, profileOf } from './profile.ts';
 import { holdingQuestion } from './questions.ts';
 import { type Debt, debtsOf, standingHandoffs } from './standing.ts';
@@ -106,8 +107,9 @@ export function besideMove(work: Work): Move | undefined {
   const peers = peersOf(work, live.role);
   const debts = live.sitting ? [] : debtsOf(work);
   // An earlier stage owes something once the work has been sent back.
-  const idle = peers.includes(debts[0]?.role ?? '') && debts.filter(({ role }) => peers.includes(role));
-  const debt = idle ? idle.find(({ role }) => !job.runs.some((run) => run.role === role)) : undefined;
+  const isGroupsTurn = peers.includes(debts[0]?.role ?? '');
+  const isIdlePeer = ({ role }: Debt) => peers.includes(role) && !job.runs.some((run) => run.role === role);
+  const debt = isGroupsTurn ? debts.find(isIdlePeer) : undefined;
   const move = live.sitting ? councilMove(work, live.role) : debt && launchStage(work, debt);
   return move?.type === 'launch' && !job.runs.some(({ seat }) => seat === move.seat) ? move : undefined;
 }
@@ -119,7 +121,7 @@ function landingMove(work: Work): Move {
   const { job, card, config, state } = work;
   const gates = gateMove(work, gatesToLand(card, config), { beforeLanding: true });
   if (gates) return gates;
-  if (job.message.refusal !== undefined && !job.message.text) {
+  if (needsMessage(job)) {
     return launchMove(
       work,
       { role: MAIN, proves: [] },
@@ -139,26 +141,4 @@ function landingMove(work: Work): Move {
     type: 'commit',
     reason: `All six checks hold on ${shortHash(job.candidate.tree)}, so ${job.id} is committed.`,
   };
-}
-
-function whyLaunch({ job, card, config }: Work, { role, proves, followUp }: Debt): string {
-  const title = the(titleOf(config, role));
-  const task = proves.length > 0 ? listOf(proves) : job.id;
-  const fact = job.facts.at(-1);
-  if (followUp) return `${task} came up after ${title} had passed, so it answers that alone.`;
-  if (job.handoffs.some(({ builtOn }) => builtOn.card !== card.digest))
-    return `The card was edited, so ${title} goes over ${job.id} again.`;
-  if (job.unfinished === role)
-    return `The last run left work without an accepted result, so ${title} goes on with ${job.id}.`;
-  if (isEvaluator(config.roles.get(role))) {
-    const gates = resultsOf(job).length > 0 ? 'The gates are green on' : 'There is no gate to run on';
-    return `${gates} ${shortHash(job.candidate.tree)}, so ${title} judges ${task}.`;
-  }
-  if (job.route && !fact && job.handoffs.length === 0) {
-    const stages = describeStages(config, profileOf(config, card, job).stages);
-    return `As a task of the kind "${job.route.kind}", ${job.id} goes ${stages}, so ${title} starts on ${task}.`;
-  }
-  return fact
-    ? `${capitalised(fact.why)}, so ${title} ${fact.role === role ? 'tries again' : 'goes to work'}.`
-    : `The lane is ready, so ${title} starts on ${task}.`;
 }

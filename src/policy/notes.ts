@@ -6,12 +6,12 @@ import { stageOf } from './profile.ts';
 
 export const MAX_NOTE = 2000;
 
-export const needsNote = (work: Work, role: string): boolean => Boolean(stageOf(work, role)?.note);
+export const owesNote = (work: Work, role: string): boolean => Boolean(stageOf(work, role)?.note);
 
 /** Why a result's note will not do. That voids the result only where the stage needs one. */
 export function noteFault(work: Work, role: string, result: WorkerResult): string | undefined {
   const note = noteOf(result);
-  if (!note) return needsNote(work, role) ? 'Its result has no "handoff", which this profile needs.' : undefined;
+  if (!note) return owesNote(work, role) ? 'Its result has no "handoff", which this profile needs.' : undefined;
   const unexplained = note.leftOut.findIndex(({ why }) => !why);
   if (unexplained !== -1) return `handoff.leftOut[${unexplained}] does not say why.`;
   const sizes = Object.entries(partsOf(note)).map(([part, lines]) => ({ part, size: lines.join('').length }));

@@ -1,13 +1,16 @@
-import { the } from '../base/text.ts';
 // How questions and their options are put to the Human.
+import { the } from '../base/text.ts';
 import { slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import type { Question } from '../memory/question.ts';
 import { titleOf } from './files.ts';
-import { CONSULT } from './slots.ts';
+import { usableBackup } from './slots.ts';
 
 type Wording = [title: string, labels: Record<string, string>];
+
+/** Starts the option that has a specialist look into a stuck step, as in `ask-architect`. */
+export const CONSULT = 'ask-';
 
 const COMMON: Record<string, string> = {
   retry: 'Try again',
@@ -76,6 +79,16 @@ const WORDINGS: Record<Question['kind'], Wording> = {
     { approve: 'Make the tag', revise: 'Have the notes redrafted; a note says how', drop: 'Do not release' },
   ],
 };
+
+/** Some options follow the settings, which the Human may change while the question is open. */
+export function optionsOf(
+  config: Config,
+  { outage, role = '', options, stuck }: Pick<Question, 'outage' | 'role' | 'options' | 'stuck'>,
+): string[] {
+  const helpers = stuck ? [...config.roles.values()].filter(({ offeredOn }) => offeredOn.includes('stuck')) : [];
+  if (!outage) return [...options, ...helpers.map(({ name }) => CONSULT + name)];
+  return usableBackup(config, role, outage.slot, outage) ? ['retry', 'backup', 'backup-always'] : ['retry'];
+}
 
 /** Whether the option is refused without the Human's words. */
 export const needsNote = (option: string): boolean => ['answer', 'revise'].includes(option);

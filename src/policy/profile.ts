@@ -68,6 +68,10 @@ export const stageOf = (
   role: string,
 ): Stage | undefined => profileOf(config, card, job).stages.find((stage) => stage.role === role);
 
+/** The roles of a job's stages, in order. */
+export const stageRolesOf = ({ config, card, job }: Work): string[] =>
+  profileOf(config, card, job).stages.map(({ role }) => role);
+
 /** The first to judge new work also judges whether it meets the reason for reopening. */
 export function judgeOf(config: Config, { stages }: Profile, card: Card): string {
   const judges = ({ role, advisory }: Stage) =>

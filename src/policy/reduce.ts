@@ -1,17 +1,18 @@
 import { listOf } from '../base/text.ts';
 import type { State } from '../memory/state.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
+import { onStartedOver, onTestsTried } from './before-building.ts';
 import { handoffBefore } from './beside.ts';
 import { replaceCandidate } from './candidate.ts';
 import { closeCouncil } from './council/outcome.ts';
 import { callCouncil, endSitting } from './council/sittings.ts';
+import { endJob } from './ending.ts';
 import { onPlanAdopted } from './errands/planning.ts';
 import type { EventOf, JobEvent } from './events.ts';
 import { type Files, jobOf, union, type Work, workOf } from './files.ts';
 import { failRepairably, onGated, onGateFailed, onPrepared, onScopeSettled, onWiderGated } from './gate-results.ts';
-import { endJob, onLanded, onLandingAbandoned, onMessageRefused, onReformatted } from './landing.ts';
+import { onLanded, onLandingAbandoned, onMessageRefused, onReformatted } from './landing.ts';
 import { onOpened } from './opening.ts';
-import { onStartedOver, onTestsTried } from './preparing.ts';
 import { ask, withdraw } from './questions.ts';
 import { onModelAnswered, onRunEnded } from './run-ended.ts';
 

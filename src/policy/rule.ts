@@ -13,7 +13,7 @@ export function rule(files: Files, order: Exclude<Order, { type: 'pause' }>, now
   const draft = { ...files, state: structuredClone(files.state) };
   switch (order.type) {
     case 'answer':
-      return answer(files, order.id, order.option, order.words, now);
+      return answer(draft, order.id, order.option, order.words, now);
     case 'resume':
       return resume(draft, order, now);
     case 'backup':

@@ -41,7 +41,9 @@ export function nextCard(files: Files): Card | undefined {
   );
   if (state.paused || state.onlyErrands || cannotOpen || untilReached(files) || !freeLane(state, config))
     return undefined;
-  const atWork = state.jobs.flatMap(({ id, lane }) => (lane && !holdingQuestion(state, id) && cardOf(plan, id)) || []);
+  const atWork = state.jobs
+    .filter(({ id, lane }) => lane && !holdingQuestion(state, id))
+    .flatMap(({ id }) => cardOf(plan, id) ?? []);
   return plan.cards.find(
     (card) =>
       card.status === 'open' &&

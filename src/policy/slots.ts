@@ -60,15 +60,3 @@ export const slotSetting = ({ state, config }: Files, role: string, failedBackup
 /** When a failed model is tried again. */
 export const retryTime = (files: Files, { outage, role = '' }: Question): number | undefined =>
   outage && (outage.setting === slotSetting(files, role, outage.backup) ? outage.retryAt : 0);
-
-export const CONSULT = 'ask-';
-
-/** Some options follow the settings, which the Human may change while the question is open. */
-export function optionsOf(
-  config: Config,
-  { outage, role = '', options, stuck }: Pick<Question, 'outage' | 'role' | 'options' | 'stuck'>,
-): string[] {
-  const helpers = stuck ? [...config.roles.values()].filter(({ offeredOn }) => offeredOn.includes('stuck')) : [];
-  if (!outage) return [...options, ...helpers.map(({ name }) => CONSULT + name)];
-  return usableBackup(config, role, outage.slot, outage) ? ['retry', 'backup', 'backup-always'] : ['retry'];
-}

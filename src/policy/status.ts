@@ -1,14 +1,15 @@
 import { listOf, oneLine, plural } from '../base/text.ts';
 import { type Errand, isErrandId } from '../memory/errands.ts';
 import type { Card } from '../memory/plan.ts';
+import { isPutAside } from '../memory/plan.ts';
 import type { Question } from '../memory/question.ts';
 import type { Action } from './actions.ts';
 import { decide } from './decide.ts';
 import { documentOf } from './errands/documents.ts';
 import { type Files, isFinished, isPaused, isWatching, jobOf } from './files.ts';
+import { optionsOf } from './options.ts';
 import { holdingQuestion, holds } from './questions.ts';
 import { untilReached } from './schedule.ts';
-import { optionsOf } from './slots.ts';
 
 export interface Status {
   state: 'idle' | 'running' | 'paused' | 'waiting' | 'done';
@@ -49,14 +50,15 @@ export function statusOf(files: Files, { engineUp, now }: { engineUp: boolean; n
   // What matters to the Human is what `run` would do.
   const asIfRun = state.onlyErrands ? { ...files, state: { ...state, onlyErrands: false } } : files;
   const actions = decide(asIfRun, now);
-  const inHand = engineUp ? (state.onlyErrands ? decide(files, now) : actions) : [];
+  const enginesActions = () => (state.onlyErrands ? decide(files, now) : actions);
+  const inHand = engineUp ? enginesActions() : [];
   const errands = state.errands.filter(({ id }) => isErrandId(id));
   return { ...overall(files, actions, inHand), watching: engineUp && isWatching(state), steps, errands, questions };
 }
 
 function stepStatus({ state }: Files, card: Card): StepStatus['status'] {
   const job = jobOf(state, card.id);
-  if (card.status === 'skipped' || card.status === 'parked') return card.status;
+  if (isPutAside(card.status)) return card.status;
   if (holdingQuestion(state, card.id) && !job?.runs.length) return 'waiting';
   if (job) return 'active';
   return card.status === 'done' ? 'done' : 'todo';

@@ -11,7 +11,7 @@ import type { Inspection } from './events.ts';
 import type { Work } from './files.ts';
 import { noteEffort } from './graph/learning.ts';
 import { onTriaged } from './graph/triage.ts';
-import { needsNote, noteFault, noteOf } from './notes.ts';
+import { noteFault, noteOf, owesNote } from './notes.ts';
 import { onPass } from './passing.ts';
 import { isEvaluator, profileOf, repairerOf, stageOf } from './profile.ts';
 import { ask } from './questions.ts';
@@ -42,7 +42,7 @@ export function onVerdict(work: Work, given: Given): void {
   }
   const badNote = noteFault(work, role.name, result);
   const usable = badNote ? { ...given, result: { ...result, handoff: undefined } } : given;
-  const fault = badNote && needsNote(work, role.name) ? badNote : route(work, usable);
+  const fault = badNote && owesNote(work, role.name) ? badNote : route(work, usable);
   if (!fault) return;
   job.missingResults = missingResults;
   onMissingResult(work, role, fault);

@@ -11,9 +11,9 @@ import { emptyCandidate } from '../../src/policy/candidate.ts';
 import { decide } from '../../src/policy/decide.ts';
 import { cardFor } from '../../src/policy/files.ts';
 import { rulesDigest } from '../../src/policy/gates.ts';
+import { optionsOf } from '../../src/policy/options.ts';
 import { reduce } from '../../src/policy/reduce.ts';
 import { rule } from '../../src/policy/rule.ts';
-import { optionsOf } from '../../src/policy/slots.ts';
 
 const roles = loadRoles('/nowhere');
 const profiles = loadProfiles('/nowhere', roles);

@@ -8,8 +8,9 @@ import { recordEntry } from '../../memory/decisions.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { putCards, setCardStatus, tickCard } from '../../memory/steps-edit.ts';
-import { decisionsIn, readCards, sameId, sideEffectsOf, unsetOf } from '../../policy/errands/proposal.ts';
-import { roleOf } from '../../policy/files.ts';
+import { hasAnyTeam } from '../../policy/council/members.ts';
+import { decisionsIn, readCards, sideEffectsOf, unsetOf } from '../../policy/errands/proposal.ts';
+import { cardInAnyCase, roleOf } from '../../policy/files.ts';
 import { wholeReport } from '../../policy/reports.ts';
 import { record } from '../journal.ts';
 import { currentWork, type Done, notice, type Task } from '../task.ts';
@@ -58,7 +59,7 @@ export async function adoptPlan(task: Task): Done {
   if (proposal.setup) setSetting(project.memoryDir, ['setup'], proposal.setup);
   if (proposal.gates.length > 0) setSetting(project.memoryDir, ['gates'], proposal.gates);
   for (const decision of decisions) recordEntry(project, { kind: 'decision', ...decision, at: errand.at });
-  const changed = cards.filter(({ id, digest }) => sameId(plan, id)?.digest !== digest);
+  const changed = cards.filter(({ id, digest }) => cardInAnyCase(plan, id)?.digest !== digest);
   editFile(stepsPath(project), (text) =>
     proposal.drops.reduce((edited, id) => setCardStatus(edited, id, 'skipped'), putCards(text, changed)),
   );
@@ -83,7 +84,7 @@ export async function adoptTopics(task: Task): Done {
   if (!errand) return undefined;
   setSetting(task.project.memoryDir, ['debate'], errand.topics);
   notice(task, `The setting \`debate\` now has ${plural(errand.topics.length, 'topic')}.`);
-  if (!Object.values(config.models).some(({ team }) => team))
+  if (!hasAnyTeam(config))
     notice(task, 'No council meets until a role has a `team` under `models` in .pitwall/config.yaml.');
   return { type: 'errand-closed' };
 }

@@ -6,6 +6,7 @@ import { moveBranch } from '../../lanes/move-branch.ts';
 import { commitOf, isAncestor, tipOf } from '../../lanes/repository.ts';
 import type { Job, Landing } from '../../memory/job.ts';
 import { stepsPath } from '../../memory/paths.ts';
+import { isPutAside } from '../../memory/plan.ts';
 import { parsePlan } from '../../memory/steps.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
 import type { JobEvent } from '../../policy/events.ts';
@@ -40,8 +41,7 @@ export async function land(task: Task): Done {
   if (landing.at < task.engineStartedAt && !(await commitOf(project, landing.commit))) return abandoned();
   const { plan, config } = readFiles(project);
   const card = cardOf(plan, step);
-  if (card && (card.digest !== landing.card || card.status === 'skipped' || card.status === 'parked'))
-    return abandoned();
+  if (card && (card.digest !== landing.card || isPutAside(card.status))) return abandoned();
   const obstacle = await moveBranch(project, { ...landing, branch, base, aside: config.branch === branch });
   if (!obstacle) return finish(task, job, landing, landing.commit);
   return (await hasBranchMoved(project, job)) ? land(task) : abandoned(withDiskAdvice(obstacle));

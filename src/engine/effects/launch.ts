@@ -9,7 +9,7 @@ import type { Effect } from '../../policy/actions.ts';
 import { atSitting } from '../../policy/council/cast.ts';
 import { decide } from '../../policy/decide.ts';
 import { roleOf, type Work } from '../../policy/files.ts';
-import { needsNote } from '../../policy/notes.ts';
+import { owesNote } from '../../policy/notes.ts';
 import { readyLane } from '../../verify/ready-lane.ts';
 import { writablePaths } from '../../verify/scope.ts';
 import { type Site, siteEnv, uniqueName } from '../../verify/site.ts';
@@ -85,7 +85,7 @@ async function prepare(task: Task, effect: Effect & { type: 'launch' }, readied:
     ...around.request,
     writes,
     fields: fieldsFor(work, role, sitting),
-    optional: needsNote(work, role.name) ? [] : ['handoff' as const],
+    optional: owesNote(work, role.name) ? [] : ['handoff' as const],
     writable,
     env,
     own: config.harnesses[slot.harness],

@@ -16,7 +16,7 @@ import { spentOn } from '../../policy/budget.ts';
 import { atSitting } from '../../policy/council/cast.ts';
 import { roleOf, titleOf } from '../../policy/files.ts';
 import { FAILURE_NAMES } from '../../policy/model-failure.ts';
-import { needsNote, noteFault } from '../../policy/notes.ts';
+import { noteFault, owesNote } from '../../policy/notes.ts';
 import { shouldStop } from '../../policy/stop.ts';
 import { inspect } from '../../verify/inspect.ts';
 import { safeMessage } from '../commit-message.ts';
@@ -61,7 +61,7 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
 
   recordEnd(task, run, role, { ...report, outcome });
   if (setAside.length > 0) notice(task, `Set aside, as outside ${the(role.title)}'s scope: ${listOf(setAside)}.`);
-  const badNote = result && !run.sitting && !needsNote(work, role.name) && noteFault(work, role.name, result);
+  const badNote = result && !run.sitting && !owesNote(work, role.name) && noteFault(work, role.name, result);
   if (badNote) notice(task, `The note of ${the(role.title)} is not handed on. ${badNote}`);
   const message = result?.commit ? safeMessage(result.commit) : undefined;
   const ended = { run: run.id, ...report, outcome, inspection: { ...inspection, settings }, message };

@@ -2,6 +2,7 @@
 import { digestOf } from '../../base/digest.ts';
 import { MAIN, teamOf } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
+import type { Config } from '../../config/types.ts';
 import type { Council, Draft, Member } from '../../memory/council.ts';
 import type { Work } from '../files.ts';
 
@@ -18,6 +19,8 @@ export function teamFor({ config, errand }: Work, role: string): Slot[] {
   const own = teamOf(config, role);
   return own.length === 0 && errand?.kind === 'plan' ? teamOf(config, MAIN) : own;
 }
+
+export const hasAnyTeam = ({ models }: Config): boolean => Object.values(models).some(({ team }) => team);
 
 export const isPresent = ({ failures }: Member): boolean => failures < MAX_FAILURES;
 

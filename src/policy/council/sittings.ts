@@ -10,7 +10,7 @@ import { askPlanningQuestions, MAX_ROUNDS, questionsIn } from '../errands/planni
 import { proposalFrom } from '../errands/proposal.ts';
 import { roleOf, type Work } from '../files.ts';
 import { FAILURE_NAMES } from '../model-failure.ts';
-import { needsNote, noteFault } from '../notes.ts';
+import { noteFault, owesNote } from '../notes.ts';
 import { isDraftedWhole } from './cast.ts';
 import { draftsOf, hasVotesToMeet, labelIn, teamFor } from './members.ts';
 
@@ -43,17 +43,15 @@ export function onMemberEnded(work: Work, run: Run, outcome: Outcome, spent: Spe
   council.runs += 1;
   council.spent = addSpent(council.spent, spent);
   if (outcome.kind === 'interrupted') return;
-  const fault =
-    outcome.kind === 'result'
-      ? hear(work, council, member, run.id, outcome.result)
-      : outcome.kind === 'failure'
-        ? `${FAILURE_NAMES[outcome.failure.class]}. ${outcome.failure.message}`
-        : outcome.cause;
+  const fault = outcome.kind === 'result' ? hear(work, council, member, run.id, outcome.result) : causeOf(outcome);
   // One try is all that combining gets, since the best draft will do.
   if (council.sitting === 'combine')
     Object.assign(council, { sitting: 'over', notCombined: fault && oneLine(fault, 400) });
   else Object.assign(member, { failures: fault ? member.failures + 1 : 0, fault: fault && oneLine(fault, 600) });
 }
+
+const causeOf = (outcome: Extract<Outcome, { kind: 'failure' | 'no-result' }>): string =>
+  outcome.kind === 'failure' ? `${FAILURE_NAMES[outcome.failure.class]}. ${outcome.failure.message}` : outcome.cause;
 
 /** Gives the reason if the result cannot be used. */
 function hear(work: Work, council: Council, member: Member, run: string, result: WorkerResult): string | undefined {
@@ -82,7 +80,7 @@ function draftFault(work: Work, { role, sitting }: Council, result: WorkerResult
   if (JSON.stringify(result).length > MAX_DRAFT) return `Its draft is longer than ${MAX_DRAFT} characters.`;
   if (!errand) {
     if (!result.report?.trim()) return 'Its result has no "report".';
-    return isDraftedWhole(roleOf(config, role)) && needsNote(work, role) ? noteFault(work, role, result) : undefined;
+    return isDraftedWhole(roleOf(config, role)) && owesNote(work, role) ? noteFault(work, role, result) : undefined;
   }
   if (questionsIn(result).length === 0) return proposalFrom(work, result).faults.join(' ') || undefined;
   if (sitting !== 'draft' || errand.rounds >= MAX_ROUNDS) return 'It asked questions when it was to propose.';

@@ -3,8 +3,8 @@ import { UsageError } from '../../base/errors.ts';
 import { listOf } from '../../base/text.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { Question } from '../../memory/question.ts';
+import { forget } from '../ending.ts';
 import { union, type Work } from '../files.ts';
-import { forget } from '../landing.ts';
 import type { Ruling } from '../ruling.ts';
 import { cardsFromFindings } from './new-cards.ts';
 import { approvePlan, onPlanningAnswer } from './planning.ts';
@@ -46,11 +46,6 @@ function makeCards(work: Work, errand: Errand, note: string): Consequence {
   report.heard = true;
   // What stood in the release's way is now work to be done first.
   if (errand.kind === 'release') forget(work.state, errand.id);
-  return {
-    cards,
-    said: `: ${listOf(
-      cards.map(({ id }) => id),
-      20,
-    )}`,
-  };
+  const ids = cards.map(({ id }) => id);
+  return { cards, said: `: ${listOf(ids, 20)}` };
 }

@@ -30,7 +30,8 @@ export function editableOf(state: State, { step, kind }: Question): string | und
   const errand = errandOf(state, step);
   if (kind === 'topics') return errand?.topics.map((topic) => `- ${topic}`).join('\n');
   if (kind === 'release') return errand?.reports.at(-1)?.text;
-  return kind === 'plan' ? errand?.proposal?.cards : kind === 'design' ? errand?.proposal?.decisions : undefined;
+  if (kind === 'plan') return errand?.proposal?.cards;
+  return kind === 'design' ? errand?.proposal?.decisions : undefined;
 }
 
 /** The question with this ID or, without one, the only one that has something to edit. */

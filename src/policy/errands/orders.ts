@@ -32,10 +32,8 @@ export function giveErrand(files: Files, order: OrderOf<'errand'>, now: number):
   const id = `${kind === 'talk' ? MAIN : kind}:${++state.errandsGiven}`;
   const about = order.step && findCard(plan, order.step).id;
   state.errands.push(newErrand({ id, kind, text, at: now, parts, about: kind === 'ask' ? about : undefined }));
-  return {
-    state,
-    reply: `${id}: ${kind === 'release' ? `Releasing ${text}` : `${The(titleOf(config, parts[0]?.role ?? ''))} has your request`}.`,
-  };
+  if (kind === 'release') return { state, reply: `${id}: Releasing ${text}.` };
+  return { state, reply: `${id}: ${The(titleOf(config, parts[0]?.role ?? ''))} has your request.` };
 }
 
 /** Who would work on such an errand, in order. */
@@ -47,9 +45,8 @@ export function partsFor(files: Files, { kind, role = '', audit }: Wish): Part[]
     return { role: found.name, duty };
   };
   if (kind === 'ask') return [partFor(config, findRole(files, role))];
-  return kind !== 'release'
-    ? [onDuty(kind)]
-    : [...(audit ? [onDuty('audit')] : []), onDuty('stability'), onDuty('notes')];
+  if (kind !== 'release') return [onDuty(kind)];
+  return [...(audit ? [onDuty('audit')] : []), onDuty('stability'), onDuty('notes')];
 }
 
 /** How a role is played when it is simply asked. */

@@ -8,12 +8,12 @@ import type { Question } from '../../memory/question.ts';
 import { asking, type Move } from '../actions.ts';
 import { partOf } from '../cast.ts';
 import { councilMove } from '../council/move.ts';
-import { type Files, titleOf, union, type Work } from '../files.ts';
-import { forget } from '../landing.ts';
+import { forget } from '../ending.ts';
+import { cardInAnyCase, type Files, titleOf, union, type Work } from '../files.ts';
 import { ask } from '../questions.ts';
 import type { Given } from '../verdict.ts';
 import { launchPart } from './launch-part.ts';
-import { decisionsIn, proposalFaults, proposalFrom, readCards, sameId } from './proposal.ts';
+import { decisionsIn, proposalFaults, proposalFrom, readCards } from './proposal.ts';
 
 const MAX_QUESTIONS = 5;
 /** After these it is told to propose. */
@@ -22,15 +22,10 @@ export const MAX_ROUNDS = 3;
 export function planMove(work: Work, errand: Errand): Move {
   const { proposal, approved } = errand;
   const role = partOf(errand)?.role ?? '';
-  if (!proposal || errand.sentBack)
-    return (
-      councilMove(work, role) ??
-      launchPart(
-        work,
-        errand,
-        proposal ? 'reworks the plan' : errand.rounds > 0 ? 'goes on from your answers' : 'reads the project',
-      )
-    );
+  if (!proposal || errand.sentBack) {
+    const drafts = errand.rounds > 0 ? 'goes on from your answers' : 'reads the project';
+    return councilMove(work, role) ?? launchPart(work, errand, proposal ? 'reworks the plan' : drafts);
+  }
   const who = The(titleOf(work.config, role));
   const faults = proposalFaults(work, proposal);
   if (!approved.includes('plan') || faults.length > 0) {
@@ -107,7 +102,7 @@ export function approvePlan(files: Files, errand: Errand, part: 'plan' | 'design
     );
   errand.approved = union(errand.approved, [part]);
   if (decisionsIn(proposal?.decisions ?? '').length > 0 && !errand.approved.includes('design')) return undefined;
-  return proposal?.replaces.map((id) => sameId(files.plan, id)?.text).join('\n\n') || undefined;
+  return proposal?.replaces.map((id) => cardInAnyCase(files.plan, id)?.text).join('\n\n') || undefined;
 }
 
 export function onPlanAdopted({ state, plan, errand }: Work): void {

@@ -9,7 +9,7 @@ import { codeSpan } from '../../memory/markdown-write.ts';
 import type { Card, Plan } from '../../memory/plan.ts';
 import { dependsOnLine, type ItemDraft, renderCard } from '../../memory/render-card.ts';
 import { parsePlan } from '../../memory/steps.ts';
-import { cardOf, type Files, union } from '../files.ts';
+import { cardInAnyCase, cardOf, type Files, union } from '../files.ts';
 import { unknownNameIn } from '../lookup.ts';
 import { asksOnlyForReport, isEvaluator } from '../profile.ts';
 
@@ -58,7 +58,7 @@ export const unsetOf = (config: Config, { setup, gates }: Pick<Proposal, 'setup'
 export function proposalFaults({ plan, config }: Files, { cards: text, replaces, drops }: Proposal): string[] {
   const { cards, problems } = readCards(plan, text);
   const clashes = cards.flatMap(({ id, digest }) => {
-    const old = sameId(plan, id);
+    const old = cardInAnyCase(plan, id);
     if (!old || old.digest === digest) return [];
     if (old.status === 'done') return `${id} is done, and stays as it is. Use a new ID.`;
     return replaces.includes(old.id) ? [] : `${id} has been added to STEPS.md since. Use another ID.`;
@@ -98,7 +98,7 @@ export function readCards(plan: Plan, text: string): { cards: Card[]; problems: 
 
 export const replacedBy = (plan: Plan, cards: Card[]): string[] =>
   cards.flatMap(({ id, digest }) => {
-    const old = sameId(plan, id);
+    const old = cardInAnyCase(plan, id);
     return old && old.status !== 'done' && old.digest !== digest ? old.id : [];
   });
 
@@ -115,9 +115,6 @@ export const sideEffectsOf = ({ replaces, drops, setup, gates }: Proposal): stri
   ...(setup ? [`Sets the project's setup to ${codeSpan(setup)}.`] : []),
   ...(gates.length > 0 ? [`Sets the project's gates to ${listOf(gates.map(codeSpan), 1000)}.`] : []),
 ];
-
-export const sameId = (plan: Plan, id: string): Card | undefined =>
-  cardOf(plan, id) ?? plan.cards.find((card) => card.id.toLowerCase() === id.toLowerCase());
 
 const isCardId = (id: string): boolean => cardHeadingOf({ heading: { level: 2, title: `${id} — Title` } })?.id === id;
 

@@ -4,8 +4,8 @@ import { clip, oneLine, plainText } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import type { Conversation, Errand } from '../../memory/errands.ts';
 import type { State } from '../../memory/state.ts';
+import { forget } from '../ending.ts';
 import type { Work } from '../files.ts';
-import { forget } from '../landing.ts';
 import { ask, withdraw } from '../questions.ts';
 import { reportOf } from '../reports.ts';
 import type { Given } from '../verdict.ts';
@@ -63,7 +63,8 @@ export function onReply(work: Work, errand: Errand, { role, result, usage }: Giv
 /** How full Main's window was on the latest turn. */
 export function pressureOf({ context }: Conversation, { conversation: limits }: Config) {
   const share = context ? context.tokens / context.window : 0;
-  return { share, level: share >= limits.fold ? 'fold' : share >= limits.warn ? 'warn' : 'fine' } as const;
+  if (share >= limits.fold) return { share, level: 'fold' } as const;
+  return { share, level: share >= limits.warn ? 'warn' : 'fine' } as const;
 }
 
 export const commandLine = (argv: string[]): string =>

@@ -4,6 +4,8 @@ import { leavesWork, mayRunTogether } from '../../config/traits.ts';
 import type { Config, RelationType, Role, Stage } from '../../config/types.ts';
 import type { Admitted } from './admit.ts';
 
+const PHASE = { reports: 0, briefs: 1, prepares: 2, builds: 3, judges: 4, advises: 5 };
+
 export function arrange(config: Config, { roles, builder }: Admitted): Stage[] {
   const names = roles.map(({ name }) => name);
   const edges = edgesOf(config.roles).filter(({ from, to }) => names.includes(from) && names.includes(to));
@@ -16,9 +18,10 @@ export function arrange(config: Config, { roles, builder }: Admitted): Stage[] {
     return own.length > 0 && !own.some(({ blocking }) => blocking);
   };
   const phaseOf = (role: Role) => {
-    if (role.name === builder) return 3;
-    if (role.judges) return isAdvisory(role) ? 5 : 4;
-    return leavesWork(role) ? 2 : Number(role.output === 'brief');
+    if (role.name === builder) return PHASE.builds;
+    if (role.judges) return isAdvisory(role) ? PHASE.advises : PHASE.judges;
+    if (leavesWork(role)) return PHASE.prepares;
+    return role.output === 'brief' ? PHASE.briefs : PHASE.reports;
   };
   const played = roles.filter((role) => !isLens(role)).sort((a, b) => phaseOf(a) - phaseOf(b));
 

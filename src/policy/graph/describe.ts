@@ -8,7 +8,8 @@ export const describeStages = (config: Config, stages: Stage[]): string =>
   stages
     .map(({ role, beside, advisory, with: lenses = [] }, at) => {
       const titles = [role, ...lenses].map((name) => titleOf(config, name)).join(' with ');
-      return `${at === 0 ? '' : beside ? ' ∥ ' : ' → '}${titles}${advisory ? ', advising' : ''}`;
+      const link = beside ? ' ∥ ' : ' → ';
+      return `${at === 0 ? '' : link}${titles}${advisory ? ', advising' : ''}`;
     })
     .join('');
 

@@ -43,10 +43,10 @@ function draw({ judges }: Role, { good, bad, goodWithout, badWithout }: Lesson, 
 function beta(good: number, bad: number, seed: string[]): number {
   const uniform = (side: string, at: number) =>
     (Number.parseInt(digestOf([seed, side, at]).slice(0, 8), 16) + 0.5) / 2 ** 32;
-  const gamma = (side: string, count: number) =>
-    Array.from({ length: Math.min(Math.max(0, count), MAX_COUNT) + 1 }, (_, at) => -Math.log(uniform(side, at))).reduce(
-      (a, b) => a + b,
-    );
+  const gamma = (side: string, count: number) => {
+    const terms = Math.min(Math.max(0, count), MAX_COUNT) + 1;
+    return Array.from({ length: terms }, (_, at) => -Math.log(uniform(side, at))).reduce((a, b) => a + b);
+  };
   const wins = gamma('good', good);
   return wins / (wins + gamma('bad', bad));
 }

@@ -1,3 +1,4 @@
+// The effects of the stages before the one that builds.
 import { treeOf } from '../../lanes/repository.ts';
 import { tryNewTests } from '../../verify/red.ts';
 import { uniqueName } from '../../verify/site.ts';
