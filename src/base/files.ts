@@ -16,6 +16,16 @@ export function readIfThere(path: string): string | undefined {
   }
 }
 
+/** The names in a folder; none if there is no such folder. */
+export function namesIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return [];
+    throw error;
+  }
+}
+
 /**
  * The text of a file that the Human writes, or nothing if there is no such file.
  * A byte order mark stays in the text, so that an edit keeps it; the parsers step over it.

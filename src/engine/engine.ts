@@ -27,6 +27,7 @@ const QUIET: (Effect | JobEvent)['type'][] = [
   'file-report',
   'sitting-ended',
 ];
+const CHECKING: Effect['type'][] = ['prepare', 'gates', 'try-wider', 'see-red'];
 
 /** The one loop: record what has happened, ask the policy, perform what it says. */
 export class Engine {
@@ -83,7 +84,7 @@ export class Engine {
 
   /** Whether setup or a gate may be running. */
   get isChecking(): boolean {
-    return [...this.#inHand.values()].some(({ type }) => ['prepare', 'gates', 'try-wider', 'see-red'].includes(type));
+    return [...this.#inHand.values()].some(({ type }) => CHECKING.includes(type));
   }
 
   /** Ends running workers, gates and setup. A landing is finished. */

@@ -1,6 +1,7 @@
 // Runs that STATE.yaml no longer knows, as when it has been deleted. What they wrote was paid for.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { namesIn } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
 import { endRun } from '../harness/processes.ts';
 import { readRequest, writeJson } from '../harness/run-files.ts';
@@ -15,7 +16,7 @@ import { notice } from './task.ts';
 export async function keepForgottenRuns(project: Project): Promise<void> {
   const folder = join(project.evidenceDir, 'runs');
   const known = currentState(project).jobs.flatMap(({ runs }) => runs.map(({ id }) => id));
-  const forgotten = (existsSync(folder) ? readdirSync(folder) : []).filter(
+  const forgotten = namesIn(folder).filter(
     (id) => !isAccountedFor(project, id) && !known.includes(id) && claimOf(runDir(project, id)),
   );
   for (const id of forgotten) {

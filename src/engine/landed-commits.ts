@@ -1,6 +1,5 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import { FileError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { commitsOfStep } from '../lanes/history.ts';
 import { isAncestor } from '../lanes/repository.ts';
@@ -9,6 +8,7 @@ import { stepsPath } from '../memory/paths.ts';
 import type { Card } from '../memory/plan.ts';
 import { parsePlan } from '../memory/steps.ts';
 import { cardOf } from '../policy/files.ts';
+import { whileReadable } from './files.ts';
 import { readStepRecord } from './step-record.ts';
 
 /** The commits of a branch that landed a card since it was last rewound, newest first. */
@@ -39,10 +39,6 @@ function isSameCard(a: Card, b: Card): boolean {
 /** Nothing if the commit has no plan that can be read. */
 async function cardAt(project: Project, commit: string, id: string): Promise<Card | undefined> {
   const path = relative(project.dir, realpathSync(stepsPath(project)));
-  try {
-    return cardOf(parsePlan((await readFromTree(project, commit, [path])).get(path) ?? '', path), id);
-  } catch (error) {
-    if (error instanceof FileError) return undefined;
-    throw error;
-  }
+  const text = (await readFromTree(project, commit, [path])).get(path) ?? '';
+  return whileReadable(() => cardOf(parsePlan(text, path), id));
 }

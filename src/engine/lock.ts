@@ -1,10 +1,10 @@
 // The lock is a folder with one file, named after its holder. It lies in the git directory, where every
 // terminal finds it whatever its environment, and where no cleaning of logs or ignored files takes it away.
-import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
 import { hasCode, UsageError } from '../base/errors.ts';
-import { readIfThere } from '../base/files.ts';
+import { namesIn, readIfThere } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { identityOf } from '../harness/processes.ts';
 import { withDiskAdvice } from './trouble.ts';
@@ -70,14 +70,5 @@ function removeDeadDrafts(lock: string): void {
   for (const draft of namesIn(dirname(lock)).filter((name) => name.startsWith(prefix))) {
     const name = draft.slice(prefix.length);
     if (name !== nameOf(Number.parseInt(name, 10))) rmSync(`${lock}.${name}`, { recursive: true, force: true });
-  }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return [];
-    throw error;
   }
 }

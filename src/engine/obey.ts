@@ -43,10 +43,10 @@ export async function obey(project: Project, given: Order, { checking = false } 
   return text;
 }
 
+/** Sends a note to every running worker that can take one. Gives the reply if any did. */
 function steer(project: Project, { step, words }: OrderOf<'note'>): string | undefined {
   const { plan, state, config } = readFiles(project);
-  const told = jobOf(state, findJobId({ plan, state }, step))?.runs.filter(({ id }) =>
-    sendNote(runDir(project, id), words),
-  )[0];
+  const runs = jobOf(state, findJobId({ plan, state }, step))?.runs ?? [];
+  const [told] = runs.filter(({ id }) => sendNote(runDir(project, id), words));
   return told && `Delivered to the running ${titleOf(config, told.role)}. Later workers on this step get it too.`;
 }

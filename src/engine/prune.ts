@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { namesIn } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
 import { unescapeName } from '../lanes/names.ts';
 import { dropKept, listKept } from '../lanes/refs.ts';
@@ -14,14 +15,10 @@ const KEEP_MS = 30 * 24 * 60 * 60_000;
 
 /** Thirty days after a step has landed, its logs and snapshots go. Whatever did not land stays. */
 export async function prune(project: Project): Promise<void> {
-  const namesIn = (folder: string) =>
-    existsSync(join(project.evidenceDir, folder)) ? readdirSync(join(project.evidenceDir, folder)) : [];
-  pruneErrands(project, namesIn('runs'));
-  const old = namesIn('steps')
-    .filter(
-      (name) =>
-        name.endsWith('.json') && statSync(join(project.evidenceDir, 'steps', name)).mtimeMs < Date.now() - KEEP_MS,
-    )
+  const [runsDir, stepsDir] = [join(project.evidenceDir, 'runs'), join(project.evidenceDir, 'steps')];
+  pruneErrands(project, namesIn(runsDir));
+  const old = namesIn(stepsDir)
+    .filter((name) => name.endsWith('.json') && isOld(join(stepsDir, name)))
     .map((name) => unescapeName(basename(name, '.json')));
   if (old.length === 0) return;
   const { plan, state } = readFiles(project);
@@ -35,7 +32,7 @@ export async function prune(project: Project): Promise<void> {
     project,
     kept.filter((work) => steps.has(work.step) && !isUnlanded(work)),
   );
-  const runs = namesIn('runs').filter((id) => steps.has(jobOfRun(id)));
+  const runs = namesIn(runsDir).filter((id) => steps.has(jobOfRun(id)));
   const paths = [
     ...runs.map((id) => runDir(project, id)),
     ...[...steps].flatMap((id) => [gateLogsDir(project, id), stepRecordPath(project, id)]),
@@ -46,10 +43,11 @@ export async function prune(project: Project): Promise<void> {
 /** What an errand found is in the memory files, so its logs go thirty days after they were written. */
 function pruneErrands(project: Project, runs: string[]): void {
   for (const id of runs.filter((run) => isErrandId(jobOfRun(run)))) {
-    const isOld = statSync(runDir(project, id)).mtimeMs < Date.now() - KEEP_MS;
-    if (isOld && !jobOf(currentState(project), jobOfRun(id)))
+    if (isOld(runDir(project, id)) && !jobOf(currentState(project), jobOfRun(id)))
       rmSync(runDir(project, id), { recursive: true, force: true });
   }
 }
+
+const isOld = (path: string): boolean => statSync(path).mtimeMs < Date.now() - KEEP_MS;
 
 const jobOfRun = (id: string): string => unescapeName(id.split('.').slice(0, -2).join('.'));

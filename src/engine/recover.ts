@@ -1,7 +1,7 @@
 // What an engine does before its first decision. The rest of recovery is that effects can be repeated.
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeHalfWritten } from '../base/files.ts';
+import { namesIn, removeHalfWritten } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { endMarked } from '../harness/processes.ts';
 import { forgetLanesIn } from '../lanes/lane.ts';
@@ -50,7 +50,7 @@ async function bringAlong(project: Project, before: State, oldPath: string): Pro
     await endMarked(PROJECT_MARK, (key) => key === oldKey);
     forgetLanesIn(project, oldEvidence);
     mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
-    for (const name of existsSync(oldEvidence) ? readdirSync(oldEvidence) : []) {
+    for (const name of namesIn(oldEvidence)) {
       if (!existsSync(join(project.evidenceDir, name)))
         renameSync(join(oldEvidence, name), join(project.evidenceDir, name));
     }

@@ -8,23 +8,34 @@ import { jobOf } from '../policy/files.ts';
 import { record } from './journal.ts';
 import { keepRunEffects } from './run-effect.ts';
 
-/** Writes a change of state, and tells the journal of the attempts and questions in it. */
+/** Writes a change of state, and tells the journal of the attempts, replies and questions in it. */
 export function saveState(project: Project, before: State, after: State): void {
   if (isDeepStrictEqual(before, after)) return;
   keepRunEffects(project, before, after);
   writeState(project, before, { ...after, project: after.project ?? project.memoryDir });
+  recordAttempts(project, before, after);
+  recordReply(project, before, after);
+  recordQuestions(project, before, after);
+}
+
+function recordAttempts(project: Project, before: State, after: State): void {
   for (const { id, attempts, facts } of after.jobs) {
     const fact = facts.at(-1);
     if (!fact || attempts <= (jobOf(before, id)?.attempts ?? 0)) continue;
     record(project, { type: 'attempt', step: id, text: `Attempt ${attempts} failed: ${fact.why}.` });
   }
+}
+
+function recordReply(project: Project, before: State, after: State): void {
   const turn = after.conversation.turns.at(-1);
-  if (turn && turn.at !== before.conversation.turns.at(-1)?.at) {
-    const step = before.errands.find(({ kind }) => kind === 'talk')?.id;
-    const folded =
-      after.conversation.folds > before.conversation.folds ? ', and the conversation is folded into a checkpoint' : '';
-    record(project, { type: 'report', step, role: MAIN, report: turn.main, text: `Main has answered${folded}.` });
-  }
+  if (!turn || turn.at === before.conversation.turns.at(-1)?.at) return;
+  const step = before.errands.find(({ kind }) => kind === 'talk')?.id;
+  const folded =
+    after.conversation.folds > before.conversation.folds ? ', and the conversation is folded into a checkpoint' : '';
+  record(project, { type: 'report', step, role: MAIN, report: turn.main, text: `Main has answered${folded}.` });
+}
+
+function recordQuestions(project: Project, before: State, after: State): void {
   for (const { id, kind, step, askedAt } of before.questions) {
     if (after.questions.some((question) => question.id === id)) continue;
     record(project, {

@@ -8,6 +8,10 @@ const SAVING_MS = 600;
 // A slip in a file is usually mended within minutes, and the work should then go on by itself.
 const PATIENCE_MS = 10 * 60_000;
 
+const DISK_FULL =
+  /\b(ENOSPC|EDQUOT)\b|No space left on device|quota exceeded|Out of diskspace|unable to write (new.index )?file/;
+const READ_ONLY = /\b(EROFS|EACCES)\b|Read-only file system|Permission denied|insufficient permission/;
+
 /** The file that holds the work, if one does. */
 export class Trouble {
   /** Empty until it is certain. */
@@ -37,13 +41,7 @@ export class Trouble {
 /** An error's message, with what to do about it if the disk is at fault. Git tells that only in words. */
 export function withDiskAdvice(error: unknown): string {
   const message = messageOf(error);
-  if (
-    /\b(ENOSPC|EDQUOT)\b|No space left on device|quota exceeded|Out of diskspace|unable to write (new.index )?file/.test(
-      message,
-    )
-  )
-    return `The disk seems to be full. Free some space and try again.\n${message}`;
-  if (/\b(EROFS|EACCES)\b|Read-only file system|Permission denied|insufficient permission/.test(message))
-    return `A file or folder is read-only. Make it writable and try again.\n${message}`;
+  if (DISK_FULL.test(message)) return `The disk seems to be full. Free some space and try again.\n${message}`;
+  if (READ_ONLY.test(message)) return `A file or folder is read-only. Make it writable and try again.\n${message}`;
   return message;
 }

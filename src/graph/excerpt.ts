@@ -77,13 +77,10 @@ function filesOf({ nodes, links }: z.infer<typeof graphSchema>): File[] {
 }
 
 function describe({ path, symbols, usedBy, uses }: File): string {
-  const line = (words: string, names: string[]) =>
-    names.length > 0
-      ? `  ${words} ${listOf(
-          names.map((name) => oneLine(name, 80)),
-          MAX_NAMES,
-        )}`
-      : [];
+  const line = (words: string, names: string[]) => {
+    const short = names.map((name) => oneLine(name, 80));
+    return short.length > 0 ? `  ${words} ${listOf(short, MAX_NAMES)}` : [];
+  };
   const mostUsed = [...symbols].sort(([, a], [, b]) => b - a).map(([symbol]) => symbol);
   return [oneLine(path, 200), line('defines', mostUsed), line('used by', [...usedBy]), line('uses', [...uses])]
     .flat()

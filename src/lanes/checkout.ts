@@ -1,4 +1,4 @@
-// Looking at the Human's checkout. Only `move-branch.ts` changes it.
+// Looking at the Human's checkout. Only `move-branch.ts` and `take-back.ts` change it.
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';

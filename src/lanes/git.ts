@@ -75,6 +75,12 @@ export async function configEntries(cwd: string, query: string[]) {
 /** The fields of `-z` output. */
 export const fields = (output: string): string[] => output.split('\0').slice(0, -1);
 
+/** Input for `-z`. */
+export const zList = (items: string[]): string => items.map((item) => `${item}\0`).join('');
+
 export const lines = (output: string): string[] => output.split('\n').filter(Boolean);
+
+/** The arguments that give one call of git these settings. */
+export const withSettings = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
 
 const isSubcommand = (argument: string): boolean => /^[a-z][a-z-]*$/.test(argument);

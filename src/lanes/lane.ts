@@ -1,8 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { readIfThere, writeAtomic } from '../base/files.ts';
+import { namesIn, readIfThere, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
-import { fields, type GitOptions, type GitResult, git, tryGit } from './git.ts';
+import { fields, type GitOptions, type GitResult, git, tryGit, withSettings, zList } from './git.ts';
 
 /** What Main knows about a lane. It lies beside the lane, and goes when the lane goes. */
 interface LaneNotes {
@@ -18,7 +18,7 @@ interface LaneNotes {
 }
 
 // No setting, the Human's or a worker's, may make git skip a file or trust a stale look at it.
-const WATCHFUL = [
+const WATCHFUL = withSettings([
   'core.sparseCheckout=false',
   'core.splitIndex=false',
   'core.fsmonitor=false',
@@ -28,7 +28,7 @@ const WATCHFUL = [
   'core.checkStat=default',
   'core.safecrlf=false',
   'submodule.recurse=false',
-].flatMap((setting) => ['-c', setting]);
+]);
 
 // A stray process may be writing all the while.
 const MAX_CLEANINGS = 10;
@@ -119,7 +119,7 @@ export class Lane {
     if (nested.length > 0) return this.snapshot();
     if (!added.ok) throw new Error(`git add failed: ${added.stderr}`);
     // They often hold secrets, and the lane's own .gitignore may not cover them.
-    const input = (this.#notes?.included ?? []).map((path) => `${path}\0`).join('');
+    const input = zList(this.#notes?.included ?? []);
     if (input) await this.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input });
     return this.git(['write-tree'], { env });
   }
@@ -197,7 +197,7 @@ export class Lane {
 /** Removes git's records of the lanes under a folder, and no other worktree's. */
 export function forgetLanesIn({ commonDir }: Project, folder: string): void {
   const records = join(commonDir, 'worktrees');
-  for (const name of existsSync(records) ? readdirSync(records) : []) {
+  for (const name of namesIn(records)) {
     if (readIfThere(join(records, name, 'gitdir'))?.startsWith(`${folder}/`))
       rmSync(join(records, name), { recursive: true });
   }

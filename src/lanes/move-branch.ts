@@ -5,10 +5,11 @@ import { setTimeout } from 'node:timers/promises';
 import type { Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import { checkoutGitDir, operationUnderWay, uncommittedPaths, worktreeOn } from './checkout.ts';
-import { fields, git, tryGit } from './git.ts';
+import { tryGit, withSettings } from './git.ts';
+import { pathOf } from './index-entries.ts';
 import { checkedOutBranch, fromRoot } from './repository.ts';
-import { absentEntry, noteMove, pathOf, statOf, takeBackMove } from './take-back.ts';
-import { type Change, changesBetween } from './trees.ts';
+import { noteMove, statOf, takeBackMove } from './take-back.ts';
+import { type Change, changesBetween, indexInfoOf } from './trees.ts';
 
 export interface Move {
   branch: string;
@@ -21,13 +22,6 @@ export interface Move {
 }
 
 const LOCK_WAITS_MS = [100, 300, 600, 1000];
-
-/** Lines for `git update-index --index-info` that put these paths back as they are now. */
-export async function indexEntries(project: Project, paths: string[], anyHash: string): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const present = fields(await git(project.root, ['ls-files', '-z', '--stage', '--', ...paths]));
-  return paths.map((path) => present.find((entry) => pathOf(entry) === path) ?? absentEntry(path, anyHash));
-}
 
 /** Gives what stood in the way, if the branch did not move. The checkout is then as it was. */
 export async function moveBranch(project: Project, move: Move): Promise<string | undefined> {
@@ -66,7 +60,7 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   };
   const finish = await noteMove(project, { branch, commit, index, paths: code.filter(isAsInBase).map(rootPath) });
   // With these entries staged, the merge leaves the files themselves alone, whatever the Human has typed in them.
-  const input = Buffer.from(memory.map(({ entry }) => `${entry}\0`).join(''), 'latin1');
+  const input = indexInfoOf(memory);
   const staged = await tryGit(project.root, ['update-index', '-z', '--index-info'], { input });
   const merged = staged.ok ? await merge(project, move) : staged;
   if (merged.ok) return void finish();
@@ -75,10 +69,7 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
 }
 
 function merge({ root }: Project, { branch, commit }: Move) {
-  const plain = [`branch.${branch}.mergeOptions=`, 'maintenance.auto=false', 'gc.auto=0'].flatMap((each) => [
-    '-c',
-    each,
-  ]);
+  const plain = withSettings([`branch.${branch}.mergeOptions=`, 'maintenance.auto=false', 'gc.auto=0']);
   const careful = ['--ff-only', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
   return tryGit(root, [...plain, 'merge', '--quiet', ...careful, commit], {
     env: { GIT_REFLOG_ACTION: 'pitwall: land' },

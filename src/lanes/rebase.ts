@@ -1,5 +1,6 @@
 import type { Project } from '../base/project.ts';
 import { fields, git } from './git.ts';
+import { pathOf } from './index-entries.ts';
 import type { Lane } from './lane.ts';
 import { fromProject } from './repository.ts';
 
@@ -18,9 +19,7 @@ export async function replay(
 ): Promise<Replayed> {
   await lane.reset(onto, onto);
   const picked = await lane.tryGit(['-c', 'rerere.enabled=false', how, '--no-commit', commit]);
-  const unmerged = fields(await lane.git(['ls-files', '-z', '--unmerged'])).map((entry) =>
-    entry.slice(entry.indexOf('\t') + 1),
-  );
+  const unmerged = fields(await lane.git(['ls-files', '-z', '--unmerged'])).map(pathOf);
   if (!picked.ok && unmerged.length === 0) throw new Error(`git ${how} failed: ${picked.stderr}`);
   // A snapshot would also take each submodule's commit from the lane, where it may be an older one.
   if (unmerged.length > 0) await lane.git(['add', '--all', '--force', '--', ...unmerged]);

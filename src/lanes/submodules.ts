@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
-import { configEntries, git, lines, tryGit } from './git.ts';
+import { configEntries, git, lines, tryGit, withSettings } from './git.ts';
 import type { Lane } from './lane.ts';
 import type { Change } from './trees.ts';
 
@@ -43,10 +43,7 @@ async function syncFrom(checkout: string, copy: string): Promise<void> {
     // An entry can outlast its submodule.
     if (!existsSync(join(source, '.git')) || !existsSync(join(copy, path))) continue;
     const name = key.slice(0, -'.path'.length);
-    const local = [`${name}.url=${source}`, `${name}.active=true`, 'protocol.file.allow=always'].flatMap((each) => [
-      '-c',
-      each,
-    ]);
+    const local = withSettings([`${name}.url=${source}`, `${name}.active=true`, 'protocol.file.allow=always']);
     await git(copy, [...local, 'submodule', '--quiet', 'update', '--checkout', '--force', '--', path]);
     await syncFrom(source, join(copy, path));
   }

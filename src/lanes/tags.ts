@@ -12,11 +12,8 @@ export async function nextVersion({ root }: Project): Promise<string> {
     const [, prefix, major, minor] = /^(v?)(\d+)\.(\d+)\.\d+$/.exec(tag) ?? [];
     return major ? { prefix, major: Number(major), minor: Number(minor) } : [];
   });
-  const {
-    prefix = 'v',
-    major = 0,
-    minor = 0,
-  } = versions.sort((a, b) => b.major - a.major || b.minor - a.minor)[0] ?? {};
+  const [highest] = versions.sort((a, b) => b.major - a.major || b.minor - a.minor);
+  const { prefix = 'v', major = 0, minor = 0 } = highest ?? {};
   return `${prefix}${major}.${minor + 1}.0`;
 }
 

@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { readIfThere, removeHalfWritten, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { checkoutGitDir } from './checkout.ts';
-import { fields, git, tryGit } from './git.ts';
+import { fields, git, tryGit, zList } from './git.ts';
+import { absentEntry, pathOf } from './index-entries.ts';
 import { commitOf } from './repository.ts';
 
 /** Written before a move touches the checkout, and removed once it is finished or taken back. */
@@ -70,11 +71,6 @@ async function takeBack(project: Project, note: MoveNote): Promise<void> {
   if (missing.length > 0) await git(project.root, ['checkout-index', '-u', '-z', '--stdin'], { input: zList(missing) });
 }
 
-/** A line for `git update-index --index-info` that removes a path. */
-export const absentEntry = (path: string, anyHash: string): string => `0 ${'0'.repeat(anyHash.length)}\t${path}`;
-
-export const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
-
 /** Nothing also when a file stands where one of the path's folders would. */
 export const statOf = ({ root }: Project, path: string) =>
   existsSync(`${dirname(join(root, path))}/`) ? lstatSync(join(root, path), { throwIfNoEntry: false }) : undefined;
@@ -110,5 +106,3 @@ function removeFile({ root }: Project, path: string): void {
   )
     rmdirSync(join(root, folder));
 }
-
-const zList = (items: string[]): string => items.map((item) => `${item}\0`).join('');

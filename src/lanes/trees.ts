@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
-import { fields, git, tryGit } from './git.ts';
+import { fields, git, tryGit, withSettings, zList } from './git.ts';
 import { remembering } from './remember.ts';
 import { fromProject, fromRoot } from './repository.ts';
 
@@ -16,6 +16,7 @@ export interface Change {
   entry: string;
 }
 
+const STATUSES: Record<string, Change['status']> = { A: 'added', D: 'deleted' };
 const MAX_TEXT_BYTES = 128 * 1024 * 1024;
 
 /** A renamed file counts as one deleted and one added, so that both of its names are checked. */
@@ -28,12 +29,12 @@ async function compare(project: Project, from: string, to: string): Promise<Chan
   // Two fields of --raw for each file, then one of --numstat for each.
   const files = parts.length / 3;
   return Array.from({ length: files }, (_, index) => {
-    const [, mode, , blob, letter] = (parts[2 * index] ?? '').split(' ');
+    const [, mode, , blob, letter = ''] = (parts[2 * index] ?? '').split(' ');
     const name = parts[2 * index + 1] ?? '';
     const [added, removed] = (parts[2 * files + index] ?? '').split('\t');
     return {
       path: fromProject(project, Buffer.from(name, 'latin1').toString()),
-      status: letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified',
+      status: STATUSES[letter] ?? 'modified',
       addedLines: Number(added) || 0,
       removedLines: Number(removed) || 0,
       entry: `${mode} ${blob}\t${name}`,
@@ -45,8 +46,8 @@ async function compare(project: Project, from: string, to: string): Promise<Chan
 export async function graft(project: Project, tree: string, changes: Change[]): Promise<string> {
   mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
   const env = { GIT_INDEX_FILE: join(project.evidenceDir, `index-${randomUUID()}`) };
-  const input = Buffer.from(changes.map(({ entry }) => `${entry}\0`).join(''), 'latin1');
-  const plainIndex = ['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false'];
+  const input = indexInfoOf(changes);
+  const plainIndex = withSettings(['core.sparseCheckout=false', 'core.splitIndex=false']);
   try {
     await git(project.root, [...plainIndex, 'read-tree', tree], { env });
     await git(project.root, [...plainIndex, 'update-index', '-z', '--index-info'], { env, input });
@@ -55,6 +56,10 @@ export async function graft(project: Project, tree: string, changes: Change[]): 
     rmSync(env.GIT_INDEX_FILE, { force: true });
   }
 }
+
+/** The input that makes these changes through `git update-index -z --index-info`. */
+export const indexInfoOf = (changes: Change[]): Buffer =>
+  Buffer.from(zList(changes.map(({ entry }) => entry)), 'latin1');
 
 /** The text of some files in a tree. A path that is no file there is left out. */
 export async function readFromTree(project: Project, tree: string, paths: string[]): Promise<Map<string, string>> {

@@ -37,8 +37,6 @@ export interface Section {
 
 const LABEL_LEVEL = 7;
 
-const isOnePath = (text: string): boolean => !/\s/.test(text) && /\/|\.\w/.test(text);
-
 export function readBody(lines: Line[], cardId: string): Body {
   const reader = new BodyReader(cardId);
   for (const line of lines) reader.read(line);
@@ -151,8 +149,7 @@ class BodyReader {
 
   #addItem(line: Line, listed: ListLine): void {
     const id = writtenIdOf(line.text.slice(listed.textAt), this.cardId);
-    const letter = /\.([OJ])\d+$/i.exec(id?.id ?? '')?.[1]?.toUpperCase();
-    const kind = letter === 'O' ? 'objective' : letter === 'J' ? 'judgment' : (this.#section?.kind ?? 'do');
+    const kind = gateKindOf(id?.id ?? '') ?? this.#section?.kind ?? 'do';
     this.#item = { box: listed.box, textAt: listed.textAt, line, more: [], id, kind };
     this.body.items.push(this.#item);
     this.#field = undefined;
@@ -166,3 +163,11 @@ class BodyReader {
     else if (!literal || line === literal.lines[0]) this.body.prose.push({ line, section: this.#section });
   }
 }
+
+/** An ID such as `S2.O1` makes its item a gate in any section. */
+function gateKindOf(id: string): Item['kind'] | undefined {
+  if (/\.O\d+$/i.test(id)) return 'objective';
+  return /\.J\d+$/i.test(id) ? 'judgment' : undefined;
+}
+
+const isOnePath = (text: string): boolean => !/\s/.test(text) && /\/|\.\w/.test(text);

@@ -1,9 +1,10 @@
 // Warnings for what, inside a card, looks meant as a card, field or gate and is not read as one.
-import { oneLine } from '../base/text.ts';
+import { capitalised, oneLine } from '../base/text.ts';
 import type { Body, Section } from './card-body.ts';
 import { fieldMeantBy, fieldOf, isFieldName } from './card-fields.ts';
 import { cardHeadingOf, sameSeries } from './card-heading.ts';
-import { commandsIn, hasLoneBacktick, looksRunnable, missedCommandIn, strayCommandIn } from './gate-commands.ts';
+import { hasLoneBacktick } from './code-spans.ts';
+import { commandsIn, looksRunnable, missedCommandIn, strayCommandIn } from './gate-commands.ts';
 import { isItemOf, listLineOf, writtenIdOf } from './item-line.ts';
 import { labelOf, saysNone } from './label.ts';
 import { type Line, type Literal, visible } from './markdown.ts';
@@ -83,7 +84,7 @@ function missedField(line: Line): string | undefined {
   const withoutColon = () => LABELS_WITHOUT_COLON.map((form) => form.exec(wordsOf(line))?.[1]).find(Boolean);
   const meant = label && !field ? fieldMeantBy(label) : withoutColon();
   if (!meant || field) return undefined;
-  const name = meant.charAt(0).toUpperCase() + meant.slice(1);
+  const name = capitalised(meant);
   return `This is not read as "${name}". If it is meant as that, write "**${name}:**".`;
 }
 

@@ -8,6 +8,7 @@ import { commandsIn } from './gate-commands.ts';
 import { firstWord, saysNone } from './label.ts';
 import { type Line, textOf, visible } from './markdown.ts';
 import type { Card, CardStatus, Item } from './plan.ts';
+import { ITEM_LETTERS } from './plan.ts';
 import type { Warn } from './plan-warnings.ts';
 import { doubtAbout, targetsIn } from './targets.ts';
 
@@ -19,8 +20,6 @@ export interface ReadCard {
   /** The Status fields that were understood. */
   statuses: WrittenField[];
 }
-
-const LETTERS = { do: 'D', objective: 'O', judgment: 'J' };
 
 export function readCard(text: string, { id, title }: CardHeading, lines: Line[], warn: Warn): ReadCard {
   const body = readBody(lines.slice(1), id);
@@ -36,7 +35,7 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
     title,
     line,
     text: textOf(text, lines),
-    digest: digestOf(read, title, items),
+    digest: cardDigest(read, title, items),
     status: statuses[0]?.meaning ?? statusByBoxes(body),
     statusStated: statuses.length > 0,
     ...(profile && { profile: { name: profile.meaning, line: profile.field.line.number } }),
@@ -60,7 +59,7 @@ function itemsOf(written: WrittenItem[], cardId: string): Item[] {
   const counts = { do: 0, objective: 0, judgment: 0 };
   const nextId = (kind: Item['kind']): string => {
     let id: string;
-    do id = `${cardId}.${LETTERS[kind]}${++counts[kind]}`;
+    do id = `${cardId}.${ITEM_LETTERS[kind]}${++counts[kind]}`;
     while (taken.has(id.toLowerCase()));
     return id;
   };
@@ -130,7 +129,7 @@ function targetsOf({ fields }: Body, warn: Warn): string[] {
 }
 
 /** Made from what was read, so that opening, ticking and saving in another editor all leave it alone. */
-function digestOf({ body, statuses }: Omit<ReadCard, 'card'>, title: string, items: Item[]): string {
+function cardDigest({ body, statuses }: Omit<ReadCard, 'card'>, title: string, items: Item[]): string {
   const trimmed = ({ text }: Line) => text.trim();
   const asked = [
     title,

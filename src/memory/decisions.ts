@@ -103,16 +103,20 @@ function decisionOf(text: string, lines: Line[]): Decision {
   const [, number, title = ''] = HEADING.exec(lines[0]?.heading?.title ?? '') ?? [];
   const fields = fieldsOf(lines.slice(1).filter((line) => !line.literal && !isBlank(line)));
   const scope = STEP_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
-  const kind = firstWord(fields.get('kind') ?? '');
   return {
     id: idOf(Number(number)),
     title,
     line: lines[0]?.number ?? 1,
     text: textOf(text, lines),
-    kind: /^authori[sz]ation$/.test(kind) ? 'authorization' : kind === 'report' ? kind : 'decision',
+    kind: kindIn(firstWord(fields.get('kind') ?? '')),
     status: firstWord(fields.get('status') ?? '') || 'accepted',
     steps: stepsIn(scope),
   };
+}
+
+function kindIn(word: string): Decision['kind'] {
+  if (/^authori[sz]ation$/.test(word)) return 'authorization';
+  return word === 'report' ? 'report' : 'decision';
 }
 
 /** Only a plain list narrows a decision: showing it too widely does less harm than hiding it. */

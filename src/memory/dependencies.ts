@@ -56,9 +56,12 @@ function rangesIn(text: string, places: Map<string, number>) {
     const last = ranges.at(-1);
     if (place === undefined) {
       if (looksLikeId(word)) unknown.push(word);
-    } else if (previous === 'dash' && last) last[1] = place;
+      previous = previous === 'card' && RANGE.test(word) ? 'dash' : 'other';
+      continue;
+    }
+    if (previous === 'dash' && last) last[1] = place;
     else ranges.push([place, place]);
-    previous = place !== undefined ? 'card' : previous === 'card' && RANGE.test(word) ? 'dash' : 'other';
+    previous = 'card';
   }
   return { ranges, unknown };
 }

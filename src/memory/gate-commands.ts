@@ -1,8 +1,5 @@
-export interface CodeSpan {
-  code: string;
-  start: number;
-  end: number;
-}
+// Which of the code in a card's items is run, and which only looks meant to be.
+import { type CodeSpan, codeSpans } from './code-spans.ts';
 
 const SUCCESS = /^[*_]{0,2} ?[*_]{0,2}(?:exits 0(?![.,]?\d)|passes|succeeds|is green)(?![\p{L}\d])/iu;
 const NEARLY_SUCCESS = new RegExp(
@@ -41,33 +38,6 @@ export function strayCommandIn(text: string): string | undefined {
 
 export const looksRunnable = (code: string): boolean =>
   code.startsWith('./') || RUNNERS.includes(/^(?:\$ ?)?(\S*)/.exec(code)?.[1] ?? '');
-
-/** A run of backticks opens a span, and the next run of the same length closes it. */
-export function codeSpans(text: string): CodeSpan[] {
-  if (!text.includes('`')) return [];
-  const runs = [...text.matchAll(/`+/g)].map(({ 0: marks, index }) => ({ size: marks.length, index, closer: -1 }));
-  const nextOfSize = new Map<number, number>();
-  for (const run of runs.toReversed()) {
-    run.closer = nextOfSize.get(run.size) ?? -1;
-    nextOfSize.set(run.size, run.index);
-  }
-  const spans: CodeSpan[] = [];
-  for (const { size, index, closer } of runs) {
-    if (closer === -1 || index < (spans.at(-1)?.end ?? 0) || text[index - 1] === '\\') continue;
-    spans.push({ code: text.slice(index + size, closer).trim(), start: index, end: closer + size });
-  }
-  return spans;
-}
-
-/** Whether a backtick is left over, which throws the pairs off. */
-export function hasLoneBacktick(text: string): boolean {
-  if (!text.includes('`')) return false;
-  const spans = codeSpans(text);
-  const outside = [...spans, { start: text.length }].map(({ start }, index) =>
-    text.slice(spans[index - 1]?.end, start),
-  );
-  return outside.some((part) => /(?<!\\)`/.test(part));
-}
 
 function isCommand(span: CodeSpan, text: string): boolean {
   if (span.code === '' || span.code === '$') return false;

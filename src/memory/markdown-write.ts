@@ -5,10 +5,12 @@ import { isBlank, readLines } from './markdown.ts';
 /** Adds lines where they will be read: after a blank line, and after the end of a fence or comment left open. */
 export function appendLines(text: string, file: string, titleIfEmpty: string, lines: string[]): string {
   const end = readLines(text, file).at(-1);
+  const endsInBlankLine = end && isBlank(end) && !end.literal;
   const lead = [
     ...(end && !/[\r\n]$/.test(text) ? [''] : []),
     ...(end?.literal?.missingEnd ? [end.literal.missingEnd] : []),
-    ...(end ? (isBlank(end) && !end.literal ? [] : ['']) : [titleIfEmpty, '']),
+    ...(end ? [] : [titleIfEmpty]),
+    ...(endsInBlankLine ? [] : ['']),
   ];
   return text + [...lead, ...lines, ''].join(lineEndingOf(text));
 }

@@ -47,3 +47,6 @@ export interface Item {
   /** What Main runs for an Objective gate. With none, a worker proves it. */
   commands: string[];
 }
+
+/** The letter in an item's ID, as in `S2.O1`. */
+export const ITEM_LETTERS: Record<Item['kind'], string> = { do: 'D', objective: 'O', judgment: 'J' };

@@ -2,11 +2,11 @@
 import { oneLine } from '../base/text.ts';
 import { readCard } from './card.ts';
 import { cardHeadingOf } from './card-heading.ts';
-import { codeSpans } from './gate-commands.ts';
+import { rewriteSpans } from './code-spans.ts';
 import { readLines, visible } from './markdown.ts';
 import { codeSpan, quoted } from './markdown-write.ts';
 import type { CardStatus, Item } from './plan.ts';
-import { isPutAside } from './plan.ts';
+import { ITEM_LETTERS, isPutAside } from './plan.ts';
 
 export interface CardDraft {
   id: string;
@@ -32,9 +32,9 @@ export interface ItemDraft extends Pick<Item, 'kind' | 'text' | 'ticked'> {
 const MAX_TITLE = 120;
 
 const SECTIONS = [
-  { kind: 'do', letter: 'D', label: '**Do:**' },
-  { kind: 'objective', letter: 'O', label: '### Objective gates' },
-  { kind: 'judgment', letter: 'J', label: '### Judgment gates' },
+  { kind: 'do', label: '**Do:**' },
+  { kind: 'objective', label: '### Objective gates' },
+  { kind: 'judgment', label: '### Judgment gates' },
 ] as const;
 
 /** The card's lines. No gate is a command unless its draft says so. */
@@ -53,9 +53,9 @@ export function renderCard(draft: CardDraft): string[] {
     ...Object.entries(fields).flatMap(([name, value]) => (value ? `**${name}:** ${inline(value)}` : [])),
     ...(targets.length > 0 ? ['**Target files:**', ...targets.map((target) => `- ${codeSpan(target)}`)] : []),
     ...quoted('Notes', draft.notes),
-    ...SECTIONS.flatMap(({ kind, letter, label }) => {
+    ...SECTIONS.flatMap(({ kind, label }) => {
       const own = items.filter((item) => item.kind === kind);
-      const lines = own.flatMap((item, index) => itemLines(item, id, `${id}.${letter}${index + 1}`));
+      const lines = own.flatMap((item, index) => itemLines(item, id, `${id}.${ITEM_LETTERS[kind]}${index + 1}`));
       return own.length > 0 ? ['', label, ...lines] : [];
     }),
   ];
@@ -81,11 +81,7 @@ const hasOwnWork = ({ items, status }: Pick<CardDraft, 'items' | 'status'>): boo
 function inline(text: string): string {
   const line = visible(`${oneLine(text)}.`).slice(0, -1);
   const escaped = (part: string) => part.replace(/<(?=[/?a-z])|\[(?=[ x]\])/gi, '\\$&').replaceAll('<!', '<\\!');
-  const spans = codeSpans(line);
-  const parts = spans.map(
-    ({ start, end }, at) => escaped(line.slice(spans[at - 1]?.end, start)) + line.slice(start, end),
-  );
-  return (parts.join('') + escaped(line.slice(spans.at(-1)?.end))).trim();
+  return rewriteSpans(line, { outside: escaped }).trim();
 }
 
 /** Closing hashes would be dropped, and a title in brackets would make the card a placeholder. */
@@ -108,11 +104,8 @@ function itemLines({ text, ticked, details = [], isCommand }: ItemDraft, cardId:
   return forms.find((lines) => isInert(lines, cardId)) ?? linesOf([`Confirm: ${unquoted.join(' ')}`]);
 }
 
-function withoutCode(text: string): string {
-  const spans = codeSpans(text);
-  const parts = spans.map(({ start, code }, index) => `${text.slice(spans[index - 1]?.end, start)}“${code}”`);
-  return (parts.join('') + text.slice(spans.at(-1)?.end)).replaceAll('`', "'");
-}
+const withoutCode = (text: string): string =>
+  rewriteSpans(text, { inside: ({ code }) => `“${code}”` }).replaceAll('`', "'");
 
 function isInert(itemLines: string[], id: string): boolean {
   const text = [`## ${id}`, ...itemLines].join('\n');

@@ -31,7 +31,7 @@ export function withoutDefaults(schema: z.core.$ZodType, value: unknown): unknow
     const lean = withoutDefaults(schema.unwrap(), value);
     return isDeepStrictEqual(lean, withoutDefaults(schema.unwrap(), schema.def.defaultValue)) ? undefined : lean;
   }
-  if (schema instanceof z.ZodArray) return listOf(value).map((entry) => withoutDefaults(schema.element, entry));
+  if (schema instanceof z.ZodArray) return entriesOf(value).map((entry) => withoutDefaults(schema.element, entry));
   if (!(schema instanceof z.ZodObject)) return JSON.parse(JSON.stringify(value));
   const fields = Object.entries(schema.shape).map(([key, field]) => [
     key,
@@ -51,9 +51,9 @@ function mergeFields(versions: Versions): unknown {
 }
 
 function mergeList(versions: Versions): unknown[] {
-  const byIdentity = (list: unknown, entries = listOf(list)) =>
-    new Map(identitiesOf(listOf(list)).map((name, index) => [name, entries[index]]));
-  const written = byIdentity(versions.read, listOf(versions.written));
+  const byIdentity = (list: unknown, entries = entriesOf(list)) =>
+    new Map(identitiesOf(entriesOf(list)).map((name, index) => [name, entries[index]]));
+  const written = byIdentity(versions.read, entriesOf(versions.written));
   const [read, before, after] = [byIdentity(versions.read), byIdentity(versions.before), byIdentity(versions.after)];
   return [...new Set([...after.keys(), ...written.keys()])]
     .map((name) =>
@@ -69,4 +69,4 @@ function mergeList(versions: Versions): unknown[] {
 
 const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const entriesOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

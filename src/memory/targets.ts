@@ -1,4 +1,4 @@
-import { codeSpans } from './gate-commands.ts';
+import { codeSpans, rewriteSpans } from './code-spans.ts';
 import { saysNone } from './label.ts';
 
 const EVERYTHING = /^[_*(]{0,3}(?:tbd|any|all|fill|(?:the )?whole project)[_*).]{0,3}$/i;
@@ -14,8 +14,8 @@ export function targetsIn(value: string): string[] {
   if (saysNone(value) || EVERYTHING.test(value)) return [];
   // Code is taken as it stands, so it is masked while the rest is cut up.
   const spans = codeSpans(value);
-  const masked = spans.map((span, index) => `${value.slice(spans[index - 1]?.end, span.start)}\0${index}\0`).join('');
-  const [list = ''] = (masked + value.slice(spans.at(-1)?.end)).replace(REMARK_IN_BRACKETS, '').split(REMARK_AT_END, 1);
+  const masked = rewriteSpans(value, { inside: (_, index) => `\0${index}\0` });
+  const [list = ''] = masked.replace(REMARK_IN_BRACKETS, '').split(REMARK_AT_END, 1);
   const paths = (list.match(BETWEEN_COMMAS) ?? []).flatMap((part) => {
     const quoted = [...part.matchAll(/\0(\d+)\0/g)].map(([, index]) => spans[Number(index)]?.code ?? '');
     if (quoted.length > 0) return quoted;

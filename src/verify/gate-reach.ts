@@ -73,12 +73,8 @@ const splitCommands = (text: string): string[][] =>
 
 /** A file that a command only looks at, as `grep` does, is the work itself rather than a check on it. */
 function filesRunBy(words: string[]): string[] {
-  const [program = '', ...args] = words.slice(
-    Math.max(
-      0,
-      words.findIndex((word) => !PASSES_ON.test(word)),
-    ),
-  );
+  const programAt = words.findIndex((word) => !PASSES_ON.test(word));
+  const [program = '', ...args] = words.slice(Math.max(0, programAt));
   const loaded = args.filter((_, index) => LOADS.test(args[index - 1] ?? '') && program !== 'grep');
   const module = args.includes('-m') ? args[args.indexOf('-m') + 1]?.replaceAll('.', '/') : undefined;
   const interprets = INTERPRETER.test(posix.basename(program) || program) && !RUNS_NO_FILE.test(args[0] ?? '');

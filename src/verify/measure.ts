@@ -14,8 +14,6 @@ import { type Sides, whyWeakened } from './weakened.ts';
 
 export type Suspect = Omit<Check, 'id'>;
 
-const markersIn = (text: string): number => text.match(/^(<{7,}|>{7,}) /gm)?.length ?? 0;
-
 /** All that Main reads from a tree's diff against the base. `suspects` are checks that this diff cannot show. */
 export async function measure(
   project: Project,
@@ -86,3 +84,5 @@ function flawsIn({ job }: Work, path: string, { before, after }: Sides): string[
   ];
   return flaws.map((flaw) => `${oneLine(path)} ${flaw}`);
 }
+
+const markersIn = (text: string): number => text.match(/^(<{7,}|>{7,}) /gm)?.length ?? 0;

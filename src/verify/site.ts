@@ -59,9 +59,10 @@ export async function runCommand(
   };
   const { exitCode, timedOut, ms } = await runShell(command, options);
   if (exitCode === 0) return { command, status: 'green', ms, log };
-  const status = timedOut ? 'timeout' : CANNOT_START.includes(exitCode) ? 'unusable' : 'red';
-  const ending = timedOut
-    ? `It timed out after ${formatDuration(config.limits.gate)}.`
-    : `It exited with ${exitCode ?? 'no status'}.`;
-  return { command, status, ms, log, excerpt: `${failingLines(log, lane.cwd)}\n${ending}`.trim() };
+  const failed = (status: GateResult['status'], ending: string): GateResult => {
+    const excerpt = `${failingLines(log, lane.cwd)}\n${ending}`.trim();
+    return { command, status, ms, log, excerpt };
+  };
+  if (timedOut) return failed('timeout', `It timed out after ${formatDuration(config.limits.gate)}.`);
+  return failed(CANNOT_START.includes(exitCode) ? 'unusable' : 'red', `It exited with ${exitCode ?? 'no status'}.`);
 }

@@ -18,7 +18,7 @@ export interface Background {
   matter?: string;
   /** What a member of a council is shown. */
   council?: string;
-  /** Conventions, services and the like, as sections. Every kind of assignment has them. */
+  /** Conventions, services and the like, as sections. A vote and a triage go without them. */
   surroundings?: string;
 }
 

@@ -5,7 +5,7 @@ import { type Decision, readDecisions } from '../../memory/decisions.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { cardOf, type Work } from '../../policy/files.ts';
 import { leave } from './attach.ts';
-import { fenced, section } from './markdown.ts';
+import { fenced, paragraphs, section } from './markdown.ts';
 
 const ROOM = { decision: 6000, report: 16_000 };
 // Every worker pays to read them, so only the latest of those about no particular step come whole.
@@ -25,12 +25,10 @@ export function decisionsFor(project: Project, { job, plan, errand }: Work, runF
       rest.length > 0 && `More in ${leave(runFolder, `${kind}s.md`, textOf(rest))}: ${listOf(names, 8)}.`,
     ];
   };
-  return [
+  return paragraphs([
     section('Decisions that apply', ...part('decision')),
     section('Reports by specialists', ...part('report', MAX_GENERAL_REPORTS)),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 function fitting(entries: Decision[], room: number): Decision[] {

@@ -20,7 +20,7 @@ import { describeFinding } from '../../policy/reports.ts';
 import { statusOf } from '../../policy/status.ts';
 import { followJournal } from '../journal.ts';
 import { attach } from './attach.ts';
-import { bullets, fenced, section } from './markdown.ts';
+import { bullets, fenced, paragraphs, section } from './markdown.ts';
 
 interface Place {
   runFolder: string;
@@ -31,8 +31,10 @@ type Matter = (project: Project, work: Work, errand: Errand, place: Place) => st
 
 const RECENT_EVENTS = 40;
 
-export const errandMatter = async (project: Project, work: Work, errand: Errand, place: Place): Promise<string> =>
-  (await { ask, plan, talk, release, debate }[errand.kind](project, work, errand, place)).filter(Boolean).join('\n\n');
+export async function errandMatter(project: Project, work: Work, errand: Errand, place: Place): Promise<string> {
+  const matter = { ask, plan, talk, release, debate }[errand.kind];
+  return paragraphs(await matter(project, work, errand, place));
+}
 
 const ask: Matter = (_, { card, plan, state, config }, { id, about = '' }, { diff }) => {
   const [step, job] = [cardOf(plan, about), jobOf(state, about)];
@@ -53,10 +55,8 @@ const ask: Matter = (_, { card, plan, state, config }, { id, about = '' }, { dif
 };
 
 const plan: Matter = (_, work, { text, answers, rounds, proposal }, { runFolder }) => {
-  const {
-    plan: { cards },
-    config,
-  } = work;
+  const { config } = work;
+  const { cards } = work.plan;
   const listed = cards.map((card) => (card.status === 'done' ? `## ${card.id} — ${card.title} (done)` : card.text));
   const reviewed = [...config.profiles].filter(([, stages]) =>
     stages.some(({ role }) => isEvaluator(config.roles.get(role))),

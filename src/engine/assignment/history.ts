@@ -62,9 +62,13 @@ export function earlierAttempts({ job, config }: Work, role: Role): string {
     aside.length > 0 &&
       role.writes !== 'nothing' &&
       `- Changes to ${oneLine(listOf(aside), 400)} were out of scope and have been undone.`,
-    findings.length > 0 &&
-      `${isEvaluator(role) ? 'Check that these are mended, and repeat word for word any that is not' : role.output === 'brief' ? 'Plan anew for these' : 'Mend these'}:\n${bullets(findings.map(describeFinding))}`,
+    findings.length > 0 && `${whatToDoWithFindings(role)}:\n${bullets(findings.map(describeFinding))}`,
   );
+}
+
+function whatToDoWithFindings(role: Role): string {
+  if (isEvaluator(role)) return 'Check that these are mended, and repeat word for word any that is not';
+  return role.output === 'brief' ? 'Plan anew for these' : 'Mend these';
 }
 
 export function theBriefs({ job, card, config }: Work, role: Role): string {

@@ -9,6 +9,9 @@ export function section(title: string, ...parts: Part[]): string {
   return body && `## ${title}\n${body}`;
 }
 
+/** The parts that have something in them, a blank line apart. */
+export const paragraphs = (parts: Part[]): string => parts.filter(Boolean).join('\n\n');
+
 export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
 
 /** In a fence that nothing inside can close. */

@@ -13,6 +13,8 @@ import { bullets } from './markdown.ts';
 
 const PASS_OR_BLOCK = ['verdict: "pass", or "block" with a question', 'summary: one sentence'];
 
+const USAGES = Object.entries(PROPOSABLE).map(([command, args]) => `${command} ${args}`.trim());
+
 const FIELDS: Record<Output, string[]> = {
   result: [
     'verdict: "pass", "revise" or "block"',
@@ -58,11 +60,7 @@ const FIELDS: Record<Output, string[]> = {
     'verdict: "pass"',
     'summary: one sentence',
     'report: your answer to the Human, in Markdown',
-    `commands: [{argv, why}] to propose, where argv is a list of words such as ["skip", "S4"]. They are: ${Object.entries(
-      PROPOSABLE,
-    )
-      .map((entry) => entry.join(' ').trim())
-      .join('; ')}.`,
+    `commands: [{argv, why}] to propose, where argv is a list of words such as ["skip", "S4"]. They are: ${USAGES.join('; ')}.`,
     'checkpoint: up to 200 words that could stand for the whole conversation, this turn and the earlier checkpoint included: what was settled, and what is open',
   ],
 };

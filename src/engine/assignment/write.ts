@@ -11,7 +11,7 @@ import { profileOf, repairerOf, stageOf } from '../../policy/profile.ts';
 import { debtsOf, standingHandoffs } from '../../policy/standing.ts';
 import type { Background } from './background.ts';
 import { changeSoFar, earlierAttempts, humansNotes, notesHandedOn, theBriefs } from './history.ts';
-import { bullets, fenced, section } from './markdown.ts';
+import { bullets, fenced, paragraphs, section } from './markdown.ts';
 import { resultForm } from './result-form.ts';
 import { triagePart } from './triage.ts';
 
@@ -57,7 +57,7 @@ export function writeAssignment(
   ]);
 }
 
-const joined = (parts: (string | false | undefined)[]): string => `${parts.filter(Boolean).join('\n\n')}\n`;
+const joined = (parts: (string | false | undefined)[]): string => `${paragraphs(parts)}\n`;
 
 /** The contracts of the roles that augment this one. */
 const lenses = (work: Work, { name }: Role): string[] =>

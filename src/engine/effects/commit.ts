@@ -3,7 +3,7 @@ import { MEMORY_FOLDER } from '../../base/project.ts';
 import { clip, listOf } from '../../base/text.ts';
 import type { Refused } from '../../lanes/commit.ts';
 import { STEP_TRAILER } from '../../lanes/history.ts';
-import { indexEntries } from '../../lanes/move-branch.ts';
+import { indexEntries } from '../../lanes/index-entries.ts';
 import { changesBetween, graft } from '../../lanes/trees.ts';
 import type { Job } from '../../memory/job.ts';
 import { tickCard } from '../../memory/steps-edit.ts';

@@ -26,7 +26,7 @@ export async function fileReport(task: Task): Done {
     kind: 'report',
     title: `${title}: ${card.title}`,
     summary: `(${verdicts[report.verdict]}) ${report.summary}`,
-    step: errand ? (errand.kind === 'release' ? step : errand.about) : step,
+    step: errand && errand.kind !== 'release' ? errand.about : step,
     text,
     at: report.at,
   });
@@ -63,19 +63,13 @@ export async function adoptPlan(task: Task): Done {
   editFile(stepsPath(project), (text) =>
     proposal.drops.reduce((edited, id) => setCardStatus(edited, id, 'skipped'), putCards(text, changed)),
   );
-  const added = [
-    `The plan now has ${
-      listOf(
-        cards.map(({ id }) => id),
-        12,
-      ) || 'no new card'
-    }.`,
+  const ids = cards.map(({ id }) => id);
+  const news = [
+    `The plan now has ${listOf(ids, 12) || 'no new card'}.`,
     ...sideEffectsOf(proposal),
+    ...(decisions.length > 0 ? [`Records ${plural(decisions.length, 'decision')}.`] : []),
   ];
-  notice(
-    task,
-    [...added, ...(decisions.length > 0 ? [`Records ${plural(decisions.length, 'decision')}.`] : [])].join(' '),
-  );
+  notice(task, news.join(' '));
   return { type: 'plan-adopted' };
 }
 

@@ -41,11 +41,11 @@ export async function launch(task: Task, effect: Effect & { type: 'launch' }): D
   // If setup fails on this candidate, the worker has been told and is there to mend it.
   await readyLane({ ...site, config: { ...site.config, setup } }, before.job.base, before.job.candidate.tree);
   const coming = { id, role, proves: effect.proves };
-  return surround(site, before, coming, (around) => prepare(task, effect, { before, site, id, role, around }));
+  return surround(site, before, coming, (around) => recordRun(task, effect, { before, site, id, role, around }));
 }
 
-async function prepare(task: Task, effect: Effect & { type: 'launch' }, readied: Readied): Done {
-  const { project, step, reason } = task;
+async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readied: Readied): Done {
+  const { project, reason } = task;
   const { slot, backup, proves, seat, sitting } = effect;
   const { before, site, id, role, around } = readied;
   const dir = runDir(project, id);
@@ -58,13 +58,8 @@ async function prepare(task: Task, effect: Effect & { type: 'launch' }, readied:
   // Setup can take minutes, in which the Human may pause, edit the card or take back a yes.
   const work = atSitting(currentWork(task), effect);
   const on = seat === undefined ? undefined : before.job.candidate.tree;
-  if (
-    (on !== undefined && on !== work.job.candidate.tree) ||
-    !decide(readFiles(project), work.now).some((action) =>
-      isDeepStrictEqual({ ...action, reason }, { ...effect, step, reason }),
-    )
-  )
-    return undefined;
+  const isOutdated = on !== undefined && on !== work.job.candidate.tree;
+  if (isOutdated || !isStillWanted(task, effect, work.now)) return undefined;
 
   const { config, card } = work;
   const env = {
@@ -110,3 +105,9 @@ async function prepare(task: Task, effect: Effect & { type: 'launch' }, readied:
     },
   };
 }
+
+/** Whether the policy would decide on this launch again, for whatever reason. */
+const isStillWanted = ({ project, step, reason }: Task, effect: Effect, now: number): boolean =>
+  decide(readFiles(project), now).some((action) =>
+    isDeepStrictEqual({ ...action, reason }, { ...effect, step, reason }),
+  );

@@ -10,9 +10,10 @@ import { setCardStatus } from '../../memory/steps-edit.ts';
 import { roleOf } from '../../policy/files.ts';
 import { readFiles } from '../files.ts';
 import { keepShelved, keepSnapshot } from '../kept.ts';
+import { recordEnd } from '../run-journal.ts';
 import { reviewShared } from '../shared-changes.ts';
 import { currentJob, currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
-import { recordEnd, snapshotOf, supervise } from './watch.ts';
+import { snapshotOf, supervise } from './watch.ts';
 
 export async function shelve(task: Task): Done {
   const { project } = task;

@@ -1,6 +1,5 @@
-// What surrounds a run: its services, code graph and artifacts, and the conventions that it is held to.
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn } from '../../base/files.ts';
 import { runDir } from '../../base/project.ts';
 import { listOf, oneLine, The } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
@@ -21,6 +20,7 @@ import { questionAboutService } from '../../policy/services.ts';
 import { matcherOf } from '../../verify/paths.ts';
 import { Services } from '../../verify/services.ts';
 import type { Site } from '../../verify/site.ts';
+import { paragraphs } from '../assignment/markdown.ts';
 import { artifactsPart, conventionsPart, graphPart, servicesPart } from '../assignment/surroundings.ts';
 import { record } from '../journal.ts';
 import { type Done, laneOf, type Task } from '../task.ts';
@@ -63,7 +63,7 @@ export async function surround(site: Site, work: Work, run: Coming, launch: (aro
     const event = await launch({
       env: { ...graph.env, ...services.env, PITWALL_ARTIFACTS: join(lane.cwd, ARTIFACTS_FOLDER) },
       request: { conventions: config.conventions, served, graph: graph.file !== undefined },
-      text: parts.filter(Boolean).join('\n\n'),
+      text: paragraphs(parts),
     });
     if (event) openArtifacts(lane.cwd);
     launched = event !== undefined;
@@ -86,7 +86,7 @@ export async function clearAway({ project }: Task, run: Run, { outcome }: RunRep
   const [request, { services }] = [readRequest(dir), runFiles(dir)];
   const refs = outcome.kind === 'result' ? outcome.result.evidence.map(({ ref }) => ref) : [];
   if (request) await collectArtifacts(dir, request.cwd, (name) => refs.some((ref) => ref.includes(name)));
-  for (const log of existsSync(services) ? readdirSync(services) : []) await redactFile(join(services, log));
+  for (const log of namesIn(services)) await redactFile(join(services, log));
 }
 
 /** Tells the Human what the run saved, and what it did against the conventions. */

@@ -1,12 +1,9 @@
 import type { Outcome, Usage } from '../../base/contract.ts';
-import { formatDuration } from '../../base/format.ts';
 import { type Project, runDir } from '../../base/project.ts';
-import { listOf, oneLine, the } from '../../base/text.ts';
-import { describeSlot } from '../../config/slot.ts';
-import type { Role } from '../../config/types.ts';
+import { listOf, the } from '../../base/text.ts';
 import { readRequest } from '../../harness/run-files.ts';
 import { type RunReport, superviseRun } from '../../harness/supervise.ts';
-import { claimOf, forbidStart } from '../../harness/wrapper.ts';
+import { forbidStart } from '../../harness/wrapper.ts';
 import type { Lane } from '../../lanes/lane.ts';
 import { keptRef } from '../../lanes/refs.ts';
 import { commitOf, treeOf } from '../../lanes/repository.ts';
@@ -14,16 +11,14 @@ import type { Job, Run } from '../../memory/job.ts';
 import type { Effect } from '../../policy/actions.ts';
 import { spentOn } from '../../policy/budget.ts';
 import { atSitting } from '../../policy/council/cast.ts';
-import { roleOf, titleOf } from '../../policy/files.ts';
-import { FAILURE_NAMES } from '../../policy/model-failure.ts';
+import { roleOf } from '../../policy/files.ts';
 import { noteFault, owesNote } from '../../policy/notes.ts';
 import { shouldStop } from '../../policy/stop.ts';
 import { inspect } from '../../verify/inspect.ts';
 import { safeMessage } from '../commit-message.ts';
 import { readFiles, whileReadable } from '../files.ts';
-import { accountFor, isAccountedFor } from '../forgotten-runs.ts';
-import { record } from '../journal.ts';
 import { keepCandidate, keepSnapshot } from '../kept.ts';
+import { recordEnd, recordStart } from '../run-journal.ts';
 import { reviewShared } from '../shared-changes.ts';
 import { currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
 import { clearAway, followUp } from './surround.ts';
@@ -115,51 +110,4 @@ function outcomeOf(
     return adopted ? { kind: 'interrupted' } : { kind: 'no-result', cause: 'Its lane was deleted.' };
   if (outcome.kind !== 'interrupted' || stopped || adopted) return outcome;
   return { kind: 'failure', failure: { class: 'crash', message: 'Its process was killed.' } };
-}
-
-function recordStart({ project, step }: Task, { id, role, slot, backup, sitting }: Run): void {
-  const dir = runDir(project, id);
-  if (claimOf(dir) || !readRequest(dir)) return;
-  const title = titleOf(readFiles(project).config, role);
-  const text = `${title} started${sitting ? ` to ${sitting}` : ''} on ${describeSlot(slot)}${backup ? ', its backup' : ''}.`;
-  record(project, { type: 'run-started', step, run: id, role, slot, backup, sitting, text });
-}
-
-export function recordEnd(
-  { project, step }: Task,
-  { id, slot, sitting }: Run,
-  role: Role,
-  { outcome, usage, ms }: RunReport,
-): void {
-  // An earlier engine may have come this far, and the journal would count the run twice.
-  if (isAccountedFor(project, id)) return;
-  accountFor(project, id);
-  const [verdict, word, said] = describe(outcome, role);
-  const summary = oneLine(said, 1000);
-  const text = `${role.title}: ${word} (${formatDuration(ms)}). ${oneLine(said, 200)}`.trim();
-  record(project, {
-    type: 'run-ended',
-    step,
-    run: id,
-    role: role.name,
-    slot,
-    sitting,
-    outcome: outcome.kind,
-    verdict,
-    word: verdict && word,
-    summary,
-    usage,
-    ms,
-    text,
-  });
-}
-
-function describe(outcome: Outcome, role: Role) {
-  if (outcome.kind === 'result')
-    return [outcome.result.verdict, role.verdicts[outcome.result.verdict], outcome.result.summary] as const;
-  if (outcome.kind === 'failure')
-    return [undefined, FAILURE_NAMES[outcome.failure.class], outcome.failure.message] as const;
-  return outcome.kind === 'no-result'
-    ? ([undefined, 'no valid result', outcome.cause] as const)
-    : ([undefined, 'interrupted', 'Its work is kept.'] as const);
 }

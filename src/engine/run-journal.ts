@@ -1,0 +1,69 @@
+// What the journal is told of a run's start and end.
+import type { Outcome, Verdict } from '../base/contract.ts';
+import { formatDuration } from '../base/format.ts';
+import { runDir } from '../base/project.ts';
+import { oneLine } from '../base/text.ts';
+import { describeSlot } from '../config/slot.ts';
+import type { Role } from '../config/types.ts';
+import { readRequest } from '../harness/run-files.ts';
+import type { RunReport } from '../harness/supervise.ts';
+import { claimOf } from '../harness/wrapper.ts';
+import type { Run } from '../memory/job.ts';
+import { titleOf } from '../policy/files.ts';
+import { FAILURE_NAMES } from '../policy/model-failure.ts';
+import { readFiles } from './files.ts';
+import { accountFor, isAccountedFor } from './forgotten-runs.ts';
+import { record } from './journal.ts';
+import type { Task } from './task.ts';
+
+export function recordStart({ project, step }: Task, { id, role, slot, backup, sitting }: Run): void {
+  const dir = runDir(project, id);
+  if (claimOf(dir) || !readRequest(dir)) return;
+  const title = titleOf(readFiles(project).config, role);
+  const text = `${title} started${sitting ? ` to ${sitting}` : ''} on ${describeSlot(slot)}${backup ? ', its backup' : ''}.`;
+  record(project, { type: 'run-started', step, run: id, role, slot, backup, sitting, text });
+}
+
+export function recordEnd(
+  { project, step }: Task,
+  { id, slot, sitting }: Run,
+  role: Role,
+  { outcome, usage, ms }: RunReport,
+): void {
+  // An earlier engine may have come this far, and the journal would count the run twice.
+  if (isAccountedFor(project, id)) return;
+  accountFor(project, id);
+  const { verdict, word, said } = describe(outcome, role);
+  const summary = oneLine(said, 1000);
+  const text = `${role.title}: ${word} (${formatDuration(ms)}). ${oneLine(said, 200)}`.trim();
+  record(project, {
+    type: 'run-ended',
+    step,
+    run: id,
+    role: role.name,
+    slot,
+    sitting,
+    outcome: outcome.kind,
+    verdict,
+    word: verdict && word,
+    summary,
+    usage,
+    ms,
+    text,
+  });
+}
+
+function describe(outcome: Outcome, role: Role): { verdict?: Verdict; word: string; said: string } {
+  switch (outcome.kind) {
+    case 'result': {
+      const { verdict, summary } = outcome.result;
+      return { verdict, word: role.verdicts[verdict], said: summary };
+    }
+    case 'failure':
+      return { word: FAILURE_NAMES[outcome.failure.class], said: outcome.failure.message };
+    case 'no-result':
+      return { word: 'no valid result', said: outcome.cause };
+    case 'interrupted':
+      return { word: 'interrupted', said: 'Its work is kept.' };
+  }
+}
