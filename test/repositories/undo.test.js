@@ -50,6 +50,7 @@ test.each([
   expect(project.landed()).toEqual(landedMeanwhile);
   project.sh(`rm -rf '${project.evidenceDir}/lanes'; git worktree prune; git gc -q --prune=now`);
   expect(await succeeds(project, 'kept')).toMatch(/^S1 .*Shelved/m);
+  expect(await succeeds(project, 'kept', 's1')).toMatch(/^S1 .*Shelved/m);
 
   await succeeds(project, 'reopen', 'S1');
   await succeeds(project, 'run');

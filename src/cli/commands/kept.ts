@@ -22,7 +22,7 @@ export const run: Command = async ({ args: [id], io }) => {
   const project = await openProject(io.cwd);
   const { plan } = readFiles(project);
   const all = (await listKept(project)).filter((work) =>
-    id ? work.step === id : cardOf(plan, work.step)?.status !== 'done' || isUnlanded(work),
+    id ? work.step.toLowerCase() === id.toLowerCase() : cardOf(plan, work.step)?.status !== 'done' || isUnlanded(work),
   );
   const rows = all.map((work) => [
     keptName(work),
