@@ -71,6 +71,13 @@ describe('init', () => {
     expect(said).toMatch(/gate +npm test.*Add node_modules\/ to \.gitignore.*pitwall check/s);
   });
 
+  test('does not ask to ignore what git ignores already', async () => {
+    const { init } = machineWith({ files: { 'package.json': manifest(), '.gitignore': 'node_modules/\n' } });
+    const { said } = await init();
+    expect(said).toMatch(/gate +npm test/);
+    expect(said).not.toContain('Add node_modules/');
+  });
+
   test('teaches a card and settings that work once they are uncommented', async () => {
     const { memoryDir, init } = machineWith({});
     await init();
