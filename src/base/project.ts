@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 
@@ -31,4 +32,9 @@ function baseFolder(variable: string, underHome: string): string {
   const folder = process.env[variable];
   // The XDG specification says to ignore a relative path.
   return folder && isAbsolute(folder) ? folder : join(homedir(), underHome);
+}
+
+/** Logs can hold anything, so only the user may read them. */
+export function makeEvidenceDir({ evidenceDir }: Project): void {
+  mkdirSync(evidenceDir, { recursive: true, mode: 0o700 });
 }

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfThere, writeAtomic } from '../base/files.ts';
 import { parseJsonc } from '../base/jsonc.ts';
-import type { Project } from '../base/project.ts';
+import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { fields, git } from '../lanes/git.ts';
@@ -47,7 +47,7 @@ const toldSoFar = (project: Project): string[] => readIfThere(toldFile(project))
 
 export function noteAsTold(project: Project, advice: Advice[]): void {
   const names = new Set([...toldSoFar(project), ...advice.map(({ name }) => name)]);
-  mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+  makeEvidenceDir(project);
   writeAtomic(toldFile(project), [...names].join('\n'), { flush: false });
 }
 

@@ -1,13 +1,13 @@
 // How commands and the dashboard reach the engine.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
 import { programCommand } from '../base/package.ts';
-import type { Project } from '../base/project.ts';
+import { makeEvidenceDir, type Project } from '../base/project.ts';
 import type { Order } from '../policy/order.ts';
 import { holderOf, isEngineUp, takeLock } from './lock.ts';
 import { type Request, request } from './socket.ts';
@@ -61,7 +61,7 @@ async function spawnEngine(project: Project): Promise<ChildProcess> {
 
 function openLog(project: Project): number {
   try {
-    mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+    makeEvidenceDir(project);
     return openSync(engineLog(project), 'w');
   } catch (error) {
     const fix = 'Make that folder writable, free some space, or set XDG_STATE_HOME to another.';

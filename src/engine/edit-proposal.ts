@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
+import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { askGit } from '../lanes/git.ts';
 import type { Question } from '../memory/question.ts';
 import { editableOf } from '../policy/errands/documents.ts';
@@ -19,7 +19,7 @@ export async function editProposal(
 ): Promise<string> {
   const before = editableOf(currentState(project), question) ?? '';
   const file = join(project.evidenceDir, `proposal-${digestOf(before)}.md`);
-  mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+  makeEvidenceDir(project);
   if (!existsSync(file)) writeFileSync(file, `${before}\n`);
   try {
     const status = await edit(file);

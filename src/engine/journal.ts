@@ -1,11 +1,11 @@
 // events.jsonl: what happened, for people to read. It is evidence; no decision depends on it.
 
-import { appendFileSync, mkdirSync, statSync } from 'node:fs';
+import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Outcome, Usage, Verdict } from '../base/contract.ts';
 import { hasCode } from '../base/errors.ts';
 import { LineTail } from '../base/line-tail.ts';
-import type { Project } from '../base/project.ts';
+import { makeEvidenceDir, type Project } from '../base/project.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Sitting } from '../memory/council.ts';
 import type { GateResult } from '../memory/job.ts';
@@ -53,7 +53,7 @@ export const journalPath = (project: Project): string => join(project.evidenceDi
 
 export function record(project: Project, happening: Happening): void {
   try {
-    mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+    makeEvidenceDir(project);
     appendFileSync(journalPath(project), `${JSON.stringify({ at: Date.now(), ...happening })}\n`);
   } catch (error) {
     // The write that matters fails next, and says why.

@@ -1,8 +1,8 @@
 // What an engine does before its first decision. The rest of recovery is that effects can be repeated.
-import { existsSync, mkdirSync, realpathSync, renameSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, removeHalfWritten } from '../base/files.ts';
-import type { Project } from '../base/project.ts';
+import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { endMarked } from '../harness/processes.ts';
 import { forgetLanesIn } from '../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../lanes/refs.ts';
@@ -49,7 +49,7 @@ async function bringAlong(project: Project, before: State, oldPath: string): Pro
     // Their lanes are about to move from under them. What they have written is kept.
     await endMarked(PROJECT_MARK, (key) => key === oldKey);
     forgetLanesIn(project, oldEvidence);
-    mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+    makeEvidenceDir(project);
     for (const name of namesIn(oldEvidence)) {
       if (!existsSync(join(project.evidenceDir, name)))
         renameSync(join(oldEvidence, name), join(project.evidenceDir, name));

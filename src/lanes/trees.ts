@@ -1,8 +1,8 @@
 // Comparing and combining trees, which needs no lane.
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { MEMORY_FOLDER, type Project } from '../base/project.ts';
+import { MEMORY_FOLDER, makeEvidenceDir, type Project } from '../base/project.ts';
 import { fields, git, tryGit, withSettings, zList } from './git.ts';
 import { remembering } from './remember.ts';
 import { fromProject, fromRoot } from './repository.ts';
@@ -44,7 +44,7 @@ async function compare(project: Project, from: string, to: string): Promise<Chan
 
 /** `tree` with some changes made to it. */
 export async function graft(project: Project, tree: string, changes: Change[]): Promise<string> {
-  mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+  makeEvidenceDir(project);
   const env = { GIT_INDEX_FILE: join(project.evidenceDir, `index-${randomUUID()}`) };
   const input = indexInfoOf(changes);
   const plainIndex = withSettings(['core.sparseCheckout=false', 'core.splitIndex=false']);

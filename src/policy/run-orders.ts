@@ -1,6 +1,6 @@
 // Orders about the work in flight. All but `pause` change a draft of the state.
 import { UsageError } from '../base/errors.ts';
-import { plural } from '../base/text.ts';
+import { listOf, plural, the } from '../base/text.ts';
 import { refusalOf, slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { State } from '../memory/state.ts';
@@ -53,7 +53,7 @@ export function stop({ state, plan, config }: Files, { step }: OrderOf<'stop'>):
   for (const run of runs) run.stop = STOPPED_BY_HUMAN;
   return {
     state,
-    reply: `Stopping the ${runs.map(({ role }) => titleOf(config, role)).join(' and ')} on ${id}. Its work is kept.`,
+    reply: `Stopping ${listOf(union(runs.map(({ role }) => the(titleOf(config, role)))))} on ${id}. Its work is kept.`,
   };
 }
 

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { EXIT, UsageError } from '../../base/errors.ts';
 import { writeAtomic } from '../../base/files.ts';
+import { makeEvidenceDir } from '../../base/project.ts';
 import { openProject } from '../../engine/project.ts';
 import { gatherReport } from '../../report/gather.ts';
 import { markdownOf } from '../../report/markdown.ts';
@@ -33,7 +34,7 @@ export const run: Command = async ({ flags, io }) => {
     return EXIT.done;
   }
   const path = out ?? join(project.evidenceDir, 'report.html');
-  if (!out) mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+  if (!out) makeEvidenceDir(project);
   writeAtomic(path, pageOf(report));
   if (flags.open && !(await openPage(path))) throw new Error(`No browser could be started. The page is ${path}`);
   io.out(flags.open ? `Opened ${path}` : path);

@@ -1,6 +1,6 @@
-import { mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from '../../base/project.ts';
+import { makeEvidenceDir, type Project } from '../../base/project.ts';
 
 const markPath = (project: Project): string => join(project.evidenceDir, 'last-look');
 
@@ -10,7 +10,7 @@ export const readLastLook = (project: Project): number =>
 
 export function markLook(project: Project, at: number): void {
   try {
-    mkdirSync(project.evidenceDir, { recursive: true, mode: 0o700 });
+    makeEvidenceDir(project);
     writeFileSync(markPath(project), '');
     utimesSync(markPath(project), new Date(at), new Date(at));
   } catch {
