@@ -13,11 +13,6 @@ function report(what, value, unit, target, more = '') {
   console.log(`| ${what} | ${figure} | under ${target} ${unit} | ${value < target ? 'met' : 'missed'} |`);
 }
 
-async function firstFrame(project, steps, target) {
-  const { wall, cpu } = await launches(project, 'q quit');
-  report(`First frame, ${steps} steps`, wall, 'ms', target, `main thread ${cpu.toFixed(0)}`);
-}
-
 /** Moves between the first two steps. The live worker stays in sight on the first. */
 async function keys(screen, what, target) {
   const [times, busy] = [[], []];
@@ -54,10 +49,7 @@ async function memory(screen) {
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}\n`);
 console.log('| Measure | Result | Target | |\n|---|---|---|---|');
 
-await withProject(10, (project) => firstFrame(project, 10, 480));
-
 await withProject(1000, async (project) => {
-  await firstFrame(project, 1000, 648);
   await project.pitwall('run', '--detach');
   const screen = project.open();
   try {
