@@ -50,8 +50,10 @@ export const relationsSchema = section({
 
 export const mayDeclare = (role: Role, { type }: Relation): boolean => NEEDS[type]?.[0](role) ?? true;
 
-export const edgesOf = (roles: Map<string, Role>): Edge[] =>
-  [...roles.values()].flatMap((role) => role.relations.flatMap((relation) => edgesFrom(roles, role, relation)));
+export const edgesOf = (roles: Map<string, Role>, only?: RelationType): Edge[] =>
+  [...roles.values()].flatMap((role) =>
+    role.relations.filter(({ type }) => !only || type === only).flatMap((relation) => edgesFrom(roles, role, relation)),
+  );
 
 function edgesFrom(roles: Map<string, Role>, { name }: Role, { to, ...relation }: Relation): Edge[] {
   const wanted = to.toLowerCase();

@@ -1,5 +1,5 @@
 // What follows from a role's settings.
-import type { Role } from './types.ts';
+import type { Config, Role } from './types.ts';
 
 /** Whether what it changes in its lane can become part of a step. */
 export const leavesWork = ({ writes }: Role): boolean => writes !== 'nothing' && writes !== 'scratch';
@@ -12,3 +12,6 @@ export function mayRunTogether(roles: Role[]): boolean {
   if (roles.every(({ judges }) => judges)) return writers.length <= 1;
   return !roles.some(({ judges }) => judges) && new Set(writers.map(({ writes }) => writes)).size === roles.length;
 }
+
+export const triageRoleOf = ({ roles }: Pick<Config, 'roles'>): Role | undefined =>
+  [...roles.values()].find(({ output }) => output === 'triage');

@@ -25,8 +25,13 @@ export function castFor(config: Config, card: Card, errand: Errand | undefined):
   const part = errand && partOf(errand);
   const role = config.roles.get(part?.role ?? card.role?.name ?? '');
   const played = role && (part ? onErrand(role, part.duty) : asBuilder(role));
-  return played ? { ...config, roles: new Map(config.roles).set(played.name, played) } : config;
+  return played ? withRole(config, played) : config;
 }
+
+export const withRole = (config: Config, played: Role): Config => ({
+  ...config,
+  roles: new Map(config.roles).set(played.name, played),
+});
 
 export const partOf = ({ parts, reports }: Errand): Errand['parts'][number] | undefined =>
   parts[reports.length] ?? parts.at(-1);

@@ -46,7 +46,7 @@ function withCardsRole(stages: Stage[], role: Role | undefined): Stage[] {
     if (stages.some((stage) => stage.role === name)) return stages;
     return role.judges ? [...stages, plainStage(name)] : [plainStage(name), ...stages];
   }
-  const repairer = stages.find(({ repairs }) => repairs)?.role;
+  const repairer = repairerOf({ stages });
   const isMoved = (stage?: Stage) => stage?.role === name && !stage.repairs;
   // Whoever ran beside the stage that goes must not come to run beside the one before it.
   const others = stages
@@ -79,7 +79,8 @@ export function judgeOf(config: Config, { stages }: Profile, card: Card): string
   return (stages.find(judges) ?? stages[0])?.role ?? '';
 }
 
-export const repairerOf = ({ stages }: Profile): string | undefined => stages.find((stage) => stage.repairs)?.role;
+export const repairerOf = ({ stages }: Pick<Profile, 'stages'>): string | undefined =>
+  stages.find((stage) => stage.repairs)?.role;
 
 function whyReviewIsNeeded(config: Config, card: Card, job: Job | undefined): string | undefined {
   const unrunnable = card.items.find((item) => item.kind === 'objective' && item.commands.length === 0);

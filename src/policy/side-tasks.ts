@@ -13,7 +13,7 @@ const MAX_REQUEST = 2000;
 /** The roles that this one may ask now. */
 export function helpersOf({ job, config }: Work, role: string): string[] {
   if (job.kind !== 'step' || job.sideTasks >= config.limits.sideTasks) return [];
-  const edges = edgesOf(config.roles).filter(({ type, to }) => type === 'supports' && to === role);
+  const edges = edgesOf(config.roles, 'supports').filter(({ to }) => to === role);
   return union(edges.map(({ from }) => from));
 }
 

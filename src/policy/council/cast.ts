@@ -1,6 +1,7 @@
 // How a role is played at each sitting of its council.
 import type { Role } from '../../config/types.ts';
 import type { Sitting } from '../../memory/council.ts';
+import { withRole } from '../cast.ts';
 import { roleOf, type Work } from '../files.ts';
 
 const APART = 'Others do the same apart from you. Do not name yourself or your model.';
@@ -24,7 +25,7 @@ export function atSitting(work: Work, { role: name, sitting }: { role: string; s
   const said = { vote: 'voted', draft: 'drafted', critique: 'critiqued', combine: 'combined' }[sitting];
   const verdicts = { pass: said, revise: said, block: 'blocked' };
   const played = { ...role, proves: [], advice: {}, mustProve: '', verdicts, ...formOf(role, sitting) };
-  return { ...work, config: { ...config, roles: new Map(config.roles).set(name, played) } };
+  return { ...work, config: withRole(config, played) };
 }
 
 function formOf(role: Role, sitting: Sitting): Pick<Role, 'output' | 'writes' | 'contract'> {

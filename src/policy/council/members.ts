@@ -49,9 +49,14 @@ export function labelIn(text: string): string {
   return (named ?? bare ?? '').toUpperCase();
 }
 
-export function hasVotesToMeet({ members }: Council): boolean {
+export function votesOf({ members }: Council): { cast: number; ayes: number } {
   const votes = members.flatMap(({ vote }) => vote ?? []);
-  return 2 * votes.filter(({ debate }) => debate).length >= votes.length;
+  return { cast: votes.length, ayes: votes.filter(({ debate }) => debate).length };
+}
+
+export function hasVotesToMeet(council: Council): boolean {
+  const { cast, ayes } = votesOf(council);
+  return 2 * ayes >= cast;
 }
 
 /** By the critics' votes. A tie goes to the earlier letter. */

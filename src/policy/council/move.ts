@@ -5,7 +5,7 @@ import type { Council, Sitting } from '../../memory/council.ts';
 import { apply, asking, type Move } from '../actions.ts';
 import { titleOf, type Work } from '../files.ts';
 import { launchMove } from '../launch-move.ts';
-import { answered, awaited, hasVotesToMeet, isPresent, quorumOf, teamFor } from './members.ts';
+import { answered, awaited, hasVotesToMeet, isPresent, quorumOf, teamFor, votesOf } from './members.ts';
 
 const DOES: Record<Sitting, string> = {
   vote: 'votes on whether this deserves debate',
@@ -38,9 +38,8 @@ export function councilMove(work: Work, role: string): Move | undefined {
 
 function closingMove(council: Council, title: string): Move {
   if (hasVotesToMeet(council)) return { type: 'file-council', reason: `${The(title)}'s council has decided.` };
-  const votes = council.members.flatMap(({ vote }) => vote ?? []);
-  const ayes = votes.filter(({ debate }) => debate).length;
-  const reason = `${ayes} of ${plural(votes.length, 'member')} voted for a council, so ${the(title)} works alone.`;
+  const { cast, ayes } = votesOf(council);
+  const reason = `${ayes} of ${plural(cast, 'member')} voted for a council, so ${the(title)} works alone.`;
   return apply({ type: 'council-closed' }, reason);
 }
 

@@ -3,6 +3,7 @@ import type { WorkerResult } from '../../base/contract.ts';
 import { listOf, the } from '../../base/text.ts';
 import { AUTO, DEFAULT_PROFILE } from '../../config/defaults.ts';
 import { isReviewed } from '../../config/profiles.ts';
+import { triageRoleOf } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
 import { asking, type Move } from '../actions.ts';
 import { union, type Work } from '../files.ts';
@@ -16,7 +17,7 @@ import { rankFor } from './learning.ts';
 export function triageMove(work: Work): Move | undefined {
   const { job, card, config } = work;
   if (profileOf(config, card, job).name !== AUTO || job.route?.card === card.digest) return undefined;
-  const role = [...config.roles.values()].find(({ output }) => output === 'triage');
+  const role = triageRoleOf(config);
   if (!role) return asking({ kind: 'error', text: `The profile ${AUTO} needs a role with "output: triage".` });
   const reason = `${job.id} has the profile ${AUTO}, so ${the(role.title)} says what kind of task it is.`;
   return launchMove(work, { role: role.name, proves: [] }, reason);

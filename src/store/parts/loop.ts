@@ -1,6 +1,7 @@
 import { shortHash } from '../../base/format.ts';
 import { AUTO } from '../../config/defaults.ts';
 import { groupOf } from '../../config/profiles.ts';
+import { triageRoleOf } from '../../config/traits.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { GateResult, Job } from '../../memory/job.ts';
 import { editableOf } from '../../policy/errands/documents.ts';
@@ -60,7 +61,7 @@ function landingMark({ step, job }: Subject): Mark {
 }
 
 function triageStation(state: State, subject: Subject): Station[] {
-  const role = [...state.files.config.roles.values()].find(({ output }) => output === 'triage');
+  const role = triageRoleOf(state.files.config);
   const station = role && roleStation(state, subject, role.name);
   const kind = subject.job?.route?.kind;
   return station ? [kind && !station.time ? { ...station, mark: 'passed', who: kind } : station] : [];
