@@ -1,10 +1,9 @@
 // Throwaway projects for the bench, whose worker by default prints at the rate in a file and never finishes.
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { execa } from 'execa';
 import { Emulator } from '../test/components/emulator.js';
+import { makeSandbox } from './sandbox.js';
 
 const PITWALL = fileURLToPath(new URL('../dist/pitwall.js', import.meta.url));
 const WORKER = fileURLToPath(new URL('worker.js', import.meta.url));
@@ -24,16 +23,9 @@ ${gate ? `\n### Objective gates\n- [ ] [S${number}.O1] \`true\` exits 0\n` : ''}
 `;
 
 export async function withProject(steps, use, { lanes = 1, independent = false, worker } = {}) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-bench-')));
-  const options = { cwd: join(home, 'shop'), env: { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' } };
-  const run = execa({ ...options, extendEnv: false });
+  const { home, options, write, remove, run } = makeSandbox();
   const pitwall = (...args) => run(process.execPath, [PITWALL, ...args]);
-  const write = (path, text) => {
-    mkdirSync(dirname(join(home, path)), { recursive: true });
-    writeFileSync(join(home, path), text);
-  };
   write('rate', '0');
-  write('.gitconfig', '[user]\nname = Test\nemail = test@example.invalid\n');
   write(
     '.config/pitwall/config.yaml',
     JSON.stringify({ harnesses: { bench: { command: worker ?? [process.execPath, WORKER, join(home, 'rate')] } } }),
@@ -56,7 +48,7 @@ export async function withProject(steps, use, { lanes = 1, independent = false, 
     });
   } finally {
     await pitwall('pause', '--now');
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    remove();
   }
 }
 

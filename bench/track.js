@@ -1,24 +1,17 @@
 // A throwaway repository and an empty home, in which one contender runs on the stub agent.
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { Emulator } from '../test/components/emulator.js';
 import { processesOf } from './measure.js';
+import { makeSandbox } from './sandbox.js';
 
-export async function onTrack(contender, { steps, mode = 'quick', files = 0, env: more }, use) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-bench-')));
+export async function onTrack(contender, { steps, mode = 'quick', files = 0 }, use) {
   const PATH = [import.meta.dirname, contender.path, process.env.PATH].filter(Boolean).join(delimiter);
-  const options = { cwd: join(home, 'shop'), env: { PATH, HOME: home, LANG: 'C.UTF-8', ...more } };
-  const run = execa({ ...options, extendEnv: false });
-  const write = (path, text) => {
-    mkdirSync(dirname(join(home, path)), { recursive: true });
-    writeFileSync(join(home, path), text);
-  };
+  const { home, options, write, remove, run } = makeSandbox(PATH);
   write('mode', `${mode}\n`);
   write('times', '');
-  write('.gitconfig', '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n');
   write('shop/src/index.ts', '');
   for (const [path, text] of Object.entries(contender.files(steps))) write(`shop/${path}`, text);
   for (let at = 0; at < files; at++) write(`shop/lib/${at % 50}/${at % 1000}/file-${at}.ts`, `export default ${at};\n`);
@@ -70,6 +63,6 @@ export async function onTrack(contender, { steps, mode = 'quick', files = 0, env
     return await use(track);
   } finally {
     await track.clear();
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    remove();
   }
 }
