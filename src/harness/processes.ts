@@ -29,12 +29,18 @@ export function endMarked(
 export const endRun = (mark: string, group?: number): Promise<void> =>
   endProcesses((row) => row.group === group || (row.environment?.includes(`PITWALL_RUN=${mark}`) ?? false));
 
-/** A negative PID names a process group. */
-export function signalIfThere(pid: number, signal: NodeJS.Signals): void {
+/** `group` must be known to be ours. A killed process takes a moment to go, and holds its ports and files until then. */
+export async function killGroup(group: number): Promise<void> {
+  if (signalIfThere(-group, 'SIGKILL')) await endProcesses((row) => row.group === group);
+}
+
+/** A negative PID names a process group. Gives whether it was there. */
+export function signalIfThere(pid: number, signal: NodeJS.Signals): boolean {
   try {
-    process.kill(pid, signal);
+    return process.kill(pid, signal);
   } catch (error) {
     if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
+    return false;
   }
 }
 

@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../base/errors.ts';
 import { BoundedLog } from './bounded-log.ts';
-import { endRun, signalIfThere } from './processes.ts';
+import { endRun, killGroup } from './processes.ts';
 
 // `cat` gives the command a real pipe: `> /dev/stderr` fails on Node's sockets, and would empty a file.
 // Only the command is marked, so `cat` outlasts the clean-up and passes on the last words. The status comes on 3.
@@ -59,7 +59,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   await endRun(mark);
   await Promise.race([drained, sleep(DRAIN_MS, undefined, { ref: false })]);
   // Whatever dropped the mark is still in the group.
-  signalIfThere(-shell.pid, 'SIGKILL');
+  await killGroup(shell.pid);
   await drained;
   log.close();
   signal?.throwIfAborted();

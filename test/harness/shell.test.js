@@ -28,6 +28,13 @@ test('what a gate leaves running is ended', async () => {
   expect(['marked', 'bare'].map((name) => identityOf(Number(run.read(name))))).toEqual([undefined, undefined]);
 });
 
+test('also when there are too many to die in an instant', async () => {
+  const run = gate('for _ in $(seq 200); do env -i sleep 300 >/dev/null 2>&1 & echo $!; done');
+  await run.done;
+  const pids = run.output().trim().split('\n').map(Number);
+  expect([pids.length, pids.filter(identityOf)]).toEqual([200, []]);
+});
+
 test('a gate that ends its own process group keeps its status and output', async () => {
   const run = gate(`trap '' TERM; kill 0; echo after`);
   expect((await run.done).exitCode).toBe(0);

@@ -108,7 +108,7 @@ describe('shell', () => {
     await vi.waitFor(() => expect(text('pid')).toMatch(/\n/), { timeout: 60_000 });
     vi.advanceTimersByTime(500_000).useRealTimers();
     expect(await answer).toEqual(refused(/limit of 500 s/));
-    await expect.poll(() => identityOf(Number(text('pid'))), { timeout: 60_000 }).toBeUndefined();
+    expect(identityOf(Number(text('pid')))).toBeUndefined();
   });
 
   test('returns while a background child holds its output open', async () => {

@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { plainText } from '../../../base/text.ts';
 import { BoundedLog } from '../../bounded-log.ts';
-import { signalIfThere } from '../../processes.ts';
+import { killGroup } from '../../processes.ts';
 import { readEnd, sizeOf } from '../../run-files.ts';
 import type { Workplace } from './tool.ts';
 
@@ -42,11 +42,13 @@ export async function runProgram(
   const closed = new Promise((resolve) => child.once('close', resolve));
 
   let fault: string | undefined;
+  let killing: Promise<void> | undefined;
   const timer = setTimeout(() => {
     fault = `Ended after its limit of ${seconds} s.`;
-    if (child.pid) signalIfThere(-child.pid, 'SIGKILL');
+    if (child.pid) killing = killGroup(child.pid);
   }, seconds * 1000);
   const [code, signal] = await once(child, 'exit').finally(() => clearTimeout(timer));
+  await killing;
   if (code !== 0) fault ??= signal ? `Ended by ${signal}.` : `Exit code ${code}.`;
 
   await Promise.race([closed, delay(DRAIN_MS)]);
