@@ -64,8 +64,6 @@ export async function attend(
       onWaiting: () => {},
       isOver: () => isAtRest(currentState(project), id) || obstacle() !== undefined,
     });
-    // The journal is written just after the state.
-    for (const entry of news()) printer.entry(entry);
     const [errand, held] = [errandOf(currentState(project), id), obstacle()];
     const questions = status.questions.filter((each) => each.step === id || each.id === held?.id);
     printer.waiting({ ...status, questions });

@@ -39,9 +39,12 @@ export async function follow(
     const up = isEngineUp(project);
     const trouble = up && turn % LOOK_EVERY === 0 ? await enginesTrouble(project) : undefined;
     const over = whileReadable(() => isOver?.());
+    // The journal hears of a change only once the state is flushed. An engine that replies has written both.
+    if (over) await enginesTrouble(project);
     const entries = news();
     for (const entry of entries) if (entry.type !== 'settled') print(entry);
-    told = entries.findLast(({ type }) => type === 'notice')?.text ?? told;
+    const notices = [told, ...entries.filter(({ type }) => type === 'notice').map(({ text }) => text)];
+    told = notices.at(-1) ?? told;
     if (!existsSync(project.memoryDir))
       throw new UsageError(`${project.memoryDir} has been moved or deleted. \`pitwall run\` in its new place goes on.`);
     if (over) return currentStatus(project);
@@ -58,8 +61,8 @@ export async function follow(
     else if (status && status.state !== 'running' && !(watch && status.watching)) return status;
 
     if (trouble && !wait) throw new UsageError(`${trouble}\n${HELD}`);
-    // On a full disk the journal cannot say it.
-    if (trouble && !told.includes(trouble)) {
+    // On a full disk the journal cannot say it. If it has, it may have told of the mend too by now.
+    if (trouble && !notices.some((text) => text.includes(trouble))) {
       told = `The work is held. ${trouble}`;
       say(told);
     }

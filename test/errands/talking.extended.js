@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { card, makeProject } from '../support/project.js';
+import { card, makeProject, writeFiles } from '../support/project.js';
 import { assignmentOf, reporting } from './support.js';
 
 test('Main answers from the three files and the conversation, and starts no step', async () => {
@@ -15,6 +15,15 @@ test('Main answers from the three files and the conversation, and starts no step
   expect(project.roles).toEqual(['main', 'main']);
   expect(new Set(project.calls.map(({ pid }) => pid)).size).toBe(2);
   expect((await project.status()).state).toBe('paused');
+});
+
+test('the answer is printed however long the disk takes to flush the state', async () => {
+  const project = makeProject({ script: { main: reporting('S1 is next.') } });
+  const slowFlush = "require('node:fs').fsyncSync = () => require('node:child_process').execSync('sleep 0.2');";
+  writeFiles(project.sandbox, { 'slow-disk.cjs': slowFlush });
+  project.env.NODE_OPTIONS = `--require "${project.sandbox}/slow-disk.cjs"`;
+
+  expect((await project.pitwall('ask', 'main', 'Well?')).stdout).toContain('│ S1 is next.');
 });
 
 test('Main can be asked while a worker runs, and the work goes on', async () => {
