@@ -8,10 +8,10 @@ import { endRun, killGroup } from './processes.ts';
 
 // `cat` gives the command a real pipe: `> /dev/stderr` fails on Node's sockets, and would empty a file.
 // Only the command is marked, so `cat` outlasts the clean-up and passes on the last words. The status comes on 3.
-// The traps keep both going when the command ends its own group, as `trap 'kill 0' EXIT` does.
+// Both ignore TERM from their birth, since the command may end its own group at once, as `trap 'kill 0' EXIT` does.
 const SCRIPT = `
-trap : TERM
-{ trap : TERM; (PITWALL_RUN=$2 exec /bin/sh -c "$1" 2>&1 3>&-); echo $? >&3; } | (trap '' TERM; exec cat 3>&-)`;
+trap '' TERM
+{ (trap - TERM; PITWALL_RUN=$2 exec /bin/sh -c "$1" 2>&1 3>&-); echo $? >&3; } | cat 3>&-`;
 const DRAIN_MS = 2000;
 
 export interface ShellOptions {

@@ -41,6 +41,10 @@ test('a gate that ends its own process group keeps its status and output', async
   expect(run.output()).toBe('after\n');
 });
 
+test('a gate does not inherit the deafness to TERM of the shell around it', async () => {
+  expect((await gate('kill $$').done).exitCode).toBe(143);
+});
+
 test('a timeout has no exit code', async () => {
   expect(await gate('sleep 300', { timeoutMs: 50 }).done).toMatchObject({ exitCode: undefined, timedOut: true });
 });
