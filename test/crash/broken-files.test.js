@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { writeAtomic } from '../../src/base/files.ts';
 import { readFiles } from '../../src/engine/files.ts';
 import { openProject } from '../../src/engine/project.ts';
 import { makeProject } from '../support/project.js';
@@ -15,7 +16,8 @@ function breakFile(project, name, slip) {
   writeFileSync(path, broken);
   return () => {
     expect(readFileSync(path)).toEqual(broken);
-    writeFileSync(path, whole);
+    // Caught empty on the way, the file would be reported a second time.
+    writeAtomic(path, whole.toString());
   };
 }
 

@@ -54,7 +54,8 @@ test.runIf(canMount).each([
     project.release('go');
 
     expect(await running).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
-    expect((await sh(MEMORY)).all).toBe(before);
+    // The engine keeps trying, and each try has a temporary file for a moment.
+    await expect.poll(async () => (await sh(MEMORY)).all, { timeout: 90_000 }).toBe(before);
     await sh(mend);
     // The engine is still up, and can only now record why it stopped.
     await until(async () => (await sh('cat .pitwall/STATE.yaml')).stdout.includes('kind: error'));

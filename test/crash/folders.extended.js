@@ -4,7 +4,11 @@ import { expect, test } from 'vitest';
 import { isAlive, noProcessLeft } from './processes.js';
 import { codeOf, crashedHalfWay, halfWay, ROLES, runToEnd, waitingGate } from './stories.js';
 
-const remove = (folder) => rmSync(folder, { recursive: true, maxRetries: 5 });
+/** All at once, since a live engine starts to fill the folder again as soon as it misses something. */
+function remove(folder) {
+  renameSync(folder, `${folder}.gone`);
+  rmSync(`${folder}.gone`, { recursive: true, maxRetries: 5 });
+}
 
 test('with the evidence deleted while paused, the step goes on at the same stage', async () => {
   const { project, running } = await halfWay();

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isAlive } from '../crash/processes.js';
 import { card, makeProject, slot, until, writeFiles } from '../support/project.js';
 import { answer, assignmentOf, kindsOf, proposedCard, proposing } from './support.js';
 
@@ -171,7 +171,7 @@ test('a pause stops the planner, and an errand can be dropped', async () => {
   await project.reached('thinking');
   await project.pitwall('pause', '--now');
   expect((await following).exitCode).toBe(3);
-  await until(() => !existsSync(`/proc/${project.calls[0].pid}`));
+  await until(() => !isAlive(project.calls[0].pid));
   expect((await project.status()).errands).toEqual([{ id: 'plan:1', kind: 'plan', text: 'A shop' }]);
   await project.pitwall('skip', 'plan:1');
   expect((await project.status()).errands).toEqual([]);

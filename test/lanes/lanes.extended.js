@@ -171,6 +171,8 @@ test('the Board and Kanban show four live workers, and Tab goes through them', a
   terminal.press('s');
   await Promise.all(FOUR.map((id) => project.reached(id)));
   await terminal.sees(/● S1[\s\S]*● S2[\s\S]*● S3[\s\S]*● S4/);
+  // A step is shown as active before its worker is known.
+  await terminal.sees('4 at work');
   terminal.press('5');
   await terminal.sees('In progress 4');
   for (const id of FOUR) {

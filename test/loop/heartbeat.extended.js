@@ -5,11 +5,7 @@ import { card, makeProject, PITWALL, until } from '../support/project.js';
 
 const watched = ({ config, ...options } = {}) =>
   makeProject({ config: { heartbeat: '1s', ...config }, user: { notify: 'cat >> $SANDBOX/told' }, ...options });
-const beatsOf = (project) =>
-  project
-    .noted('told')
-    .map((line) => JSON.parse(line))
-    .filter(({ event }) => event === 'beat');
+const beatsOf = (project) => project.notedJson('told').filter(({ event }) => event === 'beat');
 const addCard = (project, id) =>
   project.write({ '.pitwall/STEPS.md': `${project.read('.pitwall/STEPS.md')}\n${card(id)}` });
 

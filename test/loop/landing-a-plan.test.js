@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { noProcessLeft } from '../crash/processes.js';
 import { card, makeProject } from '../support/project.js';
 
 test('a three-step plan lands as three commits, each after a Coder, the gates, a Reviewer and a Tester', async () => {
@@ -96,6 +97,7 @@ test('a question holds its own step and those that depend on it, while an indepe
 
   // S3 has landed, so the open question is nothing to wait for.
   expect((await project.pitwall('run', '--until', 'S3', '--wait')).exitCode).toBe(0);
+  await noProcessLeft(project);
 
   const answered = await project.pitwall('answer', 'Q1', 'retry', 'Euros,', 'always');
   expect(answered.stdout).toContain('`pitwall run` will act on it');

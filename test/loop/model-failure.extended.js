@@ -45,9 +45,9 @@ test('with no backup none is offered, and the question is withdrawn when the pri
 
   project.edit('.pitwall/STATE.yaml', String(outage.retryAt), String(Date.now()));
 
-  await until(() => project.noted('told').length === 2);
+  await until(() => project.notedJson('told').length === 2);
   expect(project.landed()).toEqual(['Step S1']);
-  expect(project.noted('told').map((line) => JSON.parse(line))).toMatchObject([
+  expect(project.notedJson('told')).toMatchObject([
     { event: 'question', project: project.dir, question: { id: 'Q1', kind: 'model-failure' } },
     { event: 'done' },
   ]);

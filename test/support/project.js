@@ -16,6 +16,7 @@ import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { readIfThere } from '../../src/base/files.ts';
 import { endMarked } from '../../src/harness/processes.ts';
 
 export const PITWALL = fileURLToPath(new URL('../../dist/pitwall.js', import.meta.url));
@@ -170,9 +171,15 @@ class TestProject {
     return existsSync(path) ? readFileSync(path, 'utf8').split('\n').filter(Boolean) : [];
   }
 
+  /** The same for lines of JSON, less one that is still being written. */
+  notedJson(name) {
+    const lines = (readIfThere(join(this.sandbox, name)) ?? '').split('\n');
+    return lines.slice(0, -1).map((line) => JSON.parse(line));
+  }
+
   /** Every worker that has started, in order. */
   get calls() {
-    return this.noted('calls.jsonl').map((line) => JSON.parse(line));
+    return this.notedJson('calls.jsonl');
   }
 
   get roles() {

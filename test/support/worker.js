@@ -10,9 +10,10 @@ const assignment = readFileSync(0, 'utf8');
 const script = JSON.parse(readFileSync(join(folder, 'script.json'), 'utf8'));
 
 const callsFile = join(folder, 'calls.jsonl');
+// Another worker may be half way through the last line.
 const earlier = readFileSync(callsFile, 'utf8')
   .split('\n')
-  .filter(Boolean)
+  .slice(0, -1)
   .map((line) => JSON.parse(line));
 const ids = [...(/\n## Prove\n(.*?)\n\n## Result/s.exec(assignment)?.[1] ?? '').matchAll(/^- ([^\s:]+)/gm)].map(
   ([, id]) => id,
