@@ -1,5 +1,5 @@
 import { Chalk, type ChalkInstance } from 'chalk';
-import { type Style, spansOf, type Text } from '../src/store/text/style.ts';
+import { type Style, spansOf, type Text } from '../src/base/styled/style.ts';
 
 // The terminal's own sixteen colours, so that its theme, light or dark, decides how they look.
 const chalk = new Chalk({ level: 1 });

@@ -1,5 +1,5 @@
 import { Box, Transform } from 'ink';
-import type { Text } from '../src/store/text/style.ts';
+import type { Text } from '../src/base/styled/style.ts';
 import { paint } from './paint.ts';
 
 /** Ink keeps every text that it measures for ever, so it is given blanks to measure and the rows as a transform. */

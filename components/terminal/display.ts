@@ -2,8 +2,8 @@ import { Writable } from 'node:stream';
 import type { WriteStream } from 'node:tty';
 import { alertCodes } from '../../src/base/alert.ts';
 import stringWidth from '../../src/base/string-width.ts';
+import { UNSURE } from '../../src/base/styled/width.ts';
 import { oneLine } from '../../src/base/text.ts';
-import { UNSURE } from '../../src/store/text/width.ts';
 
 // The alternate screen, bracketed paste, and mouse reports in their SGR form.
 const MODES = [1049, 2004, 1000, 1006];

@@ -29,3 +29,9 @@ export const the = (title: string): string => (/(er|or|ect|[iy]st|ic|ian)$/i.tes
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const The = (title: string): string => capitalised(the(title));
+
+export const withoutBom = (text: string): string => text.replace(/^\ufeff/, '');
+
+/** Words as a shell would take them back. */
+export const quotedForShell = (words: string[]): string =>
+  words.map((word) => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');

@@ -1,10 +1,12 @@
 // Reads the harnesses' own files. No server is started, and only names leave this file: the rest may hold keys.
+
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { parseJsonc } from '../base/jsonc.ts';
 import type { Project } from '../base/project.ts';
 import { isRecord } from '../base/record.ts';
+import { withoutBom } from '../base/text.ts';
 import { slotsOf, teamOf } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import { askGit, fields } from '../lanes/git.ts';
@@ -91,7 +93,7 @@ function skillsIn(dir: string, { path, unused }: Place, depth = 0): Found[] {
 }
 
 function serversIn(dir: string, { path, keys, unused }: ServerFile): Found[] {
-  const text = readFileSync(resolve(dir, path), 'utf8').replace(/^\ufeff/, '');
+  const text = withoutBom(readFileSync(resolve(dir, path), 'utf8'));
   const settings: unknown = path.endsWith('.toml') ? parseToml(text) : parseJsonc(text);
   const table = keys.reduce((value, key) => (isRecord(value) ? value[key] : undefined), settings);
   return Object.entries(isRecord(table) ? table : {}).map(([name, server]) => ({

@@ -1,7 +1,8 @@
 // Prose for a terminal, broken between words. Piped, each paragraph stays one line.
+
+import { type Line, partsOf, widest, wrap } from '../base/styled/lines.ts';
+import { unstyled } from '../base/styled/style.ts';
 import { oneLine } from '../base/text.ts';
-import { type Line, partsOf, widest, wrap } from '../store/text/lines.ts';
-import { unstyled } from '../store/text/style.ts';
 
 // The dashboard's reader has a frame and a margin.
 const FRAME = 4;

@@ -1,10 +1,11 @@
 // Runs that STATE.yaml no longer knows, as when it has been deleted. What they wrote was paid for.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { writeJson } from '../base/evidence-files.ts';
 import { namesIn } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
 import { endRun } from '../harness/processes.ts';
-import { readRequest, writeJson } from '../harness/run-files.ts';
+import { readRequest } from '../harness/run-files.ts';
 import { claimOf } from '../harness/wrapper.ts';
 import { Lane } from '../lanes/lane.ts';
 import { changesBetween } from '../lanes/trees.ts';

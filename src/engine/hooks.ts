@@ -1,5 +1,6 @@
 // The Human's git hooks run as gates do: with a log and a time limit, and with whatever they leave running ended.
-import { type HookRunner, messageFile, shellCommand } from '../lanes/commit.ts';
+import { quotedForShell } from '../base/text.ts';
+import { type HookRunner, messageFile } from '../lanes/commit.ts';
 import { judgingHooks } from '../lanes/hooks.ts';
 import { dropGateOutput } from '../lanes/ignored.ts';
 import { pushGuard } from '../lanes/push-guard.ts';
@@ -18,7 +19,7 @@ export async function tryHooks(site: Site, message?: string): Promise<(GateResul
   for (const { name, file, executable } of await judgingHooks(lane.project)) {
     const args = name === 'pre-commit' ? [] : message && [messageFile(lane, message)];
     if (!executable || !args) continue;
-    const result = await runAtTop(site, shellCommand([file, ...args]));
+    const result = await runAtTop(site, quotedForShell([file, ...args]));
     await dropGateOutput(lane);
     if (!isGreen(result)) return { ...result, hook: name };
   }

@@ -1,8 +1,10 @@
 // What an engine does before its first decision. The rest of recovery is that effects can be repeated.
+
 import { existsSync, realpathSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, removeHalfWritten } from '../base/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
+import { assign } from '../base/record.ts';
 import { endMarked } from '../harness/processes.ts';
 import { forgetLanesIn } from '../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../lanes/refs.ts';
@@ -44,7 +46,7 @@ async function bringAlong(project: Project, before: State, oldPath: string): Pro
   const oldEvidence = evidenceDirOf(oldKey);
   if (existsSync(oldPath) && realpathSync(oldPath) !== project.memoryDir) {
     // A copy: the workers, lanes and landing still belong to the original.
-    for (const job of after.jobs) Object.assign(job, { runs: [], landing: undefined });
+    for (const job of after.jobs) assign(job, { runs: [], landing: undefined });
   } else {
     // Their lanes are about to move from under them. What they have written is kept.
     await endMarked(PROJECT_MARK, (key) => key === oldKey);

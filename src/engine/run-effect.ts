@@ -1,6 +1,8 @@
 // What each run did to its job. STATE.yaml forgets a handoff once it is overtaken, so it is kept with the run.
+
+import { readJson, writeJson } from '../base/evidence-files.ts';
 import { type Project, runDir } from '../base/project.ts';
-import { readJson, runFiles, writeJson } from '../harness/run-files.ts';
+import { runFiles } from '../harness/run-files.ts';
 import type { Handoff } from '../memory/job.ts';
 import type { State } from '../memory/state.ts';
 import { jobOf } from '../policy/files.ts';

@@ -1,9 +1,9 @@
 // What changed in the repository itself while a worker ran. It may be the worker's doing or the Human's.
 import { join } from 'node:path';
+import { readJson, writeJson } from '../base/evidence-files.ts';
 import { shortHash } from '../base/format.ts';
 import { runDir } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
-import { readJson, writeJson } from '../harness/run-files.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { isAncestor } from '../lanes/repository.ts';
 import {

@@ -1,9 +1,9 @@
 // The few lines of a code graph that bear on a step.
 import { posix } from 'node:path';
 import * as z from 'zod';
+import { readJson, sizeOf } from '../base/evidence-files.ts';
 import { MEMORY_FOLDER } from '../base/project.ts';
 import { listOf, oneLine } from '../base/text.ts';
-import { readJson, sizeOf } from '../harness/run-files.ts';
 import type { Matcher } from '../verify/paths.ts';
 
 // The engine reads it whole, and does nothing else meanwhile.

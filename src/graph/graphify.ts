@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { readEnd } from '../base/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
-import { readEnd } from '../harness/run-files.ts';
 import { runShell } from '../harness/shell.ts';
 
 export const PROGRAM = 'graphify';

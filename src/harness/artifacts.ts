@@ -11,7 +11,8 @@ import {
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { readJson, runFiles, writeJson } from './run-files.ts';
+import { readJson, writeJson } from '../base/evidence-files.ts';
+import { runFiles } from './run-files.ts';
 import { redactFile } from './secrets.ts';
 
 /** In the worker's own folder, since a harness's sandbox lets it write nowhere else. */

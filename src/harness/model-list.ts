@@ -1,13 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
+import { readJson, writeJson } from '../base/evidence-files.ts';
 import { userStateDir } from '../base/project.ts';
 import { refusalOf } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import type { Model } from './adapter.ts';
 import { probe } from './probe.ts';
 import { adapterOf } from './registry.ts';
-import { readJson, writeJson } from './run-files.ts';
 
 const FRESH_MS = 6 * 60 * 60 * 1000;
 

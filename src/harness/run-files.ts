@@ -1,6 +1,5 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { readIfThere, writeAtomic } from '../base/files.ts';
+import { join } from 'node:path';
+import { readJson } from '../base/evidence-files.ts';
 import type { RunRequest } from './request.ts';
 import { rememberKeys } from './secrets.ts';
 
@@ -33,37 +32,4 @@ export function readRequest(dir: string): RunRequest | undefined {
   const request = readJson<RunRequest>(runFiles(dir).request);
   if (request) rememberKeys(request.providers);
   return request;
-}
-
-/** A file that a power cut left empty or torn counts as missing. */
-export function readJson<T>(path: string): T | undefined {
-  const text = readIfThere(path);
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Writes nothing if the folder is gone: it is evidence, which may be deleted at any time. */
-export function writeJson(path: string, value: unknown): void {
-  try {
-    writeAtomic(path, `${JSON.stringify(value)}\n`, { flush: false });
-  } catch (error) {
-    if (existsSync(dirname(path))) throw error;
-  }
-}
-
-export const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-
-export function readEnd(path: string, bytes: number): string {
-  if (sizeOf(path) === 0) return '';
-  const file = openSync(path, 'r');
-  try {
-    const { size } = fstatSync(file);
-    const end = Buffer.allocUnsafe(Math.min(size, bytes));
-    return end.toString('utf8', 0, readSync(file, end, 0, end.length, size - end.length));
-  } finally {
-    closeSync(file);
-  }
 }

@@ -1,8 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { writeJson } from '../base/evidence-files.ts';
 import { readIfThere } from '../base/files.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
-import { readRequest, runFiles, writeJson } from './run-files.ts';
+import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
 import { redact, rememberKeys } from './secrets.ts';
 import { claimOf, isWrapper } from './wrapper.ts';

@@ -1,11 +1,12 @@
 import { type Outcome, type Usage, usageSchema } from '../base/contract.ts';
+import { readEnd, sizeOf } from '../base/evidence-files.ts';
 import { LineTail } from '../base/line-tail.ts';
 import type { Adapter, Translator } from './adapter.ts';
 import type { WorkerEvent } from './events.ts';
 import { type Breach, breachesIn, describeBreach } from './forbidden-commands.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
-import { readEnd, runFiles, sizeOf } from './run-files.ts';
+import { runFiles } from './run-files.ts';
 import { redact } from './secrets.ts';
 
 const STDOUT_END_BYTES = 2 * 1024 * 1024;

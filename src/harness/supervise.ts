@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Outcome, Usage } from '../base/contract.ts';
+import { readJson, writeJson } from '../base/evidence-files.ts';
 import { crashed, failed } from './failures.ts';
 import type { Breach } from './forbidden-commands.ts';
 import { endRun } from './processes.ts';
 import { heldTo, noResult } from './result.ts';
-import { readJson, readRequest, runFiles, writeJson } from './run-files.ts';
+import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
 import { Redactor, redactFile } from './secrets.ts';
 import { lastActivityOf, logBytesOf, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './watch.ts';

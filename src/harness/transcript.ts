@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import type { Usage } from '../base/contract.ts';
+import { readJson } from '../base/evidence-files.ts';
 import { clip } from '../base/text.ts';
 import type { WorkerEvent } from './events.ts';
-import { readJson, readRequest, runFiles } from './run-files.ts';
+import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
 import { Redactor } from './secrets.ts';
 

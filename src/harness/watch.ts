@@ -3,11 +3,12 @@ import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome, Usage } from '../base/contract.ts';
 import { messageOf } from '../base/errors.ts';
+import { sizeOf, writeJson } from '../base/evidence-files.ts';
 import { formatDuration } from '../base/format.ts';
 import { classify, failed } from './failures.ts';
 import type { RunRequest } from './request.ts';
 import { noResult } from './result.ts';
-import { runFiles, sizeOf, writeJson } from './run-files.ts';
+import { runFiles } from './run-files.ts';
 import type { RunOutput } from './run-output.ts';
 import { claimOf, exitOf, forbidStart, isWrapper, startWrapper } from './wrapper.ts';
 

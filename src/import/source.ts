@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { FileError, messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
-import { listOf, oneLine, plainText } from '../base/text.ts';
+import { listOf, oneLine, plainText, withoutBom } from '../base/text.ts';
 import { type Line, readLines } from '../memory/markdown.ts';
 import { refuseConflict } from '../memory/steps.ts';
 import { KIT, planFileOf } from './workflow/state.ts';
@@ -26,7 +26,7 @@ export function readSource(cwd: string, path: string): Source {
   if (written === undefined) throw new UsageError(`There is no ${file}. Name a plan's file or a project's folder.`);
   const text = plainText(written);
   const isJson = /\.json$/i.test(file) || /^\s*\{\s*"/.test(text);
-  if (isJson && text.trim()) return { file, text, lines: [], json: parseJson(text.replace(/^\ufeff/, ''), file) };
+  if (isJson && text.trim()) return { file, text, lines: [], json: parseJson(withoutBom(text), file) };
   const lines = readLines(text, file);
   refuseConflict(lines, file);
   return { file, text, lines };

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readIfThere } from '../base/files.ts';
+import { quotedForShell } from '../base/text.ts';
 import { git, lines, withSettings } from './git.ts';
 import { hooksFolder, type Refusal, refusalIn } from './hooks.ts';
 import type { Lane } from './lane.ts';
@@ -36,7 +37,7 @@ export async function commitLane(lane: Lane, message: string, run: HookRunner): 
   writeFileSync(trace, '');
   const settings = [`core.hooksPath=${await hooksFolder(lane.project)}`, 'maintenance.auto=false', 'gc.auto=0'];
   const commit = ['commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file', messageFile(lane, message)];
-  const command = shellCommand(['git', ...WHOLE_TREE, ...withSettings(settings), ...commit]);
+  const command = quotedForShell(['git', ...WHOLE_TREE, ...withSettings(settings), ...commit]);
   const output = await run(command, {
     GIT_TRACE2_EVENT: trace,
     GIT_REFLOG_ACTION: 'pitwall',
@@ -52,6 +53,3 @@ export function messageFile(lane: Lane, message: string): string {
   writeFileSync(file, message);
   return file;
 }
-
-export const shellCommand = (words: string[]): string =>
-  words.map((word) => (/^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');

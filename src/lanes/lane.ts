@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { readJson } from '../base/evidence-files.ts';
 import { namesIn, readIfThere, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { fields, type GitOptions, type GitResult, git, tryGit, withSettings, zList } from './git.ts';
@@ -67,7 +68,7 @@ export class Lane {
     this.dir = join(this.home, `lane-${number}`);
     this.cwd = resolve(this.dir, project.prefix);
     this.#index = join(this.home, 'index');
-    this.#notes = readNotes(join(this.home, 'notes.json'));
+    this.#notes = readJson(join(this.home, 'notes.json'));
   }
 
   get notes(): LaneNotes {
@@ -208,12 +209,4 @@ function copyIndex(from: string, to: string): void {
   const { atime, mtime } = statSync(from);
   copyFileSync(from, to);
   utimesSync(to, atime, mtime);
-}
-
-function readNotes(path: string): LaneNotes | undefined {
-  try {
-    return JSON.parse(readIfThere(path) ?? '');
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,5 @@
 // What each option of a step's questions does to a draft of its job.
+import { assign } from '../base/record.ts';
 import { listOf, plainText } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import type { Question } from '../memory/question.ts';
@@ -15,9 +16,11 @@ export function addNote({ job }: Pick<Work, 'job'>, note: string): void {
   job.notes = [...job.notes, plainText(note)].slice(-MAX_NOTES);
 }
 
-export const ANSWER_EFFECTS: Record<string, (work: Work, question: Question, note: string) => void> = {
-  'model-failure retry': ({ job }) => Object.assign(job, { faults: 0 }),
-  'baseline continue': ({ job }) => Object.assign(job, { baseline: 'waived' }),
+type KindAndOption = `${Question['kind']} ${string}`;
+
+export const ANSWER_EFFECTS: Record<KindAndOption, (work: Work, question: Question, note: string) => void> = {
+  'model-failure retry': ({ job }) => assign(job, { faults: 0 }),
+  'baseline continue': ({ job }) => assign(job, { baseline: 'waived' }),
   'blocked retry': ({ job }, { role }, note) => {
     if (role === MAIN && job.kind === 'step')
       job.message = { ...job.message, text: note || undefined, byHuman: Boolean(note), refusals: 1 };
@@ -33,12 +36,12 @@ export const ANSWER_EFFECTS: Record<string, (work: Work, question: Question, not
   // The Human may have mended the machine or the branch, so nothing is taken from before.
   'limit retry': ({ job }) => {
     forgetFailures(job);
-    Object.assign(job, { gates: undefined, catchUp: job.kind === 'step' });
+    assign(job, { gates: undefined, catchUp: job.kind === 'step' });
   },
   'council retry': recallMembers,
   'error retry': recallMembers,
   'council alone': (work) => closeCouncil(work, { heard: false }),
-  'no-result retry': ({ job }) => Object.assign(job, { missingResults: 0 }),
+  'no-result retry': ({ job }) => assign(job, { missingResults: 0 }),
   'empty-change retry': (work, { role = '' }) => {
     addFact(work, {
       role,
@@ -48,16 +51,16 @@ export const ANSWER_EFFECTS: Record<string, (work: Work, question: Question, not
     });
     sendBack(work);
   },
-  'empty-change accept': ({ job, card }) => Object.assign(job, { emptyAccepted: card.digest }),
+  'empty-change accept': ({ job, card }) => assign(job, { emptyAccepted: card.digest }),
   'empty-change widen': widen,
   'scope widen': widen,
   'scope refuse': ({ job }) =>
-    Object.assign(job, { scopeRefused: union(job.scopeRefused, job.wider?.paths ?? []), wider: undefined }),
-  'gate retry': ({ job }) => Object.assign(job, { gates: undefined, catchUp: true }),
+    assign(job, { scopeRefused: union(job.scopeRefused, job.wider?.paths ?? []), wider: undefined }),
+  'gate retry': ({ job }) => assign(job, { gates: undefined, catchUp: true }),
   'gate repair': ({ job }) => {
     for (const result of job.gates?.results ?? []) if (result.status === 'unusable') result.status = 'red';
   },
-  'service retry': ({ job }) => Object.assign(job, { catchUp: job.kind === 'step' }),
+  'service retry': ({ job }) => assign(job, { catchUp: job.kind === 'step' }),
   'service repair': (work, { text }) => {
     addFact(work, {
       ...lastApproach(work),
@@ -66,7 +69,7 @@ export const ANSWER_EFFECTS: Record<string, (work: Work, question: Question, not
     });
     sendBack(work);
   },
-  'landing retry': ({ job }) => Object.assign(job, { reformats: 0 }),
+  'landing retry': ({ job }) => assign(job, { reformats: 0 }),
   'budget continue': (work) => {
     if (stepBudgetReached(work)) work.job.budgetFrom = work.job.spent;
     if (runBudgetReached(work)) work.state.spent = { time: 0 };
@@ -96,5 +99,5 @@ function widen(work: Work): void {
   job.setAside = setAside.filter(({ paths }) => paths.length > 0);
   job.widened = union(job.widened, wider.paths);
   job.gates = { tree: wider.candidate.tree, results: wider.gates };
-  Object.assign(job, { wider: undefined, newTests: [] });
+  assign(job, { wider: undefined, newTests: [] });
 }

@@ -1,5 +1,7 @@
 // What a failed attempt does to a draft of the job: a fact for the next worker, a count, and at a limit a question.
+
 import { digestOf } from '../base/digest.ts';
+import { assign } from '../base/record.ts';
 import { clip, oneLine, plainText, plural, The, the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
 import type { Fact } from '../memory/job.ts';
@@ -39,7 +41,7 @@ export function countAttempt(work: Work, fact: Fact, essence: string, times = 1)
 
 /** The Human has given the step a new start. */
 export function forgetFailures(job: Work['job']): void {
-  Object.assign(job, { attempts: 0, failures: [] });
+  assign(job, { attempts: 0, failures: [] });
   // The next time that a finding comes is the first again.
   for (const finding of job.findings) finding.repeats = -1;
 }

@@ -1,4 +1,5 @@
 // The Human's yes to a backup, on a draft of the state.
+import { assign } from '../base/record.ts';
 import { slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { Question } from '../memory/question.ts';
@@ -25,7 +26,7 @@ export function allowBackups(work: Work, { role = '', outage }: Question, always
 
 /** Takes effect at once: a try of the primary that is under way is ended. */
 export function switchToBackup({ job }: Pick<Work, 'job'>, role: string): void {
-  Object.assign(job, {
+  assign(job, {
     onBackup: union(job.onBackup, [role]),
     faults: 0,
     retried: false,

@@ -1,4 +1,5 @@
 // The stages before the one that builds: tests written first, and plans that are laid down afresh.
+import { assign } from '../base/record.ts';
 import { listOf, oneLine, the } from '../base/text.ts';
 import { asking, type Move } from './actions.ts';
 import { addFact, countAttempt, sendBack } from './attempts.ts';
@@ -34,7 +35,7 @@ export function onTestsTried(work: Work, { shown, results }: EventOf<'tests-trie
   if (!role) return;
   const approach = job.handoffs.findLast((handoff) => handoff.role === role)?.summary ?? '';
   if (shown) {
-    Object.assign(job, { seenRed: true, protectedTests: union(job.protectedTests, job.writtenTests), newTests: [] });
+    assign(job, { seenRed: true, protectedTests: union(job.protectedTests, job.writtenTests), newTests: [] });
     job.wider = undefined;
     const why = `\`${oneLine(shown.command, 200)}\` is red on the new tests, as it should be`;
     addFact(work, { role, approach, observed: excerptOf(shown, 3500), why });
@@ -51,6 +52,6 @@ export function onTestsTried(work: Work, { shown, results }: EventOf<'tests-trie
 
 export function onStartedOver({ job }: Work, { tree }: EventOf<'started-over'>): void {
   const cleared = { handoffs: [], writtenTests: [], newTests: [], protectedTests: [], conflicts: [], setAside: [] };
-  Object.assign(job, { ...cleared, startOver: false, seenRed: false, wider: undefined, unfinished: undefined });
+  assign(job, { ...cleared, startOver: false, seenRed: false, wider: undefined, unfinished: undefined });
   job.candidate = emptyCandidate(tree, job.candidate.rules);
 }

@@ -1,4 +1,5 @@
 // How a job or an errand leaves a draft of the state without landing.
+import { assign } from '../base/record.ts';
 import { isErrandId } from '../memory/errands.ts';
 import type { Job } from '../memory/job.ts';
 import type { State } from '../memory/state.ts';
@@ -15,7 +16,7 @@ export function endJob(state: State, job: Job, { restore }: { restore?: string }
   carryOver(state, job.id, { findings, notes: job.notes, widened: job.widened, restore });
   const carried = state.reopened.find(({ step }) => step === job.id);
   // With the code in place, its tests can never be seen to fail again.
-  if (carried && restore && job.seenRed) Object.assign(carried, { seenRed: true, protectedTests: job.protectedTests });
+  if (carried && restore && job.seenRed) assign(carried, { seenRed: true, protectedTests: job.protectedTests });
 }
 
 /** An errand with no worker goes at once. Anything else is left for the engine to stop and put aside. */

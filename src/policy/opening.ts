@@ -1,4 +1,5 @@
 // What the opening of a step or an errand does to a draft of the state.
+import { assign } from '../base/record.ts';
 import { isErrandId, newErrand } from '../memory/errands.ts';
 import { newJob } from '../memory/job.ts';
 import { emptyCandidate } from './candidate.ts';
@@ -25,7 +26,7 @@ export function onOpened(files: Files, id: string, { branch, base, tree }: Event
   const candidate = emptyCandidate(tree, rulesDigest(card, config));
   const carried = { ...earlier, findings, catchUp: earlier?.restore !== undefined };
   const job = newJob({ id, openedAt: now, branch, base, lane: freeLane(state, config, id), candidate, ...carried });
-  if (errand) Object.assign(job, { kind: 'errand', addedRoles: union(errand.parts.map(({ role }) => role)) });
+  if (errand) assign(job, { kind: 'errand', addedRoles: union(errand.parts.map(({ role }) => role)) });
   state.jobs.push(job);
   state.reopened = state.reopened.filter((each) => each !== earlier);
 }

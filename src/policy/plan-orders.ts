@@ -1,6 +1,7 @@
 // Orders that change where a card stands. They change a draft of the state.
 
 import { UsageError } from '../base/errors.ts';
+import { assign } from '../base/record.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import { isErrandId } from '../memory/errands.ts';
 import type { Card, Plan } from '../memory/plan.ts';
@@ -65,7 +66,7 @@ export function restore({ state, plan }: Files, { step, commit }: OrderOf<'resto
   if (job && (job.runs.length > 0 || job.landing || job.kind !== 'step')) {
     throw new UsageError(`${id} is being worked on. Run \`pitwall pause --now\` first.`);
   }
-  if (job) Object.assign(job, { restore: commit, catchUp: true, handoffs: [] });
+  if (job) assign(job, { restore: commit, catchUp: true, handoffs: [] });
   else carryOver(state, id, { restore: commit });
   withdraw(state, (question) => question.step === id);
   return {

@@ -1,3 +1,4 @@
+import { assign } from '../base/record.ts';
 import { listOf } from '../base/text.ts';
 import type { State } from '../memory/state.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
@@ -112,7 +113,7 @@ function onRebased(work: Work, { base, candidate, conflicts, sameCode }: EventOf
   if (sameCode && job.gates?.tree === job.candidate.tree) job.gates.tree = candidate.tree;
   if (candidate.tree !== job.candidate.tree) job.wider = undefined;
   replaceCandidate(work, candidate, { harmless: conflicts.length === 0 && !job.restore });
-  Object.assign(job, { base, catchUp: false, restore: undefined, conflicts: union(job.conflicts, conflicts) });
+  assign(job, { base, catchUp: false, restore: undefined, conflicts: union(job.conflicts, conflicts) });
   if (conflicts.length === 0) return;
   const observed = `Resolve the conflicts in ${listOf(conflicts, 20)}, keeping what both sides meant.`;
   addFact(work, {

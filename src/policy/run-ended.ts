@@ -1,5 +1,6 @@
 // What the end of a run does to a draft of its job.
 
+import { assign } from '../base/record.ts';
 import { listOf, the } from '../base/text.ts';
 import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
@@ -44,7 +45,7 @@ export function onRunEnded(work: Work, event: RunEnded): void {
     if (isCostlyHabit(work, outcome.failure, spent)) askAboutCostlyFailures(work, role, outcome.failure);
     else onModelFailure(work, run, outcome.failure);
   } else if (outcome.kind !== 'interrupted') {
-    if (onModelAnswered(work, run)) Object.assign(job, { faults: 0, retried: false, outage: undefined });
+    if (onModelAnswered(work, run)) assign(job, { faults: 0, retried: false, outage: undefined });
     if (outcome.kind === 'no-result') onMissingResult(work, role, outcome.cause);
     else if (role.output === 'message' && outcome.result.verdict !== 'block') onMessage(work, role, event.message);
     // A verdict on a card that has since been edited is void, through no fault of the worker's.

@@ -1,5 +1,7 @@
 // Orders about the work in flight. All but `pause` change a draft of the state.
+
 import { UsageError } from '../base/errors.ts';
+import { assign } from '../base/record.ts';
 import { listOf, plural, the } from '../base/text.ts';
 import { refusalOf, slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
@@ -33,7 +35,7 @@ export function pause(before: State, { now }: OrderOf<'pause'>, checking = false
 }
 
 export function resume({ state, plan }: Files, { anew, until, watch }: OrderOf<'resume'>, now: number): Ruling {
-  Object.assign(state, { paused: false, onlyErrands: false, watching: watch ?? state.watching });
+  assign(state, { paused: false, onlyErrands: false, watching: watch ?? state.watching });
   for (const errand of state.errands) errand.paused = false;
   if (watch) state.until = undefined;
   if (!anew) return { state, reply: 'Going on.' };

@@ -1,11 +1,12 @@
 // A job's events, what it made, and where each thing came from. Scripts rely on this shape: add fields, change none.
 import { existsSync } from 'node:fs';
+import { readJson } from '../base/evidence-files.ts';
 import { type Project, runDir } from '../base/project.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { JournalEntry } from '../engine/journal.ts';
 import { effectOf } from '../engine/run-effect.ts';
 import { artifactPath } from '../harness/artifacts.ts';
-import { readJson, runFiles } from '../harness/run-files.ts';
+import { runFiles } from '../harness/run-files.ts';
 import type { RunReport } from '../harness/supervise.ts';
 
 export type Trace = ReturnType<typeof traceOf>;

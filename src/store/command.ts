@@ -1,9 +1,9 @@
 import { EXIT, messageOf } from '../base/errors.ts';
+import { type Line, linesOf } from '../base/styled/lines.ts';
 import { oneLine } from '../base/text.ts';
 import { read } from './navigation.ts';
 import { readWorld } from './sources/world.ts';
 import type { Dashboard } from './state.ts';
-import { type Line, linesOf } from './text/lines.ts';
 
 const MOST_FEEDBACK_LINES = 3;
 const MOST_SHOWN = 200;

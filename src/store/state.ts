@@ -1,12 +1,12 @@
 import type { StoreApi } from 'zustand/vanilla';
 import type { Project } from '../base/project.ts';
+import type { Line } from '../base/styled/lines.ts';
 import type { Dialog } from './dialogs/dialog.ts';
 import type { Place } from './panes/page.ts';
 import type { Size } from './panes/pane.ts';
 import type { Evidence } from './sources/evidence.ts';
 import type { History } from './sources/history.ts';
 import type { World } from './sources/world.ts';
-import type { Line } from './text/lines.ts';
 
 export interface Setup {
   project: Project;

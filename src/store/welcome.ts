@@ -2,6 +2,8 @@
 
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { Offer } from '../base/offer.ts';
+import { fit, type Line, linesOf, wrap } from '../base/styled/lines.ts';
+import { accent, bold, dim } from '../base/styled/style.ts';
 import { keyHint } from './frame/footer.ts';
 import type { Screen } from './frame/screen.ts';
 import type { Input } from './keys/key.ts';
@@ -9,8 +11,6 @@ import { lastCall } from './last-call.ts';
 import { pointed } from './panes/list.ts';
 import { inside, type Size, snug } from './panes/pane.ts';
 import { MARK } from './parts/marks.ts';
-import { fit, type Line, linesOf, wrap } from './text/lines.ts';
-import { accent, bold, dim } from './text/style.ts';
 
 interface Welcome {
   offer: Offer;

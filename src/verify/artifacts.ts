@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { sizeOf } from '../base/evidence-files.ts';
 import { ARTIFACTS_FOLDER, artifactPath, artifactsOf } from '../harness/artifacts.ts';
-import { sizeOf } from '../harness/run-files.ts';
 import type { Proof } from '../memory/job.ts';
 
 export const isInArtifacts = (path: string): boolean => path.split('/').includes(ARTIFACTS_FOLDER);

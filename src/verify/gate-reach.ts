@@ -1,5 +1,7 @@
 // Which package scripts and files the gates run, as far as their text tells.
+
 import { posix } from 'node:path';
+import { withoutBom } from '../base/text.ts';
 
 export interface Reach {
   /** Whether the gates run the package script of this name. */
@@ -57,7 +59,7 @@ export function scriptsIn(manifest: string | undefined): Record<string, unknown>
 
 export function parseObject(json: string | undefined): Record<string, unknown> {
   try {
-    return { ...JSON.parse(json?.replace(/^\ufeff/, '') ?? '') };
+    return { ...JSON.parse(withoutBom(json ?? '')) };
   } catch {
     return {};
   }

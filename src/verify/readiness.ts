@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { messageOf } from '../base/errors.ts';
+import { readEnd } from '../base/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
-import { readEnd } from '../harness/run-files.ts';
 import { runShell, type ShellOptions } from '../harness/shell.ts';
 
 export const withPort = (text: string, port: number): string => text.replace(/\$(PORT\b|\{PORT\})/g, String(port));

@@ -1,9 +1,9 @@
 import stringWidth from 'string-width';
 import { expect, test, vi } from 'vitest';
 import { paint } from '../../components/paint.ts';
+import { bad, bold } from '../../src/base/styled/style.ts';
 import { screenOf } from '../../src/store/frame/screen.ts';
 import { bordered } from '../../src/store/panes/border.ts';
-import { bad, bold } from '../../src/store/text/style.ts';
 import { mount, openShop } from './mount.jsx';
 import { STEPS } from './shop.js';
 

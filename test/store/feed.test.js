@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { partsOf } from '../../src/base/styled/lines.ts';
+import { unstyled } from '../../src/base/styled/style.ts';
 import { Feed } from '../../src/store/sources/feed.ts';
-import { partsOf } from '../../src/store/text/lines.ts';
-import { unstyled } from '../../src/store/text/style.ts';
 
 function read(events) {
   const feed = new Feed();

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import quickWidth from '../../src/base/string-width.ts';
+import { fit, partsOf, wrap } from '../../src/base/styled/lines.ts';
+import { bold, spansOf, unstyled } from '../../src/base/styled/style.ts';
 import { table } from '../../src/cli/print.ts';
 import { drawField } from '../../src/store/dialogs/field.ts';
-import { fit, partsOf, wrap } from '../../src/store/text/lines.ts';
-import { bold, spansOf, unstyled } from '../../src/store/text/style.ts';
 
 const piece = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 6 }),

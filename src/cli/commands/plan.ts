@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files.ts';
+import { withoutBom } from '../../base/text.ts';
 import { openProject } from '../../engine/project.ts';
 import { type About, type Command, DETACH, textFlag } from '../command.ts';
 import { goOnWith, startErrand } from '../errand.ts';
@@ -30,6 +31,6 @@ export const run: Command = async (invocation) => {
   const spec = file === undefined ? '' : readUserFile(resolve(io.cwd, file));
   if (file !== undefined && !spec?.trim())
     throw new UsageError(`${file} ${spec === undefined ? 'does not exist' : 'is empty'}.`);
-  const words = [goal, spec?.replace(/^\ufeff/, '')].filter(Boolean).join('\n\n');
+  const words = [goal, withoutBom(spec ?? '')].filter(Boolean).join('\n\n');
   return startErrand(project, invocation, { type: 'errand', kind: 'plan', words });
 };

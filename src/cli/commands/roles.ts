@@ -1,4 +1,5 @@
 import { EXIT, UsageError } from '../../base/errors.ts';
+import { markdownLines } from '../../base/styled/markdown.ts';
 import { capitalised, oneLine, plural } from '../../base/text.ts';
 import { type Edge, edgesOf } from '../../config/relations.ts';
 import { linksOf, PARTS, partOf, rolesIn, WORDS } from '../../config/role-map.ts';
@@ -6,7 +7,6 @@ import { fileOfRole, loadRoles } from '../../config/roles.ts';
 import type { Role } from '../../config/types.ts';
 import { openProject } from '../../engine/project.ts';
 import { findRole } from '../../policy/lookup.ts';
-import { markdownLines } from '../../store/text/markdown.ts';
 import type { About, Command } from '../command.ts';
 import { json, QUOTE_BAR } from '../print.ts';
 import { drawGraph } from '../role-graph.ts';

@@ -1,7 +1,7 @@
 import { EXIT } from '../../base/errors.ts';
 import { version } from '../../base/package.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
-import { plural } from '../../base/text.ts';
+import { plural, withoutBom } from '../../base/text.ts';
 import { openProject } from '../../engine/project.ts';
 import { advice } from '../../update/advice.ts';
 import { applyChange, type Change, pendingChanges } from '../../update/changes.ts';
@@ -52,7 +52,6 @@ function describe({ file, before, after, reasons, generated }: Change): string {
 }
 
 const linesOf = (text: string): string[] =>
-  text
-    .replace('\ufeff', '')
+  withoutBom(text)
     .split(/[\r\n]+/)
     .filter(Boolean);

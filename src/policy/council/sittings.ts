@@ -1,12 +1,14 @@
 // What members' results, and the end of a sitting, do to a draft of the council.
+
 import type { Outcome, WorkerResult } from '../../base/contract.ts';
+import { assign } from '../../base/record.ts';
 import { clip, listOf, oneLine, plainText } from '../../base/text.ts';
 import { sameSlot } from '../../config/slot.ts';
 import { type Council, councilSchema, type Member, SITTINGS } from '../../memory/council.ts';
 import type { Run } from '../../memory/job.ts';
 import type { Spent } from '../../memory/state.ts';
 import { addSpent } from '../budget.ts';
-import { askPlanningQuestions, MAX_ROUNDS, questionsIn } from '../errands/planning.ts';
+import { askPlanningQuestions, MAX_ROUNDS, questionsFault, questionsIn } from '../errands/planning.ts';
 import { proposalFrom } from '../errands/proposal.ts';
 import { roleOf, type Work } from '../files.ts';
 import { FAILURE_NAMES } from '../model-failure.ts';
@@ -45,9 +47,8 @@ export function onMemberEnded(work: Work, run: Run, outcome: Outcome, spent: Spe
   if (outcome.kind === 'interrupted') return;
   const fault = outcome.kind === 'result' ? hear(work, council, member, run.id, outcome.result) : causeOf(outcome);
   // One try is all that combining gets, since the best draft will do.
-  if (council.sitting === 'combine')
-    Object.assign(council, { sitting: 'over', notCombined: fault && oneLine(fault, 400) });
-  else Object.assign(member, { failures: fault ? member.failures + 1 : 0, fault: fault && oneLine(fault, 600) });
+  if (council.sitting === 'combine') assign(council, { sitting: 'over', notCombined: fault && oneLine(fault, 400) });
+  else assign(member, { failures: fault ? member.failures + 1 : 0, fault: fault && oneLine(fault, 600) });
 }
 
 const causeOf = (outcome: Extract<Outcome, { kind: 'failure' | 'no-result' }>): string =>
@@ -84,9 +85,7 @@ function draftFault(work: Work, { role, sitting }: Council, result: WorkerResult
   }
   if (questionsIn(result).length === 0) return proposalFrom(work, result).faults.join(' ') || undefined;
   if (sitting !== 'draft' || errand.rounds >= MAX_ROUNDS) return 'It asked questions when it was to propose.';
-  return questionsIn(result).every(({ recommended }) => recommended.trim())
-    ? undefined
-    : 'A question has no recommended answer.';
+  return questionsFault(result);
 }
 
 function unbeaten(labels: string[], { beats = [] }: WorkerResult): string | undefined {

@@ -1,5 +1,7 @@
 // What the Human's answers to an errand's own questions do to a draft of the state.
+
 import { UsageError } from '../../base/errors.ts';
+import { assign } from '../../base/record.ts';
 import { listOf } from '../../base/text.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { Question } from '../../memory/question.ts';
@@ -23,7 +25,7 @@ export function onErrandAnswer(
   if (kind === 'planning') onPlanningAnswer(errand, question, option, note);
   else if (option === 'revise') {
     if (!note) throw new UsageError(`Say what is to change: pitwall answer ${id} revise "…"`);
-    Object.assign(errand, { sentBack: true, approved: [] });
+    assign(errand, { sentBack: true, approved: [] });
     if (kind === 'release') sendNotesBack(work, errand);
   } else if (option === 'approve' && (kind === 'plan' || kind === 'design'))
     return { replaced: approvePlan(work, errand, kind) };

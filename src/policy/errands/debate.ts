@@ -1,5 +1,7 @@
 // The list of what deserves a council: proposed from the repository, and agreed to by the Human.
+
 import type { WorkerResult } from '../../base/contract.ts';
+import { assign } from '../../base/record.ts';
 import { oneLine, plural, The } from '../../base/text.ts';
 import type { Errand } from '../../memory/errands.ts';
 import { asking, type Move } from '../actions.ts';
@@ -21,7 +23,7 @@ export function debateMove(work: Work, errand: Errand): Move {
 /** Changes a draft. Gives the reason if the result cannot be used. */
 export function onTopics(errand: Errand, { topics = [] }: WorkerResult): string | undefined {
   if (topicsIn(topics).length === 0) return 'Its result has no "topics".';
-  Object.assign(errand, { topics: topicsIn(topics).slice(0, MAX_TOPICS), sentBack: false });
+  assign(errand, { topics: topicsIn(topics).slice(0, MAX_TOPICS), sentBack: false });
   return undefined;
 }
 

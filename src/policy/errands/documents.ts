@@ -1,7 +1,8 @@
 // The longer text that goes with some questions, and the Human's edits to it.
 
 import { UsageError } from '../../base/errors.ts';
-import { plainText } from '../../base/text.ts';
+import { assign } from '../../base/record.ts';
+import { plainText, withoutBom } from '../../base/text.ts';
 import type { Question } from '../../memory/question.ts';
 import type { State } from '../../memory/state.ts';
 import { errandOf, type Files } from '../files.ts';
@@ -53,7 +54,7 @@ export function amend(files: Files, order: OrderOf<'amend'>): Ruling {
   const question = findEditable(state, order.id);
   const errand = errandOf(state, question.step);
   const { proposal, reports = [] } = errand ?? {};
-  const [text, notes] = [plainText(order.words.replace(/^\ufeff/, '')).trim(), reports.at(-1)];
+  const [text, notes] = [plainText(withoutBom(order.words)).trim(), reports.at(-1)];
   const refusal = (cause: string) => new UsageError(`The proposal is as it was. ${cause}`);
   if (text.length > MAX_DOCUMENT) throw refusal(`Yours is larger than the limit of ${MAX_DOCUMENT / 1024} KB.`);
   if (question.kind === 'release' && notes) {
@@ -69,7 +70,7 @@ export function amend(files: Files, order: OrderOf<'amend'>): Ruling {
     proposal.decisions = text;
   } else if (proposal) {
     const { cards } = readCards(plan, text);
-    Object.assign(proposal, { cards: text, replaces: replacedBy(plan, cards) });
+    assign(proposal, { cards: text, replaces: replacedBy(plan, cards) });
     const faults = proposalFaults(files, proposal);
     if (faults.length > 0) throw refusal(faults.join('\n'));
     if (cards[0]?.line !== 1)

@@ -1,6 +1,8 @@
 // Planning: the planner's questions, its proposal, and the Human's yes to scope and to design.
+
 import type { WorkerResult } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
+import { assign } from '../../base/record.ts';
 import { oneLine, plural, The } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { Errand } from '../../memory/errands.ts';
@@ -49,11 +51,9 @@ export function onPlanned(
 ): string | undefined {
   const { job } = work;
   const questions = questionsIn(result);
-  if (questions.some(({ recommended }) => !recommended.trim())) return 'Each question needs a recommended answer.';
-  if (questions.length > 0) return askPlanningQuestions(work, errand, role, questions);
+  if (questions.length > 0) return questionsFault(result) ?? askPlanningQuestions(work, errand, role, questions);
   const { proposal, faults } = proposalFrom(work, result);
-  if (proposal.cards || faults.length === 0)
-    Object.assign(errand, { proposal, sentBack: faults.length > 0, approved: [] });
+  if (proposal.cards || faults.length === 0) assign(errand, { proposal, sentBack: faults.length > 0, approved: [] });
   if (faults.length > 0) return `Its plan cannot be used. ${faults.join(' ')}`;
   job.facts = [];
   return undefined;
@@ -61,6 +61,11 @@ export function onPlanned(
 
 export const questionsIn = ({ questions = [] }: WorkerResult) =>
   questions.filter(({ question }) => question.trim()).slice(0, MAX_QUESTIONS);
+
+export const questionsFault = (result: WorkerResult): string | undefined =>
+  questionsIn(result).some(({ recommended }) => !recommended.trim())
+    ? 'Each question needs a recommended answer.'
+    : undefined;
 
 export function askPlanningQuestions(
   { job, state, now }: Work,

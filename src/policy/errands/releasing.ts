@@ -1,5 +1,7 @@
 // A release: every gate on the tip, an audit if asked for, the call on stability, the notes, the Human's yes, a tag.
+
 import { shortHash } from '../../base/format.ts';
+import { assign } from '../../base/record.ts';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Errand } from '../../memory/errands.ts';
 import type { GateResult } from '../../memory/job.ts';
@@ -65,7 +67,7 @@ export function overrule(work: Work, errand: Errand, { role }: { role?: string }
 export function startAgain({ state }: Work, errand: Errand): void {
   state.jobs = state.jobs.filter(({ id }) => id !== errand.id);
   withdraw(state, ({ step }) => step === errand.id);
-  Object.assign(errand, { reports: [], waived: [] });
+  assign(errand, { reports: [], waived: [] });
 }
 
 function caseFor({ job, plan, config }: Work, { text: tag, reports, waived }: Errand): string {

@@ -1,6 +1,6 @@
 // The conversation with Main: each turn is an errand, and what the next one needs stays in the state.
 import type { Usage, WorkerResult } from '../../base/contract.ts';
-import { clip, oneLine, plainText } from '../../base/text.ts';
+import { clip, oneLine, plainText, quotedForShell } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import type { Conversation, Errand } from '../../memory/errands.ts';
 import type { State } from '../../memory/state.ts';
@@ -67,10 +67,7 @@ export function pressureOf({ context }: Conversation, { conversation: limits }: 
   return { share, level: share >= limits.warn ? 'warn' : 'fine' } as const;
 }
 
-export const commandLine = (argv: string[]): string =>
-  ['pitwall', ...argv]
-    .map((word) => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ');
+export const commandLine = (argv: string[]): string => quotedForShell(['pitwall', ...argv]);
 
 const withoutName = (argv: string[]): string[] => (argv[0] === 'pitwall' ? argv.slice(1) : argv);
 

@@ -1,3 +1,4 @@
+import { joined } from '../../base/styled/style.ts';
 import { MAIN } from '../../config/models.ts';
 import { editableOf } from '../../policy/errands/documents.ts';
 import { needsNote, optionLabel } from '../../policy/options.ts';
@@ -8,7 +9,6 @@ import { back } from '../navigation.ts';
 import { headingOf, roundOf, waitOf, wholeQuestion } from '../parts/question.ts';
 import { readWorld } from '../sources/world.ts';
 import type { Change, Dashboard, State } from '../state.ts';
-import { joined } from '../text/style.ts';
 import { type Choice, compose } from './compose.ts';
 import { pickSlot } from './slot-picker.ts';
 

@@ -1,9 +1,9 @@
+import { fit, type Line, measure, widest, wrap } from '../../base/styled/lines.ts';
+import { accent, dim, type Style, spaces, type Text } from '../../base/styled/style.ts';
 import { pointed } from '../panes/list.ts';
 import { pagePane } from '../panes/page.ts';
 import { clamp, inside, type Pane, type Size } from '../panes/pane.ts';
 import type { Action, Change, Dashboard, State } from '../state.ts';
-import { fit, type Line, measure, widest, wrap } from '../text/lines.ts';
-import { accent, dim, type Style, spaces, type Text } from '../text/style.ts';
 import { drawField, type Field, fieldWith, textOf } from './field.ts';
 
 export interface Option {

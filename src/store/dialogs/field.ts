@@ -1,8 +1,8 @@
+import { measure } from '../../base/styled/lines.ts';
+import { dim, inverse, type Text } from '../../base/styled/style.ts';
+import { graphemesOf } from '../../base/styled/width.ts';
 import { plainText } from '../../base/text.ts';
 import type { Size } from '../panes/pane.ts';
-import { measure } from '../text/lines.ts';
-import { dim, inverse, type Text } from '../text/style.ts';
-import { graphemesOf } from '../text/width.ts';
 
 /** Text being typed, split at the cursor. */
 export interface Field {

@@ -1,5 +1,7 @@
 // The ways to give Pitwall something new to do. Each ends in a command.
 
+import { inline } from '../../base/styled/markdown.ts';
+import { dim, warn } from '../../base/styled/style.ts';
 import { AUTO } from '../../config/defaults.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Role } from '../../config/types.ts';
@@ -7,8 +9,6 @@ import { describeStages } from '../../policy/graph/describe.ts';
 import { command } from '../command.ts';
 import { selectStep } from '../parts/selection.ts';
 import type { Change, State } from '../state.ts';
-import { inline } from '../text/markdown.ts';
-import { dim, warn } from '../text/style.ts';
 import { compose, type Send } from './compose.ts';
 import { open } from './dialog.ts';
 import { talk } from './talk.ts';

@@ -1,3 +1,4 @@
+import { dim, joined } from '../../base/styled/style.ts';
 import { MAIN, refusalOf, type SlotKind, slotsOf } from '../../config/models.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import { HARNESS_NAMES } from '../../harness/registry.ts';
@@ -5,7 +6,6 @@ import { command } from '../command.ts';
 import { installedText, modelsOf } from '../parts/readiness.ts';
 import { roleTitle } from '../parts/runs.ts';
 import type { Change, Dashboard, State } from '../state.ts';
-import { dim, joined } from '../text/style.ts';
 import { type Form, type Option, open } from './dialog.ts';
 
 interface Target {

@@ -1,7 +1,7 @@
 import { describeProblem, FileError, messageOf, type Problem } from '../../base/errors.ts';
+import { fit, type Line, wrap } from '../../base/styled/lines.ts';
+import { bad, bold, dim, special, type Text, warn } from '../../base/styled/style.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, wrap } from '../text/lines.ts';
-import { bad, bold, dim, special, type Text, warn } from '../text/style.ts';
 import { viewOf } from '../views/registry.ts';
 
 /** Standing lines under the tabs. */

@@ -1,8 +1,8 @@
+import type { Text } from '../../base/styled/style.ts';
 import { dialogPane } from '../dialogs/dialog.ts';
 import { lastCall } from '../last-call.ts';
 import { type Layout, type Pane, panesOf } from '../panes/pane.ts';
 import type { State } from '../state.ts';
-import type { Text } from '../text/style.ts';
 import { viewOf } from '../views/registry.ts';
 import { bannerRows } from './banners.ts';
 import { headerRows } from './header.ts';

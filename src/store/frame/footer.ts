@@ -1,8 +1,8 @@
+import { fit, measure } from '../../base/styled/lines.ts';
+import { dim, keycap, type Text } from '../../base/styled/style.ts';
 import { type Key, keyName } from '../keys/key.ts';
 import { activeKeys, LAST_KEYS } from '../keys/table.ts';
 import type { State } from '../state.ts';
-import { fit, measure } from '../text/lines.ts';
-import { dim, keycap, type Text } from '../text/style.ts';
 import { viewOf } from '../views/registry.ts';
 
 // What moves the work is named before what a view offers.

@@ -1,5 +1,7 @@
 import { basename } from 'node:path';
 import { formatDuration } from '../../base/format.ts';
+import { cut, firstToFit, fit, measure } from '../../base/styled/lines.ts';
+import { accent, bold, dim, good, inverse, joined, styled, type Text, warn } from '../../base/styled/style.ts';
 import { plural } from '../../base/text.ts';
 import { costOf } from '../../metrics/totals.ts';
 import { clamp } from '../panes/pane.ts';
@@ -7,8 +9,6 @@ import { conditionOf, progressOf } from '../parts/condition.ts';
 import { tokensOf } from '../parts/figures.ts';
 import { spent } from '../parts/runs.ts';
 import type { State } from '../state.ts';
-import { cut, firstToFit, fit, measure } from '../text/lines.ts';
-import { accent, bold, dim, good, inverse, joined, styled, type Text, warn } from '../text/style.ts';
 import { VIEWS, viewOf } from '../views/registry.ts';
 
 export const headerRows = (state: State): Text[] => [summaryRow(state), tabRow(state)];

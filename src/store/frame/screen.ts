@@ -1,9 +1,9 @@
+import { fit, wrap } from '../../base/styled/lines.ts';
+import type { Text } from '../../base/styled/style.ts';
 import { lastCall } from '../last-call.ts';
 import type { Layout } from '../panes/pane.ts';
 import { conditionOf } from '../parts/condition.ts';
 import type { State } from '../state.ts';
-import { fit, wrap } from '../text/lines.ts';
-import type { Text } from '../text/style.ts';
 import { bodyOf, focusOf, isTooSmall, LEAST } from './body.ts';
 import { footerRow } from './footer.ts';
 

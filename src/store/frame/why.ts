@@ -1,3 +1,6 @@
+import { fit, type Line, partsOf, wrap } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { accent, bad, dim, type Text, warn } from '../../base/styled/style.ts';
 import { jobOf } from '../../policy/files.ts';
 import { NO_CARDS } from '../../policy/status.ts';
 import type { Size } from '../panes/pane.ts';
@@ -6,9 +9,6 @@ import { MARK } from '../parts/marks.ts';
 import { liveRuns } from '../parts/runs.ts';
 import { selectedStep } from '../parts/selection.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, partsOf, wrap } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { accent, bad, dim, type Text, warn } from '../text/style.ts';
 import { viewOf } from '../views/registry.ts';
 
 const MOST_FEEDBACK_ROWS = 4;

@@ -1,8 +1,8 @@
+import { fit, type Line, spacedOut, widest } from '../../base/styled/lines.ts';
+import { accent, bold, dim } from '../../base/styled/style.ts';
 import { DIALOG_KEYS } from '../dialogs/keys.ts';
 import { back, read } from '../navigation.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, spacedOut, widest } from '../text/lines.ts';
-import { accent, bold, dim } from '../text/style.ts';
 import { VIEWS, viewOf } from '../views/registry.ts';
 import { GLOBAL_KEYS, QUIT_KEY } from './global-keys.ts';
 import { type Key, keyName } from './key.ts';

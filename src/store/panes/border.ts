@@ -1,5 +1,5 @@
-import { cut, fit, measure } from '../text/lines.ts';
-import { bold, dim, styled, type Text } from '../text/style.ts';
+import { cut, fit, measure } from '../../base/styled/lines.ts';
+import { bold, dim, styled, type Text } from '../../base/styled/style.ts';
 import { clamp, inside, type Pane } from './pane.ts';
 
 /** A pane in its parts. The sides are apart from the rows, so that the blanks between them need not be drawn. */

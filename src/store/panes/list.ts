@@ -1,6 +1,6 @@
+import { type Line, partsOf, wrap } from '../../base/styled/lines.ts';
+import { accent, bold, dim } from '../../base/styled/style.ts';
 import type { Change } from '../state.ts';
-import { type Line, partsOf, wrap } from '../text/lines.ts';
-import { accent, bold, dim } from '../text/style.ts';
 import { clamp, type Frame, inside, type Pane } from './pane.ts';
 
 export interface List<Item> {

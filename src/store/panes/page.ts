@@ -1,7 +1,8 @@
 // Scrolling text. Only the lines in sight are ever wrapped, so a page may be of any length.
+
+import { type Line, partsOf, wrap } from '../../base/styled/lines.ts';
+import { fromSpans, spansOf, type Text, unstyled } from '../../base/styled/style.ts';
 import type { Change, State } from '../state.ts';
-import { type Line, partsOf, wrap } from '../text/lines.ts';
-import { fromSpans, spansOf, type Text, unstyled } from '../text/style.ts';
 import { type Frame, inside, type Pane } from './pane.ts';
 
 export interface Page {

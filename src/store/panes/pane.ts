@@ -1,6 +1,6 @@
+import type { Line } from '../../base/styled/lines.ts';
+import type { Style, Text } from '../../base/styled/style.ts';
 import type { Change } from '../state.ts';
-import type { Line } from '../text/lines.ts';
-import type { Style, Text } from '../text/style.ts';
 
 export interface Size {
   width: number;

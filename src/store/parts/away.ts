@@ -1,11 +1,11 @@
 import { formatDuration } from '../../base/format.ts';
+import { wrap } from '../../base/styled/lines.ts';
+import { bold, dim, joined } from '../../base/styled/style.ts';
 import { listOf, plural } from '../../base/text.ts';
 import { costOf, NOTHING, sum } from '../../metrics/totals.ts';
 import { holds } from '../../policy/questions.ts';
 import { type Pane, snug, widthInside } from '../panes/pane.ts';
 import type { State } from '../state.ts';
-import { wrap } from '../text/lines.ts';
-import { bold, dim, joined } from '../text/style.ts';
 import { tokensOf, when } from './figures.ts';
 import { MARK } from './marks.ts';
 

@@ -1,12 +1,12 @@
+import type { Line } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { bold, dim } from '../../base/styled/style.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import type { Job } from '../../memory/job.ts';
 import { tellBreach } from '../../policy/breaches.ts';
 import { describeNote } from '../../policy/notes.ts';
 import { profileOf } from '../../policy/profile.ts';
 import type { State } from '../state.ts';
-import type { Line } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { bold, dim } from '../text/style.ts';
 import { handoffsOf } from './loop.ts';
 import { MARK, type Mark } from './marks.ts';
 import { roleTitle } from './runs.ts';

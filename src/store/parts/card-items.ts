@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { formatDuration } from '../../base/format.ts';
+import { cut, fit, type Line, widest } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { dim, joined, type Text } from '../../base/styled/style.ts';
 import { gatesToLand, isGreen } from '../../policy/gates.ts';
 import { itemsOf } from '../../policy/items.ts';
 import type { State } from '../state.ts';
-import { cut, fit, type Line, widest } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { dim, joined, type Text } from '../text/style.ts';
 import { gateResults, handoffsOf, runningGate } from './loop.ts';
 import { MARK, type Mark } from './marks.ts';
 import type { Subject } from './selection.ts';

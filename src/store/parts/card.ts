@@ -1,4 +1,7 @@
 import { formatDuration, shortHash } from '../../base/format.ts';
+import { type Line, spacedOut } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { bold, dim, joined, type Text, warn } from '../../base/styled/style.ts';
 import { listOf, oneLine, plural } from '../../base/text.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import type { Card } from '../../memory/plan.ts';
@@ -7,9 +10,6 @@ import { profileOf } from '../../policy/profile.ts';
 import { pagePane } from '../panes/page.ts';
 import { inside, type Pane, type Size } from '../panes/pane.ts';
 import type { State } from '../state.ts';
-import { type Line, spacedOut } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { historyLines } from './card-history.ts';
 import { itemLines } from './card-items.ts';
 import { drawLoop } from './draw-loop.ts';

@@ -1,5 +1,5 @@
+import type { Style } from '../../base/styled/style.ts';
 import type { State } from '../state.ts';
-import type { Style } from '../text/style.ts';
 
 /** The whole project in one word. */
 export function conditionOf(state: State): { mark: string; word: string; style?: Style } {

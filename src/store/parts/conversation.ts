@@ -1,4 +1,7 @@
 import { formatTokens } from '../../base/format.ts';
+import { indented, type Line, linesOf, partsOf } from '../../base/styled/lines.ts';
+import { markdownLines } from '../../base/styled/markdown.ts';
+import { accent, bold, dim, joined, keycap, special, type Text, warn } from '../../base/styled/style.ts';
 import { plural, The } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Config } from '../../config/types.ts';
@@ -11,9 +14,6 @@ import { pagePane } from '../panes/page.ts';
 import type { Pane, Size } from '../panes/pane.ts';
 import type { History } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import { indented, type Line, linesOf, partsOf } from '../text/lines.ts';
-import { markdownLines } from '../text/markdown.ts';
-import { accent, bold, dim, joined, keycap, special, type Text, warn } from '../text/style.ts';
 import { stopwatch, when } from './figures.ts';
 import { MARK } from './marks.ts';
 import { questionLines } from './question.ts';

@@ -1,11 +1,11 @@
 import { formatDuration, shortHash } from '../../base/format.ts';
+import { type Line, linesOf } from '../../base/styled/lines.ts';
+import { bad, bold, dim, type Text, warn } from '../../base/styled/style.ts';
 import { patchBetween } from '../../lanes/history.ts';
 import { keptRef } from '../../lanes/refs.ts';
 import type { GateResult } from '../../memory/job.ts';
 import { isGreen, resultsOf } from '../../policy/gates.ts';
 import type { State } from '../state.ts';
-import { type Line, linesOf } from '../text/lines.ts';
-import { bad, bold, dim, type Text, warn } from '../text/style.ts';
 import { changeOf } from './figures.ts';
 import { MARK } from './marks.ts';
 import { type DrawnPatch, drawPatch } from './patch.ts';

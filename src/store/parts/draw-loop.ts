@@ -1,6 +1,6 @@
+import { fit, measure } from '../../base/styled/lines.ts';
+import { dim, joined, type Style, spaces, styled, type Text } from '../../base/styled/style.ts';
 import { clamp } from '../panes/pane.ts';
-import { fit, measure } from '../text/lines.ts';
-import { dim, joined, type Style, spaces, styled, type Text } from '../text/style.ts';
 import { LAND, type Station } from './loop.ts';
 import { MARK, type Mark } from './marks.ts';
 

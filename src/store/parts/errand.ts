@@ -1,12 +1,12 @@
 import { formatDuration } from '../../base/format.ts';
+import type { Line } from '../../base/styled/lines.ts';
+import { inline, markdownLines } from '../../base/styled/markdown.ts';
+import { accent, bold, dim } from '../../base/styled/style.ts';
 import { oneLine } from '../../base/text.ts';
 import { readCards } from '../../policy/errands/proposal.ts';
 import { isGreen } from '../../policy/gates.ts';
 import { lastCall } from '../last-call.ts';
 import type { State } from '../state.ts';
-import type { Line } from '../text/lines.ts';
-import { inline, markdownLines } from '../text/markdown.ts';
-import { accent, bold, dim } from '../text/style.ts';
 import { gateResults } from './loop.ts';
 import { MARK } from './marks.ts';
 import { roleTitle } from './runs.ts';

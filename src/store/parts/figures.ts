@@ -1,6 +1,6 @@
 import { formatClock, formatTokens } from '../../base/format.ts';
+import { bad, good, type Text } from '../../base/styled/style.ts';
 import type { Totals } from '../../metrics/totals.ts';
-import { bad, good, type Text } from '../text/style.ts';
 
 export const tokensOf = ({ tokens }: Totals): string =>
   tokens === undefined ? 'tokens unknown' : `${formatTokens(tokens)} tokens`;

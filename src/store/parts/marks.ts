@@ -1,7 +1,7 @@
+import { accent, bad, bold, dim, good, type Text, warn } from '../../base/styled/style.ts';
 import { isPaused, jobOf } from '../../policy/files.ts';
 import type { StepStatus } from '../../policy/status.ts';
 import type { State } from '../state.ts';
-import { accent, bad, bold, dim, good, type Text, warn } from '../text/style.ts';
 
 /** Each has its own shape, so that none depends on its colour. */
 export const MARK = {

@@ -1,14 +1,14 @@
 // The Board's word on what the Human can do next.
 
+import { type Line, wrap } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { bold, dim, keycap, warn } from '../../base/styled/style.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { MAIN, slotsOf } from '../../config/models.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { WISH } from '../dialogs/new-work.ts';
 import { type Pane, type Size, snug, widthInside } from '../panes/pane.ts';
 import type { State } from '../state.ts';
-import { type Line, wrap } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { bold, dim, keycap, warn } from '../text/style.ts';
 import { MARK } from './marks.ts';
 import { headingOf, questionLines, questionsOf, roundOf, waitOf } from './question.ts';
 

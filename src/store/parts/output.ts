@@ -1,12 +1,12 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
+import type { Line } from '../../base/styled/lines.ts';
+import { spacedOut } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { accent, bold, dim, joined, type Text, warn } from '../../base/styled/style.ts';
 import { type Page, pagePane } from '../panes/page.ts';
 import type { Frame, Pane, Size } from '../panes/pane.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import type { Line } from '../text/lines.ts';
-import { spacedOut } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { accent, bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { stopwatch } from './figures.ts';
 import { MARK } from './marks.ts';
 import { noteLines } from './run-notes.ts';

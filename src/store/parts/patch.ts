@@ -1,6 +1,6 @@
 import { type FilePatch, type PatchLine, parsePatch } from '../../base/patch.ts';
-import type { Line } from '../text/lines.ts';
-import { accent, bad, dim, good } from '../text/style.ts';
+import type { Line } from '../../base/styled/lines.ts';
+import { accent, bad, dim, good } from '../../base/styled/style.ts';
 
 export type DrawnPatch = Omit<FilePatch, 'lines'> & { lines: Line[] };
 

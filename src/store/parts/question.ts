@@ -1,4 +1,7 @@
 import { formatDuration } from '../../base/format.ts';
+import { indented, type Line, linesOf, spacedOut } from '../../base/styled/lines.ts';
+import { inline, markdownLines } from '../../base/styled/markdown.ts';
+import { accent, bold, dim, joined, type Text } from '../../base/styled/style.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import type { Question } from '../../memory/question.ts';
 import { questionTitle } from '../../policy/options.ts';
@@ -6,9 +9,6 @@ import { holds } from '../../policy/questions.ts';
 import type { PutQuestion } from '../../policy/status.ts';
 import { lastCall } from '../last-call.ts';
 import type { State } from '../state.ts';
-import { indented, type Line, linesOf, spacedOut } from '../text/lines.ts';
-import { inline, markdownLines } from '../text/markdown.ts';
-import { accent, bold, dim, joined, type Text } from '../text/style.ts';
 
 /** Those that hold the work come before the offers. */
 export const questionsOf = ({ status }: State): PutQuestion[] =>

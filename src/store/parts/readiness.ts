@@ -1,9 +1,10 @@
 // Each of these launches a harness, so only Models and the picker ask.
+
+import { bad, dim, type Text, warn } from '../../base/styled/style.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import { listModels } from '../../harness/model-list.ts';
 import { checkSlot } from '../../harness/readiness.ts';
 import type { State } from '../state.ts';
-import { bad, dim, type Text, warn } from '../text/style.ts';
 import { MARK } from './marks.ts';
 
 export const readinessOf = ({ evidence, files }: State, slot: Slot) =>

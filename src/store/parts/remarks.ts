@@ -1,13 +1,13 @@
 import { formatClock } from '../../base/format.ts';
+import { cut, fit, type Line, measure } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { accent, bold, dim, type Style, styled, type Text } from '../../base/styled/style.ts';
 import { lastCall } from '../last-call.ts';
 import { pagePane } from '../panes/page.ts';
 import { type Frame, inside, type Pane } from '../panes/pane.ts';
 import type { Remark } from '../sources/history.ts';
 import type { Recent } from '../sources/recent.ts';
 import type { State } from '../state.ts';
-import { cut, fit, type Line, measure } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { accent, bold, dim, type Style, styled, type Text } from '../text/style.ts';
 import { MARK } from './marks.ts';
 
 const LOOKS: Partial<Record<Remark['type'], [mark: Text, style?: Style]>> = {

@@ -1,12 +1,12 @@
 // What a run left besides its result: breaches of the conventions, and artifacts.
 import { runDir } from '../../base/project.ts';
+import type { Line } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { dim, joined, type Text, warn } from '../../base/styled/style.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { runFiles } from '../../harness/run-files.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import type { Line } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { dim, joined, type Text, warn } from '../text/style.ts';
 
 export const notesInBrief = ({ breaches, artifacts }: RunRecord): Text =>
   joined([breaches && warn(`${breaches.length} flagged`), artifacts && `${artifacts.length} saved`]);

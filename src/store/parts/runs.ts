@@ -1,10 +1,10 @@
+import type { Text } from '../../base/styled/style.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import { NOTHING, sum, type Totals, totalsOfRun } from '../../metrics/totals.ts';
 import { titleOf } from '../../policy/files.ts';
 import { lastCall } from '../last-call.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import type { Text } from '../text/style.ts';
 import { MARK, type Mark } from './marks.ts';
 
 /** The runs in flight. STATE.yaml knows them even when the journal has been deleted. */

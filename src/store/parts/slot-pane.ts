@@ -1,11 +1,11 @@
+import { wrap } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { accent, dim, joined, type Text } from '../../base/styled/style.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { MAIN, refusalOf, type SlotKind, slotsOf, teamOf } from '../../config/models.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import { type Pane, widthInside } from '../panes/pane.ts';
 import type { State } from '../state.ts';
-import { wrap } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { accent, dim, joined, type Text } from '../text/style.ts';
 import { isAlways } from './backup.ts';
 import { readinessOf, readinessText } from './readiness.ts';
 import { roleTitle } from './runs.ts';

@@ -1,10 +1,10 @@
 // What the Models view says of a role's slots.
 
+import { accent, bad, dim, inverse, joined, special, type Text } from '../../base/styled/style.ts';
 import { MAIN, refusalOf, type SlotKind, slotsOf, teamOf } from '../../config/models.ts';
 import { describeSlot } from '../../config/slot.ts';
 import { recommendationFor } from '../../metrics/recommend.ts';
 import type { State } from '../state.ts';
-import { accent, bad, dim, inverse, joined, special, type Text } from '../text/style.ts';
 import { isAlways, isOnBackup } from './backup.ts';
 import { MARK } from './marks.ts';
 import { readinessText } from './readiness.ts';

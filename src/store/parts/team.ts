@@ -1,13 +1,13 @@
 // What a card shows of the others at work on it: its council, its side tasks, and why each role is there.
 
+import { fit, type Line, widest } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { bold, dim, joined, type Text, warn } from '../../base/styled/style.ts';
 import { oneLine, The, the } from '../../base/text.ts';
 import { type Council, type Member, SITTINGS } from '../../memory/council.ts';
 import type { Job } from '../../memory/job.ts';
 import { isPresent } from '../../policy/council/members.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, widest } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { bold, dim, joined, type Text, warn } from '../text/style.ts';
 import { MARK, type Mark } from './marks.ts';
 import { roleTitle, shortName } from './runs.ts';
 

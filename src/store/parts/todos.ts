@@ -1,7 +1,7 @@
+import type { Line } from '../../base/styled/lines.ts';
+import { bold, dim, type Text } from '../../base/styled/style.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import type { Line } from '../text/lines.ts';
-import { bold, dim, type Text } from '../text/style.ts';
 import { MARK } from './marks.ts';
 
 export const todoLines = ({ evidence }: State, run: RunRecord): Line[] =>

@@ -1,8 +1,8 @@
+import { type Line, partsOf } from '../../base/styled/lines.ts';
+import { accent, dim, joined, type Text, unstyled, warn } from '../../base/styled/style.ts';
 import { inside, type Layout, type Pane, type Size, shareOf, snug, stacked } from '../panes/pane.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { Change, State } from '../state.ts';
-import { type Line, partsOf } from '../text/lines.ts';
-import { accent, dim, joined, type Text, unstyled, warn } from '../text/style.ts';
 import { stopwatch } from './figures.ts';
 import { shownRun } from './loop.ts';
 import { outputPane, troubleOf } from './output.ts';

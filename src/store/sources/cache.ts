@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.ts';
+import { assign } from '../../base/record.ts';
 
 export interface Loading<Value> {
   value?: Value;
@@ -38,8 +39,8 @@ export class Cache {
     const entry: Loading<unknown> = { done: false };
     value
       .then(
-        (value) => Object.assign(entry, { value, done: true }),
-        (error) => Object.assign(entry, { error: messageOf(error), done: true }),
+        (value) => assign(entry, { value, done: true }),
+        (error) => assign(entry, { error: messageOf(error), done: true }),
       )
       .then(this.onLoaded);
     return entry;

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
+import { readEnd, sizeOf } from '../../base/evidence-files.ts';
 import { type Project, runDir } from '../../base/project.ts';
+import { linesOf } from '../../base/styled/lines.ts';
 import { readStepRecord } from '../../engine/step-record.ts';
-import { readEnd, sizeOf } from '../../harness/run-files.ts';
 import { openTranscript, type Transcript } from '../../harness/transcript.ts';
-import { linesOf } from '../text/lines.ts';
 import { Cache } from './cache.ts';
 import { Feed } from './feed.ts';
 

@@ -1,9 +1,9 @@
 import { formatDuration } from '../../base/format.ts';
+import { type Line, linesOf } from '../../base/styled/lines.ts';
+import { markdownLine } from '../../base/styled/markdown.ts';
+import { accent, bad, dim, good, italic, special, type Text, warn } from '../../base/styled/style.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import type { Todo, WorkerEvent } from '../../harness/events.ts';
-import { type Line, linesOf } from '../text/lines.ts';
-import { markdownLine } from '../text/markdown.ts';
-import { accent, bad, dim, good, italic, special, type Text, warn } from '../text/style.ts';
 import { Recent } from './recent.ts';
 
 type Call = Extract<WorkerEvent, { type: 'tool' }>;

@@ -1,3 +1,6 @@
+import { fit } from '../../base/styled/lines.ts';
+import { markdownLines } from '../../base/styled/markdown.ts';
+import { accent, dim, special } from '../../base/styled/style.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { open } from '../dialogs/dialog.ts';
 import { askWish } from '../dialogs/new-work.ts';
@@ -27,9 +30,6 @@ import { allSteps, noStep, type Subject, selected, selectedStep, selectStep, sho
 import { todoNow } from '../parts/todos.ts';
 import { toFirstWorker, workersPane, workerTiles } from '../parts/workers.ts';
 import type { State } from '../state.ts';
-import { fit } from '../text/lines.ts';
-import { markdownLines } from '../text/markdown.ts';
-import { accent, dim, special } from '../text/style.ts';
 import type { View } from './view.ts';
 
 export const board: View = {

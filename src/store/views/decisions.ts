@@ -1,3 +1,6 @@
+import { linesOf } from '../../base/styled/lines.ts';
+import { markdownLine } from '../../base/styled/markdown.ts';
+import { accent, bold, dim, special, type Text } from '../../base/styled/style.ts';
 import type { Decision } from '../../memory/decisions.ts';
 import { decisionsPath } from '../../memory/paths.ts';
 import { edit } from '../edit.ts';
@@ -6,9 +9,6 @@ import { listPane } from '../panes/list.ts';
 import { pagePane } from '../panes/page.ts';
 import { beside, clamp } from '../panes/pane.ts';
 import type { State } from '../state.ts';
-import { linesOf } from '../text/lines.ts';
-import { markdownLine } from '../text/markdown.ts';
-import { accent, bold, dim, special, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
 /** The entries that are no ordinary ADR. */

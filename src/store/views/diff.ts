@@ -1,3 +1,5 @@
+import { measure } from '../../base/styled/lines.ts';
+import { joined } from '../../base/styled/style.ts';
 import { isGreen } from '../../policy/gates.ts';
 import { REJECT_KEY } from '../keys/step-keys.ts';
 import { choose } from '../navigation.ts';
@@ -7,8 +9,6 @@ import { beside, clamp, inside } from '../panes/pane.ts';
 import { type Entry, entriesOf } from '../parts/diff-entries.ts';
 import { GATES } from '../parts/loop.ts';
 import { selected } from '../parts/selection.ts';
-import { measure } from '../text/lines.ts';
-import { joined } from '../text/style.ts';
 import type { View } from './view.ts';
 
 export const diff: View = {

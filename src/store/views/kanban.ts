@@ -1,4 +1,6 @@
 import { formatDuration } from '../../base/format.ts';
+import { type Line, measure, partsOf, wrap } from '../../base/styled/lines.ts';
+import { bold, dim, joined, type Text } from '../../base/styled/style.ts';
 import { costOf } from '../../metrics/totals.ts';
 import { workOf } from '../../policy/files.ts';
 import { profileOf, repairerOf } from '../../policy/profile.ts';
@@ -11,8 +13,6 @@ import { stepMark } from '../parts/marks.ts';
 import { liveRunsOf, roleTitle, spent } from '../parts/runs.ts';
 import { noStep, selectedStep, selectStep, shownSteps } from '../parts/selection.ts';
 import type { State } from '../state.ts';
-import { type Line, measure, partsOf, wrap } from '../text/lines.ts';
-import { bold, dim, joined, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
 const COLUMNS = ['Backlog', 'In progress', 'Review', 'Needs you', 'Done'] as const;

@@ -1,10 +1,10 @@
+import { accent, dim } from '../../base/styled/style.ts';
 import { plainText } from '../../base/text.ts';
 import { TALK, talk } from '../dialogs/talk.ts';
 import { beside, type Pane, type Size, stacked } from '../panes/pane.ts';
 import { conversationPane } from '../parts/conversation.ts';
 import { remarksPane } from '../parts/remarks.ts';
 import type { State } from '../state.ts';
-import { accent, dim } from '../text/style.ts';
 import type { View } from './view.ts';
 
 export const main: View = {

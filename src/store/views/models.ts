@@ -1,3 +1,5 @@
+import { fit } from '../../base/styled/lines.ts';
+import { accent, dim, type Text } from '../../base/styled/style.ts';
 import { MAIN, type SlotKind } from '../../config/models.ts';
 import { titleOf } from '../../policy/files.ts';
 import { command } from '../command.ts';
@@ -13,8 +15,6 @@ import { roleTitle } from '../parts/runs.ts';
 import { slotPane } from '../parts/slot-pane.ts';
 import { adviceFor, slotText, stateText } from '../parts/slots.ts';
 import type { State } from '../state.ts';
-import { fit } from '../text/lines.ts';
-import { accent, dim, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
 const KINDS = ['primary', 'backup'] as const;

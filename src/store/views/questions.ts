@@ -1,4 +1,6 @@
 import { formatDuration } from '../../base/format.ts';
+import { partsOf } from '../../base/styled/lines.ts';
+import { dim } from '../../base/styled/style.ts';
 import { holds } from '../../policy/questions.ts';
 import { answer, answersTo } from '../dialogs/answer.ts';
 import { choose, chosenIndex } from '../navigation.ts';
@@ -8,8 +10,6 @@ import { stacked } from '../panes/pane.ts';
 import { MARK } from '../parts/marks.ts';
 import { headingOf, questionLines, questionsOf, waitOf, wholeQuestion } from '../parts/question.ts';
 import type { State } from '../state.ts';
-import { partsOf } from '../text/lines.ts';
-import { dim } from '../text/style.ts';
 import type { View } from './view.ts';
 
 export const questions: View = {

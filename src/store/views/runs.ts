@@ -1,4 +1,8 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
+import { widest, wrap } from '../../base/styled/lines.ts';
+import { inline } from '../../base/styled/markdown.ts';
+import { dim, joined } from '../../base/styled/style.ts';
+import { type Column, table } from '../../base/styled/table.ts';
 import { plural } from '../../base/text.ts';
 import { costOf } from '../../metrics/totals.ts';
 import { choose, chosenIndex, enter } from '../navigation.ts';
@@ -9,10 +13,6 @@ import { noteLines, notesInBrief } from '../parts/run-notes.ts';
 import { allRuns, roleTitle, runTitle, runTotals, shortName, slotOfRun, verdictText } from '../parts/runs.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import { widest, wrap } from '../text/lines.ts';
-import { inline } from '../text/markdown.ts';
-import { dim, joined } from '../text/style.ts';
-import { type Column, table } from '../text/table.ts';
 import type { View } from './view.ts';
 
 const SUMMARY_ROWS = 4;

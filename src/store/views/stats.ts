@@ -1,4 +1,6 @@
 import { formatDuration } from '../../base/format.ts';
+import { fit, type Line, spacedOut, widest } from '../../base/styled/lines.ts';
+import { bold, dim, joined, type Style, spaces, styled, type Text } from '../../base/styled/style.ts';
 import { plural } from '../../base/text.ts';
 import { GROUPINGS, type Row, rowsBy } from '../../metrics/groups.ts';
 import { MEASURES, type Measure } from '../../metrics/measures.ts';
@@ -10,8 +12,6 @@ import { pagePane } from '../panes/page.ts';
 import { inside } from '../panes/pane.ts';
 import { tokensOf } from '../parts/figures.ts';
 import type { State } from '../state.ts';
-import { fit, type Line, spacedOut, widest } from '../text/lines.ts';
-import { bold, dim, joined, type Style, spaces, styled, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
 type Column = Measure & { style: Style };

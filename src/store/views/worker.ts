@@ -1,5 +1,7 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
 import { runDir } from '../../base/project.ts';
+import { type Line, linesOf, wrap } from '../../base/styled/lines.ts';
+import { bold, dim, joined, type Text } from '../../base/styled/style.ts';
 import { the } from '../../base/text.ts';
 import { readAssignment } from '../../harness/run-folder.ts';
 import { costOf } from '../../metrics/totals.ts';
@@ -17,8 +19,6 @@ import { nearTodos, todoCount, todoLines } from '../parts/todos.ts';
 import { workersOf } from '../parts/workers.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
-import { type Line, linesOf, wrap } from '../text/lines.ts';
-import { bold, dim, joined, type Text } from '../text/style.ts';
 import type { View } from './view.ts';
 
 const SIDE = 36;

@@ -5,10 +5,10 @@ import { createReadStream, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
+import { readEnd, sizeOf } from '../../../base/evidence-files.ts';
 import { plainText } from '../../../base/text.ts';
 import { BoundedLog } from '../../bounded-log.ts';
 import { killGroup } from '../../processes.ts';
-import { readEnd, sizeOf } from '../../run-files.ts';
 import type { Workplace } from './tool.ts';
 
 /** How long output is awaited once the program has ended, since a background child may hold it open for ever. */

@@ -1,4 +1,4 @@
-import { plainText } from '../../base/text.ts';
+import { plainText } from '../text.ts';
 import { fromSpans, type Span, spaces, spansOf, type Text } from './style.ts';
 import { startOf, WIDEST_GRAPHEME, widthOf } from './width.ts';
 

@@ -1,5 +1,5 @@
-import stringWidth, { NARROW, SURE } from '../../base/string-width.ts';
-import { plainText } from '../../base/text.ts';
+import stringWidth, { NARROW, SURE } from '../string-width.ts';
+import { plainText } from '../text.ts';
 
 /** Stretches of a painted row on whose width a terminal may disagree with us. */
 export const UNSURE = new RegExp(`[^\x1b${SURE}]+`, 'g');
