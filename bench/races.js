@@ -1,13 +1,14 @@
 // What `peers.js` measures. Each race gives rows of medians, and contenders take turns within it.
+
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { GAP_STEPS, GAPS, gapsIn } from './gaps.js';
 import { aboutProcess, cpuMs, median, megabytes, processesOf, timeUntil } from './measure.js';
 import { onTrack } from './track.js';
 
-const GAP_STEPS = 30;
-const GAPS = { coder: 'Coder to Reviewer', reviewer: 'Reviewer to Tester' };
+const WITHIN_A_STEP = Object.entries(GAPS).filter(([role]) => role !== 'tester');
 
 async function timed(act) {
   const start = performance.now();
@@ -108,17 +109,10 @@ async function flood({ pitwall, tui, ralphy }, row) {
   }
 }
 
-/** From each exit of the agent to its next start, by the role that exited. A peer has only a coder. */
 async function gapsOn(track, steps) {
   await track.start();
   await track.until((times) => times.filter(({ what, role }) => what === 'start' && role === 'coder').length >= steps);
-  const times = track.times();
-  const after = (role) =>
-    median(
-      times.flatMap((time, at) =>
-        time.what === 'end' && time.role === role && times[at + 1] ? times[at + 1].ms - time.ms : [],
-      ),
-    );
+  const after = (role) => median(gapsIn(track.times(), role).map(({ from, to }) => to - from));
   return { coder: after('coder'), reviewer: after('reviewer'), tester: after('tester') };
 }
 
@@ -131,10 +125,10 @@ async function gaps({ pitwall, tui: peer, ralphy: floor }, row) {
   ]) {
     own[steps] = await on(pitwall, steps);
     const [{ coder: tui }, { coder: ralphy }] = [await on(peer, steps), await on(floor, steps)];
-    for (const [role, gap] of Object.entries(GAPS))
+    for (const [role, gap] of WITHIN_A_STEP)
       row(`${gap}, ${steps} steps`, 'ms', { own: own[steps][role], tui, ralphy, against: tui, limit });
   }
-  for (const [role, gap] of Object.entries(GAPS))
+  for (const [role, gap] of WITHIN_A_STEP)
     row(`${gap}, 1000 steps against 10`, 'ms', {
       own: own[1000][role],
       against: own[10][role],
@@ -165,7 +159,7 @@ const large = ({ pitwall }, row) =>
     await sleep(2000);
     const [hashing, committing] = await medians(9, [() => timed(snapshot), () => timed(landing)]);
     const own = await gapsOn(track, 12);
-    for (const [role, gap] of Object.entries(GAPS))
+    for (const [role, gap] of WITHIN_A_STEP)
       row(`${gap}, 50,000 files`, 'ms', { own: own[role], against: hashing, named: 'git', limit: 3 });
     row('Step to step, 50,000 files', 'ms', { own: own.tester, against: hashing + committing, named: 'git', limit: 3 });
   });
