@@ -22,9 +22,7 @@ const KERNEL_THREAD = 0x200000;
 
 export const procSource: ProcessSource = {
   list: () =>
-    readdirSync('/proc').flatMap((name) => {
-      // Most of the table is the kernel's own threads, whose environment is slow to be refused.
-      if (!/^\d+$/.test(name) || !readStat(name)) return [];
+    userPids().flatMap((name) => {
       const environ = readProc(`${name}/environ`);
       const stat = readStat(name);
       if (!stat) return [];
@@ -65,6 +63,12 @@ export const psSource: ProcessSource = {
 export const processSource = process.platform === 'linux' ? procSource : psSource;
 
 export const commandLineOf = (pid: number): string => processSource.commandLine(pid);
+
+/** Most of the table is often the kernel's own threads. PID 2 is their parent, except in a container. */
+function userPids(): string[] {
+  const kernels = new Set(readStat('2') ? [] : readProc('2/task/2/children')?.split(' '));
+  return readdirSync('/proc').filter((name) => /^\d+$/.test(name) && !kernels.has(name));
+}
 
 function readStat(pid: string) {
   const text = readProc(`${pid}/stat`);

@@ -62,6 +62,9 @@ export async function patchBetween(project: Project, from: string, to: string, p
   return cut ? `${stdout}\n… the rest is too long to show.` : stdout;
 }
 
+/** Each judge of a candidate is shown the same one. */
+export const wholePatch = remembering((project, from: string, to: string) => patchBetween(project, from, to), 1);
+
 export const recentSubjects = remembering(async ({ root }, tip: string) =>
   lines(await git(root, ['log', '--no-show-signature', '--no-merges', '-20', '--format=%s', tip, '--'])),
 );

@@ -12,11 +12,12 @@ import { mergeChange, withoutDefaults } from './state-merge.ts';
 const MAX_STATE_BYTES = 4 * 1024 * 1024;
 
 // Parsing is most of the cost, and the file is nearly always as it was last read or written.
-let latest: YamlFile | undefined;
+let latest: { yaml: YamlFile; state: State } | undefined;
 
+/** Callers must not change what this gives. */
 export function readState(project: MemoryFolder): State {
   const file = statePath(project);
-  return stateOf(parse(readUserFile(file, MAX_STATE_BYTES) ?? '', file));
+  return parse(readUserFile(file, MAX_STATE_BYTES) ?? '', file).state;
 }
 
 /** Makes the change from `before` to `after` in the file as it is now, so that the Human's own edits stay. */
@@ -25,19 +26,21 @@ export function writeState(project: MemoryFolder, before: State, after: State): 
   const change = { before: lean(before), after: lean(stateSchema.parse(after)) };
   keepOutOfGit(project);
   const edit = (text: string) => {
-    const yaml = parse(text, file);
-    const read = lean(stateOf(yaml));
+    const { yaml, state } = parse(text, file);
+    const read = state === before ? change.before : lean(state);
     const merged = mergeChange({ ...change, read, written: yaml.value ?? {} });
-    latest = editYaml(yaml, { version: STATE_VERSION, ...(isRecord(merged) ? merged : {}) });
-    return latest.text;
+    return remember(editYaml(yaml, { version: STATE_VERSION, ...(isRecord(merged) ? merged : {}) })).yaml.text;
   };
   editFile(file, edit, MAX_STATE_BYTES);
 }
 
 const lean = (state: State): unknown => withoutDefaults(stateSchema, state);
 
-function parse(text: string, file: string): YamlFile {
-  if (latest?.text !== text || latest.file !== file) latest = parseYaml(text, file, 'typed');
+const parse = (text: string, file: string) =>
+  latest?.yaml.text === text && latest.yaml.file === file ? latest : remember(parseYaml(text, file, 'typed'));
+
+function remember(yaml: YamlFile) {
+  latest = { yaml, state: stateOf(yaml) };
   return latest;
 }
 

@@ -1,8 +1,10 @@
 import type { WorkerResult } from '../base/contract.ts';
+import type { Project } from '../base/project.ts';
 import { the } from '../base/text.ts';
 import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
+import { treeOf } from '../lanes/repository.ts';
 import { type Change, changesBetween, graft } from '../lanes/trees.ts';
 import type { Candidate, Run } from '../memory/job.ts';
 import type { Inspection } from '../policy/events.ts';
@@ -25,10 +27,7 @@ export async function inspect(
   const { project } = lane;
   const role = roleOf(config, run.role);
   const [start, onto] = [run.on ?? job.candidate.tree, job.candidate.tree];
-  const [changes, whole] = await Promise.all([
-    changesBetween(project, start, snapshot),
-    start === snapshot ? [] : changesBetween(project, job.base, snapshot),
-  ]);
+  const [changes, whole] = await changesSince(project, start, job.base, snapshot);
   const scope = scopeOf(work, role, lane, pathsOf(changes), whole);
   // Where two wrote one file side by side, the tests that were written apart from the code stand.
   const taken = start === onto || role.writes === 'tests' ? [] : pathsOf(await changesBetween(project, start, onto));
@@ -65,6 +64,18 @@ export async function inspect(
     tampered: pathsOf(strays.filter(({ status }) => status !== 'added')),
     ...checked,
   };
+}
+
+/** The run's own changes, and the step's. For its first run these are one, and git is asked once. */
+async function changesSince(
+  project: Project,
+  start: string,
+  base: string,
+  snapshot: string,
+): Promise<[Change[], Change[]]> {
+  if (start === snapshot) return [[], []];
+  const from = start === (await treeOf(project, base)) ? base : start;
+  return Promise.all([changesBetween(project, from, snapshot), changesBetween(project, base, snapshot)]);
 }
 
 /** Holds the whole change against the scope as it is now. What none of the step's roles may write is taken out. */

@@ -5,7 +5,7 @@ import { secretsIn } from '../harness/secrets.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
 import { type Change, changesBetween, readFromTree } from '../lanes/trees.ts';
 import type { Candidate, Check } from '../memory/job.ts';
-import type { Work } from '../policy/files.ts';
+import { union, type Work } from '../policy/files.ts';
 import { gatesToLand } from '../policy/gates.ts';
 import { blastRadius } from './blast.ts';
 import { reachOf } from './gate-reach.ts';
@@ -60,7 +60,7 @@ export async function measure(
 }
 
 /** Narrowing what a Tester may write does not make the other tests fair game. */
-export const testMatcher = ({ config }: Work): Matcher => matcherOf([...config.tests, ...DEFAULT_TESTS]);
+export const testMatcher = ({ config }: Work): Matcher => matcherOf(union(config.tests, DEFAULT_TESTS));
 
 /** A file keeps its ID for as long as it is in doubt. */
 function numbered({ job, card }: Work, suspects: Suspect[]): Check[] {

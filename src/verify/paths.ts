@@ -45,8 +45,13 @@ export function matcherOf(patterns: string[], exists: Matcher = () => false): Ma
         exists(parts.slice(0, index + 1).join('/')) && !part.includes('*') ? part.replace(/[^\w.]/g, '\\$&') : part,
       )
       .join('/');
-    const matches = picomatch([glob, `${glob}/**`], { dot: true, nonegate: true });
-    return (path) => path === pattern || path.startsWith(`${pattern}/`) || matches(path);
+    let compiled: Matcher | undefined;
+    return (path) => {
+      if (path === pattern || path.startsWith(`${pattern}/`)) return true;
+      // Compiling takes a while, and most runs leave no path to try.
+      compiled ??= picomatch([glob, `${glob}/**`], { dot: true, nonegate: true });
+      return compiled(path);
+    };
   });
   // macOS and editors differ in how they compose accents.
   return (path) =>

@@ -1,6 +1,6 @@
 import type { Project } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
-import { patchBetween, recentSubjects } from '../../lanes/history.ts';
+import { recentSubjects, wholePatch } from '../../lanes/history.ts';
 import type { Run } from '../../memory/job.ts';
 import type { Work } from '../../policy/files.ts';
 import { isEvaluator } from '../../policy/profile.ts';
@@ -32,7 +32,7 @@ export async function gatherBackground(
   const { job, errand } = work;
   const showsDiff = (isEvaluator(role) && role.output !== 'message') || errand?.about;
   const [patch, subjects] = await Promise.all([
-    showsDiff ? patchBetween(project, job.base, job.candidate.tree) : '',
+    showsDiff ? wholePatch(project, job.base, job.candidate.tree) : '',
     showsDiff ? [] : recentSubjects(project, job.base),
   ]);
   const diff = attach(runFolder, 'change.diff', patch);
