@@ -3,16 +3,13 @@ import { type ReadCard, readCard } from './card.ts';
 import { linkCards } from './dependencies.ts';
 import { type Line, textOf } from './markdown.ts';
 import type { Plan } from './plan.ts';
-import { splitPlan } from './plan-parts.ts';
+import { MAX_REUSES, splitPlan } from './plan-parts.ts';
 import { type Warn, warnOfHiddenText, warnOutsideCards } from './plan-warnings.ts';
 
 interface Reading {
   read: ReadCard;
   warnings: Problem[];
 }
-
-// A kept reading keeps the whole text that it came from in memory, so now and then all are dropped.
-const MAX_REUSES = 20;
 
 // The plan is read far more often than it changes, and a change is mostly to one card.
 let latest: { text: string; file: string; plan: Plan; readings: Map<number, Reading>; reuses: number } | undefined;

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { splitPlan } from '../../src/memory/plan-parts.ts';
 import { parsePlan } from '../../src/memory/steps.ts';
 import { openCard, setCardStatus } from '../../src/memory/steps-edit.ts';
 import { MARKDOWN_MARKS, mangled, plans } from './plans.js';
@@ -71,7 +72,13 @@ test('any text gives a plan or an error on one of its lines', () => {
 
 test('a plan reads the same whichever plan was read before it', () => {
   const outcome = (text, file) => problemOf(() => parsePlan(text, file))?.cause ?? parsePlan(text, file);
-  const edited = plans.chain((text) => fc.tuple(fc.constant(text), mangled(text, MARKDOWN_MARKS)));
+  const reticked = (text) =>
+    fc
+      .infiniteStream(fc.constantFrom('[ ]', '[x]'))
+      .map((boxes) => text.replace(/\[[ x]\]/g, () => boxes.next().value));
+  const edited = plans.chain((text) =>
+    fc.tuple(fc.constant(text), fc.oneof(mangled(text, MARKDOWN_MARKS), reticked(text))),
+  );
   const property = fc.property(edited, ([before, text]) => {
     outcome('', 'another file');
     const afresh = outcome(text, 'STEPS.md');
@@ -79,6 +86,17 @@ test('a plan reads the same whichever plan was read before it', () => {
     expect(outcome(text, 'STEPS.md')).toEqual(afresh);
   });
   fc.assert(property, { seed: SEED, numRuns: RUNS });
+});
+
+test('a tick leaves the rest of a plan split as it was, and the whole as if split afresh', () => {
+  const plan = (box, tail) => `## S1 — A\n- ${box} Work\n${tail}\n## S2 — B\n- [ ] More\n`;
+  for (const tail of ['', '```\n- [ ] Quoted\n```\n']) {
+    const before = splitPlan(plan('[ ]', tail));
+    const { lines, parts } = splitPlan(plan('[x]', tail));
+    expect(parts[1] === before.parts[1]).toBe(tail === '');
+    splitPlan('');
+    expect(splitPlan(plan('[x]', tail))).toMatchObject({ lines, parts });
+  }
 });
 
 test('one slip of a key never makes a gate vanish without a word', () => {
