@@ -18,7 +18,7 @@ export interface ProcessSource {
   commandLine(pid: number): string;
 }
 
-const KERNEL_THREAD = 0x200000;
+const [EXITING, KERNEL_THREAD] = [0x4, 0x200000];
 
 export const procSource: ProcessSource = {
   list: () =>
@@ -77,6 +77,8 @@ function readStat(pid: string) {
   const fields = text.slice(text.lastIndexOf(')') + 2).split(' ');
   const field = (number: number) => fields[number - 3] ?? '';
   if ('ZX'.includes(field(3)) || Number(field(9)) & KERNEL_THREAD) return undefined;
+  // The `tail` that feeds a worker holds no port, and the kernel takes up to 30 ms to drop its watch on the file.
+  if (Number(field(9)) & EXITING && text.startsWith(`${pid} (tail) `)) return undefined;
   return {
     parent: Number(field(4)),
     group: Number(field(5)),
