@@ -1,5 +1,5 @@
+import '../src/base/small-heap.ts';
 import type { Confirm } from '../src/base/offer.ts';
-import { keepHeapSmall } from '../src/base/small-heap.ts';
 import { plainText } from '../src/base/text.ts';
 import { createDashboard } from '../src/store/dashboard.ts';
 import { screenOf } from '../src/store/frame/screen.ts';
@@ -11,7 +11,6 @@ import { Stage } from './stage.ts';
 
 /** `prepare` may put offers on the screen first. Resolves when the Human has quit and the terminal is as it was. */
 export async function openDashboard(prepare: (confirm: Confirm) => Promise<Setup | undefined>): Promise<void> {
-  keepHeapSmall();
   const stage = new Stage();
   let farewell: string | undefined;
   try {

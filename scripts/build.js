@@ -4,6 +4,7 @@ import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import * as esbuild from 'esbuild';
+import { inAscii } from './build/ascii.js';
 import { coldBytecode, warmBytecode } from './build/bytecode.js';
 import { quickWidths, requiredBuiltins, withoutUnused } from './build/plugins.js';
 
@@ -17,8 +18,6 @@ const { outputFiles } = await esbuild.build({
   outdir: 'dist/programs',
   bundle: true,
   minify: true,
-  // Node prints the line on which a program crashes.
-  lineLimit: 400,
   format: 'esm',
   platform: 'node',
   target: 'node20.20',
@@ -37,9 +36,12 @@ if (process.argv.includes('--clean')) await rm(`${root}dist`, { recursive: true,
 for (const [name, text] of Object.entries(others)) await write(name, text);
 for (const { path, text } of outputFiles) {
   const [name, base] = [basename(path).split('.')[0], `programs/${basename(path, '.js')}`];
-  await write(`${base}.js`, text);
-  await write(`${base}.bytecode`, name === 'pitwall' ? warmBytecode(text) : coldBytecode(text));
-  await write(`${name}.js`, launcher.replace('PROGRAM', base), 0o755);
+  const source = await inAscii(text);
+  const { usual, bare } = name === 'pitwall' ? warmBytecode(source) : { usual: coldBytecode(source) };
+  await write(`${base}.js`, source);
+  await write(`${base}.bytecode`, usual);
+  if (bare) await write(`${base}.bare.bytecode`, bare);
+  await write(`${name}.js`, launcher.replace('PROGRAM', base).replace('BARE', bare ? '.bare' : ''), 0o755);
 }
 
 async function write(name, contents, mode = 0o644) {

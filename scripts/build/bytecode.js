@@ -10,7 +10,7 @@ const CARD =
 
 export const coldBytecode = (text) => new Script(text).createCachedData();
 
-/** dist/ must hold all else that the program reads. */
+/** `bare` is for a launch with no arguments, and has the dashboard too. dist/ must hold all else that the program reads. */
 export function warmBytecode(text) {
   const home = mkdtempSync(join(tmpdir(), 'pitwall-build-'));
   const [base, cwd] = [join(home, 'program'), join(home, 'project')];
@@ -43,8 +43,11 @@ export function warmBytecode(text) {
       '-m',
       'Start',
     );
-    for (const args of [['status'], []]) run(process.execPath, join(import.meta.dirname, 'warm-up.cjs'), base, ...args);
-    return readFileSync(`${base}.bytecode`);
+    const warmedBy = (...args) => {
+      run(process.execPath, join(import.meta.dirname, 'warm-up.cjs'), base, ...args);
+      return readFileSync(`${base}.bytecode`);
+    };
+    return { usual: warmedBy('status'), bare: warmedBy() };
   } finally {
     rmSync(home, { recursive: true, force: true });
   }

@@ -7,8 +7,9 @@ if (process.argv.length === 3 && process.argv[2] === '--version') {
   process.stdout.write(readFileSync(`${__dirname}/../VERSION`));
 } else {
   const { Script } = require('node:vm');
-  const options = { filename: `${base}.js`, cachedData: readFileSync(`${base}.bytecode`) };
-  new Script(readFileSync(`${base}.js`, 'utf8'), options).runInThisContext()(
+  const cachedData = readFileSync(`${base}${process.argv.length === 2 ? 'BARE' : ''}.bytecode`);
+  const options = { filename: `${base}.js`, cachedData };
+  new Script(readFileSync(`${base}.js`, 'latin1'), options).runInThisContext()(
     require,
     __filename,
     require('node:url').pathToFileURL(__filename).href,

@@ -2,14 +2,15 @@
 import { createRequire, isBuiltin } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
-// Ink's developer tools and zod's translations are never used, and every process would have to parse the latter.
-const UNUSED = /^react-devtools-core$|^\.\.\/locales\/index\.js$/;
+// Every process would load them for nothing: Ink's developer tools, zod's translations, and the table of HTML entities
+// that markdown-it needs for inline text, which Pitwall does not have it parse.
+const UNUSED = /^react-devtools-core$|^entities$|^\.\.\/locales\/index\.js$/;
 
 export const withoutUnused = {
   name: 'without-unused',
   setup(build) {
     build.onResolve({ filter: UNUSED }, ({ path }) => ({ path, namespace: 'empty' }));
-    build.onLoad({ filter: /.*/, namespace: 'empty' }, () => ({ contents: 'export default {}' }));
+    build.onLoad({ filter: /.*/, namespace: 'empty' }, () => ({ contents: 'module.exports = {}' }));
   },
 };
 

@@ -1,6 +1,5 @@
 // For a Human who has walked away: word of what needs them, and a machine that stays awake.
 import { type ChildProcess, spawn } from 'node:child_process';
-import { execa } from 'execa';
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { statusOf } from '../policy/status.ts';
@@ -53,14 +52,17 @@ export class Away {
     const input = `${JSON.stringify({ ...message, project: project.dir })}\n`;
     // What it starts is the Human's, and not for a later engine to clean up.
     const env = { [PROJECT_MARK]: undefined, PWD: project.dir };
-    const sending = execa('/bin/sh', ['-c', command], {
+    const options = {
       cwd: project.dir,
       input,
       env,
       stdout: 'ignore',
       stderr: 'ignore',
       timeout: NOTIFY_TIMEOUT_MS,
-    })
+    } as const;
+    // It is large, and nothing else in the engine needs it.
+    const sending = import('execa')
+      .then(({ execa }) => execa('/bin/sh', ['-c', command], options))
       .catch(({ exitCode }) =>
         record(project, {
           type: 'notice',

@@ -1,10 +1,10 @@
 // The engine's process: `engine.js PROJECT_FOLDER`.
 
+import '../base/small-heap.ts';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FileError, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { keepHeapSmall } from '../base/small-heap.ts';
 import type { Order } from '../policy/order.ts';
 import { Away } from './away.ts';
 import { Engine } from './engine.ts';
@@ -16,7 +16,6 @@ import { recover } from './recover.ts';
 import { newSocketPath, serve } from './socket.ts';
 import { withDiskAdvice } from './trouble.ts';
 
-keepHeapSmall();
 try {
   const project = await openProject(process.argv[2] ?? '.');
   const socket = newSocketPath();
