@@ -51,9 +51,13 @@ export function noteAsTold(project: Project, advice: Advice[]): void {
   writeAtomic(toldFile(project), [...names].join('\n'), { flush: false });
 }
 
-/** What has come to fit since the Human was last told. Nothing, until they have run `doctor`. */
+export const hasBeenAdvised = (project: Project): boolean => existsSync(toldFile(project));
+
+export const maySuggest = (path: string): boolean =>
+  namesDependencies(path) || CATALOGUE.some(({ files }) => files?.test(path));
+
+/** What has come to fit since the Human was last told. */
 export async function freshAdvice(project: Project, config: Config): Promise<Advice[]> {
-  if (!existsSync(toldFile(project))) return [];
   const advice = await suggestFor(project, await scanCapabilities(project, config));
   const told = toldSoFar(project);
   const fresh = advice.filter(({ name }) => !told.includes(name));

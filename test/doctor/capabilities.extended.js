@@ -92,6 +92,16 @@ test('a suggestion leaves out a harness that has the like, and comes once more w
   expect(suggested(all)).toEqual(['@bytebase/dbhub']);
 });
 
+test("the Human's own manifest between two steps brings its suggestion, committed or not", async () => {
+  const project = equipped({ cards: ['S1', 'S2', 'S3'].map((id) => card(id)) });
+  await project.pitwall('doctor');
+  expect(suggested((await project.pitwall('run', '--until', 'S1')).all)).toEqual([]);
+  project.sh('echo pymongo > requirements.txt && git add requirements.txt && git commit -qm Mongo');
+  expect(suggested((await project.pitwall('run', '--until', 'S2')).all)).toEqual(['mongodb-mcp-server']);
+  project.write({ 'go.mod': 'module x\n' });
+  expect(suggested((await project.pitwall('run')).all)).toEqual(['gopls']);
+});
+
 test("the dashboard's prompt shows the scan", async () => {
   const project = equipped({ home: { '.agents/skills/deploy/SKILL.md': SKILL } });
   const terminal = new Emulator([process.execPath, PITWALL], { cwd: project.dir, env: project.env });
