@@ -51,6 +51,8 @@ const LEFT_BY_GIT = [
   OWN_SETTINGS,
 ];
 
+let recording: Promise<unknown> = Promise.resolve();
+
 /** A worktree that Pitwall owns. Main looks at it through an index of its own, which no worker touches. */
 export class Lane {
   readonly dir: string;
@@ -146,11 +148,15 @@ export class Lane {
     rmSync(this.home, { recursive: true, force: true });
     mkdirSync(this.home, { recursive: true, mode: 0o700 });
     this.#notes = undefined;
-    // Git dies on a record that it was killed while writing.
-    forgetLanesIn(this.project, this.home);
     // Forced twice, it replaces the record of a lane that was deleted or left half made. A prune would take the Human's too.
     const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', '--force', '--force', this.dir, base];
-    await git(this.project.root, [...WATCHFUL, ...add]);
+    // Git dies on a half-written record: one that it was killed over, or another lane's that is being made.
+    const record = () => {
+      forgetLanesIn(this.project, this.home);
+      return git(this.project.root, [...WATCHFUL, ...add]);
+    };
+    recording = recording.then(record, record);
+    await recording;
     const gitDir = await git(this.dir, ['rev-parse', '--absolute-git-dir']);
     this.note({ gitDir, settings: readIfThere(join(gitDir, OWN_SETTINGS)) });
     await git(this.dir, [...WATCHFUL, 'read-tree', '--empty'], { env: { GIT_INDEX_FILE: this.#index } });

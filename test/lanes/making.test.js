@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { openProject } from '../../src/engine/project.ts';
+import { Lane } from '../../src/lanes/lane.ts';
+import { makeProject } from '../support/project.js';
+
+test('many lanes can be made at once', async () => {
+  const shop = makeProject();
+  const project = { ...(await openProject(shop.dir)), evidenceDir: shop.sandbox };
+  const lanes = Array.from({ length: 24 }, (_, at) => new Lane(project, at + 1));
+  const tip = shop.git('rev-parse', 'HEAD');
+  await Promise.all(lanes.map((lane) => lane.reset(tip, tip)));
+  expect(lanes.filter(({ isWhole }) => !isWhole)).toEqual([]);
+});
