@@ -17,6 +17,7 @@ export class Trouble {
   /** Empty until it is certain. */
   message = '';
   #since?: number;
+  #suspected?: { message: string; since: number };
 
   constructor(readonly project: Project) {}
 
@@ -24,7 +25,8 @@ export class Trouble {
   note({ message }: FileError): number | undefined {
     const now = Date.now();
     this.#since ??= now;
-    if (now >= this.#since + SAVING_MS && message !== this.message) {
+    if (this.#suspected?.message !== message) this.#suspected = { message, since: now };
+    if (now >= this.#suspected.since + SAVING_MS && message !== this.message) {
       this.message = message;
       record(this.project, { type: 'notice', text: `The work is held. ${message}` });
     }
@@ -35,6 +37,7 @@ export class Trouble {
     if (this.message) record(this.project, { type: 'notice', text: 'The file is mended, so the work goes on.' });
     this.message = '';
     this.#since = undefined;
+    this.#suspected = undefined;
   }
 }
 

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeAtomic } from '../../src/base/files.ts';
 import { readFiles } from '../../src/engine/files.ts';
+import { followJournal } from '../../src/engine/journal.ts';
 import { openProject } from '../../src/engine/project.ts';
+import { Trouble } from '../../src/engine/trouble.ts';
 import { makeProject } from '../support/project.js';
 import { isAlive, noProcessLeft } from './processes.js';
 import { codeOf, halfWay, journalSays, ROLES, runToEnd, waitingGate } from './stories.js';
@@ -47,6 +49,22 @@ test('each memory or settings file that breaks under a worker holds the work unt
     expect.stringMatching(/STATE\.yaml:\d+: paused cannot be used/),
   ]);
   expect(project.roles).toEqual(ROLES);
+});
+
+test('a broken file that is caught empty as it is mended is not reported a second time', () => {
+  const project = { evidenceDir: makeProject().sandbox };
+  const [trouble, news] = [new Trouble(project), followJournal(project, 'start')];
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  for (const message of ['Broken.', 'Broken.', 'Being saved.']) {
+    trouble.note({ message });
+    vi.advanceTimersByTime(1000);
+  }
+  trouble.clear();
+  expect(news().map(({ text }) => text)).toEqual([
+    'The work is held. Broken.',
+    'The file is mended, so the work goes on.',
+  ]);
 });
 
 test('`run` exits 2 at a broken file, and a gate that ends meanwhile is not run again after the mend', async () => {
