@@ -50,7 +50,12 @@ export async function enginesTrouble(project: Project): Promise<string | undefin
 async function spawnEngine(project: Project): Promise<ChildProcess> {
   const log = openLog(project);
   const [node, program] = programCommand('engine');
-  const engine = spawn(node, [program, project.dir], { cwd: '/', detached: true, stdio: ['pipe', 'pipe', log] });
+  // V8's own threads would each hold memory, and make every fork of git slower.
+  const engine = spawn(node, ['--single-threaded', program, project.dir], {
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', 'pipe', log],
+  });
   closeSync(log);
   // It closes its output once it is serving, or has found that another engine is.
   const [said] = await Promise.all([engine.stdout?.toArray(), once(engine, 'spawn')]);

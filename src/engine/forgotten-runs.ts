@@ -43,6 +43,6 @@ async function keepWork(project: Project, id: string): Promise<void> {
   const [base, tree] = await Promise.all([lane.git(['rev-parse', 'HEAD']), lane.snapshot()]);
   const paths = (await changesBetween(project, base, tree)).map(({ path }) => path);
   if (paths.length === 0) return;
-  await keepSnapshot(project, { id: step, base }, id, tree, paths);
+  await keepSnapshot(project, { id: step, base }, { run: id, tree, setAside: paths });
   notice({ project, step }, `STATE.yaml no longer knows the run ${id}. Its work is kept; \`pitwall kept\` lists it.`);
 }

@@ -1,7 +1,7 @@
 // Work that Pitwall keeps under its refs, and what each kind is called.
 import type { Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
-import { CANDIDATE, type KeptWork, keep, keptRef, pin } from '../lanes/refs.ts';
+import { CANDIDATE, type KeptWork, keep, keptRef, pin, type ToKeep } from '../lanes/refs.ts';
 import type { Job } from '../memory/job.ts';
 
 const SET_ASIDE = 'Set aside';
@@ -10,28 +10,40 @@ const STRANDED = 'stranded-';
 
 type Step = Pick<Job, 'id' | 'base'>;
 
-export const keepCandidate = (project: Project, { id, base }: Step, tree: string): Promise<string> =>
-  keep(project, keptRef(project, id, CANDIDATE), tree, base, `The work on ${id}`);
+interface Left {
+  run: string;
+  tree: string;
+  setAside: string[];
+}
 
-/** The work of a job that ends without landing. It stays marked so until a later job takes it up. */
-export const keepShelved = (project: Project, { id, base }: Step, tree: string): Promise<string> =>
-  keep(project, keptRef(project, id, CANDIDATE), tree, base, `${SHELVED}: the work on ${id}`);
+export async function keepCandidate(project: Project, { id, base }: Step, tree: string): Promise<void> {
+  await keep(project, base, candidateOf(project, id, tree));
+}
 
-/** All that a run left, whether or not it may land. */
-export const keepSnapshot = (
+/** The work of a job that ends without landing. It stays marked so until a later job takes it up. Gives its commit. */
+export async function keepShelved(project: Project, { id, base }: Step, tree: string): Promise<string | undefined> {
+  return (
+    await keep(project, base, { ...candidateOf(project, id, tree), subject: `${SHELVED}: the work on ${id}` })
+  )[0];
+}
+
+/** All that a run left, whether or not it may land, and the candidate if that changes with it. */
+export async function keepSnapshot(
   project: Project,
   { id, base }: Step,
-  run: string,
-  tree: string,
-  setAside: string[],
-): Promise<string> =>
-  keep(
-    project,
-    keptRef(project, id, run),
-    tree,
-    base,
-    setAside.length > 0 ? `${SET_ASIDE}: ${listOf(setAside)}` : 'As a run left it',
-  );
+  { run, tree, setAside }: Left,
+  candidate?: string,
+): Promise<void> {
+  const subject = setAside.length > 0 ? `${SET_ASIDE}: ${listOf(setAside)}` : 'As a run left it';
+  const also = candidate ? [candidateOf(project, id, candidate)] : [];
+  await keep(project, base, { ref: keptRef(project, id, run), tree, subject }, ...also);
+}
+
+const candidateOf = (project: Project, id: string, tree: string): ToKeep => ({
+  ref: keptRef(project, id, CANDIDATE),
+  tree,
+  subject: `The work on ${id}`,
+});
 
 /** A commit that a changed ref of the Human's no longer reaches. */
 export const keepStranded = (project: Project, step: string, commit: string): Promise<void> =>

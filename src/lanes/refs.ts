@@ -31,17 +31,18 @@ const refFolder = (key: string): string => `refs/pitwall/${key}`;
 export const keptRef = (project: Project, step: string, name: string): string =>
   `${refFolder(project.key)}/${escapeName(step)}/${escapeName(name)}`;
 
-/** Keeps a tree as a commit on its base, so that its own changes can be shown or applied later. */
-export async function keep(
-  project: Project,
-  ref: string,
-  tree: string,
-  base: string,
-  subject: string,
-): Promise<string> {
-  const commit = await commitTree(project, tree, base, subject);
-  await pin(project, ref, commit);
-  return commit;
+export interface ToKeep {
+  ref: string;
+  tree: string;
+  subject: string;
+}
+
+/** Keeps each tree as a commit on the base, so that its own changes can be shown or applied later. Gives the commits. */
+export async function keep(project: Project, base: string, ...works: ToKeep[]): Promise<string[]> {
+  const commits = await Promise.all(works.map(({ tree, subject }) => commitTree(project, tree, base, subject)));
+  const input = works.map(({ ref }, at) => `update ${ref} ${commits[at]}\n`).join('');
+  await git(project.root, ['update-ref', '--stdin'], { input });
+  return commits;
 }
 
 export const commitTree = (project: Project, tree: string, base: string, subject: string): Promise<string> =>

@@ -2,7 +2,7 @@
 import { treeOf } from '../../lanes/repository.ts';
 import { tryNewTests } from '../../verify/red.ts';
 import { uniqueName } from '../../verify/site.ts';
-import { keepCandidate, keepSnapshot } from '../kept.ts';
+import { keepSnapshot } from '../kept.ts';
 import { currentWork, type Done, siteOf, type Task } from '../task.ts';
 
 export async function seeRed(task: Task): Done {
@@ -15,9 +15,11 @@ export async function startOver(task: Task): Done {
   const { project, step } = task;
   const { job } = currentWork(task);
   const tree = await treeOf(project, job.base);
-  await keepSnapshot(project, job, `${step}.main.${uniqueName()}`, job.candidate.tree, [
-    'the work before it was planned anew',
-  ]);
-  await keepCandidate(project, job, tree);
+  const left = {
+    run: `${step}.main.${uniqueName()}`,
+    tree: job.candidate.tree,
+    setAside: ['the work before it was planned anew'],
+  };
+  await keepSnapshot(project, job, left, tree);
   return { type: 'started-over', tree };
 }

@@ -23,8 +23,7 @@ export async function remeasure(task: Task): Done {
   const { candidate, setAside: paths } = await rescope(work, lane);
   if (paths.length === 0) return { type: 'measured', candidate };
   const run = `${step}.main.${uniqueName()}`;
-  await keepSnapshot(project, job, run, job.candidate.tree, paths);
-  await keepCandidate(project, job, candidate.tree);
+  await keepSnapshot(project, job, { run, tree: job.candidate.tree, setAside: paths }, candidate.tree);
   notice(task, `Set aside, as no longer in scope: ${listOf(paths)}.`);
   return { type: 'measured', candidate, setAside: { run, role: 'main', paths } };
 }

@@ -28,7 +28,7 @@ export async function shelve(task: Task): Done {
       job.kind === 'step' && leavesWork(role) && !run.sitting ? await snapshotOf(project, job, run, lane) : undefined;
     const start = run.on ?? job.candidate.tree;
     if (!snapshot || snapshot === start) continue;
-    await keepSnapshot(project, job, run.id, snapshot, []);
+    await keepSnapshot(project, job, { run: run.id, tree: snapshot, setAside: [] });
     tree = start === tree ? snapshot : await graft(project, tree, await changesBetween(project, start, snapshot));
   }
   if (job.restore || job.kind !== 'step' || tree === (await treeOf(project, job.base)))

@@ -17,7 +17,7 @@ import { shouldStop } from '../../policy/stop.ts';
 import { inspect } from '../../verify/inspect.ts';
 import { safeMessage } from '../commit-message.ts';
 import { readFiles, whileReadable } from '../files.ts';
-import { keepCandidate, keepSnapshot } from '../kept.ts';
+import { keepSnapshot } from '../kept.ts';
 import { recordEnd, recordStart } from '../run-journal.ts';
 import { reviewShared } from '../shared-changes.ts';
 import { currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
@@ -49,10 +49,13 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   const result = outcome.kind === 'result' ? outcome.result : undefined;
   const inspection = await inspect(work, lane, run, snapshot ?? start, result?.evidence ?? []);
   const { changed, setAside, candidate } = inspection;
-  await Promise.all([
-    snapshot && changed.length + setAside.length > 0 && keepSnapshot(project, job, run.id, snapshot, setAside),
-    changed.length > 0 && keepCandidate(project, job, candidate.tree),
-  ]);
+  if (snapshot && changed.length + setAside.length > 0)
+    await keepSnapshot(
+      project,
+      job,
+      { run: run.id, tree: snapshot, setAside },
+      changed.length > 0 ? candidate.tree : undefined,
+    );
 
   recordEnd(task, run, role, { ...report, outcome });
   if (setAside.length > 0) notice(task, `Set aside, as outside ${the(role.title)}'s scope: ${listOf(setAside)}.`);

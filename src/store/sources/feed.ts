@@ -11,6 +11,8 @@ type Result = Extract<WorkerEvent, { type: 'tool-result' }>;
 
 const MOST_LINES = 4000;
 const MOST_LINE = 2000;
+/** A longer line counts as several, so that what is kept stays near a megabyte. */
+const USUAL_LINE = 250;
 const MOST_OPEN_CALLS = 100;
 const VERB = 7;
 
@@ -43,11 +45,14 @@ export class Feed {
   #say(type: 'text' | 'thinking', text: string, delta: boolean): void {
     const open = delta && this.#open?.type === type ? this.#open : undefined;
     const parts = ((open?.text ?? '') + text).split(/\r\n?|\n/);
-    if (open?.text) this.lines.items.pop();
+    if (open?.text) this.lines.pop();
     const last = parts.at(-1) ?? '';
     for (const part of last ? parts : parts.slice(0, -1)) {
       const kept = detached(part);
-      this.lines.push(type === 'text' ? markdownLine(kept) : dim(italic(kept)));
+      this.lines.push(
+        type === 'text' ? markdownLine(kept) : dim(italic(kept)),
+        Math.ceil(kept.length / USUAL_LINE) || 1,
+      );
     }
     this.#open = { type, text: last.slice(0, MOST_LINE + 1) };
   }

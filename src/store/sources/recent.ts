@@ -2,6 +2,8 @@
 export class Recent<Item> {
   readonly items: Item[] = [];
   dropped = 0;
+  readonly #weights: number[] = [];
+  #weight = 0;
 
   constructor(readonly most: number) {}
 
@@ -9,11 +11,22 @@ export class Recent<Item> {
     return this.dropped + this.items.length;
   }
 
-  push(item: Item): void {
+  /** A large item may count as several. */
+  push(item: Item, weight = 1): void {
     this.items.push(item);
+    this.#weights.push(weight);
+    this.#weight += weight;
     // In batches, since each removal moves the whole array.
-    if (this.items.length >= this.most * 1.25)
-      this.dropped += this.items.splice(0, this.items.length - this.most).length;
+    if (this.#weight < this.most * 1.25) return;
+    let old = 0;
+    while (this.#weight > this.most) this.#weight -= this.#weights[old++] ?? 0;
+    this.#weights.splice(0, old);
+    this.dropped += this.items.splice(0, old).length;
+  }
+
+  pop(): void {
+    this.items.pop();
+    this.#weight -= this.#weights.pop() ?? 0;
   }
 
   /** By its place among all that were ever pushed. */
