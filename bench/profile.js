@@ -21,7 +21,7 @@ const SHARES = {
 await onTrack(pitwall, { steps, files }, async (track) => {
   const [node, program] = pitwall.program;
   const profiled = [
-    '--single-threaded',
+    '--v8-pool-size=1',
     '--cpu-prof',
     `--cpu-prof-dir=${track.home}`,
     '--cpu-prof-name=engine.cpuprofile',

@@ -50,8 +50,8 @@ export async function enginesTrouble(project: Project): Promise<string | undefin
 async function spawnEngine(project: Project): Promise<ChildProcess> {
   const log = openLog(project);
   const [node, program] = programCommand('engine');
-  // V8's own threads would each hold memory, and make every fork of git slower.
-  const engine = spawn(node, ['--single-threaded', program, project.dir], {
+  // Each of V8's threads holds memory, and makes every fork of git slower.
+  const engine = spawn(node, ['--v8-pool-size=1', program, project.dir], {
     cwd: '/',
     detached: true,
     stdio: ['pipe', 'pipe', log],

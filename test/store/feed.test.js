@@ -34,5 +34,7 @@ test('endless output is kept in bounds', () => {
   const many = read(Array.from({ length: 12_000 }, (_, index) => delta(`line ${index}\n`)));
   expect(many.length).toBeLessThanOrEqual(5000);
   expect(many.at(-1)).toBe('line 11999');
+  const long = read(Array.from({ length: 3000 }, (_, index) => delta(`${String(index).padEnd(1000, '.')}\n`)));
+  expect([long.length, long[0].slice(0, 4), long.at(-1).slice(0, 4)]).toEqual([1000, '2000', '2999']);
   expect(read(Array(2000).fill(delta('x'.repeat(1000)))).join('').length).toBeLessThanOrEqual(2000);
 });
