@@ -41,7 +41,7 @@ for (const { path, text } of outputFiles) {
   await write(`${base}.js`, source);
   await write(`${base}.bytecode`, usual);
   if (bare) await write(`${base}.bare.bytecode`, bare);
-  await write(`${name}.js`, launcher.replace('PROGRAM', base).replace('BARE', bare ? '.bare' : ''), 0o755);
+  await write(`${name}.js`, launcher.replace('BARE', bare ? '.bare' : '').replace('PROGRAM', base), 0o755);
 }
 
 async function write(name, contents, mode = 0o644) {

@@ -5,22 +5,17 @@ import { changesBetween } from '../lanes/trees.ts';
 import { readFiles } from './files.ts';
 import { notice, type Task } from './task.ts';
 
-interface Since {
-  /** Absent if no earlier commit was looked at. */
-  from?: string;
-  to: string;
-  uncommitted?: string[];
-}
-
-/** It never holds the work. */
-export async function adviseAgain(task: Task, since: Since): Promise<void> {
-  const advice = await adviceOn(task.project, since).catch(() => []);
+/** Looks at what `tip` and the uncommitted paths have brought since the last landing. It never holds the work. */
+export async function adviseAgain(task: Task, tip: string, uncommitted: string[] = []): Promise<void> {
+  const advice = await adviceOn(task.project, tip, uncommitted).catch(() => []);
   for (const { text } of advice) notice(task, `${text} Nothing was installed.`);
 }
 
-async function adviceOn(project: Project, { from, to, uncommitted = [] }: Since): Promise<Advice[]> {
+async function adviceOn(project: Project, tip: string, uncommitted: string[]): Promise<Advice[]> {
   if (!hasBeenAdvised(project)) return [];
-  const changed = from && (await changesBetween(project, from, to)).map(({ path }) => path);
-  if (changed && ![...changed, ...uncommitted].some(maySuggest)) return [];
-  return freshAdvice(project, readFiles(project).config);
+  const { state, config } = readFiles(project);
+  // Git may have lost that landing.
+  const changes = state.landed && (await changesBetween(project, state.landed, tip).catch(() => undefined));
+  if (changes && ![...changes.map(({ path }) => path), ...uncommitted].some(maySuggest)) return [];
+  return freshAdvice(project, config);
 }

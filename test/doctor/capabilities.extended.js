@@ -92,14 +92,23 @@ test('a suggestion leaves out a harness that has the like, and comes once more w
   expect(suggested(all)).toEqual(['@bytebase/dbhub']);
 });
 
-test("the Human's own manifest between two steps brings its suggestion, committed or not", async () => {
-  const project = equipped({ cards: ['S1', 'S2', 'S3'].map((id) => card(id)) });
+test("the Human's own manifest brings its suggestion, committed or not, between steps or during one", async () => {
+  const project = equipped({
+    cards: ['S1', 'S2', 'S3', 'S4'].map((id) => card(id)),
+    script: {
+      'S4:coder': {
+        write: { 'src/S4.txt': 'S4\n' },
+        sh: 'cd $SANDBOX/shop && touch main.tf && git add main.tf && git commit -qm Cloud',
+      },
+    },
+  });
   await project.pitwall('doctor');
   expect(suggested((await project.pitwall('run', '--until', 'S1')).all)).toEqual([]);
   project.sh('echo pymongo > requirements.txt && git add requirements.txt && git commit -qm Mongo');
   expect(suggested((await project.pitwall('run', '--until', 'S2')).all)).toEqual(['mongodb-mcp-server']);
   project.write({ 'go.mod': 'module x\n' });
-  expect(suggested((await project.pitwall('run')).all)).toEqual(['gopls']);
+  expect(suggested((await project.pitwall('run', '--until', 'S3')).all)).toEqual(['gopls']);
+  expect(suggested((await project.pitwall('run')).all)).toEqual(['hashicorp/terraform-mcp-server']);
 });
 
 test("the dashboard's prompt shows the scan", async () => {

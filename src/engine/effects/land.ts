@@ -63,6 +63,6 @@ async function finish(task: Task, job: Job, landing: Landing, commit: string): D
   const text = `Landed on ${job.branch} as ${shortHash(commit)}: ${plural(files, 'file')}, +${added} −${removed}.`;
   record(project, { type: 'landed', step, commit, profile, text });
   if (card?.status === 'open') notice(task, `${step} was edited as it landed, so it stays open for what is new.`);
-  await adviseAgain(task, { from: job.base, to: commit });
+  await adviseAgain(task, commit);
   return { type: 'landed', commit, gated: commit === landing.commit };
 }

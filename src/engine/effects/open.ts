@@ -40,7 +40,7 @@ export async function open(task: Task): Done {
   editFile(stepsPath(project), (text) => openCard(text, step));
   record(project, { type: 'opened', step, text: `${oneLine(card.title)}: opened on ${branch} at ${shortHash(base)}.` });
   if (unseen.length > 0) notice(task, `You have uncommitted changes, which workers will not see: ${listOf(unseen)}.`);
-  await adviseAgain(task, { from: files.state.landed, to: base, uncommitted: unseen });
+  await adviseAgain(task, base, unseen);
   return { type: 'opened', branch, base, tree };
 }
 
