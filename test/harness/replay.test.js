@@ -91,6 +91,20 @@ describe.each(readdirSync(RECORDED))('%s', (harness) => {
   });
 });
 
+test("shows claude's handing in of a result only if it is refused", async () => {
+  const toolsIn = async (lines) => (await replay('claude', lines)).events.filter(({ type }) => type.startsWith('tool'));
+  const lines = linesOf('claude', 'result');
+  expect(JSON.stringify(await toolsIn(lines))).not.toMatch(/structured ?output/i);
+
+  const refused = lines.map((line) =>
+    line.replace('"content":"Structured output provided successfully"', '"content":"No verdict.","is_error":true'),
+  );
+  expect((await toolsIn(refused)).slice(-2)).toMatchObject([
+    { type: 'tool', name: 'StructuredOutput' },
+    { type: 'tool-result', ok: false, output: 'No verdict.' },
+  ]);
+});
+
 test.each([
   ['claude', { type: 'result', is_error: true, terminal_reason: 'aborted_tools' }, { kind: 'interrupted' }],
   [

@@ -70,6 +70,8 @@ const CLASSES: Record<string, FailureClass> = {
 export function claudeTranslator(): Translator {
   const sum = new UsageSum();
   const todos = new Map<string, Todo>();
+  // The outcome tells the result, so the call that hands it in is shown only if it is refused.
+  const submissions = new Map<string, WorkerOutput>();
   let streamed: { id: string; usage: Tokens } | undefined;
   let continuesBlock = false;
   let apiError: string | undefined;
@@ -93,10 +95,15 @@ export function claudeTranslator(): Translator {
     if (block.type === 'text' && !wasStreamed) yield { type: 'text', text: block.text };
     if (block.type === 'thinking' && !wasStreamed) yield { type: 'thinking', text: block.thinking };
     if (block.type === 'tool_result') {
+      const submission = submissions.get(block.tool_use_id);
+      if (submission && !block.is_error) return;
+      if (submission) yield submission;
       yield { type: 'tool-result', id: block.tool_use_id, ok: !block.is_error, output: textOf(block.content) };
     }
     if (block.type !== 'tool_use') return;
-    yield toolEvent(block.id, block.name, block.input);
+    const call = toolEvent(block.id, block.name, block.input);
+    if (block.name === 'StructuredOutput') submissions.set(block.id, call);
+    else yield call;
     const { taskId = '', status, subject } = block.input;
     const todo = block.name === 'TaskUpdate' ? todos.get(taskId) : undefined;
     if (!todo || !status) return;
