@@ -53,6 +53,16 @@ function machineWith({ files = {}, loose = {}, programs = [], keys = [], user = 
 }
 
 describe('init', () => {
+  test('breaks its offer between words in a narrow terminal', async () => {
+    const { columns } = process.stdout;
+    process.stdout.columns = 40;
+    onTestFinished(() => {
+      process.stdout.columns = columns;
+    });
+    const { said } = await machineWith({}).init();
+    expect(said).toMatch(/^The plan, its decisions and the\nsettings are plain files in/);
+  });
+
   test('writes files that read cleanly and hold no card, runs nothing, and says what comes next', async () => {
     const { root, memoryDir, init } = machineWith({
       files: { 'package.json': manifest() },

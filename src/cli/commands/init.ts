@@ -5,6 +5,7 @@ import { listOf } from '../../base/text.ts';
 import { initialise } from '../../init/initialise.ts';
 import type { About, Command } from '../command.ts';
 import { confirm } from '../confirm.ts';
+import { wrapped } from '../wrapped.ts';
 
 const NEXT = `Next:
   1. Write a card for each step in ${MEMORY_FOLDER}/STEPS.md, which shows how.
@@ -24,7 +25,7 @@ export const about: About = {
 export const run: Command = async (invocation) => {
   const { io } = invocation;
   const done = await initialise(io.cwd, async ({ text, facts = [], action }) => {
-    io.out([text, ...facts.map(([name, value]) => `  ${name.padEnd(10)}${value}`), ''].join('\n'));
+    io.out([wrapped([text]), ...facts.map(([name, value]) => `  ${name.padEnd(10)}${value}`), ''].join('\n'));
     return confirm(action, invocation);
   });
   if (!done) {
