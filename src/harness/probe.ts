@@ -13,8 +13,18 @@ const TIMEOUT_MS = 45_000;
 /** The program cannot be started at all. */
 export class UnusableProgram extends Error {}
 
+const underWay = new Map<string, ReturnType<Probe>>();
+
+/** Those who ask the same at once share a launch: of two that set up an agent's home together, one may crash. */
+export const probe: Probe = (...question) => {
+  const key = JSON.stringify(question);
+  const answer = underWay.get(key) ?? launch(...question).finally(() => underWay.delete(key));
+  underWay.set(key, answer);
+  return answer;
+};
+
 /** Runs in an empty folder, so that no project's hooks or settings are loaded. */
-export const probe: Probe = async ([program = '', ...args], { input = '', env } = {}) => {
+const launch: Probe = async ([program = '', ...args], { input = '', env } = {}) => {
   const path = usableProgram(program);
   const { execa } = await import('execa');
   const cwd = mkdtempSync(join(tmpdir(), 'pitwall-probe-'));

@@ -70,7 +70,8 @@ test.for(Object.keys(HARNESSES))('%s outlives a killed engine, and the next take
   const { url, requests } = await connect(project, name, 'touch held; while test -e held; do sleep 0.1; done');
   const user = { graph: false, harnesses: own && { [name]: own }, providers: providers?.(url) };
   writeFileSync(join(project.env.HOME, '.config/pitwall/config.yaml'), JSON.stringify(user));
-  await project.pitwall('run', '--detach');
+  const started = await project.pitwall('run', '--detach');
+  expect(started.exitCode, started.all).toBe(0);
   const held = join(project.evidenceDir, 'lanes/1/lane-1/held');
   await until(() => existsSync(held));
 
