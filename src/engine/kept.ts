@@ -47,7 +47,7 @@ const candidateOf = (project: Project, id: string, tree: string): ToKeep => ({
 
 /** A commit that a changed ref of the Human's no longer reaches. */
 export const keepStranded = (project: Project, step: string, commit: string): Promise<void> =>
-  pin(project, keptRef(project, step, STRANDED + commit.slice(0, 10)), commit);
+  pin(project, { ref: keptRef(project, step, STRANDED + commit.slice(0, 10)), commit });
 
 export const isStranded = ({ name }: KeptWork): boolean => name.startsWith(STRANDED);
 

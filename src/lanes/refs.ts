@@ -39,17 +39,19 @@ export interface ToKeep {
 
 /** Keeps each tree as a commit on the base, so that its own changes can be shown or applied later. Gives the commits. */
 export async function keep(project: Project, base: string, ...works: ToKeep[]): Promise<string[]> {
-  const commits = await Promise.all(works.map(({ tree, subject }) => commitTree(project, tree, base, subject)));
-  const input = works.map(({ ref }, at) => `update ${ref} ${commits[at]}\n`).join('');
-  await git(project.root, ['update-ref', '--stdin'], { input });
-  return commits;
+  const pins = await Promise.all(
+    works.map(async ({ ref, tree, subject }) => ({ ref, commit: await commitTree(project, tree, base, subject) })),
+  );
+  await pin(project, ...pins);
+  return pins.map(({ commit }) => commit);
 }
 
 export const commitTree = (project: Project, tree: string, base: string, subject: string): Promise<string> =>
   git(project.root, ['commit-tree', '--no-gpg-sign', '-p', base, tree], { input: subject, env: PITWALL });
 
-export async function pin(project: Project, ref: string, commit: string): Promise<void> {
-  await git(project.root, ['update-ref', ref, commit]);
+export async function pin(project: Project, ...pins: Pick<KeptWork, 'ref' | 'commit'>[]): Promise<void> {
+  const input = pins.map(({ ref, commit }) => `update ${ref} ${commit}\n`).join('');
+  await git(project.root, ['update-ref', '--stdin'], { input });
 }
 
 /** Oldest first. */
