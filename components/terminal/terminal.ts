@@ -1,5 +1,4 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { runEditor } from '../../src/exec/editor.ts';
 import type { Input } from '../../src/store/keys/key.ts';
 import { Display } from './display.ts';
 import { decodeInput } from './keyboard.ts';
@@ -34,10 +33,7 @@ export class Terminal {
     this.release();
     this.lent = true;
     try {
-      // As in git, the variable may hold arguments, so a shell reads it.
-      const args = ['-c', `${editor} "$@"`, editor, ...(knowsLines ? [`+${line}`] : []), file];
-      const [status] = await once(spawn('sh', args, { stdio: 'inherit' }), 'exit');
-      return status ?? 1;
+      return await runEditor(editor, [...(knowsLines ? [`+${line}`] : []), file]);
     } finally {
       this.lent = false;
       this.take();

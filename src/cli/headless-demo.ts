@@ -1,10 +1,11 @@
 // The demo with no screen: the commands that the Human would type, each with its output.
 
-import { execa } from 'execa';
 import { EXIT, type ExitCode } from '../base/errors.ts';
 import { programCommand } from '../base/package.ts';
 import { WISH } from '../demo/acts/planning.ts';
 import { DEMO_BANNER, type Demo } from '../demo/set-up.ts';
+import { launch } from '../exec/launch.ts';
+import { git } from '../lanes/git.ts';
 import { commandLine } from '../policy/errands/talking.ts';
 import type { Io } from './command.ts';
 
@@ -25,12 +26,11 @@ const MEANWHILE = { after: 'pitwall answer Q4 backup-always', argv: ['answer', '
 /** Each command gets a process of its own, since it answers a closed terminal by leaving with the work still going. */
 export async function playHeadless({ dir }: Demo, io: Io, stop: AbortSignal): Promise<ExitCode> {
   const [node, program] = programCommand('pitwall');
-  const inShop = execa({ cwd: dir, stdin: 'ignore', reject: false });
 
   async function type(argv: string[]): Promise<boolean> {
     if (stop.aborted) return false;
     io.out(`\n$ ${commandLine(argv)}`);
-    const following = inShop(node, [program, ...argv], { detached: true, all: true, cancelSignal: stop });
+    const following = launch({ argv: [node, program, ...argv], cwd: dir, detached: true }, { stdio: ['ignore', 'pipe', 'pipe'], all: true, cancelSignal: stop });
     for await (const line of following.iterable({ from: 'all' })) {
       io.out(line);
       if (line.includes(MEANWHILE.after) && !(await type(MEANWHILE.argv))) following.kill();
@@ -41,6 +41,6 @@ export async function playHeadless({ dir }: Demo, io: Io, stop: AbortSignal): Pr
 
   io.out(`${DEMO_BANNER}\nThe commands after $ are what you would type.`);
   for (const argv of SESSION) if (!(await type(argv))) return stop.aborted ? EXIT.waiting : EXIT.failed;
-  io.out(`\n$ git log --oneline --decorate\n${(await inShop`git log --oneline --decorate`).stdout}\n`);
+  io.out(`\n$ git log --oneline --decorate\n${await git(dir, ['log', '--oneline', '--decorate'])}\n`);
   return EXIT.done;
 }

@@ -1,8 +1,9 @@
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { execa } from 'execa';
-import { hasCode, UsageError } from '../base/errors.ts';
+import { UsageError } from '../base/errors.ts';
+import { findProgram } from '../exec/find-program.ts';
+import { git } from '../lanes/git.ts';
 import { serveScript } from './model-server.ts';
 import { demoScript } from './script.ts';
 import { SHOP } from './shop.ts';
@@ -30,6 +31,7 @@ export interface Demo {
 
 /** Makes the sample project in a temporary folder, with settings of its own, and starts its scripted model. */
 export async function setUpDemo({ wordMs }: { wordMs: number }): Promise<Demo> {
+  if (!findProgram('git')) throw new UsageError('Pitwall needs git. Install it, then try again.');
   const root = await realpath(await mkdtemp(join(tmpdir(), 'pitwall-demo-')));
   const model = await serveScript(demoScript, wordMs);
   const provider = `{ baseUrl: "${model.baseUrl}", contextWindow: 32000 }`;
@@ -47,14 +49,13 @@ export async function setUpDemo({ wordMs }: { wordMs: number }): Promise<Demo> {
       'config/pitwall/config.yaml': `providers:\n  demo: ${provider}\n  other: ${provider}\n`,
     });
     await writeAll(demo.dir, SHOP);
-    const git = execa({ cwd: demo.dir, env: demo.env, extendEnv: false });
-    await git`git init`;
-    await git`git add --all`;
-    await git`git commit --message ${'Start the shop with a cart'}`;
+    const unset = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
+    for (const args of [['init'], ['add', '--all'], ['commit', '--message', 'Start the shop with a cart']])
+      await git(demo.dir, args, { env: { ...unset, ...demo.env } });
     return demo;
   } catch (error) {
     await demo.close();
-    throw hasCode(error, 'ENOENT') ? new UsageError('Pitwall needs git. Install it, then try again.') : error;
+    throw error;
   }
 }
 

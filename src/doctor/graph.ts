@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Config } from '../config/types.ts';
 import { identify, PROGRAM } from '../graph/graphify.ts';
-import { findProgram } from '../harness/find-program.ts';
+import { findProgram } from '../exec/find-program.ts';
 import type { Finding } from './finding.ts';
 
 const INSTALL = '"uv tool install graphifyy"';

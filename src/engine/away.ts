@@ -1,7 +1,7 @@
 // For a Human who has walked away: word of what needs them, and a machine that stays awake.
-import { type ChildProcess, spawn } from 'node:child_process';
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
+import { launch, type Process } from '../exec/launch.ts';
 import { statusOf } from '../policy/status.ts';
 import { readFiles } from './files.ts';
 import { followJournal, record } from './journal.ts';
@@ -19,7 +19,7 @@ const KEEP_AWAKE: Partial<Record<NodeJS.Platform, string[]>> = {
 export class Away {
   readonly #news: ReturnType<typeof followJournal>;
   readonly #sending = new Set<Promise<unknown>>();
-  #awake?: ChildProcess;
+  #awake?: Process;
   #hasWorked = false;
 
   constructor(readonly project: Project) {
@@ -51,33 +51,21 @@ export class Away {
     if (!command) return;
     const input = `${JSON.stringify({ ...message, project: project.dir })}\n`;
     // What it starts is the Human's, and not for a later engine to clean up.
-    const env = { [PROJECT_MARK]: undefined, PWD: project.dir };
-    const options = {
-      cwd: project.dir,
-      input,
-      env,
-      stdout: 'ignore',
-      stderr: 'ignore',
-      timeout: NOTIFY_TIMEOUT_MS,
-    } as const;
-    // It is large, and nothing else in the engine needs it.
-    const sending = import('execa')
-      .then(({ execa }) => execa('/bin/sh', ['-c', command], options))
-      .catch(({ exitCode }) =>
-        record(project, {
-          type: 'notice',
-          text: `\`${oneLine(command, 80)}\` failed to notify you (exit ${exitCode ?? 'none'}).`,
-        }),
-      )
+    const spec = { argv: ['/bin/sh', '-c', command], cwd: project.dir, env: { [PROJECT_MARK]: undefined } };
+    const sending = launch(spec, { input, stdio: ['pipe', 'ignore', 'ignore'], timeout: NOTIFY_TIMEOUT_MS })
+      .then(({ failed, exitCode = 'none' }) => {
+        const text = `\`${oneLine(command, 80)}\` failed to notify you (exit ${exitCode}).`;
+        if (failed) record(project, { type: 'notice', text });
+      })
       .finally(() => this.#sending.delete(sending));
     this.#sending.add(sending);
   }
 
   #keepAwake(wanted: boolean): void {
-    const [program, ...args] = KEEP_AWAKE[process.platform] ?? [];
-    if (wanted && program) {
+    const argv = KEEP_AWAKE[process.platform];
+    if (wanted && argv) {
       // A system without the tool sleeps as it always does.
-      this.#awake ??= spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => {});
+      this.#awake ??= launch({ argv }, { stdio: ['pipe', 'ignore', 'ignore'] });
     } else {
       this.#awake?.stdin?.destroy();
       this.#awake = undefined;

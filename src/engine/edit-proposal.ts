@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
+import { runEditor } from '../exec/editor.ts';
 import { askGit } from '../lanes/git.ts';
 import type { Question } from '../memory/question.ts';
 import { editableOf } from '../policy/errands/documents.ts';
@@ -34,5 +34,5 @@ export async function editProposal(
 
 async function editAsGitWould(project: Project, file: string): Promise<number> {
   const editor = (await askGit(project.root, ['var', 'GIT_EDITOR'])) ?? 'vi';
-  return spawnSync('/bin/sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit' }).status ?? 1;
+  return runEditor(editor, [file]);
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FileError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { redact, rememberKeys } from '../harness/secrets.ts';
+import { redact, rememberKeys } from '../exec/secrets.ts';
 import type { Action, Effect } from '../policy/actions.ts';
 import { decide } from '../policy/decide.ts';
 import type { JobEvent } from '../policy/events.ts';

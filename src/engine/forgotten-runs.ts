@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { writeJson } from '../base/evidence-files.ts';
 import { namesIn } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
-import { endRun } from '../harness/processes.ts';
+import { endRun } from '../exec/processes.ts';
 import { readRequest } from '../harness/run-files.ts';
 import { claimOf } from '../harness/wrapper.ts';
 import { Lane } from '../lanes/lane.ts';

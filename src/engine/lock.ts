@@ -6,7 +6,7 @@ import { digestOf } from '../base/digest.ts';
 import { hasCode, UsageError } from '../base/errors.ts';
 import { namesIn, readIfThere } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
-import { identityOf } from '../harness/processes.ts';
+import { identityOf } from '../exec/processes.ts';
 import { withDiskAdvice } from './trouble.ts';
 
 export interface Holder {

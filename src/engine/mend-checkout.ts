@@ -2,7 +2,7 @@ import { existsSync, readlinkSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Project } from '../base/project.ts';
-import { commandLineOf, processSource } from '../harness/process-table.ts';
+import { commandLineOf, processSource } from '../exec/process-table.ts';
 import { locksOfUnfinishedMove, takeBackMove } from '../lanes/take-back.ts';
 
 // Editors and shell prompts take the index's lock for a moment, and not all of them are git.

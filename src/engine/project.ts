@@ -1,7 +1,8 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
 import { UsageError } from '../base/errors.ts';
+import { realOrFuturePath } from '../base/paths.ts';
 import { MEMORY_FOLDER, type Project, userStateDir } from '../base/project.ts';
 import { findRepository } from '../lanes/repository.ts';
 
@@ -27,6 +28,3 @@ export function folderWithMemory(folder: string): string | undefined {
   if (statSync(join(folder, MEMORY_FOLDER), { throwIfNoEntry: false })?.isDirectory()) return folder;
   return dirname(folder) === folder ? undefined : folderWithMemory(dirname(folder));
 }
-
-const realOrFuturePath = (path: string): string =>
-  existsSync(path) ? realpathSync(path) : join(realOrFuturePath(dirname(path)), basename(path));

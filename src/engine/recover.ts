@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { namesIn, removeHalfWritten } from '../base/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { assign } from '../base/record.ts';
-import { endMarked } from '../harness/processes.ts';
+import { endMarked } from '../exec/processes.ts';
 import { forgetLanesIn } from '../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../lanes/refs.ts';
 import type { State } from '../memory/state.ts';

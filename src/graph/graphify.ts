@@ -4,7 +4,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readEnd } from '../base/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
-import { runShell } from '../harness/shell.ts';
+import { runShell } from '../exec/shell.ts';
 
 export const PROGRAM = 'graphify';
 

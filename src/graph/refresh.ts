@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
-import { findProgram } from '../harness/find-program.ts';
+import { findProgram } from '../exec/find-program.ts';
 import type { Site } from '../verify/site.ts';
 import { graphEnv, graphFile, identify, PROGRAM, update } from './graphify.ts';
 

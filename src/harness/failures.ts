@@ -2,7 +2,7 @@
 import type { Failure, FailureClass, Outcome } from '../base/contract.ts';
 import { oneLine, plainText } from '../base/text.ts';
 import { resetTimeIn } from './reset-time.ts';
-import { redact } from './secrets.ts';
+import { redact } from '../exec/secrets.ts';
 
 const MAX_MESSAGE = 1500;
 const MAX_EXAMINED = 8000;

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
 import { clip, oneLine } from '../base/text.ts';
 import type { Probe } from './adapter.ts';
-import { findProgram } from './find-program.ts';
-import { endRun } from './processes.ts';
+import { findProgram } from '../exec/find-program.ts';
+import { endRun } from '../exec/processes.ts';
 
 const TIMEOUT_MS = 45_000;
 
@@ -18,27 +18,25 @@ const underWay = new Map<string, ReturnType<Probe>>();
 /** Those who ask the same at once share a launch: of two that set up an agent's home together, one may crash. */
 export const probe: Probe = (...question) => {
   const key = JSON.stringify(question);
-  const answer = underWay.get(key) ?? launch(...question).finally(() => underWay.delete(key));
+  const answer = underWay.get(key) ?? ask(...question).finally(() => underWay.delete(key));
   underWay.set(key, answer);
   return answer;
 };
 
 /** Runs in an empty folder, so that no project's hooks or settings are loaded. */
-const launch: Probe = async ([program = '', ...args], { input = '', env } = {}) => {
+const ask: Probe = async ([program = '', ...args], { input = '', env } = {}) => {
   const path = usableProgram(program);
-  const { execa } = await import('execa');
+  const { launch } = await import('../exec/launch.ts');
   const cwd = mkdtempSync(join(tmpdir(), 'pitwall-probe-'));
   const mark = `probe-${randomUUID()}`;
   // Files, since some harnesses exit before a pipe has taken all of their output.
   const [stdout, stderr] = [join(cwd, '.stdout'), join(cwd, '.stderr')];
   try {
-    const { exitCode, timedOut } = await execa('/bin/sh', ['-c', 'exec "$@" >.stdout 2>.stderr', 'sh', path, ...args], {
-      cwd,
-      input,
-      env: { ...env, PWD: cwd, PITWALL_RUN: mark },
-      timeout: TIMEOUT_MS,
-      reject: false,
-    });
+    const argv = ['/bin/sh', '-c', 'exec "$@" >.stdout 2>.stderr', 'sh', path, ...args];
+    const { exitCode, timedOut } = await launch(
+      { argv, cwd, env: { ...env, PITWALL_RUN: mark } },
+      { input, timeout: TIMEOUT_MS },
+    );
     if (timedOut) throw new Error(`${[program, ...args].join(' ')} did not end in ${formatDuration(TIMEOUT_MS)}.`);
     return { exitCode: exitCode ?? 1, stdout: readFileSync(stdout, 'utf8'), stderr: readFileSync(stderr, 'utf8') };
   } finally {

@@ -7,7 +7,7 @@ import type { Adapter, Inspection, Model, Trouble } from './adapter.ts';
 import { listingOf } from './model-list.ts';
 import { probe, UnusableProgram } from './probe.ts';
 import { adapterOf } from './registry.ts';
-import { redact, rememberKeys } from './secrets.ts';
+import { redact, rememberKeys } from '../exec/secrets.ts';
 
 export interface Readiness {
   /** False only when the slot surely cannot work. If it is true and there is a fix, the slot is in doubt. */

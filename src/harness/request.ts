@@ -1,6 +1,7 @@
 import type { Field } from '../base/contract.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Convention, OwnHarness, Provider, Writes } from '../config/types.ts';
+import type { LaneEnvironment } from '../exec/environment.ts';
 
 /** All that a run needs. It is saved in the run's folder, so it holds no secret. */
 export interface RunRequest {
@@ -23,7 +24,8 @@ export interface RunRequest {
   served?: boolean;
   /** Whether the code graph in `GRAPHIFY_OUT` is of what it starts on. */
   graph?: boolean;
-  /** Added to the engine's own environment. */
+  environment?: LaneEnvironment;
+  /** Added to that. */
   env: Record<string, string>;
   /** The user's definition, if the slot names a harness of their own. */
   own?: OwnHarness;

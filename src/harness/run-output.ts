@@ -7,7 +7,7 @@ import { type Breach, breachesIn, describeBreach } from './forbidden-commands.ts
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
 import { runFiles } from './run-files.ts';
-import { redact } from './secrets.ts';
+import { redact } from '../exec/secrets.ts';
 
 const STDOUT_END_BYTES = 2 * 1024 * 1024;
 const STDERR_END_BYTES = 64 * 1024;

@@ -4,11 +4,11 @@ import type { Outcome, Usage } from '../base/contract.ts';
 import { readJson, writeJson } from '../base/evidence-files.ts';
 import { crashed, failed } from './failures.ts';
 import type { Breach } from './forbidden-commands.ts';
-import { endRun } from './processes.ts';
+import { endRun } from '../exec/processes.ts';
 import { heldTo, noResult } from './result.ts';
 import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
-import { Redactor, redactFile } from './secrets.ts';
+import { Redactor, redactFile } from '../exec/secrets.ts';
 import { lastActivityOf, logBytesOf, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './watch.ts';
 import { claimOf, exitOf } from './wrapper.ts';
 

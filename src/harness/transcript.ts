@@ -5,7 +5,7 @@ import { clip } from '../base/text.ts';
 import type { WorkerEvent } from './events.ts';
 import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
-import { Redactor } from './secrets.ts';
+import { Redactor } from '../exec/secrets.ts';
 
 const MAX_TEXT = 64 * 1024;
 

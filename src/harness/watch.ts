@@ -1,10 +1,10 @@
-import type { ChildProcess } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome, Usage } from '../base/contract.ts';
 import { messageOf } from '../base/errors.ts';
 import { sizeOf, writeJson } from '../base/evidence-files.ts';
 import { formatDuration } from '../base/format.ts';
+import type { Process } from '../exec/launch.ts';
 import { classify, failed } from './failures.ts';
 import type { RunRequest } from './request.ts';
 import { noResult } from './result.ts';
@@ -46,7 +46,7 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
   if (!claimOf(dir) && (watch.shouldStop({}) || !existsSync(request.cwd))) forbidStart(dir);
   let own: OwnWrapper | undefined;
   try {
-    own = claimOf(dir) ? undefined : new OwnWrapper(await startWrapper(dir, request));
+    own = claimOf(dir) ? undefined : new OwnWrapper((await startWrapper(dir, request)).wrapper);
   } catch (error) {
     forbidStart(dir);
     return { ending: failed('crash', `It could not be started: ${messageOf(error)}`) };
@@ -136,7 +136,7 @@ class OwnWrapper {
   alive = true;
   #wake = () => {};
 
-  constructor(readonly child: ChildProcess) {
+  constructor(readonly child: Process) {
     child.once('exit', () => {
       this.alive = false;
       this.#wake();

@@ -1,11 +1,11 @@
 // The shell process around a worker. It outlives the engine, and leaves all that the next one needs in files.
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hasCode } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
-import { commandLineOf } from './process-table.ts';
+import { findProgram } from '../exec/find-program.ts';
+import { launch, type Process, started } from '../exec/launch.ts';
+import { commandLineOf } from '../exec/process-table.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
 import { runFiles } from './run-files.ts';
@@ -31,7 +31,8 @@ const NOBODY = 0;
 
 const wrapperName = (id: string): string => `pitwall-run:${id}:`;
 
-export async function startWrapper(dir: string, request: RunRequest): Promise<ChildProcess> {
+/** The process is in an object, since awaiting it would wait for its end. */
+export async function startWrapper(dir: string, request: RunRequest): Promise<{ wrapper: Process }> {
   const adapter = adapterOf(request.slot, request.own);
   const { argv, env, files = {} } = adapter.launch(request, dir);
   for (const [path, text] of Object.entries(files)) {
@@ -40,20 +41,22 @@ export async function startWrapper(dir: string, request: RunRequest): Promise<Ch
   }
   const { claim, stdin, stdout, stderr, exit } = runFiles(dir);
   const feed = adapter.steerable ? 'follow' : 'once';
-  // Not execa: this child must survive us, and start with nothing of ours attached.
-  const wrapper = spawn(
-    '/bin/sh',
-    ['-c', SCRIPT, wrapperName(request.id), claim, stdin, stdout, stderr, exit, feed, ...argv],
+  // The user's harness may be installed in the checkout, where the lane's PATH does not lead.
+  const [name = '', ...args] = argv;
+  const program = (!name.includes('/') && findProgram(name)) || name;
+  const wrapper = launch(
     {
+      argv: ['/bin/sh', '-c', SCRIPT, wrapperName(request.id), claim, stdin, stdout, stderr, exit, feed, program, ...args],
       cwd: request.cwd,
-      env: { ...process.env, ...request.env, ...env, PWD: request.cwd, PITWALL_RUN: request.id },
+      lane: request.environment,
+      env: { ...request.env, ...env, PITWALL_RUN: request.id },
       detached: true,
-      stdio: 'ignore',
     },
+    { stdio: 'ignore' },
   );
-  await once(wrapper, 'spawn');
+  await started(wrapper);
   wrapper.unref();
-  return wrapper;
+  return { wrapper };
 }
 
 export interface Claim {

@@ -1,4 +1,4 @@
-import { findProgram } from '../harness/find-program.ts';
+import { findProgram } from '../exec/find-program.ts';
 import type { Survey, Toolchain } from './survey.ts';
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'];

@@ -1,8 +1,9 @@
-import { execFile } from 'node:child_process';
+import { capture } from '../exec/capture.ts';
+import type { Env } from '../exec/environment.ts';
 
 export interface GitOptions {
   input?: string | Buffer;
-  env?: Record<string, string>;
+  env?: Env;
   /** `latin1` keeps the bytes of a file name that is not UTF-8. */
   encoding?: 'utf8' | 'latin1';
   maxBuffer?: number;
@@ -20,8 +21,6 @@ export interface GitResult {
   stderr: string;
   cut: boolean;
 }
-
-const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 const STRICT = {
   GIT_LITERAL_PATHSPECS: '1',
@@ -43,26 +42,12 @@ export async function askGit(cwd: string, args: string[], options?: GitOptions):
   return result.ok ? result.stdout : undefined;
 }
 
-// A step runs git dozens of times, and execa costs several times as much for each as Node's own call.
-export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const { hooks, input, exact, encoding = 'utf8', maxBuffer = MAX_OUTPUT_BYTES, timeout } = options;
-  const env = { ...process.env, ...STRICT, PWD: cwd, ...options.env };
+export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const { hooks, exact, encoding = 'utf8', env } = options;
   const command = hooks ? args : ['-c', 'core.hooksPath=/dev/null', ...args];
-  return new Promise((resolve) => {
-    const child = execFile('git', command, { cwd, env, maxBuffer, timeout, encoding: 'buffer' }, (error, out, err) => {
-      const code = error ? error.code : 0;
-      const [stdout, stderr] = [out.toString(encoding), err.toString().trimEnd()];
-      resolve({
-        ok: !error,
-        exitCode: typeof code === 'number' ? code : undefined,
-        stdout: exact ? stdout : stdout.replace(/\n$/, ''),
-        stderr: stderr || (typeof code === 'number' ? '' : (error?.message ?? '')),
-        cut: code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER',
-      });
-    });
-    // Git may end without reading it all, and then says why itself.
-    child.stdin?.on('error', () => {}).end(input);
-  });
+  const result = await capture('git', command, { ...options, cwd, env: { ...STRICT, ...env } });
+  const stdout = result.stdout.toString(encoding);
+  return { ...result, stdout: exact ? stdout : stdout.replace(/\n$/, '') };
 }
 
 /** What a query to `git config` finds. A key comes once for each of its values. */

@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 // xdg-open may stay for as long as the browser does.
@@ -7,17 +5,13 @@ const FAILS_WITHIN_MS = 1500;
 
 /** Says whether the system's opener took the page. */
 export async function openPage(path: string): Promise<boolean> {
-  const opener = spawn(process.platform === 'darwin' ? 'open' : 'xdg-open', [path], {
-    detached: true,
-    stdio: 'ignore',
-  });
+  const { launch } = await import('../exec/launch.ts');
+  const argv = [process.platform === 'darwin' ? 'open' : 'xdg-open', path];
+  const opener = launch({ argv, detached: true }, { stdio: 'ignore' });
   const waiting = new AbortController();
   opener.unref();
   return Promise.race([
-    once(opener, 'exit').then(
-      ([code]) => code === 0,
-      () => false,
-    ),
+    opener.then(({ failed }) => !failed),
     sleep(FAILS_WITHIN_MS, true, { signal: waiting.signal }),
   ]).finally(() => waiting.abort());
 }

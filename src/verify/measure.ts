@@ -1,7 +1,7 @@
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
-import { secretsIn } from '../harness/secrets.ts';
+import { secretsIn } from '../exec/secrets.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
 import { type Change, changesBetween, readFromTree } from '../lanes/trees.ts';
 import type { Candidate, Check } from '../memory/job.ts';

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { messageOf } from '../base/errors.ts';
 import { readEnd } from '../base/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
-import { runShell, type ShellOptions } from '../harness/shell.ts';
+import { runShell, type ShellOptions } from '../exec/shell.ts';
 
 export const withPort = (text: string, port: number): string => text.replace(/\$(PORT\b|\{PORT\})/g, String(port));
 

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
 import type { Project } from '../base/project.ts';
 import type { Config } from '../config/types.ts';
-import { runShell } from '../harness/shell.ts';
+import { runShell } from '../exec/shell.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { escapeName } from '../lanes/names.ts';
 import type { GateResult } from '../memory/job.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, inject, test, vi } from 'vitest';
 import { listModels } from '../../src/harness/model-list.ts';
-import { processSource } from '../../src/harness/process-table.ts';
+import { processSource } from '../../src/exec/process-table.ts';
 import { checkSlot } from '../../src/harness/readiness.ts';
 import { isSteerable } from '../../src/harness/registry.ts';
 import { sendNote } from '../../src/harness/run-folder.ts';

@@ -1,6 +1,6 @@
 // A test's own processes are those with its `$SANDBOX` in their environment. No other is ever signalled.
-import { processSource } from '../../src/harness/process-table.ts';
-import { identityOf, signalIfThere } from '../../src/harness/processes.ts';
+import { processSource } from '../../src/exec/process-table.ts';
+import { identityOf, signalIfThere } from '../../src/exec/processes.ts';
 import { until } from '../support/project.js';
 
 export const isAlive = (pid) => identityOf(Number(pid)) !== undefined;

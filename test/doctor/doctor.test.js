@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { run as doctor } from '../../src/cli/commands/doctor.ts';
-import { findProgram } from '../../src/harness/find-program.ts';
+import { findProgram } from '../../src/exec/find-program.ts';
 import { listModels } from '../../src/harness/model-list.ts';
 import { isWindowsProgram } from '../../src/harness/probe.ts';
 import { SAY_PASS, scratch } from '../harness/runs.js';

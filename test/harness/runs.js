@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { endRun } from '../../src/harness/processes.ts';
+import { endRun } from '../../src/exec/processes.ts';
 import { prepareRun } from '../../src/harness/run-folder.ts';
 import { superviseRun } from '../../src/harness/supervise.ts';
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { identityOf } from '../../src/harness/processes.ts';
+import { identityOf } from '../../src/exec/processes.ts';
 import { readAssignment, sendNote } from '../../src/harness/run-folder.ts';
 import { newRun, PASS, SAY_PASS, scratch, shellRun, until } from './runs.js';
 

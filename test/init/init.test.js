@@ -8,7 +8,7 @@ import { loadConfig } from '../../src/config/load.ts';
 import { slotsOf } from '../../src/config/models.ts';
 import { describeSlot } from '../../src/config/slot.ts';
 import { keyVariables } from '../../src/harness/builtin/providers.ts';
-import { findProgram } from '../../src/harness/find-program.ts';
+import { findProgram } from '../../src/exec/find-program.ts';
 import { HARNESS_NAMES } from '../../src/harness/registry.ts';
 import { readDecisions } from '../../src/memory/decisions.ts';
 import { parsePlan } from '../../src/memory/steps.ts';

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import MarkdownIt from 'markdown-it';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { findProgram } from '../../src/harness/find-program.ts';
+import { findProgram } from '../../src/exec/find-program.ts';
 import { Emulator } from '../components/emulator.js';
 import { makeProject, PITWALL, until, writeFiles } from '../support/project.js';
 import { MARKUP, playedPlan } from './story.js';

@@ -1,6 +1,6 @@
 // Stand-ins for a Graphify that is of no use. The real one is in graphify.extended.js.
 import { expect, test } from 'vitest';
-import { identityOf } from '../../src/harness/processes.ts';
+import { identityOf } from '../../src/exec/processes.ts';
 import { makeProject, writeFiles } from '../support/project.js';
 
 const HELP = `graphify-out update <path> --no-cluster --force explain "X" affected "X"`;

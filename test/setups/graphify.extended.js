@@ -1,7 +1,7 @@
 // The real Graphify. .ci/run installs a pinned version.
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { findProgram } from '../../src/harness/find-program.ts';
+import { findProgram } from '../../src/exec/find-program.ts';
 import { serve } from '../harness/builtin/support.js';
 import { card, makeProject, slot } from '../support/project.js';
 

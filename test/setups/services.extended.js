@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { identityOf } from '../../src/harness/processes.ts';
+import { identityOf } from '../../src/exec/processes.ts';
 import { card, makeProject, until } from '../support/project.js';
 import { liveServers, SITE, WEB } from './support.js';
 

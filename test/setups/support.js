@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { identityOf } from '../../src/harness/processes.ts';
+import { identityOf } from '../../src/exec/processes.ts';
 import { slot } from '../support/project.js';
 
 export const UV_ONLY = { rule: 'Use uv for packages.', neverRun: ['pip'], neverAdd: ['**/requirements*.txt'] };

@@ -17,7 +17,7 @@ import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { readIfThere } from '../../src/base/files.ts';
-import { endMarked } from '../../src/harness/processes.ts';
+import { endMarked } from '../../src/exec/processes.ts';
 
 export const PITWALL = fileURLToPath(new URL('../../dist/pitwall.js', import.meta.url));
 const WORKER = fileURLToPath(new URL('worker.js', import.meta.url));

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { redact } from '../../harness/secrets.ts';
+import { redact } from '../../exec/secrets.ts';
 import { fenced } from './markdown.ts';
 
 const MAX_INLINE = 24_000;

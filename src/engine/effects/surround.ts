@@ -8,7 +8,7 @@ import { refreshGraph } from '../../graph/refresh.ts';
 import { ARTIFACTS_FOLDER, artifactsOf, collectArtifacts, openArtifacts } from '../../harness/artifacts.ts';
 import type { RunRequest } from '../../harness/request.ts';
 import { readRequest, runFiles } from '../../harness/run-files.ts';
-import { redactFile } from '../../harness/secrets.ts';
+import { redactFile } from '../../exec/secrets.ts';
 import type { RunReport } from '../../harness/supervise.ts';
 import { changesBetween } from '../../lanes/trees.ts';
 import type { Run } from '../../memory/job.ts';

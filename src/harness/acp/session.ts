@@ -1,12 +1,12 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import type { Failure } from '../../base/contract.ts';
 import { messageOf } from '../../base/errors.ts';
+import { launch } from '../../exec/launch.ts';
 import { classify } from '../failures.ts';
-import { findProgram } from '../find-program.ts';
+import { findProgram } from '../../exec/find-program.ts';
 
 const AUTH_REQUIRED = -32000;
 const STDERR_KEPT = 1000;
@@ -28,15 +28,15 @@ export async function withSession<T>(
   const failed = (failure: Failure) => ({ kind: 'failure', failure }) as const;
   if (!findProgram(program))
     return failed({ class: 'not-installed', message: `The program "${program}" was not found.` });
-  const child = spawn(program, args);
+  const child = launch({ argv: [program, ...args] });
   const closed = once(child, 'close').catch(() => {});
   let stderr = '';
-  child.stderr.setEncoding('utf8').on('data', (text) => {
+  child.stderr?.setEncoding('utf8').on('data', (text) => {
     stderr = (stderr + text).slice(-STDERR_KEPT);
   });
   const stream = acp.ndJsonStream(
-    Writable.toWeb(child.stdin),
-    Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>,
+    Writable.toWeb(child.stdin as Writable),
+    Readable.toWeb(child.stdout as Readable) as ReadableStream<Uint8Array>,
   );
   try {
     return await client.connectWith(stream, async (agent) => {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { messageOf } from '../../base/errors.ts';
 import { listOf } from '../../base/text.ts';
 import type { RunRequest } from '../request.ts';
-import { redact } from '../secrets.ts';
+import { redact } from '../../exec/secrets.ts';
 import { edit, write } from './tools/edit.ts';
 import { excerpt } from './tools/excerpt.ts';
 import { git } from './tools/git.ts';

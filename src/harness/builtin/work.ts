@@ -5,7 +5,7 @@ import { failed } from '../failures.ts';
 import type { Inbox } from '../inbox.ts';
 import type { RunRequest } from '../request.ts';
 import { noResult } from '../result.ts';
-import { rememberKeys } from '../secrets.ts';
+import { rememberKeys } from '../../exec/secrets.ts';
 import { Agent } from './agent.ts';
 import { connect } from './connect.ts';
 import { Model } from './model.ts';
@@ -37,8 +37,7 @@ export async function work({ request, assignment, notes, runDir, emit, stallMs }
 }
 
 function toolEnvironment({ providers }: RunRequest): NodeJS.ProcessEnv {
-  const keys = keyVariables(providers);
-  const rest = Object.entries(process.env).filter(([name]) => !keys.includes(name));
+  const withoutKeys = Object.fromEntries(keyVariables(providers).map((name) => [name, undefined]));
   // Nobody is there to page, to edit a message or to type a password.
-  return { ...Object.fromEntries(rest), PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0' };
+  return { ...withoutKeys, PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0' };
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { identityOf } from '../../../src/harness/processes.ts';
+import { identityOf } from '../../../src/exec/processes.ts';
 import { makeLane } from './support.js';
 
 const refused = (pattern) => ({ ok: false, output: expect.stringMatching(pattern) });

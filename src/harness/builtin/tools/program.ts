@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createReadStream, readFileSync, rmSync } from 'node:fs';
@@ -7,8 +6,9 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { readEnd, sizeOf } from '../../../base/evidence-files.ts';
 import { plainText } from '../../../base/text.ts';
-import { BoundedLog } from '../../bounded-log.ts';
-import { killGroup } from '../../processes.ts';
+import { BoundedLog } from '../../../exec/bounded-log.ts';
+import { launch } from '../../../exec/launch.ts';
+import { killGroup } from '../../../exec/processes.ts';
 import type { Workplace } from './tool.ts';
 
 /** How long output is awaited once the program has ended, since a background child may hold it open for ever. */
@@ -30,15 +30,15 @@ export interface Finished {
  * What it leaves in the background stays for later calls, and is ended with the run.
  */
 export async function runProgram(
-  [program, ...args]: [string, ...string[]],
+  argv: string[],
   place: Workplace,
   { cwd = place.request.cwd, seconds = 120 } = {},
 ): Promise<Finished> {
   const path = join(place.runDir, `output-${randomUUID().slice(0, 8)}.log`);
   const log = new BoundedLog(path);
-  const child = spawn(program, args, { cwd, env: place.env, stdio: ['ignore', 'pipe', 'pipe'], detached: true });
+  const child = launch({ argv, cwd, env: place.env, detached: true }, { stdio: ['ignore', 'pipe', 'pipe'] });
   const keep = (piece: string) => log.write(piece);
-  const streams = [child.stdout, child.stderr].map((stream) => stream.setEncoding('utf8').on('data', keep));
+  const streams = [child.stdout, child.stderr].map((stream) => stream?.setEncoding('utf8').on('data', keep));
   const closed = new Promise((resolve) => child.once('close', resolve));
 
   let fault: string | undefined;
@@ -53,7 +53,7 @@ export async function runProgram(
 
   await Promise.race([closed, delay(DRAIN_MS)]);
   // The streams keep flowing, so that a server in the background neither blocks nor dies on its next write.
-  for (const stream of streams) stream.off('data', keep);
+  for (const stream of streams) stream?.off('data', keep);
   log.close();
   const output = plainText(await boundedText(path, place.outputLimit() - MARGIN)).trimEnd();
   return { output, code: code ?? undefined, fault };

@@ -26,7 +26,7 @@ export const shell = defineTool({
     const [breach] = breachesIn(command, place.request.conventions);
     if (breach) throw new Error(`Refused, and nothing was run. ${describeBreach(breach)}`);
     // One stream keeps errors in their place, and `cat` makes it a real pipe, which `> /dev/stderr` needs.
-    const argv: [string, ...string[]] = existsSync('/bin/bash')
+    const argv = existsSync('/bin/bash')
       ? ['/bin/bash', '-c', `exec > >(exec cat) 2>&1; ${command}`]
       : ['/bin/sh', '-c', `exec 2>&1; ${command}`];
     return outputOf(await runProgram(argv, place, { seconds: Math.min(timeout, MAX_SECONDS) }));

@@ -9,6 +9,7 @@ export interface Workplace {
   /** Where output too long for the model is kept. */
   runDir: string;
   /** For the programs that tools start. It holds no provider's key. */
+  /** Changes to the worker's own environment. */
   env: NodeJS.ProcessEnv;
   /** The most characters that one call may give back. */
   outputLimit(): number;

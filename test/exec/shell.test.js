@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { identityOf } from '../../src/harness/processes.ts';
-import { runShell } from '../../src/harness/shell.ts';
-import { scratch, until } from './runs.js';
+import { identityOf } from '../../src/exec/processes.ts';
+import { runShell } from '../../src/exec/shell.ts';
+import { scratch, until } from '../harness/runs.js';
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../base/errors.ts';
 import { BoundedLog } from './bounded-log.ts';
+import { type LaunchSpec, launch } from './launch.ts';
 import { endRun, killGroup } from './processes.ts';
 
 // `cat` gives the command a real pipe: `> /dev/stderr` fails on Node's sockets, and would empty a file.
@@ -14,10 +12,8 @@ trap '' TERM
 { (trap - TERM; PITWALL_RUN=$2 exec /bin/sh -c "$1" 2>&1 3>&-); echo $? >&3; } | cat 3>&-`;
 const DRAIN_MS = 2000;
 
-export interface ShellOptions {
+export interface ShellOptions extends Pick<LaunchSpec, 'env' | 'lane'> {
   cwd: string;
-  /** Added to this process's environment. */
-  env: Record<string, string>;
   mark: string;
   log: string;
   timeoutMs: number;
@@ -33,19 +29,17 @@ export interface ShellResult {
 
 /** Runs a gate or a setup command, and ends all that it started. Rejects if `signal` aborts. */
 export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
-  const { cwd, env, mark, timeoutMs, signal } = options;
+  const { cwd, env, lane, mark, timeoutMs, signal } = options;
   signal?.throwIfAborted();
   const log = new BoundedLog(options.log);
   const began = performance.now();
-  const shell = spawn('/bin/sh', ['-c', SCRIPT, 'pitwall-shell', command, mark], {
-    cwd,
-    env: { ...process.env, ...env, PWD: cwd, PITWALL_RUN: undefined },
-    detached: true,
-    stdio: ['ignore', 'pipe', 'ignore', 'pipe'],
-  });
+  const argv = ['/bin/sh', '-c', SCRIPT, 'pitwall-shell', command, mark];
+  const shell = launch(
+    { argv, cwd, lane, env: { ...env, PITWALL_RUN: undefined }, detached: true },
+    { stdio: ['ignore', 'pipe', 'ignore', 'pipe'] },
+  );
   if (shell.pid === undefined) {
-    const [error] = await once(shell, 'error');
-    log.write(`Could not start a shell in ${cwd}: ${messageOf(error)}\n`);
+    log.write(`Could not start a shell in ${cwd}: ${(await shell).originalMessage}\n`);
     log.close();
     return { exitCode: undefined, timedOut: false, ms: 0 };
   }
@@ -53,7 +47,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   const output = shell.stdout as Readable;
   const drained = new Promise((resolve) => output.once('close', resolve));
   output.setEncoding('utf8').on('data', (text: string) => log.write(text));
-  const ending = await endingOf(shell.stdio[3] as Readable, timeoutMs, signal);
+  const ending = await endingOf(shell.stdio.at(3) as Readable, timeoutMs, signal);
   const ms = Math.round(performance.now() - began);
 
   await endRun(mark);

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Redactor, redact, redactFile, rememberKeys, secretsIn } from '../../src/harness/secrets.ts';
-import { scratch } from './runs.js';
+import { Redactor, redact, redactFile, rememberKeys, secretsIn } from '../../src/exec/secrets.ts';
+import { scratch } from '../harness/runs.js';
 
 const KEY = 'sk-test-9d8c7b6a5f4e3d2c';
 

@@ -1,6 +1,6 @@
 // The system's processes: from /proc on Linux, and from ps elsewhere.
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { captureSync } from './capture.ts';
 
 export interface ProcessRow {
   pid: number;
@@ -96,9 +96,4 @@ function readProc(path: string): string | undefined {
   }
 }
 
-function ps(...args: string[]): string {
-  const env = { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' };
-  const { stdout, error } = spawnSync('ps', args, { env, encoding: 'utf8', maxBuffer: 256 * 1024 * 1024 });
-  if (error) throw error;
-  return stdout;
-}
+const ps = (...args: string[]): string => captureSync('ps', args, { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' });

@@ -2,9 +2,9 @@ import { spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { procSource, psSource } from '../../src/harness/process-table.ts';
-import { endMarked, identityOf } from '../../src/harness/processes.ts';
-import { until } from './runs.js';
+import { procSource, psSource } from '../../src/exec/process-table.ts';
+import { endMarked, identityOf } from '../../src/exec/processes.ts';
+import { until } from '../harness/runs.js';
 
 afterEach(() => vi.unstubAllEnvs());
 

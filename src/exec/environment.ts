@@ -1,0 +1,66 @@
+// The one environment of all that runs in a lane. The user's shell is set up for the checkout, and must not lead there.
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute } from 'node:path';
+import { isWithin, realOrFuturePath } from '../base/paths.ts';
+
+export type Env = Record<string, string | undefined>;
+
+/** Saved with a run, so it holds none of the user's variables. */
+export interface LaneEnvironment {
+  /** The top of the checkout, and of the lane that stands in for it. */
+  checkout: string;
+  dir: string;
+  /** Pitwall's own variables and guards. */
+  variables: Record<string, string>;
+  /** The lane's own folders of programs, each with the entry of `PATH` that it goes in front of. */
+  programs: { folder: string; before: string }[];
+}
+
+// Logins and certificates are no part of the project, wherever the user keeps them.
+const THE_USERS_OWN =
+  /^(CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME|PI_CODING_AGENT_DIR|OPENCODE_CONFIG\w*|GOOGLE_APPLICATION_CREDENTIALS|AWS_\w+_FILE|GNUPGHOME|SSH_AUTH_SOCK|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|XDG_\w+_HOME)$/;
+
+// A lane would lack the folder.
+const MUST_EXIST = /^(TMPDIR|TMP|TEMP|OLDPWD)$/;
+
+// With an absolute path, each names one folder that the checkout and all lanes would build in.
+const BUILD_FOLDER = /^(CARGO_TARGET_DIR|CARGO_BUILD_(TARGET|BUILD)_DIR|UV_PROJECT_ENVIRONMENT|PYTHONPYCACHEPREFIX)$/;
+
+export function environmentOf({ cwd, env, lane }: { cwd?: string; env?: Env; lane?: LaneEnvironment }): Env {
+  return { ...(lane ? laneVariables(lane) : process.env), ...env, ...(cwd && { PWD: cwd }) };
+}
+
+function laneVariables(lane: LaneEnvironment): Env {
+  const inherited = Object.entries(process.env).map(([name, value = '']) => [name, inheritedAs(name, value, lane)]);
+  const env: Env = Object.fromEntries(inherited);
+  const entries = env.PATH?.split(delimiter).flatMap((entry) => [
+    ...lane.programs.filter(({ before }) => before === entry).map(({ folder }) => folder),
+    entry,
+  ]);
+  return { ...env, PATH: entries?.join(delimiter), ...lane.variables };
+}
+
+function inheritedAs(name: string, value: string, lane: LaneEnvironment): string | undefined {
+  if (!value.includes('/') || THE_USERS_OWN.test(name)) return value;
+  const moved = intoLane(value, lane);
+  if (moved !== value) return MUST_EXIST.test(name) ? undefined : moved;
+  return BUILD_FOLDER.test(name) && isAbsolute(value) ? undefined : value;
+}
+
+/** The text with each path into the checkout leading to the same place in the lane, if `isWanted` says so of that. */
+export function intoLane(
+  text: string,
+  { checkout, dir }: Pick<LaneEnvironment, 'checkout' | 'dir'>,
+  isWanted: (inLane: string) => boolean = () => true,
+): string {
+  // A repository of dotfiles holds the home folder, and with it every toolchain.
+  const isHome = (path: string) => isWithin(checkout, homedir()) && isWithin(homedir(), path);
+  const move = (written: string, real: string) => {
+    const inLane = dir + real.slice(checkout.length);
+    return isWithin(checkout, real) && !isHome(real) && !isWithin(dir, real) && isWanted(inLane) ? inLane : written;
+  };
+  const literal = checkout.replace(/[^\w/]/g, '\\$&');
+  // After a separator, a flag such as `-I`, or the slashes of a URL. Any other path may get there through a link.
+  const paths = new RegExp(`(?<=^|[\\s:=,;'"(@]|-[A-Za-z]|://+)(?:${literal}(?![^/\\s:,;'")])|/(?!/))[^\\s:,;'")]*`, 'g');
+  return text.replace(paths, (path) => move(path, isWithin(checkout, path) ? path : realOrFuturePath(path)));
+}
