@@ -20,7 +20,7 @@ const WRAPPERS = new Map(
     xargs: '-I -n -P -L -d -a -s -E',
   }),
 );
-const SHELL = /^(ba|da|k|z|a)?sh$/;
+export const SHELL = /^(ba|da|k|z|a)?sh$/;
 const PYTHON = /^(python|pypy)[\d.]*$/;
 const MAX_DEPTH = 8;
 
