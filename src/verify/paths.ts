@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 export type Matcher = (path: string) => boolean;
 
 const MANIFEST =
-  /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements.*\.(txt|in)|Cargo\.toml|go\.mod|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?|mix\.exs|pubspec\.yaml|Package\.swift|pnpm-workspace\.yaml|.*\.csproj)$/;
+  /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements.*\.(txt|in)|Cargo\.toml|go\.mod|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?|mix\.exs|pubspec\.yaml|Package\.swift|pnpm-workspace\.yaml|.*\.(cs|fs|vb)proj)$/;
 
 const LOCKFILES: Record<string, string> = {
   'package-lock.json': 'package.json',

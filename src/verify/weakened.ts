@@ -23,7 +23,13 @@ const isRunnerSetting = matcherOf(
     '{setupTests,test-setup,global-setup,globalSetup,*.setup}.{js,cjs,mjs,jsx,ts,tsx}',
     '{Makefile,makefile,GNUmakefile,*.mk,justfile,Justfile,Taskfile.y*ml,Rakefile,CMakeLists.txt}',
     '{.rspec,spec_helper.rb,test_helper.*,phpunit.xml*,build.rs,go.work,.golangci.*,pom.xml,build.gradle*,.gitattributes}',
-    '{__mocks__,node_modules,.husky,.cargo}',
+    '{gradle.properties,settings.gradle*,gradlew*,mvnw*,junit-platform.properties,testng.xml,build.sbt,detekt.yml}',
+    '{Directory.Build.{props,targets,rsp},*.{runsettings,testsettings,ruleset,globalconfig},xunit.runner.json}',
+    '{*.{xctestplan,xcscheme},.swiftlint.yml,dart_test.yaml,analysis_options.yaml,flutter_test_config.dart}',
+    '{rails_helper.rb,.simplecov,.rubocop*.yml,{cucumber,behat,codeception}.y*ml,cucumber.{js,cjs,mjs,json},behave.ini}',
+    '{phpstan*.neon*,psalm.xml*,{.,}phpcs.xml*,Pest.php,pyrightconfig.json,cypress.json,jest-e2e.json}',
+    '{CMakePresets.json,CTest*.cmake,meson.build,.clang-tidy,.bazelrc}',
+    '{.mvn,buildSrc,__mocks__,node_modules,.husky,.cargo}',
   ].map((pattern) => `**/${pattern}`),
 );
 
@@ -44,6 +50,20 @@ const RUNNER_KEYS = [
 ];
 const RUNNER_SECTION =
   /^\[+(tool[.:](pytest|coverage|ruff|mypy|pyright|tox|hatch\.envs|poe)|.*pytest11|flake8|mypy|coverage|test\]|lib\]|lints|profile\.test)/;
+
+/** Files that say much else too, with the part of each that decides which tests and checks run. */
+const RUNNER_PARTS: [name: RegExp, part: (text: string) => unknown][] = [
+  [/^(pyproject\.toml|setup\.cfg|Cargo\.toml)$/, (text) => runnerSections(text)],
+  [
+    /\.(cs|fs|vb)proj$/,
+    linesWith(
+      /<(IsTest|VSTest|Testing|RunSettings|Threshold|NoWarn|Nullable|Analysis|RunAnalyzers|EnableNETAnalyzers|\w{0,30}AsErrors|Compile\s+Remove|Import\s)/i,
+    ),
+  ],
+  [/\.sln[xf]?$/, linesWith(/(Tests?|Specs)(\.\w{1,30})?\.(cs|fs|vb)proj/)],
+  [/^Package\.swift$/, linesWith(/\.testTarget|\bexclude:/)],
+  [/^composer\.json$/, (text) => parseObject(text).scripts],
+];
 const SILENCES_OTHERS =
   /\b(describe|it|test|suite|context)\.only\b|\bf(describe|it)\(|\bfunc TestMain\(|\bpytest_plugins\b|\bpytest\.exit\(|\bos\._exit\(|\bos\.Exit\(0/;
 
@@ -60,7 +80,7 @@ export function whyWeakened(
   if (entry.startsWith('120000') && leavesFolder(path, sides.after))
     return 'a link points outside the project, at something that does not land';
   if (name === 'package.json' && !isTest(path)) return whyManifest(sides, reach);
-  if (/^(pyproject\.toml|setup\.cfg|Cargo\.toml)$/.test(name) && differ(sides, runnerSections))
+  if (RUNNER_PARTS.some(([file, part]) => file.test(name) && differ(sides, part)))
     return "a test runner's settings were changed";
   if (status === 'added') return whyAdded(path, sides, reach, isTest);
   if (isTest(path)) return `an existing test file was ${verb}`;
@@ -104,6 +124,10 @@ const runnerSections = (text: string): string[] =>
     .split(/^(?=\[)/m)
     .filter((section) => RUNNER_SECTION.test(section))
     .map((section) => section.trim());
+
+function linesWith(pattern: RegExp): (text: string) => string[] {
+  return (text) => text.split('\n').flatMap((line) => (pattern.test(line) ? line.trim() : []));
+}
 
 const inlineTests = (text: string): string => /#!?\[(cfg\(test\)|(\w+::)?test)\][\s\S]*/.exec(text)?.[0] ?? '';
 

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { capitalised, clip, listOf, oneLine, the } from '../../base/text.ts';
+import { DEFAULT_TESTS } from '../../config/defaults.ts';
 import { leavesWork } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
 import type { Run } from '../../memory/job.ts';
@@ -82,7 +84,9 @@ function bounds(work: Work, role: Role): string {
       card.targets.length > 0
         ? `Change only ${listOf(targets, 20)} and tests.`
         : 'You may change any file of the project.',
-    tests: `Write only files that match ${listOf(config.tests, 8)}.`,
+    tests: isDeepStrictEqual(config.tests, DEFAULT_TESTS)
+      ? 'Write only tests, named and placed as is usual for the language: in a folder such as `test/`, `Foo.Tests/` or `src/androidTest/`, or named like `*.test.*`, `*_test.*`, `test_*.py` or `*Test.java`.'
+      : `Write only files that match ${listOf(config.tests, 8)}.`,
     docs: 'Change only documentation.',
     scratch: 'Experiment freely in this folder. Whatever you change is discarded, so put what matters in your report.',
     nothing: 'Change no file: that would void your verdict.',
