@@ -5,6 +5,7 @@ import { listOf } from '../base/text.ts';
 import type { Change } from '../lanes/trees.ts';
 import { parseObject, type Reach, scriptsIn } from './gate-reach.ts';
 import { type Matcher, matcherOf } from './paths.ts';
+import { whySuppressed } from './suppressions.ts';
 
 export interface Sides {
   /** A file's text before and after the change; empty where it has none. */
@@ -68,7 +69,10 @@ const SILENCES_OTHERS =
   /\b(describe|it|test|suite|context)\.only\b|\bf(describe|it)\(|\bfunc TestMain\(|\bpytest_plugins\b|\bpytest\.exit\(|\bos\._exit\(|\bos\.Exit\(0/;
 
 /** Why a reviewer must answer for a change, if one must. */
-export function whyWeakened(
+export const whyWeakened = (change: Change, sides: Sides, reach: Reach, isTest: Matcher): string | undefined =>
+  whyGateChanged(change, sides, reach, isTest) ?? whySuppressed(change.path, sides.before, sides.after);
+
+function whyGateChanged(
   { path, status, entry }: Change,
   sides: Sides,
   reach: Reach,
