@@ -31,6 +31,10 @@ const FIELDS = new Map(
 const LOOSE_NAMES: [RegExp, string][] = [
   [/^(?:judge?ment|review|subjective) (?:gate|check|criteri)/, 'judgment gates'],
   [/^(?!stop )(?:\p{L}+ ){1,3}gates$|^objective /u, 'objective gates'],
+  [
+    /^(?:success|exit|completion) criteria$|^(?:acceptance|verification) (?:test|check|step|command)s?$/,
+    'objective gates',
+  ],
   [/^(?:files|target|files to \p{L}+)$/u, 'target files'],
   [/^(?:requires|needs|prerequisites?|deps)$/, 'depends on'],
 ];
@@ -39,6 +43,9 @@ const LOOSE_NAMES: [RegExp, string][] = [
 const NO_SLIPS = /^(?:goals|risks|r[ou]les?|task|states?|verified|dates?|.{0,3})$/;
 
 export const isFieldName = (name: string): boolean => FIELDS.has(name.toLowerCase());
+
+export const namesGates = (name: string): boolean =>
+  ['objective', 'judgment'].includes(FIELDS.get(name.toLowerCase()) ?? '');
 
 /** The field that an unknown label was likely meant as. */
 export function fieldMeantBy({ name, marked }: Label): string | undefined {

@@ -12,9 +12,9 @@ import { ITEM_LETTERS } from './plan.ts';
 import type { Warn } from './plan-warnings.ts';
 import { doubtAbout, targetsIn } from './targets.ts';
 
-/** A card with the places of its parts, for editing. Its dependencies are filled in once all cards are known. */
+/** A card with the places of its parts, for editing. What depends on the rest of the plan is filled in once all cards are known. */
 export interface ReadCard {
-  card: Omit<Card, 'dependsOn'>;
+  card: Omit<Card, 'dependsOn' | 'unread'>;
   lines: Line[];
   body: Body;
   /** The Status fields that were understood. */
@@ -25,7 +25,15 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
   const body = readBody(lines.slice(1), id);
   const line = lines[0]?.number ?? 1;
   const items = body.items.length > 0 ? itemsOf(body.items, id) : [titleItem(id, title, line)];
-  const statuses = understood(body, 'status', (value) => statusIn(value)?.meaning, 'done, skipped or parked', warn);
+  // A Status that is not read may be the Human's no.
+  const hold: Warn = (at, cause) => warn(at, cause, id);
+  const statuses = understood(
+    body,
+    'status',
+    (value) => statusIn(value)?.meaning,
+    'open, done, skipped or parked',
+    hold,
+  );
   const [risk] = understood(body, 'risk', (value) => riskIn(value)?.meaning, 'low, normal or high', warn);
   const [profile] = understood(body, 'profile', (value) => firstWord(value) || undefined, "a profile's name", warn);
   const [role] = understood(body, 'role', roleNameIn, "a role's name", warn);
@@ -44,7 +52,7 @@ export function readCard(text: string, { id, title }: CardHeading, lines: Line[]
     targets: targetsOf(body, warn),
     items,
   };
-  warnInCard(card, body, warn);
+  warnInCard(card, body, lines, warn);
   return { ...read, card };
 }
 

@@ -6,6 +6,8 @@ import { saysNone } from './label.ts';
 import type { Card } from './plan.ts';
 import type { Warn } from './plan-warnings.ts';
 
+type LinkedCard = Omit<Card, 'unread'>;
+
 // Ranges make the count grow with the square of the plan.
 const MAX_DEPENDENCIES = 1_000_000;
 
@@ -13,7 +15,7 @@ const WORD_OR_RANGE = /\.{2,3}|[–—…]| - |[\p{L}\d](?:[-_.]?[\p{L}\d])*/gu;
 const RANGE = /^(?:\.{2,3}|[–—…]| - |to|through)$/;
 
 /** The cards with their `dependsOn`. A cycle is refused. */
-export function linkCards(read: ReadCard[], file: string, warn: Warn): Card[] {
+export function linkCards(read: ReadCard[], file: string, warn: Warn): LinkedCard[] {
   const ids = read.map(({ card }) => card.id);
   const places = new Map(ids.map((id, place) => [id.toLowerCase(), place]));
   let total = 0;
@@ -77,8 +79,8 @@ function wordsOf(text: string, places: Map<string, number>): string[] {
   });
 }
 
-function cycleIn(cards: Map<string, Card>): string[] | undefined {
-  const seen = new Map<Card, 'on the way' | 'clear'>();
+function cycleIn(cards: Map<string, LinkedCard>): string[] | undefined {
+  const seen = new Map<LinkedCard, 'on the way' | 'clear'>();
   for (const first of cards.values()) {
     // A plan can be one chain of 10,000 cards, which is too deep for recursion.
     const way = seen.has(first) ? [] : [{ card: first, next: 0 }];

@@ -16,7 +16,7 @@ const EMPHASIZED =
   /^(\*\*|__|\*|_)([^*_:：`]{1,60}?)(?:[:：]\s{0,9}\1|\1\s{0,9}[:：]|\1(?=\s*$)|\1\s{1,9}[—–-](?=\s))\s*/;
 const PLAIN = /^(?:\*\*)?(\p{L}[^*:：`]{0,59})[:：](?!\/\/)\s*/u;
 
-export function labelOf(line: Line): Label | undefined {
+export function labelOf(line: Pick<Line, 'text' | 'heading'>): Label | undefined {
   if (!line.heading && !/[:：*_]/.test(line.text)) return undefined;
   const [lead = ''] = LEAD.exec(line.text) ?? [];
   const rest = line.text.slice(lead.length);

@@ -1,13 +1,15 @@
 // Warnings for what looks meant as a card, or as part of one, and lies in no card.
-import { fieldOf } from './card-fields.ts';
+import { plainText } from '../base/text.ts';
+import { fieldMeantBy, fieldOf, namesGates } from './card-fields.ts';
 import { cardHeadingOf, isNumbered } from './card-heading.ts';
-import { strayCommandIn } from './gate-commands.ts';
+import { strayCommandsIn } from './gate-commands.ts';
 import { listLineOf, writtenIdOf } from './item-line.ts';
 import { labelOf } from './label.ts';
 import { type Line, type Literal, visible } from './markdown.ts';
 import type { Part } from './outline.ts';
 
-export type Warn = (line: Pick<Line, 'number'>, cause: string) => void;
+/** `holds` is the ID of the card that must not start until this is mended. */
+export type Warn = (line: Pick<Line, 'number'>, cause: string, holds?: string) => void;
 
 export const CARD_FORM = 'Start a card with a heading such as "## S1 — Title".';
 
@@ -19,38 +21,90 @@ const NEARLY_AN_ID = /^\P{L}{0,9}\p{L}{1,2}[- ]?\d{1,6}[a-z]?(?![\p{L}\d])(.{0,2
 const NUMBERED_OR_NAMED = /^\P{L}{0,4}\d|^\S{1,30} ?\d|^\S{1,30} [—–-] /u;
 /** Labels that the project's context has no other use for. */
 const ONLY_IN_CARDS = /^(?:depends on|target files|do|\w+ gates)$/;
+const ABOUT_CHECKS = /test|check|valid|verif|gate|criteri/i;
 
-/** Above the first card, plain boxes are the project's context. Further down they look like lost work. */
-export function warnOutsideCards({ lines, card: placeholder }: Part, isContext: boolean, warn: Warn): void {
+/**
+ * Above the first card, plain boxes are the project's context. Further down they look like lost work, and gates look
+ * like those of the card `above`.
+ */
+export function warnOutsideCards(
+  { lines, card: placeholder }: Part,
+  { isContext, above }: { isContext: boolean; above?: string },
+  warn: Warn,
+): void {
   const seen = lines.filter(({ literal }) => !literal);
   const [first] = lines;
   if (placeholder) {
     const filled = seen.find((line) => isFilledItem(line, placeholder.id));
     if (filled) warn(filled, `${placeholder.id} is no card while its title is a placeholder. Give it a title.`);
-  } else if (first?.heading && looksLikeCard(first.heading.title, seen, isContext)) {
+  } else if (first && looksLikeCard(lines, isContext)) {
     warn(first, `This heading is not read as a card, nor is anything under it. ${CARD_FORM}`);
   } else {
     for (const line of seen) {
       const id = line.heading ? undefined : cardIdWithoutHeading(line);
       if (id && isNumbered(id) && !id.startsWith('ADR')) warn(line, `This is not read as a card. ${CARD_FORM}`);
     }
-    const stray = seen.find((line) => isPartOfACard(line, isContext));
+    const fallen = fallenGates(seen, above);
+    for (const [id, line] of fallen) {
+      const cause = `This is in no card, so it is not read. If it is a gate of ${id}, move it into that card, under a deeper heading. If not, say it in plain words.`;
+      warn(line, cause, id);
+    }
+    const stray = fallen.size === 0 && seen.find((line) => isPartOfACard(line, isContext));
     if (stray) warn(stray, `This is in no card, so it is not read. ${CARD_FORM} Give its sections deeper headings.`);
   }
 }
 
-/** What keeps lines from being read wherever they are. */
-export function warnOfHiddenText(lines: Line[], warn: Warn): void {
-  const coloured = lines.find(({ text, literal }) => !literal && text.includes('\x1b'));
-  if (coloured) warn(coloured, 'Terminal codes can keep a line from being read. Remove them here and below.');
+/** What keeps lines from being read wherever they are. If those are gates, it holds the card `cardId`. */
+export function warnOfHiddenText(lines: Line[], warn: Warn, cardId?: string): void {
+  const heldBy = (hidden: Line[]) =>
+    hidden.some(({ text }) => looksLikeGate({ text: plainText(text) })) ? cardId : undefined;
+  const coloured = lines.filter(({ text, literal }) => !literal && text.includes('\x1b'));
+  if (coloured[0])
+    warn(coloured[0], 'Terminal codes can keep a line from being read. Remove them here and below.', heldBy(coloured));
   for (const line of lines) {
     const { literal } = line;
     if (line !== literal?.lines[0]) continue;
-    const { missingEnd } = literal;
-    if (missingEnd) warn(line, `This is never closed, so nothing below it is read. End it with ${missingEnd}.`);
-    else if (swallowsAFence(literal)) warn(line, 'This code fence seems left open, and hides what follows. Close it.');
+    const { kind, missingEnd } = literal;
+    if (missingEnd) {
+      // The mark that is missing may be that of an earlier fence, which then ran on to this one.
+      const hidden = kind === 'fence' ? lines.filter((each) => each.literal?.kind === kind) : literal.lines;
+      warn(line, `This is never closed, so nothing below it is read. End it with ${missingEnd}.`, heldBy(hidden));
+    } else if (swallowsAnother(literal)) {
+      const name = kind === 'fence' ? 'code fence' : kind;
+      warn(line, `This ${name} seems left open, and hides what follows. Close it.`, heldBy(literal.lines));
+    }
   }
 }
+
+/** The label over a card's gates, or an item that by its ID or its command is one. */
+export function looksLikeGate(line: Pick<Line, 'text' | 'heading'>): boolean {
+  const listed = listLineOf(line);
+  const text = visible(line.text.slice(listed?.textAt));
+  if (listed && (gateOwnerIn(text) !== undefined || strayCommandsIn(text).some(({ isGate }) => isGate))) return true;
+  const title = /^ {0,3}#{1,6} (.*)/.exec(line.text)?.[1];
+  const label = labelOf({ text: line.text, heading: line.heading ?? (title ? { level: 3, title } : undefined) });
+  if (!label?.marked || listed?.box) return false;
+  return namesGates(label.name) || (label.name.length > 8 && namesGates(fieldMeantBy(label) ?? ''));
+}
+
+/** For each card, the first line that seems to be of its gates. A command among mere notes does not. */
+function fallenGates(lines: Line[], above: string | undefined): Map<string, Line> {
+  const isAboutChecks = ABOUT_CHECKS.test(lines[0]?.heading?.title ?? '');
+  const fallen = new Map<string, Line>();
+  for (const line of lines) {
+    const listed = listLineOf(line);
+    const text = visible(line.text.slice(listed?.textAt));
+    const isGate = isAboutChecks
+      ? looksLikeGate(line) || strayCommandsIn(text).some((stray) => stray.isGate)
+      : (!listed || listed.box) && looksLikeGate(line);
+    const id = (listed && gateOwnerIn(text)) || (isGate ? above : undefined);
+    if (id && !fallen.has(id)) fallen.set(id, line);
+  }
+  return fallen;
+}
+
+/** `S2` for an item that starts with `[S2.O1]`, and '' for `[O1]`. */
+const gateOwnerIn = (text: string): string | undefined => /^(.*)\.[OJ]\d+$/.exec(writtenIdOf(text, '')?.id ?? '')?.[1];
 
 /** The ID in a card's heading that is in bold, in a quote, indented, or has no marks at all. */
 export function cardIdWithoutHeading({ text }: Line): string | undefined {
@@ -59,18 +113,20 @@ export function cardIdWithoutHeading({ text }: Line): string | undefined {
   return isSetOff ? cardHeadingOf({ heading: { level: 2, title } })?.id : undefined;
 }
 
-/** A fence that was left open takes the next one's first line for content. */
-function swallowsAFence({ kind, lines: [first, ...rest] }: Literal): boolean {
+/** A fence or a comment that was left open takes the start of the next one for content. */
+function swallowsAnother({ kind, lines: [first, ...rest] }: Literal): boolean {
+  if (kind === 'comment') return rest.some(({ text }) => text.includes('<!--'));
   const marks = /`{3,}|~{3,}/.exec(first?.text ?? '')?.[0] ?? '';
   const opens = (text: string) => text.startsWith(marks) && /^[`~]+\w/.test(text);
-  return kind === 'fence' && rest.some(({ text }) => opens(text.trim()));
+  return rest.some(({ text }) => opens(text.trim()));
 }
 
-function looksLikeCard(title: string, lines: Line[], isContext: boolean): boolean {
+export function looksLikeCard(lines: Line[], isContext: boolean): boolean {
+  const title = lines[0]?.heading?.title ?? '';
   const afterId = NEARLY_AN_ID.exec(title)?.[1];
   // Above the cards, "S3 bucket names" is likely to be prose.
   const hasId = afterId !== undefined && !(isContext && /\p{L}/u.test(afterId));
-  const listsWork = NUMBERED_OR_NAMED.test(title) && lines.some((line) => listLineOf(line)?.box);
+  const listsWork = NUMBERED_OR_NAMED.test(title) && lines.some((line) => !line.literal && listLineOf(line)?.box);
   return hasId || listsWork || STEP_IN_WORDS.test(title);
 }
 
@@ -79,7 +135,7 @@ function isPartOfACard(line: Line, isContext: boolean): boolean {
   const listed = listLineOf({ text: written });
   if (listed?.box) {
     const text = written.slice(listed.textAt);
-    return !isContext || writtenIdOf(text, '') !== undefined || strayCommandIn(text) !== undefined;
+    return !isContext || writtenIdOf(text, '') !== undefined || strayCommandsIn(text).length > 0;
   }
   const label = labelOf(line);
   const field = fieldOf(label);

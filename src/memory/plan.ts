@@ -35,6 +35,8 @@ export interface Card {
   /** Relative to the project's folder. Empty means the whole project. */
   targets: string[];
   items: Item[];
+  /** Those of the plan's warnings that hold this card: a gate that is not read, or a Status that is not. */
+  unread: Problem[];
 }
 
 export interface Item {

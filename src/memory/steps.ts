@@ -2,13 +2,18 @@ import { FileError, type Problem } from '../base/errors.ts';
 import { type ReadCard, readCard } from './card.ts';
 import { linkCards } from './dependencies.ts';
 import { type Line, textOf } from './markdown.ts';
-import type { Plan } from './plan.ts';
+import type { Card, Plan } from './plan.ts';
 import { MAX_REUSES, splitPlan } from './plan-parts.ts';
-import { type Warn, warnOfHiddenText, warnOutsideCards } from './plan-warnings.ts';
+import { looksLikeCard, type Warn, warnOfHiddenText, warnOutsideCards } from './plan-warnings.ts';
+
+interface Warning {
+  problem: Problem;
+  holds?: string;
+}
 
 interface Reading {
   read: ReadCard;
-  warnings: Problem[];
+  warnings: Warning[];
 }
 
 // The plan is read far more often than it changes, and a change is mostly to one card.
@@ -23,39 +28,48 @@ export function parsePlan(text: string, file: string): Plan {
 }
 
 function readPlan(text: string, file: string, earlier = new Map<number, Reading>()) {
-  const warnings: Problem[] = [];
+  const warnings: Warning[] = [];
   const warn = warnInto(warnings, file);
   const { lines, parts } = splitPlan(text, file);
   const readings = new Map<number, Reading>();
   refuseConflict(lines, file);
   const firstCard = parts.findIndex(({ card }) => card && !card.isPlaceholder);
+  // The card that gates in no card have most likely fallen out of.
+  let above: string | undefined;
   for (const [index, { card, lines: part }] of parts.entries()) {
+    const isContext = index < firstCard;
     if (!card || card.isPlaceholder) {
-      warnOutsideCards({ card, lines: part }, index < firstCard, warn);
+      if (card || looksLikeCard(part, isContext)) above = undefined;
+      warnOutsideCards({ card, lines: part }, { isContext, above }, warn);
+      warnOfHiddenText(part, warn, above);
       continue;
     }
+    above = card.id;
     const line = part[0]?.number ?? 1;
     let reading = earlier.get(line);
     if (reading?.read.card.text !== textOf(text, part)) {
-      const own: Problem[] = [];
+      const own: Warning[] = [];
       reading = { read: readCard(text, card, part, warnInto(own, file)), warnings: own };
+      warnOfHiddenText(part, warnInto(own, file), card.id);
     }
     readings.set(line, reading);
     for (const warning of reading.warnings) warnings.push(warning);
   }
-  warnOfHiddenText(lines, warn);
 
   const read = [...readings.values()].map((reading) => reading.read);
   refuseBadIds(read, file);
-  const cards = linkCards(read, file, warn);
+  const cards = linkCards(read, file, warn).map((card): Card => ({ ...card, unread: [] }));
+  warnings.sort((a, b) => a.problem.line - b.problem.line);
+  const byId = new Map(cards.map((card) => [card.id.toLowerCase(), card]));
+  for (const { problem, holds } of warnings) if (holds) byId.get(holds.toLowerCase())?.unread.push(problem);
   const context = contextOf(lines.slice(0, cards[0] ? cards[0].line - 1 : undefined));
-  return { readings, plan: { context, cards, warnings: warnings.sort((a, b) => a.line - b.line) } };
+  return { readings, plan: { context, cards, warnings: warnings.map(({ problem }) => problem) } };
 }
 
 const warnInto =
-  (warnings: Problem[], file: string): Warn =>
-  (line, cause) =>
-    void warnings.push({ file, line: line.number, cause });
+  (warnings: Warning[], file: string): Warn =>
+  (line, cause, holds) =>
+    void warnings.push({ problem: { file, line: line.number, cause }, holds });
 
 /** Comments are for the Human, and would cost every worker tokens. */
 function contextOf(lines: Line[]): string {

@@ -58,6 +58,7 @@ export function cardOfErrand({ id, kind, text }: Errand, plan: Plan): Card {
     statusStated: false,
     dependsOn: [],
     risk: 'normal',
+    unread: [],
     targets: [],
     items: kind === 'release' ? gatesOfDoneCards(plan) : [],
   };

@@ -56,3 +56,11 @@ test("a worker's words stay text in the terminal, the memory files and the next 
     expect(assignment.replace(/^```.*?^```/gms, '').match(/^## (Result|S9|ADR)/gm)).toHaveLength(1);
   expect(project.sh('ls $SANDBOX')).not.toContain('shell');
 });
+
+test('`check` shows under a card the line that holds it', async () => {
+  const project = makeProject();
+  project.write({ '.pitwall/STEPS.md': '## S1 — A\n**Status:** blocked\n\n## S2 — B\n' });
+  expect((await project.pitwall('check')).stdout).toMatch(/held by line 2: The status "blocked".*\n\nS2 — B/);
+  const { cards } = JSON.parse((await project.pitwall('check', '--json')).stdout);
+  expect(cards.map(({ unread }) => unread)).toMatchObject([[{ line: 2 }], []]);
+});

@@ -64,7 +64,7 @@ function checksOf({ neverRun, neverAdd, neverChange }: Convention): string {
 }
 
 function readingOf(card: Card, config: Config) {
-  const { id, title, status, risk, dependsOn, targets } = card;
+  const { id, title, status, risk, dependsOn, targets, unread } = card;
   const chosen = card.profile?.name ?? config.profile;
   const known = config.profiles.has(chosen);
   const profile = profileOf(config, card);
@@ -87,6 +87,7 @@ function readingOf(card: Card, config: Config) {
     dependsOn,
     targets,
     items,
+    unread,
   };
 }
 
@@ -109,5 +110,6 @@ function describe(card: ReturnType<typeof readingOf>, config: Config): string {
     `  ${facts.join(' · ')}`,
     `  targets: ${card.targets.join(', ') || 'the whole project'}`,
     table(rows, '  '),
+    ...(card.status === 'open' ? card.unread : []).map(({ line, cause }) => `  held by line ${line}: ${cause}`),
   ].join('\n');
 }
