@@ -1,11 +1,10 @@
 import type { Project } from '../base/project.ts';
-import { giveOrder } from '../engine/client.ts';
+import { pauseWork } from '../engine/pause-work.ts';
 
 /** Ctrl-C pauses after the running workers, and a second one at once. Gives the way to stop listening. */
 export function pauseOnSignals(project: Project, say: (text: string) => void): () => void {
   let interrupts = 0;
-  const pause = (now: boolean) =>
-    giveOrder(project, { type: 'pause', now }).catch((error: Error) => say(error.message));
+  const pause = (now: boolean) => pauseWork(project, now, say).catch((error: Error) => say(error.message));
   const handlers = {
     SIGINT: () => {
       if (interrupts === 0) say('Press Ctrl-C again to stop at once, with the work kept.');

@@ -9,31 +9,61 @@ import { readIfThere } from '../base/files.ts';
 import { programCommand } from '../base/package.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import type { Order } from '../policy/order.ts';
-import { holderOf, isEngineUp, takeLock } from './lock.ts';
-import { type Request, request } from './socket.ts';
+import { type Holder, holderOf, isEngineUp, takeLock } from './lock.ts';
+import { type Request, request, Silence } from './socket.ts';
 
 const POLL_MS = 20;
+/** For a lock whose holder takes no orders: a command, or an engine that is starting. */
 const PATIENCE_MS = 60_000;
+const SILENCE_MS = 10_000;
+export const URGENT_SILENCE_MS = 5000;
+
+const NOT_DONE = ' Your order was not carried out, and will not be.';
+const BEGUN = ' It had begun on your order, and will finish it if it wakes.';
+
+/** The engine has given no sign of life for a while. */
+export class FrozenEngine extends Error {
+  constructor(
+    readonly holder: Holder,
+    outcome = '',
+  ) {
+    super(
+      `The engine (process ${holder.pid}) does not answer.${outcome} \`pitwall pause --now\` ends it, with the work kept.`,
+    );
+  }
+}
 
 /** To the engine if there is one; otherwise this process takes the lock and does the same. */
 export async function giveOrder(project: Project, order: Order): Promise<string> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+  const isUrgent = order.type === 'pause' && order.now;
+  let waiting = { file: '', since: 0 };
+  for (; ; await sleep(POLL_MS)) {
     const release = takeLock(project);
     if (release) return import('./obey.ts').then(({ obey }) => obey(project, order)).finally(release);
-    const reply = await ask(project, order);
+    const holder = holderOf(project);
+    if (!holder) continue;
+    if (holder.file !== waiting.file) waiting = { file: holder.file, since: performance.now() };
+    const reply = await ask(holder, order, isUrgent ? URGENT_SILENCE_MS : SILENCE_MS);
     reply?.close();
     if (reply) return reply.text;
+    const patience = isUrgent && holder.socket ? URGENT_SILENCE_MS : PATIENCE_MS;
+    if (performance.now() - waiting.since < patience || !isStillHolder(project, holder)) continue;
+    if (holder.socket) throw new FrozenEngine(holder, NOT_DONE);
+    throw new Error(
+      `Process ${holder.pid} holds this project's lock and does not answer. End it with \`kill ${holder.pid}\`; nothing is lost.`,
+    );
   }
-  const pid = holderOf(project)?.pid;
-  throw new Error(
-    `Process ${pid} holds this project's lock and does not answer. End it with \`kill ${pid}\`; nothing is lost.`,
-  );
+}
+
+export function isStillHolder(project: Project, { file }: Holder): boolean {
+  const holder = holderOf(project);
+  return holder?.file === file && holder.alive;
 }
 
 /** Starts an engine unless one is up. It belongs to no terminal. With `hold`, it stays up until the result is called. */
 export async function startEngine(project: Project, { hold = false } = {}): Promise<() => void> {
   const engine = isEngineUp(project) ? undefined : await spawnEngine(project);
-  const held = hold ? await ask(project, { type: 'hold' }) : undefined;
+  const held = hold ? await ask(holderOf(project), { type: 'hold' }) : undefined;
   engine?.stdin?.destroy();
   // The engine that was up has just ended.
   if (hold && !held) return sleep(POLL_MS).then(() => startEngine(project, { hold }));
@@ -42,7 +72,7 @@ export async function startEngine(project: Project, { hold = false } = {}): Prom
 
 /** Why a file keeps the engine from working, if one does. */
 export async function enginesTrouble(project: Project): Promise<string | undefined> {
-  const reply = await ask(project, { type: 'trouble' });
+  const reply = await ask(holderOf(project), { type: 'trouble' });
   reply?.close();
   return reply?.text || undefined;
 }
@@ -76,9 +106,13 @@ function openLog(project: Project): number {
   }
 }
 
-function ask(project: Project, message: Request): ReturnType<typeof request> {
-  const socket = holderOf(project)?.socket;
-  return socket ? request(socket, message) : Promise.resolve(undefined);
+async function ask(holder: Holder | undefined, message: Request, patience = SILENCE_MS): ReturnType<typeof request> {
+  if (!holder?.socket) return undefined;
+  return request(holder.socket, message, patience).catch((error: unknown) => {
+    if (!(error instanceof Silence)) throw error;
+    const isOrder = message.type !== 'hold' && message.type !== 'trouble';
+    throw new FrozenEngine(holder, isOrder ? (error.begun ? BEGUN : NOT_DONE) : '');
+  });
 }
 
 export const enginesLastWords = (project: Project): string =>

@@ -1,4 +1,5 @@
 // One request and one reply, each a line of JSON, over a socket in a folder that only the user can enter.
+// Until it replies, the engine sends an empty line now and then, by which a client tells a slow one from a frozen one.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { lstatSync, mkdirSync } from 'node:fs';
@@ -22,6 +23,14 @@ type Reply = { text: string; fault?: 'usage' | 'failure' };
 
 // A socket's whole path must fit in about a hundred bytes.
 const MAX_FOLDER_LENGTH = 60;
+const BEAT_MS = 500;
+
+/** The engine gave no sign of life. Unless it had `begun` on the request, it never will. */
+export class Silence extends Error {
+  constructor(readonly begun: boolean) {
+    super('The engine does not answer.');
+  }
+}
 
 export function newSocketPath(): string {
   const folder = join(tmpdir().length < MAX_FOLDER_LENGTH ? tmpdir() : '/tmp', `pitwall-${process.getuid?.()}`);
@@ -39,12 +48,22 @@ export async function serve(
     // A client may go away at any time.
     connection.on('error', () => connection.destroy());
     void firstLine(connection).then(async (line) => {
-      if (line !== undefined) connection.write(`${JSON.stringify(await replyTo(line, connection))}\n`);
+      if (line === undefined) return;
+      // Before the request's age is looked at, so that a client that has heard nothing knows it to be void.
+      connection.write('\n');
+      const beat = setInterval(() => connection.write('\n'), BEAT_MS);
+      const reply = await replyTo(line, connection);
+      clearInterval(beat);
+      if (reply) connection.write(`${JSON.stringify(reply)}\n`);
+      else connection.destroy();
     });
   });
-  async function replyTo(line: string, connection: Socket): Promise<Reply> {
+  async function replyTo(line: string, connection: Socket): Promise<Reply | undefined> {
     try {
-      return { text: await handle(requestSchema.parse(JSON.parse(line)), connection) };
+      const { expires, ...message } = JSON.parse(line);
+      // Its client has given up. One that has not sends it again.
+      if (Date.now() >= expires) return undefined;
+      return { text: await handle(requestSchema.parse(message), connection) };
     } catch (error) {
       return { text: messageOf(error), fault: error instanceof UsageError ? 'usage' : 'failure' };
     }
@@ -53,12 +72,16 @@ export async function serve(
   return () => server.close();
 }
 
-/** Nothing if no engine took the request. The caller closes the connection. */
-export async function request(path: string, message: Request): Promise<{ text: string; close(): void } | undefined> {
+/** Nothing if no engine took the request. It bears `patience` ms of silence. The caller closes the connection. */
+export async function request(
+  path: string,
+  message: Request,
+  patience: number,
+): Promise<{ text: string; close(): void } | undefined> {
   const connection = createConnection(path);
   connection.on('error', () => connection.destroy());
-  connection.write(`${JSON.stringify(message)}\n`);
-  const line = await firstLine(connection);
+  connection.write(`${JSON.stringify({ ...message, expires: Date.now() + patience - BEAT_MS })}\n`);
+  const line = await unlessSilent(connection, patience);
   if (line === undefined) return undefined;
   const { text, fault }: Reply = JSON.parse(line);
   if (!fault) return { text, close: () => connection.destroy() };
@@ -66,11 +89,29 @@ export async function request(path: string, message: Request): Promise<{ text: s
   throw fault === 'usage' ? new UsageError(text) : new Error(text);
 }
 
+/** Counts beats and not the clock, since this process may have been stopped too, or the machine asleep. */
+function unlessSilent(connection: Socket, patience: number): Promise<string | undefined> {
+  return new Promise((resolve, reject) => {
+    let [heard, silentFor] = [0, 0];
+    const beat = setInterval(() => {
+      silentFor = connection.bytesRead > heard ? 0 : silentFor + BEAT_MS;
+      heard = connection.bytesRead;
+      if (silentFor < patience) return;
+      reject(new Silence(heard > 0));
+      connection.destroy();
+    }, BEAT_MS);
+    void firstLine(connection)
+      .then(resolve)
+      .finally(() => clearInterval(beat));
+  });
+}
+
+/** The first that is not empty. */
 function firstLine(connection: Socket): Promise<string | undefined> {
   return new Promise((resolve) => {
     connection.once('close', () => resolve(undefined));
     createInterface({ input: connection })
-      .once('line', resolve)
+      .on('line', (line) => line && resolve(line))
       .on('error', () => resolve(undefined));
   });
 }

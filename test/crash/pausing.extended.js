@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import { request, serve } from '../../src/engine/socket.ts';
 import { card, makeProject, until } from '../support/project.js';
 import { isAlive, noProcessLeft } from './processes.js';
 import {
@@ -100,4 +103,70 @@ test('`run --detach --until` returns at once, and its engine exits when that ste
   expect(project.landed()).toEqual(['Step S1']);
   expect(project.enginePid).toBeUndefined();
   expect((await runToEnd(project, '--until', 'S1')).stdout).toBe('S1 is finished, and the run was to stop there.');
+});
+
+function freezeEngine(project) {
+  const pid = project.enginePid;
+  process.kill(pid, 'SIGSTOP');
+  return pid;
+}
+
+const heardFrom = (running, words) =>
+  new Promise((resolve) => running.stderr.on('data', (text) => String(text).includes(words) && resolve()));
+
+test.each([
+  ['`pause --now`', (project) => said(project.pitwall('pause', '--now'))],
+  [
+    'a second Ctrl-C',
+    async (_, running) => {
+      running.kill('SIGINT');
+      await heardFrom(running, 'Press Ctrl-C again');
+      running.kill('SIGINT');
+      return (await running).all;
+    },
+  ],
+])('%s ends a frozen engine and its worker, says so, and keeps the work', async (_, stop) => {
+  const { project, running, worker } = await halfWay();
+  const engine = freezeEngine(project);
+  const told = await stop(project, running);
+  expect(told).toContain(`The engine (process ${engine}) gave no sign of life`);
+  expect(told).toContain('stopping 1 running worker, with the work kept');
+  expect(await running).toMatchObject(PAUSED);
+  await noProcessLeft(project);
+  expect([engine, worker].filter(isAlive)).toEqual([]);
+
+  expect((await runToEnd(project)).stdout).not.toContain('Attempt');
+  expect(codeOf(project)).toEqual(['src/first.txt', 'src/second.txt']);
+});
+
+test('`pause --now` ends the gate of a frozen engine', async () => {
+  const project = makeProject({ config: { gates: [waitingGate('slow')] } });
+  await said(project.pitwall('run', '--detach'));
+  await project.reached('slow');
+  freezeEngine(project);
+  expect(await said(project.pitwall('pause', '--now'))).toContain('so it was ended');
+  await noProcessLeft(project);
+  expect(project.read('.pitwall/STATE.yaml')).toContain('paused: true');
+});
+
+test('orders to a frozen engine are given up, and not carried out when it wakes', async () => {
+  const { project, running } = await halfWay();
+  const warned = heardFrom(running, 'pitwall pause --now');
+  const engine = freezeEngine(project);
+  for (const given of await Promise.all([project.pitwall('skip', 'S1'), project.pitwall('pause')])) {
+    expect(given).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/not carried out.*pitwall pause --now/) });
+  }
+  await warned;
+  process.kill(engine, 'SIGCONT');
+  project.release('go');
+  expect(await running).toMatchObject({ exitCode: 0 });
+  expect(project.landed()).toEqual(['Step S1']);
+});
+
+test('an order may take longer than the silence that its client would bear', async () => {
+  const path = join(makeProject().sandbox, 'private', 'slow.sock');
+  onTestFinished(await serve(path, () => sleep(5000, 'Rewound.')));
+  const reply = await request(path, { type: 'trouble' }, 2000);
+  reply.close();
+  expect(reply.text).toBe('Rewound.');
 });

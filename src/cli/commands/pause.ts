@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT } from '../../base/errors.ts';
-import { giveOrder, startEngine } from '../../engine/client.ts';
 import { currentState, whileReadable } from '../../engine/files.ts';
-import { engineDied, isEngineUp } from '../../engine/lock.ts';
+import { isEngineUp } from '../../engine/lock.ts';
+import { pauseWork } from '../../engine/pause-work.ts';
 import { openProject } from '../../engine/project.ts';
 import type { About, Command } from '../command.ts';
 
@@ -17,10 +17,7 @@ export const about: About = {
 
 export const run: Command = async ({ flags, io }) => {
   const project = await openProject(io.cwd);
-  const died = engineDied(project);
-  io.out(await giveOrder(project, { type: 'pause', now: Boolean(flags.now) }));
-  // What a dead engine left running needs another to end it and keep its work.
-  if (died || currentState(project).jobs.some(({ runs }) => runs.length > 0)) await startEngine(project);
+  io.out(await pauseWork(project, Boolean(flags.now), io.out));
   if (!flags.now || !io.standalone) return EXIT.done;
   const stillPaused = () => whileReadable(() => currentState(project).paused);
   const deadline = Date.now() + PATIENCE_MS;
