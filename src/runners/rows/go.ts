@@ -1,0 +1,45 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { appended, mentions, operandsOf, valueGiven } from '../arguments.ts';
+import { isFile } from '../files.ts';
+import { ASKED_FILE, listenToGo } from '../go-output.ts';
+import type { Env, Runner } from '../runner.ts';
+
+const VALUED =
+  /^--?(C|p|o|count|cpu|parallel|timeout|tags|shuffle|vet|exec|mod|modfile|cover(mode|pkg|profile)|\w+flags|\w+profile|bench|benchtime|format|junitfile|jsonfile)$/;
+
+export const go: Runner = {
+  name: 'Go',
+  testFiles: ['**/*_test.go'],
+  testMarker: '^func[[:space:]]+(Test|Fuzz)[[:alnum:]_]*\\([[:alnum:]_]+[[:space:]]+\\*testing\\.[TF]\\)',
+  starts: (program, args) =>
+    program === 'go' &&
+    operandsOf(args, VALUED)[0] === 'test' &&
+    !args.some((arg) => /^--?(test\.)?(c|n|h|help|list|bench|fuzz)(=|$)/.test(arg)) &&
+    // The usual way to compile the tests and run none.
+    valueGiven(args, /^--?(test\.)?run$/) !== '^$',
+  selects: (args) =>
+    args.some((arg) => /^--?(test\.)?(run|skip)(=|$)/.test(arg)) ||
+    operandsOf(args, VALUED).some((operand) => !/^(test|\.|\.\/\.\.\.|all|\$.*)$/.test(operand)),
+
+  ask({ scripts, env, folder, outputIsRead }): Record<string, string> {
+    // A Makefile may pass $(GOFLAGS) to `go build` as arguments, and JSON names every test already.
+    if (outputIsRead || mentions(scripts, /GOFLAGS|gotestsum|\s-json\b/)) return {};
+    // What `tee` writes may be searched later.
+    if (mentions(scripts, /\btee\b/) && mentions(scripts, /\b(grep|awk|diff|wc)\b/)) return {};
+    if (!mentions(scripts, /\b(sudo|doas|env +-)|v=false/)) writeFileSync(join(folder, ASKED_FILE), '');
+    // Unlike -v, this spelling is known to `go test` alone, and the other commands of `go` ignore it.
+    return { GOFLAGS: appended(env.GOFLAGS || savedFlags(env), '-test.v') };
+  },
+  listen: listenToGo,
+};
+
+/** What `go env -w` has saved, which the variable would hide. */
+function savedFlags({ GOENV, XDG_CONFIG_HOME, HOME = '' }: Env): string | undefined {
+  const settings =
+    process.platform === 'darwin'
+      ? join(HOME, 'Library/Application Support')
+      : XDG_CONFIG_HOME || join(HOME, '.config');
+  const path = GOENV || join(settings, 'go/env');
+  return isFile(path) ? /^GOFLAGS=(.*)/m.exec(readFileSync(path, 'utf8'))?.[1] : undefined;
+}
