@@ -30,7 +30,10 @@ export async function playHeadless({ dir }: Demo, io: Io, stop: AbortSignal): Pr
   async function type(argv: string[]): Promise<boolean> {
     if (stop.aborted) return false;
     io.out(`\n$ ${commandLine(argv)}`);
-    const following = launch({ argv: [node, program, ...argv], cwd: dir, detached: true }, { stdio: ['ignore', 'pipe', 'pipe'], all: true, cancelSignal: stop });
+    const following = launch(
+      { argv: [node, program, ...argv], cwd: dir, detached: true },
+      { stdio: ['ignore', 'pipe', 'pipe'], all: true, cancelSignal: stop },
+    );
     for await (const line of following.iterable({ from: 'all' })) {
       io.out(line);
       if (line.includes(MEANWHILE.after) && !(await type(MEANWHILE.argv))) following.kill();

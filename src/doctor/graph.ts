@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Config } from '../config/types.ts';
-import { identify, PROGRAM } from '../graph/graphify.ts';
 import { findProgram } from '../exec/find-program.ts';
+import { identify, PROGRAM } from '../graph/graphify.ts';
 import type { Finding } from './finding.ts';
 
 const INSTALL = '"uv tool install graphifyy"';

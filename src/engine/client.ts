@@ -1,6 +1,4 @@
 // How commands and the dashboard reach the engine.
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +6,7 @@ import { messageOf, UsageError } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
 import { programCommand } from '../base/package.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
+import type { Process } from '../exec/launch.ts';
 import type { Order } from '../policy/order.ts';
 import { type Holder, holderOf, isEngineUp, takeLock } from './lock.ts';
 import { type Request, request, Silence } from './socket.ts';
@@ -62,7 +61,7 @@ export function isStillHolder(project: Project, { file }: Holder): boolean {
 
 /** Starts an engine unless one is up. It belongs to no terminal. With `hold`, it stays up until the result is called. */
 export async function startEngine(project: Project, { hold = false } = {}): Promise<() => void> {
-  const engine = isEngineUp(project) ? undefined : await spawnEngine(project);
+  const { engine } = isEngineUp(project) ? { engine: undefined } : await spawnEngine(project);
   const held = hold ? await ask(holderOf(project), { type: 'hold' }) : undefined;
   engine?.stdin?.destroy();
   // The engine that was up has just ended.
@@ -77,21 +76,20 @@ export async function enginesTrouble(project: Project): Promise<string | undefin
   return reply?.text || undefined;
 }
 
-async function spawnEngine(project: Project): Promise<ChildProcess> {
+/** The process is in an object, since awaiting it would wait for its end. */
+async function spawnEngine(project: Project): Promise<{ engine: Process }> {
+  const { launch, started } = await import('../exec/launch.ts');
   const log = openLog(project);
   const [node, program] = programCommand('engine');
   // Each of V8's threads holds memory, and makes every fork of git slower.
-  const engine = spawn(node, ['--v8-pool-size=1', program, project.dir], {
-    cwd: '/',
-    detached: true,
-    stdio: ['pipe', 'pipe', log],
-  });
+  const argv = [node, '--v8-pool-size=1', program, project.dir];
+  const engine = launch({ argv, cwd: '/', detached: true }, { stdio: ['pipe', 'pipe', log as 2] });
   closeSync(log);
   // It closes its output once it is serving, or has found that another engine is.
-  const [said] = await Promise.all([engine.stdout?.toArray(), once(engine, 'spawn')]);
+  const [said] = await Promise.all([engine.stdout?.toArray(), started(engine)]);
   engine.unref();
   if (!said?.length) throw new Error(`The engine could not start. ${enginesLastWords(project)}`);
-  return engine;
+  return { engine };
 }
 
 function openLog(project: Project): number {

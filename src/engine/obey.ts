@@ -1,7 +1,7 @@
 import { editFile } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
-import { sendNote } from '../harness/run-folder.ts';
 import { redact } from '../exec/secrets.ts';
+import { sendNote } from '../harness/run-folder.ts';
 import { restoreSettings } from '../lanes/shared.ts';
 import { recordAuthorization, recordEntry } from '../memory/decisions.ts';
 import { stepsPath } from '../memory/paths.ts';

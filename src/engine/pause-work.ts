@@ -1,5 +1,5 @@
 import type { Project } from '../base/project.ts';
-import { signalIfThere } from '../harness/processes.ts';
+import { signalIfThere } from '../exec/processes.ts';
 import { FrozenEngine, giveOrder, isStillHolder, startEngine, URGENT_SILENCE_MS } from './client.ts';
 import { currentState } from './files.ts';
 import { engineDied, type Holder } from './lock.ts';

@@ -61,6 +61,9 @@ export function intoLane(
   };
   const literal = checkout.replace(/[^\w/]/g, '\\$&');
   // After a separator, a flag such as `-I`, or the slashes of a URL. Any other path may get there through a link.
-  const paths = new RegExp(`(?<=^|[\\s:=,;'"(@]|-[A-Za-z]|://+)(?:${literal}(?![^/\\s:,;'")])|/(?!/))[^\\s:,;'")]*`, 'g');
+  const paths = new RegExp(
+    `(?<=^|[\\s:=,;'"(@]|-[A-Za-z]|://+)(?:${literal}(?![^/\\s:,;'")])|/(?!/))[^\\s:,;'")]*`,
+    'g',
+  );
   return text.replace(paths, (path) => move(path, isWithin(checkout, path) ? path : realOrFuturePath(path)));
 }

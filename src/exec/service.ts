@@ -34,7 +34,15 @@ export async function startService(command: string, options: ServiceOptions): Pr
   const { cwd, env, lane, mark, log, worker } = options;
   mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
   writeFileSync(log, '', { flag: 'a', mode: 0o600 });
-  const argv = ['/bin/sh', '-c', SCRIPT, 'pitwall-service', command, log, ...(worker ? [worker.claim, worker.exit] : [])];
+  const argv = [
+    '/bin/sh',
+    '-c',
+    SCRIPT,
+    'pitwall-service',
+    command,
+    log,
+    ...(worker ? [worker.claim, worker.exit] : []),
+  ];
   const shell = launch(
     { argv, cwd, lane, env: { ...env, PITWALL_RUN: mark }, detached: true },
     { stdio: ['pipe', 'ignore', 'ignore', 'pipe'] },

@@ -12,8 +12,8 @@ import {
 import { dirname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { readJson, writeJson } from '../base/evidence-files.ts';
-import { runFiles } from './run-files.ts';
 import { redactFile } from '../exec/secrets.ts';
+import { runFiles } from './run-files.ts';
 
 /** In the worker's own folder, since a harness's sandbox lets it write nowhere else. */
 export const ARTIFACTS_FOLDER = '.pitwall-artifacts';

@@ -1,8 +1,8 @@
 // Only what a harness reports as an error comes here. Ordinary output may say anything.
 import type { Failure, FailureClass, Outcome } from '../base/contract.ts';
 import { oneLine, plainText } from '../base/text.ts';
-import { resetTimeIn } from './reset-time.ts';
 import { redact } from '../exec/secrets.ts';
+import { resetTimeIn } from './reset-time.ts';
 
 const MAX_MESSAGE = 1500;
 const MAX_EXAMINED = 8000;

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
 import { clip, oneLine } from '../base/text.ts';
-import type { Probe } from './adapter.ts';
 import { findProgram } from '../exec/find-program.ts';
 import { endRun } from '../exec/processes.ts';
+import type { Probe } from './adapter.ts';
 
 const TIMEOUT_MS = 45_000;
 

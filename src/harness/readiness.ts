@@ -3,11 +3,11 @@ import { listOf, oneLine } from '../base/text.ts';
 import { refusalOf } from '../config/models.ts';
 import { providerOf, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
+import { redact, rememberKeys } from '../exec/secrets.ts';
 import type { Adapter, Inspection, Model, Trouble } from './adapter.ts';
 import { listingOf } from './model-list.ts';
 import { probe, UnusableProgram } from './probe.ts';
 import { adapterOf } from './registry.ts';
-import { redact, rememberKeys } from '../exec/secrets.ts';
 
 export interface Readiness {
   /** False only when the slot surely cannot work. If it is true and there is a fix, the slot is in doubt. */

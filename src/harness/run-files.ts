@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readJson } from '../base/evidence-files.ts';
-import type { RunRequest } from './request.ts';
 import { rememberKeys } from '../exec/secrets.ts';
+import type { RunRequest } from './request.ts';
 
 /** What a run's folder holds, in the order of its life. */
 export const runFiles = (dir: string) => ({

@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { writeJson } from '../base/evidence-files.ts';
 import { readIfThere } from '../base/files.ts';
+import { redact, rememberKeys } from '../exec/secrets.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
 import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
-import { redact, rememberKeys } from '../exec/secrets.ts';
 import { claimOf, isWrapper } from './wrapper.ts';
 
 const FINAL_EVENT_BYTES = 1024 * 1024;

@@ -1,13 +1,13 @@
 import { type Outcome, type Usage, usageSchema } from '../base/contract.ts';
 import { readEnd, sizeOf } from '../base/evidence-files.ts';
 import { LineTail } from '../base/line-tail.ts';
+import { redact } from '../exec/secrets.ts';
 import type { Adapter, Translator } from './adapter.ts';
 import type { WorkerEvent } from './events.ts';
 import { type Breach, breachesIn, describeBreach } from './forbidden-commands.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
 import { runFiles } from './run-files.ts';
-import { redact } from '../exec/secrets.ts';
 
 const STDOUT_END_BYTES = 2 * 1024 * 1024;
 const STDERR_END_BYTES = 64 * 1024;

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Outcome, Usage } from '../base/contract.ts';
 import { readJson, writeJson } from '../base/evidence-files.ts';
+import { endRun } from '../exec/processes.ts';
+import { Redactor, redactFile } from '../exec/secrets.ts';
 import { crashed, failed } from './failures.ts';
 import type { Breach } from './forbidden-commands.ts';
-import { endRun } from '../exec/processes.ts';
 import { heldTo, noResult } from './result.ts';
 import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
-import { Redactor, redactFile } from '../exec/secrets.ts';
 import { lastActivityOf, logBytesOf, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './watch.ts';
 import { claimOf, exitOf } from './wrapper.ts';
 

@@ -2,10 +2,10 @@ import { existsSync, statSync } from 'node:fs';
 import type { Usage } from '../base/contract.ts';
 import { readJson } from '../base/evidence-files.ts';
 import { clip } from '../base/text.ts';
+import { Redactor } from '../exec/secrets.ts';
 import type { WorkerEvent } from './events.ts';
 import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
-import { Redactor } from '../exec/secrets.ts';
 
 const MAX_TEXT = 64 * 1024;
 

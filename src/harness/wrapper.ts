@@ -46,7 +46,20 @@ export async function startWrapper(dir: string, request: RunRequest): Promise<{ 
   const program = (!name.includes('/') && findProgram(name)) || name;
   const wrapper = launch(
     {
-      argv: ['/bin/sh', '-c', SCRIPT, wrapperName(request.id), claim, stdin, stdout, stderr, exit, feed, program, ...args],
+      argv: [
+        '/bin/sh',
+        '-c',
+        SCRIPT,
+        wrapperName(request.id),
+        claim,
+        stdin,
+        stdout,
+        stderr,
+        exit,
+        feed,
+        program,
+        ...args,
+      ],
       cwd: request.cwd,
       lane: request.environment,
       env: { ...request.env, ...env, PITWALL_RUN: request.id },

@@ -1,8 +1,8 @@
 import { refusalOf, vendorOf } from '../config/models.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import { resolveProvider } from '../harness/builtin/providers.ts';
 import { findProgram } from '../exec/find-program.ts';
+import { resolveProvider } from '../harness/builtin/providers.ts';
 import { HARNESS_PROGRAMS } from '../harness/registry.ts';
 
 const BUILTIN_MODELS = {

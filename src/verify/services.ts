@@ -5,9 +5,9 @@ import { formatDuration } from '../base/format.ts';
 import { portVariable } from '../config/services.ts';
 import type { Service } from '../config/types.ts';
 import { endRun } from '../exec/processes.ts';
-import { runFiles } from '../harness/run-files.ts';
 import { redact, redactFile } from '../exec/secrets.ts';
 import { type ServiceProcess, startService } from '../exec/service.ts';
+import { runFiles } from '../harness/run-files.ts';
 import { dropGateOutput } from '../lanes/ignored.ts';
 import type { GateResult } from '../memory/job.ts';
 import { failingLines } from './excerpt.ts';
@@ -135,7 +135,12 @@ export class Services {
       env: { ...this.env, ...siteEnv(this.site), PORT: String(port), PITWALL_DATA: data },
     };
     signal?.throwIfAborted();
-    const started = await startService(command, { ...place, mark: this.#mark, log, worker: this.run && runFiles(this.run.dir) });
+    const started = await startService(command, {
+      ...place,
+      mark: this.#mark,
+      log,
+      worker: this.run && runFiles(this.run.dir),
+    });
     service.process = started;
 
     const deadline = performance.now() + config.limits.service;

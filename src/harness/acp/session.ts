@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import type { Failure } from '../../base/contract.ts';
 import { messageOf } from '../../base/errors.ts';
+import { findProgram } from '../../exec/find-program.ts';
 import { launch } from '../../exec/launch.ts';
 import { classify } from '../failures.ts';
-import { findProgram } from '../../exec/find-program.ts';
 
 const AUTH_REQUIRED = -32000;
 const STDERR_KEPT = 1000;

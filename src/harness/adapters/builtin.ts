@@ -1,8 +1,8 @@
 import { messageOf } from '../../base/errors.ts';
 import { programCommand, version } from '../../base/package.ts';
+import { findProgram } from '../../exec/find-program.ts';
 import type { Adapter, Model } from '../adapter.ts';
 import { type Endpoint, keyOf, providerNames, resolveModel, resolveProvider } from '../builtin/providers.ts';
-import { findProgram } from '../../exec/find-program.ts';
 import { runFiles } from '../run-files.ts';
 import { nativeProtocol } from './native-protocol.ts';
 

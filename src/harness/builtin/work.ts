@@ -1,11 +1,11 @@
 import type { Outcome } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
+import { rememberKeys } from '../../exec/secrets.ts';
 import type { WorkerEvent } from '../events.ts';
 import { failed } from '../failures.ts';
 import type { Inbox } from '../inbox.ts';
 import type { RunRequest } from '../request.ts';
 import { noResult } from '../result.ts';
-import { rememberKeys } from '../../exec/secrets.ts';
 import { Agent } from './agent.ts';
 import { connect } from './connect.ts';
 import { Model } from './model.ts';
