@@ -57,6 +57,14 @@ export function writeAtomic(path: string, text: string, { flush = true } = {}): 
   replaceFile(path, text, () => true, flush);
 }
 
+/** For a folder in a place where every user may write. */
+export function makePrivateFolder(folder: string): void {
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stat = fs.lstatSync(folder);
+  if (!stat.isDirectory() || stat.uid !== process.getuid?.() || (stat.mode & 0o077) !== 0)
+    throw new Error(`${folder} must be a folder that only you can open. Remove it.`);
+}
+
 /** Removes what a killed writer of this file left beside it. Nobody may be writing it now. */
 export function removeHalfWritten(path: string): void {
   const folder = dirname(path);

@@ -14,12 +14,14 @@ export interface Project {
   root: string;
   /** `dir` as seen from `root`, with a closing slash; empty unless the project is a subfolder. */
   prefix: string;
-  /** The git directory that the checkout shares with its lanes. */
+  /** The git directory that holds the checkout's objects and refs. */
   commonDir: string;
   /** Names this project's refs, lock, socket and evidence. Made from the real path of `.pitwall/`. */
   key: string;
-  /** Lanes and logs. Nothing in it is memory. */
+  /** Logs, and Main's notes on the lanes. Nothing in it is memory. */
   evidenceDir: string;
+  /** The lanes' files. */
+  lanesDir: string;
 }
 
 export const runDir = (project: Project, runId: string): string => join(project.evidenceDir, 'runs', runId);

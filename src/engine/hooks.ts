@@ -6,7 +6,7 @@ import { dropGateOutput } from '../lanes/ignored.ts';
 import { pushGuard } from '../lanes/push-guard.ts';
 import type { GateResult } from '../memory/job.ts';
 import { isGreen } from '../policy/gates.ts';
-import { runCommand, type Site } from '../verify/site.ts';
+import { runCommand, type Site } from '../workspace/workspace.ts';
 
 export const hookRunner =
   (site: Site): HookRunner =>

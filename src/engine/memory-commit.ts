@@ -6,7 +6,7 @@ import { committablePath } from '../lanes/checkout.ts';
 import { type CommitResult, commitLane, stageFiles } from '../lanes/commit.ts';
 import { dropGateOutput } from '../lanes/ignored.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
-import type { Site } from '../verify/site.ts';
+import type { Site } from '../workspace/workspace.ts';
 import type { Messages } from './commit-message.ts';
 import { hookRunner } from './hooks.ts';
 

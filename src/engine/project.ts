@@ -4,6 +4,7 @@ import { digestOf } from '../base/digest.ts';
 import { UsageError } from '../base/errors.ts';
 import { realOrFuturePath } from '../base/paths.ts';
 import { MEMORY_FOLDER, type Project, userStateDir } from '../base/project.ts';
+import { lanesDirOf } from '../lanes/place.ts';
 import { findRepository } from '../lanes/repository.ts';
 
 /** The project whose `.pitwall/` is nearest at or above a folder. */
@@ -14,7 +15,8 @@ export async function openProject(cwd: string): Promise<Project> {
     throw new UsageError(`There is no ${MEMORY_FOLDER}/ in ${cwd} or above it. Run \`pitwall init\` to make one.`);
   const memoryDir = realpathSync(join(dir, MEMORY_FOLDER));
   const key = keyOf(memoryDir);
-  return { ...repository, dir, memoryDir, key, evidenceDir: evidenceDirOf(key) };
+  const place = { ...repository, dir, memoryDir, key, evidenceDir: evidenceDirOf(key) };
+  return { ...place, lanesDir: lanesDirOf(place) };
 }
 
 export function keyOf(memoryDir: string): string {

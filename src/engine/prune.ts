@@ -6,7 +6,7 @@ import { unescapeName } from '../lanes/names.ts';
 import { dropKept, listKept } from '../lanes/refs.ts';
 import { isErrandId } from '../memory/errands.ts';
 import { cardOf, jobOf } from '../policy/files.ts';
-import { gateLogsDir } from '../verify/site.ts';
+import { gateLogsDir } from '../workspace/workspace.ts';
 import { currentState, readFiles } from './files.ts';
 import { isShelved, isUnlanded } from './kept.ts';
 import { readStepRecord, stepRecordPath } from './step-record.ts';

@@ -5,14 +5,13 @@ import { shortHash } from '../base/format.ts';
 import { runDir } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import type { Lane } from '../lanes/lane.ts';
+import { bringBack, commitsOnlyIn } from '../lanes/own-git.ts';
 import { isAncestor } from '../lanes/repository.ts';
 import {
   changedRefs,
   changedSettings,
   isGuarded,
   isOnBranchOrTag,
-  madeInLane,
-  moveBack,
   noteShared,
   type Setting,
   type Shared,
@@ -29,6 +28,7 @@ export const saveShared = (dir: string, shared: Shared): void => writeJson(share
 /** Reports the changes, keeps any commit that they left unreachable, and gives the guarded settings as they were. */
 export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): Promise<Setting[]> {
   const { project } = task;
+  await keepOwnCommits(task, job, lane);
   const before = readJson<Shared>(sharedFile(runDir(project, run.id)));
   if (!before) return [];
   const after = await noteShared(project);
@@ -38,7 +38,6 @@ export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): 
   for (const ref of changedRefs(before, after)) {
     const [from, to] = [before.refs[ref], after.refs[ref]];
     const isOwnBranch = ref === `refs/heads/${job.branch}`;
-    if (isOwnBranch && from && to && (await undoWorkersMove(task, lane, job.branch, from, to))) continue;
     if (!from) reported.push(`${ref} (new)`);
     else if (isOwnBranch && to && (await isAncestor(project, from, to))) continue;
     else if (await isOnBranchOrTag(project, from)) reported.push(`${ref} (it was ${shortHash(from)})`);
@@ -51,18 +50,11 @@ export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): 
   return settings.filter(isGuarded);
 }
 
-/** Only while the worker's commit is the tip: what lies on top of it is somebody else's. */
-async function undoWorkersMove(task: Task, lane: Lane, branch: string, from: string, to: string): Promise<boolean> {
-  const made = await madeInLane(lane, from, to);
-  if (made.includes(to)) {
-    await moveBack(task.project, `refs/heads/${branch}`, from, to);
-    notice(task, `The worker moved ${branch} to its own commit ${shortHash(to)}. It is back at ${shortHash(from)}.`);
-  } else if (made.length > 0) {
-    const commits = listOf(made.map(shortHash));
-    notice(
-      task,
-      `The worker put ${commits} on ${branch} unchecked, and later commits lie on top. Review or revert it.`,
-    );
-  }
-  return made.includes(to);
+/** The next reset takes the lane's own stash and branches away. */
+async function keepOwnCommits(task: Task, job: Job, lane: Lane): Promise<void> {
+  const commits = lane.isWhole ? await commitsOnlyIn(lane) : [];
+  if (commits.length === 0) return;
+  await bringBack(lane, job.base, commits);
+  for (const commit of commits) await keepStranded(task.project, job.id, commit);
+  notice(task, `The worker left ${listOf(commits.map(shortHash))} in its stash or on a branch. \`pitwall kept\` lists it.`);
 }

@@ -1,5 +1,6 @@
 // One request and one reply, each a line of JSON, over a socket in a folder that only the user can enter.
 // Until it replies, the engine sends an empty line now and then, by which a client tells a slow one from a frozen one.
+import { makePrivateFolder } from '../base/files.ts';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { lstatSync, mkdirSync } from 'node:fs';
@@ -116,10 +117,3 @@ function firstLine(connection: Socket): Promise<string | undefined> {
   });
 }
 
-function makePrivateFolder(folder: string): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const stat = lstatSync(folder);
-  if (!stat.isDirectory() || stat.uid !== process.getuid?.() || (stat.mode & 0o077) !== 0) {
-    throw new Error(`${folder} must be a folder that only you can open. Remove it, or set TMPDIR.`);
-  }
-}

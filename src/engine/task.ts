@@ -7,7 +7,7 @@ import type { Job } from '../memory/job.ts';
 import { laneNumber } from '../policy/beside.ts';
 import type { JobEvent } from '../policy/events.ts';
 import { jobOf, type Work, workOf } from '../policy/files.ts';
-import type { Site } from '../verify/site.ts';
+import type { Site } from '../workspace/workspace.ts';
 import { readFiles } from './files.ts';
 import { inTurn } from './in-turn.ts';
 import { record } from './journal.ts';

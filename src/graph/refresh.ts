@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
 import { findProgram } from '../exec/find-program.ts';
-import type { Site } from '../verify/site.ts';
+import type { Site } from '../workspace/workspace.ts';
 import { graphEnv, graphFile, identify, PROGRAM, update } from './graphify.ts';
 
 export interface LaneGraph {

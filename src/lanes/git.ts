@@ -9,7 +9,7 @@ export interface GitOptions {
   maxBuffer?: number;
   /** Keep the last line feed. */
   exact?: boolean;
-  /** Leave `core.hooksPath` as the repository has it. Without this no hook runs. */
+  /** Leave the hooks as the repository has them. Without this none runs. */
   hooks?: true;
   timeout?: number;
 }
@@ -29,6 +29,14 @@ const STRICT = {
   GIT_TERMINAL_PROMPT: '0',
 };
 
+// From 2.54 on, a hook can also be set in the settings. These are the events of the commands that Pitwall runs.
+const NO_HOOKS = [
+  'core.hooksPath=/dev/null',
+  ...['post-checkout', 'post-merge', 'post-index-change', 'reference-transaction', 'pre-auto-gc', 'prepare-commit-msg'].map(
+    (event) => `hook.${event}.enabled=false`,
+  ),
+];
+
 /** Git's output without its last line feed. A failure throws with git's own words. */
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
   const result = await tryGit(cwd, args, options);
@@ -44,14 +52,20 @@ export async function askGit(cwd: string, args: string[], options?: GitOptions):
 
 export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const { hooks, exact, encoding = 'utf8', env } = options;
-  const command = hooks ? args : ['-c', 'core.hooksPath=/dev/null', ...args];
+  const command = hooks ? args : [...withSettings(NO_HOOKS), ...args];
   const result = await capture('git', command, { ...options, cwd, env: { ...STRICT, ...env } });
   const stdout = result.stdout.toString(encoding);
   return { ...result, stdout: exact ? stdout : stdout.replace(/\n$/, '') };
 }
 
+export interface ConfigEntry {
+  scope?: string;
+  key: string;
+  value: string;
+}
+
 /** What a query to `git config` finds. A key comes once for each of its values. */
-export async function configEntries(cwd: string, query: string[]) {
+export async function configEntries(cwd: string, query: string[]): Promise<ConfigEntry[]> {
   const output = (await askGit(cwd, ['config', '-z', '--show-scope', ...query], { hooks: true })) ?? '';
   const entries = output.matchAll(/([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g);
   return [...entries].map(([, scope, key = '', value = 'true']) => ({ scope, key, value }));

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Project } from '../base/project.ts';
-import { git, lines } from './git.ts';
+import { askGit, configEntries, git, lines } from './git.ts';
 
 const JUDGES = ['pre-commit', 'commit-msg'] as const;
 
@@ -15,12 +15,30 @@ export async function hooksFolder({ root }: Project): Promise<string> {
   return resolve(root, await git(root, ['rev-parse', '--git-path', 'hooks'], { hooks: true }));
 }
 
-/** The repository's hooks that judge a commit. Git skips one that is not executable. */
-export async function judgingHooks(project: Project) {
-  const folder = await hooksFolder(project);
-  return JUDGES.map((name) => ({ name, file: join(folder, name) }))
-    .filter(({ file }) => existsSync(file))
-    .map((hook) => ({ ...hook, executable: (statSync(hook.file).mode & 0o111) !== 0 }));
+export interface JudgingHook {
+  name: (typeof JUDGES)[number];
+  file: string;
+  /** Git skips a file that is not. */
+  executable: boolean;
+  /** Runs it as a commit would. */
+  argv: string[];
+}
+
+/** The repository's hooks that judge a commit: files, and from git 2.54 on commands in the settings. */
+export async function judgingHooks(project: Project): Promise<JudgingHook[]> {
+  const { root } = project;
+  const [folder, events] = await Promise.all([
+    hooksFolder(project),
+    configEntries(root, ['--get-regexp', '^hook\\..*\\.event$']),
+  ]);
+  const hooks: JudgingHook[] = [];
+  for (const name of JUDGES) {
+    const file = join(folder, name);
+    const isSet = events.some(({ value }) => value === name) && (await askGit(root, ['hook', 'list', name], { hooks: true }));
+    if (isSet) hooks.push({ name, file, executable: true, argv: ['git', '-c', `core.hooksPath=${folder}`, 'hook', 'run', '--ignore-missing', name, '--'] });
+    else if (existsSync(file)) hooks.push({ name, file, executable: (statSync(file).mode & 0o111) !== 0, argv: [file] });
+  }
+  return hooks;
 }
 
 /** Git's exit status does not say which hook refused; its trace does. */

@@ -1,101 +1,86 @@
-// A lane keeps the ignored files that setup made. Those that a worker adds must not sway a gate.
-import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+// A workers' lane keeps the ignored files that setup made, and none that a worker adds. Paths here are bytes.
+import { existsSync, lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from '../base/project.ts';
-import { askGit, fields, git } from './git.ts';
+import { capture } from '../exec/capture.ts';
+import { BYTES, pathIn, readable, remove, removeFolder, unlocking } from './files.ts';
+import { fields } from './git.ts';
 import type { Lane } from './lane.ts';
-
-const INCLUDE_FILE = '.worktreeinclude';
 
 export const setAsideDir = (project: Project): string => join(project.evidenceDir, 'set-aside');
 
-/** Moves each of the lane's ignored paths that does not belong there to `folder`, and names them. */
-export function setAsideIgnored(lane: Lane, ignored: string[], folder: string): string[] {
-  const strays = straysAmong(lane, ignored);
-  for (const path of strays) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    renameSync(join(lane.dir, path), join(folder, path));
-  }
+/** Moves each of the lane's ignored paths that does not belong there to the new `folder`, and names them. */
+export async function setAsideIgnored(lane: Lane, ignored: string[], folder: string): Promise<string[]> {
+  const strays = straysAmong(lane, await withoutBytecode(lane, ignored));
+  if (strays.length > 0) await moveOut(lane, strays, folder);
   const known = Object.entries(lane.notes.ignored);
   const intact = known.filter(([path, stamp]) => stampOf(lane, path) === stamp);
   // Something that setup may have made is gone.
   if (intact.length < known.length) lane.note({ ignored: Object.fromEntries(intact), setup: undefined });
-  return strays;
+  return strays.map(readable);
+}
+
+/** By way of a folder beside the lane, since `folder` may be on another disk. */
+async function moveOut(lane: Lane, paths: string[], folder: string): Promise<void> {
+  const gathered = `${lane.dir}.aside`;
+  for (const path of paths) {
+    mkdirSync(pathIn(gathered, dirname(path)), { recursive: true });
+    await unlocking(lane.dir, async () => renameSync(pathIn(lane.dir, path), pathIn(gathered, path)));
+  }
+  mkdirSync(dirname(folder), { recursive: true });
+  const moved = await capture('mv', [gathered, folder], { cwd: '/' });
+  if (!moved.ok && !existsSync(folder)) throw new Error(`Ignored files could not be set aside: ${moved.stderr}`);
+  await removeFolder(gathered);
 }
 
 /** After setup, all that it left belongs in the lane. */
 export async function adoptSetupOutput(lane: Lane): Promise<void> {
-  const untracked = fields(
-    await lane.git(['ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory']),
-  );
+  const query = ['ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory'];
   // Such as node_modules in a project that has no .gitignore yet.
-  for (const path of untracked.filter(isFolder)) writeFileSync(join(lane.dir, path, '.gitignore'), '*\n');
-  adopt(lane, await straysIn(lane));
+  for (const path of fields(await lane.git(query, BYTES)).filter(isFolder))
+    await unlocking(lane.dir, async () => writeFileSync(pathIn(lane.dir, `${path}.gitignore`), '*\n'));
+  await adoptIgnored(lane);
 }
 
-/** After gates, their ignored folders stay as caches, and their ignored files go. */
+export const adoptIgnored = async (lane: Lane): Promise<void> => adopt(lane, await sweep(lane));
+
+/** After gates, their ignored folders stay to make the next round quick, and their ignored files go. */
 export async function dropGateOutput(lane: Lane): Promise<void> {
-  const strays = await straysIn(lane);
-  const kept = strays.filter(isFolder);
-  for (const path of strays.filter((stray) => !kept.includes(stray)))
-    rmSync(join(lane.dir, path), { recursive: true, force: true });
-  adopt(lane, kept);
+  const strays = await sweep(lane);
+  for (const path of strays.filter((stray) => !isFolder(stray))) await removeFrom(lane, path);
+  adopt(lane, strays.filter(isFolder));
 }
 
-/** Copies in the Human's ignored files that `.worktreeinclude` names, unless the lane has them as they are. */
-export async function copyIncluded(lane: Lane): Promise<void> {
-  const { root } = lane.project;
-  const [included, earlier] = [await filesToInclude(lane), lane.notes.included ?? []];
-  if (included.join() !== earlier.join()) {
-    const wanted = new Set([...included, ...(await trackedIn(lane))]);
-    for (const path of earlier) if (!wanted.has(path)) rmSync(join(lane.dir, path), { recursive: true, force: true });
-    lane.note({ included });
-  }
-  const stale = included.filter((path) => !sameFile(join(root, path), join(lane.dir, path)));
-  for (const path of stale) {
-    rmSync(join(lane.dir, path), { recursive: true, force: true });
-    cpSync(join(root, path), join(lane.dir, path), {
-      recursive: true,
-      preserveTimestamps: true,
-      verbatimSymlinks: true,
-    });
-  }
-  if (stale.length > 0) adopt(lane, await straysIn(lane));
-}
+/** The ignored paths that do not belong in the lane, which is not changed. */
+export const straysIn = async (lane: Lane): Promise<string[]> =>
+  straysAmong(
+    lane,
+    (await lane.ignoredPaths()).filter((path) => !isBytecode(path)),
+  );
 
-async function filesToInclude(lane: Lane): Promise<string[]> {
-  const { root, dir } = lane.project;
-  if (![root, dir].some((folder) => existsSync(join(folder, INCLUDE_FILE)))) return [];
-  const named = ['ls-files', '-z', '--others', '--ignored', `--exclude-per-directory=${INCLUDE_FILE}`];
-  // check-ignore takes no literal pathspecs, and exits 1 when nothing is ignored.
-  const ignored = await askGit(root, ['check-ignore', '-z', '--stdin'], {
-    input: await git(root, named),
-    env: { GIT_LITERAL_PATHSPECS: '0' },
-  });
-  const tracked = new Set(await trackedIn(lane));
-  return fields(ignored ?? '').filter((path) => !tracked.has(path));
-}
-
-const trackedIn = async (lane: Lane): Promise<string[]> => fields(await lane.git(['ls-files', '-z']));
-
-function sameFile(original: string, copy: string): boolean {
-  const [a, b] = [original, copy].map((path) => lstatSync(path, { throwIfNoEntry: false }));
-  return a !== undefined && b !== undefined && a.size === b.size && Math.abs(a.mtimeMs - b.mtimeMs) < 2;
-}
-
-const straysIn = async (lane: Lane): Promise<string[]> => straysAmong(lane, await lane.ignoredPaths());
+const sweep = async (lane: Lane): Promise<string[]> =>
+  straysAmong(lane, await withoutBytecode(lane, await lane.ignoredPaths()));
 
 /** Bytecode is not named but deleted on sight. */
-function straysAmong(lane: Lane, all: string[]): string[] {
-  for (const path of all.filter(isBytecode)) rmSync(join(lane.dir, path), { recursive: true, force: true });
-  const listed = all.filter((path) => !isBytecode(path));
+async function withoutBytecode(lane: Lane, paths: string[]): Promise<string[]> {
+  for (const path of paths.filter(isBytecode)) await removeFrom(lane, path);
+  return paths.filter((path) => !isBytecode(path));
+}
+
+function straysAmong(lane: Lane, listed: string[]): string[] {
   const { ignored } = lane.notes;
   const known = Object.keys(ignored);
-  const folders = [...listed, ...known].filter(isFolder);
-  const insideFolder = (path: string) => folders.some((folder) => path !== folder && path.startsWith(folder));
-  const holdsKnown = (path: string) => isFolder(path) && known.some((other) => other.startsWith(path));
-  return listed.filter((path) => ignored[path] !== stampOf(lane, path) && !insideFolder(path) && !holdsKnown(path));
+  const folders = new Set([...listed, ...known].filter(isFolder));
+  const holdKnown = new Set(known.flatMap(foldersAbove));
+  return listed.filter(
+    (path) =>
+      !holdKnown.has(path) &&
+      !foldersAbove(path).some((folder) => folders.has(folder)) &&
+      ignored[path] !== stampOf(lane, path),
+  );
 }
+
+const foldersAbove = (path: string): string[] => [...path.matchAll(/\/(?=.)/gs)].map(({ index }) => path.slice(0, index + 1));
 
 function adopt(lane: Lane, paths: string[]): void {
   if (paths.length === 0) return;
@@ -103,15 +88,16 @@ function adopt(lane: Lane, paths: string[]): void {
   lane.note({ ignored: { ...lane.notes.ignored, ...Object.fromEntries(stamps) } });
 }
 
-/** The inside of a folder is not policed. */
-function stampOf(lane: Lane, path: string): string {
-  const full = join(lane.dir, path);
-  if (isFolder(path)) return existsSync(full) ? 'folder' : 'gone';
-  const stat = existsSync(dirname(full)) ? lstatSync(full, { throwIfNoEntry: false }) : undefined;
+const removeFrom = ({ dir }: Lane, path: string): Promise<void> => unlocking(dir, () => remove(pathIn(dir, path)));
+
+function stampOf({ dir }: Lane, path: string): string {
+  if (isFolder(path)) return existsSync(pathIn(dir, path)) ? 'folder' : 'gone';
+  const isReachable = existsSync(pathIn(dir, `${dirname(path)}/.`));
+  const stat = isReachable ? lstatSync(pathIn(dir, path), { throwIfNoEntry: false }) : undefined;
   return stat ? `${stat.size} ${stat.ctimeMs}` : 'gone';
 }
 
-const isFolder = (path: string): boolean => path.endsWith('/');
+export const isFolder = (path: string): boolean => path.endsWith('/');
 
 /** Python trusts it by its source's size and whole seconds, so a gate could run an edit that was set aside. */
 const isBytecode = (path: string): boolean => /(^|\/)__pycache__\//.test(path);

@@ -1,26 +1,38 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { readJson } from '../base/evidence-files.ts';
 import { namesIn, readIfThere, writeAtomic } from '../base/files.ts';
+import { isWithin } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
-import { fields, type GitOptions, type GitResult, git, tryGit, withSettings, zList } from './git.ts';
+import { checkoutGitDir } from './checkout.ts';
+import { BYTES, removeFolder, unlocking } from './files.ts';
+import { fields, type GitOptions, type GitResult, git, tryGit, withSettings } from './git.ts';
+import { ownGitDir, renewOwnGit } from './own-git.ts';
+import { makeLanesDir } from './place.ts';
+import { pin } from './refs.ts';
 
-/** What Main knows about a lane. It lies beside the lane, and goes when the lane goes. */
+/** What Main knows about a lane. */
 interface LaneNotes {
-  gitDir: string;
-  /** The ignored paths that belong there, each with a stamp that shows a change. Folders end in a slash. */
+  /** The project that it was made for, and where its files are, from its home. A worktree of 0.1.0 has neither. */
+  key?: string;
+  files?: string;
+  /** What it was last reset to. */
+  base?: string;
+  tree?: string;
+  /** The ignored paths that belong there, as bytes, each with a stamp that shows a change. Folders end in a slash. */
   ignored: Record<string, string>;
   /** The files that were copied in from the checkout. */
   included?: string[];
-  /** The worktree's own git settings, as git made them. */
-  settings?: string;
   /** The last setup that succeeded. */
   setup?: { command: string; tree: string };
+  /** A clean proof that can go on: what it is of, and the gates that have passed in it. */
+  proof?: { of: string; gates: string[] };
 }
 
-// No setting, the Human's or a worker's, may make git skip a file or trust a stale look at it.
+// No setting of the Human's may make git skip a file, trust a stale look at it, or give up on a missing large file.
 const WATCHFUL = withSettings([
   'core.sparseCheckout=false',
+  'index.sparse=false',
   'core.splitIndex=false',
   'core.fsmonitor=false',
   'core.untrackedCache=false',
@@ -29,190 +41,148 @@ const WATCHFUL = withSettings([
   'core.checkStat=default',
   'core.safecrlf=false',
   'submodule.recurse=false',
+  'lfs.skipDownloadErrors=true',
 ]);
 
 // A stray process may be writing all the while.
 const MAX_CLEANINGS = 10;
 
-const OWN_SETTINGS = 'config.worktree';
-
-const LEFT_BY_GIT = [
-  'index.lock',
-  'HEAD.lock',
-  'MERGE_HEAD',
-  'MERGE_MSG',
-  'SQUASH_MSG',
-  'CHERRY_PICK_HEAD',
-  'REVERT_HEAD',
-  'rebase-merge',
-  'rebase-apply',
-  'sequencer',
-  'info/sparse-checkout',
-  OWN_SETTINGS,
-];
-
-let recording: Promise<unknown> = Promise.resolve();
-
-/** A worktree that Pitwall owns. Main looks at it through an index of its own, which no worker touches. */
+/**
+ * A copy of the repository that Pitwall owns. Main looks at its files through the checkout's git directory and an index
+ * of its own, neither of which a worker's git touches.
+ */
 export class Lane {
-  readonly dir: string;
-  /** The lane's copy of the project's folder. */
-  readonly cwd: string;
+  /** Main's notes and index. */
   readonly home: string;
-  readonly #index: string;
+  readonly index: string;
   #notes: LaneNotes | undefined;
 
   constructor(
     readonly project: Project,
-    readonly number: number,
+    readonly name: string,
   ) {
-    this.home = join(project.evidenceDir, 'lanes', String(number));
-    this.dir = join(this.home, `lane-${number}`);
-    this.cwd = resolve(this.dir, project.prefix);
-    this.#index = join(this.home, 'index');
+    this.home = join(project.evidenceDir, 'lanes', name);
+    this.index = join(this.home, 'index');
     this.#notes = readJson(join(this.home, 'notes.json'));
   }
 
+  /** The top of its files. They stay where a worker may be at work on them, until the next reset. */
+  get dir(): string {
+    return this.#notes ? resolve(this.home, this.#notes.files ?? `lane-${this.name}`) : this.#place;
+  }
+
+  /** The lane's copy of the project's folder. */
+  get cwd(): string {
+    return resolve(this.dir, this.project.prefix);
+  }
+
+  get #place(): string {
+    return join(this.project.lanesDir, this.name, basename(this.project.root) || 'project');
+  }
+
   get notes(): LaneNotes {
-    if (!this.#notes) throw new Error(`The lane ${this.dir} has not been made.`);
-    return this.#notes;
+    return this.#notes ?? { ignored: {} };
   }
 
   note(change: Partial<LaneNotes>): void {
-    this.#notes = { gitDir: '', ignored: {}, ...this.#notes, ...change };
-    writeAtomic(join(this.home, 'notes.json'), JSON.stringify(this.#notes));
+    this.#notes = { ...this.notes, ...change };
+    writeAtomic(join(this.home, 'notes.json'), JSON.stringify(this.#notes), { flush: false });
   }
 
-  /** Enough for a snapshot, even if git has forgotten the worktree. */
+  /** Enough for a snapshot. */
   get hasFiles(): boolean {
-    return existsSync(this.dir) && existsSync(this.#index);
+    return existsSync(this.dir) && existsSync(this.index);
   }
 
   get isWhole(): boolean {
-    if (!this.#notes || !this.hasFiles) return false;
-    const { gitDir } = this.#notes;
-    const backLink = readIfThere(join(gitDir, 'gitdir'))?.trim();
-    return (
-      backLink !== undefined && resolve(gitDir, backLink) === join(this.dir, '.git') && existsSync(join(gitDir, 'HEAD'))
-    );
+    return this.hasFiles && this.notes.key === this.project.key && this.dir === this.#place;
   }
 
-  /** Puts HEAD on `base`, and the index and files on `tree`. A broken lane is made anew. Gives the ignored paths, which stay. */
-  async reset(base: string, tree: string): Promise<string[]> {
-    const ignored = this.isWhole ? await this.#checkOut(base, tree).catch(() => undefined) : undefined;
+  /**
+   * Puts HEAD on `base`, and the index and files on `tree`. A broken lane is made anew. Gives the ignored paths that
+   * stay: all of them or, with `keepOnly`, those that match these patterns.
+   */
+  async reset(base: string, tree: string, keepOnly?: string[]): Promise<string[]> {
+    const checkOut = () => this.#checkOut(base, tree, keepOnly);
+    const ignored = this.isWhole ? await unlocking(this.dir, checkOut).catch(() => undefined) : undefined;
     if (ignored) return ignored;
-    await this.#make(base);
-    return this.#checkOut(base, tree);
+    await this.#make();
+    return checkOut();
   }
 
-  /** Folders end in a slash. */
+  /** As bytes. Folders end in a slash. */
   async ignoredPaths(): Promise<string[]> {
-    return fields(await this.git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']));
+    const query = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+    return fields(await this.git(query, BYTES));
   }
 
-  /** The tree of all files that git does not ignore. Main's index stays as it was, so the next reset rewrites them. */
-  async snapshot(): Promise<string> {
-    const env = { GIT_DIR: this.project.commonDir, GIT_INDEX_FILE: `${this.#index}.snapshot` };
-    rmSync(`${env.GIT_INDEX_FILE}.lock`, { force: true });
-    copyIndex(this.#index, env.GIT_INDEX_FILE);
-    const added = await this.tryGit(['add', '--all'], { env });
-    // Git warns of a nested repository, or fails on one with no commit. Looking for them walks the whole tree again.
-    const nested = added.stderr ? await this.#nestedRepositories() : [];
-    for (const path of nested) rmSync(join(this.dir, path, '.git'), { recursive: true });
-    if (nested.length > 0) return this.snapshot();
-    if (!added.ok) throw new Error(`git add failed: ${added.stderr}`);
-    // They often hold secrets, and the lane's own .gitignore may not cover them.
-    const input = zList(this.#notes?.included ?? []);
-    if (input) await this.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input });
-    return this.git(['write-tree'], { env });
+  /** Keeps a commit from `git gc`, which knows nothing of the lane. */
+  pin(commit: string): Promise<void> {
+    return pin(this.project, { ref: `refs/pitwall/${this.project.key}+lanes/${this.name}`, commit });
   }
 
-  git(args: string[], options?: GitOptions): Promise<string> {
-    return git(this.dir, [...WATCHFUL, ...args], this.#ownOptions(options));
+  async git(args: string[], options?: GitOptions): Promise<string> {
+    return git(this.dir, [...WATCHFUL, ...args], await this.#ownOptions(options));
   }
 
-  tryGit(args: string[], options?: GitOptions): Promise<GitResult> {
-    return tryGit(this.dir, [...WATCHFUL, ...args], this.#ownOptions(options));
+  async tryGit(args: string[], options?: GitOptions): Promise<GitResult> {
+    return tryGit(this.dir, [...WATCHFUL, ...args], await this.#ownOptions(options));
   }
 
-  #ownOptions(options: GitOptions = {}): GitOptions {
-    const own = {
-      GIT_DIR: options.env?.GIT_DIR ?? this.notes.gitDir,
-      GIT_WORK_TREE: this.dir,
-      GIT_INDEX_FILE: this.#index,
-    };
+  async #ownOptions(options: GitOptions = {}): Promise<GitOptions> {
+    const own = { GIT_DIR: await checkoutGitDir(this.project), GIT_WORK_TREE: this.dir, GIT_INDEX_FILE: this.index };
     return { ...options, env: { ...own, ...options.env } };
   }
 
-  async #make(base: string): Promise<void> {
-    rmSync(this.home, { recursive: true, force: true });
-    mkdirSync(this.home, { recursive: true, mode: 0o700 });
+  async #make(): Promise<void> {
+    forgetWorktreesIn(this.project, this.home);
+    const folders = [this.dir, this.#place].map((dir) => dirname(dir));
+    for (const folder of [...folders.filter((each) => basename(each) === this.name), this.home]) await removeFolder(folder);
+    makeLanesDir(this.project);
+    for (const folder of [this.home, this.#place]) mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.#notes = undefined;
-    // Forced twice, it replaces the record of a lane that was deleted or left half made. A prune would take the Human's too.
-    const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', '--force', '--force', this.dir, base];
-    // Git dies on a half-written record: one that it was killed over, or another lane's that is being made.
-    const record = () => {
-      forgetLanesIn(this.project, this.home);
-      return git(this.project.root, [...WATCHFUL, ...add]);
-    };
-    recording = recording.then(record, record);
-    await recording;
-    const gitDir = await git(this.dir, ['rev-parse', '--absolute-git-dir']);
-    this.note({ gitDir, settings: readIfThere(join(gitDir, OWN_SETTINGS)) });
-    await git(this.dir, [...WATCHFUL, 'read-tree', '--empty'], { env: { GIT_INDEX_FILE: this.#index } });
+    this.note({ key: this.project.key, files: relative(this.home, this.#place) });
   }
 
-  async #checkOut(base: string, tree: string): Promise<string[]> {
-    this.#tidy();
-    const [ignored] = await Promise.all([
-      this.git(['read-tree', '--reset', '-u', tree]).then(() => this.#clean()),
-      readIfThere(join(this.notes.gitDir, 'HEAD')) === `${base}\n` ||
-        this.git(['update-ref', '--no-deref', 'HEAD', base]),
+  async #checkOut(base: string, tree: string, keepOnly?: string[]): Promise<string[]> {
+    const before = this.notes;
+    if (before.proof || before.tree !== tree || keepOnly)
+      this.note({ proof: undefined, tree, ...(keepOnly && { ignored: {}, included: [], setup: undefined }) });
+    rmSync(`${this.index}.lock`, { force: true });
+    const [ignored] = await allSettled([
+      this.git(['read-tree', '--reset', '-u', tree]).then(() => this.#clean(keepOnly)),
+      renewOwnGit(this, base),
+      before.base === base || this.pin(base).then(() => this.note({ base })),
     ]);
-    copyIndex(this.#index, join(this.notes.gitDir, 'index'));
+    copyIndex(this.index, join(ownGitDir(this), 'index'));
     mkdirSync(this.cwd, { recursive: true });
     return ignored;
   }
 
   /** Until nothing is removed, since a `.gitignore` that goes uncovers what it hid. Gives the ignored paths. */
-  async #clean(rounds = MAX_CLEANINGS): Promise<string[]> {
-    const cleaning = this.git(['clean', '-ffd'], { env: { LC_ALL: 'C' } });
-    const [said, ignored] = await Promise.all([cleaning, this.ignoredPaths()]);
-    return /^Removing /m.test(said) && rounds > 1 ? this.#clean(rounds - 1) : ignored;
-  }
-
-  #tidy(): void {
-    const { gitDir, settings } = this.notes;
-    const link = join(this.dir, '.git');
-    const litter = [...LEFT_BY_GIT.map((name) => join(gitDir, name)), `${this.#index}.lock`];
-    for (const path of [...litter, link]) rmSync(path, { recursive: true, force: true });
-    writeFileSync(link, `gitdir: ${gitDir}\n`);
-    if (settings) writeFileSync(join(gitDir, OWN_SETTINGS), settings);
-    // From here on the reflog shows what a worker commits. Git appends to one that exists, whatever the settings.
-    mkdirSync(join(gitDir, 'logs'), { recursive: true });
-    writeFileSync(join(gitDir, 'logs', 'HEAD'), '');
-  }
-
-  /** Git would record a nested repository as a bare pointer, and the files in it would be lost. */
-  async #nestedRepositories(): Promise<string[]> {
-    const env = { GIT_DIR: this.project.commonDir };
-    const others = fields(await this.git(['ls-files', '-z', '--others', '--exclude-standard'], { env }));
-    return others.filter((path) => path.endsWith('/') && existsSync(join(this.dir, path, '.git')));
+  async #clean(keepOnly?: string[], rounds = MAX_CLEANINGS): Promise<string[]> {
+    const ignoredToo = keepOnly ? ['-x', ...keepOnly.map((pattern) => `--exclude=${pattern}`)] : [];
+    const cleaning = this.git(['clean', '-ffd', ...ignoredToo], { env: { LC_ALL: 'C' } });
+    const [said, ignored] = await allSettled([cleaning, this.ignoredPaths()]);
+    return /^Removing /m.test(said) && rounds > 1 ? this.#clean(keepOnly, rounds - 1) : ignored;
   }
 }
 
-/** Removes git's records of the lanes under a folder, and no other worktree's. */
-export function forgetLanesIn({ commonDir }: Project, folder: string): void {
-  const records = join(commonDir, 'worktrees');
-  for (const name of namesIn(records)) {
-    if (readIfThere(join(records, name, 'gitdir'))?.startsWith(`${folder}/`))
-      rmSync(join(records, name), { recursive: true });
+/** The lanes of 0.1.0 were worktrees. Removes git's records of those under a folder, and no other's. */
+export function forgetWorktreesIn({ commonDir }: Project, folder: string): void {
+  for (const name of namesIn(join(commonDir, 'worktrees'))) {
+    const record = join(commonDir, 'worktrees', name);
+    const link = readIfThere(join(record, 'gitdir'))?.trim();
+    if (link && isWithin(folder, resolve(record, link))) rmSync(record, { recursive: true, force: true });
   }
 }
 
 /** Git tells by an index's own time which of its entries it can trust. */
-function copyIndex(from: string, to: string): void {
+export function copyIndex(from: string, to: string): void {
   const { atime, mtime } = statSync(from);
   copyFileSync(from, to);
   utimesSync(to, atime, mtime);
 }
+
+/** As `Promise.all`, but nothing is still at work in the lane when it rejects. */
+const allSettled = <Parts extends unknown[] | []>(parts: Parts) => Promise.allSettled(parts).then(() => Promise.all(parts));

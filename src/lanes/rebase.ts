@@ -1,8 +1,12 @@
+import { rm } from 'node:fs/promises';
 import type { Project } from '../base/project.ts';
-import { fields, git } from './git.ts';
+import { BYTES, pathIn, readable } from './files.ts';
+import { fields, git, zList } from './git.ts';
 import { pathOf } from './index-entries.ts';
 import type { Lane } from './lane.ts';
+import { bringBack, inOwn } from './own-git.ts';
 import { fromProject } from './repository.ts';
+import { changesBetween } from './trees.ts';
 
 export interface Replayed {
   tree: string;
@@ -17,20 +21,25 @@ export async function replay(
   commit: string,
   how: 'cherry-pick' | 'revert',
 ): Promise<Replayed> {
-  await lane.reset(onto, onto);
-  const picked = await lane.tryGit(['-c', 'rerere.enabled=false', how, '--no-commit', commit]);
-  const unmerged = fields(await lane.git(['ls-files', '-z', '--unmerged'])).map(pathOf);
+  const { project } = lane;
+  const [changes] = await Promise.all([changesBetween(project, `${commit}^`, commit), lane.reset(onto, onto)]);
+  // Git refuses to write over a file that it takes for changed, as it does one whose line ends were never normalised.
+  for (const { entry } of changes.filter((change) => !change.entry.startsWith('160000')))
+    await rm(pathIn(lane.dir, pathOf(entry))).catch(() => {});
+  const env = inOwn(lane);
+  const picked = await lane.tryGit(['-c', 'rerere.enabled=false', how, '--no-commit', commit], { env });
+  const unmerged = [...new Set(fields(await lane.git(['ls-files', '-z', '--unmerged'], { env, ...BYTES })).map(pathOf))];
   if (!picked.ok && unmerged.length === 0) throw new Error(`git ${how} failed: ${picked.stderr}`);
   // A snapshot would also take each submodule's commit from the lane, where it may be an older one.
-  if (unmerged.length > 0) await lane.git(['add', '--all', '--force', '--', ...unmerged]);
-  return {
-    tree: await lane.git(['write-tree']),
-    conflicts: [...new Set(unmerged)].map((path) => fromProject(lane.project, path)),
-  };
+  const add = ['add', '--all', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
+  if (unmerged.length > 0) await lane.git(add, { env, input: Buffer.from(zList(unmerged), 'latin1') });
+  const tree = await lane.git(['write-tree'], { env });
+  await bringBack(lane, onto, [tree]);
+  return { tree, conflicts: unmerged.map((path) => fromProject(project, readable(path))) };
 }
 
 /** The files in which a commit adds or removes conflict markers. */
 export async function filesWithMarkers(project: Project, commit: string): Promise<string[]> {
-  const query = ['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', '-G^(<{7,}|>{7,}) ', commit];
+  const query = ['diff-tree', '-r', '-z', '--name-only', '--no-commit-id', '--text', '-G^(<{7,}|>{7,}) ', commit];
   return fields(await git(project.root, query)).map((path) => fromProject(project, path));
 }

@@ -1,8 +1,7 @@
-// A lane shares its refs, stash and settings with the checkout, so a worker can change the Human's.
+// The checkout's refs, stash and settings. A lane has copies, but a worker that leaves its lane can change these.
 import { digestOf } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
 import { askGit, configEntries, git, lines } from './git.ts';
-import type { Lane } from './lane.ts';
 
 export interface Setting {
   key: string;
@@ -21,10 +20,7 @@ export interface Shared {
 
 // These decide in whose name, through which hooks and with what content a step is committed.
 const GUARDED =
-  /^((user|author|committer|gpg|filter|include|includeif)\.|commit\.gpgsign$|core\.(hookspath|bare|worktree)$)/;
-
-// The reflog's words for a new commit, as against a move to one that was there.
-const MAKES_COMMIT = /^(commit|cherry-pick|revert|am)\b|^[^:]*\((pick|reword|squash|fixup|continue)\):|: Merge made by/;
+  /^((user|author|committer|gpg|filter|hook|include|includeif)\.|commit\.gpgsign$|core\.(hookspath|bare|worktree)$)/;
 
 export async function noteShared({ root }: Project): Promise<Shared> {
   const [refs, settings] = await Promise.all([
@@ -69,20 +65,6 @@ export async function restoreSettings({ root }: Project, settings: Setting[]): P
   for (const each of settings) await askGit(root, [...config(each), '--unset-all', '--', each.key]);
   for (const each of settings)
     if (each.value !== undefined) await git(root, [...config(each), '--add', '--', each.key, each.value]);
-}
-
-/** Those of a branch's new commits that were made in the lane since its last reset, which nobody has checked. */
-export async function madeInLane(lane: Lane, from: string, to: string): Promise<string[]> {
-  if (!lane.isWhole) return [];
-  const reflog = await lane.tryGit(['log', '--no-show-signature', '--walk-reflogs', '--format=%H%x00%gs', 'HEAD']);
-  const entries = lines(reflog.stdout).map((entry) => entry.split('\0'));
-  const made = new Set(entries.filter(([, action = '']) => MAKES_COMMIT.test(action)).map(([commit]) => commit));
-  if (made.size === 0) return [];
-  return lines(await git(lane.project.root, ['rev-list', `${from}..${to}`])).filter((commit) => made.has(commit));
-}
-
-export async function moveBack({ root }: Project, ref: string, from: string, to: string): Promise<void> {
-  await git(root, ['update-ref', '-m', "pitwall: undo a worker's move", ref, from, to]);
 }
 
 export async function isOnBranchOrTag({ root }: Project, commit: string): Promise<boolean> {

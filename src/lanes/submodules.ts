@@ -1,25 +1,35 @@
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
-import { configEntries, git, lines, tryGit, withSettings } from './git.ts';
+import { configEntries, fields, git, tryGit, withSettings } from './git.ts';
 import type { Lane } from './lane.ts';
 import type { Change } from './trees.ts';
 
-const STASH = `if [ -n "$(git status --porcelain --ignore-submodules)" ]; then
-git -c user.name=Pitwall -c user.email=pitwall@localhost stash push --quiet --include-untracked && pwd
-fi`;
+const LIST_CHANGES = `git status --porcelain -z --no-renames --untracked-files=all --ignore-submodules &&
+printf '== %s\\0' "$displaypath"`;
 
-/**
- * Puts each submodule on the commit that the lane's index names.
- * Work inside one cannot land, so it is stashed there. Gives the folders in which that was done.
- */
-export async function syncSubmodules(lane: Lane): Promise<string[]> {
-  if (!existsSync(join(lane.dir, '.gitmodules'))) return [];
-  const stashed = await git(lane.dir, ['submodule', '--quiet', 'foreach', '--recursive', STASH], {
-    env: { GIT_LITERAL_PATHSPECS: '0' },
-  });
+const inEach = async ({ dir }: Lane, script: string): Promise<string> =>
+  existsSync(join(dir, '.gitmodules'))
+    ? git(dir, ['submodule', '--quiet', 'foreach', '--recursive', script], { env: { GIT_LITERAL_PATHSPECS: '0' } })
+    : '';
+
+/** Puts each submodule on the commit that the lane's index names, with no other files but, if wanted, ignored ones. */
+export async function syncSubmodules(lane: Lane, { keepIgnored }: { keepIgnored: boolean }): Promise<void> {
   await syncFrom(lane.project.root, lane.dir);
-  return lines(stashed);
+  await inEach(lane, `git reset --quiet --hard && git clean -qffd${keepIgnored ? '' : 'x'}`);
+}
+
+/** The files changed inside submodules, from the top of the lane. They cannot land, so `folder` gets copies. */
+export async function keepSubmoduleChanges(lane: Lane, folder: string): Promise<string[]> {
+  let [paths, inOne]: [string[], string[]] = [[], []];
+  // A worker may have left the lane's git directory in any state.
+  for (const entry of fields(await inEach(lane, LIST_CHANGES).catch(() => ''))) {
+    if (!entry.startsWith('== ')) inOne.push(entry.slice(3));
+    else [paths, inOne] = [paths.concat(inOne.map((path) => `${entry.slice(3)}/${path}`)), []];
+  }
+  for (const path of paths.filter((each) => lstatSync(join(lane.dir, each), { throwIfNoEntry: false })?.isFile()))
+    cpSync(join(lane.dir, path), join(folder, path));
+  return paths;
 }
 
 /** The submodules that these changes point at a commit which the Human's copy lacks, as one made in a lane is. */

@@ -9,7 +9,7 @@ import type { Work } from '../../policy/files.ts';
 import { isEvaluator } from '../../policy/profile.ts';
 import { standingHandoffs } from '../../policy/standing.ts';
 import { whereIs } from '../../verify/artifacts.ts';
-import type { Placed } from '../../verify/services.ts';
+import type { Placed } from '../../workspace/services.ts';
 import { bullets, fenced, section } from './markdown.ts';
 
 export function conventionsPart({ config, job }: Work, role: Role): string {

@@ -1,7 +1,7 @@
 // The effects of the stages before the one that builds.
 import { treeOf } from '../../lanes/repository.ts';
-import { tryNewTests } from '../../verify/red.ts';
-import { uniqueName } from '../../verify/site.ts';
+import { tryNewTests } from '../../gates/red.ts';
+import { uniqueName } from '../../workspace/workspace.ts';
 import { keepSnapshot } from '../kept.ts';
 import { currentWork, type Done, siteOf, type Task } from '../task.ts';
 

@@ -13,7 +13,7 @@ import type { Work } from '../../policy/files.ts';
 import { measure } from '../../verify/measure.ts';
 import { readyLane } from '../../verify/ready-lane.ts';
 import { memoryMatcher } from '../../verify/scope.ts';
-import { CANNOT_START, type Site } from '../../verify/site.ts';
+import { CANNOT_START, type Site } from '../../workspace/workspace.ts';
 import { type Messages, subjectOfCard, withTrailer } from '../commit-message.ts';
 import { tryHooks } from '../hooks.ts';
 import { keepCandidate } from '../kept.ts';

@@ -1,6 +1,6 @@
 import type { Effect } from '../../policy/actions.ts';
 import { questionAboutService } from '../../policy/services.ts';
-import { runGates } from '../../verify/gates.ts';
+import { runGates } from '../../gates/round.ts';
 import { currentWork, type Done, siteOf, type Task } from '../task.ts';
 import { catchUp, hasBranchMoved } from './candidate.ts';
 

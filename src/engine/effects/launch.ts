@@ -12,7 +12,7 @@ import { roleOf, type Work } from '../../policy/files.ts';
 import { owesNote } from '../../policy/notes.ts';
 import { readyLane } from '../../verify/ready-lane.ts';
 import { writablePaths } from '../../verify/scope.ts';
-import { type Site, siteEnv, uniqueName } from '../../verify/site.ts';
+import { type Site, siteEnv, uniqueName } from '../../workspace/workspace.ts';
 import { gatherBackground } from '../assignment/background.ts';
 import { fieldsFor } from '../assignment/result-form.ts';
 import { writeAssignment } from '../assignment/write.ts';

@@ -13,8 +13,8 @@ import type { GateResult } from '../memory/job.ts';
 import { failingLines } from './excerpt.ts';
 import { takePort } from './ports.ts';
 import { whyUnready, withPort } from './readiness.ts';
-import { readyLane } from './ready-lane.ts';
-import { gateLogsDir, type Site, siteEnv, uniqueName } from './site.ts';
+import { readyLane } from '../verify/ready-lane.ts';
+import { gateLogsDir, type Site, siteEnv, uniqueName } from './workspace.ts';
 
 export interface Judged {
   base: string;

@@ -2,8 +2,8 @@ import type { GateResult } from '../memory/job.ts';
 import { withoutNoise } from '../policy/attempts.ts';
 import type { Work } from '../policy/files.ts';
 import { gatesOf, isGreen } from '../policy/gates.ts';
-import { runGates } from './gates.ts';
-import type { Site } from './site.ts';
+import { runGates } from './round.ts';
+import type { Site } from '../workspace/workspace.ts';
 
 /** Looks for a gate that the new tests make fail. One that fails in the same way without them shows nothing. */
 export async function tryNewTests(site: Site, { job, card, config }: Work, baseTree: string) {

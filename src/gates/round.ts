@@ -1,9 +1,9 @@
 import { dropGateOutput } from '../lanes/ignored.ts';
 import type { GateResult } from '../memory/job.ts';
 import { isGreen } from '../policy/gates.ts';
-import { readyLane } from './ready-lane.ts';
-import { type Judged, Services } from './services.ts';
-import { runCommand, type Site } from './site.ts';
+import { readyLane } from '../verify/ready-lane.ts';
+import { type Judged, Services } from '../workspace/services.ts';
+import { runCommand, type Site } from '../workspace/workspace.ts';
 
 /**
  * Runs gates in order on exactly what would land, among the project's services, up to the first that fails. A failed

@@ -1,0 +1,49 @@
+// The Human's ignored files that `.worktreeinclude` names.
+import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { askGit, fields, git } from './git.ts';
+import type { Lane } from './lane.ts';
+
+const INCLUDE_FILE = '.worktreeinclude';
+
+/** Copies in those that the lane does not have as they are, and names them. */
+export async function copyIncluded(lane: Lane): Promise<string[]> {
+  const { root } = lane.project;
+  const [included, earlier] = [await filesToInclude(lane), lane.notes.included ?? []];
+  if (included.join() !== earlier.join()) {
+    const wanted = new Set([...included, ...(await trackedIn(lane))]);
+    for (const path of earlier) if (!wanted.has(path)) rmSync(join(lane.dir, path), { recursive: true, force: true });
+    lane.note({ included });
+  }
+  const stale = included.filter((path) => !sameFile(join(root, path), join(lane.dir, path)));
+  for (const path of stale) {
+    rmSync(join(lane.dir, path), { recursive: true, force: true });
+    cpSync(join(root, path), join(lane.dir, path), {
+      recursive: true,
+      preserveTimestamps: true,
+      verbatimSymlinks: true,
+    });
+  }
+  return stale;
+}
+
+async function filesToInclude(lane: Lane): Promise<string[]> {
+  const { root, dir } = lane.project;
+  if (![root, dir].some((folder) => existsSync(join(folder, INCLUDE_FILE)))) return [];
+  const named = ['ls-files', '-z', '--others', '--ignored', `--exclude-per-directory=${INCLUDE_FILE}`];
+  // check-ignore takes no literal pathspecs, and exits 1 when nothing is ignored.
+  const ignored = await askGit(root, ['check-ignore', '-z', '--stdin'], {
+    input: await git(root, named),
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  const tracked = new Set(await trackedIn(lane));
+  const isThere = (path: string) => lstatSync(join(root, path), { throwIfNoEntry: false });
+  return fields(ignored ?? '').filter((path) => !tracked.has(path) && isThere(path));
+}
+
+const trackedIn = async (lane: Lane): Promise<string[]> => fields(await lane.git(['ls-files', '-z']));
+
+function sameFile(original: string, copy: string): boolean {
+  const [a, b] = [original, copy].map((path) => lstatSync(path, { throwIfNoEntry: false }));
+  return a !== undefined && b !== undefined && a.size === b.size && Math.abs(a.mtimeMs - b.mtimeMs) < 2;
+}

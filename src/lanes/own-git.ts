@@ -1,0 +1,88 @@
+// A lane's own git directory. It borrows the checkout's objects, and has copies of all else. Whatever a worker does to
+// refs, the stash, hooks or settings therefore stays in the lane, and goes at the next reset.
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../base/project.ts';
+import { checkoutGitDir } from './checkout.ts';
+import { remove } from './files.ts';
+import { askGit, configEntries, git, lines } from './git.ts';
+import { ownSettings } from './own-settings.ts';
+import { commitOf } from './repository.ts';
+
+interface Place {
+  project: Project;
+  dir: string;
+}
+
+const COPIED_REFS = ['refs/heads', 'refs/tags', 'refs/remotes', 'refs/notes'];
+const COPIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
+// git-crypt and transcrypt keep their keys and scripts here.
+const FILTER_FOLDERS = ['git-crypt', 'crypt'];
+const SUBMODULES = 'modules';
+
+export const ownGitDir = ({ dir }: Pick<Place, 'dir'>): string => join(dir, '.git');
+
+/** For `GIT_CONFIG_GLOBAL`. */
+export const ownGlobalSettings = (lane: Place): string => join(ownGitDir(lane), 'global-config');
+
+/** Makes it anew, with a detached HEAD on `base` and no index. */
+export async function renewOwnGit(lane: Place, base: string): Promise<void> {
+  const { root, commonDir } = lane.project;
+  const own = ownGitDir(lane);
+  const [refs, settings, gitDir] = await Promise.all([
+    git(root, ['for-each-ref', '--format=%(objectname) %(refname)', ...COPIED_REFS], { exact: true, encoding: 'latin1' }),
+    configEntries(root, ['--includes', '--list']),
+    checkoutGitDir(lane.project),
+    empty(own),
+  ]);
+  for (const folder of ['objects/info', 'refs/heads', 'info', 'hooks']) mkdirSync(join(own, folder), { recursive: true });
+  const { local, global } = ownSettings(settings, root, base.length === 64);
+  // A URL or a header can hold a password.
+  writeFileSync(join(own, 'config'), local, { mode: 0o600 });
+  writeFileSync(ownGlobalSettings(lane), global, { mode: 0o600 });
+  writeFileSync(join(own, 'objects/info/alternates'), `${join(commonDir, 'objects')}\n`);
+  writeFileSync(join(own, 'packed-refs'), refs, 'latin1');
+  writeFileSync(join(own, 'HEAD'), `${base}\n`);
+  for (const name of COPIED_FILES) copyIfThere(join(commonDir, name), join(own, name));
+  for (const name of FILTER_FOLDERS)
+    for (const from of new Set([commonDir, gitDir])) copyIfThere(join(from, name), join(own, name));
+}
+
+/** Gives the checkout the objects that were made in the lane and that these commits or trees need. */
+export async function bringBack(lane: Place, base: string, tips: string[]): Promise<void> {
+  const { root, commonDir } = lane.project;
+  const input = `${[...tips, `^${base}`].join('\n')}\n`;
+  const query = ['pack-objects', '--quiet', '--revs', '--local', '--stdout'];
+  const pack = await git(lane.dir, query, { input, encoding: 'latin1', exact: true, env: inOwn(lane) });
+  await git(root, ['unpack-objects', '-q'], { input: Buffer.from(pack, 'latin1') });
+  const largeFiles = join(ownGitDir(lane), 'lfs/objects');
+  if (existsSync(largeFiles)) cpSync(largeFiles, join(commonDir, 'lfs/objects'), { recursive: true, force: false });
+}
+
+/** A worker's stash entries, and its branches that the lane's files do not hold. */
+export async function commitsOnlyIn(lane: Place): Promise<string[]> {
+  const own = ownGitDir(lane);
+  const [stash, heads] = [join(own, 'refs/stash'), join(own, 'refs/heads')];
+  if (!existsSync(stash) && !(existsSync(heads) && readdirSync(heads).length > 0)) return [];
+  const queries = [
+    ['rev-list', '--walk-reflogs', 'refs/stash'],
+    ['for-each-ref', '--no-merged=HEAD', '--format=%(objectname)', 'refs/heads'],
+  ];
+  const found = await Promise.all(queries.map((query) => askGit(lane.dir, query, { env: inOwn(lane) })));
+  const commits: string[] = [];
+  for (const commit of new Set(lines(found.join('\n')))) if (!(await commitOf(lane.project, commit))) commits.push(commit);
+  return commits;
+}
+
+/** Named, so that git never looks upwards if a worker has deleted it. */
+export const inOwn = (lane: Place) => ({ GIT_DIR: ownGitDir(lane) });
+
+async function empty(own: string): Promise<void> {
+  // A link is never followed.
+  if (!lstatSync(own, { throwIfNoEntry: false })?.isDirectory()) return rmSync(own, { force: true });
+  await Promise.all(readdirSync(own).map((name) => name === SUBMODULES || remove(join(own, name))));
+}
+
+function copyIfThere(from: string, to: string): void {
+  if (existsSync(from)) cpSync(from, to, { recursive: true, dereference: true });
+}

@@ -1,0 +1,51 @@
+// The git settings that a lane sees: copies of the Human's, so that `git config` there changes nothing of theirs.
+import type { ConfigEntry } from './git.ts';
+
+// They describe the checkout's own git directory, or would lead a tool into it.
+const NOT_COPIED =
+  /^(core\.(repositoryformatversion|bare|worktree|hookspath|sparsecheckout(cone)?|splitindex|fsmonitor|ignorestat)$|lfs\.storage$|(extensions|include|includeif|index|gc|maintenance)\.|remote\..*\.pushurl$|url\..*\.pushinsteadof$)/;
+
+// Git 2.31 reads the user's own file instead of the copy, and its conditional parts do not apply to a lane.
+const SHAPES_COMMITS = /^(user|author|committer|gpg|commit)\./;
+
+// A project's tests may push between repositories of their own, by path or over plain HTTP.
+const NETWORK = ['https://', 'ssh://', 'git://', 'git@'];
+
+const entry = (key: string, value: string): ConfigEntry => ({ key, value });
+const noPush = (url: string, rule = 'pushInsteadOf'): ConfigEntry => entry(`url.no-push://.${rule}`, url);
+
+/** The text of both files, from all the settings that apply in the checkout at `root`. */
+export function ownSettings(all: ConfigEntry[], root: string, isSha256: boolean): { local: string; global: string } {
+  const copied = all.filter(({ key }) => !NOT_COPIED.test(key));
+  const [global, local] = [['global'], ['local', 'worktree']].map((scopes) =>
+    copied.filter(({ scope = '' }) => scopes.includes(scope)),
+  ) as [ConfigEntry[], ConfigEntry[]];
+  // The longest match wins, so each whole URL is named to outdo the Human's own rules.
+  // Git applies pushInsteadOf only to remotes without a push URL of their own.
+  const remotes = all
+    .filter(({ key }) => /^remote\..*\.(push)?url$/.test(key))
+    .map(({ key, value }) => noPush(value, key.endsWith('.pushurl') ? 'insteadOf' : undefined));
+  return {
+    global: textOf([...global, ...remotes, ...[root, ...NETWORK].map((start) => noPush(start))]),
+    local: textOf([
+      entry('core.repositoryformatversion', isSha256 ? '1' : '0'),
+      ...(isSha256 ? [entry('extensions.objectformat', 'sha256')] : []),
+      ...global.filter(({ key }) => SHAPES_COMMITS.test(key)),
+      ...local,
+      entry('gc.auto', '0'),
+      entry('maintenance.auto', 'false'),
+      noPush(''),
+    ]),
+  };
+}
+
+const textOf = (entries: ConfigEntry[]): string =>
+  entries
+    .map(({ key, value }) => {
+      const [, section, subsection, name] = /^([^.]+)\.(?:(.*)\.)?([^.]+)$/s.exec(key) ?? [];
+      const head = subsection === undefined ? section : `${section} ${quoted(subsection)}`;
+      return name ? `[${head}]\n\t${name} = ${quoted(value)}\n` : '';
+    })
+    .join('');
+
+const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;

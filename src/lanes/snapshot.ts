@@ -1,0 +1,67 @@
+import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { BYTES, pathIn, remove, unlock } from './files.ts';
+import { fields, zList } from './git.ts';
+import { copyIndex, type Lane } from './lane.ts';
+
+const MAX_NESTING = 10;
+
+/** The tree of all files that git does not ignore. Main's index stays as it was, so the next reset rewrites them. */
+export async function snapshot(lane: Lane): Promise<string> {
+  const env = { GIT_INDEX_FILE: `${lane.index}.snapshot` };
+  await addAll(lane, env);
+  // They often hold secrets, and the lane's own .gitignore may not cover them.
+  const included = zList(lane.notes.included ?? []);
+  if (included) await lane.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input: included });
+  const tree = await lane.git(['write-tree'], { env });
+  const untouched = tree === lane.notes.tree ? [] : await onlyConverted(lane, tree);
+  if (untouched.length === 0) return tree;
+  await lane.git(['update-index', '-z', '--index-info'], { env, input: Buffer.from(zList(untouched), 'latin1') });
+  return lane.git(['write-tree'], { env });
+}
+
+/** Git only warns of a folder that it cannot open, and of a nested repository. Looking for them walks the tree again. */
+async function addAll(lane: Lane, env: { GIT_INDEX_FILE: string }, round = 0): Promise<void> {
+  rmSync(`${env.GIT_INDEX_FILE}.lock`, { force: true });
+  copyIndex(lane.index, env.GIT_INDEX_FILE);
+  const { ok, stderr } = await lane.tryGit(['add', '--all'], { env });
+  if (ok && !stderr) return;
+  await unlock(lane.dir);
+  const nested = await nestedRepositories(lane);
+  for (const path of nested) await remove(pathIn(lane.dir, `${path}.git`));
+  if (round < MAX_NESTING && (round === 0 || nested.length > 0)) return addAll(lane, env, round + 1);
+  if (!ok || nested.length > 0) throw new Error(`git add failed: ${stderr}`);
+}
+
+/** Git would record one as a bare pointer, and the files in it would be lost. */
+async function nestedRepositories(lane: Lane): Promise<string[]> {
+  const others = fields(await lane.git(['ls-files', '-z', '--others', '--exclude-standard'], BYTES));
+  return others.filter((path) => path.endsWith('/') && existsSync(pathIn(lane.dir, `${path}.git`)));
+}
+
+/**
+ * The index entries of files that are as git wrote them, and differ only because git converts them on the way back in.
+ * That happens to a file that was committed before its line ends or its filter were set.
+ */
+async function onlyConverted(lane: Lane, tree: string): Promise<string[]> {
+  const query = ['diff-index', '--cached', '-z', '--raw', '--no-renames', '--diff-filter=M', tree];
+  const raw = (await lane.git(query, BYTES)).matchAll(/:(100\d+) \1 \w+ (\w+) M\0([^\0]+)\0/g);
+  const modified = [...raw].map(([, mode, blob, path = '']) => ({ path, entry: `${mode} ${blob}\t${path}` }));
+  if (modified.length === 0) return [];
+  const copies = join(lane.home, 'as-written');
+  const input = Buffer.from(zList(modified.map(({ path }) => path)), 'latin1');
+  try {
+    await lane.git(['checkout-index', '--force', `--prefix=${copies}/`, '-z', '--stdin'], { input });
+    return modified.filter(({ path }) => isSame(pathIn(copies, path), pathIn(lane.dir, path))).map(({ entry }) => entry);
+  } finally {
+    await remove(copies);
+  }
+}
+
+// Node reads no more into one buffer.
+const MAX_COMPARED_BYTES = 2 ** 31 - 1;
+
+function isSame(a: Buffer, b: Buffer): boolean {
+  const [size = -1, other] = [a, b].map((path) => lstatSync(path, { throwIfNoEntry: false })?.size);
+  return size === other && size < MAX_COMPARED_BYTES && readFileSync(a).equals(readFileSync(b));
+}
