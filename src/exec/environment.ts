@@ -1,6 +1,6 @@
 // The one environment of all that runs in a lane. The user's shell is set up for the checkout, and must not lead there.
 import { homedir } from 'node:os';
-import { delimiter, isAbsolute } from 'node:path';
+import { delimiter, isAbsolute, normalize } from 'node:path';
 import { isWithin, realOrFuturePath } from '../base/paths.ts';
 
 export type Env = Record<string, string | undefined>;
@@ -16,6 +16,8 @@ export interface LaneEnvironment {
   programs: { folder: string; before: string }[];
 }
 
+export type Tops = Pick<LaneEnvironment, 'checkout' | 'dir'>;
+
 // Logins and certificates are no part of the project, wherever the user keeps them.
 const THE_USERS_OWN =
   /^(CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME|PI_CODING_AGENT_DIR|OPENCODE_CONFIG\w*|GOOGLE_APPLICATION_CREDENTIALS|AWS_\w+_FILE|GNUPGHOME|SSH_AUTH_SOCK|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|XDG_\w+_HOME)$/;
@@ -23,8 +25,12 @@ const THE_USERS_OWN =
 // A lane would lack the folder.
 const MUST_EXIST = /^(TMPDIR|TMP|TEMP|OLDPWD)$/;
 
-// With an absolute path, each names one folder that the checkout and all lanes would build in.
-const BUILD_FOLDER = /^(CARGO_TARGET_DIR|CARGO_BUILD_(TARGET|BUILD)_DIR|UV_PROJECT_ENVIRONMENT|PYTHONPYCACHEPREFIX)$/;
+// With an absolute path, each names one folder that the checkout and all lanes would build or install in.
+const BUILD_FOLDER =
+  /^(CARGO_TARGET_DIR|CARGO_BUILD_(TARGET|BUILD)_DIR|UV_PROJECT_ENVIRONMENT|PYTHONPYCACHEPREFIX|PIP_TARGET|PIP_PREFIX)$/;
+
+// These mean something else to each process. This one's may lead to a log in the checkout.
+const OWN_STREAM = /^\/(dev\/(std|fd\/)|proc\/self\/)/;
 
 export function environmentOf({ cwd, env, lane }: { cwd?: string; env?: Env; lane?: LaneEnvironment }): Env {
   return { ...(lane ? laneVariables(lane) : process.env), ...env, ...(cwd && { PWD: cwd }) };
@@ -48,22 +54,25 @@ function inheritedAs(name: string, value: string, lane: LaneEnvironment): string
 }
 
 /** The text with each path into the checkout leading to the same place in the lane, if `isWanted` says so of that. */
-export function intoLane(
-  text: string,
-  { checkout, dir }: Pick<LaneEnvironment, 'checkout' | 'dir'>,
-  isWanted: (inLane: string) => boolean = () => true,
-): string {
-  // A repository of dotfiles holds the home folder, and with it every toolchain.
-  const isHome = (path: string) => isWithin(checkout, homedir()) && isWithin(homedir(), path);
-  const move = (written: string, real: string) => {
-    const inLane = dir + real.slice(checkout.length);
-    return isWithin(checkout, real) && !isHome(real) && !isWithin(dir, real) && isWanted(inLane) ? inLane : written;
-  };
-  const literal = checkout.replace(/[^\w/]/g, '\\$&');
+export function intoLane(text: string, lane: Tops, isWanted: (inLane: string) => boolean = () => true): string {
+  const literal = lane.checkout.replace(/[^\w/]/g, '\\$&');
   // After a separator, a flag such as `-I`, or the slashes of a URL. Any other path may get there through a link.
   const paths = new RegExp(
     `(?<=^|[\\s:=,;'"(@]|-[A-Za-z]|://+)(?:${literal}(?![^/\\s:,;'")])|/(?!/))[^\\s:,;'")]*`,
     'g',
   );
-  return text.replace(paths, (path) => move(path, isWithin(checkout, path) ? path : realOrFuturePath(path)));
+  return text.replace(paths, (path) => {
+    const inLane = placeInLane(path, lane);
+    return inLane && isWanted(inLane) ? inLane : path;
+  });
+}
+
+/** The lane's counterpart of an absolute path that leads into the checkout, as written or through a link. */
+export function placeInLane(path: string, { checkout, dir }: Tops): string | undefined {
+  if (OWN_STREAM.test(path)) return undefined;
+  const plain = normalize(path);
+  const real = isWithin(checkout, plain) ? plain : realOrFuturePath(plain);
+  // A repository of dotfiles holds the home folder, and with it every toolchain.
+  const isHome = isWithin(checkout, homedir()) && isWithin(homedir(), real);
+  return isWithin(checkout, real) && !isHome && !isWithin(dir, real) ? dir + real.slice(checkout.length) : undefined;
 }
