@@ -48,7 +48,9 @@ function laneVariables(lane: LaneEnvironment): Env {
 
 function inheritedAs(name: string, value: string, lane: LaneEnvironment): string | undefined {
   if (!value.includes('/') || THE_USERS_OWN.test(name)) return value;
-  const moved = intoLane(value, lane);
+  // `intoLane` ends a path at a space, and so misses a link to the checkout that has one in its path.
+  const whole = (part: string) => (isAbsolute(part) && part.includes(' ') && placeInLane(part, lane)) || part;
+  const moved = intoLane(value, lane).split(delimiter).map(whole).join(delimiter);
   if (moved !== value) return MUST_EXIST.test(name) ? undefined : moved;
   return BUILD_FOLDER.test(name) && isAbsolute(value) ? undefined : value;
 }
