@@ -19,9 +19,8 @@ interface Borrowing {
   through?: string;
 }
 
-/** What the lane has installed itself stays. */
+/** Adds those that `bin` lacks. */
 export function borrowScripts({ bin, borrowed, python, folders, through }: Borrowing, lane: Tops): void {
-  for (const name of namesIn(bin)) if (headOf(join(bin, name)).includes(MARK)) rmSync(join(bin, name));
   const own = quoted(join(bin, 'python3'));
   const add = (name: string, text: string) => existsSync(join(bin, name)) || put(join(bin, name), text, 0o755);
   // A program of the same name that comes earlier on PATH stays in front.
@@ -38,14 +37,18 @@ export function borrowScripts({ bin, borrowed, python, folders, through }: Borro
         const file = inLane(script, join(borrowed, 'bin', name), lane);
         const imported = `import runpy; runpy.run_path(${JSON.stringify(file)}, run_name='__main__')`;
         add(name, `${pythonHeader(own, quoted(file))}${MARK}\n${imported}\n`);
-        // For `$VIRTUAL_ENV/bin/ruff`.
       } else if (!/^(python|pypy|activate)/i.test(name) && !placeInLane(script, lane)) {
+        // Such as `$VIRTUAL_ENV/bin/ruff`.
         add(name, shellScript(MARK, `exec ${quoted(script)} "$@"`));
       }
     }
   }
   // uv makes virtualenvs without pip, and the next one on PATH would install into its own Python.
   for (const name of ['pip', 'pip3']) add(name, shellScript(MARK, `exec ${own} -m pip "$@"`));
+}
+
+export function dropBorrowedScripts(bin: string): void {
+  for (const name of namesIn(bin)) if (headOf(join(bin, name)).includes(MARK)) rmSync(join(bin, name));
 }
 
 /** Every virtualenv of one Python leads to the same program, so the folder decides. */

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { digestOf } from '../../base/digest.ts';
 import { readIfThere } from '../../base/files.ts';
 import { placeInLane } from '../../exec/environment.ts';
-import { borrowScripts } from './borrowed-scripts.ts';
+import { borrowScripts, dropBorrowedScripts } from './borrowed-scripts.ts';
 import { borrowSite } from './editables.ts';
 import type { Interpreter } from './interpreter.ts';
 import { stampOf, type ToolsPlace } from './place.ts';
@@ -23,21 +23,30 @@ interface OnPath {
 
 /** Gives its top. What the lane has installed stays while the interpreter is the same. */
 export function makeOverlay(folder: string, python: Interpreter, place: ToolsPlace, onPath?: OnPath): string {
-  const [top, borrowed] = [join(folder, 'python'), join(folder, 'borrowed')];
+  const [top, bin, borrowed] = [join(folder, 'python'), join(folder, 'python/bin'), join(folder, 'borrowed')];
   const config = configOf(python);
-  const isSame = readIfThere(join(top, 'pyvenv.cfg')) === config && existsSync(join(top, 'bin/python3'));
+  const isSame = readIfThere(join(top, 'pyvenv.cfg')) === config && existsSync(join(bin, 'python3'));
   if (!isSame) makeEmpty(top, python, config, onPath?.isPython3Only);
 
+  const isOutside = (path: string) => !placeInLane(path, place);
   // The user may have installed something since.
   const stamp = `# ${digestOf([python, place.dir, [...python.sites, ...python.scripts].map(stampOf)])}\n`;
   const list = join(top, python.library, BORROWED);
-  if (readIfThere(list)?.startsWith(stamp)) return top;
-  rmSync(borrowed, { recursive: true, force: true });
-  const isOutside = (path: string) => !placeInLane(path, place);
-  const folders = python.scripts.filter(isOutside);
-  borrowScripts({ bin: join(top, 'bin'), borrowed, python, folders, through: onPath?.through }, place);
-  const lines = python.sites.filter(isOutside).flatMap((site, n) => borrowSite(site, join(borrowed, `${n}`), place));
-  put(list, `${stamp}${lines.join('\n')}\n`);
+  if (!readIfThere(list)?.startsWith(stamp)) {
+    rmSync(borrowed, { recursive: true, force: true });
+    dropBorrowedScripts(bin);
+    const lines = python.sites.filter(isOutside).flatMap((site, n) => borrowSite(site, join(borrowed, `${n}`), place));
+    put(list, `${stamp}${lines.join('\n')}\n`);
+  }
+  // An uninstall in the lane takes its script along, which would leave the user's to run.
+  const seen = join(borrowed, 'scripts.made');
+  if (readIfThere(seen) !== `${stampOf(bin)}`) {
+    borrowScripts(
+      { bin, borrowed, python, folders: python.scripts.filter(isOutside), through: onPath?.through },
+      place,
+    );
+    put(seen, `${stampOf(bin)}`);
+  }
   return top;
 }
 

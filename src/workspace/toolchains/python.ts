@@ -5,7 +5,7 @@ import { placeInLane } from '../../exec/environment.ts';
 import { findProgram } from '../../exec/find-program.ts';
 import { interpreterAt } from './interpreter.ts';
 import { makeOverlay } from './overlay.ts';
-import { ifReadable, pathEntries, type Tools, type ToolsPlace } from './place.ts';
+import { pathEntries, type Tools, type ToolsPlace } from './place.ts';
 
 // Each sends an install past the virtualenv that it is run from.
 const ELSEWHERE = ['PIP_USER', 'UV_SYSTEM_PYTHON'];
@@ -14,7 +14,13 @@ export async function ownPython(place: ToolsPlace): Promise<Tools | undefined> {
   const entries = pathEntries();
   const program = entries.flatMap((entry) => [join(entry, 'python3'), join(entry, 'python')]).find(findProgram);
   if (!program || !(place.tracksPython || isActive(program))) return undefined;
-  const found = await interpreterAt(program, place);
+  // `python` may be Python 2, and behind a shim only asking tells.
+  const plain = findProgram('python');
+  const isAlias = !plain || realpathSync(plain) === realpathSync(program);
+  const [found, other] = await Promise.all([
+    interpreterAt(program, place),
+    interpreterAt(isAlias ? program : plain, place),
+  ]);
   // A fresh clone would not have the packages of a virtualenv in the checkout.
   const python = found && placeInLane(found.prefix, place) ? await interpreterAt(found.base, place) : found;
   if (!python) return undefined;
@@ -29,7 +35,7 @@ export async function ownPython(place: ToolsPlace): Promise<Tools | undefined> {
   const through = outside.includes(dirname(program)) ? dirname(program) : before;
   const overlay = makeOverlay(place.folder, python, place, {
     through,
-    isPython3Only: isPython2(findProgram('python')),
+    isPython3Only: other?.prefix !== found?.prefix,
   });
   const variables = Object.fromEntries(ELSEWHERE.filter((name) => process.env[name]).map((name) => [name, '0']));
   if (hasOuterEnvironment(place)) variables.VIRTUAL_ENV = overlay;
@@ -39,9 +45,6 @@ export async function ownPython(place: ToolsPlace): Promise<Tools | undefined> {
 const isActive = (program: string): boolean =>
   Boolean(process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX) ||
   ['pyvenv.cfg', 'conda-meta'].some((mark) => existsSync(join(dirname(program), '..', mark)));
-
-const isPython2 = (program?: string): boolean =>
-  /python2[\d.]*$/.test((program && ifReadable(() => realpathSync(program))) ?? '');
 
 /** uv and Poetry install where these variables say, whatever is on PATH. Both pass over conda's `base`. */
 function hasOuterEnvironment(place: ToolsPlace): boolean {

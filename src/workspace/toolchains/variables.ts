@@ -34,9 +34,11 @@ function cargoFolders(place: ToolsPlace): Record<string, string> {
   ].filter(existsSync);
   const configs = homes.map((home) => ({ home, text: cargoConfig(home) }));
   const shared = Object.entries(CARGO_FOLDERS).filter(([key, variable]) => {
-    const setting = new RegExp(`^[^#\\n]*\\b${key}["']?\\s*=`, 'm');
+    const setting = new RegExp(`^[^#\\n]*\\b${key}["']?\\s*=\\s*["'](.)`, 'm');
     const nearest = configs.find(({ text }) => setting.test(text));
-    return nearest && !isWithin(place.dir, nearest.home) && !leadsToLane(process.env[variable], place);
+    if (!nearest || leadsToLane(process.env[variable], place)) return false;
+    // A relative path starts beside the `.cargo` that sets it.
+    return !isWithin(place.dir, nearest.home) || setting.exec(nearest.text)?.[1] === '/';
   });
   if (shared.length === 0) return {};
   const top = laneFolders(place).findLast((folder) => existsSync(join(folder, 'Cargo.toml'))) ?? place.cwd;
