@@ -2,8 +2,11 @@
 # This project's settings. They win, key by key, over your own in ~/.config/pitwall/config.yaml.
 version: 1
 
-# Prepares a lane, which is a fresh git worktree. Runs again when a manifest or lockfile changes.
+# Prepares a lane, which is like a fresh clone. Runs anew before the gates that let a step land.
 # setup: npm ci
+
+# Folders that may stay between those gates. Name only what its tool keeps up to date by itself.
+# caches: [target]
 
 # Pitwall runs these itself on every change, and lands nothing unless each exits 0.
 # gates: [npm test]

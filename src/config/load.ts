@@ -42,6 +42,7 @@ function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'pro
   const roles = Object.keys({ ...user.models, ...project.models });
   return {
     setup: set.setup || undefined,
+    caches: set.caches ?? [],
     gates: commandsOf(set.gates),
     landGates: commandsOf(set.landGates),
     exclusiveGates: commandsOf([...(set.gates ?? []), ...(set.landGates ?? [])].filter(({ exclusive }) => exclusive)),

@@ -1,5 +1,6 @@
 // One settings file. A default here is only shown: load.ts fills it in once both files are read, so that the project's
 // overrides only what it sets.
+import { posix } from 'node:path';
 import * as z from 'zod';
 import { conventionsSchema } from './conventions.ts';
 import { gatesSchema } from './gates.ts';
@@ -149,12 +150,18 @@ const formatVersion = scalar(
 
 const branch = scalar('a name that git accepts for a branch', (typed) => (isBranchName(typed) ? typed : undefined));
 
+const folder = scalar('a folder inside the project, such as target', (typed) => {
+  const path = posix.normalize(typed.replaceAll('\\', '/')).replace(/\/$/, '');
+  return /^(\/|~|\.\.?(\/|$)|[*/]*$)|\p{Cc}/u.test(path) ? undefined : path;
+});
+
 const settings = {
   version: setting(formatVersion, 'The version of this format.', CONFIG_VERSION),
   setup: setting(
     oneOrMany(shellCommand).transform((commands) => commands.join(' && ')),
-    'A shell command, or a list of them, that prepares a lane. It runs again when a manifest or lockfile changes.',
+    'A shell command, or a list of them, that prepares a lane. It runs anew for each [clean proof](proof.md).',
   ),
+  caches: setting(oneOrMany(folder), 'Folders that [may stay](proof.md#caches) from one clean proof to the next.'),
   gates: setting(gatesSchema, "Shell commands run on every candidate, after the card's own. Each must exit 0."),
   landGates: setting(gatesSchema, 'Slow suites, run once on the candidate that is about to land.'),
   tests: setting(globs, 'Globs for what a Tester may write, in place of the usual names of tests.'),

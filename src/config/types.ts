@@ -4,9 +4,11 @@ import type { Slot } from './slot.ts';
 /** The user's settings under the project's, with defaults filled in and the roles and profiles loaded. */
 export interface Config {
   setup?: string;
+  /** Folders that stay from one clean proof to the next, from the project's folder. */
+  caches: string[];
   gates: string[];
   landGates: string[];
-  /** The gates of which only one runs at a time, whatever the lane. */
+  /** The gates beside which nothing else runs, whatever the lane. */
   exclusiveGates: string[];
   tests: string[];
   protected: string[];

@@ -3,10 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { FileError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { redact, rememberKeys } from '../exec/secrets.ts';
-import type { Action, Effect } from '../policy/actions.ts';
+import { type Action, apply, type Effect } from '../policy/actions.ts';
 import { decide } from '../policy/decide.ts';
 import type { JobEvent } from '../policy/events.ts';
-import { isWatching, jobOf } from '../policy/files.ts';
+import { type Files, isWatching, jobOf, workOf } from '../policy/files.ts';
+import { wantsProof } from '../policy/gate-move.ts';
 import { reduce } from '../policy/reduce.ts';
 import { currentState, readFiles, whileReadable } from './files.ts';
 import { record } from './journal.ts';
@@ -27,14 +28,18 @@ const QUIET: (Effect | JobEvent)['type'][] = [
   'file-report',
   'sitting-ended',
 ];
-const CHECKING: Effect['type'][] = ['prepare', 'gates', 'try-wider', 'see-red'];
+const CHECKING: Effect['type'][] = ['prepare', 'gates', 'prove', 'try-wider', 'see-red'];
+// Far more than any step needs between two workers.
+const MAX_MOVES = 100;
 
 /** The one loop: record what has happened, ask the policy, perform what it says. */
 export class Engine {
   readonly trouble: Trouble;
   readonly #startedAt = Date.now();
   /** By `keyOf`. */
-  readonly #inHand = new Map<string, { step: string; type: Effect['type']; stop: AbortController }>();
+  readonly #inHand = new Map<string, Action & Effect & { stop: AbortController }>();
+  /** By step, the moves made since it last had a worker or waited. */
+  readonly #moves = new Map<string, number>();
   /** They wait here while a file is broken, so that no gate is run again for that. */
   readonly #unrecorded: { step: string; event: JobEvent }[] = [];
   /** The keys whose last effect failed. */
@@ -122,11 +127,15 @@ export class Engine {
     );
     for (const { stop } of forgotten) stop.abort();
     if (forgotten.length > 0) return undefined;
-    const actions = decide(files, Date.now()).filter((action) => this.#mayStart(action));
+    this.#endNeedlessProofs(files);
+    const actions = decide(files, Date.now())
+      .filter((action) => this.#mayStart(action))
+      .map((action) => this.#unlessGoingRound(action));
     const change = actions.find((action) => action.type === 'apply');
     if (change) {
       const { step, event, reason } = change;
       if (!QUIET.includes(event.type)) record(this.project, { type: 'decision', step, text: reason });
+      this.#count(step);
       this.#unrecorded.push({ step, event });
       this.#recordEvents();
       return Date.now();
@@ -141,13 +150,41 @@ export class Engine {
     return times.length > 0 ? Math.min(...times) : undefined;
   }
 
-  /** A job does one thing at a time, except that its runs are watched, and others launched, side by side. */
+  /** A job does one thing at a time, except that its runs are watched, others launched and its proof made side by side. */
   #mayStart(action: Action): boolean {
+    const joins = ['watch', 'prove'].includes(action.type) || (action.type === 'launch' && action.seat !== undefined);
+    const allows = ({ type }: Effect) =>
+      type === 'prove'
+        ? joins || ['launch', 'apply', 'wait'].includes(action.type)
+        : joins && (type === 'watch' || type === 'launch');
     const own = [...this.#inHand.values()].filter(({ step }) => step === action.step);
-    const joins = action.type === 'watch' || (action.type === 'launch' && action.seat !== undefined);
+    // Another job may have had the lane, and be ending its proof there.
+    const isLaneBusy = [...this.#inHand.values()].some(({ type, stop }) => type === 'prove' && stop.signal.aborted);
     return (
-      !this.#inHand.has(keyOf(action)) && own.every(({ type }) => joins && (type === 'watch' || type === 'launch'))
+      !this.#inHand.has(keyOf(action)) &&
+      own.every(allows) &&
+      !(isLaneBusy && CHECKING.some((type) => type === action.type))
     );
+  }
+
+  #endNeedlessProofs(files: Files): void {
+    for (const proof of [...this.#inHand.values()].filter((effect) => effect.type === 'prove')) {
+      const work = workOf(files, proof.step, Date.now());
+      if (!work || !wantsProof(work, proof.tree, proof.lane)) proof.stop.abort();
+    }
+  }
+
+  /** Whatever the state, and whatever a fault in the policy makes of it, the engine comes to rest. */
+  #unlessGoingRound(action: Action): Action {
+    const { step, type, reason } = action;
+    if (type === 'wait' || type === 'watch') this.#moves.delete(step);
+    if ((this.#moves.get(step) ?? 0) < MAX_MOVES) return action;
+    this.#moves.delete(step);
+    return { step, ...apply(questionAbout(`${step} goes round without getting on. Its last move: ${reason}`), reason) };
+  }
+
+  #count(step: string): void {
+    this.#moves.set(step, (this.#moves.get(step) ?? 0) + 1);
   }
 
   #recordEvents(): void {
@@ -178,7 +215,8 @@ export class Engine {
     const emit = (event: JobEvent) => void this.#unrecorded.push({ step, event });
     const task: Task = { project, step, reason, signal: stop.signal, engineStartedAt: this.#startedAt, emit };
     const key = keyOf(action);
-    this.#inHand.set(key, { step, type, stop });
+    this.#inHand.set(key, { ...action, stop });
+    this.#count(step);
     try {
       const event = await perform(task, action);
       if (event) emit(event);
@@ -198,7 +236,10 @@ export class Engine {
   }
 }
 
-const keyOf = (action: Action): string => (action.type === 'watch' ? `${action.step} ${action.run.id}` : action.step);
+function keyOf(action: Action): string {
+  if (action.type === 'watch') return `${action.step} ${action.run.id}`;
+  return action.type === 'prove' ? `${action.step} proof` : action.step;
+}
 
 const questionAbout = (error: unknown): JobEvent => ({
   type: 'asked',

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
+import { lastCall } from '../base/last-call.ts';
 import type { Project } from '../base/project.ts';
 import { configSources, loadConfig } from '../config/load.ts';
 import { configPath } from '../config/settings-file.ts';
@@ -9,8 +10,9 @@ import { readDecisions } from '../memory/decisions.ts';
 import { decisionsPath, statePath, stepsPath } from '../memory/paths.ts';
 import { readState } from '../memory/state-file.ts';
 import { parsePlan } from '../memory/steps.ts';
-import type { Files } from '../policy/files.ts';
+import { type Files, without } from '../policy/files.ts';
 import { unknownNameIn } from '../policy/lookup.ts';
+import { gatesRun, gatesRunPath } from './gates-run.ts';
 
 export type { Files };
 
@@ -20,17 +22,22 @@ const cachedPlan = cachedByStat(
 );
 const cachedConfig = cachedByStat(
   ({ memoryDir }) => configSources(memoryDir),
-  ({ memoryDir }) => {
-    checkSettingsStayed(configPath(memoryDir));
-    return loadConfig(memoryDir, HARNESS_NAMES);
+  (project) => {
+    checkSettingsStayed(project);
+    return loadConfig(project.memoryDir, HARNESS_NAMES);
   },
+);
+const cachedGatesRun = cachedByStat((project) => [gatesRunPath(project)], gatesRun);
+const lostAmong = lastCall((run: string[], { gates, landGates }: Files['config']) =>
+  without(run, ...gates, ...landGates),
 );
 const checkDecisions = cachedByStat((project) => [decisionsPath(project)], readDecisions);
 export const currentState = cachedByStat((project) => [statePath(project)], readState);
 
 /** The files as they are now. Cheap to call often: a part that has not changed is the same object as before. */
 export function readFiles(project: Project): Files {
-  const files = { plan: cachedPlan(project), state: currentState(project), config: cachedConfig(project) };
+  const [plan, state, config] = [cachedPlan(project), currentState(project), cachedConfig(project)];
+  const files = { plan, state, config, lostGates: lostAmong(cachedGatesRun(project), config) };
   checkNames(project, files);
   checkDecisions(project);
   return files;
@@ -49,9 +56,10 @@ export function whileReadable<Value>(read: () => Value): Value | undefined {
 const settingsSeen = new Set<string>();
 
 /** A stash or a switch of branch can take the settings away, and steps would then land without their gates. */
-function checkSettingsStayed(file: string): void {
+function checkSettingsStayed(project: Project): void {
+  const file = configPath(project.memoryDir);
   if (existsSync(file)) settingsSeen.add(file);
-  else if (settingsSeen.has(file))
+  else if (settingsSeen.has(file) || existsSync(gatesRunPath(project)))
     throw new FileError({
       file,
       line: 1,

@@ -1,17 +1,18 @@
 // Runs that STATE.yaml no longer knows, as when it has been deleted. What they wrote was paid for.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { writeJson } from '../base/evidence-files.ts';
 import { namesIn } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
 import { endRun } from '../exec/processes.ts';
 import { readRequest } from '../harness/run-files.ts';
 import { claimOf } from '../harness/wrapper.ts';
-import { Lane } from '../lanes/lane.ts';
+import { askGit } from '../lanes/git.ts';
+import { takeSnapshot } from '../lanes/snapshot.ts';
 import { changesBetween } from '../lanes/trees.ts';
 import { currentState } from './files.ts';
 import { keepSnapshot } from './kept.ts';
-import { notice } from './task.ts';
+import { laneAt, notice } from './task.ts';
 
 /** Keeps their work before a new job takes their lane. */
 export async function keepForgottenRuns(project: Project): Promise<void> {
@@ -38,9 +39,10 @@ async function keepWork(project: Project, id: string): Promise<void> {
   const request = readRequest(runDir(project, id));
   const step = request?.env.PITWALL_STEP;
   if (!request || !step || request.writes === 'nothing') return;
-  const lane = new Lane(project, Number(basename(dirname(request.lane))));
-  if (!lane.isWhole) return;
-  const [base, tree] = await Promise.all([lane.git(['rev-parse', 'HEAD']), lane.snapshot()]);
+  const lane = laneAt(project, request.lane);
+  const base = lane.hasFiles && (lane.notes.base ?? (await askGit(lane.dir, ['rev-parse', 'HEAD'])));
+  if (!base) return;
+  const tree = await takeSnapshot(lane);
   const paths = (await changesBetween(project, base, tree)).map(({ path }) => path);
   if (paths.length === 0) return;
   await keepSnapshot(project, { id: step, base }, { run: id, tree, setAside: paths });

@@ -1,4 +1,5 @@
 // Work that Pitwall keeps under its refs, and what each kind is called.
+import { abridged } from '../base/path-lists.ts';
 import type { Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import { CANDIDATE, type KeptWork, keep, keptRef, pin, type ToKeep } from '../lanes/refs.ts';
@@ -34,7 +35,7 @@ export async function keepSnapshot(
   { run, tree, setAside }: Left,
   candidate?: string,
 ): Promise<void> {
-  const subject = setAside.length > 0 ? `${SET_ASIDE}: ${listOf(setAside)}` : 'As a run left it';
+  const subject = setAside.length > 0 ? `${SET_ASIDE}: ${listOf(abridged(setAside))}` : 'As a run left it';
   const also = candidate ? [candidateOf(project, id, candidate)] : [];
   await keep(project, base, { ref: keptRef(project, id, run), tree, subject }, ...also);
 }

@@ -4,9 +4,8 @@ import type { Project } from '../base/project.ts';
 import type { Config } from '../config/types.ts';
 import { committablePath } from '../lanes/checkout.ts';
 import { type CommitResult, commitLane, stageFiles } from '../lanes/commit.ts';
-import { dropGateOutput } from '../lanes/ignored.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
-import type { Site } from '../workspace/workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import type { Messages } from './commit-message.ts';
 import { hookRunner } from './hooks.ts';
 
@@ -28,16 +27,16 @@ export async function memoryToCommit(
 
 /** Commits a lane that has just been readied, with the first of the messages that the hooks accept. */
 export async function commitWithMemory(
-  site: Site,
+  workspace: Workspace,
   [message, ...others]: Messages,
   memory: Map<string, string>,
 ): Promise<CommitResult> {
-  await stageFiles(site.lane, memory);
-  let result = await commitLane(site.lane, message, hookRunner(site));
+  await stageFiles(workspace.lane, memory);
+  let result = await commitLane(workspace.lane, message, hookRunner(workspace));
   for (const other of others) {
     if ('commit' in result || result.refusal?.hook !== 'commit-msg') break;
-    result = await commitLane(site.lane, other, hookRunner(site));
+    result = await commitLane(workspace.lane, other, hookRunner(workspace));
   }
-  await dropGateOutput(site.lane);
+  await workspace.tidy();
   return result;
 }

@@ -12,6 +12,7 @@ import type { Order, OrderOf } from '../policy/order.ts';
 import { rule } from '../policy/rule.ts';
 import { pause } from '../policy/run-orders.ts';
 import { currentState, readFiles } from './files.ts';
+import { forgetGates } from './gates-run.ts';
 import { record } from './journal.ts';
 import { saveState } from './save-state.ts';
 
@@ -31,9 +32,10 @@ export async function obey(project: Project, given: Order, { checking = false } 
 
   // From here on nothing is awaited, so no event can come between the reading and the writing.
   const [files, at] = [readFiles(project), Date.now()];
-  const { state, card, cards, decision, record: authorization, reply } = rule(files, order, at);
+  const { state, card, cards, decision, record: authorization, droppedGates, reply } = rule(files, order, at);
   // The yes is on record before anything acts on it.
   if (authorization) recordAuthorization(project, { ...authorization, at });
+  if (droppedGates) forgetGates(project, droppedGates);
   if (card) editFile(stepsPath(project), (text) => setCardStatus(text, card.id, card.status));
   if (cards) editFile(stepsPath(project), (text) => putCards(text, cards));
   if (decision) recordEntry(project, { kind: 'decision', ...decision, at });

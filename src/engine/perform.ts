@@ -4,7 +4,7 @@ import { catchUp, remeasure } from './effects/candidate.ts';
 import { commit } from './effects/commit.ts';
 import { fileCouncil } from './effects/council.ts';
 import { adoptPlan, adoptTopics, closeErrand, fileReport, tag } from './effects/errands.ts';
-import { gates, tryWider } from './effects/gates.ts';
+import { gates, prove, tryWider } from './effects/gates.ts';
 import { land } from './effects/land.ts';
 import { launch } from './effects/launch.ts';
 import { open } from './effects/open.ts';
@@ -22,6 +22,7 @@ const EFFECTS: { [Type in Effect['type']]: (task: Task, effect: Effect & { type:
   launch,
   watch,
   gates,
+  prove,
   'try-wider': tryWider,
   commit,
   land: (task) => inTurnToLand(task.project, () => land(task)),

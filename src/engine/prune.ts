@@ -2,11 +2,12 @@ import { rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { namesIn } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
+import { pruneEarlierRuns } from '../gates/earlier-runs.ts';
 import { unescapeName } from '../lanes/names.ts';
 import { dropKept, listKept } from '../lanes/refs.ts';
 import { isErrandId } from '../memory/errands.ts';
 import { cardOf, jobOf } from '../policy/files.ts';
-import { gateLogsDir } from '../workspace/workspace.ts';
+import { gateLogsDir } from '../workspace/logs.ts';
 import { currentState, readFiles } from './files.ts';
 import { isShelved, isUnlanded } from './kept.ts';
 import { readStepRecord, stepRecordPath } from './step-record.ts';
@@ -17,6 +18,7 @@ const KEEP_MS = 30 * 24 * 60 * 60_000;
 export async function prune(project: Project): Promise<void> {
   const [runsDir, stepsDir] = [join(project.evidenceDir, 'runs'), join(project.evidenceDir, 'steps')];
   pruneErrands(project, namesIn(runsDir));
+  pruneEarlierRuns(project);
   const old = namesIn(stepsDir)
     .filter((name) => name.endsWith('.json') && isOld(join(stepsDir, name)))
     .map((name) => unescapeName(basename(name, '.json')));

@@ -6,10 +6,11 @@ import { namesIn, removeHalfWritten } from '../base/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { assign } from '../base/record.ts';
 import { endMarked } from '../exec/processes.ts';
-import { forgetLanesIn } from '../lanes/lane.ts';
+import { forgetWorktreesIn } from '../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../lanes/refs.ts';
 import type { State } from '../memory/state.ts';
 import { currentState } from './files.ts';
+import { moveGatesRun } from './gates-run.ts';
 import { inTurnToLand } from './in-turn.ts';
 import { record } from './journal.ts';
 import { mendCheckout } from './mend-checkout.ts';
@@ -50,7 +51,8 @@ async function bringAlong(project: Project, before: State, oldPath: string): Pro
   } else {
     // Their lanes are about to move from under them. What they have written is kept.
     await endMarked(PROJECT_MARK, (key) => key === oldKey);
-    forgetLanesIn(project, oldEvidence);
+    forgetWorktreesIn(project, oldEvidence);
+    moveGatesRun(project, oldKey);
     makeEvidenceDir(project);
     for (const name of namesIn(oldEvidence)) {
       if (!existsSync(join(project.evidenceDir, name)))

@@ -1,20 +1,23 @@
 import { UsageError } from '../base/errors.ts';
 import { shortHash } from '../base/format.ts';
 import type { Project } from '../base/project.ts';
-import { listOf, plainText } from '../base/text.ts';
+import { listOf, oneLine, plainText } from '../base/text.ts';
+import { type Round, runRound } from '../gates/round.ts';
 import type { Refused } from '../lanes/commit.ts';
 import { holdsOtherSteps, REWIND_TRAILER } from '../lanes/history.ts';
 import { indexEntries } from '../lanes/index-entries.ts';
-import { Lane } from '../lanes/lane.ts';
+import type { Lane } from '../lanes/lane.ts';
 import { moveBranch } from '../lanes/move-branch.ts';
 import { replay } from '../lanes/rebase.ts';
 import { commitTree } from '../lanes/refs.ts';
 import { landingBranch, tipOf } from '../lanes/repository.ts';
 import { changesBetween, graft } from '../lanes/trees.ts';
+import { recordAuthorization } from '../memory/decisions.ts';
 import { setCardStatus } from '../memory/steps-edit.ts';
+import { union } from '../policy/files.ts';
+import { excerptOf, isGreen } from '../policy/gates.ts';
 import { findCard } from '../policy/lookup.ts';
 import type { OrderOf } from '../policy/order.ts';
-import { readyLane } from '../verify/ready-lane.ts';
 import { memoryMatcher } from '../verify/scope.ts';
 import { type Messages, subjectInStyle, withTrailer } from './commit-message.ts';
 import { readFiles } from './files.ts';
@@ -22,35 +25,35 @@ import { inTurn, inTurnToLand } from './in-turn.ts';
 import { landedCommits } from './landed-commits.ts';
 import { commitWithMemory, memoryToCommit } from './memory-commit.ts';
 import { mendCheckout } from './mend-checkout.ts';
-import { siteIn } from './task.ts';
-
-// Jobs number their lanes from 1.
-const MAINS_LANE = 0;
+import { cleanWorkspaces } from './workspaces.ts';
 
 /** Takes a step's code back by a new commit. Safe to repeat. Gives the start of the reply. */
 export const rewindCode = (project: Project, order: OrderOf<'rewind'>): Promise<string> =>
   inTurn(project, `turn-to-rewind.${project.key}`, () => rewindOnTip(project, order));
 
 async function rewindOnTip(project: Project, order: OrderOf<'rewind'>): Promise<string> {
-  const { plan, config } = readFiles(project);
+  const { plan, config, state, lostGates } = readFiles(project);
   const card = findCard(plan, order.step);
   const { id } = card;
   const branch = await landingBranch(project, config.branch);
   const base = await tipOf(project, branch);
-  const lane = new Lane(project, MAINS_LANE);
+  const workspaces = cleanWorkspaces({ project, step: id }, 'rewind', config);
+  const { workspace } = workspaces;
   const commits = await landedCommits(project, card, base);
-  const tree = await withoutCommits(lane, id, base, commits);
+  const tree = await withoutCommits(workspace.lane, id, base, commits);
   if (!tree) return `${id} has no code on ${branch} to take back. `;
 
-  const site = siteIn(lane, id, config);
-  await readyLane(site, base, tree);
+  const commands = union(config.gates, config.landGates, lostGates);
+  const red = await redGate({ ...workspaces, base, tree, changed: true, commands, own: [], known: state.known }, order);
+  // Setup and the gates may have changed tracked files. What they installed stays, for the hooks.
+  await workspace.lane.reset(base, tree);
   const memory = await memoryToCommit(project, config, (text) => setCardStatus(text, id, 'open'));
   const subject = await subjectInStyle(project, base, 'revert', `Take back "${card.title || id}"`);
   const reverted = listOf(commits.map(shortHash), 10);
   const marked = (text: string) => withTrailer(project, text, REWIND_TRAILER, id);
   const own = plainText(order.words).trim();
   const messages: Messages = [marked(`${subject}\n\nThis reverts ${reverted}.`), ...(own ? [marked(own), own] : [])];
-  const made = await commitWithMemory(site, messages, memory);
+  const made = await commitWithMemory(workspace, messages, memory);
   if (!('commit' in made)) throw refused(id, made);
 
   const moved = await inTurnToLand(project, async () => {
@@ -58,12 +61,30 @@ async function rewindOnTip(project: Project, order: OrderOf<'rewind'>): Promise<
     if ((await tipOf(project, branch)) !== base) return false;
     const index = await indexEntries(project, [...memory.keys()], base);
     const move = { branch, base, commit: made.commit, index, aside: config.branch === branch };
+    if (red)
+      recordAuthorization(project, {
+        title: `${id}: rewound with a red gate`,
+        step: id,
+        question: red,
+        answer: 'yes',
+        at: Date.now(),
+      });
     const obstacle = await moveBranch(project, move);
     if (obstacle) throw new Error(`${id} cannot be rewound yet. ${obstacle}`);
     return true;
   });
   if (!moved) return rewindOnTip(project, order);
-  return `The code of ${id} (${reverted}) is taken back in ${shortHash(made.commit)}. `;
+  return `The code of ${id} (${reverted}) is taken back in ${shortHash(made.commit)}. ${red ? `${red} ` : ''}`;
+}
+
+/** Says which gate fails on the result, if one does and the Human has said yes to that. */
+async function redGate(round: Round, { step, yes }: OrderOf<'rewind'>): Promise<string | undefined> {
+  const failed = (await runRound(round)).find((result) => !isGreen(result));
+  if (!failed) return undefined;
+  const text = `\`${oneLine(failed.command, 200)}\` fails without the code of ${step}.`;
+  if (yes) return text;
+  const fix = `Nothing has changed. Take back what builds on it first, or add --yes to commit it red.`;
+  throw new UsageError(`${text} ${fix}\n${excerptOf(failed, 1200)}`);
 }
 
 /** The tip's tree with these commits undone and memory left as it is; nothing if that changes nothing. */

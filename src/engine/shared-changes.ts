@@ -56,5 +56,8 @@ async function keepOwnCommits(task: Task, job: Job, lane: Lane): Promise<void> {
   if (commits.length === 0) return;
   await bringBack(lane, job.base, commits);
   for (const commit of commits) await keepStranded(task.project, job.id, commit);
-  notice(task, `The worker left ${listOf(commits.map(shortHash))} in its stash or on a branch. \`pitwall kept\` lists it.`);
+  notice(
+    task,
+    `The worker left ${listOf(commits.map(shortHash))} in its stash or on a branch. \`pitwall kept\` lists it.`,
+  );
 }

@@ -1,15 +1,15 @@
 // One request and one reply, each a line of JSON, over a socket in a folder that only the user can enter.
 // Until it replies, the engine sends an empty line now and then, by which a client tells a slow one from a frozen one.
-import { makePrivateFolder } from '../base/files.ts';
+
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { lstatSync, mkdirSync } from 'node:fs';
 import { createConnection, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { messageOf, UsageError } from '../base/errors.ts';
+import { makePrivateFolder } from '../base/files.ts';
 import { orderSchema } from '../policy/order.ts';
 
 /** `hold` keeps the engine up for as long as the connection is open; `trouble` asks which file holds the work. */
@@ -116,4 +116,3 @@ function firstLine(connection: Socket): Promise<string | undefined> {
       .on('error', () => resolve(undefined));
   });
 }
-

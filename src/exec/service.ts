@@ -26,6 +26,8 @@ export interface ServiceOptions extends Pick<LaunchSpec, 'cwd' | 'env' | 'lane'>
 }
 
 export interface ServiceProcess {
+  /** Its process group, for as long as the shell that leads it lives. */
+  group?: number;
   /** How the command failed. One that exits 0 may have left a daemon, and has not failed. */
   fault?: string;
 }
@@ -47,8 +49,10 @@ export async function startService(command: string, options: ServiceOptions): Pr
     { argv, cwd, lane, env: { ...env, PITWALL_RUN: mark }, detached: true },
     { stdio: ['pipe', 'ignore', 'ignore', 'pipe'] },
   );
-  await started(shell);
-  const service: ServiceProcess = {};
+  const service: ServiceProcess = { group: await started(shell) };
+  shell.once('exit', () => {
+    service.group = undefined;
+  });
   let status = '';
   (shell.stdio.at(3) as Readable)
     .on('data', (text) => {

@@ -1,53 +1,98 @@
-import { dropGateOutput } from '../lanes/ignored.ts';
+// A round of gates: a pass, a clean second try of what fails, and then the question whose fault a failure is.
+import { oneLine } from '../base/text.ts';
 import type { GateResult } from '../memory/job.ts';
 import { isGreen } from '../policy/gates.ts';
-import { readyLane } from '../verify/ready-lane.ts';
-import { type Judged, Services } from '../workspace/services.ts';
-import { runCommand, type Site } from '../workspace/workspace.ts';
+import type { Turn } from '../workspace/turns.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { type Pass, runPass, tryOnBase } from './pass.ts';
 
-/**
- * Runs gates in order on exactly what would land, among the project's services, up to the first that fails. A failed
- * setup or service counts as that one.
- */
-export async function runGates(site: Site, judged: Judged, commands: string[]): Promise<GateResult[]> {
-  const failedSetup = await readyLane(site, judged.base, judged.tree);
-  if (failedSetup) return [{ ...failedSetup, status: failedSetup.status === 'timeout' ? 'timeout' : 'red' }];
-  const services = new Services(site);
-  const results = await runAmong(services, site, judged, commands).finally(() => services.stop());
-  if (results.length + site.config.services.length > 0) await dropGateOutput(site.lane);
-  return results;
+export interface Round extends Omit<Pass, 'warm' | 'shuns' | 'review'> {
+  /** For every clean pass. */
+  workspace: Workspace;
+  /** Where the first pass runs, if it is only to give quick word. */
+  warmWorkspace?: Workspace;
+  /** A failure of a first pass that was made earlier. */
+  failed?: GateResult;
+  /** The step is to mend setup, so its failing on the base excuses nothing. */
+  mendsSetup?: boolean;
 }
 
-async function runAmong(services: Services, site: Site, judged: Judged, commands: string[]): Promise<GateResult[]> {
-  const unready = await services.bringUp(judged);
-  if (unready) return [unready];
-  const results: GateResult[] = [];
-  for (const command of commands) {
-    const run = () => runGate(services, site, judged, command);
-    const result = await (site.config.exclusiveGates.includes(command) ? site.exclusively(run) : run());
-    site.report.ended(result);
-    results.push(result);
-    if (!isGreen(result)) break;
-  }
-  return results;
-}
+const CLASH = /EADDRINUSE|already (in use|allocated|exists|running)|\block(ed)?\b|deadlock|\bbusy\b|other users/i;
 
-async function runGate(services: Services, site: Site, judged: Judged, command: string): Promise<GateResult> {
-  const { base, tree, changed } = judged;
-  const run = async (): Promise<GateResult> => {
-    const result = await runCommand(site, command, { env: services.env });
-    return result.excerpt ? { ...result, excerpt: [...services.casualties, result.excerpt].join('\n') } : result;
+/** Gives the results of the last pass. */
+export async function runRound(round: Round): Promise<GateResult[]> {
+  const { workspace, warmWorkspace, failed } = round;
+  const { report } = workspace.use;
+  const firstTries = new Map(failed ? [[failed.command, failed]] : []);
+  const clean: Pass = {
+    ...round,
+    shuns: (command) => shunsOf(firstTries.get(command)),
+    review: async (result, again) =>
+      reported(workspace, await afterFailure(firstTries.get(result.command), result, again)),
   };
-  // What the failed run left behind must not help this one.
-  const runAfresh = async (on: string) => (await services.restart(base, on)) ?? run();
-
-  const first = await run();
-  if (first.status === 'green') return first;
-  if (first.status === 'red') {
-    const second = await runAfresh(tree);
-    return { ...first, ms: first.ms + second.ms, status: second.status === 'green' ? 'flaky' : 'red' };
+  let results = await (warmWorkspace ? runPass(warmWorkspace, { ...clean, warm: true }) : runPass(workspace, clean));
+  let spentMs = 0;
+  for (;;) {
+    const fresh = results.filter((result) => !isGreen(result) && !result.service && !firstTries.has(result.command));
+    if (fresh.length === 0) break;
+    for (const result of fresh) {
+      firstTries.set(result.command, result);
+      report.notice(`\`${oneLine(result.command, 200)}\` failed, and is tried once more in a clean lane.`);
+    }
+    spentMs += results.reduce((sum, { ms }) => sum + ms, 0);
+    results = await runPass(workspace, { ...clean, proved: [] });
+    // What setup made in the workers' lane may be out of date.
+    if (results.every(isGreen) && warmWorkspace?.lane.isWhole) warmWorkspace.lane.note({ setup: undefined });
   }
-  const onBase = changed ? await runAfresh(base) : first;
-  if (onBase.status === first.status && !onBase.service) return { ...first, status: 'unusable' };
-  return { ...first, status: first.status === 'timeout' ? 'timeout' : 'red' };
+  const blamed: GateResult[] = [];
+  for (const result of results) blamed.push(isGreen(result) || result.service ? result : await blame(round, result));
+  return blamed.map((result, at) => (at === blamed.length - 1 ? { ...result, ms: result.ms + spentMs } : result));
+}
+
+/** A pass whose failure does not count until a round has tried it again. */
+export async function runFirstPass(round: Round): Promise<GateResult[]> {
+  const { workspace } = round;
+  const results = await runPass(workspace, { ...round, review: async (result) => reported(workspace, result) });
+  return results.map((result) => (isGreen(result) ? result : { ...result, unconfirmed: true }));
+}
+
+/** Other steps' workers may run for hours, so they are waited for only if one of them looks like the cause. */
+function shunsOf(first: GateResult | undefined): Turn['shuns'] {
+  return first && (({ kind }) => kind === 'command' || looksLikeClash(first));
+}
+
+const looksLikeClash = ({ overlapped, excerpt = '' }: GateResult): boolean =>
+  Boolean(overlapped) && CLASH.test(excerpt);
+
+/** A gate that passes only now is flaky, unless it failed because of what ran beside it. */
+async function afterFailure(
+  first: GateResult | undefined,
+  result: GateResult,
+  again: () => Promise<GateResult>,
+): Promise<GateResult> {
+  if (!first || !isGreen(result) || looksLikeClash(first)) return result;
+  const third = first.overlapped ? await again() : undefined;
+  const ms = result.ms + (third?.ms ?? 0);
+  return third && isGreen(third)
+    ? { ...result, ms }
+    : { ...result, ms, status: 'flaky', excerpt: first.excerpt, log: first.log };
+}
+
+/** A failure is told once it is final. */
+function reported({ use }: Workspace, result: GateResult): GateResult {
+  if (isGreen(result)) use.report.ended(result);
+  return result;
+}
+
+/** What does not start, does not end or cannot be set up without the change either is no fault of the change. */
+async function blame(round: Round, result: GateResult): Promise<GateResult> {
+  const { config, report } = round.workspace.use;
+  const { command, status } = result;
+  const isSetup = !round.commands.includes(command) && command === config.setup;
+  const isSuspect = isSetup ? round.changed && !round.mendsSetup : status !== 'red';
+  const onBase = isSuspect && (round.changed ? await tryOnBase(round, command) : result);
+  const isSame = onBase && onBase.command === command && onBase.status === status;
+  const blamed: GateResult = { ...result, status: isSame ? 'unusable' : status === 'timeout' ? 'timeout' : 'red' };
+  if (!isSetup) report.ended(blamed);
+  return blamed;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
 import { findProgram } from '../exec/find-program.ts';
-import type { Site } from '../workspace/workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { graphEnv, graphFile, identify, PROGRAM, update } from './graphify.ts';
 
 export interface LaneGraph {
@@ -18,14 +18,15 @@ const failedIn = new Map<string, string>();
 const builtIn = new Map<string, string>();
 
 /** Brings the lane's graph up to date, if there is a Graphify that can. Nothing depends on its success. */
-export async function refreshGraph(site: Site, base: string, tree: string): Promise<LaneGraph> {
-  const { lane, step, config, report } = site;
+export async function refreshGraph(workspace: Workspace, base: string, tree: string): Promise<LaneGraph> {
+  const { lane } = workspace;
+  const { step, config, report } = workspace.use;
   if (!config.graph || !findProgram(PROGRAM)) return { env: {} };
   const folder = join(lane.home, 'graph');
   const env = graphEnv(folder);
   if (failedIn.get(lane.dir) === step) return { env };
   const began = performance.now();
-  const fault = await build(site, folder, began + config.limits.graph);
+  const fault = await build(workspace, folder, began + config.limits.graph);
   // Whatever it may have left in the lane would pass for the worker's.
   await lane.reset(base, tree);
   if (!fault) {
@@ -39,8 +40,8 @@ export async function refreshGraph(site: Site, base: string, tree: string): Prom
   return { env };
 }
 
-async function build({ lane, signal }: Site, folder: string, deadline: number): Promise<string | undefined> {
-  const place = () => ({ folder, signal, timeoutMs: Math.max(1, deadline - performance.now()) });
+async function build({ lane, use }: Workspace, folder: string, deadline: number): Promise<string | undefined> {
+  const place = () => ({ folder, signal: use.signal, timeoutMs: Math.max(1, deadline - performance.now()) });
   if (!isRecognised) {
     const identity = await identify(place());
     if ('fault' in identity) return identity.fault;

@@ -12,7 +12,7 @@ import { toolchainsOf } from './toolchains.ts';
 export interface Proposal {
   /** Such as "npm" or "cargo". */
   found: string[];
-  settings: Partial<Pick<Config, 'setup' | 'gates' | 'models'>>;
+  settings: Partial<Pick<Config, 'setup' | 'caches' | 'gates' | 'models'>>;
   /** What the Human should know or mend. */
   notes: string[];
 }
@@ -28,6 +28,7 @@ export async function propose(dir: string): Promise<Proposal> {
   const toolchains = toolchainsOf(survey);
   const setup = toolchains.flatMap((toolchain) => toolchain.setup).join(' && ');
   const gates = toolchains.flatMap((toolchain) => toolchain.gates);
+  const caches = toolchains.flatMap((toolchain) => toolchain.caches ?? []);
   const hasOwnModels = slotsOf({ models: own }, MAIN).primary !== undefined;
   const models = hasOwnModels ? undefined : withoutRolesIn(own, proposeModels({ allow, providers }));
   const notes = [
@@ -37,15 +38,24 @@ export async function propose(dir: string): Promise<Proposal> {
   ];
   return {
     found: toolchains.map(({ name }) => name),
-    settings: { ...(setup && { setup }), ...(gates.length > 0 && { gates }), ...(models && { models }) },
+    settings: {
+      ...(setup && { setup }),
+      ...(caches.length > 0 && { caches }),
+      ...(gates.length > 0 && { gates }),
+      ...(models && { models }),
+    },
     notes,
   };
 }
 
-export function describeProposal({ found, settings: { setup, gates = [], models = {} } }: Proposal): Fact[] {
+export function describeProposal({
+  found,
+  settings: { setup, caches = [], gates = [], models = {} },
+}: Proposal): Fact[] {
   return [
     ...(found.length > 0 ? [fact('found', listOf(found))] : []),
     ...(setup ? [fact('setup', setup)] : []),
+    ...caches.map((folder) => fact('cache', folder)),
     ...gates.map((gate) => fact('gate', gate)),
     ...Object.keys(models).map((role) => {
       const { primary, backup } = slotsOf({ models }, role);

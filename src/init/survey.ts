@@ -26,6 +26,8 @@ export interface Toolchain {
   gates: string[];
   /** A folder that its commands fill, and that git should ignore. */
   leaves?: string;
+  /** Folders whose contents it checks by itself, so that they can stay between proofs. */
+  caches?: string[];
 }
 
 export async function surveyProject(dir: string): Promise<Survey> {

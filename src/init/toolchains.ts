@@ -12,7 +12,7 @@ export function toolchainsOf(survey: Survey): Toolchain[] {
 function cargo(survey: Survey): Toolchain | undefined {
   if (!survey.has('Cargo.toml')) return undefined;
   const test = /^\[workspace[\].]/m.test(survey.read('Cargo.toml')) ? 'cargo test --workspace' : 'cargo test';
-  return { name: 'cargo', manifest: 'Cargo.toml', setup: [], gates: [test], leaves: 'target' };
+  return { name: 'cargo', manifest: 'Cargo.toml', setup: [], gates: [test], leaves: 'target', caches: ['target'] };
 }
 
 function go(survey: Survey): Toolchain | undefined {

@@ -26,8 +26,7 @@ export async function stageFiles(lane: Lane, files: Map<string, string>): Promis
     rmSync(file, { force: true });
     writeFileSync(file, text);
   }
-  if (files.size > 0)
-    await git(lane.dir, ['-c', 'core.safecrlf=false', 'add', '--force', '--', ...files.keys()]);
+  if (files.size > 0) await git(lane.dir, ['-c', 'core.safecrlf=false', 'add', '--force', '--', ...files.keys()]);
 }
 
 /** Commits the lane's index as the Human would: their name, hooks and signing. No branch moves. */

@@ -32,9 +32,14 @@ const STRICT = {
 // From 2.54 on, a hook can also be set in the settings. These are the events of the commands that Pitwall runs.
 const NO_HOOKS = [
   'core.hooksPath=/dev/null',
-  ...['post-checkout', 'post-merge', 'post-index-change', 'reference-transaction', 'pre-auto-gc', 'prepare-commit-msg'].map(
-    (event) => `hook.${event}.enabled=false`,
-  ),
+  ...[
+    'post-checkout',
+    'post-merge',
+    'post-index-change',
+    'reference-transaction',
+    'pre-auto-gc',
+    'prepare-commit-msg',
+  ].map((event) => `hook.${event}.enabled=false`),
 ];
 
 /** Git's output without its last line feed. A failure throws with git's own words. */

@@ -34,9 +34,17 @@ export async function judgingHooks(project: Project): Promise<JudgingHook[]> {
   const hooks: JudgingHook[] = [];
   for (const name of JUDGES) {
     const file = join(folder, name);
-    const isSet = events.some(({ value }) => value === name) && (await askGit(root, ['hook', 'list', name], { hooks: true }));
-    if (isSet) hooks.push({ name, file, executable: true, argv: ['git', '-c', `core.hooksPath=${folder}`, 'hook', 'run', '--ignore-missing', name, '--'] });
-    else if (existsSync(file)) hooks.push({ name, file, executable: (statSync(file).mode & 0o111) !== 0, argv: [file] });
+    const isSet =
+      events.some(({ value }) => value === name) && (await askGit(root, ['hook', 'list', name], { hooks: true }));
+    if (isSet)
+      hooks.push({
+        name,
+        file,
+        executable: true,
+        argv: ['git', '-c', `core.hooksPath=${folder}`, 'hook', 'run', '--ignore-missing', name, '--'],
+      });
+    else if (existsSync(file))
+      hooks.push({ name, file, executable: (statSync(file).mode & 0o111) !== 0, argv: [file] });
   }
   return hooks;
 }

@@ -39,7 +39,9 @@ export async function adoptSetupOutput(lane: Lane): Promise<void> {
   // Such as node_modules in a project that has no .gitignore yet.
   for (const path of fields(await lane.git(query, BYTES)).filter(isFolder))
     await unlocking(lane.dir, async () => writeFileSync(pathIn(lane.dir, `${path}.gitignore`), '*\n'));
-  await adoptIgnored(lane);
+  const made = await sweep(lane);
+  adopt(lane, made);
+  lane.note({ installed: [...new Set([...(lane.notes.installed ?? []), ...made.filter(isFolder)])] });
 }
 
 export const adoptIgnored = async (lane: Lane): Promise<void> => adopt(lane, await sweep(lane));
@@ -80,7 +82,8 @@ function straysAmong(lane: Lane, listed: string[]): string[] {
   );
 }
 
-const foldersAbove = (path: string): string[] => [...path.matchAll(/\/(?=.)/gs)].map(({ index }) => path.slice(0, index + 1));
+const foldersAbove = (path: string): string[] =>
+  [...path.matchAll(/\/(?=.)/gs)].map(({ index }) => path.slice(0, index + 1));
 
 function adopt(lane: Lane, paths: string[]): void {
   if (paths.length === 0) return;

@@ -43,7 +43,8 @@ async function filesToInclude(lane: Lane): Promise<string[]> {
 
 const trackedIn = async (lane: Lane): Promise<string[]> => fields(await lane.git(['ls-files', '-z']));
 
+/** Not by size, since a copy is changed where it names the checkout. */
 function sameFile(original: string, copy: string): boolean {
   const [a, b] = [original, copy].map((path) => lstatSync(path, { throwIfNoEntry: false }));
-  return a !== undefined && b !== undefined && a.size === b.size && Math.abs(a.mtimeMs - b.mtimeMs) < 2;
+  return a !== undefined && b !== undefined && Math.abs(a.mtimeMs - b.mtimeMs) < 2;
 }

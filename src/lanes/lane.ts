@@ -21,6 +21,8 @@ interface LaneNotes {
   tree?: string;
   /** The ignored paths that belong there, as bytes, each with a stamp that shows a change. Folders end in a slash. */
   ignored: Record<string, string>;
+  /** The folders among them that setup made. */
+  installed?: string[];
   /** The files that were copied in from the checkout. */
   included?: string[];
   /** The last setup that succeeded. */
@@ -137,7 +139,8 @@ export class Lane {
   async #make(): Promise<void> {
     forgetWorktreesIn(this.project, this.home);
     const folders = [this.dir, this.#place].map((dir) => dirname(dir));
-    for (const folder of [...folders.filter((each) => basename(each) === this.name), this.home]) await removeFolder(folder);
+    for (const folder of [...folders.filter((each) => basename(each) === this.name), this.home])
+      await removeFolder(folder);
     makeLanesDir(this.project);
     for (const folder of [this.home, this.#place]) mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.#notes = undefined;
@@ -147,7 +150,11 @@ export class Lane {
   async #checkOut(base: string, tree: string, keepOnly?: string[]): Promise<string[]> {
     const before = this.notes;
     if (before.proof || before.tree !== tree || keepOnly)
-      this.note({ proof: undefined, tree, ...(keepOnly && { ignored: {}, included: [], setup: undefined }) });
+      this.note({
+        proof: undefined,
+        tree,
+        ...(keepOnly && { ignored: {}, installed: [], included: [], setup: undefined }),
+      });
     rmSync(`${this.index}.lock`, { force: true });
     const [ignored] = await allSettled([
       this.git(['read-tree', '--reset', '-u', tree]).then(() => this.#clean(keepOnly)),
@@ -185,4 +192,5 @@ export function copyIndex(from: string, to: string): void {
 }
 
 /** As `Promise.all`, but nothing is still at work in the lane when it rejects. */
-const allSettled = <Parts extends unknown[] | []>(parts: Parts) => Promise.allSettled(parts).then(() => Promise.all(parts));
+const allSettled = <Parts extends unknown[] | []>(parts: Parts) =>
+  Promise.allSettled(parts).then(() => Promise.all(parts));

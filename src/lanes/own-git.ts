@@ -30,12 +30,16 @@ export async function renewOwnGit(lane: Place, base: string): Promise<void> {
   const { root, commonDir } = lane.project;
   const own = ownGitDir(lane);
   const [refs, settings, gitDir] = await Promise.all([
-    git(root, ['for-each-ref', '--format=%(objectname) %(refname)', ...COPIED_REFS], { exact: true, encoding: 'latin1' }),
+    git(root, ['for-each-ref', '--format=%(objectname) %(refname)', ...COPIED_REFS], {
+      exact: true,
+      encoding: 'latin1',
+    }),
     configEntries(root, ['--includes', '--list']),
     checkoutGitDir(lane.project),
     empty(own),
   ]);
-  for (const folder of ['objects/info', 'refs/heads', 'info', 'hooks']) mkdirSync(join(own, folder), { recursive: true });
+  for (const folder of ['objects/info', 'refs/heads', 'info', 'hooks'])
+    mkdirSync(join(own, folder), { recursive: true });
   const { local, global } = ownSettings(settings, root, base.length === 64);
   // A URL or a header can hold a password.
   writeFileSync(join(own, 'config'), local, { mode: 0o600 });
@@ -70,7 +74,8 @@ export async function commitsOnlyIn(lane: Place): Promise<string[]> {
   ];
   const found = await Promise.all(queries.map((query) => askGit(lane.dir, query, { env: inOwn(lane) })));
   const commits: string[] = [];
-  for (const commit of new Set(lines(found.join('\n')))) if (!(await commitOf(lane.project, commit))) commits.push(commit);
+  for (const commit of new Set(lines(found.join('\n'))))
+    if (!(await commitOf(lane.project, commit))) commits.push(commit);
   return commits;
 }
 

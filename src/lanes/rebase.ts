@@ -28,7 +28,9 @@ export async function replay(
     await rm(pathIn(lane.dir, pathOf(entry))).catch(() => {});
   const env = inOwn(lane);
   const picked = await lane.tryGit(['-c', 'rerere.enabled=false', how, '--no-commit', commit], { env });
-  const unmerged = [...new Set(fields(await lane.git(['ls-files', '-z', '--unmerged'], { env, ...BYTES })).map(pathOf))];
+  const unmerged = [
+    ...new Set(fields(await lane.git(['ls-files', '-z', '--unmerged'], { env, ...BYTES })).map(pathOf)),
+  ];
   if (!picked.ok && unmerged.length === 0) throw new Error(`git ${how} failed: ${picked.stderr}`);
   // A snapshot would also take each submodule's commit from the lane, where it may be an older one.
   const add = ['add', '--all', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];

@@ -7,7 +7,7 @@ import { copyIndex, type Lane } from './lane.ts';
 const MAX_NESTING = 10;
 
 /** The tree of all files that git does not ignore. Main's index stays as it was, so the next reset rewrites them. */
-export async function snapshot(lane: Lane): Promise<string> {
+export async function takeSnapshot(lane: Lane): Promise<string> {
   const env = { GIT_INDEX_FILE: `${lane.index}.snapshot` };
   await addAll(lane, env);
   // They often hold secrets, and the lane's own .gitignore may not cover them.
@@ -52,7 +52,9 @@ async function onlyConverted(lane: Lane, tree: string): Promise<string[]> {
   const input = Buffer.from(zList(modified.map(({ path }) => path)), 'latin1');
   try {
     await lane.git(['checkout-index', '--force', `--prefix=${copies}/`, '-z', '--stdin'], { input });
-    return modified.filter(({ path }) => isSame(pathIn(copies, path), pathIn(lane.dir, path))).map(({ entry }) => entry);
+    return modified
+      .filter(({ path }) => isSame(pathIn(copies, path), pathIn(lane.dir, path)))
+      .map(({ entry }) => entry);
   } finally {
     await remove(copies);
   }

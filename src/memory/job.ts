@@ -12,7 +12,7 @@ const checkSchema = z.object({
   id: z.string(),
   path: z.string(),
   why: z.string(),
-  /** The file was written earlier in this step, so a comparison with the base may not show the change. */
+  /** It was seen earlier in this step, and a comparison with the base may not show it. */
   inStep: flag,
 });
 
@@ -34,11 +34,23 @@ const gateResultSchema = z.object({
   command: z.string(),
   /** Set if the command is that of a service which did not get ready. */
   service: z.string().optional(),
-  status: z.enum(['green', 'flaky', 'red', 'timeout', 'unusable']),
+  /** `known` is red with no failure but those that the Human has accepted. */
+  status: z.enum(['green', 'flaky', 'known', 'red', 'timeout', 'unusable']),
   ms: z.number(),
   log: z.string(),
   /** The runner's own failing lines. */
   excerpt: z.string().optional(),
+  /** It ran where no worker has written and no earlier tree has been. Only such a result lets a step land. */
+  clean: z.boolean().optional(),
+  /** How many tests ran, if a runner said. */
+  tests: z.number().optional(),
+  /** The tests that failed, if they are all that is wrong. */
+  failing: z.array(z.string()).optional(),
+  /** Says which tests ran on the base and no longer do. */
+  vanished: z.string().optional(),
+  /** It failed while something else ran, or has yet to be tried again. */
+  overlapped: z.boolean().optional(),
+  unconfirmed: z.boolean().optional(),
 });
 
 /** Where Main found the ref: in the diff, elsewhere in the candidate, among the gates or artifacts, or only set aside. */
@@ -118,12 +130,21 @@ export const jobSchema = z.object({
   candidate: candidateSchema,
   /** Results for one tree. */
   gates: z.object({ tree: hash, results: list(gateResultSchema) }).optional(),
-  setAside: list(z.object({ run: z.string(), role: z.string(), paths: names })),
+  /** Without `why`, as out of scope. A path that ends in a slash stands for what is in that folder. */
+  setAside: list(z.object({ run: z.string(), role: z.string(), paths: names, why: z.string().optional() })),
   /** What workers did against a convention: a command that they used, or a file that was set aside. */
   breaches: list(z.object({ role: z.string(), kind: z.enum(['command', 'file']), what: z.string(), rule: z.string() })),
   /** The candidate with the last writer's out-of-scope changes, until it is known whether they are needed. */
   wider: z
-    .object({ role: z.string(), paths: names, candidate: candidateSchema, gates: list(gateResultSchema) })
+    .object({
+      role: z.string(),
+      paths: names,
+      candidate: candidateSchema,
+      tried: flag,
+      gates: list(gateResultSchema),
+      /** Half of a rename is among them, so green gates do not show that the step can do without. */
+      needed: flag,
+    })
     .optional(),
   widened: names,
   scopeRefused: names,

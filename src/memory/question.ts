@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { failureSchema } from '../base/contract.ts';
 import { slotSchema } from '../config/slot.ts';
-import { flag, hash } from './state-values.ts';
+import { failuresSchema, flag, hash } from './state-values.ts';
 
 export const questionSchema = z.object({
   id: z.string(),
@@ -33,6 +33,8 @@ export const questionSchema = z.object({
     'release',
     'topics',
     'council',
+    'settings',
+    'unread',
   ]),
   step: z.string(),
   role: z.string().optional(),
@@ -45,6 +47,10 @@ export const questionSchema = z.object({
   settings: z
     .array(z.object({ key: z.string(), value: z.string().optional(), global: z.boolean().optional() }))
     .optional(),
+  /** For a red baseline: what becomes known if the Human goes on. */
+  failures: failuresSchema.optional(),
+  /** For settings that have lost gates: those gates. */
+  gates: z.array(z.string()).optional(),
   /** A specialist may be able to help. */
   stuck: z.boolean().optional(),
   /** The answer that a planner recommends to its own question. */

@@ -7,6 +7,9 @@ export const spentSchema = z
   .object({ cost: z.number().optional(), tokens: z.number().optional(), time: z.number().default(0) })
   .prefault({});
 
+/** By gate, the names of failing tests. */
+export const failuresSchema = z.array(z.object({ command: z.string(), tests: z.array(z.string()) }));
+
 export const count = z.number().int().min(0).default(0);
 export const flag = z.boolean().default(false);
 export const hash = z.string().regex(/^[0-9a-f]{40,64}$/);

@@ -5,7 +5,7 @@ import { conversationSchema, errandSchema } from './errands.ts';
 import { jobSchema } from './job.ts';
 import { questionSchema } from './question.ts';
 import { learningSchema } from './routes.ts';
-import { count, flag, hash, list, names, spentSchema } from './state-values.ts';
+import { count, failuresSchema, flag, hash, list, names, spentSchema } from './state-values.ts';
 
 export const STATE_VERSION = 1;
 
@@ -24,6 +24,9 @@ export const stateSchema = z.object({
   turnToLand: z.string().optional(),
   /** The last commit that Pitwall landed, whose gates are known to be green. */
   landed: hash.optional(),
+  /** The failures on the branch that the Human has accepted, and the gates that are flaky there. */
+  known: failuresSchema.default([]),
+  flaky: names,
   /** Roles that may use their backup whenever their primary fails, and roles that the Human has switched to it. */
   backupAlways: names,
   onBackup: names,
@@ -52,6 +55,7 @@ export const stateSchema = z.object({
 });
 
 export type State = z.infer<typeof stateSchema>;
+export type KnownFailures = State['known'];
 export type Spent = z.infer<typeof spentSchema>;
 
 export const emptyState = (): State => stateSchema.parse({ version: STATE_VERSION });

@@ -8,7 +8,9 @@ export type Effect =
   | { type: 'file-council' | 'adopt-topics' }
   | ({ type: 'launch' } & Pick<Run, 'role' | 'slot' | 'backup' | 'proves' | 'seat' | 'sitting'>)
   | { type: 'watch'; run: Run }
-  | { type: 'gates'; commands: string[]; beforeLanding: boolean }
+  /** With `mayBeWarm` a judge follows, beside whom the clean proof can be made. */
+  | { type: 'gates'; commands: string[]; beforeLanding?: boolean; mayBeWarm?: boolean }
+  | { type: 'prove'; commands: string[]; tree: string; lane: number }
   | { type: 'try-wider'; commands: string[] };
 
 export type Move = { reason: string } & (

@@ -1,4 +1,5 @@
 // What each option of a step's questions does to a draft of its job.
+import { isAmong } from '../base/path-lists.ts';
 import { assign } from '../base/record.ts';
 import { listOf, plainText } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
@@ -6,9 +7,11 @@ import type { Question } from '../memory/question.ts';
 import { addFact, forgetFailures, lastApproach, sendBack } from './attempts.ts';
 import { runBudgetReached, stepBudgetReached } from './budget.ts';
 import { replaceCandidate } from './candidate.ts';
+import { addChecksFromGates } from './checks.ts';
 import { closeCouncil } from './council/outcome.ts';
 import { recallMembers } from './council/sittings.ts';
 import { union, type Work } from './files.ts';
+import { acceptFailures } from './known-failures.ts';
 
 const MAX_NOTES = 10;
 
@@ -20,7 +23,10 @@ type KindAndOption = `${Question['kind']} ${string}`;
 
 export const ANSWER_EFFECTS: Record<KindAndOption, (work: Work, question: Question, note: string) => void> = {
   'model-failure retry': ({ job }) => assign(job, { faults: 0 }),
-  'baseline continue': ({ job }) => assign(job, { baseline: 'waived' }),
+  'baseline continue': ({ job, state }, { failures = [] }) => {
+    job.baseline = 'waived';
+    acceptFailures(state, failures);
+  },
   'blocked retry': ({ job }, { role }, note) => {
     if (role === MAIN && job.kind === 'step')
       job.message = { ...job.message, text: note || undefined, byHuman: Boolean(note), refusals: 1 };
@@ -54,8 +60,14 @@ export const ANSWER_EFFECTS: Record<KindAndOption, (work: Work, question: Questi
   'empty-change accept': ({ job, card }) => assign(job, { emptyAccepted: card.digest }),
   'empty-change widen': widen,
   'scope widen': widen,
-  'scope refuse': ({ job }) =>
-    assign(job, { scopeRefused: union(job.scopeRefused, job.wider?.paths ?? []), wider: undefined }),
+  'scope refuse': (work) => {
+    const { job } = work;
+    const { paths = [], role = '', needed } = job.wider ?? {};
+    assign(job, { scopeRefused: union(job.scopeRefused, paths), wider: undefined });
+    if (!needed) return;
+    addFact(work, { ...lastApproach(work), observed: '', why: `the Human refused the change to ${listOf(paths)}` });
+    sendBack(work, role);
+  },
   'gate retry': ({ job }) => assign(job, { gates: undefined, catchUp: true }),
   'gate repair': ({ job }) => {
     for (const result of job.gates?.results ?? []) if (result.status === 'unusable') result.status = 'red';
@@ -94,10 +106,11 @@ function widen(work: Work): void {
   for (const proof of own?.evidence ?? []) if (proof.found === 'aside') proof.found = 'diff';
   const setAside = job.setAside.map((entry) => ({
     ...entry,
-    paths: entry.paths.filter((path) => !wider.paths.includes(path)),
+    paths: entry.paths.filter((path) => !isAmong(wider.paths, path)),
   }));
   job.setAside = setAside.filter(({ paths }) => paths.length > 0);
   job.widened = union(job.widened, wider.paths);
   job.gates = { tree: wider.candidate.tree, results: wider.gates };
+  addChecksFromGates(work, wider.gates);
   assign(job, { wider: undefined, newTests: [] });
 }

@@ -56,6 +56,7 @@ export function answer(draft: Files, id: string, option: string, note: string, n
     cards,
     card: status && cardOf(plan, step) ? { id: step, status } : undefined,
     settings: option === 'restore' ? question.settings : undefined,
+    droppedGates: option === 'accept' ? question.gates : undefined,
   };
 }
 

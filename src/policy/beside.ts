@@ -4,10 +4,7 @@ import type { Handoff, Job, Run } from '../memory/job.ts';
 import type { Work } from './files.ts';
 import { profileOf, stageRolesOf } from './profile.ts';
 
-// More than the lanes of all steps and errands together.
-const SEAT_STRIDE = 100;
-
-export const laneNumber = (lane: number, seat = 0): number => lane + seat * SEAT_STRIDE;
+export const laneName = (lane: number, seat = 0): string => (seat ? `${lane}-${seat}` : String(lane));
 
 /** The roles that run side by side with this one, itself among them. */
 export const peersOf = ({ config, card, job }: Work, role: string): string[] =>

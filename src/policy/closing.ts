@@ -2,7 +2,7 @@ import { listOf } from '../base/text.ts';
 import { owesRed } from './before-building.ts';
 import { lacksChange } from './candidate.ts';
 import type { Work } from './files.ts';
-import { gatesToLand, notYetGreen, rulesDigest } from './gates.ts';
+import { gatesToLand, notYetProved, rulesDigest } from './gates.ts';
 import { itemsOf, proverOf } from './items.ts';
 import { profileOf } from './profile.ts';
 import { holdingQuestion } from './questions.ts';
@@ -17,7 +17,7 @@ const CHECKS = [everyItemHasEvidence, scopeIsClean, gatesAreGreen, everyStagePas
 function everyItemHasEvidence({ job, card, config }: Work): string | undefined {
   const profile = profileOf(config, card, job);
   const unproved = itemsOf(card, job).filter((item) => {
-    if (item.commands.length > 0) return notYetGreen(job, item.commands).length > 0;
+    if (item.commands.length > 0) return notYetProved(job, item.commands).length > 0;
     const proof = proofOf(job, card, proverOf(item, profile, config) ?? '', item.id);
     return !proof || proof.found === 'aside';
   });
@@ -30,8 +30,9 @@ function scopeIsClean({ job, card, config }: Work): string | undefined {
   return flaws[0] ?? (lacksChange({ job, card }) ? 'nothing has changed' : undefined);
 }
 
-function gatesAreGreen({ job, card, config }: Work): string | undefined {
-  const [command] = notYetGreen(job, gatesToLand(card, config));
+function gatesAreGreen({ job, card, config, lostGates }: Work): string | undefined {
+  if (lostGates.length > 0) return 'the settings have lost a gate';
+  const [command] = notYetProved(job, gatesToLand(card, config));
   return command && `\`${command}\` is not green on this candidate`;
 }
 

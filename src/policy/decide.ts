@@ -1,9 +1,11 @@
 import { listOf } from '../base/text.ts';
 import type { Job } from '../memory/job.ts';
 import { isPutAside } from '../memory/plan.ts';
-import { type Action, apply, type Move } from './actions.ts';
+import { type Action, apply, asking, type Move } from './actions.ts';
 import { withinConcurrency } from './concurrency.ts';
 import { cardFor, type Files, isPaused, type Work, workOf } from './files.ts';
+import { proofMove } from './gate-move.ts';
+import { isMended, settingsQuestion, unreadQuestion } from './holds.ts';
 import { besideMove, nextMove } from './next-move.ts';
 import { holdingQuestion } from './questions.ts';
 import { freeLane, nextCard, nextErrand, unmetDependencies } from './schedule.ts';
@@ -24,12 +26,19 @@ export function decide(files: Files, now: number): Action[] {
       ...actions,
       { step: orphan.step, ...apply({ type: 'withdrawn', id: orphan.id }, `${orphan.step} is no longer open.`) },
     ];
+  const mended = files.state.questions.find((question) => isMended(files, question));
+  if (mended) {
+    const withdrawal = apply({ type: 'withdrawn', id: mended.id }, `${mended.id} no longer applies.`);
+    return [{ step: mended.step, ...withdrawal }, ...actions];
+  }
   const errand = nextErrand(files.state);
   if (errand) actions.push({ step: errand.id, type: 'open', reason: `You asked for ${errand.id}.` });
   // Work in flight gets a free lane before a new step does.
   const claimsLane = actions.some((action) => action.type === 'apply' && action.event.type === 'lane-changed');
   const card = claimsLane ? undefined : nextCard(files);
   if (!card) return actions;
+  const unread = unreadQuestion(card);
+  if (unread) return [...actions, { step: card.id, ...asking(unread) }];
   const ready = card.dependsOn.length > 0 ? 'what it depends on is finished' : 'it depends on nothing';
   return [...actions, { step: card.id, type: 'open', reason: `${card.id} is next, and ${ready}.` }];
 }
@@ -51,11 +60,12 @@ function decideJob(files: Files, job: Job, now: number): Move | Move[] {
     };
   }
   const doubt = doubtAbout(job, work);
+  const hold = work && (settingsQuestion(work) ?? (job.kind === 'audit' ? undefined : unreadQuestion(work.card)));
   if (work && job.runs.length > 0 && question?.kind !== 'error') {
-    const another = question || paused || awaited || doubt ? undefined : besideMove(work);
+    const others = question || paused || awaited || doubt || hold ? [] : [besideMove(work), proofMove(work)];
     return [
       ...job.runs.map((run): Move => ({ type: 'watch', run, reason: run.reason })),
-      ...(another ? [another] : []),
+      ...others.filter((move) => move !== undefined),
     ];
   }
 
@@ -77,6 +87,7 @@ function decideJob(files: Files, job: Job, now: number): Move | Move[] {
       `${job.id} changed in the plan while in flight.`,
     );
   }
+  if (hold) return asking(hold);
   if (awaited) return { type: 'wait', reason: `${job.id} waits for the report of ${awaited.id}.` };
   const unmet = job.kind === 'step' ? unmetDependencies(files, work.card) : [];
   if (unmet.length > 0) {

@@ -4,6 +4,15 @@ import type { Question } from '../memory/question.ts';
 
 export type NewQuestion = Omit<Question, 'id' | 'step' | 'askedAt' | 'options'> & { options?: string[] };
 
+/** Changes that cannot land from where they are. */
+export interface LeftOut {
+  paths: string[];
+  /** Goes on from "It is". */
+  why: string;
+  /** The rest is plainly not whole without them. */
+  needed: boolean;
+}
+
 /** What Main found in the lane after a run. */
 export interface Inspection {
   /** The candidate that it was held against. */
@@ -18,7 +27,8 @@ export interface Inspection {
   tampered: string[];
   /** The part that a convention forbids. */
   broken?: { path: string; rule: string }[];
-  wider?: { paths: string[]; candidate: Candidate };
+  wider?: { paths: string[]; candidate: Candidate; needed: boolean };
+  leftOut?: LeftOut[];
   proofs: Proof[];
   /** Why a ref did not check out, by item. */
   badRefs: { id: string; why: string }[];

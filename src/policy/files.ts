@@ -10,6 +10,8 @@ export interface Files {
   plan: Plan;
   state: State;
   config: Config;
+  /** Gates that have been run here, and that the settings no longer have. */
+  lostGates: string[];
 }
 
 /** One job, with what is needed to judge it. */

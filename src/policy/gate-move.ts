@@ -1,41 +1,44 @@
 import { shortHash } from '../base/format.ts';
 import { listOf, oneLine, The } from '../base/text.ts';
-import type { GateResult } from '../memory/job.ts';
+import type { GateResult, Job } from '../memory/job.ts';
 import { apply, asking, type Move } from './actions.ts';
 import { lastApproach } from './attempts.ts';
 import { lacksChange } from './candidate.ts';
 import type { NewQuestion } from './events.ts';
 import { titleOf, union, type Work } from './files.ts';
-import { excerptOf, gatesToLand, isGreen, notYetGreen, resultsOf } from './gates.ts';
+import { excerptOf, gatesOf, gatesToLand, isGreen, notYetGreen, notYetProved, resultsOf } from './gates.ts';
+import { isEvaluator } from './profile.ts';
 import { KINDS } from './questions.ts';
 import { standingHandoffs } from './standing.ts';
 
 /** What stands between a candidate and being judged or landed. Nothing, once these gates are green on it. */
-export function gateMove(
-  work: Work,
-  commands: string[],
-  { beforeLanding }: { beforeLanding: boolean },
-): Move | undefined {
+export function gateMove(work: Work, commands: string[], next: 'judge' | 'queue' | 'landing'): Move | undefined {
   const { job, card, config } = work;
   const { tree, flaws } = job.candidate;
-  const claimed = standingHandoffs(job, card).some(({ role }) => role === lastApproach(work).role);
-  if (flaws.length > 0 && claimed) return apply({ type: 'flawed' }, `${flaws[0]}, so ${job.id} goes back.`);
+  if (flaws.length > 0 && isClaimed(work)) return apply({ type: 'flawed' }, `${flaws[0]}, so ${job.id} goes back.`);
   const groundwork = [config.setup, ...config.services.map(({ command }) => command)];
   const failed = resultsOf(job).find(
     (result) => !isGreen(result) && [...gatesToLand(card, config), ...groundwork].includes(result.command),
   );
+  if (job.wider?.needed)
+    return widenMove(work, job.wider, 'Half of a rename lies there, and neither half lands alone.');
+  if (failed?.unconfirmed) {
+    const reason = `\`${oneLine(failed.command, 200)}\` failed beside a judge, so it is tried alone before that counts.`;
+    return { type: 'gates', commands: union(commands, gatesOf(card, config)), reason };
+  }
   if (failed)
     return failureMove(
       work,
       failed,
       groundwork.includes(failed.command) ? commands : union(commands, [failed.command]),
     );
-  const missing = notYetGreen(job, commands);
-  if (missing.length > 0) {
+  if ((next === 'judge' ? notYetGreen : notYetProved)(job, commands).length > 0) {
+    const beforeLanding = next === 'landing';
     const which = beforeLanding
       ? `${job.id} is about to land, so its last gates`
       : 'A claim is not proof, so the gates';
-    return { type: 'gates', commands: missing, beforeLanding, reason: `${which} run on ${shortHash(tree)}.` };
+    const mayBeWarm = next === 'judge' && !hasExclusive(work, commands);
+    return { type: 'gates', commands, beforeLanding, mayBeWarm, reason: `${which} run on ${shortHash(tree)}.` };
   }
   if (lacksChange(work))
     return asking(emptyChange(work), `${job.id} has changed nothing, and only you can close it so.`);
@@ -43,22 +46,59 @@ export function gateMove(
   return settled ? undefined : apply({ type: 'scope-settled' }, 'The gates are green without what was set aside.');
 }
 
-function failureMove({ job, config }: Work, failed: GateResult, commands: string[]): Move {
+/** The clean proof, while judges are at work on a candidate that only a warm round has passed. */
+export function proofMove(work: Work): Move | undefined {
+  const { job, card, config } = work;
+  const [commands, { tree }] = [gatesOf(card, config), job.candidate];
+  const isJudged = job.runs.every(({ role }) => isEvaluator(config.roles.get(role)));
+  const isDue = notYetGreen(job, commands).length === 0 && notYetProved(job, commands).length > 0;
+  if (!job.lane || !isJudged || !isDue || !wantsProof(work, tree, job.lane) || hasExclusive(work, commands))
+    return undefined;
+  return {
+    type: 'prove',
+    commands,
+    tree,
+    lane: job.lane,
+    reason: `Beside the judges, the gates run on ${shortHash(tree)} in a clean lane.`,
+  };
+}
+
+/** Whether a proof of this tree, begun for this lane, could still let the step land. */
+export function wantsProof(work: Work, tree: string, lane: number): boolean {
+  const { job, card } = work;
+  const isSame = job.kind === 'step' && job.candidate.tree === tree && job.lane === lane;
+  return isSame && !job.dropped && card.status === 'open' && isClaimed(work) && resultsOf(job).every(isGreen);
+}
+
+const isClaimed = (work: Work): boolean =>
+  standingHandoffs(work.job, work.card).some(({ role }) => role === lastApproach(work).role);
+
+const hasExclusive = ({ config }: Work, commands: string[]): boolean =>
+  commands.some((command) => config.exclusiveGates.includes(command));
+
+function widenMove({ job, config }: Work, { role, paths }: NonNullable<Job['wider']>, why: string): Move {
+  const text = `${The(titleOf(config, role))} changed ${listOf(paths)}, outside its scope. ${why} Widen the scope?`;
+  return asking({ kind: 'scope', role, text }, `${job.id} needs changes outside its scope.`);
+}
+
+function failureMove(work: Work, failed: GateResult, commands: string[]): Move {
+  const { job, config } = work;
   const { wider } = job;
   const command = `\`${oneLine(failed.command, 200)}\``;
-  if (wider?.gates.length === 0) {
+  if (wider && !wider.tried) {
     return {
       type: 'try-wider',
       commands,
       reason: `${command} failed, so the gates run again with what was set aside.`,
     };
   }
-  if (wider?.gates.every(isGreen)) {
-    const text = `${The(titleOf(config, wider.role))} changed ${listOf(wider.paths)}, outside its scope. ${command} fails without that and passes with it. Widen the scope?`;
-    return asking({ kind: 'scope', role: wider.role, text }, `${job.id} needs changes outside its scope.`);
-  }
+  if (wider?.gates.every(isGreen)) return widenMove(work, wider, `${command} fails without that and passes with it.`);
   if (failed.status === 'unusable' && !failed.service) {
-    const text = `${command} cannot judge ${job.id}: it does not start or does not end, with the change or without. If it needs installed tools, set \`setup\`.\n${excerptOf(failed, 1200)}`;
+    const why =
+      failed.command === config.setup
+        ? 'it fails with the change or without.'
+        : 'it does not start or does not end, with the change or without. If it needs installed tools, set `setup`.';
+    const text = `${command} cannot judge ${job.id}: ${why}\n${excerptOf(failed, 1200)}`;
     return asking({ kind: 'gate', text }, `${command} cannot be used.`);
   }
   const how = failed.status === 'timeout' ? 'timed out' : 'is red';

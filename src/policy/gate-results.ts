@@ -1,11 +1,14 @@
 // What the gates' results do to a draft of the job.
-import { oneLine } from '../base/text.ts';
-import type { GateResult } from '../memory/job.ts';
+import { assign } from '../base/record.ts';
+import { listOf, oneLine } from '../base/text.ts';
+import type { GateResult, Job } from '../memory/job.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
 import { addSpent } from './budget.ts';
+import { addChecksFromGates } from './checks.ts';
 import type { EventOf } from './events.ts';
 import { roleOf, union, type Work } from './files.ts';
 import { excerptOf, isGreen, resultsOf } from './gates.ts';
+import { failuresIn, forgetMended } from './known-failures.ts';
 import { rejectEvidence } from './passing.ts';
 import { profileOf, repairerOf } from './profile.ts';
 import { ask } from './questions.ts';
@@ -13,31 +16,52 @@ import { standingHandoffs } from './standing.ts';
 
 export function onPrepared(work: Work, { base, tree, results }: EventOf<'prepared'>): void {
   const { job, state, now } = work;
-  const failed = results.find((result) => !isGreen(result));
+  const failed = results.filter((result) => !isGreen(result));
   spendOn(work, results);
+  forgetMended(state, results);
+  if (results.length > 0) state.flaky = results.flatMap(({ command, status }) => (status === 'flaky' ? command : []));
   job.base = base;
   job.candidate.tree = tree;
-  if (!failed) {
+  if (failed.length === 0) {
     job.baseline = 'green';
     job.gates = { tree, results };
     return;
   }
-  const what = failed.service ? `The service ${failed.service} does not get ready` : `\`${failed.command}\` fails`;
-  const text = `${what} on ${job.branch} before any work, in a fresh worktree. Nothing has been spent.\n${excerptOf(failed, 1200)}`;
-  ask(state, job.id, now, { kind: 'baseline', text });
+  ask(state, job.id, now, { kind: 'baseline', text: describeBaseline(job, failed), failures: failuresIn(failed) });
+}
+
+function describeBaseline({ branch }: Job, failed: GateResult[]): string {
+  const [first] = failed as [GateResult];
+  const commands = (results: GateResult[]) => listOf(results.map(({ command }) => `\`${oneLine(command, 200)}\``));
+  const what = first.service
+    ? `The service ${first.service} does not get ready`
+    : `${commands(failed)} ${failed.length === 1 ? 'fails' : 'fail'}`;
+  const names = failuresIn(failed).flatMap(({ tests }) => tests);
+  const unnamed = failed.filter(({ failing }) => !failing);
+  return [
+    `${what} on ${branch} before any work, in a fresh clone. Nothing has been spent.`,
+    names.length > 0 && `If you go on, only new failures hold a step. Known: ${oneLine(listOf(names, 10), 500)}.`,
+    unnamed.length > 0 && `If you go on, the step must make ${first.service ? 'it' : commands(unnamed)} pass.`,
+    excerptOf(first, 1000),
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 export function onGated(work: Work, { tree, results }: EventOf<'gated'>): void {
   const { job } = work;
   spendOn(work, results);
   if (tree !== job.candidate.tree) return;
-  job.gates = { tree, results: [...resultsOf(job).filter(isGreen), ...results] };
+  const isRunAgain = ({ command }: GateResult) => results.some((result) => result.command === command);
+  const earlier = resultsOf(job).filter((result) => isGreen(result) && !isRunAgain(result));
+  job.gates = { tree, results: [...earlier, ...results] };
   if (results.every(isGreen)) job.newTests = [];
+  addChecksFromGates(work, results);
 }
 
 export function onWiderGated(work: Work, { results }: EventOf<'wider-gated'>): void {
   spendOn(work, results);
-  if (work.job.wider) work.job.wider.gates = results;
+  if (work.job.wider) assign(work.job.wider, { tried: true, gates: results });
 }
 
 export function onGateFailed(work: Work, { result }: EventOf<'gate-failed'>): void {

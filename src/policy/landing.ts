@@ -6,7 +6,9 @@ import { replaceCandidate } from './candidate.ts';
 import type { EventOf } from './events.ts';
 import type { Files } from './files.ts';
 import { union, type Work } from './files.ts';
+import { resultsOf } from './gates.ts';
 import { learnFromLanding } from './graph/learning.ts';
+import { forgetMended } from './known-failures.ts';
 import { ask, holds, withdraw } from './questions.ts';
 
 const MAX_REFORMATS = 3;
@@ -49,6 +51,7 @@ export function onLandingAbandoned(
 export function onLanded(files: Files, job: Job, { commit, gated }: EventOf<'landed'>): void {
   const { state } = files;
   learnFromLanding(files, job);
+  forgetMended(state, resultsOf(job));
   state.landed = gated ? commit : undefined;
   if (state.turnToLand === job.id) state.turnToLand = undefined;
   state.jobs = state.jobs.filter((each) => each !== job);

@@ -93,7 +93,7 @@ function stageMove(work: Work): Move | undefined {
   const writes = debt !== undefined && !isEvaluator(config.roles.get(debt.role));
   const hasWork = standingHandoffs(job, card).some(({ role }) => !isEvaluator(config.roles.get(role)));
   const needsGates = !resumed && (job.newTests.length > 0 || (hasWork && !writes));
-  const blocked = needsGates ? gateMove(work, gatesOf(card, config), { beforeLanding: false }) : undefined;
+  const blocked = needsGates ? gateMove(work, gatesOf(card, config), debt ? 'judge' : 'queue') : undefined;
   if (blocked || !debt) return blocked;
   const councils = peersOf(work, debt.role).map((role) => councilMove(work, role));
   return councils.find(Boolean) ?? launchStage(work, debt);
@@ -119,7 +119,7 @@ const launchStage = (work: Work, debt: Debt): Move =>
 
 function landingMove(work: Work): Move {
   const { job, card, config, state } = work;
-  const gates = gateMove(work, gatesToLand(card, config), { beforeLanding: true });
+  const gates = gateMove(work, gatesToLand(card, config), 'landing');
   if (gates) return gates;
   if (needsMessage(job)) {
     return launchMove(

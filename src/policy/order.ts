@@ -17,7 +17,7 @@ export const orderSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('set-status'), step, status: z.enum(['skipped', 'parked', 'open']), words }),
   z.object({ type: z.literal('reject'), step, words }),
   z.object({ type: z.literal('restore'), step, commit: z.string() }),
-  z.object({ type: z.literal('rewind'), step, words }),
+  z.object({ type: z.literal('rewind'), step, words, yes: z.boolean().optional() }),
   z.object({
     type: z.literal('errand'),
     kind: z.enum(['plan', 'ask', 'release', 'debate']),

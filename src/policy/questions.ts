@@ -49,6 +49,8 @@ export const KINDS: Record<Question['kind'], Kind> = {
   release: { options: ['approve', 'revise', 'drop'], freesLane: true },
   topics: { options: ['approve', 'revise', 'drop'], freesLane: true },
   council: { options: ['retry', 'alone', ...LEAVE], freesLane: true },
+  settings: { options: ['retry', 'accept'] },
+  unread: { options: ['retry', ...LEAVE], freesLane: true },
 };
 
 export const holds = (question: Question): boolean => !KINDS[question.kind].holdsNothing;

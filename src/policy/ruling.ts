@@ -13,4 +13,6 @@ export interface Ruling {
   cards?: Card[];
   decision?: { title: string; text: string };
   settings?: Question['settings'];
+  /** Gates that the project is to do without. */
+  droppedGates?: string[];
 }

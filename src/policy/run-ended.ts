@@ -1,7 +1,8 @@
 // What the end of a run does to a draft of its job.
 
+import { abridged } from '../base/path-lists.ts';
 import { assign } from '../base/record.ts';
-import { listOf, the } from '../base/text.ts';
+import { listOf, oneLine, the } from '../base/text.ts';
 import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
 import type { Run } from '../memory/job.ts';
@@ -10,6 +11,7 @@ import { onMissingResult, sendBack } from './attempts.ts';
 import { noteBreaches } from './breaches.ts';
 import { addSpent, spentOn, workerBudgetReached } from './budget.ts';
 import { replaceCandidate } from './candidate.ts';
+import { addChecks, forgetAnswers } from './checks.ts';
 import { onMemberEnded } from './council/sittings.ts';
 import type { Inspection, RunEnded } from './events.ts';
 import { jobOf, roleOf, union, type Work } from './files.ts';
@@ -20,7 +22,6 @@ import { ask, leaveLaneIfHeld, withdraw } from './questions.ts';
 import { onVerdict } from './verdict.ts';
 
 const MAX_SET_ASIDE_RUNS = 10;
-const MAX_SET_ASIDE_PATHS = 50;
 
 export const STOPPED_BY_HUMAN = 'you stopped it';
 
@@ -88,27 +89,37 @@ function keepWork(
   work: Work,
   run: Run,
   role: Role,
-  { candidate, changed, written, setAside, wider }: Inspection,
+  { candidate, changed, written, setAside, wider, leftOut = [] }: Inspection,
 ): void {
   const { job } = work;
-  if (setAside.length > 0) {
-    const entry = { run: run.id, role: role.name, paths: setAside.slice(0, MAX_SET_ASIDE_PATHS) };
-    job.setAside = [...job.setAside, entry].slice(-MAX_SET_ASIDE_RUNS);
-  }
+  const entries = [{ paths: abridged(setAside) }, ...leftOut.map(({ paths, why }) => ({ paths, why }))];
+  const added = entries
+    .filter(({ paths }) => paths.length > 0)
+    .map((entry) => ({ run: run.id, role: role.name, ...entry }));
+  job.setAside = [...job.setAside, ...added].slice(-MAX_SET_ASIDE_RUNS);
   if (!leavesWork(role)) return;
   // An earlier pass of its own does not cover what it has written since.
   if (changed.length > 0 && !isEvaluator(role)) sendBack(work, role.name);
   job.unfinished = role.name;
-  job.wider = wider && { ...wider, role: role.name, gates: [] };
+  job.wider = wider && { ...wider, role: role.name, tried: false, gates: [] };
+  addChecks(
+    work,
+    leftOut.map(({ paths, why }) => ({
+      path: oneLine(listOf(paths), 300),
+      why: `it was changed and does not land (${why}). The rest must be whole without it`,
+    })),
+  );
   if (changed.length === 0) return;
   replaceCandidate(work, candidate, { harmless: isEvaluator(role) });
   if (role.writes === 'tests') {
-    job.writtenTests = union(job.writtenTests, written);
-    job.newTests = union(job.newTests, written);
+    job.writtenTests = abridged(union(job.writtenTests, written));
+    job.newTests = abridged(union(job.newTests, written));
   }
   // An answer about a check does not cover a later change to the same file.
-  const stale = candidate.checks.filter(({ path }) => changed.includes(path)).map(({ id }) => id);
-  for (const handoff of job.handoffs) handoff.evidence = handoff.evidence.filter(({ id }) => !stale.includes(id));
+  forgetAnswers(
+    work,
+    job.candidate.checks.filter(({ path }) => changed.includes(path)).map(({ id }) => id),
+  );
 }
 
 function askAboutSettings({ job, state, now }: Work, role: Role, { settings }: Inspection): void {

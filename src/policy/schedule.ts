@@ -37,7 +37,8 @@ export function nextCard(files: Files): Card | undefined {
   const { plan, state, config } = files;
   // Whatever kept one step from opening would keep the others from it too.
   const cannotOpen = state.questions.some(
-    (question) => holds(question) && !isErrandId(question.step) && !jobOf(state, question.step),
+    (question) =>
+      holds(question) && question.kind !== 'unread' && !isErrandId(question.step) && !jobOf(state, question.step),
   );
   if (state.paused || state.onlyErrands || cannotOpen || untilReached(files) || !freeLane(state, config))
     return undefined;
@@ -48,6 +49,7 @@ export function nextCard(files: Files): Card | undefined {
     (card) =>
       card.status === 'open' &&
       !jobOf(state, card.id) &&
+      !holdingQuestion(state, card.id) &&
       unmetDependencies(files, card).length === 0 &&
       !atWork.some((other) => mayOverlap(card, other)),
   );

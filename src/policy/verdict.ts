@@ -7,7 +7,7 @@ import type { Run } from '../memory/job.ts';
 import { addFact, countAttempt, lastApproach, onMissingResult, sendBack, withoutNoise } from './attempts.ts';
 import { isOvertaken } from './beside.ts';
 import { onErrandResult } from './errands/results.ts';
-import type { Inspection } from './events.ts';
+import type { Inspection, LeftOut } from './events.ts';
 import type { Work } from './files.ts';
 import { noteEffort } from './graph/learning.ts';
 import { onTriaged } from './graph/triage.ts';
@@ -40,12 +40,26 @@ export function onVerdict(work: Work, given: Given): void {
     countAttempt(work, { role: role.name, approach: result.summary, observed, why }, why);
     return;
   }
+  const missing = inspection.leftOut?.filter(({ needed }) => needed) ?? [];
+  if (missing.length > 0 && result.verdict === 'pass') {
+    rejectHalf(work, role, result.summary, missing);
+    return;
+  }
   const badNote = noteFault(work, role.name, result);
   const usable = badNote ? { ...given, result: { ...result, handoff: undefined } } : given;
   const fault = badNote && owesNote(work, role.name) ? badNote : route(work, usable);
   if (!fault) return;
   job.missingResults = missingResults;
   onMissingResult(work, role, fault);
+}
+
+function rejectHalf(work: Work, role: Role, approach: string, missing: LeftOut[]): void {
+  const observed = [
+    ...missing.map(({ paths, why }) => `${oneLine(listOf(paths), 500)}: ${why}.`),
+    'Only files that git tracks or would add in your own folder can land. Do the work in those and leave the others as they were, or answer `block` and say why that cannot be done.',
+  ].join('\n');
+  const why = 'a part of the change cannot land';
+  countAttempt(work, { role: role.name, approach, observed, why }, `${why} ${observed}`);
 }
 
 /** Gives the reason if the result cannot be used. */

@@ -45,6 +45,9 @@ function detailOf(step: StepReport): string {
       ({ role, word, summary }) => `**${text(role)}:** ${text(capitalised(word))}. ${text(summary)}`,
     ),
     ...(gates.length > 0 ? [`**Gates:** ${gates.join(', ')}.`] : []),
+    ...describeSetAside(step.job?.setAside ?? []).map(
+      (aside) => `**Set aside, and not in this change:** ${text(aside)}.`,
+    ),
   ].join('\n\n');
 }
 

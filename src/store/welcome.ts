@@ -1,13 +1,13 @@
 // The screen before there is a project: one offer, with yes and no.
 
 import { createStore, type StoreApi } from 'zustand/vanilla';
+import { lastCall } from '../base/last-call.ts';
 import type { Offer } from '../base/offer.ts';
 import { fit, type Line, linesOf, wrap } from '../base/styled/lines.ts';
 import { accent, bold, dim } from '../base/styled/style.ts';
 import { keyHint } from './frame/footer.ts';
 import type { Screen } from './frame/screen.ts';
 import type { Input } from './keys/key.ts';
-import { lastCall } from './last-call.ts';
 import { pointed } from './panes/list.ts';
 import { inside, type Size, snug } from './panes/pane.ts';
 import { MARK } from './parts/marks.ts';

@@ -17,6 +17,7 @@ const PASSES_ON =
   /^(\w+=.*|env|exec|time|timeout|\d+[smh]?|cross-env|npx|uv|poetry|pipenv|run|pnpm|yarn|if|then|else|do|!)$/;
 const LOADS = /^(-r|--require|--import|--loader|--config|--rcfile|--file|--preload)$/;
 const RUNS_NO_FILE = /^(-e|-p|-c|-n|--eval|--print|--check)$/;
+const RUNS_SCRIPTS = /^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all|concurrently|turbo|--run)$/;
 const INSTALL_SCRIPTS = ['install', 'prepare'];
 const MAX_DEPTH = 4;
 
@@ -25,15 +26,10 @@ export async function reachOf(commands: string[], read: Read): Promise<Reach> {
   const scripts = new Map(Object.entries(scriptsIn(roots.get('package.json'))));
   const files = new Map<string, string>();
   const words = new Set(INSTALL_SCRIPTS);
-  const runsScript = (name: string) =>
-    [name, name.replace(/^(pre|post)/, '')].some(
-      (each) =>
-        words.has(each) || [...words].some((word) => /.\*$/.test(word) && each.startsWith(word.replace(/\*+$/, ''))),
-    );
+  const runsScript = (name: string) => namesScript([...words], name);
 
   for (let texts = commands, depth = 0; texts.length > 0 && depth < MAX_DEPTH; depth++) {
-    for (const word of texts.flatMap(splitCommands).flat())
-      words.add(word === 't' ? 'test' : word.replace(/^npm:/, ''));
+    for (const word of texts.flatMap(splitCommands).flat()) words.add(word);
     const named = texts
       .flatMap(splitCommands)
       .flatMap(filesRunBy)
@@ -42,15 +38,40 @@ export async function reachOf(commands: string[], read: Read): Promise<Reach> {
     for (const path of named) files.set(path, found.get(path) ?? '');
     const reached = [...scripts].filter(([name]) => runsScript(name));
     for (const [name] of reached) scripts.delete(name);
-    const shells = [...found].filter(([path, text]) => path.endsWith('.sh') || /^#!.*sh\b/.test(text));
-    const recipes = words.has('make') ? (roots.get('Makefile')?.match(/^\t.*/gm) ?? []) : [];
-    texts = [
-      ...[...reached, ...shells].map(([, text]) => String(text)),
-      ...recipes.map((line) => line.replace(/^\t[@-]*/, '')),
-    ];
+    const shells = [...found].filter(([path, text]) => isShell(path, text));
+    const recipes = words.has('make') ? recipesIn(roots.get('Makefile')) : [];
+    texts = [...[...reached, ...shells].map(([, text]) => String(text)), ...recipes];
   }
   return { runsScript, files };
 }
+
+/** A command, and then the package scripts, shell scripts and recipes that it starts. */
+export async function scriptsStartedBy(command: string, read: Read): Promise<string[]> {
+  const [texts, manifest] = [new Set([command]), scriptsIn((await read(['package.json'])).get('package.json'))];
+  for (const text of texts) {
+    const commands = splitCommands(text);
+    const words = commands.filter((each) => each.some((word) => RUNS_SCRIPTS.test(word))).flat();
+    for (const [name, script] of Object.entries(manifest)) if (namesScript(words, name)) texts.add(String(script));
+    const makes = commands.some((each) => each.includes('make'));
+    for (const [path, file] of await read([...commands.flatMap(filesRunBy), ...(makes ? ['Makefile'] : [])]))
+      for (const script of path === 'Makefile' ? recipesIn(file) : isShell(path, file) ? [file] : []) texts.add(script);
+  }
+  return [...texts];
+}
+
+const namesScript = (words: string[], name: string): boolean =>
+  words
+    .map((word) => (word === 't' ? 'test' : word.replace(/^npm:/, '')))
+    .some((word) =>
+      [name, name.replace(/^(pre|post)/, '')].some(
+        (each) => each === word || (/.\*$/.test(word) && each.startsWith(word.replace(/\*+$/, ''))),
+      ),
+    );
+
+const isShell = (path: string, text: string): boolean => path.endsWith('.sh') || /^#!.*sh\b/.test(text);
+
+const recipesIn = (makefile = ''): string[] =>
+  (makefile.match(/^\t.*/gm) ?? []).map((line) => line.replace(/^\t[@-]*/, ''));
 
 export function scriptsIn(manifest: string | undefined): Record<string, unknown> {
   const { scripts } = parseObject(manifest);

@@ -1,4 +1,5 @@
 import type { WorkerResult } from '../base/contract.ts';
+import { abridged, byFolder, isAmong } from '../base/path-lists.ts';
 import type { Project } from '../base/project.ts';
 import { the } from '../base/text.ts';
 import { leavesWork } from '../config/traits.ts';
@@ -13,6 +14,7 @@ import { rulesDigest } from '../policy/gates.ts';
 import { profileOf } from '../policy/profile.ts';
 import { checkEvidence } from './evidence.ts';
 import { measure, type Suspect, testMatcher } from './measure.ts';
+import { splitRenames } from './renames.ts';
 import { scopeOf } from './scope.ts';
 
 /** Sorts what a run left in its lane into what may land and what is set aside, and checks its evidence. */
@@ -28,14 +30,25 @@ export async function inspect(
   const role = roleOf(config, run.role);
   const [start, onto] = [run.on ?? job.candidate.tree, job.candidate.tree];
   const [changes, whole] = await changesSince(project, start, job.base, snapshot);
-  const scope = scopeOf(work, role, lane, pathsOf(changes), whole);
+  const scope = await scopeOf(work, role, lane, pathsOf(changes), whole);
   // Where two wrote one file side by side, the tests that were written apart from the code stand.
-  const taken = start === onto || role.writes === 'tests' ? [] : pathsOf(await changesBetween(project, start, onto));
-  const allows = ({ path }: Change) => scope.allows(path) && !taken.includes(path);
-  const [allowed, strays] = [changes.filter(allows), changes.filter((change) => !allows(change))];
-  const wanted = strays.filter(
-    ({ path }) => leavesWork(role) && !scope.forbids(path) && ![...job.scopeRefused, ...taken].includes(path),
+  const taken = new Set(
+    start === onto || role.writes === 'tests' ? [] : pathsOf(await changesBetween(project, start, onto)),
   );
+  const inScope = new Set(pathsOf(changes).filter((path) => scope.allows(path) && !taken.has(path)));
+  const mayBeLetIn = (path: string) =>
+    leavesWork(role) && !scope.forbids(path) && !taken.has(path) && !isAmong(job.scopeRefused, path);
+  const written = changes.filter(({ path }) => !scope.isLitter(path));
+  const renames = await splitRenames(project, [start, snapshot], written, (path) => inScope.has(path));
+  const barred = new Set(renames.filter((pair) => !pair.every((path) => inScope.has(path) || mayBeLetIn(path))).flat());
+  for (const path of renames.flat()) inScope.delete(path);
+  const [allowed, strays] = [
+    changes.filter(({ path }) => inScope.has(path)),
+    changes.filter(({ path }) => !inScope.has(path)),
+  ];
+  const asked = strays.filter(({ path }) => mayBeLetIn(path) && !barred.has(path));
+  const widerPaths = byFolder(pathsOf(asked));
+  const wanted = widerPaths ? asked : [];
 
   const treeWith = async (kept: Change[]): Promise<string> => {
     if (kept.length === 0) return onto;
@@ -50,11 +63,20 @@ export async function inspect(
     widerTree === undefined ? undefined : measured(widened, widerTree),
     checkEvidence(work, lane, run, evidence, { candidate: tree, wider: widerTree, setAside: pathsOf(strays) }),
   ]);
-  const wider = widerCandidate && { paths: pathsOf(wanted), candidate: widerCandidate };
+  const halves = new Set(renames.flat());
+  const needed = wanted.some(({ path }) => halves.has(path));
+  const wider = widerCandidate && widerPaths && { paths: widerPaths, candidate: widerCandidate, needed };
+  const undone = widerPaths ? [...barred] : [...halves];
+  const moved = strays.filter(({ entry }) => entry.startsWith('160000'));
+  const leftOut = [
+    { paths: abridged(undone), why: 'a rename of which one half is out of scope', needed: true },
+    { paths: abridged(pathsOf(moved)), why: 'a submodule that is out of scope', needed: false },
+  ];
   return {
     onto,
     candidate,
     wider,
+    leftOut: leftOut.filter(({ paths }) => paths.length > 0),
     changed: pathsOf(allowed),
     written: pathsOf(allowed.filter(({ status }) => status !== 'deleted')),
     setAside: pathsOf(strays),
@@ -83,13 +105,17 @@ export async function rescope(work: Work, lane: Lane): Promise<{ candidate: Cand
   const { job, card, config } = work;
   const { project } = lane;
   const changes = await changesBetween(project, job.base, job.candidate.tree);
-  const scopes = profileOf(config, card, job).stages.map(({ role }) =>
-    scopeOf(work, roleOf(config, role), lane, pathsOf(changes), changes),
+  const stages = profileOf(config, card, job).stages;
+  const scopes = await Promise.all(
+    stages.map(({ role }) => scopeOf(work, roleOf(config, role), lane, pathsOf(changes), changes)),
   );
-  const allows = ({ path }: Change) => scopes.some((scope) => scope.allows(path));
+  const inScope = new Set(pathsOf(changes).filter((path) => scopes.some((scope) => scope.allows(path))));
+  const renames = await splitRenames(project, [job.base, job.candidate.tree], changes, (path) => inScope.has(path));
+  for (const path of renames.flat()) inScope.delete(path);
+  const allows = ({ path }: Change) => inScope.has(path);
   const tree = changes.every(allows) ? job.candidate.tree : await graft(project, job.base, changes.filter(allows));
   const candidate = { ...(await measure(project, work, tree)), rules: rulesDigest(card, config) };
-  return { candidate, setAside: pathsOf(changes.filter((change) => !allows(change))) };
+  return { candidate, setAside: abridged(pathsOf(changes.filter((change) => !allows(change)))) };
 }
 
 /** A test that another role wrote during this step is as much an existing test as one in the base. */
@@ -98,7 +124,7 @@ function changedTestsOfOthers(work: Work, role: Role, changes: Change[]): Suspec
   return changes
     .filter(({ path, status }) => status !== 'added' && isTest(path))
     .filter(({ path }) =>
-      role.writes === 'tests' ? !work.job.newTests.includes(path) : work.job.writtenTests.includes(path),
+      role.writes === 'tests' ? !isAmong(work.job.newTests, path) : isAmong(work.job.writtenTests, path),
     )
     .map(({ path, status }) => ({
       path,

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
+import { isAmong } from '../base/path-lists.ts';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
 import type { Convention, Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
@@ -7,12 +8,14 @@ import type { Change } from '../lanes/trees.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
 import type { Work } from '../policy/files.ts';
 import { isInArtifacts } from './artifacts.ts';
+import { litterMatcher } from './litter.ts';
 import { type Matcher, manifestOf, matcherOf } from './paths.ts';
 
 export interface Scope {
   allows: Matcher;
   /** Not even the Human's yes to a wider scope would let this through. */
   forbids: Matcher;
+  isLitter: Matcher;
   /** The convention that a change breaks, by its path. */
   broken: Map<string, string>;
 }
@@ -35,17 +38,23 @@ export function writablePaths({ card, config, job }: Work, { writes }: Role): st
  * `changed` are the paths to be judged, since a workspace's lockfile goes with the manifests among them. `whole` is the
  * change from the base, which tells a new file from one that the branch has.
  */
-export function scopeOf(work: Work, role: Role, lane: Lane, changed: string[], whole: Change[]): Scope {
+export async function scopeOf(work: Work, role: Role, lane: Lane, changed: string[], whole: Change[]): Promise<Scope> {
   const { job, config } = work;
+  const isLitter = await litterMatcher(lane.project, work, changed);
   const exists: Matcher = (path) => [lane.cwd, lane.project.dir].some((folder) => existsSync(join(folder, path)));
   const isProtected = matcherOf(config.protected, exists);
   const isWritable = matcherOf(writablePaths(work, role), exists);
   const isHeldTest: Matcher = (path) =>
-    role.writes === 'targets' && job.protectedTests.includes(path) && !job.conflicts.includes(path);
+    role.writes === 'targets' && isAmong(job.protectedTests, path) && !job.conflicts.includes(path);
   const isAnyMemory = memoryMatcher(lane.project);
   const broken = brokenRules(config.conventions, whole, exists);
   const forbids: Matcher = (path) =>
-    isAnyMemory(path) || isInArtifacts(path) || isProtected(path) || isHeldTest(path) || broken.has(path);
+    isAnyMemory(path) ||
+    isInArtifacts(path) ||
+    isLitter(path) ||
+    isProtected(path) ||
+    isHeldTest(path) ||
+    broken.has(path);
   const followsManifest: Matcher = (path) => {
     const manifest = manifestOf(path);
     if (!manifest || role.writes !== 'targets') return false;
@@ -56,7 +65,7 @@ export function scopeOf(work: Work, role: Role, lane: Lane, changed: string[], w
       (each) => isWritable(each) && !forbids(each),
     );
   };
-  return { forbids, broken, allows: (path) => !forbids(path) && (isWritable(path) || followsManifest(path)) };
+  return { forbids, isLitter, broken, allows: (path) => !forbids(path) && (isWritable(path) || followsManifest(path)) };
 }
 
 function brokenRules(conventions: Convention[], changes: Change[], exists: Matcher): Map<string, string> {

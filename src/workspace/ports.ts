@@ -2,28 +2,25 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { digestOf } from '../base/digest.ts';
 import { hasCode } from '../base/errors.ts';
-import type { Lane } from '../lanes/lane.ts';
+import type { Project } from '../base/project.ts';
 
-// Below the ports that systems give to outgoing connections, with room for 64 lanes.
+// Below the ports that systems give to outgoing connections.
 const FIRST = 20_000;
-const FOR_A_LANE = 192;
-const ALL = 64 * FOR_A_LANE;
+const ALL = 12_288;
 
-const turns = new Map<string, number>();
+let taken = 0;
 
 /**
- * A free port from the lane's own range, so that two lanes never race for one. They are taken in turn, since not every
- * server can listen again on a port that it has just closed.
+ * A free port. They are taken in turn, so that two lanes never race for one, and since not every server can listen
+ * again on a port that it has just closed. Each project starts at a place of its own.
  */
-export async function takePort(lane: Lane): Promise<number> {
-  const start = Number.parseInt(digestOf(lane.project.key).slice(0, 8), 16) + lane.number * FOR_A_LANE;
-  for (let tries = 0; tries < FOR_A_LANE; tries++) {
-    const turn = turns.get(lane.dir) ?? 0;
-    turns.set(lane.dir, (turn + 1) % FOR_A_LANE);
-    const port = FIRST + ((start + turn) % ALL);
+export async function takePort({ key }: Project): Promise<number> {
+  const start = Number.parseInt(digestOf(key).slice(0, 8), 16);
+  for (let tries = 0; tries < ALL; tries++) {
+    const port = FIRST + ((start + taken++) % ALL);
     if ((await isFree(port, '127.0.0.1')) && (await isFree(port, '::1'))) return port;
   }
-  throw new Error(`All ${FOR_A_LANE} ports of lane ${lane.number} are in use, so no service can start.`);
+  throw new Error(`All ports from ${FIRST} to ${FIRST + ALL - 1} are in use, so no service can start.`);
 }
 
 async function isFree(port: number, host: string): Promise<boolean> {

@@ -8,13 +8,12 @@ import { endRun } from '../exec/processes.ts';
 import { redact, redactFile } from '../exec/secrets.ts';
 import { type ServiceProcess, startService } from '../exec/service.ts';
 import { runFiles } from '../harness/run-files.ts';
-import { dropGateOutput } from '../lanes/ignored.ts';
 import type { GateResult } from '../memory/job.ts';
 import { failingLines } from './excerpt.ts';
+import { gateLogsDir, uniqueName } from './logs.ts';
 import { takePort } from './ports.ts';
 import { whyUnready, withPort } from './readiness.ts';
-import { readyLane } from '../verify/ready-lane.ts';
-import { gateLogsDir, type Site, siteEnv, uniqueName } from './workspace.ts';
+import type { Workspace } from './workspace.ts';
 
 export interface Judged {
   base: string;
@@ -38,7 +37,7 @@ export class Services {
   readonly #mark: string;
 
   constructor(
-    private readonly site: Site,
+    private readonly workspace: Workspace,
     private readonly run?: { id: string; dir: string },
   ) {
     this.#mark = run?.id ?? `service.${uniqueName()}`;
@@ -63,13 +62,14 @@ export class Services {
 
   /** Gives each a port, and starts none. */
   async place(): Promise<void> {
-    const { lane, step, config } = this.site;
-    const logs = this.run ? runFiles(this.run.dir).services : gateLogsDir(lane.project, step);
+    const { project } = this.workspace.lane;
+    const { step, config } = this.workspace.use;
+    const logs = this.run ? runFiles(this.run.dir).services : gateLogsDir(project, step);
     this.placed = [];
     for (const service of config.services)
       this.placed.push({
         ...service,
-        port: await takePort(lane),
+        port: await takePort(project),
         log: join(logs, `${service.name}.${uniqueName()}.log`),
       });
   }
@@ -81,29 +81,31 @@ export class Services {
   async bringUp({ base, tree, changed }: Judged): Promise<GateResult | undefined> {
     const first = await this.#start();
     if (!first || !changed) return first;
-    this.site.report.notice('The services are tried without the change, to see whether it is the cause.');
-    if (await this.restart(base, base)) return first;
-    const second = await this.restart(base, tree);
+    this.workspace.use.report.notice('The services are tried without the change, to see whether it is the cause.');
+    if (await this.#restart(base, base)) return first;
+    const second = await this.#restart(base, tree);
     return second && { ...second, status: 'red' };
   }
 
   /** On a fresh reset of the lane, with empty data. Gives what failed, if setup or a service did. */
-  async restart(base: string, tree: string): Promise<GateResult | undefined> {
+  async #restart(base: string, tree: string): Promise<GateResult | undefined> {
     await this.stop();
-    await dropGateOutput(this.site.lane);
-    return (await readyLane(this.site, base, tree)) ?? this.#start();
+    await this.workspace.tidy();
+    return (await this.workspace.checkOut(base, tree)) ?? this.#start();
   }
 
   async stop(): Promise<void> {
     const started = this.placed.filter(({ process }) => process);
     this.placed = [];
     if (started.length === 0) return;
-    await endRun(this.#mark);
+    // macOS hides the environment of some programs, and with it the mark.
+    await Promise.all(started.map(({ process }) => endRun(this.#mark, process?.group)));
     await Promise.all(started.map(({ log }) => redactFile(log)));
   }
 
   async #start(): Promise<GateResult | undefined> {
-    const { lane, report } = this.site;
+    const { lane, use } = this.workspace;
+    const { report } = use;
     await this.place();
     for (const service of this.placed) {
       const { name, command, port, log } = service;
@@ -125,14 +127,16 @@ export class Services {
 
   /** Gives why it did not get ready. */
   async #startOne(service: Placed): Promise<string | undefined> {
-    const { lane, config, signal } = this.site;
+    const { lane, use } = this.workspace;
+    const { config, signal } = use;
     const { name, command, ready, port, log } = service;
     const data = join(lane.home, 'services', name);
     rmSync(data, { recursive: true, force: true });
     mkdirSync(data, { recursive: true, mode: 0o700 });
     const place = {
       cwd: lane.cwd,
-      env: { ...this.env, ...siteEnv(this.site), PORT: String(port), PITWALL_DATA: data },
+      lane: await this.workspace.environment(),
+      env: { ...this.env, PORT: String(port), PITWALL_DATA: data },
     };
     signal?.throwIfAborted();
     const started = await startService(command, {

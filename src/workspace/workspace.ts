@@ -1,22 +1,36 @@
-// Running the project's own commands in a lane.
-import { randomUUID } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+// A lane that is made ready to run the project's code, and the one way in which Main runs a command there.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
-import type { Project } from '../base/project.ts';
+import { listOf, oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
+import { type Env, intoLane, type LaneEnvironment } from '../exec/environment.ts';
 import { runShell } from '../exec/shell.ts';
+import { removeFolder } from '../lanes/files.ts';
+import { git } from '../lanes/git.ts';
+import { adoptIgnored, adoptSetupOutput, dropGateOutput, setAsideDir, setAsideIgnored } from '../lanes/ignored.ts';
+import { copyIncluded } from '../lanes/included.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { escapeName } from '../lanes/names.ts';
+import { ownGlobalSettings } from '../lanes/own-git.ts';
+import { remembering } from '../lanes/remember.ts';
+import { syncSubmodules } from '../lanes/submodules.ts';
+import { changesBetween } from '../lanes/trees.ts';
 import type { GateResult } from '../memory/job.ts';
+import { namesDependencies } from '../verify/paths.ts';
 import { failingLines } from './excerpt.ts';
+import { gateLogsDir, uniqueName } from './logs.ts';
+import { ownTools, repointCopies } from './toolchains/own-tools.ts';
+import { type Turn, takeTurn } from './turns.ts';
 
-export interface Site {
-  lane: Lane;
+/** What a workspace is used for just now. */
+export interface Use {
   step: string;
   config: Config;
+  /** No worker ever runs in its lane, which keeps nothing from one tree to the next. */
+  isForProofs: boolean;
   signal?: AbortSignal;
-  /** Waits until no other exclusive gate runs in the repository. */
+  /** Waits until no other project of the repository runs an exclusive gate. */
   exclusively<Result>(act: () => Promise<Result>): Promise<Result>;
   report: {
     started(command: string, log: string): void;
@@ -25,44 +39,140 @@ export interface Site {
   };
 }
 
+interface RunOptions extends Pick<Turn, 'shuns'> {
+  /** What the shell is given, if that is not the command as it was written. */
+  script?: string;
+  cwd?: string;
+  env?: Env;
+  /** Hooks come from the checkout, and are not shown as running. */
+  isHook?: boolean;
+}
+
 // What a shell answers for a command that it cannot find or execute.
 export const CANNOT_START = [126, 127, undefined];
 
-export const gateLogsDir = (project: Project, step: string): string =>
-  join(project.evidenceDir, 'gates', escapeName(step));
+const tracksPython = remembering(async ({ root }, commit: string) =>
+  (await git(root, ['ls-tree', '-r', '-z', '--name-only', commit])).includes('.py\0'),
+);
 
-export const uniqueName = (): string => `${Date.now().toString(36)}${randomUUID().slice(0, 3)}`;
+export class Workspace {
+  constructor(
+    readonly lane: Lane,
+    readonly use: Use,
+  ) {}
 
-export const siteEnv = ({ lane, step }: Pick<Site, 'lane' | 'step'>) => ({
-  PITWALL_STEP: step,
-  PITWALL_LANE: lane.dir,
-});
+  with(config: Partial<Config>): Workspace {
+    return new Workspace(this.lane, { ...this.use, config: { ...this.use.config, ...config } });
+  }
 
-/** Runs a command once. `unusable` here means only that it did not start. */
-export async function runCommand(
-  site: Site,
-  command: string,
-  { cwd = site.lane.cwd, env = {} } = {},
-): Promise<GateResult> {
-  const { lane, step, config, signal, report } = site;
-  const name = uniqueName();
-  const log = join(gateLogsDir(lane.project, step), `${name}.log`);
-  mkdirSync(dirname(log), { recursive: true });
-  report.started(command, log);
-  const options = {
-    cwd,
-    env: { ...env, ...siteEnv(site) },
-    mark: `gate.${name}`,
-    log,
-    timeoutMs: config.limits.gate,
-    signal,
-  };
-  const { exitCode, timedOut, ms } = await runShell(command, options);
-  if (exitCode === 0) return { command, status: 'green', ms, log };
-  const failed = (status: GateResult['status'], ending: string): GateResult => {
-    const excerpt = `${failingLines(log, lane.cwd)}\n${ending}`.trim();
-    return { command, status, ms, log, excerpt };
-  };
-  if (timedOut) return failed('timeout', `It timed out after ${formatDuration(config.limits.gate)}.`);
-  return failed(CANNOT_START.includes(exitCode) ? 'unusable' : 'red', `It exited with ${exitCode ?? 'no status'}.`);
+  /** Leaves in the lane `tree` and what setup makes, which for workers may be from an earlier tree. Gives a failed setup. */
+  async checkOut(base: string, tree: string): Promise<GateResult | undefined> {
+    const { lane } = this;
+    const { step, config, report, isForProofs } = this.use;
+    if (isForProofs) return this.renew(base, tree);
+    const ignored = await lane.reset(base, tree);
+    await syncSubmodules(lane, { keepIgnored: true });
+    const folder = join(setAsideDir(lane.project), escapeName(step), uniqueName());
+    const strays = await setAsideIgnored(lane, ignored, folder);
+    if (strays.length > 0)
+      report.notice(
+        `Ignored files that would not land were set aside: ${oneLine(listOf(strays), 500)} (in ${folder}).`,
+      );
+    await this.#include();
+    if (!config.setup || !(await this.isSetupDue(tree))) return undefined;
+    const failure = await this.#setUp(config.setup, tree);
+    // What setup changes in tracked files would pass for a worker's.
+    await lane.reset(base, tree);
+    await this.#include();
+    return failure;
+  }
+
+  /** As a fresh clone is after setup, but for the `caches` and what `.worktreeinclude` names. Gives a failed setup. */
+  async renew(base: string, tree: string): Promise<GateResult | undefined> {
+    const { lane } = this;
+    const { setup, caches } = this.use.config;
+    const prefix = lane.project.prefix.replace(/[[*?\\]/g, '\\$&');
+    const kept = caches.map((folder) => `/${prefix}${folder}/`);
+    await lane.reset(base, tree, kept);
+    await Promise.all([syncSubmodules(lane, { keepIgnored: false }), removeFolder(this.#toolsFolder)]);
+    await this.#include();
+    return setup ? this.#setUp(setup, tree) : undefined;
+  }
+
+  async isSetupDue(tree: string): Promise<boolean> {
+    const { lane } = this;
+    const last = lane.isWhole ? lane.notes.setup : undefined;
+    if (!last || last.command !== this.use.config.setup) return true;
+    const changes = await changesBetween(lane.project, last.tree, tree).catch(() => undefined);
+    return changes?.some(({ path }) => namesDependencies(path)) ?? true;
+  }
+
+  /** After gates or hooks, so that what they left is not taken for a worker's. */
+  async tidy(): Promise<void> {
+    if (!this.use.isForProofs) await dropGateOutput(this.lane);
+  }
+
+  /** For all that runs here: workers, gates, setup, services and hooks. */
+  async environment(): Promise<LaneEnvironment> {
+    const { project, dir, cwd, notes } = this.lane;
+    const place = { checkout: project.root, dir };
+    const hasPython = await tracksPython(project, notes.base ?? 'HEAD');
+    const { variables, programs } = await ownTools({
+      ...place,
+      cwd,
+      folder: this.#toolsFolder,
+      tracksPython: hasPython,
+    });
+    const own = { PITWALL_STEP: this.use.step, PITWALL_LANE: dir, GIT_CONFIG_GLOBAL: ownGlobalSettings(this.lane) };
+    return { ...place, programs, variables: { ...variables, ...own } };
+  }
+
+  /** Runs a command once. `unusable` here means only that it did not start. */
+  async run(command: string, options: RunOptions = {}): Promise<GateResult> {
+    const { step, config, signal, report } = this.use;
+    const { script = command, cwd = this.lane.cwd, env, shuns, isHook } = options;
+    const name = uniqueName();
+    const log = join(gateLogsDir(this.lane.project, step), `${name}.log`);
+    const lane = await this.environment();
+    const start = () => {
+      signal?.throwIfAborted();
+      if (!isHook) report.started(command, log);
+      // A path to the checkout in a gate would have it check the checkout.
+      const inLane = isHook ? script : intoLane(script, lane, existsSync);
+      return runShell(inLane, { cwd, env, lane, mark: `gate.${name}`, log, timeoutMs: config.limits.gate, signal });
+    };
+    const onWait = () => report.notice(`\`${oneLine(command, 200)}\` waits, since a gate must run alone.`);
+    const { result, overlapped } = await takeTurn({ kind: 'command', shuns }, start, { signal, onWait });
+    const { exitCode, timedOut, ms } = result;
+    if (exitCode === 0) return { command, status: 'green', ms, log };
+    const ending = timedOut
+      ? `It timed out after ${formatDuration(config.limits.gate)}.`
+      : `It exited with ${exitCode ?? 'no status'}.`;
+    const status = timedOut ? 'timeout' : CANNOT_START.includes(exitCode) ? 'unusable' : 'red';
+    const excerpt = `${failingLines(log, this.lane.cwd)}\n${ending}`.trim();
+    return { command, status, ms, log, excerpt, ...(overlapped && { overlapped }) };
+  }
+
+  get #toolsFolder(): string {
+    return `${this.lane.dir}.tools`;
+  }
+
+  async #include(): Promise<void> {
+    const { lane } = this;
+    const copied = await copyIncluded(lane);
+    if (copied.length === 0) return;
+    repointCopies({ checkout: lane.project.root, dir: lane.dir }, copied);
+    if (!this.use.isForProofs) await adoptIgnored(lane);
+  }
+
+  async #setUp(command: string, tree: string): Promise<GateResult | undefined> {
+    const { lane } = this;
+    lane.note({ setup: undefined });
+    const result = await this.run(command);
+    this.use.report.ended(result);
+    if (!this.use.isForProofs) await adoptSetupOutput(lane);
+    if (result.status !== 'green') return result;
+    lane.note({ setup: { command, tree } });
+    return undefined;
+  }
 }

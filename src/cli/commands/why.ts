@@ -18,6 +18,7 @@ import { findJobId } from '../../policy/lookup.ts';
 import { describeNote } from '../../policy/notes.ts';
 import { asksOnlyForReport, profileOf } from '../../policy/profile.ts';
 import { unmetDependencies } from '../../policy/schedule.ts';
+import { describeSetAside } from '../../policy/set-aside.ts';
 import { whereIs } from '../../verify/artifacts.ts';
 import type { About, Command } from '../command.ts';
 import { describeQuestion, QUOTE_BAR, quoted } from '../print.ts';
@@ -94,6 +95,6 @@ function history(project: Project, { config }: Files, card: Card, job: Job): str
     ]),
     ...(job.gates?.results ?? []).map(({ command, status }) => `\`${command}\`: ${status}.`),
     ...job.breaches.map((breach) => tellBreach(config, breach)),
-    ...job.setAside.map(({ role, paths }) => `Set aside from ${the(titleOf(config, role))}: ${listOf(paths)}.`),
+    ...job.setAside.map((entry) => `Set aside from ${the(titleOf(config, entry.role))}: ${describeSetAside([entry])}.`),
   ];
 }

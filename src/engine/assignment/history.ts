@@ -1,16 +1,22 @@
 // The parts of an assignment that say what has happened to the step so far.
 
-import { clip, listOf, oneLine, The, the } from '../../base/text.ts';
+import { clip, oneLine, The, the } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
-import type { Proof } from '../../memory/job.ts';
-import { titleOf, union, type Work } from '../../policy/files.ts';
+import type { GateResult, Proof } from '../../memory/job.ts';
+import { titleOf, type Work } from '../../policy/files.ts';
 import { isGreen, resultsOf } from '../../policy/gates.ts';
 import { itemsOf } from '../../policy/items.ts';
 import { describeNote } from '../../policy/notes.ts';
 import { isEvaluator } from '../../policy/profile.ts';
 import { describeFinding } from '../../policy/reports.ts';
+import { describeSetAside } from '../../policy/set-aside.ts';
 import { standingHandoffs } from '../../policy/standing.ts';
 import { bullets, fenced, section } from './markdown.ts';
+
+const PASSED: Partial<Record<GateResult['status'], string>> = {
+  flaky: 'is FLAKY: it failed, then passed',
+  known: 'fails only in tests that failed before, which the Human has accepted',
+};
 
 export function changeSoFar({ job, card, config }: Work, role: Role, diff: string): string {
   const { files, added, removed } = job.candidate;
@@ -23,22 +29,17 @@ export function changeSoFar({ job, card, config }: Work, role: Role, diff: strin
   const claims = standingHandoffs(job, card).filter(
     (handoff) => handoff.role !== role.name && !isEvaluator(config.roles.get(handoff.role)),
   );
-  const undone = union(
-    ...job.setAside.filter(({ run }) => claims.some((claim) => claim.run === run)).map(({ paths }) => paths),
-  );
+  const undone = describeSetAside(job.setAside.filter((entry) => config.roles.get(entry.role)?.writes !== 'nothing'));
   const gates = resultsOf(job)
     .filter(isGreen)
-    .map(
-      ({ command, status }) =>
-        `\`${oneLine(command, 120)}\` ${status === 'flaky' ? 'is FLAKY: it failed, then passed' : 'is green'}`,
-    );
+    .map(({ command, status }) => `\`${oneLine(command, 120)}\` ${PASSED[status] ?? 'is green'}`);
   return section(
     'The change',
     ...claims.flatMap(({ role: author, summary, evidence, findings }) => [
       `${The(titleOf(config, author))} says: ${summary}`,
       bullets([...evidence.map(describeProof), ...findings.map(describeFinding)]),
     ]),
-    undone.length > 0 && `Out of scope, and not part of it: changes to ${oneLine(listOf(undone), 300)}.`,
+    undone.length > 0 && `Set aside and not part of it, whatever is said above: changes to ${undone.join('; ')}.`,
     gates.length > 0 && `Gates: ${gates.join('; ')}.`,
     files === 0 && job.kind === 'step' && 'Nothing was changed, and the Human agrees. Judge the code as it is.',
     diff,
@@ -55,13 +56,11 @@ export function earlierAttempts({ job, config }: Work, role: Role): string {
     return index === facts.length - 1 ? `- ${head}:\n${fenced(observed)}` : `- ${head}: ${oneLine(observed, 160)}`;
   });
   const findings = job.findings.filter((finding) => !isEvaluator(role) || finding.role === role.name);
-  const aside = union(...job.setAside.filter((entry) => entry.role === role.name).map(({ paths }) => paths));
+  const aside = describeSetAside(job.setAside.filter((entry) => entry.role === role.name));
   return section(
     'Earlier attempts',
     ...told,
-    aside.length > 0 &&
-      role.writes !== 'nothing' &&
-      `- Changes to ${oneLine(listOf(aside), 400)} were out of scope and have been undone.`,
+    aside.length > 0 && role.writes !== 'nothing' && `- These changes are not in your folder: ${aside.join('; ')}.`,
     findings.length > 0 && `${whatToDoWithFindings(role)}:\n${bullets(findings.map(describeFinding))}`,
   );
 }

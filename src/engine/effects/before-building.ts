@@ -1,14 +1,17 @@
 // The effects of the stages before the one that builds.
-import { treeOf } from '../../lanes/repository.ts';
+
 import { tryNewTests } from '../../gates/red.ts';
-import { uniqueName } from '../../workspace/workspace.ts';
+import { treeOf } from '../../lanes/repository.ts';
+import { gatesOf } from '../../policy/gates.ts';
+import { uniqueName } from '../../workspace/logs.ts';
 import { keepSnapshot } from '../kept.ts';
-import { currentWork, type Done, siteOf, type Task } from '../task.ts';
+import { currentWork, type Done, type Task } from '../task.ts';
+import { roundOf } from '../workspaces.ts';
 
 export async function seeRed(task: Task): Done {
   const work = currentWork(task);
-  const tried = await tryNewTests(siteOf(task, work), work, await treeOf(task.project, work.job.base));
-  return { type: 'tests-tried', ...tried };
+  if (work.job.writtenTests.length === 0) return { type: 'tests-tried', results: [] };
+  return { type: 'tests-tried', ...(await tryNewTests(roundOf(task, work, gatesOf(work.card, work.config)))) };
 }
 
 export async function startOver(task: Task): Done {

@@ -10,7 +10,7 @@ import type { Job } from '../../memory/job.ts';
 import { union } from '../../policy/files.ts';
 import { rescope } from '../../verify/inspect.ts';
 import { measure } from '../../verify/measure.ts';
-import { uniqueName } from '../../workspace/workspace.ts';
+import { uniqueName } from '../../workspace/logs.ts';
 import { keepCandidate, keepSnapshot } from '../kept.ts';
 import { currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
 

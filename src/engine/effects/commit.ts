@@ -4,21 +4,24 @@ import { clip, listOf } from '../../base/text.ts';
 import type { Refused } from '../../lanes/commit.ts';
 import { STEP_TRAILER } from '../../lanes/history.ts';
 import { indexEntries } from '../../lanes/index-entries.ts';
+import { commitOf } from '../../lanes/repository.ts';
+import { takeSnapshot } from '../../lanes/snapshot.ts';
 import { changesBetween, graft } from '../../lanes/trees.ts';
 import type { Job } from '../../memory/job.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
 import { closingFaults } from '../../policy/closing.ts';
 import type { JobEvent } from '../../policy/events.ts';
 import type { Work } from '../../policy/files.ts';
+import { speaksOf } from '../../policy/set-aside.ts';
 import { measure } from '../../verify/measure.ts';
-import { readyLane } from '../../verify/ready-lane.ts';
 import { memoryMatcher } from '../../verify/scope.ts';
-import { CANNOT_START, type Site } from '../../workspace/workspace.ts';
+import { CANNOT_START, type Workspace } from '../../workspace/workspace.ts';
 import { type Messages, subjectOfCard, withTrailer } from '../commit-message.ts';
 import { tryHooks } from '../hooks.ts';
 import { keepCandidate } from '../kept.ts';
 import { commitWithMemory, memoryToCommit } from '../memory-commit.ts';
-import { currentWork, type Done, notice, siteOf, type Task } from '../task.ts';
+import { currentWork, type Done, notice, type Task } from '../task.ts';
+import { workspaceOf } from '../workspaces.ts';
 import { catchUp, hasBranchMoved } from './candidate.ts';
 
 /** Makes the step's commit in its lane, and records the landing. The branch does not move yet. */
@@ -33,22 +36,23 @@ export async function commit(task: Task): Done {
   ]);
   if (hasMoved) return catchUp(task);
   const inputsWith = (tree: string) => digestOf([job.base, tree, messages, [...memory]]);
-  if (job.made?.inputs === inputsWith(job.candidate.tree)) return landingOf(task, job.made.commit, memory);
+  if (job.made?.inputs === inputsWith(job.candidate.tree) && (await commitOf(project, job.made.commit)))
+    return landingOf(task, job.made.commit, memory);
 
-  const site = siteOf(task, work);
-  await readyLane(site, job.base, job.candidate.tree);
-  const result = await commitWithMemory(site, messages, memory);
+  const workspace = workspaceOf(task, work);
+  await workspace.checkOut(job.base, job.candidate.tree);
+  const result = await commitWithMemory(workspace, messages, memory);
   const committed = 'commit' in result ? result.commit : undefined;
   if ('commit' in result && result.parent !== job.base)
     throw new Error('A git hook made further commits, which nobody has checked.');
 
-  const left = await changesBetween(project, job.candidate.tree, committed ?? (await site.lane.snapshot()));
+  const left = await changesBetween(project, job.candidate.tree, committed ?? (await takeSnapshot(workspace.lane)));
   const isMemory = memoryMatcher(project);
   const rewritten = left.filter(({ path, status }) => !isMemory(path) && (committed || status !== 'added'));
   if (rewritten.length === 0)
     return 'commit' in result
       ? landingOf(task, result.commit, memory)
-      : whoMends(site, job, [...memory.keys()], result);
+      : whoMends(workspace, job, [...memory.keys()], result);
   const paths = rewritten.map(({ path }) => path);
   const tree = await graft(project, job.candidate.tree, rewritten);
   await keepCandidate(project, job, tree);
@@ -65,9 +69,13 @@ export async function commit(task: Task): Done {
 
 /** The Human's own message may go without the trailer, since that may be what a hook refuses. */
 async function messagesOf({ project, step }: Task, { job, card }: Work): Promise<Messages> {
-  const text = job.message.text ?? (await subjectOfCard(project, job.base, card));
+  const { byHuman, refusals, text: written } = job.message;
+  const landing = new Set((await changesBetween(project, job.base, job.candidate.tree)).map(({ path }) => path));
+  const aside = job.setAside.flatMap(({ paths }) => paths).filter((path) => !landing.has(path));
+  const claimsMore = !byHuman && refusals === 0 && speaksOf(written ?? '', aside);
+  const text = (claimsMore ? undefined : written) ?? (await subjectOfCard(project, job.base, card));
   const marked = withTrailer(project, text, STEP_TRAILER, step);
-  return job.message.byHuman ? [marked, text] : [marked];
+  return byHuman ? [marked, text] : [marked];
 }
 
 async function landingOf(task: Task, commit: string, memory: Map<string, string>): Done {
@@ -79,7 +87,7 @@ async function landingOf(task: Task, commit: string, memory: Map<string, string>
 }
 
 /** Whose it is to mend: the Coder's, Main's model's or the Human's. */
-async function whoMends(site: Site, job: Job, memory: string[], { refusal, output }: Refused): Done {
+async function whoMends(workspace: Workspace, job: Job, memory: string[], { refusal, output }: Refused): Done {
   const said = clip(output, 3000);
   const ask = (obstacle: string): JobEvent => ({ type: 'landing-abandoned', obstacle: `${obstacle}\n${said}` });
   if (!refusal) return ask('Git could not commit it:');
@@ -88,8 +96,8 @@ async function whoMends(site: Site, job: Job, memory: string[], { refusal, outpu
   if (refusal.hook === 'commit-msg') return { type: 'message-refused', output: said };
   if (refusal.hook !== 'pre-commit') return ask(`The ${refusal.hook} hook refused it:`);
   if (memory.length > 0) {
-    await readyLane(site, job.base, job.candidate.tree);
-    const failure = await tryHooks(site);
+    await workspace.checkOut(job.base, job.candidate.tree);
+    const failure = await tryHooks(workspace);
     if (failure) return { type: 'content-refused', output: clip(failure.excerpt ?? said, 3000) };
     const fix = `Mend that, have the hook ignore ${MEMORY_FOLDER}/, or set \`commitMemory: false\`.`;
     return ask(`The pre-commit hook accepts the code, but not with ${listOf(memory)}. ${fix}`);

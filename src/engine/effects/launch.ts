@@ -3,27 +3,27 @@ import { runDir } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
 import { prepareRun } from '../../harness/run-folder.ts';
 import { escapeName } from '../../lanes/names.ts';
-import { pushGuard } from '../../lanes/push-guard.ts';
 import { noteShared } from '../../lanes/shared.ts';
 import type { Effect } from '../../policy/actions.ts';
 import { atSitting } from '../../policy/council/cast.ts';
 import { decide } from '../../policy/decide.ts';
 import { roleOf, type Work } from '../../policy/files.ts';
 import { owesNote } from '../../policy/notes.ts';
-import { readyLane } from '../../verify/ready-lane.ts';
 import { writablePaths } from '../../verify/scope.ts';
-import { type Site, siteEnv, uniqueName } from '../../workspace/workspace.ts';
+import { uniqueName } from '../../workspace/logs.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { gatherBackground } from '../assignment/background.ts';
 import { fieldsFor } from '../assignment/result-form.ts';
 import { writeAssignment } from '../assignment/write.ts';
 import { readFiles } from '../files.ts';
 import { saveShared } from '../shared-changes.ts';
-import { currentWork, type Done, siteOf, type Task } from '../task.ts';
+import { currentWork, type Done, type Task } from '../task.ts';
+import { workspaceOf } from '../workspaces.ts';
 import { type Surroundings, surround } from './surround.ts';
 
 interface Readied {
   before: Work;
-  site: Site;
+  workspace: Workspace;
   id: string;
   role: Role;
   around: Surroundings;
@@ -32,26 +32,28 @@ interface Readied {
 /** Readies a run and records it. It is started by watching it, which a later engine can do as well as this one. */
 export async function launch(task: Task, effect: Effect & { type: 'launch' }): Done {
   const before = atSitting(currentWork(task), effect);
-  const site = siteOf(task, before, effect.seat);
+  const workspace = workspaceOf(task, before, effect.seat);
   const role = roleOf(before.config, effect.role);
   const id = `${escapeName(task.step)}.${role.name}.${uniqueName()}`;
   // A run that only reads, and judges no change, needs nothing installed.
   const onlyReads = role.writes === 'nothing' && (before.errand || effect.sitting || role.output === 'triage');
-  const setup = onlyReads ? undefined : site.config.setup;
+  const setup = onlyReads ? undefined : before.config.setup;
   // If setup fails on this candidate, the worker has been told and is there to mend it.
-  await readyLane({ ...site, config: { ...site.config, setup } }, before.job.base, before.job.candidate.tree);
+  await workspace.with({ setup }).checkOut(before.job.base, before.job.candidate.tree);
   const coming = { id, role, proves: effect.proves };
-  return surround(site, before, coming, (around) => recordRun(task, effect, { before, site, id, role, around }));
+  return surround(workspace, before, coming, (around) =>
+    recordRun(task, effect, { before, workspace, id, role, around }),
+  );
 }
 
 async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readied: Readied): Done {
   const { project, reason } = task;
   const { slot, backup, proves, seat, sitting } = effect;
-  const { before, site, id, role, around } = readied;
+  const { before, workspace, id, role, around } = readied;
   const dir = runDir(project, id);
-  const [shared, noPush, background] = await Promise.all([
+  const [shared, environment, background] = await Promise.all([
     noteShared(project),
-    pushGuard(project),
+    workspace.environment(),
     gatherBackground(project, before, role, dir, effect),
   ]);
 
@@ -64,13 +66,12 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
   const { config, card } = work;
   const env = {
     ...around.env,
-    ...noPush,
-    ...siteEnv(site),
+    PITWALL_STEP: task.step,
     PITWALL_ROLE: role.name,
     PITWALL_RUN: id,
     ...(sitting && { PITWALL_SITTING: sitting }),
   };
-  const place = { cwd: site.lane.cwd, lane: site.lane.dir };
+  const place = { cwd: workspace.lane.cwd, lane: workspace.lane.dir };
   const writes = role.writes === 'scratch' ? 'targets' : role.writes;
   const writable = writes === 'targets' ? undefined : writablePaths(work, role);
   const request = {
@@ -82,6 +83,7 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
     fields: fieldsFor(work, role, sitting),
     optional: owesNote(work, role.name) ? [] : ['handoff' as const],
     writable,
+    environment,
     env,
     own: config.harnesses[slot.harness],
     providers: config.providers,

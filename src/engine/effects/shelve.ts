@@ -12,7 +12,7 @@ import { readFiles } from '../files.ts';
 import { keepShelved, keepSnapshot } from '../kept.ts';
 import { recordEnd } from '../run-journal.ts';
 import { reviewShared } from '../shared-changes.ts';
-import { currentJob, currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
+import { currentJob, currentWork, type Done, laneOfRun, notice, type Task } from '../task.ts';
 import { snapshotOf, supervise } from './watch.ts';
 
 export async function shelve(task: Task): Done {
@@ -22,7 +22,7 @@ export async function shelve(task: Task): Done {
   for (const run of job.runs) {
     const role = roleOf(readFiles(project).config, run.role);
     recordEnd(task, run, role, (await supervise(task, run, () => true)).report);
-    const lane = laneOf(project, job, run.seat);
+    const lane = laneOfRun(project, job, run);
     await reviewShared(task, job, run, lane);
     const snapshot =
       job.kind === 'step' && leavesWork(role) && !run.sitting ? await snapshotOf(project, job, run, lane) : undefined;

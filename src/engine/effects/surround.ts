@@ -19,11 +19,11 @@ import { titleOf, type Work } from '../../policy/files.ts';
 import { questionAboutService } from '../../policy/services.ts';
 import { matcherOf } from '../../verify/paths.ts';
 import { Services } from '../../workspace/services.ts';
-import type { Site } from '../../workspace/workspace.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { paragraphs } from '../assignment/markdown.ts';
 import { artifactsPart, conventionsPart, graphPart, servicesPart } from '../assignment/surroundings.ts';
 import { record } from '../journal.ts';
-import { type Done, laneOf, type Task } from '../task.ts';
+import { type Done, laneOfRun, type Task } from '../task.ts';
 
 export interface Surroundings {
   env: Record<string, string>;
@@ -39,12 +39,18 @@ interface Coming {
 }
 
 /** Readies them in a lane that is itself ready. Services go on running only if `launch` records the run. */
-export async function surround(site: Site, work: Work, run: Coming, launch: (around: Surroundings) => Done): Done {
-  const { lane, config } = site;
+export async function surround(
+  workspace: Workspace,
+  work: Work,
+  run: Coming,
+  launch: (around: Surroundings) => Done,
+): Done {
+  const { lane } = workspace;
+  const { config } = work;
   const { base, candidate } = work.job;
   const { id, role, proves } = run;
-  const graph = await refreshGraph(site, base, candidate.tree);
-  const services = new Services(site, { id, dir: runDir(lane.project, id) });
+  const graph = await refreshGraph(workspace, base, candidate.tree);
+  const services = new Services(workspace, { id, dir: runDir(lane.project, id) });
   // Objective gates and stability are judged by running the product.
   const runsProduct = work.errand ? partOf(work.errand)?.duty === 'stability' : role.proves.includes('objective');
   const served = config.services.length > 0 && runsProduct;
@@ -56,7 +62,7 @@ export async function surround(site: Site, work: Work, run: Coming, launch: (aro
 
     const parts = [
       conventionsPart(work, role),
-      graph.file && graphPart(await excerptFor(site, work, graph.file), role),
+      graph.file && graphPart(await excerptFor(workspace, work, graph.file), role),
       servicesPart(services.placed, served),
       artifactsPart(lane.project, work, role, proves),
     ];
@@ -74,7 +80,7 @@ export async function surround(site: Site, work: Work, run: Coming, launch: (aro
 }
 
 /** The files that the step has changed, then its targets; with no targets, the whole project. */
-async function excerptFor({ lane }: Site, { job, card }: Work, graphFile: string): Promise<string> {
+async function excerptFor({ lane }: Workspace, { job, card }: Work, graphFile: string): Promise<string> {
   const changed = new Set((await changesBetween(lane.project, job.base, job.candidate.tree)).map(({ path }) => path));
   const targets = card.targets.length > 0 || changed.size > 0 ? card.targets : ['.'];
   return excerptOfGraph(graphFile, [(path) => changed.has(path), matcherOf(targets)]);
@@ -101,7 +107,7 @@ export function followUp(task: Task, { job, config }: Work, run: Run, event: Run
   for (const breach of breachesOf(run.role, event))
     record(project, { type: 'breach', step, run: run.id, text: tellBreach(config, breach) });
   // Such a command may have installed what the gates would otherwise lack.
-  const lane = laneOf(project, job, run.seat);
+  const lane = laneOfRun(project, job, run);
   if (event.flagged && lane.isWhole) lane.note({ setup: undefined });
   return event;
 }

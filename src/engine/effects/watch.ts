@@ -1,12 +1,16 @@
 import type { Outcome, Usage } from '../../base/contract.ts';
+import { abridged } from '../../base/path-lists.ts';
 import { type Project, runDir } from '../../base/project.ts';
-import { listOf, the } from '../../base/text.ts';
+import { listOf, oneLine, the } from '../../base/text.ts';
+import { leavesWork } from '../../config/traits.ts';
 import { readRequest } from '../../harness/run-files.ts';
 import { type RunReport, superviseRun } from '../../harness/supervise.ts';
 import { forbidStart } from '../../harness/wrapper.ts';
 import type { Lane } from '../../lanes/lane.ts';
 import { keptRef } from '../../lanes/refs.ts';
 import { commitOf, treeOf } from '../../lanes/repository.ts';
+import { takeSnapshot } from '../../lanes/snapshot.ts';
+import { isErrandId } from '../../memory/errands.ts';
 import type { Job, Run } from '../../memory/job.ts';
 import type { Effect } from '../../policy/actions.ts';
 import { spentOn } from '../../policy/budget.ts';
@@ -15,12 +19,14 @@ import { roleOf } from '../../policy/files.ts';
 import { noteFault, owesNote } from '../../policy/notes.ts';
 import { shouldStop } from '../../policy/stop.ts';
 import { inspect } from '../../verify/inspect.ts';
+import { leftOut } from '../../verify/left-out.ts';
+import { takeTurn } from '../../workspace/turns.ts';
 import { safeMessage } from '../commit-message.ts';
 import { readFiles, whileReadable } from '../files.ts';
 import { keepSnapshot } from '../kept.ts';
 import { recordEnd, recordStart } from '../run-journal.ts';
 import { reviewShared } from '../shared-changes.ts';
-import { currentWork, type Done, laneOf, notice, type Task } from '../task.ts';
+import { currentWork, type Done, laneOfRun, notice, type Task } from '../task.ts';
 import { clearAway, followUp } from './surround.ts';
 
 /** Starts a recorded run or adopts it, waits for its end, and inspects what it left. The lane is not changed. */
@@ -30,10 +36,12 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   // Its services went with the engine that started them.
   if (adopted && readRequest(runDir(project, run.id))?.served) forbidStart(runDir(project, run.id));
   recordStart(task, run);
-  const { report, stopped } = await supervise(task, run, (usage) => mustStop(task, run, usage));
+  const { report, stopped } = await inWorkersTurn(task, run, () =>
+    supervise(task, run, (usage) => mustStop(task, run, usage)),
+  );
   const work = atSitting(currentWork(task), run);
   const { job, config } = work;
-  const [role, lane] = [roleOf(config, run.role), laneOf(project, job, run.seat)];
+  const [role, lane] = [roleOf(config, run.role), laneOfRun(project, job, run)];
   const start = run.on ?? job.candidate.tree;
 
   const [snapshot, settings] = await Promise.all([
@@ -47,7 +55,9 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
     workLost: !snapshot && (role.writes !== 'nothing' || !adopted),
   });
   const result = outcome.kind === 'result' ? outcome.result : undefined;
-  const inspection = await inspect(work, lane, run, snapshot ?? start, result?.evidence ?? []);
+  const inspecting = inspect(work, lane, run, snapshot ?? start, result?.evidence ?? []);
+  const mayLeaveOut = job.kind === 'step' && leavesWork(role) && !run.sitting && lane.isWhole;
+  const [inspection, unseen] = await Promise.all([inspecting, mayLeaveOut ? leftOut(work, lane, run, inspecting) : []]);
   const { changed, setAside, candidate } = inspection;
   if (snapshot && changed.length + setAside.length > 0)
     await keepSnapshot(
@@ -58,12 +68,23 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
     );
 
   recordEnd(task, run, role, { ...report, outcome });
-  if (setAside.length > 0) notice(task, `Set aside, as outside ${the(role.title)}'s scope: ${listOf(setAside)}.`);
+  if (setAside.length > 0)
+    notice(task, `Set aside, as outside ${the(role.title)}'s scope: ${oneLine(listOf(abridged(setAside)), 1000)}.`);
+  for (const { paths, why } of unseen) notice(task, `Cannot land: ${oneLine(listOf(paths), 1000)} (${why}).`);
   const badNote = result && !run.sitting && !owesNote(work, role.name) && noteFault(work, role.name, result);
   if (badNote) notice(task, `The note of ${the(role.title)} is not handed on. ${badNote}`);
   const message = result?.commit ? safeMessage(result.commit) : undefined;
-  const ended = { run: run.id, ...report, outcome, inspection: { ...inspection, settings }, message };
+  const found = { ...inspection, leftOut: [...(inspection.leftOut ?? []), ...unseen], settings };
+  const ended = { run: run.id, ...report, outcome, inspection: found, message };
   return followUp(task, work, run, { type: 'run-ended', ...ended });
+}
+
+/** A worker may run the tests, and so waits for a gate that must run alone. An errand that only reads does not. */
+async function inWorkersTurn<Result>(task: Task, run: Run, act: () => Promise<Result>): Promise<Result> {
+  const { project, step, signal } = task;
+  if (isErrandId(step) && readRequest(runDir(project, run.id))?.writes === 'nothing') return act();
+  const onWait = () => notice(task, 'The next worker waits, since a gate must run alone.');
+  return (await takeTurn({ kind: 'worker' }, act, { signal, onWait })).result;
 }
 
 export async function supervise(
@@ -92,7 +113,7 @@ export async function supervise(
 
 /** From the lane or, if that has been deleted, from an inspection that an earlier engine did not finish. */
 export async function snapshotOf(project: Project, job: Job, run: Run, lane: Lane): Promise<string | undefined> {
-  if (lane.hasFiles) return lane.snapshot();
+  if (lane.hasFiles) return takeSnapshot(lane);
   const kept = await commitOf(project, keptRef(project, job.id, run.id));
   return kept && treeOf(project, kept);
 }

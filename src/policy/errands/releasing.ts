@@ -8,7 +8,7 @@ import type { GateResult } from '../../memory/job.ts';
 import { asking, type Move } from '../actions.ts';
 import { partOf } from '../cast.ts';
 import { titleOf, type Work, without } from '../files.ts';
-import { excerptOf, gatesToLand, isGreen, notYetGreen, resultsOf } from '../gates.ts';
+import { excerptOf, gatesToLand, isGreen, notYetProved, resultsOf } from '../gates.ts';
 import { withdraw } from '../questions.ts';
 import { launchPart } from './launch-part.ts';
 
@@ -29,9 +29,9 @@ export function releaseMove(work: Work, errand: Errand): Move {
     const options = failed.command === config.setup ? ['retry', 'drop'] : undefined;
     return asking({ kind: 'not-ready', text, options }, `${errand.text} is held by a red gate.`);
   }
-  const commands = notYetGreen(job, without(gatesToLand(card, config), ...errand.waived));
-  if (commands.length > 0)
-    return { type: 'gates', commands, beforeLanding: false, reason: `Before a release, every gate runs on ${commit}.` };
+  const commands = without(gatesToLand(card, config), ...errand.waived);
+  if (notYetProved(job, commands).length > 0)
+    return { type: 'gates', commands, reason: `Before a release, every gate runs on ${commit}.` };
   const against = objection(errand);
   if (against) {
     const stance =

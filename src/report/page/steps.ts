@@ -1,7 +1,8 @@
 import { formatDuration } from '../../base/format.ts';
-import { capitalised, listOf, plural } from '../../base/text.ts';
+import { capitalised, plural } from '../../base/text.ts';
 import { costOf } from '../../metrics/totals.ts';
 import { isGreen } from '../../policy/gates.ts';
+import { describeSetAside } from '../../policy/set-aside.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, prose } from '../html.ts';
 import { type StepReport, whyUnproved } from '../step.ts';
@@ -79,7 +80,7 @@ function body(step: StepReport): Html {
     ),
     part(
       'Set aside, and not landed',
-      (job?.setAside ?? []).map(({ role, paths }) => row(capitalised(role), listOf(paths, 20))),
+      (job?.setAside ?? []).map((entry) => row(capitalised(entry.role), describeSetAside([entry]).join())),
     ),
     changes.map(diff),
   ];

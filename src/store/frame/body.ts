@@ -1,6 +1,6 @@
+import { lastCall } from '../../base/last-call.ts';
 import type { Text } from '../../base/styled/style.ts';
 import { dialogPane } from '../dialogs/dialog.ts';
-import { lastCall } from '../last-call.ts';
 import { type Layout, type Pane, panesOf } from '../panes/pane.ts';
 import type { State } from '../state.ts';
 import { viewOf } from '../views/registry.ts';

@@ -1,6 +1,6 @@
+import { lastCall } from '../../base/last-call.ts';
 import { fit, wrap } from '../../base/styled/lines.ts';
 import type { Text } from '../../base/styled/style.ts';
-import { lastCall } from '../last-call.ts';
 import type { Layout } from '../panes/pane.ts';
 import { conditionOf } from '../parts/condition.ts';
 import type { State } from '../state.ts';

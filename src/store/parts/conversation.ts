@@ -1,4 +1,5 @@
 import { formatTokens } from '../../base/format.ts';
+import { lastCall } from '../../base/last-call.ts';
 import { indented, type Line, linesOf, partsOf } from '../../base/styled/lines.ts';
 import { markdownLines } from '../../base/styled/markdown.ts';
 import { accent, bold, dim, joined, keycap, special, type Text, warn } from '../../base/styled/style.ts';
@@ -9,7 +10,6 @@ import type { Conversation, Errand } from '../../memory/errands.ts';
 import { pressureOf } from '../../policy/errands/talking.ts';
 import { titleOf } from '../../policy/files.ts';
 import { holdingQuestion } from '../../policy/questions.ts';
-import { lastCall } from '../last-call.ts';
 import { pagePane } from '../panes/page.ts';
 import type { Pane, Size } from '../panes/pane.ts';
 import type { History } from '../sources/history.ts';

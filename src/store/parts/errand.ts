@@ -1,11 +1,11 @@
 import { formatDuration } from '../../base/format.ts';
+import { lastCall } from '../../base/last-call.ts';
 import type { Line } from '../../base/styled/lines.ts';
 import { inline, markdownLines } from '../../base/styled/markdown.ts';
 import { accent, bold, dim } from '../../base/styled/style.ts';
 import { oneLine } from '../../base/text.ts';
 import { readCards } from '../../policy/errands/proposal.ts';
 import { isGreen } from '../../policy/gates.ts';
-import { lastCall } from '../last-call.ts';
 import type { State } from '../state.ts';
 import { gateResults } from './loop.ts';
 import { MARK } from './marks.ts';

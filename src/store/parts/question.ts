@@ -1,4 +1,5 @@
 import { formatDuration } from '../../base/format.ts';
+import { lastCall } from '../../base/last-call.ts';
 import { indented, type Line, linesOf, spacedOut } from '../../base/styled/lines.ts';
 import { inline, markdownLines } from '../../base/styled/markdown.ts';
 import { accent, bold, dim, joined, type Text } from '../../base/styled/style.ts';
@@ -7,7 +8,6 @@ import type { Question } from '../../memory/question.ts';
 import { questionTitle } from '../../policy/options.ts';
 import { holds } from '../../policy/questions.ts';
 import type { PutQuestion } from '../../policy/status.ts';
-import { lastCall } from '../last-call.ts';
 import type { State } from '../state.ts';
 
 /** Those that hold the work come before the offers. */

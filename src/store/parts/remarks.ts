@@ -1,8 +1,8 @@
 import { formatClock } from '../../base/format.ts';
+import { lastCall } from '../../base/last-call.ts';
 import { cut, fit, type Line, measure } from '../../base/styled/lines.ts';
 import { inline } from '../../base/styled/markdown.ts';
 import { accent, bold, dim, type Style, styled, type Text } from '../../base/styled/style.ts';
-import { lastCall } from '../last-call.ts';
 import { pagePane } from '../panes/page.ts';
 import { type Frame, inside, type Pane } from '../panes/pane.ts';
 import type { Remark } from '../sources/history.ts';

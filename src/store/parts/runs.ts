@@ -1,8 +1,8 @@
+import { lastCall } from '../../base/last-call.ts';
 import type { Text } from '../../base/styled/style.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import { NOTHING, sum, type Totals, totalsOfRun } from '../../metrics/totals.ts';
 import { titleOf } from '../../policy/files.ts';
-import { lastCall } from '../last-call.ts';
 import type { RunRecord } from '../sources/history.ts';
 import type { State } from '../state.ts';
 import { MARK, type Mark } from './marks.ts';

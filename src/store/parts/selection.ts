@@ -1,3 +1,4 @@
+import { lastCall } from '../../base/last-call.ts';
 import { commitOfStep } from '../../lanes/history.ts';
 import { type Errand, isErrandId } from '../../memory/errands.ts';
 import type { Job } from '../../memory/job.ts';
@@ -5,7 +6,6 @@ import type { Card } from '../../memory/plan.ts';
 import { cardFor, errandOf, type Files, isPaused, jobOf } from '../../policy/files.ts';
 import { holdingQuestion } from '../../policy/questions.ts';
 import type { Status, StepStatus } from '../../policy/status.ts';
-import { lastCall } from '../last-call.ts';
 import type { Change, State } from '../state.ts';
 
 /** A step with all that is known of it. `job` is in flight, or as it was when the step landed. */

@@ -1,12 +1,12 @@
 import { messageOf } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files.ts';
+import { lastCall } from '../../base/last-call.ts';
 import type { Project } from '../../base/project.ts';
 import { type Files, readFiles } from '../../engine/files.ts';
 import { engineDied, isEngineUp } from '../../engine/lock.ts';
 import { type Decision, parseDecisions } from '../../memory/decisions.ts';
 import { decisionsPath } from '../../memory/paths.ts';
 import { type Status, statusOf } from '../../policy/status.ts';
-import { lastCall } from '../last-call.ts';
 
 /** What the files and the lock say. Parts that have not changed keep their identity. */
 export interface World {
@@ -23,7 +23,7 @@ export function readWorld(project: Project, last?: World): World {
   const now = Date.now();
   const engine = engineOf(project);
   const { files, decisions, problem } = readMemory(project, last);
-  const status = statusAt(files.plan, files.state, files.config, engine === 'up', now - (now % 1000));
+  const status = statusAt(files.plan, files.state, files.config, files.lostGates, engine === 'up', now - (now % 1000));
   return { now, files, decisions, problem, engine, status };
 }
 
@@ -43,8 +43,14 @@ function readMemory(project: Project, last?: World): Pick<World, 'files' | 'deci
 }
 
 const statusAt = lastCall(
-  (plan: Files['plan'], state: Files['state'], config: Files['config'], engineUp: boolean, now: number) =>
-    statusOf({ plan, state, config }, { engineUp, now }),
+  (
+    plan: Files['plan'],
+    state: Files['state'],
+    config: Files['config'],
+    lostGates: string[],
+    engineUp: boolean,
+    now: number,
+  ) => statusOf({ plan, state, config, lostGates }, { engineUp, now }),
 );
 
 const decisionsIn = lastCall(parseDecisions);
@@ -53,6 +59,7 @@ export const differs = (a: World, b: World): boolean =>
   a.files.plan !== b.files.plan ||
   a.files.state !== b.files.state ||
   a.files.config !== b.files.config ||
+  a.files.lostGates !== b.files.lostGates ||
   a.decisions !== b.decisions ||
   a.engine !== b.engine ||
   messageOf(a.problem) !== messageOf(b.problem);

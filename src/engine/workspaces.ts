@@ -1,0 +1,76 @@
+// The workspaces of a job, and how what runs in them is told to the journal.
+import { formatDuration } from '../base/format.ts';
+import { oneLine, plural } from '../base/text.ts';
+import type { Config } from '../config/types.ts';
+import type { Round } from '../gates/round.ts';
+import { Lane } from '../lanes/lane.ts';
+import type { GateResult } from '../memory/job.ts';
+import type { Work } from '../policy/files.ts';
+import { ownGatesOf } from '../policy/gates.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import { inTurn } from './in-turn.ts';
+import { record } from './journal.ts';
+import { laneOf, notice, type Task } from './task.ts';
+
+type User = Pick<Task, 'project' | 'step'> & { signal?: AbortSignal };
+
+const SAID: Record<GateResult['status'], string> = {
+  green: 'is green',
+  flaky: 'is flaky: red, then green',
+  known: 'has only known failures',
+  red: 'is red',
+  timeout: 'timed out',
+  unusable: 'cannot be used',
+};
+
+/** Where the job's workers run. */
+export const workspaceOf = (task: Task, { job, config }: Work, seat?: number): Workspace =>
+  workspaceIn(task, laneOf(task.project, job, seat), config, false);
+
+/** The two lanes that go with the one of this name, in which no worker runs. */
+export const cleanWorkspaces = (
+  user: User,
+  name: string,
+  config: Config,
+): Pick<Round, 'workspace' | 'baseWorkspace'> => ({
+  workspace: workspaceIn(user, new Lane(user.project, `${name}-proof`), config, true),
+  baseWorkspace: workspaceIn(user, new Lane(user.project, `${name}-base`), config, true),
+});
+
+/** A clean round on the job's candidate. */
+export function roundOf(task: Task, { job, card, config, state }: Work, commands: string[]): Round {
+  return {
+    ...cleanWorkspaces(task, laneOf(task.project, job).name, config),
+    base: job.base,
+    tree: job.candidate.tree,
+    changed: job.candidate.files > 0,
+    commands,
+    own: ownGatesOf(card),
+    // A release is held by a known failure too.
+    known: job.kind === 'step' ? state.known : [],
+    mendsSetup: job.baseline === 'waived',
+  };
+}
+
+function workspaceIn(user: User, lane: Lane, config: Config, isForProofs: boolean): Workspace {
+  const { project, step, signal } = user;
+  const onWait = () => notice(user, 'Waiting for an exclusive gate in another lane to end.');
+  return new Workspace(lane, {
+    step,
+    config,
+    signal,
+    isForProofs,
+    exclusively: (act) => inTurn(project, 'turn-for-gate', act, { signal, onWait }),
+    report: {
+      started: (command, log) =>
+        record(project, { type: 'gate-started', step, command, log, text: `Running \`${oneLine(command, 200)}\`.` }),
+      ended: (result) => record(project, { type: 'gate', step, result, text: describe(result) }),
+      notice: (text) => notice(user, text),
+    },
+  });
+}
+
+function describe({ command, service, status, tests, ms }: GateResult): string {
+  const what = service ? `The service ${service} did not get ready` : `\`${oneLine(command, 200)}\` ${SAID[status]}`;
+  return `${what} (${tests === undefined ? '' : `${plural(tests, 'test')}, `}${formatDuration(ms)}).`;
+}

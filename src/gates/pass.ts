@@ -1,0 +1,134 @@
+// The gates in order, once each, in one workspace.
+import { digestOf } from '../base/digest.ts';
+import { tryGit } from '../lanes/git.ts';
+import { changesBetween } from '../lanes/trees.ts';
+import type { GateResult } from '../memory/job.ts';
+import type { KnownFailures } from '../memory/state.ts';
+import { isGreen } from '../policy/gates.ts';
+import type { TestReport } from '../runners/report.ts';
+import { RUNNERS, selectsTests } from '../runners/table.ts';
+import { type Judged, Services } from '../workspace/services.ts';
+import type { Turn } from '../workspace/turns.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { codeDigest, type EarlierRun, earlierRun, keepRun } from './earlier-runs.ts';
+import { judge } from './judge.ts';
+import { stopsAtTests, type Tried, tryGate } from './try-gate.ts';
+
+export interface Pass extends Judged {
+  commands: string[];
+  /** Those that the card names. */
+  own: string[];
+  known: KnownFailures;
+  /** Where the base can be run beside it. */
+  baseWorkspace: Workspace;
+  /** It may use what workers and earlier rounds left in the lane, so it proves nothing. */
+  warm?: boolean;
+  /** Those that have passed on this tree. They are left out if the lane is still as they left it. */
+  proved?: string[];
+  /** A failure does not end it. */
+  keepsGoing?: boolean;
+  shuns?(command: string): Turn['shuns'];
+  /** May put another result in its place. `again` runs the gate once more. */
+  review?(result: GateResult, again: () => Promise<GateResult>): Promise<GateResult>;
+}
+
+/** A failed setup or service counts as the gate that failed. */
+export async function runPass(workspace: Workspace, pass: Pass): Promise<GateResult[]> {
+  const { lane, use } = workspace;
+  const { base, tree, commands, proved = [], warm } = pass;
+  const of = digestOf([await codeDigest(lane.project, tree), use.config.setup]);
+  const earlier = lane.isWhole && lane.notes.proof?.of === of ? lane.notes.proof.gates : [];
+  const goesOn =
+    earlier.length > 0 && earlier.every((command, at) => commands[at] === command && proved.includes(command));
+  const done = goesOn ? earlier : [];
+  if (goesOn) lane.note({ proof: undefined });
+  const failedSetup = goesOn ? undefined : await (warm ? workspace.checkOut(base, tree) : workspace.renew(base, tree));
+  if (failedSetup) return [failedSetup];
+  const services = new Services(workspace);
+  const results = await runAmong(services, workspace, pass, commands.slice(done.length)).finally(() => services.stop());
+  if (results.length + use.config.services.length > 0) await workspace.tidy();
+  if (use.isForProofs && results.every(isGreen)) lane.note({ proof: { of, gates: commands } });
+  return results;
+}
+
+/** The gate and those before it, on the base. Gives its own result, or the failure of setup or a service. */
+export async function tryOnBase(pass: Pass, command: string): Promise<GateResult | undefined> {
+  const { base, own, known, baseWorkspace } = pass;
+  const commands = pass.commands.slice(0, pass.commands.indexOf(command) + 1);
+  const onBase = { base, tree: base, changed: false, commands, own, known, baseWorkspace, keepsGoing: true };
+  return (await runPass(baseWorkspace, onBase)).at(-1);
+}
+
+async function runAmong(
+  services: Services,
+  workspace: Workspace,
+  pass: Pass,
+  commands: string[],
+): Promise<GateResult[]> {
+  const unready = await services.bringUp(pass);
+  if (unready) return [unready];
+  const results: GateResult[] = [];
+  for (const command of commands) {
+    const run = async () => judged(workspace, pass, await tryGate(workspace, services, command, pass.shuns?.(command)));
+    const first = await run();
+    const result = (await pass.review?.(first, run)) ?? first;
+    results.push(result);
+    if (!isGreen(result) && !pass.keepsGoing) break;
+  }
+  return results;
+}
+
+async function judged(workspace: Workspace, pass: Pass, tried: Tried): Promise<GateResult> {
+  const { project } = workspace.lane;
+  const { base, tree, own, warm } = pass;
+  const { command, status } = tried.result;
+  const isOwn = own.includes(command);
+  const recall = () => earlierRun(project, base, command);
+  const result = await judge(tried, {
+    known: (!isOwn && pass.known.find((each) => each.command === command)?.tests) || [],
+    isBase: !pass.changed,
+    recall,
+    find: async () => (await recall()) ?? (warm ? undefined : runOnBase(workspace, pass, command)),
+    mayHideTests: (tests) => mayHideTests(workspace, pass, tests),
+    expectsTests: async (runners) => (isOwn && selectsTests(command)) || holdsTests(workspace, [base, tree], runners),
+    stopsAtTests: () => stopsAtTests(workspace, tried.scripts),
+  });
+  if (warm) return result;
+  if (status === 'green' || status === 'red')
+    await keepRun(project, tree, command, { exitedZero: status === 'green', tests: tried.tests });
+  return workspace.use.isForProofs ? { ...result, clean: true } : result;
+}
+
+async function runOnBase({ lane, use }: Workspace, pass: Pass, command: string): Promise<EarlierRun> {
+  use.report.notice('A gate is run without the change, to compare what its tests do.');
+  await tryOnBase(pass, command);
+  return (await earlierRun(lane.project, pass.base, command)) ?? { exitedZero: false };
+}
+
+/** Not if it only adds files, or if the project's gates have run the tests of the same runners on the base. */
+async function mayHideTests({ lane, use }: Workspace, { base, tree }: Pass, { runners }: TestReport): Promise<boolean> {
+  const changes = await changesBetween(lane.project, base, tree);
+  const runs = await Promise.all(use.config.gates.map((gate) => earlierRun(lane.project, base, gate)));
+  const covered = runs.flatMap((run) => run?.tests?.runners ?? []);
+  return changes.some(({ status }) => status !== 'added') && !runners.every((name) => covered.includes(name));
+}
+
+async function holdsTests({ lane }: Workspace, trees: string[], runners: string[]): Promise<boolean> {
+  for (const { name, testFiles, testMarker } of RUNNERS) {
+    if (!runners.includes(name) || testFiles.length === 0) continue;
+    const query = [
+      'grep',
+      '--quiet',
+      '-E',
+      '-e',
+      testMarker,
+      ...trees,
+      '--',
+      ...testFiles.map((glob) => `:(glob)${glob}`),
+    ];
+    const { exitCode } = await tryGit(lane.project.dir, query, { env: { GIT_LITERAL_PATHSPECS: '0' } });
+    // Only 1 says that there is none.
+    if (exitCode !== 1) return true;
+  }
+  return false;
+}

@@ -1,0 +1,90 @@
+// What a worker changed where no snapshot sees it: in a submodule, among ignored files, or in the Human's checkout.
+import { existsSync, lstatSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { readEnd } from '../base/evidence-files.ts';
+import { abridged } from '../base/path-lists.ts';
+import { runDir } from '../base/project.ts';
+import { runFiles } from '../harness/run-files.ts';
+import { uncommittedPaths } from '../lanes/checkout.ts';
+import { setAsideDir } from '../lanes/ignored.ts';
+import type { Lane } from '../lanes/lane.ts';
+import { escapeName } from '../lanes/names.ts';
+import { fromProject } from '../lanes/repository.ts';
+import { keepSubmoduleChanges } from '../lanes/submodules.ts';
+import { readFromTree } from '../lanes/trees.ts';
+import type { Run } from '../memory/job.ts';
+import type { Inspection, LeftOut } from '../policy/events.ts';
+import { roleOf, type Work } from '../policy/files.ts';
+import { ignoredSources, patchedInstalls } from './ignored-work.ts';
+import { litterRootOf } from './litter.ts';
+import { matcherOf } from './paths.ts';
+import { writablePaths } from './scope.ts';
+
+const MAX_READ_FILES = 500;
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+
+type Landing = Pick<Inspection, 'written' | 'candidate'>;
+
+export async function leftOut(work: Work, lane: Lane, run: Run, landing: Promise<Landing>): Promise<LeftOut[]> {
+  const { project } = lane;
+  const copies = join(setAsideDir(project), escapeName(work.job.id), run.id);
+  const [inSubmodules, ignored, patched, inCheckout] = await Promise.all([
+    keepSubmoduleChanges(lane, copies),
+    ignoredSources(lane),
+    patchedInstalls(lane, runFiles(runDir(project, run.id)).request),
+    changedInCheckout(work, lane, run),
+  ]);
+  const own = (paths: string[]) => paths.map((path) => fromProject(project, path));
+  const isUsed = ignored.length > 0 ? await usedBy(work, lane, await landing) : () => false;
+  const found: LeftOut[] = [
+    { paths: own(inSubmodules).filter((path) => !litterRootOf(path)), why: 'inside a submodule', needed: true },
+    { paths: own(ignored).filter(isUsed), why: 'ignored by git, though the change refers to it', needed: true },
+    { paths: own(ignored).filter((path) => !isUsed(path)), why: 'ignored by git', needed: false },
+    { paths: own(patched), why: 'among the files that setup makes', needed: false },
+    { paths: own(inCheckout.named), why: "in the Human's checkout, not in the lane", needed: true },
+    { paths: own(inCheckout.inScope), why: "in the Human's checkout, by the worker or by the Human", needed: false },
+  ];
+  return found.filter(({ paths }) => paths.length > 0).map((each) => ({ ...each, paths: abridged(each.paths) }));
+}
+
+/** Whether the card names a file, or the change newly names it as a path or a module. */
+async function usedBy({ job, card }: Work, { project }: Lane, { written, candidate }: Landing) {
+  const sources = written.filter((path) => !/ignore$|\.md$/.test(path)).slice(0, MAX_READ_FILES);
+  const [before = '', after = ''] = await Promise.all(
+    [job.base, candidate.tree].map(async (side) =>
+      [...(await readFromTree(project, side, sources)).values()].join('\n'),
+    ),
+  );
+  return (path: string): boolean => {
+    const { dir, name, base } = posix.parse(path.replace(/\/(index|__init__|mod)\.\w+$/, ''));
+    const [folder, stem, file] = [posix.basename(dir), name, base].map((part) => part.replace(/\W/g, '\\$&'));
+    const forms = [
+      `\\./${stem}\\b`,
+      `['"]${file}['"]`,
+      `\\b(import|from|mod) \\.?${stem}\\b`,
+      folder && `\\b${folder}(/|\\.|::)${stem}\\b`,
+    ];
+    const mention = new RegExp(forms.filter(Boolean).join('|'));
+    return card.targets.includes(path) || (!base.startsWith('.') && mention.test(after) && !mention.test(before));
+  };
+}
+
+/** The Human may be at work there too, so a change counts as the worker's only if its output has the file's whole path. */
+async function changedInCheckout(work: Work, { project }: Lane, run: Run) {
+  const changedAt = (path: string) => {
+    const file = join(project.root, path);
+    // A deletion shows in the time of its folder.
+    const trace = [file, posix.dirname(file)].find((each) => existsSync(each));
+    return trace ? lstatSync(trace).ctimeMs : 0;
+  };
+  const paths = (await uncommittedPaths(project)).filter(
+    (path) => changedAt(path) > run.startedAt && !litterRootOf(path),
+  );
+  const { stdout, stderr } = runFiles(runDir(project, run.id));
+  const output = paths.length > 0 ? [stdout, stderr].map((log) => readEnd(log, MAX_OUTPUT_BYTES)).join('\n') : '';
+  const named = output.includes(project.root)
+    ? paths.slice(0, MAX_READ_FILES).filter((path) => output.includes(join(project.root, path)))
+    : [];
+  const isWritable = matcherOf(writablePaths(work, roleOf(work.config, run.role)));
+  return { named, inScope: paths.filter((path) => !named.includes(path) && isWritable(fromProject(project, path))) };
+}
