@@ -1,5 +1,6 @@
 import { shortHash } from '../base/format.ts';
 import { capitalised, listOf, oneLine, plural } from '../base/text.ts';
+import { describeSetAside } from '../policy/set-aside.ts';
 import type { Report } from './gather.ts';
 import { type StepReport, whyUnproved } from './step.ts';
 
