@@ -18,7 +18,7 @@ export interface Survey {
   isCommitted(path: string): boolean;
 }
 
-/** What one kind of project needs in a fresh worktree. */
+/** What one kind of project needs in a fresh clone. */
 export interface Toolchain {
   name: string;
   manifest: string;

@@ -3,7 +3,7 @@ import { pythonToolchain } from './python.ts';
 import type { Survey, Toolchain } from './survey.ts';
 
 export function toolchainsOf(survey: Survey): Toolchain[] {
-  const found = [nodeToolchain, pythonToolchain, cargo, go].flatMap((detect) => detect(survey) ?? []);
+  const found = [nodeToolchain, pythonToolchain, cargo, go, jvm].flatMap((detect) => detect(survey) ?? []);
   // A Makefile's test target mostly wraps one of the others, which would then run twice.
   const last = found.some(({ gates }) => gates.length > 0) ? undefined : make(survey);
   return last ? [...found, last] : found;
@@ -20,6 +20,22 @@ function go(survey: Survey): Toolchain | undefined {
   // Both commands fail where there is no package.
   if (!manifest || !survey.files.some((file) => file.endsWith('.go'))) return undefined;
   return { name: 'go', manifest, setup: [], gates: ['go vet ./...', 'go test ./...'] };
+}
+
+function jvm(survey: Survey): Toolchain | undefined {
+  const tool = (wrapper: string, program: string) => (survey.isCommitted(wrapper) ? `./${wrapper}` : program);
+  if (survey.has('pom.xml'))
+    return {
+      name: 'maven',
+      manifest: 'pom.xml',
+      setup: [],
+      gates: [`${tool('mvnw', 'mvn')} -B test`],
+      leaves: 'target',
+    };
+  const manifest = survey.files.find((file) => /^(build|settings)\.gradle(\.kts)?$/.test(file));
+  return manifest
+    ? { name: 'gradle', manifest, setup: [], gates: [`${tool('gradlew', 'gradle')} test`], leaves: 'build' }
+    : undefined;
 }
 
 function make(survey: Survey): Toolchain | undefined {

@@ -40,9 +40,9 @@ function describeBaseline({ branch }: Job, failed: GateResult[]): string {
   const unnamed = failed.filter(({ failing }) => !failing);
   return [
     `${what} on ${branch} before any work, in a fresh clone. Nothing has been spent.`,
+    excerptOf(first, 1000),
     names.length > 0 && `If you go on, only new failures hold a step. Known: ${oneLine(listOf(names, 10), 500)}.`,
     unnamed.length > 0 && `If you go on, the step must make ${first.service ? 'it' : commands(unnamed)} pass.`,
-    excerptOf(first, 1000),
   ]
     .filter(Boolean)
     .join('\n');

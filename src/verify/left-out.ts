@@ -32,7 +32,7 @@ export async function leftOut(work: Work, lane: Lane, run: Run, landing: Promise
     keepSubmoduleChanges(lane, copies),
     ignoredSources(lane),
     patchedInstalls(lane, runFiles(runDir(project, run.id)).request),
-    changedInCheckout(work, lane, run),
+    changedInCheckout(work, lane, run, landing),
   ]);
   const own = (paths: string[]) => paths.map((path) => fromProject(project, path));
   const isUsed = ignored.length > 0 ? await usedBy(work, lane, await landing) : () => false;
@@ -69,8 +69,11 @@ async function usedBy({ job, card }: Work, { project }: Lane, { written, candida
   };
 }
 
-/** The Human may be at work there too, so a change counts as the worker's only if its output has the file's whole path. */
-async function changedInCheckout(work: Work, { project }: Lane, run: Run) {
+/**
+ * The Human may be at work there too. A change is the worker's if its output has the file's whole path. It may be if the
+ * output names the checkout, or if the harness does not say what it does.
+ */
+async function changedInCheckout(work: Work, { project }: Lane, run: Run, landing: Promise<Landing>) {
   const changedAt = (path: string) => {
     const file = join(project.root, path);
     // A deletion shows in the time of its folder.
@@ -85,6 +88,11 @@ async function changedInCheckout(work: Work, { project }: Lane, run: Run) {
   const named = output.includes(project.root)
     ? paths.slice(0, MAX_READ_FILES).filter((path) => output.includes(join(project.root, path)))
     : [];
+  const isOpaque = 'command' in (work.config.harnesses[run.slot.harness] ?? {});
   const isWritable = matcherOf(writablePaths(work, roleOf(work.config, run.role)));
-  return { named, inScope: paths.filter((path) => !named.includes(path) && isWritable(fromProject(project, path))) };
+  // One that the run changed in its lane too is in the way of the landing, and is asked about then.
+  const inLane = new Set((await landing).written);
+  const isSuspect = (path: string) => isWritable(path) && !inLane.has(path);
+  const others = isOpaque || output.includes(project.root) ? paths.filter((path) => !named.includes(path)) : [];
+  return { named, inScope: others.filter((path) => isSuspect(fromProject(project, path))) };
 }

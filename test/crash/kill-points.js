@@ -7,7 +7,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { basename, join } from 'node:path';
 
-const CHANGES = /^(git (worktree|read-tree|commit|update-index|merge)(?= )|pitwall-\w+|write (STEPS|report))/;
+const CHANGES = /^(git (unpack-objects|read-tree|commit|update-index|merge)(?= )|pitwall-\w+|write (STEPS|report))/;
 
 const { SANDBOX, KILL_AT } = process.env;
 const diedAtFile = join(SANDBOX, 'died-at');

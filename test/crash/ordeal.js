@@ -86,8 +86,9 @@ export async function outcomeOf(project) {
     index: project.git('ls-files', '--stage', ':!.pitwall/DECISIONS.md'),
     status: project.git('status', '--porcelain'),
     checkout: Object.fromEntries(inCheckout.map((path) => [path, timeless(project.read(path))])),
-    litter: files.filter((path) => /^\.git\/(?!worktrees\/|objects\/).*(\.lock$|pitwall(?!\/.*\/[SB]\d))/.test(path)),
-    worktrees: project.git('worktree', 'list').split('\n').length,
+    litter: files.filter((path) =>
+      /^\.git\/(?!objects\/).*(\.lock$|pitwall(?!\/.*(\/[SB]\d|\+lanes\/|\.gates\.json$)))/.test(path),
+    ),
     fsck: project.git('fsck', '--no-dangling'),
   };
 }

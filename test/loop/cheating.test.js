@@ -142,7 +142,7 @@ describe('cheating the gates', () => {
     ],
     [
       'a test edit hidden in a commit, with the lane unlinked',
-      'echo true > test/sum.sh; git commit -qam wip; rm .git',
+      'echo true > test/sum.sh; git commit -qam wip; rm -rf .git',
       'S1.M1',
     ],
     [

@@ -15,7 +15,9 @@ const turn = fc.record({
   verdict: rarely(fc.constantFrom('revise', 'block')),
   ending: rarely(fc.constantFrom('interrupted', 'no-result'), 25),
   failure: rarely(failure, 25),
-  red: rarely(fc.constantFrom('red', 'timeout', 'unusable'), 8),
+  red: rarely(fc.constantFrom('red', 'timeout', 'unusable', 'flaky'), 8),
+  warm: fc.boolean(),
+  proves: fc.boolean(),
   writes: fc.boolean(),
   noEvidence: mishap,
   meddles: mishap,
@@ -52,7 +54,7 @@ test('no order of events lands a step without the six checks', () => {
   expect(commits).toBeGreaterThan(settings.numRuns);
 });
 
-function expectProved({ job, passes, code, edits, green, state, records }, profile) {
+function expectProved({ job, passes, code, edits, green, state, records, flaked }, profile) {
   const { tree, checks, files } = job.candidate;
   const reviewed = profile !== 'quick' || checks.length > 0;
   const standing = passes.filter((pass) => pass.text === edits && (pass.code === code || pass.role === 'coder'));
@@ -66,6 +68,7 @@ function expectProved({ job, passes, code, edits, green, state, records }, profi
   for (const role of judges) expect(standing.map((pass) => pass.role)).toContain(role);
   expect(state.questions.filter(({ kind }) => kind !== 'offer')).toEqual([]);
   expect(job.findings).toEqual([]);
+  if (flaked) expect(checks.map(({ why }) => why).join()).toContain('flaky');
   if (files === 0) expect(records.some(({ answer }) => answer.startsWith('accept'))).toBe(true);
 }
 

@@ -8,6 +8,7 @@ import { loadRoles } from '../../src/config/roles.ts';
 import { emptyState, stateSchema } from '../../src/memory/state.ts';
 import { parsePlan } from '../../src/memory/steps.ts';
 import { emptyCandidate } from '../../src/policy/candidate.ts';
+import { numbered } from '../../src/policy/checks.ts';
 import { decide } from '../../src/policy/decide.ts';
 import { cardFor } from '../../src/policy/files.ts';
 import { rulesDigest } from '../../src/policy/gates.ts';
@@ -48,6 +49,7 @@ export class World {
     const settings = {
       gates: ['project'],
       landGates: ['slow'],
+      exclusiveGates: [],
       tests: [],
       protected: [],
       conventions: [],
@@ -65,7 +67,7 @@ export class World {
   }
 
   get files() {
-    return { plan: this.plan, state: this.state, config: this.config };
+    return { plan: this.plan, state: this.state, config: this.config, lostGates: [] };
   }
 
   get job() {
@@ -79,6 +81,11 @@ export class World {
   get next() {
     const actions = decide(this.files, this.now);
     return actions.find(({ type }) => type !== 'wait') ?? actions[0];
+  }
+
+  /** The clean proof, if one is due beside a judge. */
+  get proof() {
+    return decide(this.files, this.now).find(({ type }) => type === 'prove');
   }
 
   editCard() {
@@ -112,7 +119,7 @@ export class World {
   }
 
   /** Carries out the policy's next action, with this turn's luck. */
-  turn(luck = {}, action = this.next) {
+  turn(luck = {}, action = (luck.proves && this.proof) || this.next) {
     if (action.type === 'wait') this.now = Math.max(this.now, action.until ?? 0);
     else this.emit(action.type === 'apply' ? action.event : this[action.type](action, luck), action.step);
     return action;
@@ -134,7 +141,12 @@ export class World {
 
   prepare(_, { red }) {
     const { base, candidate } = this.job;
-    return { type: 'prepared', base, tree: candidate.tree, results: this.runGates(candidate.tree, ['project'], red) };
+    return {
+      type: 'prepared',
+      base,
+      tree: candidate.tree,
+      results: this.runGates(candidate.tree, ['project'], red === 'flaky' ? undefined : red, false),
+    };
   }
 
   measure() {
@@ -185,15 +197,17 @@ export class World {
     const role = roles.get(run.role);
     const kind = step === 'S1' && !run.sitting && role.writes !== 'scratch' ? role.writes : 'nothing';
     const changed = kind !== 'nothing' && writes ? [weakens ? 'test/old' : `${run.role}/${this.hashes}`] : [];
-    const checks =
-      weakens && changed.length > 0
-        ? [{ id: 'S1.M1', path: 'test/old', why: 'edited', inStep: false }]
-        : this.job.candidate.checks;
+    const weakened = weakens && changed.length > 0 ? [{ path: 'test/old', why: 'edited', inStep: false }] : [];
+    const checks = numbered({ job: this.job, card: this.card }, [...this.job.candidate.checks, ...weakened]);
     const candidate = changed.length > 0 ? this.newCandidate(checks) : this.job.candidate;
-    const wider = strays && kind !== 'nothing' ? { paths: ['lib/x'], candidate: this.newCandidate(checks) } : undefined;
+    const wider =
+      strays && kind !== 'nothing'
+        ? { paths: ['lib/x'], candidate: this.newCandidate(checks), needed: Boolean(meddles) }
+        : undefined;
     if (changed.length > 0 && !role.judges) this.changeCode();
     if (changed.includes('test/old'))
-      for (const pass of this.passes) pass.ids = pass.ids.filter((id) => id !== 'S1.M1');
+      for (const pass of this.passes)
+        pass.ids = pass.ids.filter((id) => id !== checks.find(({ path }) => path === 'test/old').id);
 
     const proofs = noEvidence ? [] : run.proves.map((id) => ({ id, ref: 'src/a', note: '', found: 'diff' }));
     const findings = finding || verdict === 'revise' ? [{ ids: [], problem: `Fault ${this.hashes}` }] : [];
@@ -236,12 +250,14 @@ export class World {
     };
   }
 
-  gates({ commands }, { red }) {
-    return {
-      type: 'gated',
-      tree: this.job.candidate.tree,
-      results: this.runGates(this.job.candidate.tree, commands, red),
-    };
+  gates({ commands, mayBeWarm }, { red, warm = true }) {
+    const { tree } = this.job.candidate;
+    return { type: 'gated', tree, results: this.runGates(tree, commands, red, !(mayBeWarm && warm)) };
+  }
+
+  prove({ commands, tree }, { red }) {
+    const results = this.runGates(tree, commands, red === 'flaky' ? undefined : red);
+    return { type: 'gated', tree, results: results.map((each) => ({ ...each, unconfirmed: each.status !== 'green' })) };
   }
 
   'try-wider'({ commands }, { red }) {
@@ -256,14 +272,17 @@ export class World {
     return this['catch-up'](undefined, { conflict });
   }
 
-  runGates(tree, commands, red) {
+  runGates(tree, commands, red, clean = true) {
     const results = commands.map((command, index) => ({
       command,
       status: red && index === commands.length - 1 ? red : 'green',
       ms: 1,
       log: '',
+      clean,
     }));
-    for (const { command, status } of results) if (status === 'green') this.green.add(`${tree} ${command}`);
+    if (red === 'flaky' && tree === this.job.candidate.tree && this.job.baseline !== 'due') this.flaked = true;
+    for (const { command, status } of results)
+      if (clean && ['green', 'flaky'].includes(status)) this.green.add(`${tree} ${command}`);
     return results;
   }
 

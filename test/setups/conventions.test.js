@@ -79,6 +79,7 @@ test("another harness's command is flagged, brings in the Reviewer, and has setu
   expect(exitCode, all).toBe(0);
   expect(all.match(/The Coder used.*/g)).toEqual([told]);
   expect(project.calls[0]).toMatchObject({ role: 'reviewer', assignment: expect.stringContaining(told) });
-  expect(project.noted('setup')).toHaveLength(2);
+  // Twice in the workers' lane, and once for the clean proof.
+  expect(project.noted('setup')).toHaveLength(3);
   expect((await project.pitwall('why', 'S1')).stdout).toContain(told);
 });

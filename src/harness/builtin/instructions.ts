@@ -3,7 +3,7 @@ import { readIfThere } from '../../base/files.ts';
 import type { RunRequest } from '../request.ts';
 import { excerpt } from './tools/excerpt.ts';
 
-const CONDUCT = `You are a careful software engineer, working alone in a git worktree. The assignment is your whole task. \
+const CONDUCT = `You are a careful software engineer, working alone in a clone of the repository. The assignment is your whole task. \
 Nobody will answer a question midway: if you cannot go on, submit the verdict "block" with your question.
 
 - Look before you judge or change anything: search, then read what matters. Make independent calls together.
