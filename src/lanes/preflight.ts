@@ -1,6 +1,6 @@
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
-import { askGit, tryGit } from './git.ts';
+import { askGit, git, tryGit } from './git.ts';
 import { judgingHooks } from './hooks.ts';
 import { checkedOutBranch, DETACHED } from './repository.ts';
 
@@ -11,16 +11,33 @@ export interface GitProblem {
   fatal: boolean;
 }
 
+// An older git ignores settings in the environment, which is how workers are kept from pushing.
+const OLDEST_GIT = { major: 2, minor: 31 };
 const SIGNING_TIMEOUT_MS = 60_000;
 
 /** What would stop a landing, found before a run is paid for. Changes no file and no ref. */
 export async function gitProblems(project: Project, branch?: string): Promise<GitProblem[]> {
-  const [identity, ...others] = await Promise.all([
+  const [version, identity, ...others] = await Promise.all([
+    versionProblem(project),
     identityProblem(project),
     branchProblem(project, branch),
     hookProblem(project),
   ]);
+  if (version) return [version];
   return [identity ?? (await signingProblem(project)), ...others].filter((problem) => problem !== undefined);
+}
+
+async function versionProblem({ root }: Project): Promise<GitProblem | undefined> {
+  const said = await git(root, ['--version']);
+  const [version = oneLine(said, 60), major, minor] = /(\d+)\.(\d+)[.\d]*/.exec(said) ?? [];
+  const ahead =
+    Number(major) === OLDEST_GIT.major ? Number(minor) - OLDEST_GIT.minor : Number(major) - OLDEST_GIT.major;
+  if (ahead >= 0) return undefined;
+  return {
+    text: `Git ${version} is too old: it ignores the settings that keep workers from pushing.`,
+    fix: `Install git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`,
+    fatal: true,
+  };
 }
 
 async function identityProblem({ root }: Project): Promise<GitProblem | undefined> {
