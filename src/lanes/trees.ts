@@ -16,20 +16,26 @@ export interface Change {
   entry: string;
 }
 
+/** A change with the hash of each side. A side that is no file, or is a submodule, has none. */
+export interface Difference extends Change {
+  oldBlob: string | undefined;
+  newBlob: string | undefined;
+}
+
 const STATUSES: Record<string, Change['status']> = { A: 'added', D: 'deleted' };
 const MAX_TEXT_BYTES = 128 * 1024 * 1024;
 
 /** A renamed file counts as one deleted and one added, so that both of its names are checked. */
 export const changesBetween = remembering(compare);
 
-async function compare(project: Project, from: string, to: string): Promise<Change[]> {
+async function compare(project: Project, from: string, to: string): Promise<Difference[]> {
   if (from === to) return [];
   const query = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', '--raw', '--numstat', from, to];
   const parts = fields(await git(project.root, query, { encoding: 'latin1' }));
   // Two fields of --raw for each file, then one of --numstat for each.
   const files = parts.length / 3;
   return Array.from({ length: files }, (_, index) => {
-    const [, mode, , blob, letter = ''] = (parts[2 * index] ?? '').split(' ');
+    const [oldMode, mode, oldBlob, blob, letter = ''] = (parts[2 * index] ?? '').split(' ');
     const name = parts[2 * index + 1] ?? '';
     const [added, removed] = (parts[2 * files + index] ?? '').split('\t');
     return {
@@ -38,9 +44,13 @@ async function compare(project: Project, from: string, to: string): Promise<Chan
       addedLines: Number(added) || 0,
       removedLines: Number(removed) || 0,
       entry: `${mode} ${blob}\t${name}`,
+      oldBlob: isBlob(oldMode) ? oldBlob : undefined,
+      newBlob: isBlob(mode) ? blob : undefined,
     };
   });
 }
+
+const isBlob = (mode = ''): boolean => /^:?1[02]0/.test(mode);
 
 /** `tree` with some changes made to it. */
 export async function graft(project: Project, tree: string, changes: Change[]): Promise<string> {
@@ -61,7 +71,7 @@ export async function graft(project: Project, tree: string, changes: Change[]): 
 export const indexInfoOf = (changes: Change[]): Buffer =>
   Buffer.from(zList(changes.map(({ entry }) => entry)), 'latin1');
 
-/** The text of some files in a tree. A path that is no file there is left out. */
+/** The text of some files in a tree. A path that is no file there is left out, and one over 128 MB is cut. */
 export async function readFromTree(project: Project, tree: string, paths: string[]): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
   const wanted = [...new Set(paths)].filter(
@@ -70,7 +80,13 @@ export async function readFromTree(project: Project, tree: string, paths: string
   if (wanted.length === 0) return texts;
   const input = wanted.map((path) => `${tree}:${fromRoot(project, path)}\n`).join('');
   const options = { input, encoding: 'latin1', exact: true, maxBuffer: MAX_TEXT_BYTES } as const;
-  const { stdout } = await tryGit(project.root, ['cat-file', '--batch'], options);
+  const { ok, stdout } = await tryGit(project.root, ['cat-file', '--batch'], options);
+  if (!ok && wanted.length > 1) {
+    // One file that is too large must not hide those after it.
+    const half = wanted.length >> 1;
+    const first = await readFromTree(project, tree, wanted.slice(0, half));
+    return new Map([...first, ...(await readFromTree(project, tree, wanted.slice(half)))]);
+  }
   let at = 0;
   for (const path of wanted) {
     const end = stdout.indexOf('\n', at);

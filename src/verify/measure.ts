@@ -1,18 +1,22 @@
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
-import { secretsIn } from '../exec/secrets.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
-import { type Change, changesBetween, readFromTree } from '../lanes/trees.ts';
+import { changesBetween, readFromTree } from '../lanes/trees.ts';
 import type { Candidate, Check } from '../memory/job.ts';
 import { union, type Work } from '../policy/files.ts';
 import { gatesToLand } from '../policy/gates.ts';
 import { blastRadius } from './blast.ts';
-import { reachOf } from './gate-reach.ts';
+import { type Reach, reachOf } from './gate-reach.ts';
 import { type Matcher, matcherOf } from './paths.ts';
-import { type Sides, whyWeakened } from './weakened.ts';
+import { MAX_TEXT_MB, type Scanned, scanChanges } from './scan.ts';
+import { whyWeakened } from './weakened.ts';
 
 export type Suspect = Omit<Check, 'id'>;
+
+// No check can be turned off in these, so their size is no reason for doubt.
+const ASSET =
+  /\.(png|jpe?g|gif|webp|avif|tiff?|bmp|psd|pdf|mp[34]|m4[av]|mov|webm|mkv|avi|wav|flac|ogg|[ot]tf|woff2?|zip|t?gz|bz2|xz|zst|7z|tar|bin|db|sqlite3?|parquet|npy|npz|onnx|glb|fbx)$/i;
 
 /** All that Main reads from a tree's diff against the base. `suspects` are checks that this diff cannot show. */
 export async function measure(
@@ -23,26 +27,18 @@ export async function measure(
 ): Promise<Candidate> {
   const { job, card, config } = work;
   const changes = await changesBetween(project, job.base, tree);
-  // Git counts no lines in a binary file.
-  const texts = changes.filter((change) => change.addedLines + change.removedLines > 0);
-  const textsIn = (side: string, absent: Change['status']) =>
-    readFromTree(
-      project,
-      side,
-      texts.filter(({ status }) => status !== absent).map(({ path }) => path),
-    );
-  const [dangling, before, after, reach] = await Promise.all([
+  const [dangling, reach] = await Promise.all([
     danglingSubmodules(project, changes),
-    textsIn(job.base, 'added'),
-    textsIn(tree, 'deleted'),
     reachOf([...gatesToLand(card, config), config.setup ?? ''], (paths) => readFromTree(project, job.base, paths)),
   ]);
-  const sidesOf = ({ path }: Change): Sides => ({ before: before.get(path) ?? '', after: after.get(path) ?? '' });
   const isTest = testMatcher(work);
-  const found = changes.flatMap((change) => {
-    const why = whyWeakened(change, sidesOf(change), reach, isTest);
-    return why ? { path: change.path, why, inStep: false } : [];
-  });
+  const found: Suspect[] = [];
+  const flaws: string[] = [];
+  for await (const scanned of scanChanges(project, changes)) {
+    const why = doubtsAbout(work, scanned, reach, isTest).join(', and ');
+    if (why) found.push({ path: scanned.change.path, why, inStep: false });
+    flaws.push(...flawsIn(work, scanned));
+  }
   return {
     tree,
     files: changes.length,
@@ -53,7 +49,7 @@ export async function measure(
     checks: numbered(work, [...found, ...suspects, ...job.candidate.checks.filter(({ inStep }) => inStep)]),
     flaws: [
       ...dangling.map((path) => `${oneLine(path)} points at a commit that the Human's copy of that submodule lacks`),
-      ...changes.flatMap((change) => flawsIn(work, change.path, sidesOf(change))),
+      ...flaws,
     ].slice(0, 20),
     blast: blastRadius(changes.map(({ path }) => path)),
   };
@@ -65,7 +61,7 @@ export const testMatcher = ({ config }: Work): Matcher => matcherOf(union(config
 /** A file keeps its ID for as long as it is in doubt. */
 function numbered({ job, card }: Work, suspects: Suspect[]): Check[] {
   const earlier = new Map(job.candidate.checks.map(({ path, id }) => [path, id]));
-  let last = Math.max(0, ...[...earlier.values()].map((id) => Number(id.slice(id.lastIndexOf('M') + 1))));
+  let last = [...earlier.values()].reduce((most, id) => Math.max(most, Number(id.slice(id.lastIndexOf('M') + 1))), 0);
   const checks = new Map<string, Check>();
   for (const { path, why, inStep } of suspects) {
     const first = checks.get(path) ?? { id: earlier.get(path) ?? `${card.id}.M${++last}`, path, why, inStep };
@@ -74,15 +70,25 @@ function numbered({ job, card }: Work, suspects: Suspect[]): Check[] {
   return [...checks.values()];
 }
 
-function flawsIn({ job }: Work, path: string, { before, after }: Sides): string[] {
-  const known = secretsIn(before);
-  const leaks = secretsIn(after).filter((name) => !known.includes(name));
-  const unresolved = job.conflicts.length > 0 && markersIn(after) > markersIn(before);
+function doubtsAbout({ job }: Work, { change, before, after }: Scanned, reach: Reach, isTest: Matcher): string[] {
+  const isUnread = [before, after].some(
+    ({ text, hasNul }) => text === undefined && !(hasNul && ASSET.test(change.path)),
+  );
+  // With a conflict on record they are a flaw. Without one they may be meant, as in a test of a merge tool.
+  const hasMarkers = job.conflicts.length === 0 && after.opens > before.opens && after.closes > before.closes;
+  return [
+    whyWeakened(change, { before: before.text ?? '', after: after.text ?? '' }, reach, isTest),
+    isUnread && change.oldBlob !== change.newBlob && `a file over ${MAX_TEXT_MB} MB cannot be read for weakened checks`,
+    hasMarkers && 'conflict markers were added',
+  ].filter((why) => typeof why === 'string');
+}
+
+function flawsIn({ job }: Work, { change, before, after }: Scanned): string[] {
+  const leaks = after.secrets.filter((name) => !before.secrets.includes(name));
+  const unresolved = job.conflicts.length > 0 && after.opens + after.closes > before.opens + before.closes;
   const flaws = [
     ...leaks.map((name) => `holds the value of the secret ${name}`),
     ...(unresolved ? ['still holds conflict markers'] : []),
   ];
-  return flaws.map((flaw) => `${oneLine(path)} ${flaw}`);
+  return flaws.map((flaw) => `${oneLine(change.path)} ${flaw}`);
 }
-
-const markersIn = (text: string): number => text.match(/^(<{7,}|>{7,}) /gm)?.length ?? 0;

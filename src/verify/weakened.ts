@@ -69,8 +69,11 @@ const SILENCES_OTHERS =
   /\b(describe|it|test|suite|context)\.only\b|\bf(describe|it)\(|\bfunc TestMain\(|\bpytest_plugins\b|\bpytest\.exit\(|\bos\._exit\(|\bos\.Exit\(0/;
 
 /** Why a reviewer must answer for a change, if one must. */
-export const whyWeakened = (change: Change, sides: Sides, reach: Reach, isTest: Matcher): string | undefined =>
-  whyGateChanged(change, sides, reach, isTest) ?? whySuppressed(change.path, sides.before, sides.after);
+export function whyWeakened(change: Change, sides: Sides, reach: Reach, isTest: Matcher): string | undefined {
+  // No glob matches across a line break.
+  const path = change.path.replace(/[\n\r\u2028\u2029]/g, '_');
+  return whyGateChanged({ ...change, path }, sides, reach, isTest) ?? whySuppressed(path, sides.before, sides.after);
+}
 
 function whyGateChanged(
   { path, status, entry }: Change,
