@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { git, lines } from './git.ts';
 import { escapeName, unescapeName } from './names.ts';
+import { updateRefs } from './update-refs.ts';
 
 export interface KeptWork {
   ref: string;
@@ -28,6 +29,9 @@ const PITWALL = {
 
 const refFolder = (key: string): string => `refs/pitwall/${key}`;
 
+/** Where the lanes' commits are pinned. */
+const laneRefFolder = (key: string): string => `${refFolder(key)}+lanes`;
+
 export const keptRef = (project: Project, step: string, name: string): string =>
   `${refFolder(project.key)}/${escapeName(step)}/${escapeName(name)}`;
 
@@ -50,8 +54,8 @@ export const commitTree = (project: Project, tree: string, base: string, subject
   git(project.root, ['commit-tree', '--no-gpg-sign', '-p', base, tree], { input: subject, env: PITWALL });
 
 export async function pin(project: Project, ...pins: Pick<KeptWork, 'ref' | 'commit'>[]): Promise<void> {
-  const input = pins.map(({ ref, commit }) => `update ${ref} ${commit}\n`).join('');
-  await git(project.root, ['update-ref', '--stdin'], { input });
+  const updates = pins.map(({ ref, commit }) => `update ${ref} ${commit}`);
+  await updateRefs(project, updates);
 }
 
 /** Oldest first. */
@@ -66,21 +70,30 @@ export async function listKept(project: Project, key = project.key): Promise<Kep
 }
 
 export async function dropKept(project: Project, kept: KeptWork[]): Promise<void> {
-  if (kept.length === 0) return;
-  await git(project.root, ['update-ref', '--stdin'], { input: kept.map(({ ref }) => `delete ${ref}\n`).join('') });
+  const deletions = kept.map(({ ref }) => `delete ${ref}`);
+  await updateRefs(project, deletions);
 }
 
-/** For a project that has moved. */
+/** For a project that has moved. Its lanes are made anew, so their pins go. */
 export async function moveRefs(project: Project, oldKey: string): Promise<void> {
-  const moves = (await listKept(project, oldKey)).map(
-    ({ ref, step, name, commit }) => `update ${keptRef(project, step, name)} ${commit}\ndelete ${ref}\n`,
-  );
-  if (moves.length > 0) await git(project.root, ['update-ref', '--stdin'], { input: moves.join('') });
+  const [kept, lanes] = await Promise.all([
+    listKept(project, oldKey),
+    git(project.root, ['for-each-ref', '--format=delete %(refname)', laneRefFolder(oldKey)]),
+  ]);
+  const moves = kept.flatMap(({ ref, step, name, commit }) => [
+    `update ${keptRef(project, step, name)} ${commit}`,
+    `delete ${ref}`,
+  ]);
+  await updateRefs(project, [...moves, ...lines(lanes)]);
 }
 
-/** Only the holder of the project's lock writes these refs, so any lock on one is stale. */
-export function clearRefLocks(project: Project): void {
-  const folder = join(project.commonDir, refFolder(project.key));
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  for (const name of names.filter((each) => each.endsWith('.lock'))) rmSync(join(folder, name), { force: true });
+/**
+ * Only the holder of the project's lock writes these refs, so any lock on one is stale.
+ * The lock of a reftable may be the Human's, and is left to `clearReftableLocks`.
+ */
+export function clearRefLocks({ commonDir, key }: Project): void {
+  for (const folder of [refFolder(key), laneRefFolder(key)].map((refs) => join(commonDir, refs))) {
+    const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+    for (const name of names.filter((each) => each.endsWith('.lock'))) rmSync(join(folder, name), { force: true });
+  }
 }
