@@ -7,6 +7,7 @@ import type { Config } from '../config/types.ts';
 import { readFiles } from '../engine/files.ts';
 import { git } from '../lanes/git.ts';
 import { gitProblems } from '../lanes/preflight.ts';
+import { leavesOutMemory, memoryFolder } from '../lanes/sparse.ts';
 import { readDecisions } from '../memory/decisions.ts';
 import type { Finding } from './finding.ts';
 
@@ -33,10 +34,14 @@ export function checkFiles(project: Project): { findings: Finding[]; config?: Co
 export async function checkGit(project: Project, branch: string | undefined): Promise<Finding[]> {
   const [version, problems] = await Promise.all([git(project.root, ['--version']), gitProblems(project, branch)]);
   const subject = 'git';
-  if (problems.length > 0)
-    return problems.map(({ fatal, text, fix }) => ({ level: fatal ? 'problem' : 'warning', subject, text, fix }));
   const text = `${version.replace('git version ', '')}; identity, signing and hooks are in order`;
-  return [{ level: 'ok', subject, text }];
+  const findings: Finding[] =
+    problems.length > 0
+      ? problems.map(({ fatal, text, fix }) => ({ level: fatal ? 'problem' : 'warning', subject, text, fix }))
+      : [{ level: 'ok', subject, text }];
+  if (!(await leavesOutMemory(project))) return findings;
+  const sparse = `The checkout is sparse. The next landing adds ${memoryFolder(project)}/ to its patterns, so that git keeps those files.`;
+  return [...findings, { level: 'ok', subject, text: sparse }];
 }
 
 export function checkLaneFolder({ evidenceDir, root }: Project): Finding {

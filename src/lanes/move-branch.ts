@@ -1,15 +1,22 @@
 // The commit point of a landing. Only this and `take-back.ts` change the Human's checkout.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { messageOf } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
-import { checkoutGitDir, operationUnderWay, uncommittedPaths, worktreeOn } from './checkout.ts';
+import { asBytes, statAt, zBytes } from './byte-names.ts';
+import { checkoutGitDir, operationUnderWay, worktreeOn } from './checkout.ts';
+import { lineOf, restoreFlags } from './flags.ts';
+import { flushBranch, flushCommit } from './flush.ts';
 import { tryGit, withSettings } from './git.ts';
+import { makeWay, nameOf, type Survey, survey } from './in-the-way.ts';
 import { pathOf } from './index-entries.ts';
-import { checkedOutBranch, fromRoot } from './repository.ts';
-import { noteMove, statOf, takeBackMove } from './take-back.ts';
-import { type Change, changesBetween, indexInfoOf } from './trees.ts';
+import { checkedOutBranch } from './repository.ts';
+import { keepInCheckout, memoryFolder } from './sparse.ts';
+import { noteMove, takeBackMove } from './take-back.ts';
+import { type Change, changesBetween } from './trees.ts';
+import { waitingForLocks } from './update-refs.ts';
 
 export interface Move {
   branch: string;
@@ -23,7 +30,10 @@ export interface Move {
 
 const LOCK_WAITS_MS = [100, 300, 600, 1000];
 
-/** Gives what stood in the way, if the branch did not move. The checkout is then as it was. */
+// Git 2.36 and later then flush the ref before it takes the old one's place, so that a power cut cannot leave it empty.
+const SAFE_REFS = ['core.fsync=reference', ...waitingForLocks(3000)];
+
+/** Gives what stood in the way, if the branch did not move. The checkout is then as it was. A move is on disk. */
 export async function moveBranch(project: Project, move: Move): Promise<string | undefined> {
   const { branch, base, commit } = move;
   const operation = await operationUnderWay(project);
@@ -35,43 +45,79 @@ export async function moveBranch(project: Project, move: Move): Promise<string |
     return `The step began on ${branch}, but ${current ?? 'no branch'} is checked out now. Switch back to ${branch}.`;
   const elsewhere = await worktreeOn(project, branch);
   if (elsewhere) return `${branch} is checked out in ${elsewhere}. Switch that worktree to another branch.`;
+  const unflushed = await whyUnflushed(project, move);
+  if (unflushed) return unflushed;
   const finish = await noteMove(project, { branch, commit, paths: [], index: [] });
-  const moved = await tryGit(project.root, ['update-ref', '-m', 'pitwall: land', `refs/heads/${branch}`, commit, base]);
+  const update = ['update-ref', '-m', 'pitwall: land', `refs/heads/${branch}`, commit, base];
+  const moved = await tryGit(project.root, [...withSettings(SAFE_REFS), ...update]);
+  if (moved.ok) await flushBranch(project, branch);
   finish();
   return moved.ok ? undefined : moved.stderr;
 }
 
 async function fastForward(project: Project, move: Move): Promise<string | undefined> {
-  const { branch, base, commit, index } = move;
-  const [changes, dirty] = await Promise.all([changesBetween(project, base, commit), uncommittedPaths(project)]);
-  const memoryPaths = index.map(pathOf);
-  const [dirtyPaths, rootPath] = [new Set(dirty), (change: Change) => fromRoot(project, change.path)];
-  const memory = changes.filter((change) => memoryPaths.includes(rootPath(change)));
-  const code = changes.filter((change) => !memory.includes(change));
-  const inTheWay = code.filter((change) => dirtyPaths.has(rootPath(change))).map(({ path }) => path);
-  if (inTheWay.length > 0)
-    return `Your uncommitted changes to ${listOf(inTheWay)} are in the way. Commit, stash or move them.`;
+  const { branch, base, commit } = move;
+  const index = move.index.map(asBytes);
+  const memoryNames = new Set(index.map(pathOf));
+  const comparing = changesBetween(project, base, commit);
+  const codeIn = (changes: Change[]) => changes.filter((change) => !memoryNames.has(nameOf(change)));
+  const [changes, found, unflushed] = await Promise.all([
+    comparing,
+    survey(project, comparing.then(codeIn)),
+    whyUnflushed(project, move),
+  ]);
+  const code = codeIn(changes);
+  const obstacle = whatIsInTheWay(code, found) ?? unflushed;
+  if (obstacle) return obstacle;
 
+  // A memory file may be a link to one in another folder.
+  const folders = move.index.map((entry) => dirname(pathOf(entry))).filter((folder) => folder !== '.');
+  await keepInCheckout(project, [...new Set([memoryFolder(project), ...folders])]);
   await waitForIndex(project);
   // An ignored file where one is to be added is the Human's, and a sparse checkout leaves files out.
   const isAsInBase = (change: Change) => {
-    const stat = statOf(project, rootPath(change));
+    const stat = statAt(project, nameOf(change));
     return change.status === 'added' ? !stat || stat.isDirectory() : stat !== undefined;
   };
-  const finish = await noteMove(project, { branch, commit, index, paths: code.filter(isAsInBase).map(rootPath) });
-  // With these entries staged, the merge leaves the files themselves alone, whatever the Human has typed in them.
-  const input = indexInfoOf(memory);
+  const { flagged } = found;
+  const paths = code.filter(isAsInBase).map(nameOf);
+  const present = flagged.filter(({ name }) => statAt(project, name));
+  const finish = await noteMove(project, { branch, commit, index, paths, flagged, inBytes: true });
+  // With the memory staged, the merge leaves the files themselves alone, whatever the Human has typed in them.
+  const memory = changes.filter((change) => memoryNames.has(nameOf(change))).map(({ entry }) => entry);
+  // Without its flags, git looks at a file again and finds it unchanged.
+  const input = zBytes([...memory, ...present.map(lineOf)]);
   const staged = await tryGit(project.root, ['update-index', '-z', '--index-info'], { input });
-  const merged = staged.ok ? await merge(project, move) : staged;
-  if (merged.ok) return void finish();
-  await takeBackMove(project);
-  return merged.stderr || 'Git was ended before it had finished.';
+  const merged = staged.ok ? await merge(project, move, found) : staged;
+  if (!merged.ok) {
+    await takeBackMove(project);
+    return merged.stderr || 'Git was ended before it had finished.';
+  }
+  await Promise.all([flushBranch(project, branch), restoreFlags(project, present)]);
+  return void finish();
 }
 
-function merge({ root }: Project, { branch, commit }: Move) {
-  const plain = withSettings([`branch.${branch}.mergeOptions=`, 'maintenance.auto=false', 'gc.auto=0']);
+function whatIsInTheWay(code: Change[], { changed, hidden }: Survey): string | undefined {
+  const pathsIn = (names: Set<string>) => code.filter((change) => names.has(nameOf(change))).map(({ path }) => path);
+  if (changed.size === 0) return undefined;
+  const inTheWay = `Your uncommitted changes to ${listOf(pathsIn(changed))} are in the way. Commit, stash or move them.`;
+  if (hidden.size === 0) return inTheWay;
+  const show = '`git update-index --no-skip-worktree` or `--no-assume-unchanged`';
+  return `${inTheWay} Git hides those to ${listOf(pathsIn(hidden))} until you run ${show} on each.`;
+}
+
+const whyUnflushed = (project: Project, { base, commit }: Move): Promise<string | undefined> =>
+  flushCommit(project, base, commit).then(
+    () => undefined,
+    (error) => `The commit could not be written to disk: ${messageOf(error)}`,
+  );
+
+async function merge(project: Project, { branch, commit }: Move, found: Survey) {
+  const failure = await makeWay(project, found).catch(messageOf);
+  if (failure) return { ok: false, stderr: failure };
+  const plain = withSettings([`branch.${branch}.mergeOptions=`, 'maintenance.auto=false', 'gc.auto=0', ...SAFE_REFS]);
   const careful = ['--ff-only', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
-  return tryGit(root, [...plain, 'merge', '--quiet', ...careful, commit], {
+  return tryGit(project.root, [...plain, 'merge', '--quiet', ...careful, commit], {
     env: { GIT_REFLOG_ACTION: 'pitwall: land' },
   });
 }

@@ -1,12 +1,16 @@
 // A move of the branch that was cut short leaves files, index entries and locks in the Human's checkout.
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
+import { readFileSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readIfThere, removeHalfWritten, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
+import { asBytes, asText, fileAt, statAt, zBytes } from './byte-names.ts';
 import { checkoutGitDir } from './checkout.ts';
-import { fields, git, tryGit, zList } from './git.ts';
+import { entriesNamed, type IndexEntry, isFlagged, lineOf, restoreFlags } from './flags.ts';
+import { flushBranch } from './flush.ts';
+import { fields, git, tryGit } from './git.ts';
 import { absentEntry, pathOf } from './index-entries.ts';
 import { commitOf } from './repository.ts';
+import { type Tracked, withSameBytes } from './same-content.ts';
 
 /** Written before a move touches the checkout, and removed once it is finished or taken back. */
 export interface MoveNote {
@@ -16,10 +20,15 @@ export interface MoveNote {
   paths: string[];
   /** The index entries of the memory files as they were. */
   index: string[];
+  /** The entries that the move changes and that were marked skip-worktree or assume-unchanged. */
+  flagged?: IndexEntry[];
+  /** One character of a name is one byte. Otherwise names are text, as 0.1.0 wrote them. */
+  inBytes?: true;
 }
 
 // A write that is cut short by a kill, a full disk or a power cut ends on a block.
 const BLOCK_BYTES = 512;
+const MAX_COMPARED_BYTES = 256 * 1024 * 1024;
 
 /** Gives the way to remove the note. */
 export async function noteMove(project: Project, note: MoveNote): Promise<() => void> {
@@ -45,64 +54,98 @@ export async function takeBackMove(project: Project): Promise<void> {
   if (!note) return;
   // Without the commit, nothing can be shown to be its own.
   if (await commitOf(project, note.commit)) await takeBack(project, note);
+  // The branch may have moved just before the end, and then its card is about to be ticked.
+  await flushBranch(project, note.branch);
   rmSync(file, { force: true });
 }
 
 async function takeBack(project: Project, note: MoveNote): Promise<void> {
-  const [ours, committed, staged] = await Promise.all([
-    entriesOf(project, ['ls-tree', '-r', '-z', note.commit]),
-    entriesOf(project, ['ls-tree', '-r', '-z', 'HEAD']),
-    entriesOf(project, ['ls-files', '-z', '--stage']),
+  const { flagged = [] } = note;
+  const noted = [...new Set([...note.paths, ...note.index.map(pathOf), ...flagged.map(({ name }) => name)])];
+  const [ours, committed, index] = await Promise.all([
+    entriesOf(project, note.commit),
+    entriesOf(project, 'HEAD'),
+    entriesNamed(project, noted),
   ]);
+  const staged = new Map(index.map((entry) => [entry.name, lineOf(entry)]));
   const isUncommitted = (path: string) => ours.get(path) !== committed.get(path);
   const isStaged = (path: string) => isUncommitted(path) && staged.get(path) === ours.get(path);
   const paths = note.paths.filter(isUncommitted);
+  const hidden = new Map(index.filter(isFlagged).map((entry) => [entry.name, entry]));
   // These go first, since a full disk has no room for a new index until then.
-  for (const path of paths)
-    if (ours.has(path) && (await isWrittenFrom(project, note.commit, path))) removeFile(project, path);
+  for (const { name } of await writtenByMove(project, blobsOf(paths, ours), blobsOf(paths, committed), hidden))
+    removeFile(project, name);
 
-  const entries = [
-    ...note.index.filter((entry) => isStaged(pathOf(entry))),
-    ...paths.filter(isStaged).map((path) => committed.get(path) ?? absentEntry(path, note.commit)),
-  ];
-  if (entries.length > 0) await git(project.root, ['update-index', '-z', '--index-info'], { input: zList(entries) });
   const isInIndex = (path: string) => (isStaged(path) ? committed : staged).has(path);
-  const missing = paths.filter((path) => isInIndex(path) && !statOf(project, path));
-  if (missing.length > 0) await git(project.root, ['checkout-index', '-u', '-z', '--stdin'], { input: zList(missing) });
+  const missing = paths.filter((path) => isInIndex(path) && !statAt(project, path));
+  // What a sparse checkout leaves out is in no list of files, but its entry may have changed.
+  const code = new Set([...paths, ...flagged.map(({ name }) => name)]);
+  const entries = [
+    // Git does not check out an entry that is marked skip-worktree.
+    ...missing.flatMap((path) => (hidden.has(path) && staged.get(path)) || []),
+    ...note.index.filter((entry) => isStaged(pathOf(entry))),
+    ...[...code].filter(isStaged).map((path) => committed.get(path) ?? absentEntry(path, note.commit)),
+  ];
+  if (entries.length > 0) await git(project.root, ['update-index', '-z', '--index-info'], { input: zBytes(entries) });
+  if (missing.length > 0)
+    await git(project.root, ['checkout-index', '-u', '-z', '--stdin'], { input: zBytes(missing) });
+  await restoreFlags(project, [...flagged, ...hidden.values()]);
 }
 
 /** Nothing also when a file stands where one of the path's folders would. */
-export const statOf = ({ root }: Project, path: string) =>
-  existsSync(`${dirname(join(root, path))}/`) ? lstatSync(join(root, path), { throwIfNoEntry: false }) : undefined;
+export const statOf = (project: Project, path: string) => statAt(project, asBytes(path));
 
 const noteFile = (gitDir: string): string => join(gitDir, 'pitwall-move.json');
 
-const readNote = (file: string): MoveNote | undefined => JSON.parse(readIfThere(file) ?? 'null') ?? undefined;
-
-/** By path, as lines for `git update-index --index-info`. */
-async function entriesOf({ root }: Project, query: string[]): Promise<Map<string, string>> {
-  const entries = fields(await git(root, query)).map((line) =>
-    line.replace(/^(\d+) (?:\w+ )??(\w{40,})(?: 0)?\t/, '$1 $2\t'),
-  );
-  return new Map(entries.map((entry) => [pathOf(entry), entry]));
+function readNote(file: string): MoveNote | undefined {
+  const note: MoveNote | null = JSON.parse(readIfThere(file) ?? 'null');
+  if (!note) return undefined;
+  return note.inBytes ? note : { ...note, paths: note.paths.map(asBytes), index: note.index.map(asBytes) };
 }
 
-/** Whether the file is the commit's own, whole or cut short. */
-async function isWrittenFrom(project: Project, commit: string, path: string): Promise<boolean> {
-  const [stat, file] = [statOf(project, path), join(project.root, path)];
-  if (!stat || stat.isDirectory()) return false;
-  const query = ['cat-file', '--filters', `${commit}:${path}`];
-  const { ok, stdout: whole } = await tryGit(project.root, query, { encoding: 'latin1', exact: true });
-  const text = stat.isSymbolicLink() ? readlinkSync(file, 'latin1') : readFileSync(file, 'latin1');
-  return ok && (text === whole || (text.length % BLOCK_BYTES === 0 && whole.startsWith(text)));
+/** By name, as lines for `git update-index --index-info`. */
+async function entriesOf({ root }: Project, commit: string): Promise<Map<string, string>> {
+  const listed = fields(await git(root, ['ls-tree', '-r', '-z', commit], { encoding: 'latin1' }));
+  return new Map(listed.map((line) => [pathOf(line), line.replace(/ \w+/, '')]));
 }
 
-function removeFile({ root }: Project, path: string): void {
-  rmSync(join(root, path));
-  for (
-    let folder = dirname(path);
-    folder !== '.' && readdirSync(join(root, folder)).length === 0;
-    folder = dirname(folder)
-  )
-    rmdirSync(join(root, folder));
+const blobsOf = (names: string[], entries: Map<string, string>): Tracked[] =>
+  names.flatMap((name) => {
+    const blob = entries.get(name)?.split(/\s/, 2)[1];
+    return blob ? { name, blob } : [];
+  });
+
+/** Those of the commit's files that the checkout holds, whole or cut short. */
+async function writtenByMove(
+  project: Project,
+  ours: Tracked[],
+  committed: Tracked[],
+  hidden: Map<string, IndexEntry>,
+): Promise<Tracked[]> {
+  const written = await withSameBytes(project, ours);
+  const known = new Set([...written, ...(await withSameBytes(project, committed))].map(({ name }) => name));
+  // A move writes no file while it is flagged, so if such a file is empty, the Human has emptied it.
+  for (const file of ours.filter(({ name }) => !known.has(name)))
+    if (await isWrittenFrom(project, file, !hidden.has(file.name))) written.push(file);
+  return written;
+}
+
+/** As git would check it out, after filters. */
+async function isWrittenFrom(project: Project, { name, blob }: Tracked, mayBeCut: boolean): Promise<boolean> {
+  const stat = statAt(project, name);
+  if (!stat?.isFile() || stat.size > MAX_COMPARED_BYTES) return false;
+  const query = ['cat-file', '--filters', `--path=${asText(name)}`, blob];
+  const options = { encoding: 'latin1', exact: true, maxBuffer: stat.size + 1 } as const;
+  const { ok, cut, stdout: start } = await tryGit(project.root, query, options);
+  const text = readFileSync(fileAt(project, name), 'latin1');
+  return (ok || cut) && (text === start || (mayBeCut && text.length % BLOCK_BYTES === 0 && start.startsWith(text)));
+}
+
+function removeFile(project: Project, name: string): void {
+  unlinkSync(fileAt(project, name));
+  try {
+    for (let folder = dirname(name); folder !== '.'; folder = dirname(folder)) rmdirSync(fileAt(project, folder));
+  } catch {
+    // It holds other files.
+  }
 }
