@@ -1,6 +1,6 @@
 // Whether a file in the checkout holds a blob, whatever git's index believes.
 import { createHash } from 'node:crypto';
-import { createReadStream, readlinkSync } from 'node:fs';
+import { createReadStream, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import type { Project } from '../base/project.ts';
 import { fileAt, statAt } from './byte-names.ts';
 import { git, lines } from './git.ts';
@@ -9,6 +9,9 @@ export interface Tracked {
   name: string;
   blob: string;
 }
+
+// A stream costs far more than one read, and there may be tens of thousands of files.
+const STREAMED_FROM_BYTES = 1024 * 1024;
 
 /** Those whose bytes are the blob's own. */
 export async function withSameBytes<File extends Tracked>(project: Project, files: File[]): Promise<File[]> {
@@ -23,8 +26,7 @@ export async function withSameBytes<File extends Tracked>(project: Project, file
     const path = fileAt(project, file.name);
     const hash = createHash(file.blob.length === 40 ? 'sha1' : 'sha256').update(`blob ${stat.size}\0`);
     try {
-      const pieces = stat.isFile() ? createReadStream(path) : [readlinkSync(path, 'buffer')];
-      for await (const piece of pieces) hash.update(piece);
+      for await (const piece of contentOf(path, stat)) hash.update(piece);
     } catch {
       // What cannot be read is not known to be the same.
       continue;
@@ -48,6 +50,11 @@ export async function sizesOf({ root }: Project, objects: string[]): Promise<num
   if (objects.length === 0) return [];
   const input = `${objects.join('\n')}\n`;
   return lines(await git(root, ['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input })).map(Number);
+}
+
+function contentOf(path: Buffer, stat: Stats): Iterable<Buffer> | AsyncIterable<Buffer> {
+  if (stat.isSymbolicLink()) return [readlinkSync(path, 'buffer')];
+  return stat.size < STREAMED_FROM_BYTES ? [readFileSync(path)] : createReadStream(path);
 }
 
 const quoted = (name: string): string =>

@@ -73,8 +73,7 @@ async function takeBack(project: Project, note: MoveNote): Promise<void> {
   const paths = note.paths.filter(isUncommitted);
   const hidden = new Map(index.filter(isFlagged).map((entry) => [entry.name, entry]));
   // These go first, since a full disk has no room for a new index until then.
-  for (const { name } of await writtenByMove(project, blobsOf(paths, ours), blobsOf(paths, committed), hidden))
-    removeFile(project, name);
+  removeFiles(project, await writtenByMove(project, blobsOf(paths, ours), blobsOf(paths, committed), hidden));
 
   const isInIndex = (path: string) => (isStaged(path) ? committed : staged).has(path);
   const missing = paths.filter((path) => isInIndex(path) && !statAt(project, path));
@@ -141,11 +140,13 @@ async function isWrittenFrom(project: Project, { name, blob }: Tracked, mayBeCut
   return (ok || cut) && (text === start || (mayBeCut && text.length % BLOCK_BYTES === 0 && start.startsWith(text)));
 }
 
-function removeFile(project: Project, name: string): void {
-  unlinkSync(fileAt(project, name));
-  try {
-    for (let folder = dirname(name); folder !== '.'; folder = dirname(folder)) rmdirSync(fileAt(project, folder));
-  } catch {
-    // It holds other files.
+function removeFiles(project: Project, files: Tracked[]): void {
+  for (const { name } of files) unlinkSync(fileAt(project, name));
+  for (const start of new Set(files.map(({ name }) => dirname(name)))) {
+    try {
+      for (let folder = start; folder !== '.'; folder = dirname(folder)) rmdirSync(fileAt(project, folder));
+    } catch {
+      // It holds other files, or has gone with another.
+    }
   }
 }
