@@ -1,16 +1,8 @@
 // Times one plan of independent steps on one lane and on four, through the built program.
 import { availableParallelism, loadavg } from 'node:os';
-import { withProject } from './project.js';
+import { sleepingWorker, withProject } from './project.js';
 
 const [STEPS, WORKER_SECONDS, LANES, TARGET] = [16, 5, 4, 3.5];
-
-// A shell script, since a worker that waits for a model needs no core either.
-const WORKER = `cat >/dev/null
-file=src/part-\${PITWALL_STEP#S}.ts
-[ $PITWALL_ROLE = coder ] && mkdir -p src && echo 'export {};' >$file
-sleep ${WORKER_SECONDS}
-proof() { printf '{"id":"%s.%s","ref":"%s:1","note":"Here."}' $PITWALL_STEP $1 $file; }
-echo "{\\"verdict\\":\\"pass\\",\\"summary\\":\\"Done.\\",\\"evidence\\":[$(proof D1),$(proof D2),$(proof J1)]}"`;
 
 const secondsOn = (lanes) =>
   withProject(
@@ -26,7 +18,7 @@ const secondsOn = (lanes) =>
       );
       return seconds;
     },
-    { lanes, independent: true, worker: ['sh', '-c', WORKER] },
+    { lanes, independent: true, worker: sleepingWorker(WORKER_SECONDS) },
   );
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores\n`);

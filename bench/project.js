@@ -22,7 +22,19 @@ ${gate ? `\n### Objective gates\n- [ ] [S${number}.O1] \`true\` exits 0\n` : ''}
 - [ ] [S${number}.J1] It is no larger than it must be.
 `;
 
-export async function withProject(steps, use, { lanes = 1, independent = false, worker } = {}) {
+/** A shell script, since a worker that waits for a model needs no core either. */
+export const sleepingWorker = (seconds) => [
+  'sh',
+  '-c',
+  `cat >/dev/null
+file=src/part-\${PITWALL_STEP#S}.ts
+[ $PITWALL_ROLE = coder ] && mkdir -p src && echo 'export {};' >$file
+sleep ${seconds}
+proof() { printf '{"id":"%s.%s","ref":"%s:1","note":"Here."}' $PITWALL_STEP $1 $file; }
+echo "{\\"verdict\\":\\"pass\\",\\"summary\\":\\"Done.\\",\\"evidence\\":[$(proof D1),$(proof D2),$(proof J1)]}"`,
+];
+
+export async function withProject(steps, use, { lanes = 1, independent = false, worker, settings = '' } = {}) {
   const { home, options, write, remove, run } = makeSandbox();
   const pitwall = (...args) => run(process.execPath, [PITWALL, ...args]);
   write('rate', '0');
@@ -32,7 +44,7 @@ export async function withProject(steps, use, { lanes = 1, independent = false, 
   );
   write(
     'shop/.pitwall/config.yaml',
-    `version: 1\nlanes: ${lanes}\nmodels: { main: { primary: { harness: bench } } }\n`,
+    `version: 1\nlanes: ${lanes}\nmodels: { main: { primary: { harness: bench } } }\n${settings}`,
   );
   write(
     'shop/.pitwall/STEPS.md',

@@ -2,6 +2,7 @@
 // The conformance suite holds every row against the real CLI.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { claudeStateFile } from '../harness/adapters/checkout-settings.ts';
 
 export interface Place {
   /** A relative one is in the project's folder. */
@@ -29,7 +30,7 @@ const sharedSkills = () => [home('.agents/skills'), '.agents/skills'];
 
 const PLACES: Record<string, (projectRoot: string) => Places> = {
   claude(projectRoot) {
-    const settings = join(folder('CLAUDE_CONFIG_DIR', ''), '.claude.json');
+    const settings = claudeStateFile();
     return {
       tools: ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'TaskCreate', 'TaskUpdate'],
       skills: at(

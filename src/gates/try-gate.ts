@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { environmentOf } from '../exec/environment.ts';
-import { removeFolder } from '../lanes/files.ts';
+import { removeFolder } from '../lanes/removal.ts';
 import type { GateResult } from '../memory/job.ts';
 import { askForReports, readTests } from '../runners/read.ts';
 import type { TestReport } from '../runners/report.ts';

@@ -8,13 +8,20 @@ export const asBytes = (text: string): string => Buffer.from(text).toString('lat
 
 export const asText = (name: string): string => Buffer.from(name, 'latin1').toString();
 
-export const fileAt = ({ root }: Project, name: string): Buffer => Buffer.from(`${asBytes(root)}/${name}`, 'latin1');
+/** Has git's output read in this form. */
+export const BYTES = { encoding: 'latin1' } as const;
+
+export const pathIn = (folder: string, name: string): Buffer => Buffer.from(`${asBytes(folder)}/${name}`, 'latin1');
+
+export const fileAt = ({ root }: Project, name: string): Buffer => pathIn(root, name);
 
 /** Nothing also when a file stands where one of the name's folders would. */
-export const statAt = (project: Project, name: string): Stats | undefined =>
-  existsSync(fileAt(project, `${dirname(name)}/`))
-    ? lstatSync(fileAt(project, name), { throwIfNoEntry: false })
+export const statIn = (folder: string, name: string): Stats | undefined =>
+  existsSync(pathIn(folder, `${dirname(name)}/`))
+    ? lstatSync(pathIn(folder, name), { throwIfNoEntry: false })
     : undefined;
+
+export const statAt = ({ root }: Project, name: string): Stats | undefined => statIn(root, name);
 
 /** Input for `-z`, of names or of index entries. */
 export const zBytes = (items: string[]): Buffer => Buffer.from(zList(items), 'latin1');

@@ -1,11 +1,12 @@
 // A workers' lane keeps the ignored files that setup made, and none that a worker adds. Paths here are bytes.
-import { existsSync, lstatSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { capture } from '../exec/capture.ts';
-import { BYTES, pathIn, readable, remove, removeFolder, unlocking } from './files.ts';
+import { asText, BYTES, pathIn, statIn } from './byte-names.ts';
 import { fields } from './git.ts';
 import type { Lane } from './lane.ts';
+import { remove, removeFolder, unlocking } from './removal.ts';
 
 export const setAsideDir = (project: Project): string => join(project.evidenceDir, 'set-aside');
 
@@ -17,7 +18,7 @@ export async function setAsideIgnored(lane: Lane, ignored: string[], folder: str
   const intact = known.filter(([path, stamp]) => stampOf(lane, path) === stamp);
   // Something that setup may have made is gone.
   if (intact.length < known.length) lane.note({ ignored: Object.fromEntries(intact), setup: undefined });
-  return strays.map(readable);
+  return strays.map(asText);
 }
 
 /** By way of a folder beside the lane, since `folder` may be on another disk. */
@@ -95,8 +96,7 @@ const removeFrom = ({ dir }: Lane, path: string): Promise<void> => unlocking(dir
 
 function stampOf({ dir }: Lane, path: string): string {
   if (isFolder(path)) return existsSync(pathIn(dir, path)) ? 'folder' : 'gone';
-  const isReachable = existsSync(pathIn(dir, `${dirname(path)}/.`));
-  const stat = isReachable ? lstatSync(pathIn(dir, path), { throwIfNoEntry: false }) : undefined;
+  const stat = statIn(dir, path);
   return stat ? `${stat.size} ${stat.ctimeMs}` : 'gone';
 }
 

@@ -4,12 +4,13 @@ import { readJson } from '../base/evidence-files.ts';
 import { namesIn, readIfThere, writeAtomic } from '../base/files.ts';
 import { isWithin } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
+import { BYTES } from './byte-names.ts';
 import { checkoutGitDir } from './checkout.ts';
-import { BYTES, removeFolder, unlocking } from './files.ts';
 import { fields, type GitOptions, type GitResult, git, tryGit, withSettings } from './git.ts';
 import { ownGitDir, renewOwnGit } from './own-git.ts';
 import { makeLanesDir } from './place.ts';
 import { pin } from './refs.ts';
+import { removeFolder, unlocking } from './removal.ts';
 
 /** What Main knows about a lane. */
 interface LaneNotes {

@@ -4,9 +4,9 @@ import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFil
 import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { checkoutGitDir } from './checkout.ts';
-import { remove } from './files.ts';
 import { askGit, configEntries, git, lines } from './git.ts';
 import { ownSettings } from './own-settings.ts';
+import { remove } from './removal.ts';
 import { commitOf } from './repository.ts';
 
 interface Place {
@@ -66,8 +66,9 @@ export async function bringBack(lane: Place, base: string, tips: string[]): Prom
 /** A worker's stash entries, and its branches that the lane's files do not hold. */
 export async function commitsOnlyIn(lane: Place): Promise<string[]> {
   const own = ownGitDir(lane);
-  const [stash, heads] = [join(own, 'refs/stash'), join(own, 'refs/heads')];
-  if (!existsSync(stash) && !(existsSync(heads) && readdirSync(heads).length > 0)) return [];
+  const heads = join(own, 'refs/heads');
+  // A stash always has a log, and `git gc` may have packed the refs.
+  if (!existsSync(join(own, 'logs/refs')) && !(existsSync(heads) && readdirSync(heads).length > 0)) return [];
   const queries = [
     ['rev-list', '--walk-reflogs', 'refs/stash'],
     ['for-each-ref', '--no-merged=HEAD', '--format=%(objectname)', 'refs/heads'],

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { Project } from '../base/project.ts';
-import { BYTES, pathIn, readable } from './files.ts';
-import { fields, git, zList } from './git.ts';
+import { asText, BYTES, pathIn, zBytes } from './byte-names.ts';
+import { fields, git } from './git.ts';
 import { pathOf } from './index-entries.ts';
 import type { Lane } from './lane.ts';
 import { bringBack, inOwn } from './own-git.ts';
@@ -34,10 +34,10 @@ export async function replay(
   if (!picked.ok && unmerged.length === 0) throw new Error(`git ${how} failed: ${picked.stderr}`);
   // A snapshot would also take each submodule's commit from the lane, where it may be an older one.
   const add = ['add', '--all', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
-  if (unmerged.length > 0) await lane.git(add, { env, input: Buffer.from(zList(unmerged), 'latin1') });
+  if (unmerged.length > 0) await lane.git(add, { env, input: zBytes(unmerged) });
   const tree = await lane.git(['write-tree'], { env });
   await bringBack(lane, onto, [tree]);
-  return { tree, conflicts: unmerged.map((path) => fromProject(project, readable(path))) };
+  return { tree, conflicts: unmerged.map((path) => fromProject(project, asText(path))) };
 }
 
 /** The files in which a commit adds or removes conflict markers. */

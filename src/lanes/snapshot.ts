@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { BYTES, pathIn, remove, unlock } from './files.ts';
+import { BYTES, pathIn, zBytes } from './byte-names.ts';
 import { fields, zList } from './git.ts';
 import { copyIndex, type Lane } from './lane.ts';
+import { remove, unlock } from './removal.ts';
 
 const MAX_NESTING = 10;
 
@@ -16,7 +17,7 @@ export async function takeSnapshot(lane: Lane): Promise<string> {
   const tree = await lane.git(['write-tree'], { env });
   const untouched = tree === lane.notes.tree ? [] : await onlyConverted(lane, tree);
   if (untouched.length === 0) return tree;
-  await lane.git(['update-index', '-z', '--index-info'], { env, input: Buffer.from(zList(untouched), 'latin1') });
+  await lane.git(['update-index', '-z', '--index-info'], { env, input: zBytes(untouched) });
   return lane.git(['write-tree'], { env });
 }
 
@@ -49,7 +50,7 @@ async function onlyConverted(lane: Lane, tree: string): Promise<string[]> {
   const modified = [...raw].map(([, mode, blob, path = '']) => ({ path, entry: `${mode} ${blob}\t${path}` }));
   if (modified.length === 0) return [];
   const copies = join(lane.home, 'as-written');
-  const input = Buffer.from(zList(modified.map(({ path }) => path)), 'latin1');
+  const input = zBytes(modified.map(({ path }) => path));
   try {
     await lane.git(['checkout-index', '--force', `--prefix=${copies}/`, '-z', '--stdin'], { input });
     return modified

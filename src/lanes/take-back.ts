@@ -91,9 +91,6 @@ async function takeBack(project: Project, note: MoveNote): Promise<void> {
   await restoreFlags(project, [...flagged, ...hidden.values()]);
 }
 
-/** Nothing also when a file stands where one of the path's folders would. */
-export const statOf = (project: Project, path: string) => statAt(project, asBytes(path));
-
 const noteFile = (gitDir: string): string => join(gitDir, 'pitwall-move.json');
 
 function readNote(file: string): MoveNote | undefined {

@@ -4,7 +4,7 @@ import { join, posix } from 'node:path';
 import { namesIn } from '../base/files.ts';
 import { capture } from '../exec/capture.ts';
 import { ARTIFACTS_FOLDER } from '../harness/artifacts.ts';
-import { readable } from '../lanes/files.ts';
+import { asText } from '../lanes/byte-names.ts';
 import { fields } from '../lanes/git.ts';
 import { isFolder, straysIn } from '../lanes/ignored.ts';
 import type { Lane } from '../lanes/lane.ts';
@@ -23,7 +23,7 @@ const MAX_FOLDERS = 50;
 /** Those that the last worker added or changed. */
 export async function ignoredSources(lane: Lane): Promise<string[]> {
   const strays = (await straysIn(lane))
-    .map(readable)
+    .map(asText)
     .filter((path) => !litterRootOf(path) && !path.includes(ARTIFACTS_FOLDER));
   const folders = strays.filter((path) => isFolder(path) && !isOutput(lane, path)).slice(0, MAX_FOLDERS);
   const inFolders: string[] = [];
@@ -37,7 +37,7 @@ export async function ignoredSources(lane: Lane): Promise<string[]> {
 export async function patchedInstalls(lane: Lane, marker: string): Promise<string[]> {
   const patched: string[] = [];
   for (const bytes of lane.notes.installed?.slice(0, MAX_FOLDERS) ?? []) {
-    const folder = readable(bytes);
+    const folder = asText(bytes);
     const isDependencies = posix.basename(folder) === '.venv' || !isOutput(lane, folder);
     const files = isDependencies ? await writtenIn(lane, folder, ['-newer', marker]) : [];
     if (files.length === 0) continue;

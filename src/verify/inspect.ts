@@ -8,12 +8,13 @@ import type { Lane } from '../lanes/lane.ts';
 import { treeOf } from '../lanes/repository.ts';
 import { type Change, changesBetween, graft } from '../lanes/trees.ts';
 import type { Candidate, Run } from '../memory/job.ts';
+import type { Suspect } from '../policy/checks.ts';
 import type { Inspection } from '../policy/events.ts';
 import { roleOf, type Work } from '../policy/files.ts';
 import { rulesDigest } from '../policy/gates.ts';
 import { profileOf } from '../policy/profile.ts';
 import { checkEvidence } from './evidence.ts';
-import { measure, type Suspect, testMatcher } from './measure.ts';
+import { measure, testMatcher } from './measure.ts';
 import { splitRenames } from './renames.ts';
 import { scopeOf } from './scope.ts';
 

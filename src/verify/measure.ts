@@ -3,7 +3,8 @@ import { oneLine } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
 import { changesBetween, readFromTree } from '../lanes/trees.ts';
-import type { Candidate, Check } from '../memory/job.ts';
+import type { Candidate } from '../memory/job.ts';
+import { numbered, type Suspect } from '../policy/checks.ts';
 import { union, type Work } from '../policy/files.ts';
 import { gatesToLand } from '../policy/gates.ts';
 import { blastRadius } from './blast.ts';
@@ -11,8 +12,6 @@ import { type Reach, reachOf } from './gate-reach.ts';
 import { type Matcher, matcherOf } from './paths.ts';
 import { MAX_TEXT_MB, type Scanned, scanChanges } from './scan.ts';
 import { whyWeakened } from './weakened.ts';
-
-export type Suspect = Omit<Check, 'id'>;
 
 // No check can be turned off in these, so their size is no reason for doubt.
 const ASSET =
@@ -57,18 +56,6 @@ export async function measure(
 
 /** Narrowing what a Tester may write does not make the other tests fair game. */
 export const testMatcher = ({ config }: Work): Matcher => matcherOf(union(config.tests, DEFAULT_TESTS));
-
-/** A file keeps its ID for as long as it is in doubt. */
-function numbered({ job, card }: Work, suspects: Suspect[]): Check[] {
-  const earlier = new Map(job.candidate.checks.map(({ path, id }) => [path, id]));
-  let last = [...earlier.values()].reduce((most, id) => Math.max(most, Number(id.slice(id.lastIndexOf('M') + 1))), 0);
-  const checks = new Map<string, Check>();
-  for (const { path, why, inStep } of suspects) {
-    const first = checks.get(path) ?? { id: earlier.get(path) ?? `${card.id}.M${++last}`, path, why, inStep };
-    checks.set(path, { ...first, inStep: first.inStep || inStep });
-  }
-  return [...checks.values()];
-}
 
 function doubtsAbout({ job }: Work, { change, before, after }: Scanned, reach: Reach, isTest: Matcher): string[] {
   const isUnread = [before, after].some(

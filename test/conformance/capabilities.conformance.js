@@ -32,7 +32,7 @@ test.runIf(placesOf(name, '/'))('a worker gets the tools, skills and servers tha
     await until(() => servers.every(({ unused }, at) => unused || isStarted(at))).catch(() => {});
     return submit(PASS);
   };
-  const run = await realRun(name, { slot: { harness: name, model }, turns: () => [once], worktreeOf: repository });
+  const run = await realRun(name, { slot: { harness: name, model }, turns: () => [once], checkout: repository });
   const { tools, skills, servers } = placesOf(name, repository);
   for (const [at, { path }] of skills.entries()) {
     const folder = resolve(run.cwd, path, `skill${at}`);
@@ -52,4 +52,29 @@ test.runIf(placesOf(name, '/'))('a worker gets the tools, skills and servers tha
   expect(skills.filter((_, at) => new RegExp(`trick ${at} well|- skill${at}: `).test(request))).toEqual(used(skills));
   expect(servers.filter((_, at) => isStarted(at))).toEqual(used(servers));
   expect(tools.filter((tool) => !new RegExp(`"(name|type)":"${tool}"`).test(request))).toEqual([]);
+});
+
+test.runIf(name === 'claude')("the deny rules in the checkout's own settings hold in a lane", async () => {
+  const checkout = scratch();
+  mkdirSync(join(checkout, '.claude'));
+  writeFileSync(join(checkout, '.claude/settings.local.json'), '{ "permissions": { "deny": ["Bash(touch:*)"] } }');
+  const { shell, submit } = HARNESSES[name];
+  const run = await realRun(name, {
+    turns: () => [shell('touch denied'), shell('echo > allowed'), submit(PASS)],
+    checkout,
+  });
+  await run.supervise();
+  expect([run.read('denied'), run.read('allowed')]).toEqual([undefined, '\n']);
+});
+
+test.runIf(name === 'codex')("a lane is trusted if the checkout is, so the project's servers start", async () => {
+  const [marks, checkout] = [scratch(), scratch()];
+  const once = async () => {
+    await until(() => existsSync(join(marks, 'own')));
+    return HARNESSES[name].submit(PASS);
+  };
+  const run = await realRun(name, { turns: () => [once], checkout });
+  appendFileSync(join(process.env.HOME, '.codex/config.toml'), `\n[projects."${checkout}"]\ntrust_level = "trusted"\n`);
+  addServer(join(run.cwd, '.codex/config.toml'), ['mcp_servers'], 'own', marks);
+  expect((await run.supervise()).outcome.kind).toBe('result');
 });

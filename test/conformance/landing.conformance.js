@@ -72,7 +72,7 @@ test.for(Object.keys(HARNESSES))('%s outlives a killed engine, and the next take
   writeFileSync(join(project.env.HOME, '.config/pitwall/config.yaml'), JSON.stringify(user));
   const started = await project.pitwall('run', '--detach');
   expect(started.exitCode, started.all).toBe(0);
-  const held = join(project.evidenceDir, 'lanes/1/lane-1/held');
+  const held = join(project.lane(), 'held');
   await until(() => existsSync(held));
 
   await killEngine(project);

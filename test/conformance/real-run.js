@@ -17,7 +17,7 @@ export function useHome(name, url, folder = scratch()) {
 }
 
 /** A run of the real CLI, in a git repository. `turns` are the model's replies, or functions that give them, of which the last repeats. */
-export async function realRun(name, { turns, fault, worktreeOf, ...fields }) {
+export async function realRun(name, { turns, fault, checkout, ...fields }) {
   const { model, own, providers } = HARNESSES[name];
   const folder = scratch();
   const replies = turns?.(join(folder, 'lane'));
@@ -28,13 +28,9 @@ export async function realRun(name, { turns, fault, worktreeOf, ...fields }) {
   const server = await serveModel({ fault, reply });
   useHome(name, server.url, folder);
   const slot = { harness: name, model, effort: 'low' };
-  const run = newRun({ folder, slot, own, providers: providers?.(server.url) ?? {}, ...fields });
-  const git = (...args) => execFileSync('git', args, { cwd: worktreeOf ?? run.cwd });
-  git('init', '--quiet');
-  if (worktreeOf) {
-    git('-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', 'commit', '--allow-empty', '-qm', 'Start');
-    git('worktree', 'add', '--quiet', '--detach', run.cwd);
-  }
+  const environment = checkout && { checkout, dir: join(folder, 'lane'), variables: {}, programs: [] };
+  const run = newRun({ folder, slot, own, providers: providers?.(server.url) ?? {}, environment, ...fields });
+  execFileSync('git', ['init', '--quiet'], { cwd: run.cwd });
   return {
     ...run,
     requests: server.requests,

@@ -120,7 +120,11 @@ export class World {
 
   /** Carries out the policy's next action, with this turn's luck. */
   turn(luck = {}, action = (luck.proves && this.proof) || this.next) {
-    if (action.type === 'wait') this.now = Math.max(this.now, action.until ?? 0);
+    if (action.type === 'wait')
+      this.now = Math.max(
+        this.now,
+        action.until ?? decide(this.files, this.now).find(({ until }) => until)?.until ?? 0,
+      );
     else this.emit(action.type === 'apply' ? action.event : this[action.type](action, luck), action.step);
     return action;
   }
@@ -132,7 +136,7 @@ export class World {
       if (action.type === 'commit' || (action.type === 'wait' && this.state.questions.length > 0)) return action;
       this.turn(luckOf(action));
     }
-    throw new Error('The policy never came to rest.');
+    throw new Error(`The policy never came to rest. ${this.next.reason}`);
   }
 
   open() {

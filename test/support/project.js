@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
@@ -212,6 +212,11 @@ class TestProject {
       folder,
       readdirSync(folder).find((name) => /-[0-9a-f]{10}$/.test(name)),
     );
+  }
+
+  /** The top of a lane's files. */
+  lane(name = '1') {
+    return join(this.env.HOME, 'pitwall-lanes', basename(this.evidenceDir), name, basename(this.root));
   }
 
   /** The process that holds the lock, alive or not. */

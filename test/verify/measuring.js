@@ -11,7 +11,7 @@ export function measured(project, script, conflicts = []) {
 
 export function measuredTree(project, base, tree, conflicts = []) {
   const { plan, config } = readFiles(project.opened);
-  const job = { base, conflicts, candidate: { rules: '', checks: [] } };
+  const job = { base, conflicts, handoffs: [], candidate: { rules: '', checks: [] } };
   return measure(project.opened, { job, card: plan.cards[0], config }, tree);
 }
 

@@ -1,5 +1,6 @@
 import type { Adapter } from '../adapter.ts';
 import { versionOf } from '../probe.ts';
+import { forClaude } from './checkout-settings.ts';
 import { claudeTranslator } from './claude-events.ts';
 import { flag, MAX_RETRIES, notACommand, resultJsonSchema } from './launching.ts';
 
@@ -21,30 +22,36 @@ export const claude: Adapter = {
   steerable: true,
   translator: claudeTranslator,
 
-  launch: ({ slot, writes, lane, fields }, dir) => ({
-    argv: [
-      ...HEADLESS,
-      ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema(fields)],
-      ...flag('--model', slot.model),
-      ...flag('--effort', slot.effort),
-      ...(writes === 'nothing' ? READING : WRITING),
-      ...['--allowedTools', writes === 'nothing' ? 'Read' : 'Read,Bash'],
-      ...['--add-dir', lane, dir],
-    ],
-    env: {
-      CLAUDE_CODE_MAX_RETRIES: String(MAX_RETRIES),
-      // Its stdin never closes, so it must leave by itself once it is idle.
-      CLAUDE_CODE_EXIT_AFTER_STOP_DELAY: '1',
-      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
-      // Lanes are reused, and one worker must not leave memories for the next.
-      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
-      // Inherited when Pitwall is started from inside Claude Code. The effort variable would beat the flag.
-      CLAUDE_CODE_SESSION_ID: undefined,
-      CLAUDE_CODE_MESSAGING_SOCKET: undefined,
-      CLAUDE_CODE_MESSAGING_TOKEN: undefined,
-      ...(slot.effort && { CLAUDE_CODE_EFFORT_LEVEL: undefined }),
-    },
-  }),
+  launch(request, dir) {
+    const { slot, writes, lane, fields } = request;
+    const own = forClaude(request);
+    return {
+      files: own.files,
+      argv: [
+        ...HEADLESS,
+        ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema(fields)],
+        ...flag('--model', slot.model),
+        ...flag('--effort', slot.effort),
+        ...(writes === 'nothing' ? READING : WRITING),
+        ...['--allowedTools', writes === 'nothing' ? 'Read' : 'Read,Bash'],
+        ...own.argv,
+        ...['--add-dir', lane, dir],
+      ],
+      env: {
+        CLAUDE_CODE_MAX_RETRIES: String(MAX_RETRIES),
+        // Its stdin never closes, so it must leave by itself once it is idle.
+        CLAUDE_CODE_EXIT_AFTER_STOP_DELAY: '1',
+        CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+        // Lanes are reused, and one worker must not leave memories for the next.
+        CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+        // Inherited when Pitwall is started from inside Claude Code. The effort variable would beat the flag.
+        CLAUDE_CODE_SESSION_ID: undefined,
+        CLAUDE_CODE_MESSAGING_SOCKET: undefined,
+        CLAUDE_CODE_MESSAGING_TOKEN: undefined,
+        ...(slot.effort && { CLAUDE_CODE_EFFORT_LEVEL: undefined }),
+      },
+    };
+  },
 
   // `client_composed` delivers the text as written, with no @file inlined.
   encode: (text) =>

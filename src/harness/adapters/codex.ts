@@ -1,9 +1,8 @@
 import { existsSync, rmdirSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { readIfThere } from '../../base/files.ts';
 import type { Adapter } from '../adapter.ts';
 import { versionOf } from '../probe.ts';
+import { codexSettings, forCodex } from './checkout-settings.ts';
 import { codexTranslator } from './codex-events.ts';
 import { flag, resultJsonSchema } from './launching.ts';
 
@@ -29,7 +28,8 @@ export const codex: Adapter = {
   install: 'npm install -g @openai/codex',
   translator: codexTranslator,
 
-  launch({ slot, writes, lane, cwd, fields }, dir) {
+  launch(request, dir) {
+    const { slot, writes, lane, cwd, fields } = request;
     const schema = join(dir, 'result-schema.json');
     const effort = slot.effort ? [`model_reasoning_effort=${JSON.stringify(slot.effort)}`] : [];
     const writing = ['workspace-write', ...(lane === cwd ? [] : ['--add-dir', lane])];
@@ -38,7 +38,7 @@ export const codex: Adapter = {
         ...['codex', 'exec', '--json', '--ephemeral', '--skip-git-repo-check', '--output-schema', schema],
         ...['--sandbox', ...(writes === 'nothing' ? ['read-only'] : writing)],
         ...flag('--model', slot.model),
-        ...[...SETTINGS, ...effort].flatMap((setting) => ['-c', setting]),
+        ...[...SETTINGS, ...effort, ...forCodex(request)].flatMap((setting) => ['-c', setting]),
         '-',
       ],
       files: { [schema]: resultJsonSchema(fields, { strict: true }) },
@@ -57,8 +57,7 @@ export const codex: Adapter = {
 
   async inspect(_slot, _config, probe) {
     const [version, login] = await Promise.all([versionOf('codex', probe), probe(['codex', 'login', 'status'])]);
-    const settings = readIfThere(join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'config.toml')) ?? '';
-    const hasOwnProvider = /^\s*(model_provider|openai_base_url)\s*=/m.test(settings);
+    const hasOwnProvider = /^\s*(model_provider|openai_base_url)\s*=/m.test(codexSettings());
     if (!login.stderr.includes('Not logged in') || hasOwnProvider || process.env.CODEX_API_KEY) return { version };
     const trouble = { text: 'Codex is not logged in.', fix: 'Run "codex login".' };
     // Settings for the whole system may name a provider too.

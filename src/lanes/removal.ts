@@ -1,16 +1,7 @@
-// A lane holds whatever a worker or a tool left: names that are not UTF-8, and folders that nobody may open.
+// A lane holds whatever a worker or a tool left: even folders that nobody may open or change.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { capture } from '../exec/capture.ts';
-
-/** For git's output in which one character is one byte of a name. */
-export const BYTES = { encoding: 'latin1' } as const;
-
-/** `name` is in that form. */
-export const pathIn = (folder: string, name: string): Buffer =>
-  Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(name, 'latin1')]);
-
-export const readable = (name: string): string => Buffer.from(name, 'latin1').toString();
 
 /** Gives the owner back the right to read everything in a folder, and to change every folder in it. */
 export async function unlock(folder: string): Promise<void> {
