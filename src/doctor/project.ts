@@ -44,28 +44,33 @@ export async function checkGit(project: Project, branch: string | undefined): Pr
   return [...findings, { level: 'ok', subject, text: sparse }];
 }
 
-export function checkLaneFolder({ evidenceDir, root }: Project): Finding {
+export function checkLaneFolder({ evidenceDir, lanesDir, root }: Project): Finding {
+  const fault = [evidenceDir, lanesDir].map((folder) => faultOf(folder, root)).find(Boolean);
+  return fault ?? { level: 'ok', subject: 'lanes', text: `${lanesDir}; logs in ${evidenceDir}` };
+}
+
+function faultOf(wanted: string, root: string): Finding | undefined {
   const about = {
     subject: 'lanes',
     fix: 'Set XDG_STATE_HOME to a folder with room, that you may write in, outside the repository.',
   };
-  let folder = evidenceDir;
+  let folder = wanted;
   while (!existsSync(folder)) folder = dirname(folder);
   try {
     rmdirSync(mkdtempSync(join(folder, '.doctor-')));
   } catch (error) {
     return { ...about, level: 'problem', text: `Cannot write in ${folder}: ${messageOf(error)}` };
   }
-  if (evidenceDir.startsWith(root + sep)) {
+  if (wanted.startsWith(root + sep)) {
     return {
       ...about,
       level: 'warning',
-      text: `${evidenceDir} is inside the repository, where test runners will find it.`,
+      text: `${wanted} is inside the repository, where git will list the logs.`,
     };
   }
   const { bavail, bsize } = statfsSync(folder);
   const free = bavail * bsize;
   if (free < LITTLE_SPACE)
     return { ...about, level: 'warning', text: `Only ${Math.floor(free / 1024 ** 2)} MB are free in ${folder}.` };
-  return { level: 'ok', subject: about.subject, text: evidenceDir };
+  return undefined;
 }

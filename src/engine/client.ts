@@ -98,9 +98,7 @@ function openLog(project: Project): number {
     return openSync(engineLog(project), 'w');
   } catch (error) {
     const fix = 'Make that folder writable, free some space, or set XDG_STATE_HOME to another.';
-    throw new UsageError(
-      `Pitwall cannot write its lanes and logs in ${project.evidenceDir}. ${fix}\n${messageOf(error)}`,
-    );
+    throw new UsageError(`Pitwall cannot write its logs in ${project.evidenceDir}. ${fix}\n${messageOf(error)}`);
   }
 }
 

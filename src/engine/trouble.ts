@@ -9,7 +9,7 @@ const SAVING_MS = 600;
 const PATIENCE_MS = 10 * 60_000;
 
 const DISK_FULL =
-  /\b(ENOSPC|EDQUOT)\b|No space left on device|quota exceeded|Out of diskspace|unable to write (new.index )?file/;
+  /\b(ENOSPC|EDQUOT)\b|[Nn]o space left on device|quota exceeded|Out of diskspace|unable to write (new.index )?file/;
 const READ_ONLY = /\b(EROFS|EACCES)\b|Read-only file system|Permission denied|insufficient permission/;
 
 /** The file that holds the work, if one does. */

@@ -9,7 +9,7 @@ import { checkoutGitDir } from './checkout.ts';
 import { fields, type GitOptions, type GitResult, git, tryGit, withSettings } from './git.ts';
 import { ownGitDir, renewOwnGit } from './own-git.ts';
 import { makeLanesDir } from './place.ts';
-import { pin } from './refs.ts';
+import { laneRefFolder, pin } from './refs.ts';
 import { removeFolder, unlocking } from './removal.ts';
 
 /** What Main knows about a lane. */
@@ -121,7 +121,7 @@ export class Lane {
 
   /** Keeps a commit from `git gc`, which knows nothing of the lane. */
   pin(commit: string): Promise<void> {
-    return pin(this.project, { ref: `refs/pitwall/${this.project.key}+lanes/${this.name}`, commit });
+    return pin(this.project, { ref: `${laneRefFolder(this.project.key)}/${this.name}`, commit });
   }
 
   async git(args: string[], options?: GitOptions): Promise<string> {

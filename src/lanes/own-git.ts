@@ -60,7 +60,9 @@ export async function bringBack(lane: Place, base: string, tips: string[]): Prom
   const pack = await git(lane.dir, query, { input, encoding: 'latin1', exact: true, env: inOwn(lane) });
   await git(root, ['unpack-objects', '-q'], { input: Buffer.from(pack, 'latin1') });
   const largeFiles = join(ownGitDir(lane), 'lfs/objects');
-  if (existsSync(largeFiles)) cpSync(largeFiles, join(commonDir, 'lfs/objects'), { recursive: true, force: false });
+  // LFS links those that it borrows.
+  const filter = (_: string, to: string) => !lstatSync(to, { throwIfNoEntry: false })?.isFile();
+  if (existsSync(largeFiles)) cpSync(largeFiles, join(commonDir, 'lfs/objects'), { recursive: true, filter });
 }
 
 /** A worker's stash entries, and its branches that the lane's files do not hold. */

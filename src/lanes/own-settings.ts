@@ -17,9 +17,10 @@ const noPush = (url: string, rule = 'pushInsteadOf'): ConfigEntry => entry(`url.
 /** The text of both files, from all the settings that apply in the checkout at `root`. */
 export function ownSettings(all: ConfigEntry[], root: string, isSha256: boolean): { local: string; global: string } {
   const copied = all.filter(({ key }) => !NOT_COPIED.test(key));
-  const [global, local] = [['global'], ['local', 'worktree']].map((scopes) =>
-    copied.filter(({ scope = '' }) => scopes.includes(scope)),
-  ) as [ConfigEntry[], ConfigEntry[]];
+  const inScope = (wanted: string) => copied.filter(({ scope }) => scope === wanted);
+  const global = inScope('global');
+  const forCommits = global.filter(({ key }) => SHAPES_COMMITS.test(key));
+  const local = [inScope('local'), inScope('worktree')].reduce(overridden, forCommits);
   // The longest match wins, so each whole URL is named to outdo the Human's own rules.
   // Git applies pushInsteadOf only to remotes without a push URL of their own.
   const remotes = all
@@ -30,13 +31,18 @@ export function ownSettings(all: ConfigEntry[], root: string, isSha256: boolean)
     local: textOf([
       entry('core.repositoryformatversion', isSha256 ? '1' : '0'),
       ...(isSha256 ? [entry('extensions.objectformat', 'sha256')] : []),
-      ...global.filter(({ key }) => SHAPES_COMMITS.test(key)),
       ...local,
       entry('gc.auto', '0'),
       entry('maintenance.auto', 'false'),
       noPush(''),
     ]),
   };
+}
+
+/** In one file, a key that came twice could not be set again. */
+function overridden(earlier: ConfigEntry[], later: ConfigEntry[]): ConfigEntry[] {
+  const keys = new Set(later.map(({ key }) => key));
+  return [...earlier.filter(({ key }) => !keys.has(key)), ...later];
 }
 
 const textOf = (entries: ConfigEntry[]): string =>

@@ -32,9 +32,13 @@ export async function replay(
     ...new Set(fields(await lane.git(['ls-files', '-z', '--unmerged'], { env, ...BYTES })).map(pathOf)),
   ];
   if (!picked.ok && unmerged.length === 0) throw new Error(`git ${how} failed: ${picked.stderr}`);
+  // Git counts on the branch's own side of a conflict that has no markers to be there still.
+  const input = zBytes(unmerged);
+  if (unmerged.length > 0)
+    await lane.tryGit(['checkout-index', '--quiet', '--stage=2', '-z', '--stdin'], { env, input });
   // A snapshot would also take each submodule's commit from the lane, where it may be an older one.
   const add = ['add', '--all', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
-  if (unmerged.length > 0) await lane.git(add, { env, input: zBytes(unmerged) });
+  if (unmerged.length > 0) await lane.git(add, { env, input });
   const tree = await lane.git(['write-tree'], { env });
   await bringBack(lane, onto, [tree]);
   return { tree, conflicts: unmerged.map((path) => fromProject(project, asText(path))) };

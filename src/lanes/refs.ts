@@ -29,8 +29,8 @@ const PITWALL = {
 
 const refFolder = (key: string): string => `refs/pitwall/${key}`;
 
-/** Where the lanes' commits are pinned. */
-const laneRefFolder = (key: string): string => `${refFolder(key)}+lanes`;
+/** Where the lanes' commits are pinned. They are no kept work. */
+export const laneRefFolder = (key: string): string => `refs/pitwall-lanes/${key}`;
 
 export const keptRef = (project: Project, step: string, name: string): string =>
   `${refFolder(project.key)}/${escapeName(step)}/${escapeName(name)}`;

@@ -84,7 +84,7 @@ test.runIf(canMount)('a full disk under the lanes and logs is a question, and a 
 
   expect(await sh('mount -o remount,bind,ro "$DISK"; pitwall run')).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringMatching(/lanes and logs in .*Make that folder writable/),
+    stderr: expect.stringMatching(/its logs in .*Make that folder writable/),
   });
   const full = await sh(`mount -o remount,bind,rw "$DISK"; ${FILL}; pitwall run`);
   expect(full).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('The disk seems to be full') });

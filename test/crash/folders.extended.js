@@ -1,6 +1,7 @@
-import { cpSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
+import { writeFiles } from '../support/project.js';
 import { isAlive, noProcessLeft } from './processes.js';
 import { codeOf, crashedHalfWay, halfWay, ROLES, runToEnd, waitingGate } from './stories.js';
 
@@ -21,7 +22,6 @@ test('with the evidence deleted while paused, the step goes on at the same stage
   await runToEnd(project);
   expect(project.roles).toEqual(ROLES);
   expect(codeOf(project)).toEqual(['src/first.txt']);
-  expect(project.git('worktree', 'list').split('\n')).toHaveLength(2);
 });
 
 test('with the evidence deleted after a crash, the worker is ended and its stage is run again', async () => {
@@ -33,12 +33,11 @@ test('with the evidence deleted after a crash, the worker is ended and its stage
   expect(codeOf(project)).toEqual(['src/second.txt']);
 });
 
-test('a pass whose lane is gone is not believed and costs no attempt, and git’s torn record of the lane is replaced', async () => {
+test('a pass whose lane is gone is not believed and costs no attempt', async () => {
   const { project } = await crashedHalfWay();
   project.release('go');
   await noProcessLeft(project);
   remove(project.calls[0].cwd);
-  project.write({ '.git/worktrees/lane-1/commondir': '', '.git/worktrees/lane-1/locked': 'initializing' });
 
   const { stdout } = await runToEnd(project);
   expect(stdout).not.toContain('Attempt');
@@ -72,7 +71,6 @@ test('a project that was moved after a crash, with a link left behind, brings it
   expect(stdout).not.toContain('opened on main');
   expect(isAlive(worker)).toBe(false);
   expect(codeOf(project)).toEqual(['src/first.txt', 'src/second.txt']);
-  expect(project.git('worktree', 'list').split('\n')).toHaveLength(2);
 });
 
 test('a project that is moved under its engine leaves nothing running, and goes on in its new place', async () => {
@@ -102,4 +100,22 @@ test('a copy of a project goes its own way, and leaves the original’s worker a
   project.release('go');
   expect((await running).exitCode).toBe(0);
   expect(codeOf(project)).toEqual(['src/first.txt']);
+});
+
+test('work that 0.1.0 left in a worktree is taken up, and the worktree is removed', async () => {
+  const { project } = await crashedHalfWay();
+  project.release('go');
+  await noProcessLeft(project);
+  const [home, run] = [join(project.evidenceDir, 'lanes/1'), join(project.evidenceDir, 'runs', project.calls[0].run)];
+  const worktree = join(home, 'lane-1');
+  project.sh(`git worktree add -q --detach ${worktree}; mv ${project.lane()}/src ${worktree}; rm -r ~/pitwall-lanes
+    echo ../../../../${relative(project.sandbox, worktree)}/.git > .git/worktrees/lane-1/gitdir`);
+  const { environment, ...request } = JSON.parse(readFileSync(join(run, 'request.json'), 'utf8'));
+  writeFiles(run, { 'request.json': JSON.stringify({ ...request, cwd: worktree, lane: worktree }) });
+  writeFiles(home, { 'notes.json': JSON.stringify({ gitDir: `${project.root}/.git/worktrees/lane-1`, ignored: {} }) });
+
+  await runToEnd(project);
+  expect(project.roles).toEqual(ROLES);
+  expect(codeOf(project)).toEqual(['src/first.txt']);
+  expect([project.has('.git/worktrees/lane-1'), existsSync(worktree)]).toEqual([false, false]);
 });

@@ -51,7 +51,8 @@ test('what the Human overrules is named in the final question', async () => {
   const project = makeProject({ cards: [DONE], config: { gates: ['false', noting('after')] }, script: { tester } });
   await project.pitwall('release');
   expect((await answer(project, 'continue')).stdout).toContain('The Tester is against releasing');
-  expect(project.noted('gates')).toEqual(['card', 'after']);
+  // Each clean lane starts from the first gate: the second try of the red one, and the round without it.
+  expect(project.noted('gates')).toEqual(['card', 'card', 'card', 'after']);
   expect((await answer(project, 'continue')).stdout).toMatch(/waived by you: `false`.*Tester, overruled by you/s);
 });
 

@@ -55,7 +55,7 @@ test('30,000 stray files leave STATE.yaml small, and can be let in by their fold
   expect(project.read('.pitwall/STATE.yaml').length).toBeLessThan(20_000);
   await succeeds(project, 'answer', 'Q1', 'widen');
   await succeeds(project, 'run');
-  expect(project.filesOf()).toHaveLength(30_002);
+  expect(project.filesOf()).toHaveLength(30_003);
 });
 
 test('a step survives an amend and a `git gc` that would take its base', async () => {

@@ -82,7 +82,7 @@ describe('scope', () => {
     await run(project, 3);
 
     expect(project.questions).toMatchObject([{ kind: 'limit' }]);
-    expect(project.calls[1].assignment).toContain('lib/needed were out of scope');
+    expect(project.calls[1].assignment).toContain('lib/needed (out of scope)');
   });
 });
 

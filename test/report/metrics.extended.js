@@ -11,20 +11,20 @@ test('`metrics` adds up what a run did, by step, role, model and profile', async
   const { total, steps, roles, models, profiles, flakyGates } = await metrics();
 
   expect(total).toMatchObject({ runs: project.calls.length, retries: 1, landings: 2, firstPassRate: 0.5 });
-  expect(total).toMatchObject({ tokens: null, costUsd: null, unpricedRuns: 6, flakyGateRuns: 1 });
+  expect(total).toMatchObject({ tokens: null, costUsd: null, unpricedRuns: 8, flakyGateRuns: 1 });
   expect(steps).toMatchObject([
     { id: 'S1', profile: 'standard', runs: 4, retries: 1, firstPassRate: 0, waitingMs: 0 },
-    { id: 'S2', profile: 'quick', runs: 1, firstPassRate: 1, flakyGateRuns: 1 },
+    { id: 'S2', profile: 'standard', runs: 3, firstPassRate: 1, flakyGateRuns: 1 },
     { id: 'S3', runs: 1, landings: 0, firstPassRate: null, waitingMs: total.waitingMs },
   ]);
   expect(roles).toMatchObject([
     { name: 'coder', runs: 4, landings: 2 },
-    { name: 'reviewer', runs: 1, landings: 1 },
-    { name: 'tester', runs: 1, landings: 1 },
+    { name: 'reviewer', runs: 2, landings: 2 },
+    { name: 'tester', runs: 2, landings: 2 },
   ]);
-  expect(models).toMatchObject([{ name: 'scripted primary', runs: 6, workerMs: total.workerMs }]);
+  expect(models).toMatchObject([{ name: 'scripted primary', runs: 8, workerMs: total.workerMs }]);
   expect(profiles).toMatchObject([
-    { name: 'standard', runs: 5 },
+    { name: 'standard', runs: 7 },
     { name: 'quick', runs: 1 },
   ]);
   expect(flakyGates).toEqual([{ command: FLAKY, times: 1 }]);

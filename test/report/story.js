@@ -7,13 +7,13 @@ export const MARKUP = '</pre></td><script>document.title="taken"</script><img sr
 export const FLAKY = 'test ! -f src/S2.txt || test -f $SANDBOX/seen || ! touch $SANDBOX/seen';
 const NOT_WRONG = '! grep -rs wrong src';
 
-/** S1 lands at its second attempt, S2 at its first past a flaky gate, and S3 waits for an answer. */
+/** S1 lands at its second attempt, S2 at its first past a flaky gate and so with judges, and S3 waits for an answer. */
 export async function playedPlan() {
   const project = makeProject({
     cards: [
       card('S1', { title: 'Prices in <b>bold</b>', todo: ['Show a `price`'] }),
       card('S2', { fields: { Profile: 'quick' }, targets: ['src/'] }),
-      card('S3'),
+      card('S3', { fields: { Profile: 'quick' }, targets: ['src/'] }),
     ],
     config: { gates: [NOT_WRONG, FLAKY] },
     script: {

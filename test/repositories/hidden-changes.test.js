@@ -88,15 +88,15 @@ test('a series of reverts is under way between its commits too', async () => {
 test("the lanes' pins lose their stale locks, and go when the project moves", async () => {
   const project = makeRepository();
   const commit = project.git('rev-parse', 'HEAD');
-  project.write({ '.git/refs/pitwall/shop-1+lanes/a.lock': '', '.git/refs/pitwall/shop-1/S1/work.lock': '' });
+  project.write({ '.git/refs/pitwall-lanes/shop-1/a.lock': '', '.git/refs/pitwall/shop-1/S1/work.lock': '' });
   clearRefLocks(project.opened);
-  const refs = ['shop-1+lanes/a', 'shop-1/S1/work', 'shop-10+lanes/a'];
-  await pin(project.opened, ...refs.map((ref) => ({ ref: `refs/pitwall/${ref}`, commit })));
+  const refs = ['pitwall-lanes/shop-1/a', 'pitwall/shop-1/S1/work', 'pitwall-lanes/shop-10/a'];
+  await pin(project.opened, ...refs.map((ref) => ({ ref: `refs/${ref}`, commit })));
 
   await moveRefs({ ...project.opened, key: 'shop-2' }, 'shop-1');
 
-  expect(project.sh('git for-each-ref --format="%(refname:strip=2)" refs/pitwall')).toBe(
-    'shop-10+lanes/a\nshop-2/S1/work',
+  expect(project.sh('git for-each-ref --format="%(refname:strip=2)" refs/pitwall refs/pitwall-lanes')).toBe(
+    'shop-10/a\nshop-2/S1/work',
   );
 });
 

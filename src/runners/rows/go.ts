@@ -23,13 +23,16 @@ export const go: Runner = {
     operandsOf(args, VALUED).some((operand) => !/^(test|\.|\.\/\.\.\.|all|\$.*)$/.test(operand)),
 
   ask({ scripts, env, folder, outputIsRead }): Record<string, string> {
-    // A Makefile may pass $(GOFLAGS) to `go build` as arguments, and JSON names every test already.
-    if (outputIsRead || mentions(scripts, /GOFLAGS|gotestsum|\s-json\b/)) return {};
-    // What `tee` writes may be searched later.
-    if (mentions(scripts, /\btee\b/) && mentions(scripts, /\b(grep|awk|diff|wc)\b/)) return {};
+    // A Makefile may pass $(GOFLAGS) to `go build` as arguments.
+    if (mentions(scripts, /GOFLAGS/)) return {};
+    // Go's cache of results does not see what a test's subprocesses read, so it can pass a test on an earlier tree.
+    // Unlike -count and -v, these spellings are known to `go test` alone, and the other commands of `go` ignore them.
+    const uncached = appended(env.GOFLAGS || savedFlags(env), '-test.count=1');
+    // JSON names every test already, and what `tee` writes may be searched later.
+    const isSearched = mentions(scripts, /\btee\b/) && mentions(scripts, /\b(grep|awk|diff|wc)\b/);
+    if (outputIsRead || isSearched || mentions(scripts, /gotestsum|\s-json\b/)) return { GOFLAGS: uncached };
     if (!mentions(scripts, /\b(sudo|doas|env +-)|v=false/)) writeFileSync(join(folder, ASKED_FILE), '');
-    // Unlike -v, this spelling is known to `go test` alone, and the other commands of `go` ignore it.
-    return { GOFLAGS: appended(env.GOFLAGS || savedFlags(env), '-test.v') };
+    return { GOFLAGS: appended(uncached, '-test.v') };
   },
   listen: listenToGo,
 };

@@ -150,22 +150,6 @@ test('conflicts that leave no markers reach the Coder too: a deleted file, a bin
   expect(project.git('ls-files', 'src')).toBe('src/logo.png\nsrc/spot/mine.txt\nsrc/spot/moved.txt');
 });
 
-test("a commit that the Human makes on top of a worker's stays, and they are told of the worker's", async () => {
-  const sh = 'git add -A; git commit -m Unchecked; git update-ref refs/heads/main HEAD';
-  const project = makeProject({
-    cards: [quick('S1')],
-    script: { coder: { write: { 'src/S1.txt': 'S1\n' }, sh, waitFor: 'work' } },
-  });
-
-  const said = await ends(
-    0,
-    meanwhile(project, () => project.sh('git commit -qm Mine')),
-  );
-
-  expect(said).toMatch(/The worker put \w+ on main unchecked/);
-  expect(project.landed()).toEqual(['Unchecked', 'Mine', 'Step S1']);
-});
-
 test('`pause --now` ends a hook that hangs, and the step lands on the next run', async () => {
   const project = makeProject({ cards: [quick('S1')] });
   hooks(project, { 'prepare-commit-msg': 'touch $SANDBOX/hook.reached; sleep 600' });

@@ -111,7 +111,8 @@ test("submodules come from the Human's copies and keep their bumps, and work ins
     script: {
       coder: [
         { write: { 'src/S1.txt': 'S1\n' }, sh: commitInside },
-        { sh: 'cd lib; git checkout -q HEAD~; echo edited > version', ref: 'src/S1.txt', waitFor: 'work' },
+        { sh: 'cd lib; git checkout -q HEAD~; echo edited > version', ref: 'src/S1.txt' },
+        { sh: 'true', ref: 'src/S1.txt', waitFor: 'work' },
       ],
     },
   });
@@ -124,7 +125,7 @@ test("submodules come from the Human's copies and keep their bumps, and work ins
   const said = await ends(0, meanwhile(project, bump));
 
   expect(project.calls[1].assignment).toContain("lib points at a commit that the Human's copy of that submodule lacks");
-  expect(said).toContain('Changes inside a submodule cannot land');
+  expect(said).toContain('Cannot land: lib/version (inside a submodule)');
   expect(project.noted('gates')).toEqual(['1', '2']);
   expect(project.filesOf()).toEqual(['.pitwall/STEPS.md', 'src/S1.txt']);
   expect(uncommitted(project)).toBe('');

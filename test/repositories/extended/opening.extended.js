@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { makeProject } from '../../support/project.js';
 import { asks, ends, NOTE_GATE, quick, succeeds } from '../stories.js';
 
-const SETUP = 'mkdir -p node_modules; cp package.json node_modules/installed; echo $PITWALL_STEP >> $SANDBOX/setup';
+const SETUP =
+  'mkdir -p node_modules; cp package.json node_modules/installed; case $PITWALL_LANE in */1/*) echo $PITWALL_STEP >> $SANDBOX/setup;; esac';
 const INSTALLED = '`cmp package.json node_modules/installed` exits 0';
 
-test('setup runs once, again when a manifest changes, and again in a broken lane that is made anew', async () => {
+test("in the workers' lane setup runs once, again when a manifest changes, and again in a broken lane that is made anew", async () => {
   const project = makeProject({
     cards: ['S1', 'S2', 'S3', 'S4', 'S5'].map((id) => quick(id, { gates: [INSTALLED] })),
     config: { setup: SETUP, gates: [NOTE_GATE] },
@@ -20,29 +21,26 @@ test('setup runs once, again when a manifest changes, and again in a broken lane
   await succeeds(project, 'run', '--until', 'S3');
   expect(project.noted('setup')).toEqual(['S1', 'S3']);
 
-  project.sh('rm -r .git/worktrees');
+  project.sh(`rm -r '${project.lane()}'`);
   await succeeds(project, 'run', '--until', 'S4');
-  project.sh(`echo junk > '${project.calls[0].cwd}/../index'`);
+  project.sh(`echo junk > '${project.evidenceDir}/lanes/1/index'`);
   await succeeds(project, 'run');
   expect(project.noted('setup')).toEqual(['S1', 'S3', 'S4', 'S5']);
-  expect(project.git('worktree', 'list').split('\n')).toHaveLength(2);
   expect(project.has('node_modules')).toBe(false);
 });
 
-test("a gate's caches stay for the next, but Python's bytecode does not", async () => {
+test("what a gate builds stays for the next warm round, but Python's bytecode does not, and a proof has neither", async () => {
   const project = makeProject({
-    cards: [quick('S1')],
     config: { gates: ['sh gate.sh'] },
     files: {
-      '.gitignore': '__pycache__\n.cache\n',
-      'gate.sh':
-        'find . -name made >> $SANDBOX/found\nfor d in .cache __pycache__; do mkdir -p $d; touch $d/made; done',
+      '.gitignore': '__pycache__\nbuild\n',
+      'gate.sh': 'find . -name made >> $SANDBOX/found\nfor d in build __pycache__; do mkdir -p $d; touch $d/made; done',
     },
   });
 
   await succeeds(project, 'run');
 
-  expect(project.noted('found')).toEqual(['./.cache/made']);
+  expect(project.noted('found')).toEqual(['./build/made']);
 });
 
 test('.worktreeinclude brings ignored files to the lane as they are now, and they never land', async () => {
