@@ -6,18 +6,27 @@ import { listOf, oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { type Env, intoLane, type LaneEnvironment } from '../exec/environment.ts';
 import { runShell } from '../exec/shell.ts';
+import { asText } from '../lanes/byte-names.ts';
 import { git } from '../lanes/git.ts';
-import { adoptIgnored, adoptSetupOutput, dropGateOutput, setAsideDir, setAsideIgnored } from '../lanes/ignored.ts';
+import {
+  adoptIgnored,
+  adoptSetupOutput,
+  dropGateOutput,
+  isFolder,
+  setAsideDir,
+  setAsideIgnored,
+} from '../lanes/ignored.ts';
 import { copyIncluded } from '../lanes/included.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { escapeName } from '../lanes/names.ts';
 import { ownGlobalSettings } from '../lanes/own-git.ts';
 import { remembering } from '../lanes/remember.ts';
 import { removeFolder } from '../lanes/removal.ts';
+import { fromProject } from '../lanes/repository.ts';
 import { syncSubmodules } from '../lanes/submodules.ts';
 import { changesBetween } from '../lanes/trees.ts';
 import type { GateResult } from '../memory/job.ts';
-import { namesDependencies } from '../verify/paths.ts';
+import { matcherOf, namesDependencies } from '../verify/paths.ts';
 import { failingLines } from './excerpt.ts';
 import { gateLogsDir, uniqueName } from './logs.ts';
 import { ownTools, repointCopies } from './toolchains/own-tools.ts';
@@ -73,7 +82,11 @@ export class Workspace {
     const ignored = await lane.reset(base, tree);
     await syncSubmodules(lane, { keepIgnored: true });
     const folder = join(setAsideDir(lane.project), escapeName(step), uniqueName());
-    const strays = await setAsideIgnored(lane, ignored, folder);
+    const strays = await setAsideIgnored(
+      lane,
+      ignored.filter((path) => !this.#isCache(path)),
+      folder,
+    );
     if (strays.length > 0)
       report.notice(
         `Ignored files that would not land were set aside: ${oneLine(listOf(strays), 500)} (in ${folder}).`,
@@ -105,6 +118,13 @@ export class Workspace {
     if (!last || last.command !== this.use.config.setup) return true;
     const changes = await changesBetween(lane.project, last.tree, tree).catch(() => undefined);
     return changes?.some(({ path }) => namesDependencies(path)) ?? true;
+  }
+
+  /** Whether setup or earlier gates have left what makes a round here quicker than a clean one. */
+  get isWarm(): boolean {
+    // Dot folders are small caches, such as pytest's.
+    const isBuilt = (path: string) => isFolder(path) && !/(^|\/)\./.test(path) && !this.#isCache(path);
+    return this.use.config.setup !== undefined || Object.keys(this.lane.notes.ignored).some(isBuilt);
   }
 
   /** After gates or hooks, so that what they left is not taken for a worker's. */
@@ -151,6 +171,10 @@ export class Workspace {
     const status = timedOut ? 'timeout' : CANNOT_START.includes(exitCode) ? 'unusable' : 'red';
     const excerpt = `${failingLines(log, this.lane.cwd)}\n${ending}`.trim();
     return { command, status, ms, log, excerpt, ...(overlapped && { overlapped }) };
+  }
+
+  #isCache(ignored: string): boolean {
+    return matcherOf(this.use.config.caches)(fromProject(this.lane.project, asText(ignored)).replace(/\/$/, ''));
   }
 
   get #toolsFolder(): string {

@@ -20,7 +20,7 @@ let children = 0;
 for (const name of ['renameSync', 'copyFileSync']) {
   const original = fs[name];
   fs[name] = (from, to, ...rest) => {
-    const reach = pointsOf(`write ${basename(to)}`);
+    const reach = pointsOf(`write ${basename(String(to))}`);
     reach('before');
     original(from, to, ...rest);
     reach('after');

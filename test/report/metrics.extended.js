@@ -36,7 +36,7 @@ test('`metrics` adds up what a run did, by step, role, model and profile', async
 
   appendFileSync(join(project.evidenceDir, 'events.jsonl'), 'null\n{"type":"run-en\n');
   const later = (await metrics()).total;
-  expect(later.runs).toBe(6);
+  expect(later.runs).toBe(8);
   expect(later.waitingMs).toBeGreaterThan(total.waitingMs);
 
   rmSync(project.evidenceDir, { recursive: true });

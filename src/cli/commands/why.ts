@@ -93,7 +93,9 @@ function history(project: Project, { config }: Files, card: Card, job: Job): str
       ...(note ? describeNote(note) : []).map((line) => `  ${line}`),
       ...evidence.map((proof) => `  ${proof.id}  ${whereIs(runDir(project, run), proof)}`),
     ]),
-    ...(job.gates?.results ?? []).map(({ command, status }) => `\`${command}\`: ${status}.`),
+    ...(job.gates?.results ?? []).map(
+      ({ command, status, clean }) => `\`${command}\`: ${status}${clean ? ', in a clean lane' : ''}.`,
+    ),
     ...job.breaches.map((breach) => tellBreach(config, breach)),
     ...job.setAside.map((entry) => `Set aside from ${the(titleOf(config, entry.role))}: ${describeSetAside([entry])}.`),
   ];

@@ -1,10 +1,8 @@
 import { type Round, runFirstPass, runRound } from '../../gates/round.ts';
-import { isFolder } from '../../lanes/ignored.ts';
 import type { Effect } from '../../policy/actions.ts';
 import type { Work } from '../../policy/files.ts';
 import { provedGates, resultsOf } from '../../policy/gates.ts';
 import { questionAboutService } from '../../policy/services.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 import { noteGatesRun } from '../gates-run.ts';
 import { currentWork, type Done, type Task } from '../task.ts';
 import { roundOf, workspaceOf } from '../workspaces.ts';
@@ -18,7 +16,7 @@ export async function gates(task: Task, { commands, beforeLanding, mayBeWarm }: 
   const workers = workspaceOf(task, work);
   const results = await runRound({
     ...goingOn(task, work, commands),
-    warmWorkspace: mayBeWarm && isWarm(workers) ? workers : undefined,
+    warmWorkspace: mayBeWarm && workers.isWarm ? workers : undefined,
     failed: resultsOf(job).find(({ unconfirmed }) => unconfirmed),
   });
   noteGatesRun(task.project, config, results);
@@ -41,11 +39,3 @@ const goingOn = (task: Task, work: Work, commands: string[]): Round => ({
   ...roundOf(task, work, commands),
   proved: provedGates(work.job),
 });
-
-/** Otherwise a clean round is as quick, and is the only one needed. Dot folders are small caches, such as pytest's. */
-function isWarm({ lane, use }: Workspace): boolean {
-  const { setup, caches } = use.config;
-  const isBuilt = (path: string) =>
-    isFolder(path) && !/(^|\/)\./.test(path) && !caches.includes(path.slice(lane.project.prefix.length, -1));
-  return setup !== undefined || Object.keys(lane.notes.ignored).some(isBuilt);
-}
