@@ -1,4 +1,4 @@
-import { Command as Parser } from 'commander';
+import { InvalidArgumentError, Command as Parser } from 'commander';
 import { packagePath, version } from '../base/package.ts';
 import type { Invocation, Io, Row } from './command.ts';
 
@@ -10,6 +10,13 @@ Examples:
   pitwall               set up this project, or open its dashboard
   pitwall run --help    a command's options and examples
 `;
+
+/** The earlier value would be dropped unseen, and it may be a gate. */
+function onlyOnce(value: string, earlier: unknown): string {
+  if (earlier !== undefined)
+    throw new InvalidArgumentError('Give this option once. Join paths with commas, and commands with &&.');
+  return value;
+}
 
 export function parserFor(table: readonly Row[], io: Io, act: Act): Parser {
   const parser = new Parser('pitwall')
@@ -33,7 +40,10 @@ export function parserFor(table: readonly Row[], io: Io, act: Act): Parser {
       .summary(summary)
       .description([`${summary}.`, details].filter(Boolean).join(' '))
       .addHelpText('after', after.join('\n'));
-    for (const [flag, help] of Object.entries(flags)) command.option(flag, help);
+    for (const [flag, help] of Object.entries(flags)) {
+      if (flag.includes('<')) command.option(flag, help, onlyOnce);
+      else command.option(flag, help);
+    }
     command.action(() => {
       const args = command.processedArgs.map((value: string | string[] | undefined) =>
         Array.isArray(value) ? value.join(' ') : value,

@@ -5,11 +5,14 @@ import type { Config } from '../config/types.ts';
 import type { Round } from '../gates/round.ts';
 import { Lane } from '../lanes/lane.ts';
 import type { GateResult } from '../memory/job.ts';
+import { tickCard } from '../memory/steps-edit.ts';
 import type { Work } from '../policy/files.ts';
 import { ownGatesOf } from '../policy/gates.ts';
 import { Workspace } from '../workspace/workspace.ts';
+import { subjectOfCard } from './commit-message.ts';
 import { inTurn } from './in-turn.ts';
 import { record } from './journal.ts';
+import { memoryToCommit } from './memory-commit.ts';
 import { laneOf, notice, type Task } from './task.ts';
 
 type User = Pick<Task, 'project' | 'step'> & { signal?: AbortSignal };
@@ -48,6 +51,10 @@ export function roundOf(task: Task, { job, card, config, state }: Work, commands
     own: ownGatesOf(card),
     // A release is held by a known failure too.
     known: job.kind === 'step' ? state.known : [],
+    landing: async () => ({
+      message: job.message.text ?? (await subjectOfCard(task.project, job.base, card)),
+      memory: await memoryToCommit(task.project, config, (text) => tickCard(text, job.id)),
+    }),
     mendsSetup: job.baseline === 'waived',
   };
 }

@@ -4,6 +4,7 @@ import type { GateResult } from '../memory/job.ts';
 import type { TestReport } from '../runners/report.ts';
 import { runnersIn } from '../runners/table.ts';
 import type { EarlierRun } from './earlier-runs.ts';
+import { checksMoreThanTests, wantsFailure } from './scripts.ts';
 import type { Tried } from './try-gate.ts';
 
 /** Each question is asked only when the answer matters, since it may cost a run. */
@@ -19,7 +20,8 @@ export interface Context {
   mayHideTests(report: TestReport): Promise<boolean>;
   /** Whether there are tests that these runners should have found. */
   expectsTests(runners: string[]): Promise<boolean>;
-  stopsAtTests(): Promise<boolean>;
+  /** Where the gate's scripts are. */
+  cwd: string;
 }
 
 /** Stands among the names of failing tests, so that the Human can accept it as they can those. */
@@ -27,8 +29,6 @@ export const NO_TEST_RAN = '(no test ran)';
 
 const MAX_FAILING = 1000;
 const MAX_NAME = 300;
-// A gate may be there to show that a test fails.
-const WANTS_FAILURE = /(^|[\s;&(])(!\s|grep\b|if\s)/;
 
 export async function judge({ result, tests, scripts }: Tried, context: Context): Promise<GateResult> {
   const counted = tests ? { ...result, tests: tests.ran } : result;
@@ -36,7 +36,7 @@ export async function judge({ result, tests, scripts }: Tried, context: Context)
   const fault = result.status === 'green' ? await faultOf(tests, scripts, context) : undefined;
   const judged: GateResult = fault
     ? { ...counted, status: 'red', excerpt: `It exited with 0, but ${fault.why}.`, failing: fault.failing }
-    : { ...counted, failing: result.status === 'red' ? await failuresOf(tests, context) : undefined };
+    : { ...counted, failing: result.status === 'red' ? failuresOf(tests, scripts, context) : undefined };
   const unknown = judged.failing?.filter((name) => !context.known.includes(name));
   if (judged.status === 'red' && unknown?.length !== 0) return withNewFailures(judged, unknown, context);
   const vanished = tests && (await vanishedFrom(tests, context));
@@ -47,10 +47,14 @@ export async function judge({ result, tests, scripts }: Tried, context: Context)
 async function faultOf(
   tests: TestReport | undefined,
   scripts: string[],
-  { isBase, recall, find, expectsTests }: Context,
+  { isBase, recall, find, expectsTests, cwd }: Context,
 ): Promise<{ why: string; failing?: string[] } | undefined> {
-  if (tests?.finished && tests.ran === 0)
-    return (await expectsTests(tests.runners)) ? { why: 'it ran no test', failing: [NO_TEST_RAN] } : undefined;
+  if (tests?.finished && tests.ran === 0) {
+    // A command may only compile the tests, or look for doctests that a crate need not have.
+    const isForTests = runnersIn(scripts).length > 0 && !scripts.some((script) => /\s--doc\b/.test(script));
+    const isFault = isForTests ? await expectsTests(tests.runners) : !isBase && Boolean((await find())?.tests?.ran);
+    return isFault ? { why: 'it ran no test', failing: [NO_TEST_RAN] } : undefined;
+  }
   if (isBase || (tests?.finished && tests.failed.length === 0)) return undefined;
   const onBase = await (tests || runnersIn(scripts).length > 0 ? find() : recall());
   if (!onBase) return undefined;
@@ -59,14 +63,14 @@ async function faultOf(
   if (!tests.finished) return onBase.exitedZero && onBase.tests?.finished === false ? undefined : brokeOff;
   const before = new Set(onBase.exitedZero ? onBase.tests?.failed : []);
   const failing = namesOf(tests.failed.filter((name) => !before.has(name)));
-  if (failing.length === 0 || scripts.some((script) => WANTS_FAILURE.test(script))) return undefined;
+  if (failing.length === 0 || wantsFailure(scripts, cwd)) return undefined;
   return { why: `these tests failed: ${listOf(failing, 10)}`, failing: failing.slice(0, MAX_FAILING) };
 }
 
 /** Nothing unless these are all that is wrong. */
-async function failuresOf(tests: TestReport | undefined, context: Context): Promise<string[] | undefined> {
+function failuresOf(tests: TestReport | undefined, scripts: string[], { cwd }: Context): string[] | undefined {
   const count = tests?.failuresExplained ? tests.failed.length : 0;
-  return tests && count > 0 && count <= MAX_FAILING && !(await context.stopsAtTests())
+  return tests && count > 0 && count <= MAX_FAILING && !checksMoreThanTests(scripts, cwd)
     ? namesOf(tests.failed)
     : undefined;
 }

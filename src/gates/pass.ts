@@ -1,7 +1,9 @@
 // The gates in order, once each, in one workspace.
 import { digestOf } from '../base/digest.ts';
+import type { Project } from '../base/project.ts';
 import { tryGit } from '../lanes/git.ts';
-import { changesBetween } from '../lanes/trees.ts';
+import { commitTree } from '../lanes/refs.ts';
+import { changesBetween, withFiles } from '../lanes/trees.ts';
 import type { GateResult } from '../memory/job.ts';
 import type { KnownFailures } from '../memory/state.ts';
 import { isGreen } from '../policy/gates.ts';
@@ -12,13 +14,15 @@ import type { Turn } from '../workspace/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { codeDigest, type EarlierRun, earlierRun, keepRun } from './earlier-runs.ts';
 import { judge } from './judge.ts';
-import { stopsAtTests, type Tried, tryGate } from './try-gate.ts';
+import { type Tried, tryGate } from './try-gate.ts';
 
 export interface Pass extends Judged {
   commands: string[];
   /** Those that the card names. */
   own: string[];
   known: KnownFailures;
+  /** What the commit will say and which memory files it will carry, as far as that is known. */
+  landing?(): Promise<{ message: string; memory: Map<string, string> }>;
   /** Where the base can be run beside it. */
   baseWorkspace: Workspace;
   /** It may use what workers and earlier rounds left in the lane, so it proves nothing. */
@@ -35,20 +39,30 @@ export interface Pass extends Judged {
 /** A failed setup or service counts as the gate that failed. */
 export async function runPass(workspace: Workspace, pass: Pass): Promise<GateResult[]> {
   const { lane, use } = workspace;
-  const { base, tree, commands, proved = [], warm } = pass;
+  const { tree, commands, proved = [], warm } = pass;
   const of = digestOf([await codeDigest(lane.project, tree), use.config.setup]);
   const earlier = lane.isWhole && lane.notes.proof?.of === of ? lane.notes.proof.gates : [];
   const goesOn =
     earlier.length > 0 && earlier.every((command, at) => commands[at] === command && proved.includes(command));
   const done = goesOn ? earlier : [];
   if (goesOn) lane.note({ proof: undefined });
-  const failedSetup = goesOn ? undefined : await (warm ? workspace.checkOut(base, tree) : workspace.renew(base, tree));
+  const head = await headOf(lane.project, pass);
+  const failedSetup = goesOn ? undefined : await (warm ? workspace.checkOut(head, head) : workspace.renew(head, head));
   if (failedSetup) return [failedSetup];
   const services = new Services(workspace);
-  const results = await runAmong(services, workspace, pass, commands.slice(done.length)).finally(() => services.stop());
+  const results = await runAmong(services, workspace, { ...pass, head }, commands.slice(done.length)).finally(() =>
+    services.stop(),
+  );
   if (results.length + use.config.services.length > 0) await workspace.tidy();
   if (use.isForProofs && results.every(isGreen)) lane.note({ proof: { of, gates: commands } });
   return results;
+}
+
+/** A commit like the one that would land, since a gate may look at HEAD, at `git status` or at every Markdown file. */
+async function headOf(project: Project, { base, tree, changed, landing }: Pass): Promise<string> {
+  if (!changed) return base;
+  const { message = 'Work in progress', memory = new Map() } = (await landing?.()) ?? {};
+  return commitTree(project, await withFiles(project, tree, memory), base, message);
 }
 
 /** The gate and those before it, on the base. Gives its own result, or the failure of setup or a service. */
@@ -91,7 +105,7 @@ async function judged(workspace: Workspace, pass: Pass, tried: Tried): Promise<G
     find: async () => (await recall()) ?? (warm ? undefined : runOnBase(workspace, pass, command)),
     mayHideTests: (tests) => mayHideTests(workspace, pass, tests),
     expectsTests: async (runners) => (isOwn && selectsTests(command)) || holdsTests(workspace, [base, tree], runners),
-    stopsAtTests: () => stopsAtTests(workspace, tried.scripts),
+    cwd: workspace.lane.cwd,
   });
   if (warm) return result;
   if (status === 'green' || status === 'red')

@@ -1,4 +1,5 @@
 // A round of gates: a pass, a clean second try of what fails, and then the question whose fault a failure is.
+import { readEnd } from '../base/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
 import type { GateResult } from '../memory/job.ts';
 import { isGreen } from '../policy/gates.ts';
@@ -17,6 +18,8 @@ export interface Round extends Omit<Pass, 'warm' | 'shuns' | 'review'> {
   mendsSetup?: boolean;
 }
 
+const NAMES_MEMORY = /\.pitwall\/(STEPS|DECISIONS)\.md/;
+const MAX_READ_BYTES = 16 * 1024;
 const CLASH = /EADDRINUSE|already (in use|allocated|exists|running)|\block(ed)?\b|deadlock|\bbusy\b|other users/i;
 
 /** Gives the results of the last pass. */
@@ -84,14 +87,31 @@ function reported({ use }: Workspace, result: GateResult): GateResult {
   return result;
 }
 
+/** It names a memory file, and passes with those as the base has them. */
+async function isMemorysFault(round: Round, { command, log }: GateResult): Promise<boolean> {
+  if (!round.changed || !NAMES_MEMORY.test(readEnd(log, MAX_READ_BYTES))) return false;
+  const commands = round.commands.slice(0, round.commands.indexOf(command) + 1);
+  const results = await runPass(round.baseWorkspace, { ...round, commands, proved: [], landing: undefined });
+  return commands.length > 0 && results.every(isGreen);
+}
+
+const endingOf = ({ excerpt = '' }: GateResult): string => excerpt.slice(excerpt.lastIndexOf('\n') + 1);
+
 /** What does not start, does not end or cannot be set up without the change either is no fault of the change. */
 async function blame(round: Round, result: GateResult): Promise<GateResult> {
   const { config, report } = round.workspace.use;
   const { command, status } = result;
+  if (status === 'red' && (await isMemorysFault(round, result))) {
+    const blamed: GateResult = { ...result, status: 'unusable', inMemory: true };
+    report.ended(blamed);
+    return blamed;
+  }
   const isSetup = !round.commands.includes(command) && command === config.setup;
   const isSuspect = isSetup ? round.changed && !round.mendsSetup : status !== 'red';
   const onBase = isSuspect && (round.changed ? await tryOnBase(round, command) : result);
-  const isSame = onBase && onBase.command === command && onBase.status === status;
+  // A script that the step adds is missing on the base, and may only lack its mode here.
+  const isSame =
+    onBase && onBase.command === command && onBase.status === status && endingOf(onBase) === endingOf(result);
   const blamed: GateResult = { ...result, status: isSame ? 'unusable' : status === 'timeout' ? 'timeout' : 'red' };
   if (!isSetup) report.ended(blamed);
   return blamed;

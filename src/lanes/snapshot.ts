@@ -1,16 +1,18 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { BYTES, pathIn, zBytes } from './byte-names.ts';
+import { BYTES, pathIn, statIn, zBytes } from './byte-names.ts';
 import { fields, zList } from './git.ts';
 import { copyIndex, type Lane } from './lane.ts';
 import { remove, unlock } from './removal.ts';
 
 const MAX_NESTING = 10;
 
-/** The tree of all files that git does not ignore. Main's index stays as it was, so the next reset rewrites them. */
+/** The tree of all files that git would add. Main's index stays as it was, so the next reset rewrites them. */
 export async function takeSnapshot(lane: Lane): Promise<string> {
   const env = { GIT_INDEX_FILE: `${lane.index}.snapshot` };
-  await addAll(lane, env);
+  const [forced] = await Promise.all([forcedIn(lane), addAll(lane, env)]);
+  if (forced.length > 0)
+    await lane.git(['update-index', '--add', '--remove', '-z', '--stdin'], { env, input: zBytes(forced) });
   // They often hold secrets, and the lane's own .gitignore may not cover them.
   const included = zList(lane.notes.included ?? []);
   if (included) await lane.git(['update-index', '--force-remove', '-z', '--stdin'], { env, input: included });
@@ -19,6 +21,16 @@ export async function takeSnapshot(lane: Lane): Promise<string> {
   if (untouched.length === 0) return tree;
   await lane.git(['update-index', '-z', '--index-info'], { env, input: zBytes(untouched) });
   return lane.git(['write-tree'], { env });
+}
+
+/** The ignored files that a worker has put into its own index, by `git add --force` or `git mv`. */
+async function forcedIn(lane: Lane): Promise<string[]> {
+  const index = join(lane.dir, '.git/index');
+  const [theirs, ours] = [index, lane.index].map((file) => (existsSync(file) ? lstatSync(file) : undefined));
+  if (!theirs?.isFile() || Math.abs(theirs.mtimeMs - (ours?.mtimeMs ?? 0)) < 2) return [];
+  const query = ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'];
+  const { stdout } = await lane.tryGit(query, { ...BYTES, env: { GIT_INDEX_FILE: index } });
+  return fields(stdout).filter((name) => statIn(lane.dir, name)?.isFile());
 }
 
 /** Git only warns of a folder that it cannot open, and of a nested repository. Looking for them walks the tree again. */

@@ -1,8 +1,10 @@
-import { cpSync, existsSync, lstatSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { configEntries, fields, git, tryGit, withSettings } from './git.ts';
+import { pathOf } from './index-entries.ts';
 import type { Lane } from './lane.ts';
+import { removeFolder } from './removal.ts';
 import type { Change } from './trees.ts';
 
 const LIST_CHANGES = `git status --porcelain -z --no-renames --untracked-files=all --ignore-submodules &&
@@ -16,6 +18,8 @@ const inEach = async ({ dir }: Lane, script: string): Promise<string> =>
 /** Puts each submodule on the commit that the lane's index names, with no other files but, if wanted, ignored ones. */
 export async function syncSubmodules(lane: Lane, { keepIgnored }: { keepIgnored: boolean }): Promise<void> {
   await syncFrom(lane.project.root, lane.dir);
+  for (const path of await notCheckedOut(lane))
+    for (const name of readdirSync(join(lane.dir, path))) await removeFolder(join(lane.dir, path, name));
   await inEach(lane, `git reset --quiet --hard && git clean -qffd${keepIgnored ? '' : 'x'}`);
 }
 
@@ -27,9 +31,24 @@ export async function keepSubmoduleChanges(lane: Lane, folder: string): Promise<
     if (!entry.startsWith('== ')) inOne.push(entry.slice(3));
     else [paths, inOne] = [paths.concat(inOne.map((path) => `${entry.slice(3)}/${path}`)), []];
   }
+  paths = paths.concat(
+    (await notCheckedOut(lane)).flatMap((path) =>
+      readdirSync(join(lane.dir, path), { recursive: true, encoding: 'utf8' }).map((name) => `${path}/${name}`),
+    ),
+  );
   for (const path of paths.filter((each) => lstatSync(join(lane.dir, each), { throwIfNoEntry: false })?.isFile()))
     cpSync(join(lane.dir, path), join(folder, path));
   return paths;
+}
+
+/** Git neither lists nor cleans what is put into the empty folder of such a submodule. */
+async function notCheckedOut(lane: Lane): Promise<string[]> {
+  if (!existsSync(join(lane.dir, '.gitmodules'))) return [];
+  const links = fields(await lane.git(['ls-files', '-z', '--stage'])).filter((entry) => entry.startsWith('160000'));
+  const isEmptied = (path: string) =>
+    lstatSync(join(lane.dir, path), { throwIfNoEntry: false })?.isDirectory() &&
+    !existsSync(join(lane.dir, path, '.git'));
+  return links.map(pathOf).filter(isEmptied);
 }
 
 /** The submodules that these changes point at a commit which the Human's copy lacks, as one made in a lane is. */

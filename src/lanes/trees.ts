@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEMORY_FOLDER, makeEvidenceDir, type Project } from '../base/project.ts';
+import { asBytes } from './byte-names.ts';
 import { fields, git, tryGit, withSettings, zList } from './git.ts';
 import { remembering } from './remember.ts';
 import { fromProject, fromRoot } from './repository.ts';
@@ -52,8 +53,21 @@ async function compare(project: Project, from: string, to: string): Promise<Diff
 
 const isBlob = (mode = ''): boolean => /^:?1[02]0/.test(mode);
 
+/** `tree` with these texts in it, by their paths from the top of the repository. */
+export async function withFiles(project: Project, tree: string, texts: Map<string, string>): Promise<string> {
+  const entries = [...texts].map(async ([path, input]) => {
+    const blob = await git(
+      project.root,
+      ['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin', `--path=${path}`],
+      { input },
+    );
+    return { entry: `100644 ${blob}\t${asBytes(path)}` };
+  });
+  return texts.size > 0 ? graft(project, tree, await Promise.all(entries)) : tree;
+}
+
 /** `tree` with some changes made to it. */
-export async function graft(project: Project, tree: string, changes: Change[]): Promise<string> {
+export async function graft(project: Project, tree: string, changes: Pick<Change, 'entry'>[]): Promise<string> {
   makeEvidenceDir(project);
   const env = { GIT_INDEX_FILE: join(project.evidenceDir, `index-${randomUUID()}`) };
   const input = indexInfoOf(changes);
@@ -68,7 +82,7 @@ export async function graft(project: Project, tree: string, changes: Change[]): 
 }
 
 /** The input that makes these changes through `git update-index -z --index-info`. */
-export const indexInfoOf = (changes: Change[]): Buffer =>
+export const indexInfoOf = (changes: Pick<Change, 'entry'>[]): Buffer =>
   Buffer.from(zList(changes.map(({ entry }) => entry)), 'latin1');
 
 /** The text of some files in a tree. A path that is no file there is left out, and one over 128 MB is cut. */

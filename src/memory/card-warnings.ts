@@ -30,6 +30,7 @@ const LABELS_WITHOUT_COLON = [
   /^(Depends on) [A-Z]+-?\d/,
   /^(objective gates|judge?ment gates|target files)$/i,
 ];
+const VERIFY_WITH = /^(?:verify|check|test|validate)(?: it| this)? (?:with|by running|via|using):? `([^`]+)`\.?$/i;
 const SHELL_FENCE = /(?:```|~~~) ?(?:(?:ba|z)?sh|shell|console)\s*$/;
 
 export function warnInCard({ id, items }: Pick<Card, 'id' | 'items'>, body: Body, lines: Line[], warn: Warn): void {
@@ -57,6 +58,12 @@ function missInItem({ id, kind, text }: Item, cardId: string, run: Set<string>):
   const hidesGate = kind !== 'do' || looksLikeGate({ text: `- [ ] ${text.slice(secondBox?.length)}` });
   return gravest([
     isForeign ? { cause: foreign } : undefined,
+    /^status: ?[\w -]{1,20}$/i.test(text)
+      ? {
+          cause: `This is read as ${id}. If it is the card's status, write it under the heading as "**Status:**".`,
+          holds: true,
+        }
+      : undefined,
     secondBox ? { cause: `A second box is read as part of ${id}. ${ITEM_FORM}`, holds: hidesGate } : undefined,
     kind === 'objective' ? missInGate(text) : strayIn(text, run, `, because ${id} is no Objective gate`),
   ]);
@@ -143,6 +150,8 @@ function missedField(line: Line, below: Line | undefined): Miss | undefined {
 function missedGate(line: Line, run: Set<string>, section?: Section): Miss | undefined {
   const text = wordsOf(line);
   if (!isAmongGates(section)) {
+    const [, verifier = ''] = VERIFY_WITH.exec(text) ?? [];
+    if (looksRunnable(verifier) && !run.has(verifier)) return { cause: notRun(verifier), holds: true };
     const stray = strayIn(text, run);
     return text.startsWith('`') || (stray?.holds && !fieldOf(labelOf(line))) ? stray : undefined;
   }

@@ -48,6 +48,8 @@ const gateResultSchema = z.object({
   failing: z.array(z.string()).optional(),
   /** Says which tests ran on the base and no longer do. */
   vanished: z.string().optional(),
+  /** It finds fault with a memory file. */
+  inMemory: z.boolean().optional(),
   /** It failed while something else ran, or has yet to be tried again. */
   overlapped: z.boolean().optional(),
   unconfirmed: z.boolean().optional(),

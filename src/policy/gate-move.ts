@@ -93,6 +93,10 @@ function failureMove(work: Work, failed: GateResult, commands: string[]): Move {
     };
   }
   if (wider?.gates.every(isGreen)) return widenMove(work, wider, `${command} fails without that and passes with it.`);
+  if (failed.status === 'unusable' && failed.inMemory) {
+    const text = `${command} fails on a memory file that the commit would carry, and no worker may change those. Mend it, have the gate ignore .pitwall/, or set \`commitMemory: false\`.\n${excerptOf(failed, 1200)}`;
+    return asking({ kind: 'gate', text }, `${command} fails on a memory file.`);
+  }
   if (failed.status === 'unusable' && !failed.service) {
     const why =
       failed.command === config.setup

@@ -17,7 +17,6 @@ const PASSES_ON =
   /^(\w+=.*|env|exec|time|timeout|\d+[smh]?|cross-env|npx|uv|poetry|pipenv|run|pnpm|yarn|if|then|else|do|!)$/;
 const LOADS = /^(-r|--require|--import|--loader|--config|--rcfile|--file|--preload)$/;
 const RUNS_NO_FILE = /^(-e|-p|-c|-n|--eval|--print|--check)$/;
-const RUNS_SCRIPTS = /^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all|concurrently|turbo|--run)$/;
 const INSTALL_SCRIPTS = ['install', 'prepare'];
 const MAX_DEPTH = 4;
 
@@ -45,21 +44,7 @@ export async function reachOf(commands: string[], read: Read): Promise<Reach> {
   return { runsScript, files };
 }
 
-/** A command, and then the package scripts, shell scripts and recipes that it starts. */
-export async function scriptsStartedBy(command: string, read: Read): Promise<string[]> {
-  const [texts, manifest] = [new Set([command]), scriptsIn((await read(['package.json'])).get('package.json'))];
-  for (const text of texts) {
-    const commands = splitCommands(text);
-    const words = commands.filter((each) => each.some((word) => RUNS_SCRIPTS.test(word))).flat();
-    for (const [name, script] of Object.entries(manifest)) if (namesScript(words, name)) texts.add(String(script));
-    const makes = commands.some((each) => each.includes('make'));
-    for (const [path, file] of await read([...commands.flatMap(filesRunBy), ...(makes ? ['Makefile'] : [])]))
-      for (const script of path === 'Makefile' ? recipesIn(file) : isShell(path, file) ? [file] : []) texts.add(script);
-  }
-  return [...texts];
-}
-
-const namesScript = (words: string[], name: string): boolean =>
+export const namesScript = (words: string[], name: string): boolean =>
   words
     .map((word) => (word === 't' ? 'test' : word.replace(/^npm:/, '')))
     .some((word) =>
@@ -68,7 +53,7 @@ const namesScript = (words: string[], name: string): boolean =>
       ),
     );
 
-const isShell = (path: string, text: string): boolean => path.endsWith('.sh') || /^#!.*sh\b/.test(text);
+export const isShell = (path: string, text: string): boolean => path.endsWith('.sh') || /^#!.*sh\b/.test(text);
 
 const recipesIn = (makefile = ''): string[] =>
   (makefile.match(/^\t.*/gm) ?? []).map((line) => line.replace(/^\t[@-]*/, ''));
@@ -86,7 +71,7 @@ export function parseObject(json: string | undefined): Record<string, unknown> {
   }
 }
 
-const splitCommands = (text: string): string[][] =>
+export const splitCommands = (text: string): string[][] =>
   text.split(/[;&|\n()]+/).map((command) =>
     command
       .replace(/(\s--[\w-]+)=/g, '$1 ')
@@ -95,7 +80,7 @@ const splitCommands = (text: string): string[][] =>
   );
 
 /** A file that a command only looks at, as `grep` does, is the work itself rather than a check on it. */
-function filesRunBy(words: string[]): string[] {
+export function filesRunBy(words: string[]): string[] {
   const programAt = words.findIndex((word) => !PASSES_ON.test(word));
   const [program = '', ...args] = words.slice(Math.max(0, programAt));
   const loaded = args.filter((_, index) => LOADS.test(args[index - 1] ?? '') && program !== 'grep');

@@ -13,24 +13,30 @@ import { namesDependencies } from './paths.ts';
 
 const SOURCE =
   /\.([cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|cs|fs|php|c|h|cc|cpp|hpp|swift|dart|exs?|lua|sh|sql|json|ya?ml|toml|ini|conf|cfg|properties|env|html|s?css|vue|svelte|md|txt|csv|graphql|proto)$|(^|\/)\.env(\.|$)/;
-const REPORTS = /(^|\/)(\.[^/]+|[^/]+\.egg-info|coverage|htmlcov|test-?results|playwright-report|logs?|te?mp)\/$/i;
+// What a program writes as it runs, and so may name without needing it.
+const LEFT_BY_RUNS = /\.(log|out|tmp|pid|lock|cache|db|sqlite3?|py[co]|[oa]|so|class|map|tsbuildinfo)$|(^|\/)[^./]+$/;
 // Anywhere but beside a manifest, such a name may be a folder of source that an ignore rule catches by accident.
-const BUILT = /^(dist|build|_build|out|target|bin|obj)$/;
+const BUILT = /^(dist|build|_build|out|target|bin|obj|coverage|htmlcov|test-?results|playwright-report|logs?|te?mp)$/i;
 // More than this, a tool has made.
 const MOST_WRITTEN = 20;
 const MAX_FOLDERS = 50;
 
-/** Those that the last worker added or changed. */
-export async function ignoredSources(lane: Lane): Promise<string[]> {
+/** Those that the last worker added or changed. Of the output of builds, only what has one of the `deleted` names. */
+export async function ignoredWork(lane: Lane, deleted: Promise<string[]>): Promise<string[]> {
   const strays = (await straysIn(lane))
     .map(asText)
     .filter((path) => !litterRootOf(path) && !path.includes(ARTIFACTS_FOLDER));
-  const folders = strays.filter((path) => isFolder(path) && !isOutput(lane, path)).slice(0, MAX_FOLDERS);
   const inFolders: string[] = [];
-  for (const folder of folders) inFolders.push(...(await writtenIn(lane, folder)));
+  for (const folder of strays.filter(isFolder).slice(0, MAX_FOLDERS)) {
+    const names = (await deleted).slice(0, MOST_WRITTEN).flatMap((path) => ['-o', '-name', posix.basename(path)]);
+    if (!isOutput(lane, folder)) inFolders.push(...(await writtenIn(lane, folder)));
+    else if (names.length > 0) inFolders.push(...(await writtenIn(lane, folder, ['(', ...names.slice(1), ')'])));
+  }
   const isCompiled = (path: string) =>
     /\.(js|d\.ts)$/.test(path) && existsSync(join(lane.dir, path.replace(/\.(js|d\.ts)$/, '.ts')));
-  return [...strays.filter(isSource), ...inFolders].filter((path) => !isCompiled(path));
+  return [...strays.filter((path) => !isFolder(path)), ...inFolders].filter(
+    (path) => !isCompiled(path) && !LEFT_BY_RUNS.test(path) && !namesDependencies(path),
+  );
 }
 
 /** Files edited, since `marker` was written, inside what setup made. The next check-out sets such a folder aside. */
@@ -39,7 +45,7 @@ export async function patchedInstalls(lane: Lane, marker: string): Promise<strin
   for (const bytes of lane.notes.installed?.slice(0, MAX_FOLDERS) ?? []) {
     const folder = asText(bytes);
     const isDependencies = posix.basename(folder) === '.venv' || !isOutput(lane, folder);
-    const files = isDependencies ? await writtenIn(lane, folder, ['-newer', marker]) : [];
+    const files = isDependencies ? (await writtenIn(lane, folder, ['-newer', marker])).filter(isSource) : [];
     if (files.length === 0) continue;
     patched.push(...files);
     const { [bytes]: _, ...ignored } = lane.notes.ignored;
@@ -69,13 +75,13 @@ async function writtenIn({ dir }: Lane, folder: string, tests: string[] = []): P
   const { stdout, cut } = await capture('find', query, { cwd: dir, maxBuffer: 64 * 1024 });
   const files = fields(stdout.toString()).map((path) => posix.normalize(path));
   const isInstalled = files.some((path) => namesDependencies(path) || path.includes('.dist-info/'));
-  return cut || isInstalled || files.length > MOST_WRITTEN ? [] : files.filter(isSource);
+  return cut || isInstalled || files.length > MOST_WRITTEN ? [] : files;
 }
 
-const isSource = (path: string): boolean => SOURCE.test(path) && !namesDependencies(path);
+export const isSource = (path: string): boolean => SOURCE.test(path);
 
 function isOutput({ dir }: Lane, folder: string): boolean {
   const parent = posix.dirname(folder);
   const isAtTop = () => parent === '.' || namesIn(join(dir, parent)).some(namesDependencies);
-  return REPORTS.test(folder) || (BUILT.test(posix.basename(folder)) && isAtTop());
+  return posix.basename(folder).startsWith('.') || (BUILT.test(posix.basename(folder)) && isAtTop());
 }

@@ -6,6 +6,7 @@ import { leavesWork } from '../config/traits.ts';
 import type { Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { treeOf } from '../lanes/repository.ts';
+import { danglingSubmodules } from '../lanes/submodules.ts';
 import { type Change, changesBetween, graft } from '../lanes/trees.ts';
 import type { Candidate, Run } from '../memory/job.ts';
 import type { Suspect } from '../policy/checks.ts';
@@ -14,6 +15,7 @@ import { roleOf, type Work } from '../policy/files.ts';
 import { rulesDigest } from '../policy/gates.ts';
 import { profileOf } from '../policy/profile.ts';
 import { checkEvidence } from './evidence.ts';
+import { isAgents } from './litter.ts';
 import { measure, testMatcher } from './measure.ts';
 import { splitRenames } from './renames.ts';
 import { scopeOf } from './scope.ts';
@@ -39,7 +41,7 @@ export async function inspect(
   const inScope = new Set(pathsOf(changes).filter((path) => scope.allows(path) && !taken.has(path)));
   const mayBeLetIn = (path: string) =>
     leavesWork(role) && !scope.forbids(path) && !taken.has(path) && !isAmong(job.scopeRefused, path);
-  const written = changes.filter(({ path }) => !scope.isLitter(path));
+  const written = changes.filter(({ path }) => !scope.isLitter(path) || isAgents(path));
   const renames = await splitRenames(project, [start, snapshot], written, (path) => inScope.has(path));
   const barred = new Set(renames.filter((pair) => !pair.every((path) => inScope.has(path) || mayBeLetIn(path))).flat());
   for (const path of renames.flat()) inScope.delete(path);
@@ -68,10 +70,10 @@ export async function inspect(
   const needed = wanted.some(({ path }) => halves.has(path));
   const wider = widerCandidate && widerPaths && { paths: widerPaths, candidate: widerCandidate, needed };
   const undone = widerPaths ? [...barred] : [...halves];
-  const moved = strays.filter(({ entry }) => entry.startsWith('160000'));
+  const committedInside = await danglingSubmodules(project, strays);
   const leftOut = [
     { paths: abridged(undone), why: 'a rename of which one half is out of scope', needed: true },
-    { paths: abridged(pathsOf(moved)), why: 'a submodule that is out of scope', needed: false },
+    { paths: abridged(committedInside), why: 'committed inside a submodule', needed: true },
   ];
   return {
     onto,

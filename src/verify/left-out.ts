@@ -15,7 +15,7 @@ import { readFromTree } from '../lanes/trees.ts';
 import type { Run } from '../memory/job.ts';
 import type { Inspection, LeftOut } from '../policy/events.ts';
 import { roleOf, type Work } from '../policy/files.ts';
-import { ignoredSources, patchedInstalls } from './ignored-work.ts';
+import { ignoredWork, isSource, patchedInstalls } from './ignored-work.ts';
 import { litterRootOf } from './litter.ts';
 import { matcherOf } from './paths.ts';
 import { writablePaths } from './scope.ts';
@@ -23,23 +23,35 @@ import { writablePaths } from './scope.ts';
 const MAX_READ_FILES = 500;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
-type Landing = Pick<Inspection, 'written' | 'candidate'>;
+type Landing = Pick<Inspection, 'changed' | 'written' | 'candidate'>;
+
+function deletedIn({ changed, written }: Landing): string[] {
+  const isWritten = new Set(written);
+  return changed.filter((path) => !isWritten.has(path));
+}
 
 export async function leftOut(work: Work, lane: Lane, run: Run, landing: Promise<Landing>): Promise<LeftOut[]> {
   const { project } = lane;
   const copies = join(setAsideDir(project), escapeName(work.job.id), run.id);
   const [inSubmodules, ignored, patched, inCheckout] = await Promise.all([
     keepSubmoduleChanges(lane, copies),
-    ignoredSources(lane),
+    ignoredWork(lane, landing.then(deletedIn)),
     patchedInstalls(lane, runFiles(runDir(project, run.id)).request),
     changedInCheckout(work, lane, run, landing),
   ]);
   const own = (paths: string[]) => paths.map((path) => fromProject(project, path));
   const isUsed = ignored.length > 0 ? await usedBy(work, lane, await landing) : () => false;
+  // One that was added by force lands.
+  const lands = new Set((await landing).written);
+  const unseen = own(ignored).filter((path) => !lands.has(path));
   const found: LeftOut[] = [
     { paths: own(inSubmodules).filter((path) => !litterRootOf(path)), why: 'inside a submodule', needed: true },
-    { paths: own(ignored).filter(isUsed), why: 'ignored by git, though the change refers to it', needed: true },
-    { paths: own(ignored).filter((path) => !isUsed(path)), why: 'ignored by git', needed: false },
+    {
+      paths: unseen.filter(isUsed),
+      why: 'ignored by git, though the change refers to it or has moved a file there',
+      needed: true,
+    },
+    { paths: unseen.filter((path) => !isUsed(path) && isSource(path)), why: 'ignored by git', needed: false },
     { paths: own(patched), why: 'among the files that setup makes', needed: false },
     { paths: own(inCheckout.named), why: "in the Human's checkout, not in the lane", needed: true },
     { paths: own(inCheckout.inScope), why: "in the Human's checkout, by the worker or by the Human", needed: false },
@@ -47,8 +59,10 @@ export async function leftOut(work: Work, lane: Lane, run: Run, landing: Promise
   return found.filter(({ paths }) => paths.length > 0).map((each) => ({ ...each, paths: abridged(each.paths) }));
 }
 
-/** Whether the card names a file, or the change newly names it as a path or a module. */
-async function usedBy({ job, card }: Work, { project }: Lane, { written, candidate }: Landing) {
+/** Whether the card names a file, or the change newly names it as a path or a module, or deletes one of its name. */
+async function usedBy({ job, card }: Work, { project }: Lane, landing: Landing) {
+  const { written, candidate } = landing;
+  const moved = deletedIn(landing).map((path) => posix.basename(path));
   const sources = written.filter((path) => !/ignore$|\.md$/.test(path)).slice(0, MAX_READ_FILES);
   const [before = '', after = ''] = await Promise.all(
     [job.base, candidate.tree].map(async (side) =>
@@ -65,7 +79,11 @@ async function usedBy({ job, card }: Work, { project }: Lane, { written, candida
       folder && `\\b${folder}(/|\\.|::)${stem}\\b`,
     ];
     const mention = new RegExp(forms.filter(Boolean).join('|'));
-    return card.targets.includes(path) || (!base.startsWith('.') && mention.test(after) && !mention.test(before));
+    return (
+      card.targets.includes(path) ||
+      moved.includes(posix.basename(path)) ||
+      (!base.startsWith('.') && mention.test(after) && !mention.test(before))
+    );
   };
 }
 

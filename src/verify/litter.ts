@@ -12,7 +12,7 @@ const TOOL_FOLDERS = 'venv tox nox pytest_cache mypy_cache ruff_cache pnpm-store
 const LITTER = [
   /^(.*\/)?(\.claude\/settings\.local\.json|CLAUDE\.local\.md|\.DS_Store)$/,
   new RegExp(
-    `^(.*?/)??(node_modules|bower_components|__pycache__|graphify-out|\\.aider\\.[^/]*(history|cache)[^/]*|\\.(${`${AGENT_FOLDERS} ${TOOL_FOLDERS}`.replaceAll(' ', '|')}))(?=/|$)`,
+    `^(.*?/)??(node_modules|bower_components|__pycache__|graphify-out|vendor/bundle|[^/]+\\.egg-info|\\.yarn/(cache|unplugged|install-state\\.gz)|\\.aider\\.[^/]*(history|cache)[^/]*|\\.(${`${AGENT_FOLDERS} ${TOOL_FOLDERS}`.replaceAll(' ', '|')}))(?=/|$)`,
   ),
 ];
 
@@ -20,9 +20,15 @@ const LITTER = [
 export const litterRootOf = (path: string): string | undefined =>
   LITTER.map((pattern) => pattern.exec(path)?.[0]).find(Boolean);
 
+/** Unlike what is installed, such a file may be one that was moved there. */
+export const isAgents: Matcher = (path) =>
+  path.split('/').some((part) => AGENT_FOLDERS.split(' ').some((name) => part === `.${name}`));
+
 /** For these changed paths. What the project tracks, or the card names, is no litter. */
 export async function litterMatcher(project: Project, { job, card }: Work, paths: string[]): Promise<Matcher> {
-  const environments = paths.flatMap((path) => /^(.+)\/pyvenv\.cfg$/.exec(path)?.[1] ?? []);
+  const environments = paths.flatMap(
+    (path) => /^(.+)\/(?:pyvenv\.cfg|composer\/installed\.json)$/.exec(path)?.[1] ?? [],
+  );
   const rootOf = (path: string) => environments.find((folder) => path.startsWith(`${folder}/`)) ?? litterRootOf(path);
   const roots = new Set(paths.flatMap((path) => rootOf(path) ?? []));
   if (roots.size === 0) return () => false;

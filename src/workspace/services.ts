@@ -18,6 +18,8 @@ import type { Workspace } from './workspace.ts';
 export interface Judged {
   base: string;
   tree: string;
+  /** A commit of `tree`, if the lane is on one. */
+  head?: string;
   /** Whether `tree` holds work, so that the base can show whose fault a timeout is. */
   changed: boolean;
 }
@@ -78,12 +80,12 @@ export class Services {
    * Starts them in a lane that is ready. The failure is `red` only if the change is shown to be its cause: the service
    * fails twice with it, and gets ready without it. Otherwise it is `unusable`.
    */
-  async bringUp({ base, tree, changed }: Judged): Promise<GateResult | undefined> {
+  async bringUp({ base, tree, head, changed }: Judged): Promise<GateResult | undefined> {
     const first = await this.#start();
     if (!first || !changed) return first;
     this.workspace.use.report.notice('The services are tried without the change, to see whether it is the cause.');
     if (await this.#restart(base, base)) return first;
-    const second = await this.#restart(base, tree);
+    const second = await this.#restart(head ?? base, head ?? tree);
     return second && { ...second, status: 'red' };
   }
 

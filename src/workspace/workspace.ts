@@ -27,6 +27,7 @@ import { syncSubmodules } from '../lanes/submodules.ts';
 import { changesBetween } from '../lanes/trees.ts';
 import type { GateResult } from '../memory/job.ts';
 import { matcherOf, namesDependencies } from '../verify/paths.ts';
+import { dropCargoPrograms } from './caches.ts';
 import { failingLines } from './excerpt.ts';
 import { gateLogsDir, uniqueName } from './logs.ts';
 import { ownTools, repointCopies } from './toolchains/own-tools.ts';
@@ -107,6 +108,7 @@ export class Workspace {
     const prefix = lane.project.prefix.replace(/[[*?\\]/g, '\\$&');
     const kept = caches.map((folder) => `/${prefix}${folder}/`);
     await lane.reset(base, tree, kept);
+    for (const folder of caches) dropCargoPrograms(join(lane.cwd, folder));
     await Promise.all([syncSubmodules(lane, { keepIgnored: false }), removeFolder(this.#toolsFolder)]);
     await this.#include();
     return setup ? this.#setUp(setup, tree) : undefined;

@@ -58,6 +58,16 @@ test('a card with an unknown status is held and unchanged, others go on, and men
   expect(project.landed()).toEqual(['Step S2', 'Step S1']);
 });
 
+test.for(['Verify with `npm test`.', '- Status: blocked'])('the line "%s" holds its card', async (line) => {
+  await asks(makeProject({ cards: [`${card('S1')}\n${line}\n`] }), 'unread');
+});
+
+test('`add` refuses a second --gate rather than drop the first', async () => {
+  expect(await ends(2, makeProject().pitwall('add', 'More', '--gate', 'false', '--gate', 'true'))).toContain(
+    'Give this option once',
+  );
+});
+
 test('`rewind` commits a red result only on a yes, which is recorded', async () => {
   const project = makeProject({
     cards: [quick('S1'), card('S2')],

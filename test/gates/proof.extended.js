@@ -50,6 +50,36 @@ describe('what a clean proof holds', () => {
     expect(project.noted('seen')).toEqual(['kept: other: mine', 'kept: S1 other: mine']);
   });
 
+  test('a commit of the candidate, as a clone would be on', async () => {
+    const project = oneTry({
+      gates: ['git cat-file -e HEAD:src/S1.txt && test -z "$(git status --porcelain)"'],
+      config: { setup: 'true' },
+    });
+    expect(await succeeds(project, 'run')).not.toContain('tried once more');
+  });
+
+  test('the memory files that the commit will carry, whose fault is no attempt', async () => {
+    const project = oneTry({ config: { gates: ['! git grep -n FIXME -- "*.md"'] } });
+    project.edit('.pitwall/STEPS.md', '# Plan', '# Plan FIXME');
+    const { id, text } = await asks(project, 'gate');
+    expect(text).toContain('fails on a memory file');
+    project.edit('.pitwall/STEPS.md', ' FIXME', '');
+    await succeeds(project, 'answer', id, 'retry');
+    await succeeds(project, 'run');
+  });
+
+  test('none of the programs that Cargo has left in a cache, though the rest of it', async () => {
+    const build =
+      'mkdir -p target/debug/.fingerprint target/debug/deps; touch target/.rustc_info.json target/debug/$PITWALL_STEP target/debug/deps/$PITWALL_STEP';
+    const project = makeProject({
+      cards: independent(2),
+      files: { '.gitignore': 'target\n' },
+      config: { landGates: [`${build}; echo $(cd target/debug; echo * deps/*) >> $SANDBOX/seen`], caches: 'target' },
+    });
+    await succeeds(project, 'run');
+    expect(project.noted('seen').at(-1)).toBe('S2 deps deps/S1 deps/S2');
+  });
+
   test.for(['/tmp', '../shared', '.', '~/cache'])('and `caches: %s` is refused', async (folder) => {
     const { exitCode, stderr } = await makeProject({ config: { caches: [folder] } }).pitwall('run');
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('a folder inside the project')]);
@@ -146,6 +176,11 @@ test('a setup that fails with the change and without is a question, and costs no
   expect((await asks(project, 'gate')).text).toContain('it fails with the change or without');
 });
 
+test('a new script that only lacks its mode goes back to the Coder', async () => {
+  const project = oneTry({ gates: ['./src/smoke.sh'], script: { coder: { write: { 'src/smoke.sh': 'true\n' } } } });
+  expect((await asks(project, 'limit')).text).toContain('126');
+});
+
 test('a scope trial with no gate to run ends in a question', async () => {
   const project = makeProject({
     cards: [card('S1', { targets: ['package.json'] })],
@@ -172,6 +207,17 @@ describe("a lane's environment", () => {
   test('does so for a path in a gate, too', async () => {
     const project = oneTry({ files: { 'src/a': 'good\n' }, script: { coder: { write: { 'src/a': 'bad\n' } } } });
     project.edit('.pitwall/config.yaml', /$/, `gates: ["grep good ${project.dir}/src/a"]\n`);
+    await asks(project, 'limit');
+  });
+
+  test('and for one in an included settings file', async () => {
+    const files = { 'src/a': 'good\n', '.gitignore': '.env\n', '.worktreeinclude': '.env\n' };
+    const project = oneTry({
+      gates: ['. ./.env; grep good $CODE/a'],
+      files,
+      script: { coder: { write: { 'src/a': 'bad\n' } } },
+    });
+    project.write({ '.env': `CODE=${project.dir}/src\n` });
     await asks(project, 'limit');
   });
 

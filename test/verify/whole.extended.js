@@ -7,11 +7,20 @@ const step = (sh, { write = { 'src/app.js': 'app\n' }, result, ...options } = {}
   oneTry({ profile: 'quick', gates: ['true'], script: { coder: { write, sh, result } }, ...options });
 
 describe('a rename across the scope', () => {
-  const files = { 'src/old.md': 'How to refund.\n', 'lib/in.md': 'How to pay.\n' };
+  const files = {
+    'src/old.md': 'How to refund.\n',
+    'lib/in.md': 'How to pay.\n',
+    'src/long.md': 'First part.\nSecond part.\nThird part.\n',
+  };
 
   test.for([
     ['out of it', 'git mv src/old.md lib/new.md', ['lib/new.md', 'src/old.md']],
     ['into it', 'git mv lib/in.md src/new.md', ['lib/in.md', 'src/new.md']],
+    [
+      'in pieces',
+      'mkdir -p lib; head -1 src/long.md > lib/a.md; sed -n 2p src/long.md > lib/b.md; tail -1 src/long.md > lib/c.md; rm src/long.md',
+      ['lib/a.md', 'lib/c.md', 'src/long.md'],
+    ],
     ['with the text rewritten', 'rm src/old.md; echo Other > lib/old.md', ['lib/old.md', 'src/old.md']],
   ])('%s is a question though the gates are green, and lands whole on a yes', async ([, sh, paths]) => {
     const project = step(sh, { files });
@@ -39,10 +48,26 @@ describe('half of a change', () => {
     expect(project.sh(`cat ${project.evidenceDir}/set-aside/S1/*/lib/lib.txt`)).toBe('half');
   });
 
+  test('in a submodule that is not checked out goes back too', async () => {
+    const project = step('echo half > lib/new.txt');
+    project.sh(`git init -q ../lib; git -C ../lib commit -q --allow-empty -m Lib
+      git -c protocol.file.allow=always submodule add -q $SANDBOX/lib lib; git commit -qm Submodule; git submodule -q deinit lib`);
+    expect((await asks(project, 'limit')).text).toContain('lib/new.txt: inside a submodule');
+  });
+
   test('in an ignored folder that the rest uses goes back', async () => {
     const write = { 'src/app.js': "require('./build/tool');\n", 'src/build/tool.js': '' };
     const project = step('true', { write, files: { '.gitignore': 'build/\n', 'src/old.js': '' } });
     expect((await asks(project, 'limit')).text).toContain('src/build/tool.js: ignored by git');
+  });
+
+  test('that a file was moved into goes back, unless git was told to track it there', async () => {
+    const options = { targets: ['src', 'build'], files: { '.gitignore': 'build/\n', 'src/ship.sh': 'true\n' } };
+    expect((await asks(step('mkdir build; mv src/ship.sh build', options), 'limit')).text).toContain('build/ship.sh');
+
+    const told = step('mkdir build; git mv src/ship.sh build', options);
+    await succeeds(told, 'run');
+    expect(told.git('ls-files', 'build')).toBe('build/ship.sh');
   });
 
   test('in an ignored file goes before the Reviewer, and the message does not claim it', async () => {
@@ -82,6 +107,9 @@ describe("agents' files and installed dependencies", () => {
     'web/node_modules/a/index.js',
     'env/pyvenv.cfg',
     'env/lib/a.py',
+    'vendor/composer/installed.json',
+    'vendor/autoload.php',
+    'shop.egg-info/PKG-INFO',
   ];
   const write = Object.fromEntries(['note.txt', '.claude/commands/ship.md', ...litter].map((path) => [path, 'x\n']));
   const landed = async (options) => {

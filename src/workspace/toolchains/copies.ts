@@ -8,6 +8,7 @@ import { POINTER, repointed } from './editables.ts';
 import { put, pythonHeader, quoted } from './scripts.ts';
 
 const MAX_SCRIPT_BYTES = 1024 * 1024;
+const SETTINGS = /\/\.env[^/]*$|\.(env|json|ya?ml|toml|ini|conf|cfg|properties|sh)$/;
 const MAX_SHEBANG = 127;
 
 /** `paths` are files, links or folders, from the top. Times and modes stay, and sizes may change. */
@@ -36,6 +37,7 @@ function mayNameCheckout(file: string): boolean {
   if (inSite) return POINTER.test(inSite);
   // pnpm's scripts set an absolute NODE_PATH.
   if (basename(file) === 'pyvenv.cfg' || dirname(file).endsWith('/node_modules/.bin')) return true;
+  if (SETTINGS.test(file) && !file.includes('/node_modules/')) return true;
   return basename(dirname(file)) === 'bin' && fs.existsSync(join(dirname(file), '../pyvenv.cfg'));
 }
 

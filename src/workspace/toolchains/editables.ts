@@ -40,7 +40,7 @@ export const hasEditable = (venv: string, lane: Tops): boolean =>
 
 /** A pointer's text for the lane. */
 export function repointed(name: string, text: string, lane: Tops): string {
-  if (!name.endsWith('.json')) return intoLane(text, lane);
+  if (!name.endsWith('direct_url.json')) return intoLane(text, lane);
   return text.replace(/file:\/\/[^"]+/, (url) => {
     const inLane = ifReadable(() => placeInLane(fileURLToPath(url), lane));
     return inLane ? pathToFileURL(inLane).href : url;

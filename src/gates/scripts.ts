@@ -1,0 +1,102 @@
+// The scripts that a gate starts, as far as their text tells, and what follows from how they are written.
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { quotedForShell } from '../base/text.ts';
+import { runnersIn } from '../runners/table.ts';
+import { filesRunBy, isShell, namesScript, scriptsIn, splitCommands } from '../verify/gate-reach.ts';
+import { withoutHiddenFailures } from './pipes.ts';
+
+const RUNS_SCRIPTS = /^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all|concurrently|turbo|--run)$/;
+const CHECKS_NOTHING = /^\s*(#.*|exit\b.*|echo\b.*|fi|done|[)}])?\s*$/;
+const MAX_SCRIPT_BYTES = 1024 * 1024;
+
+/** The command comes first. A package script is one with its `pre` and `post`, and a recipe with those that it needs. */
+export function scriptsStartedBy(command: string, cwd: string): string[] {
+  const texts = new Set([command]);
+  for (const text of texts)
+    for (const words of splitCommands(text)) {
+      const files = filesRunBy(words).flatMap((path) => {
+        const file = textOf(resolve(cwd, path));
+        return file && isShell(path, file) ? file : [];
+      });
+      for (const script of [packageScripts(words, cwd), recipes(words, cwd), ...files]) if (script) texts.add(script);
+    }
+  return [...texts];
+}
+
+function packageScripts(words: string[], cwd: string): string {
+  if (!words.some((word) => RUNS_SCRIPTS.test(word))) return '';
+  const rank = (name: string) => Number(name.startsWith('post')) - Number(name.startsWith('pre'));
+  const named = Object.entries(scriptsIn(textOf(join(cwd, 'package.json')))).filter(([name]) =>
+    namesScript(words, name),
+  );
+  return named
+    .sort(([a], [b]) => rank(a) - rank(b))
+    .map(([, script]) => script)
+    .join('\n');
+}
+
+function recipes(words: string[], cwd: string): string {
+  const at = words.findIndex((word) => /^(make|\$\{?MAKE\}?)$/.test(word));
+  if (at === -1) return '';
+  const makefile = ['GNUmakefile', 'makefile', 'Makefile'].map((name) => textOf(join(cwd, name))).find(Boolean) ?? '';
+  const rules = [...makefile.matchAll(/^(\w[^:=\n]*):(?!=)(.*)((?:\n(?:[\t#].*|$))*)/gm)].map(
+    ([, names = '', needs = '', body = '']) => ({
+      names: names.trim().split(/\s+/),
+      needs: needs.trim().split(/\s+/),
+      lines: (body.match(/^\t.*/gm) ?? []).map((line) => line.replace(/^\t[@-]*/, '')),
+    }),
+  );
+  const made = new Set<unknown>();
+  const linesFor = (target: string): string[] =>
+    rules
+      .filter((rule) => rule.names.includes(target) && !made.has(rule) && made.add(rule))
+      .flatMap(({ needs, lines }) => [...needs.flatMap(linesFor), ...lines]);
+  const targets = words.slice(at + 1).filter((word) => rules.some(({ names }) => names.includes(word)));
+  return (targets.length > 0 ? targets : (rules[0]?.names.slice(0, 1) ?? [])).flatMap(linesFor).join('\n');
+}
+
+const startsTests = (text: string, cwd: string): boolean => runnersIn(scriptsStartedBy(text, cwd)).length > 0;
+
+/** Whether red tests could hide another check of the gate: one that they keep from running, or whose status is merged with theirs. */
+export const checksMoreThanTests = (scripts: string[], cwd: string): boolean =>
+  scripts.some((script) => {
+    const parts = script.replaceAll('\\\n', ' ').split(/&&|\|\||[;\n]/);
+    const at = parts.findIndex((part) => startsTests(part, cwd));
+    const [before, after] = [parts.slice(0, at), parts.slice(at + 1)].map((some) =>
+      some.some((part) => !CHECKS_NOTHING.test(part)),
+    );
+    return at !== -1 && (after || (before && script.includes('||')));
+  });
+
+/** Whether the gate is there to show that a test fails. */
+export const wantsFailure = (scripts: string[], cwd: string): boolean =>
+  scripts
+    .flatMap((script) => script.split(/&&|\|\||[;\n]/))
+    .some(
+      (part) =>
+        /^[\s(]*(!|if)\s|\|\s*grep\b(?!\s+-\w*v)/.test(part) && startsTests(part.replace(/^[\s(]*(if\s+)?!?/, ''), cwd),
+    );
+
+/** Has package managers run each script that pipes into a display as a gate's own command is run. */
+export function mendedScriptShell(scripts: string[], cwd: string, folder: string): Record<string, string> {
+  const own = scripts.length > 1 ? Object.values(scriptsIn(textOf(join(cwd, 'package.json')))).map(String) : [];
+  const piped = own.filter((script) => script.includes('|') && withoutHiddenFailures(script) !== script);
+  if (piped.length === 0 || /^script-shell/m.test(textOf(join(cwd, '.npmrc')) ?? '')) return {};
+  const cases = piped.map(
+    (script) => `${quotedForShell([script])}) exec sh -c ${quotedForShell([withoutHiddenFailures(script)])};;`,
+  );
+  const shell = join(folder, 'script-shell');
+  writeFileSync(shell, ['#!/bin/sh', 'case $2 in', ...cases, 'esac', 'exec sh "$@"', ''].join('\n'), { mode: 0o700 });
+  return { npm_config_script_shell: shell };
+}
+
+/** Any word of a script may be tried as a path. */
+function textOf(path: string): string | undefined {
+  try {
+    const stat = statSync(path);
+    return stat.isFile() && stat.size <= MAX_SCRIPT_BYTES ? readFileSync(path, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}
