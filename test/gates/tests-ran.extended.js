@@ -85,7 +85,7 @@ describe('after `continue` on a red baseline', () => {
   });
 
   test('nor is a gate of which the failing tests keep a part from running', async () => {
-    const { project, text } = await accepted({ cards: [quick('S1')], gates: [`${NODE_TEST} && echo lint`] });
+    const { project, text } = await accepted({ cards: [quick('S1')], gates: [`${NODE_TEST} && test -f README.md`] });
     expect(text).toContain('the step must make');
     await asks(project, 'limit');
   });
