@@ -105,7 +105,7 @@ export function makeProject({
 class TestProject {
   constructor(sandbox, root, subfolder, env) {
     Object.assign(this, { sandbox, root, subfolder });
-    const own = { HOME: join(sandbox, 'home'), SANDBOX: sandbox, GIT_CONFIG_NOSYSTEM: '1' };
+    const own = { HOME: join(sandbox, 'home'), SANDBOX: sandbox, GIT_CONFIG_NOSYSTEM: '1', PITWALL_SANDBOX: 'off' };
     this.env = { PATH: process.env.PATH, LANG: 'C.UTF-8', ...own, ...env };
   }
 
