@@ -1,3 +1,10 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { realOrFuturePath } from '../base/paths.ts';
+import { userConfigPath } from '../base/project.ts';
+import { type Access, allOf } from './access.ts';
+import { expanded } from './sandbox.ts';
+import type { Config } from './types.ts';
 import { editFile } from '../base/files.ts';
 import { isRecord } from '../base/record.ts';
 import { editYaml } from '../base/yaml-edit.ts';
@@ -22,6 +29,24 @@ export function setSetting(memoryDir: string, path: string[], written: unknown):
     configWith(parseSettings(edited, file), memoryDir);
     return edited;
   };
+  editFile(file, edit, MAX_SETTINGS_BYTES);
+}
+
+/** Adds to what the user's own file grants the project at `dir`. */
+export function grantAccess(dir: string, { sandbox }: Config, more: Access): void {
+  const file = userConfigPath();
+  const edit = (text: string) => {
+    const { yaml, settings } = parseSettings(text, file);
+    const { projects = {} } = isRecord(settings.sandbox) ? settings.sandbox : {};
+    const key = Object.keys(projects).find((path) => realOrFuturePath(expanded(path)) === dir) ?? dir;
+    // A list of hosts takes the place of the default, so it starts with what that allowed.
+    const hosts = more.network.length > 0 && !projects[key]?.network ? sandbox.access.network : [];
+    const all = allOf(projects[key], { network: hosts }, more);
+    const lists = Object.fromEntries(Object.entries(all).filter(([, entries]) => entries.length > 0));
+    const wanted = withValue(yaml.value, ['sandbox', 'projects', key], lists);
+    return editYaml(yaml, isRecord(wanted) ? wanted : {}).text;
+  };
+  mkdirSync(dirname(file), { recursive: true });
   editFile(file, edit, MAX_SETTINGS_BYTES);
 }
 

@@ -5,6 +5,7 @@ import { commandsOf } from './gates.ts';
 import { loadProfiles, profileFiles } from './profiles.ts';
 import { checkReferences } from './references.ts';
 import { loadRoles, roleFiles, rolesFolder } from './roles.ts';
+import { sandboxOf } from './sandbox.ts';
 import { type Settings, USER_ONLY } from './schema.ts';
 import { configPath, readSettings, type SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
@@ -31,12 +32,14 @@ export function configWith(project: SettingsFile, memoryDir: string, knownHarnes
     throw errorAt(project.yaml, [misplaced], cause);
   }
   const roles = loadRoles(memoryDir);
-  const config = { ...combine(user.settings, project.settings), roles, profiles: loadProfiles(memoryDir, roles) };
+  const combined = combine(user.settings, project.settings);
+  const sandbox = sandboxOf(user, project, memoryDir, combined.allow.providers !== undefined);
+  const config = { ...combined, sandbox, roles, profiles: loadProfiles(memoryDir, roles) };
   checkReferences(config, { user, project }, knownHarnesses);
   return config;
 }
 
-function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'profiles'> {
+function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'profiles' | 'sandbox'> {
   const set = { ...user, ...project };
   const budget = (scope: keyof Config['budgets']) => ({ ...user.budgets?.[scope], ...project.budgets?.[scope] });
   const roles = Object.keys({ ...user.models, ...project.models });

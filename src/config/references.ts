@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { expanded } from './sandbox.ts';
 import { nearest, suggest } from '../base/nearest.ts';
 import { errorAt, type YamlPath } from '../base/yaml-read.ts';
 import { followAliases } from './models.ts';
@@ -13,6 +16,11 @@ export function checkReferences(config: Config, files: Files, knownHarnesses?: s
   const harnesses = knownHarnesses && [...knownHarnesses, ...Object.keys(config.harnesses)];
   check(project.settings.profile ? project : user, ['profile'], 'profile', config.profile, [...config.profiles.keys()]);
   for (const role of Object.keys(config.models)) checkModels(config, role, files, harnesses);
+  for (const [name, { write = [] }] of Object.entries(config.harnesses)) {
+    const missing = write.findIndex((path) => !isAbsolute(expanded(path)) || !existsSync(expanded(path)));
+    const cause = `harnesses.${name}.write names ${write[missing]}, which is not the whole path of something that exists.`;
+    if (missing !== -1) throw errorAt(user.yaml, ['harnesses', name, 'write', missing], cause);
+  }
   for (const file of [user, project]) {
     // A shared project may name a harness that only some of its users have defined.
     for (const { name, path } of harnessesNamedIn(file))

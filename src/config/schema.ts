@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { conventionsSchema } from './conventions.ts';
 import { gatesSchema } from './gates.ts';
 import { TEXT, writtenAs } from './json-schema.ts';
+import { paths, sandboxSchema, variableNames } from './sandbox-schema.ts';
 import { servicesSchema } from './services.ts';
 import {
   dollars,
@@ -68,9 +69,11 @@ const program = writtenAs(
 const ownHarness = section({
   command: setting(program, 'A program and its arguments. It gets the assignment on stdin, or as the file `{prompt}`.'),
   acp: setting(program, 'Instead of `command`: a program that speaks the Agent Client Protocol.'),
+  env: setting(variableNames, "The secret variables that it gets, besides those of its model's provider."),
+  write: setting(paths, 'What it must write in the sandbox to keep its login.'),
 })
   .refine(({ command, acp }) => !command !== !acp, 'must have either command or acp.')
-  .transform(({ command, acp = [] }) => (command ? { command } : { acp }));
+  .transform(({ command, acp = [], ...needs }) => ({ ...needs, ...(command ? { command } : { acp }) }));
 
 const address = scalar(
   'an address that starts with http:// or https://',
@@ -197,6 +200,7 @@ const settings = {
   budgets: setting(budgets, 'What may be spent before the work stops with a question.'),
   models: setting(named(slots), 'By role: the harness, model and effort that play it.'),
   allow: setting(allow, 'Where your code may be sent.'),
+  sandbox: setting(sandboxSchema, '`off`, or what the [sandbox](sandbox.md) lets through. A project can only ask.'),
   harnesses: setting(named(ownHarness), 'Agent programs of your own, by name.'),
   providers: setting(named(provider), 'Model servers for `builtin`, by name.'),
   notify: setting(

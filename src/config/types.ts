@@ -1,4 +1,5 @@
 import type { Output, Verdict } from '../base/contract.ts';
+import type { Access } from './access.ts';
 import type { Slot } from './slot.ts';
 
 /** The user's settings under the project's, with defaults filled in and the roles and profiles loaded. */
@@ -40,6 +41,8 @@ export interface Config {
   conversation: { warn: number; fold: number };
   /** As written; `slotsOf` resolves aliases and defaults. */
   models: Record<string, { primary?: Slot | string; backup?: Slot | string; team?: (Slot | string)[] }>;
+  /** `asked` is what the project wants beyond what the user has granted. */
+  sandbox: { isOff: boolean; access: Access; asked: Access };
   harnesses: Record<string, OwnHarness>;
   providers: Record<string, Provider>;
   /** A shell command, from the user's file only. */
@@ -88,7 +91,7 @@ export interface Budget {
   time?: number;
 }
 
-export type OwnHarness = { command: string[] } | { acp: string[] };
+export type OwnHarness = ({ command: string[] } | { acp: string[] }) & { env?: string[]; write?: string[] };
 
 export interface Provider {
   baseUrl?: string;

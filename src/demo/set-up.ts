@@ -70,6 +70,8 @@ function environmentIn(root: string): NodeJS.ProcessEnv {
     XDG_CACHE_HOME: join(root, 'cache'),
     GIT_CONFIG_GLOBAL: join(root, 'gitconfig'),
     GIT_CONFIG_NOSYSTEM: '1',
+    // Its model is a script, and it must run where there is only Node and git.
+    PITWALL_SANDBOX: 'off',
   };
 }
 

@@ -12,6 +12,7 @@ import { readState } from '../memory/state-file.ts';
 import { parsePlan } from '../memory/steps.ts';
 import { type Files, without } from '../policy/files.ts';
 import { unknownNameIn } from '../policy/lookup.ts';
+import { lastProbed, probedPath, sandboxStatus } from '../sandbox/status.ts';
 import { gatesRun, gatesRunPath } from './gates-run.ts';
 
 export type { Files };
@@ -31,13 +32,15 @@ const cachedGatesRun = cachedByStat((project) => [gatesRunPath(project)], gatesR
 const lostAmong = lastCall((run: string[], { gates, landGates }: Files['config']) =>
   without(run, ...gates, ...landGates),
 );
+const cachedProbe = cachedByStat(() => [probedPath()], lastProbed);
+const sandboxUnder = lastCall(sandboxStatus);
 const checkDecisions = cachedByStat((project) => [decisionsPath(project)], readDecisions);
 export const currentState = cachedByStat((project) => [statePath(project)], readState);
 
 /** The files as they are now. Cheap to call often: a part that has not changed is the same object as before. */
 export function readFiles(project: Project): Files {
   const [plan, state, config] = [cachedPlan(project), currentState(project), cachedConfig(project)];
-  const files = { plan, state, config, lostGates: lostAmong(cachedGatesRun(project), config) };
+  const files = { plan, state, config, lostGates: lostAmong(cachedGatesRun(project), config), sandbox: sandboxUnder(config, cachedProbe(project)) };
   checkNames(project, files);
   checkDecisions(project);
   return files;

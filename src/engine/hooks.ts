@@ -1,7 +1,7 @@
 // The Human's git hooks run as gates do: with a log and a time limit, and with whatever they leave running ended.
 import { quotedForShell } from '../base/text.ts';
 import { type HookRunner, messageFile } from '../lanes/commit.ts';
-import { judgingHooks } from '../lanes/hooks.ts';
+import { hookFiles, judgingHooks } from '../lanes/hooks.ts';
 import type { GateResult } from '../memory/job.ts';
 import { isGreen } from '../policy/gates.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -27,5 +27,5 @@ export async function tryHooks(
   return undefined;
 }
 
-const runAtTop = (workspace: Workspace, command: string, env?: Record<string, string>): Promise<GateResult> =>
-  workspace.run(command, { cwd: workspace.lane.dir, env, isHook: true });
+const runAtTop = async (workspace: Workspace, command: string, env?: Record<string, string>): Promise<GateResult> =>
+  workspace.run(command, { cwd: workspace.lane.dir, env, isHook: true, read: await hookFiles(workspace.lane.project) });

@@ -12,6 +12,8 @@ import type { Order, OrderOf } from '../policy/order.ts';
 import { rule } from '../policy/rule.ts';
 import { pause } from '../policy/run-orders.ts';
 import { currentState, readFiles } from './files.ts';
+import { grantAccess } from '../config/edit.ts';
+import { probe, waive } from '../sandbox/status.ts';
 import { forgetGates } from './gates-run.ts';
 import { record } from './journal.ts';
 import { saveState } from './save-state.ts';
@@ -27,15 +29,19 @@ export async function obey(project: Project, given: Order, { checking = false } 
   }
   const { settings } = rule(readFiles(project), given, Date.now());
   const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
+  // The Human may have mended it since.
+  if (readFiles(project).sandbox.fault && (order.type === 'resume' || (order.type === 'answer' && order.option === 'retry'))) await probe(readFiles(project).config);
   if (settings) await restoreSettings(project, settings);
   const rewound = order.type === 'rewind' ? await (await import('./rewind.ts')).rewindCode(project, order) : '';
 
   // From here on nothing is awaited, so no event can come between the reading and the writing.
   const [files, at] = [readFiles(project), Date.now()];
-  const { state, card, cards, decision, record: authorization, droppedGates, reply } = rule(files, order, at);
+  const { state, card, cards, decision, record: authorization, droppedGates, granted, waivesSandbox, reply } = rule(files, order, at);
   // The yes is on record before anything acts on it.
   if (authorization) recordAuthorization(project, { ...authorization, at });
   if (droppedGates) forgetGates(project, droppedGates);
+  if (granted) grantAccess(project.dir, files.config, granted);
+  if (waivesSandbox) waive();
   if (card) editFile(stepsPath(project), (text) => setCardStatus(text, card.id, card.status));
   if (cards) editFile(stepsPath(project), (text) => putCards(text, cards));
   if (decision) recordEntry(project, { kind: 'decision', ...decision, at });

@@ -9,8 +9,9 @@ import { endMarked } from '../exec/processes.ts';
 import { forgetWorktreesIn } from '../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../lanes/refs.ts';
 import type { State } from '../memory/state.ts';
-import { currentState } from './files.ts';
+import { currentState, readFiles, whileReadable } from './files.ts';
 import { moveGatesRun } from './gates-run.ts';
+import { probe } from '../sandbox/status.ts';
 import { inTurnToLand } from './in-turn.ts';
 import { record } from './journal.ts';
 import { mendCheckout } from './mend-checkout.ts';
@@ -40,6 +41,8 @@ export async function recover(project: Project): Promise<void> {
   const tell = (error: unknown) => record(project, { type: 'notice', text: withDiskAdvice(error) });
   await inTurnToLand(project, () => mendCheckout(project)).catch(tell);
   await prune(project).catch(tell);
+  const config = whileReadable(() => readFiles(project).config);
+  if (config) await probe(config).catch(tell);
 }
 
 async function bringAlong(project: Project, before: State, oldPath: string): Promise<void> {

@@ -20,6 +20,7 @@ import { findCard } from '../policy/lookup.ts';
 import type { OrderOf } from '../policy/order.ts';
 import { memoryMatcher } from '../verify/scope.ts';
 import { type Messages, subjectInStyle, withTrailer } from './commit-message.ts';
+import { probe } from '../sandbox/status.ts';
 import { readFiles } from './files.ts';
 import { inTurn, inTurnToLand } from './in-turn.ts';
 import { landedCommits } from './landed-commits.ts';
@@ -35,6 +36,8 @@ async function rewindOnTip(project: Project, order: OrderOf<'rewind'>): Promise<
   const { plan, config, state, lostGates } = readFiles(project);
   const card = findCard(plan, order.step);
   const { id } = card;
+  const { isOn, fault } = await probe(config);
+  if (isOn && fault) throw new UsageError(`${fault}\nOr go without it: PITWALL_SANDBOX=off.`);
   const branch = await landingBranch(project, config.branch);
   const base = await tipOf(project, branch);
   const workspaces = cleanWorkspaces({ project, step: id }, 'rewind', config);

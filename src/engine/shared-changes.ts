@@ -5,6 +5,7 @@ import { shortHash } from '../base/format.ts';
 import { runDir } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import type { Lane } from '../lanes/lane.ts';
+import { disarm } from '../lanes/disarm.ts';
 import { bringBack, commitsOnlyIn } from '../lanes/own-git.ts';
 import { isAncestor } from '../lanes/repository.ts';
 import {
@@ -52,6 +53,7 @@ export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): 
 
 /** The next reset takes the lane's own stash and branches away. */
 async function keepOwnCommits(task: Task, job: Job, lane: Lane): Promise<void> {
+  disarm(lane);
   const commits = lane.isWhole ? await commitsOnlyIn(lane) : [];
   if (commits.length === 0) return;
   await bringBack(lane, job.base, commits);

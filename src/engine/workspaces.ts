@@ -10,6 +10,7 @@ import type { Work } from '../policy/files.ts';
 import { ownGatesOf } from '../policy/gates.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { subjectOfCard } from './commit-message.ts';
+import { readFiles } from './files.ts';
 import { inTurn } from './in-turn.ts';
 import { record } from './journal.ts';
 import { memoryToCommit } from './memory-commit.ts';
@@ -67,6 +68,7 @@ function workspaceIn(user: User, lane: Lane, config: Config, isForProofs: boolea
     config,
     signal,
     isForProofs,
+    isSandboxed: readFiles(project).sandbox.isOn,
     exclusively: (act) => inTurn(project, 'turn-for-gate', act, { signal, onWait }),
     report: {
       started: (command, log) =>

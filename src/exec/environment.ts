@@ -2,6 +2,8 @@
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, normalize } from 'node:path';
 import { isWithin, realOrFuturePath } from '../base/paths.ts';
+import { isNamedBy } from '../config/access.ts';
+import { isSecretVariable } from './secrets.ts';
 
 export type Env = Record<string, string | undefined>;
 
@@ -14,6 +16,8 @@ export interface LaneEnvironment {
   variables: Record<string, string>;
   /** The lane's own folders of programs, each with the entry of `PATH` that it goes in front of. */
   programs: { folder: string; before: string }[];
+  /** The secret variables that pass, where `*` stands for anything. All others are withheld. */
+  secrets?: string[];
 }
 
 export type Tops = Pick<LaneEnvironment, 'checkout' | 'dir'>;
@@ -39,12 +43,19 @@ export function environmentOf({ cwd, env, lane }: { cwd?: string; env?: Env; lan
 function laneVariables(lane: LaneEnvironment): Env {
   const inherited = Object.entries(process.env).map(([name, value = '']) => [name, inheritedAs(name, value, lane)]);
   const env: Env = Object.fromEntries(inherited);
+  for (const name of withheld(lane.secrets)) env[name] = undefined;
   const entries = env.PATH?.split(delimiter).flatMap((entry) => [
     ...lane.programs.filter(({ before }) => before === entry).map(({ folder }) => folder),
     entry,
   ]);
   return { ...env, PATH: entries?.join(delimiter), ...lane.variables };
 }
+
+/** The names of the user's variables that a lane does not get. Without its proxy, nothing could reach the network. */
+export const withheld = (secrets: string[] = []): string[] =>
+  Object.entries(process.env).flatMap(([name, value = '']) =>
+    isSecretVariable(name, value) && !/^(https?|all)_proxy$/i.test(name) && !isNamedBy(secrets, name) ? name : [],
+  );
 
 function inheritedAs(name: string, value: string, lane: LaneEnvironment): string | undefined {
   if (!value.includes('/') || THE_USERS_OWN.test(name)) return value;

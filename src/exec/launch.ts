@@ -2,6 +2,9 @@
 import { execa, type Options, type ResultPromise } from 'execa';
 import { type Env, environmentOf, type LaneEnvironment } from './environment.ts';
 
+/** Puts a command line into its sandbox. The shells that watch over it stay outside. */
+export type Confine = (argv: string[]) => string[];
+
 export interface LaunchSpec {
   argv: string[];
   cwd?: string;

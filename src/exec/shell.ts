@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BoundedLog } from './bounded-log.ts';
-import { type LaunchSpec, launch } from './launch.ts';
+import { type Confine, type LaunchSpec, launch } from './launch.ts';
 import { endRun, killGroup } from './processes.ts';
 
 // `cat` gives the command a real pipe: `> /dev/stderr` fails on Node's sockets, and would empty a file.
@@ -9,11 +9,12 @@ import { endRun, killGroup } from './processes.ts';
 // Both ignore TERM from their birth, since the command may end its own group at once, as `trap 'kill 0' EXIT` does.
 const SCRIPT = `
 trap '' TERM
-{ (trap - TERM; PITWALL_RUN=$2 exec /bin/sh -c "$1" 2>&1 3>&-); echo $? >&3; } | cat 3>&-`;
+{ (trap - TERM; export PITWALL_RUN="$1"; shift; exec "$@" 2>&1 3>&-); echo $? >&3; } | cat 3>&-`;
 const DRAIN_MS = 2000;
 
 export interface ShellOptions extends Pick<LaunchSpec, 'env' | 'lane'> {
   cwd: string;
+  confine?: Confine;
   mark: string;
   log: string;
   timeoutMs: number;
@@ -29,11 +30,11 @@ export interface ShellResult {
 
 /** Runs a gate or a setup command, and ends all that it started. Rejects if `signal` aborts. */
 export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
-  const { cwd, env, lane, mark, timeoutMs, signal } = options;
+  const { cwd, env, lane, mark, timeoutMs, signal, confine = (argv) => argv } = options;
   signal?.throwIfAborted();
   const log = new BoundedLog(options.log);
   const began = performance.now();
-  const argv = ['/bin/sh', '-c', SCRIPT, 'pitwall-shell', command, mark];
+  const argv = ['/bin/sh', '-c', SCRIPT, 'pitwall-shell', mark, ...confine(['/bin/sh', '-c', command])];
   const shell = launch(
     { argv, cwd, lane, env: { ...env, PITWALL_RUN: undefined }, detached: true },
     { stdio: ['ignore', 'pipe', 'ignore', 'pipe'] },

@@ -35,12 +35,14 @@ export async function tryGate(
   const scripts = scriptsStartedBy(whole, lane.cwd);
   const asked = askForReports(
     scripts,
-    environmentOf({ env: services.env, lane: await workspace.environment() }),
+    environmentOf({ env: services.env, lane: await workspace.environment('gate') }),
     folder,
   );
   const options = {
     script: withoutHiddenFailures(whole),
     env: { ...services.env, ...asked, ...mendedScriptShell(scripts, lane.cwd, folder) },
+    write: [folder],
+    ports: services.ports,
   };
   const startedAt = Date.now();
   const ran = await (isExclusive

@@ -9,6 +9,8 @@ export interface Adapter {
   /** The command that installs it. */
   install?: string;
   launch(request: RunRequest, dir: string): Launch;
+  /** What it must have of the user's in order to reach its model. */
+  needs?(request: RunRequest): HarnessNeeds;
   /** What goes on stdin for an assignment, if not the text as it is. */
   encode?(text: string): string;
   /** Stdin stays open, and takes notes encoded like the assignment. */
@@ -25,6 +27,21 @@ export interface Adapter {
   inspect(slot: Slot, config: Config, probe: Probe): Promise<Inspection>;
   /** With `provider`, it may leave out the others. */
   models?(harness: string, config: Config, probe: Probe, provider?: string): Promise<Model[]>;
+}
+
+export interface HarnessNeeds {
+  /** Secret variables, where `*` stands for anything. The others are withheld, with a sandbox or without. */
+  secrets?: string[];
+  /** For a closed network. */
+  hosts?: string[];
+  /** Its settings. They can name commands that later run outside the sandbox, so they must not be written. */
+  read?: string[];
+  /** Its login, which it may have to refresh. */
+  write?: string[];
+  /** Files that it insists on writing. It gets copies. */
+  copies?: string[];
+  /** Folders that are empty and writable inside, but for what is named above, wherever the user has them. */
+  own?: string[];
 }
 
 export interface Launch {

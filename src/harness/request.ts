@@ -2,6 +2,7 @@ import type { Field } from '../base/contract.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Convention, OwnHarness, Provider, Writes } from '../config/types.ts';
 import type { LaneEnvironment } from '../exec/environment.ts';
+import type { Policy } from '../sandbox/policy.ts';
 
 /** All that a run needs. It is saved in the run's folder, so it holds no secret. */
 export interface RunRequest {
@@ -24,6 +25,10 @@ export interface RunRequest {
   served?: boolean;
   /** Whether the code graph in `GRAPHIFY_OUT` is of what it starts on. */
   graph?: boolean;
+  /** Without the harness's own needs. There is none if the Human has said to go without. */
+  sandbox?: Policy;
+  /** A role that writes nothing gets the user's MCP servers only with this. */
+  mcp?: boolean;
   environment?: LaneEnvironment;
   /** Added to that. */
   env: Record<string, string>;

@@ -18,6 +18,8 @@ export const runFiles = (dir: string) => ({
   /** Why Pitwall ended the worker, written before the first signal. */
   ending: join(dir, 'ending.json'),
   exit: join(dir, 'exit'),
+  /** The hosts that a closed network kept from it. */
+  refused: join(dir, 'refused'),
   report: join(dir, 'report.json'),
   /** What Main made of it. */
   effect: join(dir, 'effect.json'),

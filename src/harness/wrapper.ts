@@ -6,19 +6,20 @@ import { readIfThere } from '../base/files.ts';
 import { findProgram } from '../exec/find-program.ts';
 import { launch, type Process, started } from '../exec/launch.ts';
 import { commandLineOf } from '../exec/process-table.ts';
+import { bounded } from './bounded.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
 import { runFiles } from './run-files.ts';
 
 // Making a link is atomic, so of two wrappers only one goes on. `kill 0` ends the group, and `tail` with it.
 const SCRIPT = `
-claim=$1 stdin=$2 stdout=$3 stderr=$4 exit=$5 feed=$6
-shift 6
+claim=$1 stdin=$2 stdout=$3 stderr=$4 exit=$5 feed=$6 program=$7
+shift 7
 ln -s $$ "$claim" || exit
 work() {
-  if command -v "$1" >/dev/null
+  if command -v "$program" >/dev/null
   then (exec "$@" >>"$stdout" 2>>"$stderr"); echo $? >"$exit"
-  else echo "missing $1" >"$exit"
+  else echo "missing $program" >"$exit"
   fi
   kill 0
 }
@@ -44,24 +45,12 @@ export async function startWrapper(dir: string, request: RunRequest): Promise<{ 
   // The user's harness may be installed in the checkout, where the lane's PATH does not lead.
   const [name = '', ...args] = argv;
   const program = (!name.includes('/') && findProgram(name)) || name;
+  const inBounds = bounded(request, adapter.needs?.(request) ?? {}, [program, ...args]);
   const wrapper = launch(
     {
-      argv: [
-        '/bin/sh',
-        '-c',
-        SCRIPT,
-        wrapperName(request.id),
-        claim,
-        stdin,
-        stdout,
-        stderr,
-        exit,
-        feed,
-        program,
-        ...args,
-      ],
+      argv: ['/bin/sh', '-c', SCRIPT, wrapperName(request.id), claim, stdin, stdout, stderr, exit, feed, program, ...inBounds.argv],
       cwd: request.cwd,
-      lane: request.environment,
+      lane: inBounds.lane,
       env: { ...request.env, ...env, PITWALL_RUN: request.id },
       detached: true,
     },

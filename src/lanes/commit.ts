@@ -2,10 +2,13 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readIfThere } from '../base/files.ts';
 import { quotedForShell } from '../base/text.ts';
-import { git, lines, withSettings } from './git.ts';
+import type { Project } from '../base/project.ts';
+import { BYTES } from './byte-names.ts';
+import { askGit, type GitResult, git, lines, tryGit, withSettings } from './git.ts';
 import { hooksFolder, type Refusal, refusalIn } from './hooks.ts';
 import type { Lane } from './lane.ts';
-import { bringBack } from './own-git.ts';
+import { disarm } from './disarm.ts';
+import { bringBack, inOwn, ownGitDir } from './own-git.ts';
 
 /** Runs a command at the top of the lane, and gives what it said if it failed. */
 export type HookRunner = (command: string, env: Record<string, string>) => Promise<string | undefined>;
@@ -17,6 +20,8 @@ export interface Refused {
 }
 
 export type CommitResult = { commit: string; parent?: string } | Refused;
+
+const SIGNING_MS = 120_000;
 
 /** Adds files to a freshly reset lane, by their path from the top of the repository. */
 export async function stageFiles(lane: Lane, files: Map<string, string>): Promise<void> {
@@ -31,10 +36,9 @@ export async function stageFiles(lane: Lane, files: Map<string, string>): Promis
 
 /** Commits the lane's index as the Human would: their name, hooks and signing. No branch moves. */
 export async function commitLane(lane: Lane, message: string, run: HookRunner): Promise<CommitResult> {
-  const trace = join(lane.home, 'commit-trace');
-  writeFileSync(trace, '');
+  const trace = ownFile(lane, 'commit-trace', '');
   const hooks = withSettings([`core.hooksPath=${await hooksFolder(lane.project)}`]);
-  const commit = ['commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file', messageFile(lane, message)];
+  const commit = ['commit', '--quiet', '--no-gpg-sign', '--allow-empty', '--cleanup=whitespace', '--file', messageFile(lane, message)];
   const command = quotedForShell(['git', ...hooks, ...commit]);
   const output = await run(command, {
     GIT_TRACE2_EVENT: trace,
@@ -42,14 +46,29 @@ export async function commitLane(lane: Lane, message: string, run: HookRunner): 
     GIT_TERMINAL_PROMPT: '0',
   });
   if (output !== undefined) return { refusal: refusalIn(readIfThere(trace) ?? ''), output };
-  const [made = '', parent] = lines(await git(lane.dir, ['rev-parse', 'HEAD', 'HEAD^@']));
-  await bringBack(lane, lane.notes.base ?? made, [made]);
-  await lane.pin(made);
-  return { commit: made, parent };
+  disarm(lane);
+  const [unsigned = '', parent] = lines(await git(lane.dir, ['rev-parse', 'HEAD', 'HEAD^@'], { env: inOwn(lane) }));
+  await bringBack(lane, lane.notes.base ?? unsigned, [unsigned]);
+  const made = await signed(lane.project, unsigned, parent);
+  if (!made.ok) return { output: made.stderr || 'Signing did not end.' };
+  await lane.pin(made.stdout);
+  return { commit: made.stdout, parent };
 }
 
-export function messageFile(lane: Lane, message: string): string {
-  const file = join(lane.home, 'commit-message');
-  writeFileSync(file, message);
+/** Outside the sandbox, where the key is, and only if the Human's settings say so. */
+async function signed({ root }: Project, commit: string, parent = ''): Promise<Pick<GitResult, 'ok' | 'stdout' | 'stderr'>> {
+  if ((await askGit(root, ['config', '--type=bool', 'commit.gpgSign'])) !== 'true') return { ok: true, stdout: commit, stderr: '' };
+  const text = await git(root, ['cat-file', 'commit', commit], { ...BYTES, exact: true });
+  const input = Buffer.from(text.slice(text.indexOf('\n\n') + 2), 'latin1');
+  return tryGit(root, ['commit-tree', '-S', '-p', parent, `${commit}^{tree}`], { input, timeout: SIGNING_MS });
+}
+
+export const messageFile = (lane: Lane, message: string): string => ownFile(lane, 'commit-message', message);
+
+/** In the lane's git directory, where a hook in its sandbox can reach it. */
+function ownFile(lane: Lane, name: string, text: string): string {
+  const file = join(ownGitDir(lane), name);
+  rmSync(file, { force: true });
+  writeFileSync(file, text, { flag: 'wx' });
   return file;
 }

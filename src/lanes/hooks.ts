@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { namesIn } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { askGit, configEntries, git, lines } from './git.ts';
 
@@ -13,6 +14,12 @@ export interface Refusal {
 /** A relative `core.hooksPath` means the checkout's folder: the lane's copy may be missing, or a worker's work. */
 export async function hooksFolder({ root }: Project): Promise<string> {
   return resolve(root, await git(root, ['rev-parse', '--git-path', 'hooks'], { hooks: true }));
+}
+
+/** What a sandbox must show for them to run. Husky's call those of the same name in the folder above. */
+export async function hookFiles(project: Project): Promise<string[]> {
+  const folder = await hooksFolder(project);
+  return [basename(folder) === '_' ? dirname(folder) : folder, ...namesIn(folder).map((name) => join(folder, name))];
 }
 
 export interface JudgingHook {

@@ -1,6 +1,7 @@
 // The Human's ignored files that `.worktreeinclude` names.
 import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { staysPut } from './disarm.ts';
 import { askGit, fields, git } from './git.ts';
 import type { Lane } from './lane.ts';
 
@@ -12,7 +13,7 @@ export async function copyIncluded(lane: Lane): Promise<string[]> {
   const [included, earlier] = [await filesToInclude(lane), lane.notes.included ?? []];
   if (included.join() !== earlier.join()) {
     const wanted = new Set([...included, ...(await trackedIn(lane))]);
-    for (const path of earlier) if (!wanted.has(path)) rmSync(join(lane.dir, path), { recursive: true, force: true });
+    for (const path of earlier) if (!wanted.has(path) && staysPut(join(lane.dir, path))) rmSync(join(lane.dir, path), { recursive: true, force: true });
     lane.note({ included });
   }
   const stale = included.filter((path) => !sameFile(join(root, path), join(lane.dir, path)));
@@ -38,7 +39,7 @@ async function filesToInclude(lane: Lane): Promise<string[]> {
   });
   const tracked = new Set(await trackedIn(lane));
   const isThere = (path: string) => lstatSync(join(root, path), { throwIfNoEntry: false });
-  return fields(ignored ?? '').filter((path) => !tracked.has(path) && isThere(path));
+  return fields(ignored ?? '').filter((path) => !tracked.has(path) && isThere(path) && staysPut(join(lane.dir, path)));
 }
 
 const trackedIn = async (lane: Lane): Promise<string[]> => fields(await lane.git(['ls-files', '-z']));

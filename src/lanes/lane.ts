@@ -7,6 +7,7 @@ import type { Project } from '../base/project.ts';
 import { BYTES } from './byte-names.ts';
 import { checkoutGitDir } from './checkout.ts';
 import { fields, type GitOptions, type GitResult, git, tryGit, withSettings } from './git.ts';
+import { disarm, type Submodule } from './disarm.ts';
 import { ownGitDir, renewOwnGit } from './own-git.ts';
 import { makeLanesDir } from './place.ts';
 import { laneRefFolder, pin } from './refs.ts';
@@ -26,6 +27,7 @@ interface LaneNotes {
   installed?: string[];
   /** The files that were copied in from the checkout. */
   included?: string[];
+  submodules?: Submodule[];
   /** The last setup that succeeded. */
   setup?: { command: string; tree: string };
   /** A clean proof that can go on: what it is of, and the gates that have passed in it. */
@@ -150,6 +152,7 @@ export class Lane {
 
   async #checkOut(base: string, tree: string, keepOnly?: string[]): Promise<string[]> {
     const before = this.notes;
+    disarm(this);
     if (before.proof || before.tree !== tree || keepOnly)
       this.note({
         proof: undefined,

@@ -4,6 +4,7 @@ import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFil
 import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { checkoutGitDir } from './checkout.ts';
+import { isPlainFolder } from './disarm.ts';
 import { askGit, configEntries, git, lines } from './git.ts';
 import { ownSettings } from './own-settings.ts';
 import { remove } from './removal.ts';
@@ -41,7 +42,6 @@ export async function renewOwnGit(lane: Place, base: string): Promise<void> {
   for (const folder of ['objects/info', 'refs/heads', 'info', 'hooks'])
     mkdirSync(join(own, folder), { recursive: true });
   const { local, global } = ownSettings(settings, root, base.length === 64);
-  // A URL or a header can hold a password.
   writeFileSync(join(own, 'config'), local, { mode: 0o600 });
   writeFileSync(ownGlobalSettings(lane), global, { mode: 0o600 });
   writeFileSync(join(own, 'objects/info/alternates'), `${join(commonDir, 'objects')}\n`);
@@ -61,8 +61,8 @@ export async function bringBack(lane: Place, base: string, tips: string[]): Prom
   await git(root, ['unpack-objects', '-q'], { input: Buffer.from(pack, 'latin1') });
   const largeFiles = join(ownGitDir(lane), 'lfs/objects');
   // LFS links those that it borrows.
-  const filter = (_: string, to: string) => !lstatSync(to, { throwIfNoEntry: false })?.isFile();
-  if (existsSync(largeFiles)) cpSync(largeFiles, join(commonDir, 'lfs/objects'), { recursive: true, filter });
+  const filter = (from: string, to: string) => !lstatSync(from).isSymbolicLink() && !lstatSync(to, { throwIfNoEntry: false })?.isFile();
+  if (isPlainFolder(largeFiles)) cpSync(largeFiles, join(commonDir, 'lfs/objects'), { recursive: true, filter });
 }
 
 /** A worker's stash entries, and its branches that the lane's files do not hold. */
@@ -88,7 +88,7 @@ export const inOwn = (lane: Place) => ({ GIT_DIR: ownGitDir(lane) });
 async function empty(own: string): Promise<void> {
   // A link is never followed.
   if (!lstatSync(own, { throwIfNoEntry: false })?.isDirectory()) return rmSync(own, { force: true });
-  await Promise.all(readdirSync(own).map((name) => name === SUBMODULES || remove(join(own, name))));
+  await Promise.all(readdirSync(own).map((name) => (name === SUBMODULES && isPlainFolder(join(own, name))) || remove(join(own, name))));
 }
 
 function copyIfThere(from: string, to: string): void {

@@ -5,17 +5,24 @@ import type { ConfigEntry } from './git.ts';
 const NOT_COPIED =
   /^(core\.(repositoryformatversion|bare|worktree|hookspath|sparsecheckout(cone)?|splitindex|fsmonitor|ignorestat)$|lfs\.storage$|(extensions|include|includeif|index|gc|maintenance)\.|remote\..*\.pushurl$|url\..*\.pushinsteadof$)/;
 
+const HOLDS_LOGIN = /^(credential|sendemail|github|gitlab)\.|\.(extraheader|cookiefile|\w*(token|password|secret))$/;
+
 // Git 2.31 reads the user's own file instead of the copy, and its conditional parts do not apply to a lane.
 const SHAPES_COMMITS = /^(user|author|committer|gpg|commit)\./;
 
 // A project's tests may push between repositories of their own, by path or over plain HTTP.
 const NETWORK = ['https://', 'ssh://', 'git://', 'git@'];
 
+const LOGIN_IN_URL = /(?<=https?:\/\/)[^/\s]*@/g;
+
+const withoutLogin = ({ scope, key, value }: ConfigEntry): ConfigEntry => ({ scope, key: key.replace(LOGIN_IN_URL, ''), value: value.replace(LOGIN_IN_URL, '') });
+
 const entry = (key: string, value: string): ConfigEntry => ({ key, value });
 const noPush = (url: string, rule = 'pushInsteadOf'): ConfigEntry => entry(`url.no-push://.${rule}`, url);
 
 /** The text of both files, from all the settings that apply in the checkout at `root`. */
-export function ownSettings(all: ConfigEntry[], root: string, isSha256: boolean): { local: string; global: string } {
+export function ownSettings(settings: ConfigEntry[], root: string, isSha256: boolean): { local: string; global: string } {
+  const all = settings.filter(({ key }) => !HOLDS_LOGIN.test(key)).map(withoutLogin);
   const copied = all.filter(({ key }) => !NOT_COPIED.test(key));
   const inScope = (wanted: string) => copied.filter(({ scope }) => scope === wanted);
   const global = inScope('global');
@@ -28,9 +35,7 @@ export function ownSettings(all: ConfigEntry[], root: string, isSha256: boolean)
     .map(({ key, value }) => noPush(value, key.endsWith('.pushurl') ? 'insteadOf' : undefined));
   return {
     global: textOf([...global, ...remotes, ...[root, ...NETWORK].map((start) => noPush(start))]),
-    local: textOf([
-      entry('core.repositoryformatversion', isSha256 ? '1' : '0'),
-      ...(isSha256 ? [entry('extensions.objectformat', 'sha256')] : []),
+    local: formatSettings(isSha256) + textOf([
       ...local,
       entry('gc.auto', '0'),
       entry('maintenance.auto', 'false'),
@@ -38,6 +43,10 @@ export function ownSettings(all: ConfigEntry[], root: string, isSha256: boolean)
     ]),
   };
 }
+
+/** The least with which git can read a repository. */
+export const formatSettings = (isSha256: boolean): string =>
+  textOf(isSha256 ? [entry('core.repositoryformatversion', '1'), entry('extensions.objectformat', 'sha256')] : []);
 
 /** In one file, a key that came twice could not be set again. */
 function overridden(earlier: ConfigEntry[], later: ConfigEntry[]): ConfigEntry[] {

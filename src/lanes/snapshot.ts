@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BYTES, pathIn, statIn, zBytes } from './byte-names.ts';
 import { fields, zList } from './git.ts';
+import { disarm } from './disarm.ts';
 import { copyIndex, type Lane } from './lane.ts';
 import { remove, unlock } from './removal.ts';
 
@@ -10,6 +11,7 @@ const MAX_NESTING = 10;
 /** The tree of all files that git would add. Main's index stays as it was, so the next reset rewrites them. */
 export async function takeSnapshot(lane: Lane): Promise<string> {
   const env = { GIT_INDEX_FILE: `${lane.index}.snapshot` };
+  disarm(lane);
   const [forced] = await Promise.all([forcedIn(lane), addAll(lane, env)]);
   if (forced.length > 0)
     await lane.git(['update-index', '--add', '--remove', '-z', '--stdin'], { env, input: zBytes(forced) });

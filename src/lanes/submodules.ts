@@ -1,5 +1,8 @@
 import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import { readIfThere } from '../base/files.ts';
+import { isWithin } from '../base/paths.ts';
+import { isPlainFolder, type Submodule } from './disarm.ts';
 import type { Project } from '../base/project.ts';
 import { configEntries, fields, git, tryGit, withSettings } from './git.ts';
 import { pathOf } from './index-entries.ts';
@@ -17,7 +20,8 @@ const inEach = async ({ dir }: Lane, script: string): Promise<string> =>
 
 /** Puts each submodule on the commit that the lane's index names, with no other files but, if wanted, ignored ones. */
 export async function syncSubmodules(lane: Lane, { keepIgnored }: { keepIgnored: boolean }): Promise<void> {
-  await syncFrom(lane.project.root, lane.dir);
+  const submodules = await syncFrom(lane, '');
+  if (submodules.length > 0 || lane.notes.submodules) lane.note({ submodules });
   for (const path of await notCheckedOut(lane))
     for (const name of readdirSync(join(lane.dir, path))) await removeFolder(join(lane.dir, path, name));
   await inEach(lane, `git reset --quiet --hard && git clean -qffd${keepIgnored ? '' : 'x'}`);
@@ -64,16 +68,26 @@ export async function danglingSubmodules({ dir }: Project, changes: Change[]): P
 }
 
 /** Only those that the Human has checked out, and from their copies: that needs no network and has unpushed commits. */
-async function syncFrom(checkout: string, copy: string): Promise<void> {
-  if (!existsSync(join(copy, '.gitmodules'))) return;
+async function syncFrom(lane: Lane, within: string): Promise<Submodule[]> {
+  const [checkout, copy] = [join(lane.project.root, within), join(lane.dir, within)];
+  if (!existsSync(join(copy, '.gitmodules'))) return [];
   const query = ['--file', '.gitmodules', '--get-regexp', '^submodule\\..*\\.path$'];
-  for (const { key, value: path } of await configEntries(copy, query)) {
-    const source = join(checkout, path);
+  const submodules: Submodule[] = [];
+  for (const { key, value } of await configEntries(copy, query)) {
+    const [source, path] = [join(checkout, value), join(within, value)];
     // An entry can outlast its submodule.
-    if (!existsSync(join(source, '.git')) || !existsSync(join(copy, path))) continue;
+    if (!isWithin(`${copy}/`, join(copy, value)) || !isPlainFolder(join(copy, value))) continue;
+    if (!existsSync(join(source, '.git'))) {
+      submodules.push({ path });
+      continue;
+    }
     const name = key.slice(0, -'.path'.length);
-    const local = withSettings([`${name}.url=${source}`, `${name}.active=true`, 'protocol.file.allow=always']);
-    await git(copy, [...local, 'submodule', '--quiet', 'update', '--checkout', '--force', '--', path]);
-    await syncFrom(source, join(copy, path));
+    // By a URL, since a clone from a path would share its files with the Human's.
+    const local = withSettings([`${name}.url=file://${source}`, `${name}.active=true`, 'protocol.file.allow=always']);
+    await git(copy, [...local, 'submodule', '--quiet', 'update', '--checkout', '--force', '--', value]);
+    const gitDir = await git(join(copy, value), ['rev-parse', '--absolute-git-dir']);
+    const settings = readIfThere(join(gitDir, 'config'));
+    submodules.push({ path, gitDir: relative(lane.dir, gitDir), settings }, ...(await syncFrom(lane, path)));
   }
+  return submodules;
 }

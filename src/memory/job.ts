@@ -5,7 +5,7 @@ import { slotSchema } from '../config/slot.ts';
 import { councilSchema, SITTINGS } from './council.ts';
 import { reportSchema } from './errands.ts';
 import { routeSchema } from './routes.ts';
-import { count, flag, hash, list, names, spentSchema } from './state-values.ts';
+import { accessSchema, count, flag, hash, list, names, spentSchema } from './state-values.ts';
 
 /** A change to a test, or to what a gate runs, that a reviewing role must answer. */
 const checkSchema = z.object({
@@ -53,6 +53,8 @@ const gateResultSchema = z.object({
   /** It failed while something else ran, or has yet to be tried again. */
   overlapped: z.boolean().optional(),
   unconfirmed: z.boolean().optional(),
+  /** What it seems to have wanted, and did not get. */
+  denied: accessSchema.optional(),
 });
 
 /** Where Main found the ref: in the diff, elsewhere in the candidate, among the gates or artifacts, or only set aside. */

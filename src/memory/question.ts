@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { failureSchema } from '../base/contract.ts';
 import { slotSchema } from '../config/slot.ts';
-import { failuresSchema, flag, hash } from './state-values.ts';
+import { accessSchema, failuresSchema, flag, hash } from './state-values.ts';
 
 export const questionSchema = z.object({
   id: z.string(),
@@ -35,6 +35,8 @@ export const questionSchema = z.object({
     'council',
     'settings',
     'unread',
+    'sandbox',
+    'access',
   ]),
   step: z.string(),
   role: z.string().optional(),
@@ -51,6 +53,8 @@ export const questionSchema = z.object({
   failures: failuresSchema.optional(),
   /** For settings that have lost gates: those gates. */
   gates: z.array(z.string()).optional(),
+  /** What `grant` allows. */
+  access: accessSchema.optional(),
   /** A specialist may be able to help. */
   stuck: z.boolean().optional(),
   /** The answer that a planner recommends to its own question. */

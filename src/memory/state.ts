@@ -5,7 +5,7 @@ import { conversationSchema, errandSchema } from './errands.ts';
 import { jobSchema } from './job.ts';
 import { questionSchema } from './question.ts';
 import { learningSchema } from './routes.ts';
-import { count, failuresSchema, flag, hash, list, names, spentSchema } from './state-values.ts';
+import { accessSchema, count, failuresSchema, flag, hash, list, names, spentSchema } from './state-values.ts';
 
 export const STATE_VERSION = 1;
 
@@ -27,6 +27,8 @@ export const stateSchema = z.object({
   /** The failures on the branch that the Human has accepted, and the gates that are flaky there. */
   known: failuresSchema.default([]),
   flaky: names,
+  /** The access that the Human has refused, which is not asked for again. */
+  refused: accessSchema.optional(),
   /** Roles that may use their backup whenever their primary fails, and roles that the Human has switched to it. */
   backupAlways: names,
   onBackup: names,

@@ -2,6 +2,7 @@
 import { isAmong } from '../base/path-lists.ts';
 import { assign } from '../base/record.ts';
 import { listOf, plainText } from '../base/text.ts';
+import { allOf } from '../config/access.ts';
 import { MAIN } from '../config/models.ts';
 import type { Question } from '../memory/question.ts';
 import { addFact, forgetFailures, lastApproach, sendBack } from './attempts.ts';
@@ -68,6 +69,8 @@ export const ANSWER_EFFECTS: Record<KindAndOption, (work: Work, question: Questi
     addFact(work, { ...lastApproach(work), observed: '', why: `the Human refused the change to ${listOf(paths)}` });
     sendBack(work, role);
   },
+  'access grant': ({ job }) => assign(job, { gates: undefined }),
+  'access refuse': ({ state }, { access }) => assign(state, { refused: allOf(state.refused, access) }),
   'gate retry': ({ job }) => assign(job, { gates: undefined, catchUp: true }),
   'gate repair': ({ job }) => {
     for (const result of job.gates?.results ?? []) if (result.status === 'unusable') result.status = 'red';

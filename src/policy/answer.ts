@@ -15,13 +15,16 @@ import { CONSULT, optionLabel, optionsOf, questionTitle } from './options.ts';
 import { withdraw } from './questions.ts';
 import type { Ruling } from './ruling.ts';
 
+const QUOTES_OUTPUT: Question['kind'][] = ['baseline', 'limit', 'gate', 'service', 'landing', 'not-ready', 'access', 'error', 'findings'];
+
 /** Changes a draft of the state. */
 export function answer(draft: Files, id: string, option: string, note: string, now: number): Ruling {
   const { state, plan, config } = draft;
   const question = findQuestion(draft, id, option);
   const { step, kind } = question;
   const [job, work] = [jobOf(state, step), workOf(draft, step, now)];
-  const { label } = optionLabel(question, option, config);
+  const { label: words, detail: what } = optionLabel(question, option, config);
+  const label = option === 'grant' ? `${words}: ${what}` : words;
   const backups = work && option.startsWith('backup') ? allowBackups(work, question, option === 'backup-always') : '';
   const helper = option.startsWith(CONSULT) ? option.slice(CONSULT.length) : undefined;
   withdraw(state, (each) => each === question);
@@ -52,12 +55,21 @@ export function answer(draft: Files, id: string, option: string, note: string, n
     record:
       option === 'retry' && !note
         ? undefined
-        : { title, step, question: question.text, answer: said, words: note || undefined, replaced },
+        : { title, step, question: inOwnWords(question), answer: said, words: note || undefined, replaced },
     cards,
     card: status && cardOf(plan, step) ? { id: step, status } : undefined,
     settings: option === 'restore' ? question.settings : undefined,
+    granted: option === 'grant' ? question.access : undefined,
+    waivesSandbox: option === 'without',
     droppedGates: option === 'accept' ? question.gates : undefined,
   };
+}
+
+/** The record is committed, so it holds none of the output that follows the first line of these questions. */
+function inOwnWords({ kind, text, failures = [] }: Question): string {
+  if (!QUOTES_OUTPUT.includes(kind)) return text;
+  const tests = failures.flatMap(({ tests }) => tests);
+  return [text.split('\n')[0], tests.length > 0 && `Failing: ${listOf(tests, 100)}.`].filter(Boolean).join('\n');
 }
 
 function cardStatusAfter({ kind }: Question, option: string): CardStatus | undefined {

@@ -5,7 +5,7 @@ import { type Action, apply, asking, type Move } from './actions.ts';
 import { withinConcurrency } from './concurrency.ts';
 import { cardFor, type Files, isPaused, type Work, workOf } from './files.ts';
 import { proofMove } from './gate-move.ts';
-import { isMended, settingsQuestion, unreadQuestion } from './holds.ts';
+import { isMended, projectQuestion, unreadQuestion } from './holds.ts';
 import { besideMove, nextMove } from './next-move.ts';
 import { holdingQuestion } from './questions.ts';
 import { freeLane, nextCard, nextErrand, unmetDependencies } from './schedule.ts';
@@ -60,7 +60,7 @@ function decideJob(files: Files, job: Job, now: number): Move | Move[] {
     };
   }
   const doubt = doubtAbout(job, work);
-  const hold = work && (settingsQuestion(work) ?? (job.kind === 'audit' ? undefined : unreadQuestion(work.card)));
+  const hold = work && (projectQuestion(work) ?? (job.kind === 'audit' ? undefined : unreadQuestion(work.card)));
   if (work && job.runs.length > 0 && question?.kind !== 'error') {
     const others = question || paused || awaited || doubt || hold ? [] : [besideMove(work), proofMove(work)];
     return [
@@ -87,6 +87,8 @@ function decideJob(files: Files, job: Job, now: number): Move | Move[] {
       `${job.id} changed in the plan while in flight.`,
     );
   }
+  const asked = files.state.questions.find(({ kind }) => kind === hold?.kind && kind !== 'unread');
+  if (asked) return { type: 'wait', reason: `${job.id} waits for your answer to ${asked.id}.` };
   if (hold) return asking(hold);
   if (awaited) return { type: 'wait', reason: `${job.id} waits for the report of ${awaited.id}.` };
   const unmet = job.kind === 'step' ? unmetDependencies(files, work.card) : [];

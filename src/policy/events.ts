@@ -51,7 +51,8 @@ export interface RunEnded {
 export type JobEvent =
   | { type: 'opened'; branch: string; base: string; tree: string }
   | { type: 'lane-changed'; lane?: number }
-  | { type: 'prepared'; base: string; tree: string; results: GateResult[] }
+  /** `withheld` are the secret variables that the gates did not get. */
+  | { type: 'prepared'; base: string; tree: string; results: GateResult[]; withheld?: string[] }
   | { type: 'measured'; candidate: Candidate; setAside?: Job['setAside'][number] }
   | { type: 'escalated'; why: string }
   | { type: 'offered'; role: string; text: string }

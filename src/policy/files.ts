@@ -12,6 +12,8 @@ export interface Files {
   config: Config;
   /** Gates that have been run here, and that the settings no longer have. */
   lostGates: string[];
+  /** It is on unless the Human has said otherwise. With a `fault` it does not work. */
+  sandbox: { isOn: boolean; fault?: string };
 }
 
 /** One job, with what is needed to judge it. */

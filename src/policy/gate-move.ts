@@ -7,6 +7,8 @@ import { lacksChange } from './candidate.ts';
 import type { NewQuestion } from './events.ts';
 import { titleOf, union, type Work } from './files.ts';
 import { excerptOf, gatesOf, gatesToLand, isGreen, notYetGreen, notYetProved, resultsOf } from './gates.ts';
+import { allOf, describeAccess } from '../config/access.ts';
+import { unanswered } from './holds.ts';
 import { isEvaluator } from './profile.ts';
 import { KINDS } from './questions.ts';
 import { standingHandoffs } from './standing.ts';
@@ -96,6 +98,12 @@ function failureMove(work: Work, failed: GateResult, commands: string[]): Move {
   if (failed.status === 'unusable' && failed.inMemory) {
     const text = `${command} fails on a memory file that the commit would carry, and no worker may change those. Mend it, have the gate ignore .pitwall/, or set \`commitMemory: false\`.\n${excerptOf(failed, 1200)}`;
     return asking({ kind: 'gate', text }, `${command} fails on a memory file.`);
+  }
+  // No Coder can mend the lack of a socket, such as Docker's.
+  const access = unanswered(work, allOf({ write: failed.denied?.write.filter((path) => /\.sock(et)?$/.test(path)) }));
+  if (access) {
+    const text = `${command} fails in the sandbox, and seems to need to ${describeAccess(access)}. Code in a lane could then do all that this socket allows.\n${excerptOf(failed, 1000)}`;
+    return asking({ kind: 'access', access, text }, `${command} needs more access.`);
   }
   if (failed.status === 'unusable' && !failed.service) {
     const why =

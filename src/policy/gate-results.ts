@@ -11,10 +11,12 @@ import { excerptOf, isGreen, resultsOf } from './gates.ts';
 import { failuresIn, forgetMended } from './known-failures.ts';
 import { rejectEvidence } from './passing.ts';
 import { profileOf, repairerOf } from './profile.ts';
-import { ask } from './questions.ts';
+import { allOf, describeAccess } from '../config/access.ts';
+import { unanswered } from './holds.ts';
+import { ask, KINDS } from './questions.ts';
 import { standingHandoffs } from './standing.ts';
 
-export function onPrepared(work: Work, { base, tree, results }: EventOf<'prepared'>): void {
+export function onPrepared(work: Work, { base, tree, results, withheld = [] }: EventOf<'prepared'>): void {
   const { job, state, now } = work;
   const failed = results.filter((result) => !isGreen(result));
   spendOn(work, results);
@@ -27,10 +29,17 @@ export function onPrepared(work: Work, { base, tree, results }: EventOf<'prepare
     job.gates = { tree, results };
     return;
   }
-  ask(state, job.id, now, { kind: 'baseline', text: describeBaseline(job, failed), failures: failuresIn(failed) });
+  const access = unanswered(work, allOf(...failed.map(({ denied }) => denied)));
+  const bounds = [
+    access && `It seems to need to ${oneLine(describeAccess(access), 400)}, which was denied.`,
+    withheld.length > 0 && `Withheld as secret: ${oneLine(listOf(withheld, 20), 400)}. sandbox.env grants one.`,
+  ];
+  const text = describeBaseline(job, failed, bounds.filter((line) => typeof line === 'string'));
+  const options = [...(access ? ['grant'] : []), ...KINDS.baseline.options];
+  ask(state, job.id, now, { kind: 'baseline', text, options, access, failures: failuresIn(failed) });
 }
 
-function describeBaseline({ branch }: Job, failed: GateResult[]): string {
+function describeBaseline({ branch }: Job, failed: GateResult[], bounds: string[]): string {
   const [first] = failed as [GateResult];
   const commands = (results: GateResult[]) => listOf(results.map(({ command }) => `\`${oneLine(command, 200)}\``));
   const what = first.service
@@ -40,7 +49,8 @@ function describeBaseline({ branch }: Job, failed: GateResult[]): string {
   const unnamed = failed.filter(({ failing }) => !failing);
   return [
     `${what} on ${branch} before any work, in a fresh clone. Nothing has been spent.`,
-    excerptOf(first, 1000),
+    ...bounds,
+    excerptOf(first, bounds.length > 0 ? 500 : 1000),
     names.length > 0 && `If you go on, only new failures hold a step. Known: ${oneLine(listOf(names, 10), 500)}.`,
     unnamed.length > 0 && `If you go on, the step must make ${first.service ? 'it' : commands(unnamed)} pass.`,
   ]

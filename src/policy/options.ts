@@ -1,5 +1,6 @@
 // How questions and their options are put to the Human.
 import { the } from '../base/text.ts';
+import { describeAccess } from '../config/access.ts';
 import { slotsOf } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
@@ -18,6 +19,7 @@ const COMMON: Record<string, string> = {
   park: 'Park this step for later',
   widen: 'Widen the scope and restore those changes',
   release: 'Allow the protected test to be changed',
+  grant: 'Grant it to this project, in your own settings',
   drop: 'Do without it',
   revise: 'Send it back; a note says what to change',
   cards: 'Make cards of the findings; a note such as "1 3" picks some',
@@ -51,6 +53,8 @@ const WORDINGS: Record<Question['kind'], Wording> = {
   ],
   repository: ['Git settings changed', { restore: 'Restore them', keep: 'Keep them as they are now' }],
   settings: ['The settings have lost a gate', { retry: 'It is back; look again', accept: 'Go on without it' }],
+  sandbox: ['The sandbox does not work here', { retry: 'It is mended; try again', without: 'Go without it on this machine' }],
+  access: ['More access is wanted', { refuse: 'Go on without it' }],
   unread: ['A line of the card cannot be read', { retry: 'It is mended; look again' }],
   budget: ['A budget is reached', { continue: 'Allow as much again' }],
   stopped: ['{role} is stopped', { continue: 'Go on from the kept work' }],
@@ -103,6 +107,7 @@ export function optionLabel(question: Question, option: string, config: Config):
   if (option.startsWith(CONSULT))
     return { label: `Have ${the(titleOf(config, option.slice(CONSULT.length)))} look into it, then go on` };
   const label = withRole(WORDINGS[question.kind][1][option] ?? COMMON[option] ?? option, question, config);
+  if (option === 'grant' && question.access) return { label, detail: describeAccess(question.access) };
   const backup = option.startsWith('backup') ? slotsOf(config, question.role ?? '').backup : undefined;
   return { label, detail: backup && describeSlot(backup) };
 }

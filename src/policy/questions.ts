@@ -50,6 +50,8 @@ export const KINDS: Record<Question['kind'], Kind> = {
   topics: { options: ['approve', 'revise', 'drop'], freesLane: true },
   council: { options: ['retry', 'alone', ...LEAVE], freesLane: true },
   settings: { options: ['retry', 'accept'] },
+  sandbox: { options: ['retry', 'without'] },
+  access: { options: ['grant', 'refuse'] },
   unread: { options: ['retry', ...LEAVE], freesLane: true },
 };
 

@@ -15,4 +15,7 @@ export interface Ruling {
   settings?: Question['settings'];
   /** Gates that the project is to do without. */
   droppedGates?: string[];
+  /** For the user's own settings, and for this machine. */
+  granted?: Question['access'];
+  waivesSandbox?: boolean;
 }

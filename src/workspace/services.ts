@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration } from '../base/format.ts';
@@ -9,6 +9,11 @@ import { redact, redactFile } from '../exec/secrets.ts';
 import { type ServiceProcess, startService } from '../exec/service.ts';
 import { runFiles } from '../harness/run-files.ts';
 import type { GateResult } from '../memory/job.ts';
+import { removeFolder } from '../lanes/removal.ts';
+import { confine } from '../sandbox/confine.ts';
+import type { Policy } from '../sandbox/policy.ts';
+import type { Needs } from './bounds.ts';
+import { deniedTo } from './denials.ts';
 import { failingLines } from './excerpt.ts';
 import { gateLogsDir, uniqueName } from './logs.ts';
 import { takePort } from './ports.ts';
@@ -28,6 +33,7 @@ export interface Placed extends Service {
   port: number;
   log: string;
   process?: ServiceProcess;
+  policy?: Policy;
 }
 
 const LOOK_MS = 100;
@@ -53,6 +59,10 @@ export class Services {
         ...Object.entries(env).map(([variable, value]) => [variable, withPort(value, port)]),
       ]),
     );
+  }
+
+  get ports(): number[] {
+    return this.placed.map(({ port }) => port);
   }
 
   /** What a failed gate's reader should know. */
@@ -120,7 +130,8 @@ export class Services {
         continue;
       }
       const excerpt = redact(`${fault}\n${failingLines(log, lane.cwd)}`).trim();
-      const result: GateResult = { command, service: name, status: 'unusable', ms, log, excerpt };
+      const denied = deniedTo(command, log, await this.workspace.environment('gate'), service.policy);
+      const result: GateResult = { command, service: name, status: 'unusable', ms, log, excerpt, denied };
       report.ended(result);
       return result;
     }
@@ -133,16 +144,21 @@ export class Services {
     const { config, signal } = use;
     const { name, command, ready, port, log } = service;
     const data = join(lane.home, 'services', name);
-    rmSync(data, { recursive: true, force: true });
+    await Promise.all([data, `${data}.refused`].map(removeFolder));
     mkdirSync(data, { recursive: true, mode: 0o700 });
     const place = {
       cwd: lane.cwd,
-      lane: await this.workspace.environment(),
+      lane: await this.workspace.environment('gate'),
       env: { ...this.env, PORT: String(port), PITWALL_DATA: data },
     };
+    const needs: Needs = { purpose: 'gate', write: [data], ports: this.ports, refusedLog: `${data}.refused` };
+    const others = this.ports.filter((each) => each !== port);
+    const policy = this.workspace.policy({ ...needs, ports: others, serves: port });
+    service.policy = policy;
     signal?.throwIfAborted();
     const started = await startService(command, {
       ...place,
+      confine: (argv) => confine(policy, argv),
       mark: this.#mark,
       log,
       worker: this.run && runFiles(this.run.dir),
@@ -150,7 +166,8 @@ export class Services {
     service.process = started;
 
     const deadline = performance.now() + config.limits.service;
-    const check = { ...place, mark: `ready.${uniqueName()}`, log: `${data}.log`, signal };
+    const checks = this.workspace.policy(needs);
+    const check = { ...place, confine: (argv: string[]) => confine(checks, argv), mark: `ready.${uniqueName()}`, log: `${data}.log`, signal };
     const timeoutMs = Math.min(config.limits.service, LONGEST_CHECK_MS);
     for (let look = 1; ; look++) {
       const why = await whyUnready(ready, port, { ...check, timeoutMs });

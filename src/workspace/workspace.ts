@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
-import { type Env, intoLane, type LaneEnvironment } from '../exec/environment.ts';
+import { type Env, intoLane, type LaneEnvironment, withheld } from '../exec/environment.ts';
 import { runShell } from '../exec/shell.ts';
 import { asText } from '../lanes/byte-names.ts';
 import { git } from '../lanes/git.ts';
@@ -28,6 +28,12 @@ import { changesBetween } from '../lanes/trees.ts';
 import type { GateResult } from '../memory/job.ts';
 import { matcherOf, namesDependencies } from '../verify/paths.ts';
 import { dropCargoPrograms } from './caches.ts';
+import { confine as confined } from '../sandbox/confine.ts';
+import { cacheVariables } from '../sandbox/home.ts';
+import type { Policy } from '../sandbox/policy.ts';
+import { variablesInSettings } from '../sandbox/registry-logins.ts';
+import { cacheFolder, type Needs, type Purpose, policyFor, secretsFor, throwawayFolders } from './bounds.ts';
+import { deniedTo, tellRefused } from './denials.ts';
 import { failingLines } from './excerpt.ts';
 import { gateLogsDir, uniqueName } from './logs.ts';
 import { ownTools, repointCopies } from './toolchains/own-tools.ts';
@@ -39,6 +45,7 @@ export interface Use {
   config: Config;
   /** No worker ever runs in its lane, which keeps nothing from one tree to the next. */
   isForProofs: boolean;
+  isSandboxed: boolean;
   signal?: AbortSignal;
   /** Waits until no other project of the repository runs an exclusive gate. */
   exclusively<Result>(act: () => Promise<Result>): Promise<Result>;
@@ -49,7 +56,7 @@ export interface Use {
   };
 }
 
-interface RunOptions extends Pick<Turn, 'shuns'> {
+interface RunOptions extends Pick<Turn, 'shuns'>, Partial<Omit<Needs, 'refusedLog'>> {
   /** What the shell is given, if that is not the command as it was written. */
   script?: string;
   cwd?: string;
@@ -80,7 +87,7 @@ export class Workspace {
     const { lane } = this;
     const { step, config, report, isForProofs } = this.use;
     if (isForProofs) return this.renew(base, tree);
-    const ignored = await lane.reset(base, tree);
+    const [ignored] = await Promise.all([lane.reset(base, tree), this.#emptyThrowaways()]);
     await syncSubmodules(lane, { keepIgnored: true });
     const folder = join(setAsideDir(lane.project), escapeName(step), uniqueName());
     const strays = await setAsideIgnored(
@@ -109,7 +116,7 @@ export class Workspace {
     const kept = caches.map((folder) => `/${prefix}${folder}/`);
     await lane.reset(base, tree, kept);
     for (const folder of caches) dropCargoPrograms(join(lane.cwd, folder));
-    await Promise.all([syncSubmodules(lane, { keepIgnored: false }), removeFolder(this.#toolsFolder)]);
+    await Promise.all([syncSubmodules(lane, { keepIgnored: false }), removeFolder(this.#toolsFolder), this.#emptyThrowaways()]);
     await this.#include();
     return setup ? this.#setUp(setup, tree) : undefined;
   }
@@ -135,7 +142,8 @@ export class Workspace {
   }
 
   /** For all that runs here: workers, gates, setup, services and hooks. */
-  async environment(): Promise<LaneEnvironment> {
+  async environment(purpose: Purpose): Promise<LaneEnvironment> {
+    const { config, isSandboxed, isForProofs } = this.use;
     const { project, dir, cwd, notes } = this.lane;
     const place = { checkout: project.root, dir };
     const hasPython = await tracksPython(project, notes.base ?? 'HEAD');
@@ -146,37 +154,59 @@ export class Workspace {
       tracksPython: hasPython,
     });
     const own = { PITWALL_STEP: this.use.step, PITWALL_LANE: dir, GIT_CONFIG_GLOBAL: ownGlobalSettings(this.lane) };
-    return { ...place, programs, variables: { ...variables, ...own } };
+    const secrets = secretsFor(project, config.sandbox.access, purpose);
+    // Yarn and pnpm stop at a variable that their settings name and that is not set.
+    const unset = withheld(secrets);
+    const blanks = variablesInSettings(project).flatMap((name) => (unset.includes(name) ? [[name, '']] : []));
+    const caches = isSandboxed && cacheVariables(cacheFolder(project, isForProofs, purpose));
+    return { ...place, programs, secrets, variables: { ...Object.fromEntries(blanks), ...caches, ...variables, ...own } };
+  }
+
+  /** Nothing if the Human has said to go without a sandbox. */
+  policy(needs: Needs): Policy | undefined {
+    const { config, isSandboxed, isForProofs } = this.use;
+    const caches = cacheFolder(this.lane.project, isForProofs, needs.purpose);
+    return isSandboxed ? policyFor(this.lane, config.sandbox.access, caches, needs) : undefined;
   }
 
   /** Runs a command once. `unusable` here means only that it did not start. */
   async run(command: string, options: RunOptions = {}): Promise<GateResult> {
     const { step, config, signal, report } = this.use;
-    const { script = command, cwd = this.lane.cwd, env, shuns, isHook } = options;
+    const { script = command, cwd = this.lane.cwd, env, shuns, isHook, purpose = 'gate' } = options;
     const name = uniqueName();
     const log = join(gateLogsDir(this.lane.project, step), `${name}.log`);
-    const lane = await this.environment();
+    const lane = await this.environment(purpose);
+    const refusedLog = `${log}.refused`;
+    const policy = this.policy({ ...options, purpose, refusedLog });
     const start = () => {
       signal?.throwIfAborted();
       if (!isHook) report.started(command, log);
       // A path to the checkout in a gate would have it check the checkout.
       const inLane = isHook ? script : intoLane(script, lane, existsSync);
-      return runShell(inLane, { cwd, env, lane, mark: `gate.${name}`, log, timeoutMs: config.limits.gate, signal });
+      const confine = (argv: string[]) => confined(policy, argv);
+      return runShell(inLane, { cwd, env, lane, confine, mark: `gate.${name}`, log, timeoutMs: config.limits.gate, signal });
     };
     const onWait = () => report.notice(`\`${oneLine(command, 200)}\` waits, since a gate must run alone.`);
     const { result, overlapped } = await takeTurn({ kind: 'command', shuns }, start, { signal, onWait });
     const { exitCode, timedOut, ms } = result;
+    const refusal = tellRefused(refusedLog);
+    if (refusal) report.notice(refusal);
     if (exitCode === 0) return { command, status: 'green', ms, log };
     const ending = timedOut
       ? `It timed out after ${formatDuration(config.limits.gate)}.`
       : `It exited with ${exitCode ?? 'no status'}.`;
     const status = timedOut ? 'timeout' : CANNOT_START.includes(exitCode) ? 'unusable' : 'red';
-    const excerpt = `${failingLines(log, this.lane.cwd)}\n${ending}`.trim();
-    return { command, status, ms, log, excerpt, ...(overlapped && { overlapped }) };
+    const excerpt = [failingLines(log, this.lane.cwd), refusal, ending].filter(Boolean).join('\n').trim();
+    const denied = deniedTo(command, log, lane, policy);
+    return { command, status, ms, log, excerpt, ...(overlapped && { overlapped }), ...(denied && { denied }) };
   }
 
   #isCache(ignored: string): boolean {
     return matcherOf(this.use.config.caches)(fromProject(this.lane.project, asText(ignored)).replace(/\/$/, ''));
+  }
+
+  #emptyThrowaways(): Promise<unknown> {
+    return Promise.all(Object.values(throwawayFolders(this.lane)).map(removeFolder));
   }
 
   get #toolsFolder(): string {
@@ -194,7 +224,7 @@ export class Workspace {
   async #setUp(command: string, tree: string): Promise<GateResult | undefined> {
     const { lane } = this;
     lane.note({ setup: undefined });
-    const result = await this.run(command);
+    const result = await this.run(command, { purpose: 'setup' });
     this.use.report.ended(result);
     if (!this.use.isForProofs) await adoptSetupOutput(lane);
     if (result.status !== 'green') return result;

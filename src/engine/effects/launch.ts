@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { runDir } from '../../base/project.ts';
+import { type Project, runDir } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
+import { runFiles } from '../../harness/run-files.ts';
 import { prepareRun } from '../../harness/run-folder.ts';
 import { escapeName } from '../../lanes/names.ts';
 import { noteShared } from '../../lanes/shared.ts';
@@ -10,7 +11,7 @@ import { decide } from '../../policy/decide.ts';
 import { roleOf, type Work } from '../../policy/files.ts';
 import { owesNote } from '../../policy/notes.ts';
 import { writablePaths } from '../../verify/scope.ts';
-import { uniqueName } from '../../workspace/logs.ts';
+import { gateLogsDir, uniqueName } from '../../workspace/logs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { gatherBackground } from '../assignment/background.ts';
 import { fieldsFor } from '../assignment/result-form.ts';
@@ -51,9 +52,10 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
   const { slot, backup, proves, seat, sitting } = effect;
   const { before, workspace, id, role, around } = readied;
   const dir = runDir(project, id);
+  const purpose = role.writes === 'nothing' ? 'reader' : 'worker';
   const [shared, environment, background] = await Promise.all([
     noteShared(project),
-    workspace.environment(),
+    workspace.environment(purpose),
     gatherBackground(project, before, role, dir, effect),
   ]);
 
@@ -83,6 +85,8 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
     fields: fieldsFor(work, role, sitting),
     optional: owesNote(work, role.name) ? [] : ['handoff' as const],
     writable,
+    sandbox: workspace.policy({ purpose, ...around.needs, read: [dir, ...toldOf(work, project)], refusedLog: runFiles(dir).refused }),
+    mcp: config.sandbox.access.mcp.includes(role.name),
     environment,
     env,
     own: config.harnesses[slot.harness],
@@ -107,6 +111,12 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
     },
   };
 }
+
+/** The logs and artifacts that an assignment may point at. */
+const toldOf = ({ job, errand }: Work, project: Project): string[] => [
+  ...[job.id, errand?.about].flatMap((step) => (step ? gateLogsDir(project, step) : [])),
+  ...job.handoffs.map(({ run }) => runFiles(runDir(project, run)).artifacts),
+];
 
 /** Whether the policy would decide on this launch again, for whatever reason. */
 const isStillWanted = ({ project, step, reason }: Task, effect: Effect, now: number): boolean =>

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { namesIn } from '../../base/files.ts';
 import { runDir } from '../../base/project.ts';
 import { listOf, oneLine, The } from '../../base/text.ts';
@@ -18,6 +18,8 @@ import type { RunEnded } from '../../policy/events.ts';
 import { titleOf, type Work } from '../../policy/files.ts';
 import { questionAboutService } from '../../policy/services.ts';
 import { matcherOf } from '../../verify/paths.ts';
+import type { Needs } from '../../workspace/bounds.ts';
+import { tellRefused } from '../../workspace/denials.ts';
 import { Services } from '../../workspace/services.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { paragraphs } from '../assignment/markdown.ts';
@@ -28,6 +30,7 @@ import { type Done, laneOfRun, type Task } from '../task.ts';
 export interface Surroundings {
   env: Record<string, string>;
   request: Pick<RunRequest, 'conventions' | 'served' | 'graph'>;
+  needs: Pick<Needs, 'write' | 'ports'>;
   /** For the assignment. */
   text: string;
 }
@@ -69,6 +72,7 @@ export async function surround(
     const event = await launch({
       env: { ...graph.env, ...services.env, PITWALL_ARTIFACTS: join(lane.cwd, ARTIFACTS_FOLDER) },
       request: { conventions: config.conventions, served, graph: graph.file !== undefined },
+      needs: { write: graph.file ? [dirname(graph.file)] : [], ports: served ? services.ports : [] },
       text: paragraphs(parts),
     });
     if (event) openArtifacts(lane.cwd);
@@ -104,6 +108,8 @@ export function followUp(task: Task, { job, config }: Work, run: Run, event: Run
     const text = `${The(titleOf(config, run.role))} saved ${oneLine(listOf(kept), 300)} in ${runFiles(dir).artifacts}.`;
     record(project, { type: 'artifacts', step, run: run.id, names: kept, text });
   }
+  const refusal = tellRefused(runFiles(dir).refused);
+  if (refusal) record(project, { type: 'notice', step, text: refusal });
   for (const breach of breachesOf(run.role, event))
     record(project, { type: 'breach', step, run: run.id, text: tellBreach(config, breach) });
   // Such a command may have installed what the gates would otherwise lack.

@@ -66,5 +66,7 @@ function tabRow(state: State): Text {
       if (view === current) return bold(inverse(accent([' ', joined([key, title], ' '), ' '])));
       return [' ', accent(key), named && [' ', dim(view.title)], ' '];
     });
-  return fit({ body: firstToFit(width - measure(badge) - 3, tabs(true), tabs(false)), end: badge }, width - 1);
+  const { isOn, fault } = state.files.sandbox;
+  const end = [isOn && !fault ? dim('sandbox') : warn('no sandbox'), badge && [' ', badge]];
+  return fit({ body: firstToFit(width - measure(end) - 3, tabs(true), tabs(false)), end }, width - 1);
 }

@@ -23,7 +23,7 @@ export function readWorld(project: Project, last?: World): World {
   const now = Date.now();
   const engine = engineOf(project);
   const { files, decisions, problem } = readMemory(project, last);
-  const status = statusAt(files.plan, files.state, files.config, files.lostGates, engine === 'up', now - (now % 1000));
+  const status = statusAt(files.plan, files.state, files.config, files.lostGates, files.sandbox, engine === 'up', now - (now % 1000));
   return { now, files, decisions, problem, engine, status };
 }
 
@@ -47,10 +47,10 @@ const statusAt = lastCall(
     plan: Files['plan'],
     state: Files['state'],
     config: Files['config'],
-    lostGates: string[],
+    lostGates: string[], sandbox: Files['sandbox'],
     engineUp: boolean,
     now: number,
-  ) => statusOf({ plan, state, config, lostGates }, { engineUp, now }),
+  ) => statusOf({ plan, state, config, lostGates, sandbox }, { engineUp, now }),
 );
 
 const decisionsIn = lastCall(parseDecisions);
@@ -60,6 +60,7 @@ export const differs = (a: World, b: World): boolean =>
   a.files.state !== b.files.state ||
   a.files.config !== b.files.config ||
   a.files.lostGates !== b.files.lostGates ||
+  a.files.sandbox !== b.files.sandbox ||
   a.decisions !== b.decisions ||
   a.engine !== b.engine ||
   messageOf(a.problem) !== messageOf(b.problem);

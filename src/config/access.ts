@@ -1,0 +1,54 @@
+// What code in a lane may reach beyond the usual. Only the user's own file grants it.
+import { isWithin } from '../base/paths.ts';
+import { listOf } from '../base/text.ts';
+
+export interface Access {
+  read: string[];
+  write: string[];
+  /** Names of variables, in which `*` stands for anything. */
+  env: string[];
+  /** Hosts, and the words below. */
+  network: string[];
+  /** Read-only roles that get the user's MCP servers. */
+  mcp: string[];
+}
+
+export const [OPEN, REGISTRIES, PROVIDER] = ['open', 'registries', 'provider'];
+
+export const ACCESS_KEYS = ['read', 'write', 'env', 'network', 'mcp'] as const;
+
+const build = (listFor: (key: keyof Access) => string[]): Access => ({
+  read: listFor('read'),
+  write: listFor('write'),
+  env: listFor('env'),
+  network: listFor('network'),
+  mcp: listFor('mcp'),
+});
+
+export const allOf = (...parts: (Partial<Access> | undefined)[]): Access =>
+  build((key) => [...new Set(parts.flatMap((part) => part?.[key] ?? []))]);
+
+export const isEmpty = (access: Access): boolean => ACCESS_KEYS.every((key) => access[key].length === 0);
+
+/** The part of `wanted` that `had` does not cover. */
+export function beyond(had: Access, wanted: Access): Access {
+  const covers = {
+    read: (path: string) => [...had.read, ...had.write].some((folder) => isWithin(folder, path)),
+    write: (path: string) => had.write.some((folder) => isWithin(folder, path)),
+    env: (name: string) => isNamedBy(had.env, name),
+    network: (host: string) => host === PROVIDER || had.network.includes(OPEN) || had.network.includes(host),
+    mcp: (role: string) => had.mcp.includes(role),
+  };
+  return build((key) => wanted[key].filter((entry) => !covers[key](entry)));
+}
+
+export const isNamedBy = (patterns: string[], name: string): boolean =>
+  patterns.some((pattern) => (pattern.includes('*') ? new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(name) : pattern === name));
+
+const VERBS = { read: 'read', write: 'write to', env: 'get', network: 'reach', mcp: 'use your MCP servers as' };
+
+/** Goes on from "may". All of it is named, since a yes is to all of it. */
+export const describeAccess = (access: Access): string =>
+  ACCESS_KEYS.filter((key) => access[key].length > 0)
+    .map((key) => `${VERBS[key]} ${listOf(access[key].map((entry) => (key === 'network' && entry === OPEN ? 'any host' : entry)), Number.POSITIVE_INFINITY)}`)
+    .join('; ');

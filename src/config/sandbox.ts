@@ -1,0 +1,52 @@
+// The `sandbox` setting. The user's file grants, and a project's can only ask.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, resolve } from 'node:path';
+import { UsageError } from '../base/errors.ts';
+import { realOrFuturePath } from '../base/paths.ts';
+import { isRecord } from '../base/record.ts';
+import { errorAt, type YamlPath } from '../base/yaml-read.ts';
+import { type Access, allOf, beyond, OPEN, REGISTRIES } from './access.ts';
+import type { SettingsFile } from './settings-file.ts';
+import type { Config } from './types.ts';
+
+export function sandboxOf(user: SettingsFile, project: SettingsFile, memoryDir: string, keepsCodePrivate: boolean): Config['sandbox'] {
+  const [own = true, its = true] = [user.settings.sandbox, project.settings.sandbox];
+  if (its === false || (isRecord(its) && its.projects)) {
+    const cause = `A project may only ask for access. To ${its ? 'grant it' : 'turn the sandbox off'}, set that in ${user.yaml.file}.`;
+    throw errorAt(project.yaml, its ? ['sandbox', 'projects'] : ['sandbox'], cause);
+  }
+  const dir = dirname(memoryDir);
+  const { projects = {}, ...forAll } = isRecord(own) ? own : {};
+  const [key = '', forThis] = Object.entries(projects).find(([path]) => realOrFuturePath(expanded(path)) === dir) ?? [];
+  const granted = allOf(withPaths(user, ['sandbox'], forAll), withPaths(user, ['sandbox', 'projects', key], forThis ?? {}));
+  const asked = allOf(withPaths(project, ['sandbox'], isRecord(its) ? its : {}, dir));
+  const isSet = (forAll.network ?? forThis?.network) !== undefined;
+  // A project's list of hosts can only narrow a network that is open by default.
+  const usual = keepsCodePrivate ? [REGISTRIES] : isRecord(its) && its.network ? asked.network : [OPEN];
+  const network = forThis?.network ? granted.network.filter((host) => host !== OPEN || forThis.network?.includes(OPEN)) : granted.network;
+  const access = { ...granted, network: isSet ? network : usual };
+  return { isOff: isTurnedOff() ?? own === false, access, asked: beyond(access, asked) };
+}
+
+export const expanded = (path: string): string => path.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, homedir());
+
+/** A project's paths may start from its own folder. */
+function withPaths({ yaml }: SettingsFile, at: YamlPath, access: Partial<Access>, dir?: string): Partial<Access> {
+  const checked = (key: 'read' | 'write') =>
+    (access[key] ?? []).map((written, index) => {
+      const path = expanded(written);
+      const refuse = (cause: string) => errorAt(yaml, [...at, key, index], `sandbox.${key} names ${written}, ${cause}`);
+      if (!dir && !isAbsolute(path)) throw refuse('which is no whole path. Start it with / or ~/.');
+      if (!existsSync(resolve(dir ?? '/', path))) throw refuse('which does not exist. Make it, or take it out.');
+      return resolve(dir ?? '/', path);
+    });
+  return { ...access, read: checked('read'), write: checked('write') };
+}
+
+function isTurnedOff(): boolean | undefined {
+  const { PITWALL_SANDBOX: value } = process.env;
+  if (!value) return undefined;
+  if (!/^(on|off)$/i.test(value)) throw new UsageError(`PITWALL_SANDBOX must be on or off, not "${value}".`);
+  return value.toLowerCase() === 'off';
+}

@@ -1,0 +1,49 @@
+// The sandbox on Linux and WSL. It has no --die-with-parent, since a run outlives its engine and needs time to clean up.
+import { lstatSync, realpathSync, statSync } from 'node:fs';
+import { readIfThere } from '../base/files.ts';
+import { findProgram } from '../exec/find-program.ts';
+import { type Mount, mountOver, mountsOf, type Policy, shows } from './policy.ts';
+
+const NAMESPACES = ['--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL'];
+
+export function inBubblewrap(policy: Policy, argv: string[]): string[] {
+  const mounts = mountsOf({ ...policy, standIns: [...policy.standIns, { path: '/tmp', from: policy.tmp, writable: true }] });
+  return [
+    findProgram('bwrap') ?? 'bwrap',
+    ...NAMESPACES,
+    ...(policy.network ? ['--unshare-net'] : []),
+    ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+    ...mounts.flatMap(argumentsFor),
+    ...socketsSeenThrough(mounts).flatMap((path) => ['--ro-bind', '/dev/null', path]),
+    ...mounts.flatMap(({ path, mode }) => (mode === 'sealed' ? ['--remount-ro', path] : [])),
+    ...['--setenv', 'TMPDIR', '/tmp', '--unsetenv', 'TMP', '--unsetenv', 'TEMP', '--'],
+    ...argv,
+  ];
+}
+
+function argumentsFor({ path, mode, from = path }: Mount): string[] {
+  if (mode === 'hidden' || mode === 'sealed')
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+  if (mode === 'read') return ['--ro-bind-try', from, path];
+  return [path.startsWith('/dev/') ? '--dev-bind-try' : '--bind-try', from, path];
+}
+
+/** A socket takes connections on a read-only mount too. One that was granted by its own name stays. */
+function socketsSeenThrough(mounts: Mount[]): string[] {
+  const listening = (readIfThere('/proc/net/unix') ?? '').matchAll(/ 00010000 \w+ \w+ +\d+ (\/.*)/g);
+  const named = [process.env.SSH_AUTH_SOCK, process.env.DOCKER_HOST?.replace('unix://', '')];
+  return [...new Set([...[...listening].map(([, path]) => path), ...named])].flatMap((path) => realSocket(path) ?? []).filter((path) => {
+    const over = mountOver(mounts, path);
+    return shows(over) && over.mode === 'read' && over.path !== path && !path.startsWith('/dev/');
+  });
+}
+
+function realSocket(path: string | undefined): string | undefined {
+  try {
+    const real = realpathSync(path ?? '');
+    return lstatSync(real).isSocket() ? real : undefined;
+  } catch {
+    // It has gone, or this user cannot reach it anyway.
+    return undefined;
+  }
+}

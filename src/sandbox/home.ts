@@ -1,0 +1,91 @@
+// What a sandbox shows of the user's home folder: toolchains and their settings, and caches of Pitwall's own.
+import { existsSync, mkdirSync } from 'node:fs';
+import { homedir, userInfo } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import type { StandIn } from './policy.ts';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+// Neither a login nor a shell's start-up file is among these. Those on PATH are found without being named.
+const TOOLCHAINS = words(`
+  .nvm .volta .fnm .nodenv .local/share/fnm .bun/bin .deno/bin .cache/node/corepack
+  .asdf .tool-versions .local/share/mise .local/state/mise .config/mise .nix-profile
+  .pyenv .python-version .local/lib .local/share/uv/python .local/share/uv/tools .local/pipx .local/share/pipx
+  .rustup .cargo/bin .cargo/env sdk .goenv .sdkman .jdks .m2/toolchains.xml .gradle/jdks
+  .rbenv .rvm .rubies .gem/ruby .local/share/gem/ruby .dotnet/tools .ghcup .opam .docker/cli-plugins
+  .cache/ms-playwright .cache/Cypress .cache/puppeteer Library/Caches/ms-playwright Library/Caches/Cypress
+  .config/git/ignore .config/git/attributes .gitignore_global .gitignore`);
+
+const TOOLCHAIN_VARIABLE =
+  /^(JAVA_HOME|GOROOT|RUSTUP_HOME|(PYENV|RBENV|DOTNET)_ROOT|(NVM|ASDF_DATA|MISE_DATA|SDKMAN)_DIR|VOLTA_HOME|VIRTUAL_ENV|CONDA_PREFIX|ANDROID_(HOME|SDK_ROOT)|M2_HOME|MAVEN_HOME|PLAYWRIGHT_BROWSERS_PATH|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|\w+_(CA_BUNDLE|CAINFO|CA_CERTIFICATE)|PIP_CERT)$/;
+
+const CACHES = words(`
+  .cache .npm .yarn/berry .bun/install/cache .local/share/pnpm/store .local/share/uv/python go/pkg .cargo/registry
+  .cargo/git .m2/repository .m2/wrapper .gradle/caches .gradle/wrapper .nuget/packages .ivy2/cache .pub-cache/hosted
+  Library/Caches`);
+
+// Each moves one of the folders above.
+const MOVED_BY: Record<string, string> = {
+  '.cache': 'XDG_CACHE_HOME',
+  '.config': 'XDG_CONFIG_HOME',
+  '.local/share': 'XDG_DATA_HOME',
+  '.local/state': 'XDG_STATE_HOME',
+  '.cargo': 'CARGO_HOME',
+  '.gradle': 'GRADLE_USER_HOME',
+  '.npm': 'npm_config_cache',
+  '.npmrc': 'npm_config_userconfig',
+  '.config/pip/pip.conf': 'PIP_CONFIG_FILE',
+  go: 'GOPATH',
+};
+
+/** Java finds the home folder in the user's record, whatever HOME says. */
+export function homes(): string[] {
+  try {
+    return [...new Set([homedir(), userInfo().homedir])];
+  } catch {
+    // A container's user may have no record.
+    return [homedir()];
+  }
+}
+
+/** Where something that is usually at this path in the home folder may be. */
+export function placesOf(path: string): string[] {
+  const moved = Object.entries(MOVED_BY).flatMap(([usual, variable]) => {
+    const [folder = ''] = (process.env[variable] ?? process.env[variable.toUpperCase()] ?? '').split(':');
+    return isAbsolute(folder) && `${path}/`.startsWith(`${usual}/`) ? folder + path.slice(usual.length) : [];
+  });
+  return [...homes().map((home) => join(home, path)), ...moved];
+}
+
+/** The home folder, and the parts of it that variables have moved elsewhere. */
+export const homeFolders = (): string[] => [...homes(), ...['.cache', '.config', '.local/share', '.local/state', '.cargo', '.gradle'].flatMap(placesOf)];
+
+export const toolchains = (): string[] => [
+  ...TOOLCHAINS.flatMap(placesOf),
+  ...Object.entries(process.env).flatMap(([name, value = '']) => (TOOLCHAIN_VARIABLE.test(name) && isAbsolute(value) ? value : [])),
+];
+
+/** The user's own caches are never written, since their tools run what is in them. */
+export function cachesIn(folder: string): StandIn[] {
+  return CACHES.filter((path) => process.platform === 'darwin' || !path.startsWith('Library/')).flatMap((path) => {
+    const from = join(folder, path.replaceAll('/', '-').replace(/^\./, ''));
+    if (!existsSync(from)) mkdirSync(from, { recursive: true, mode: 0o700 });
+    return placesOf(path).map((place) => ({ path: place, from, writable: true }));
+  });
+}
+
+/** They outdo the user's own variables and settings, which may name a cache that is hidden or cannot be written. */
+export function cacheVariables(folder: string): Record<string, string> {
+  const at = (name: string) => join(folder, name);
+  return {
+    npm_config_cache: at('npm'),
+    // pnpm would otherwise keep its store in the lane, since it cannot link from one mount to another.
+    pnpm_config_store_dir: at('local-share-pnpm-store'),
+    PNPM_HOME: at('pnpm'),
+    GOCACHE: at('cache/go-build'),
+    GOMODCACHE: at('go-pkg/mod'),
+    PIP_CACHE_DIR: at('cache/pip'),
+    UV_CACHE_DIR: at('cache/uv'),
+    UV_LINK_MODE: 'copy',
+  };
+}

@@ -1,0 +1,91 @@
+// What each kind of launch in a lane is given: its secrets, and the policy of its sandbox.
+import { mkdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readIfThere } from '../base/files.ts';
+import { packagePath } from '../base/package.ts';
+import { isWithin, realOrFuturePath } from '../base/paths.ts';
+import { type Project, userConfigPath, userStateDir } from '../base/project.ts';
+import { type Access, OPEN, PROVIDER, REGISTRIES } from '../config/access.ts';
+import type { Lane } from '../lanes/lane.ts';
+import { copiesOf } from '../sandbox/confine.ts';
+import { cachesIn, homeFolders, homes, toolchains } from '../sandbox/home.ts';
+import { registryHosts } from '../sandbox/network/registries.ts';
+import type { Policy } from '../sandbox/policy.ts';
+import { installOf, programsOnPath } from '../sandbox/programs.ts';
+import { REGISTRY_VARIABLES, registryLogins, registrySettings, variablesInSettings, withoutLogins } from '../sandbox/registry-logins.ts';
+
+/** A `reader` is a worker that may change nothing. A service counts as a gate, and so does a hook. */
+export type Purpose = 'worker' | 'reader' | 'setup' | 'gate';
+
+/** What one launch needs beyond what all get. */
+export interface Needs {
+  purpose: Purpose;
+  read?: string[];
+  write?: string[];
+  /** The ports of the lane's services, and the one that it serves itself. */
+  ports?: number[];
+  serves?: number;
+  /** Where hosts that a closed network refuses are noted. */
+  refusedLog: string;
+}
+
+// Other people's homes, Windows' under WSL, running services, and what only root may read.
+const PRIVATE = ['/home', '/root', '/Users', '/mnt/c/Users', '/run', '/tmp', '/var/tmp', '/etc/shadow', '/etc/gshadow', '/etc/ssl/private'];
+
+const installs = (purpose: Purpose): boolean => purpose !== 'gate';
+
+export const secretsFor = (project: Project, { env }: Access, purpose: Purpose): string[] =>
+  installs(purpose) ? [...env, ...REGISTRY_VARIABLES, ...variablesInSettings(project)] : env;
+
+/** Emptied whenever the lane is checked out. */
+export const throwawayFolders = (lane: Lane) => ({ tmp: `${lane.dir}.tmp`, scratch: join(lane.home, 'sandbox') });
+
+/** Kept apart, so that no proof runs what a worker has put in a cache, and no other role what a reader has. */
+export function cacheFolder({ evidenceDir }: Project, isForProofs: boolean, purpose: Purpose): string {
+  return join(evidenceDir, 'caches', isForProofs ? 'proofs' : purpose === 'reader' ? 'readers' : 'workers');
+}
+
+export function policyFor(lane: Lane, access: Access, caches: string, needs: Needs): Policy {
+  const { root, commonDir, lanesDir } = lane.project;
+  const { purpose, read = [], write = [], ports = [], serves, refusedLog } = needs;
+  const folders = throwawayFolders(lane);
+  const repository = [root, basename(commonDir) === '.git' ? dirname(commonDir) : commonDir];
+  const pitwalls = [userStateDir(), dirname(userConfigPath()), dirname(lanesDir)].map(realOrFuturePath);
+  // A repository of dotfiles holds the home folder, which is hidden as such.
+  const sealed = repository.filter((folder) => !homes().some((home) => isWithin(folder, home)));
+  const isTheUsers = (path: string) =>
+    homeFolders().every((home) => !isWithin(path, home)) && [...sealed, ...pitwalls].every((folder) => !isWithin(folder, path));
+  const tools = [...toolchains(), ...programsOnPath()].filter(isTheUsers);
+  const own = [...installOf(process.execPath), ...['dist', 'VERSION', 'package.json'].map((name) => packagePath(name))];
+  const toolsFolder = `${lane.dir}.tools`;
+  mkdirSync(toolsFolder, { recursive: true });
+  const settings = registrySettings();
+  const hosts = access.network.flatMap((host) => (host === REGISTRIES ? registryHosts() : host === PROVIDER ? [] : host));
+  return {
+    ...folders,
+    hidden: [...PRIVATE, ...homeFolders(), ...pitwalls, ...repository, ...userTemporaries()],
+    sealed,
+    read: [
+      '/etc/resolv.conf',
+      ...tools,
+      ...own,
+      ...objectStores(commonDir),
+      ...(installs(purpose) ? [...settings, ...registryLogins()] : []),
+      ...read,
+      ...access.read,
+    ],
+    write: [lane.dir, toolsFolder, caches, ...write, ...access.write],
+    standIns: [...cachesIn(caches), ...(installs(purpose) ? [] : copiesOf(settings, folders.scratch, withoutLogins))],
+    network: hosts.includes(OPEN) ? undefined : { hosts: [...hosts, ...ports.map((port) => `localhost:${port}`)], serves, refusedLog },
+  };
+}
+
+/** Apple's tools need the user's own, where Seatbelt refuses the sockets. */
+const userTemporaries = (): string[] => (process.platform === 'darwin' ? [] : [tmpdir(), process.env.XDG_RUNTIME_DIR ?? '/run']);
+
+/** The checkout may borrow objects in its turn. */
+function objectStores(commonDir: string): string[] {
+  const borrowed = (readIfThere(join(commonDir, 'objects/info/alternates')) ?? '').split('\n').filter(Boolean);
+  return ['objects', 'lfs/objects'].map((name) => join(commonDir, name)).concat(borrowed.map((path) => resolve(commonDir, 'objects', path)));
+}

@@ -1,0 +1,29 @@
+// Telling what a command was denied, as far as can be told.
+import { readEnd } from '../base/evidence-files.ts';
+import { listOf, oneLine } from '../base/text.ts';
+import { type Access, allOf, isEmpty } from '../config/access.ts';
+import { type LaneEnvironment, withheld } from '../exec/environment.ts';
+import { deniedPaths } from '../sandbox/denied.ts';
+import { refusedIn } from '../sandbox/network/closed.ts';
+import type { Policy } from '../sandbox/policy.ts';
+
+const MAX_READ_BYTES = 256 * 1024;
+const MAX_HOSTS = 10;
+
+const hostsIn = (refusedLog: string): string[] => [...new Set(refusedIn(refusedLog).map((host) => host.replace(/:(80|443)$/, '')))];
+
+export function tellRefused(refusedLog: string): string | undefined {
+  const hosts = hostsIn(refusedLog);
+  return hosts.length > 0 ? `The sandbox refused ${oneLine(listOf(hosts, MAX_HOSTS), 500)}, which sandbox.network does not name.` : undefined;
+}
+
+/** For a command that has failed. */
+export function deniedTo(command: string, log: string, { secrets }: Pick<LaneEnvironment, 'secrets'>, policy: Policy | undefined): Access | undefined {
+  const output = readEnd(log, MAX_READ_BYTES);
+  const words = new Set(`${command} ${output}`.match(/\w+/g));
+  const denied = allOf(policy && deniedPaths(policy, output, command), {
+    env: withheld(secrets).filter((name) => words.has(name)),
+    network: policy?.network && hostsIn(policy.network.refusedLog).slice(0, MAX_HOSTS),
+  });
+  return isEmpty(denied) ? undefined : denied;
+}
