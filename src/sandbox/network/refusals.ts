@@ -1,0 +1,43 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { readIfThere } from '../../base/files.ts';
+import { targetOf } from './rules.ts';
+import { say } from './say.ts';
+
+const MAX_REFUSALS = 100;
+
+/** Each `host:port` that was refused, in the order of first refusal. Adding it to `sandbox.network` allows it. */
+export function refusedIn(log: string): string[] {
+  return [...new Set(readIfThere(log)?.split('\n'))].filter(targetOf).slice(0, MAX_REFUSALS);
+}
+
+export class Refusal extends Error {
+  /** The entry that would allow it. */
+  readonly entry: string;
+
+  constructor(entry: string, asked = entry) {
+    super(
+      `Pitwall's sandbox refused ${asked}: ${asked === entry ? 'it' : `it leads to ${entry}, which`} is not in sandbox.network`,
+    );
+    this.entry = entry;
+  }
+}
+
+/** Tells of each refusal once: the Human through the log, and the command on stderr, as most clients hide a 403. */
+export function refusalReporter(log: string): (refusal: Refusal) => void {
+  const told = new Set<string>();
+  return ({ entry, message }) => {
+    if (told.has(entry) || told.size >= MAX_REFUSALS) return;
+    told.add(entry);
+    say(`${message}.`);
+    try {
+      // Other commands may share the log.
+      const logged = refusedIn(log);
+      if (logged.includes(entry) || logged.length >= MAX_REFUSALS) return;
+      mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
+      appendFileSync(log, `${entry}\n`, { mode: 0o600 });
+    } catch {
+      // The host is refused all the same.
+    }
+  };
+}
