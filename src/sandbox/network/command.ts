@@ -1,0 +1,48 @@
+// Runs a command as if this process were not in between.
+import { constants } from 'node:os';
+import type { Env } from '../../exec/environment.ts';
+import { launch } from '../../exec/launch.ts';
+import { nodeVariables } from './node-variables.ts';
+import { say } from './say.ts';
+
+export type Ending = number | NodeJS.Signals;
+
+export interface Command {
+  signal(signal: NodeJS.Signals): void;
+  ended: Promise<Ending>;
+}
+
+/** Left alone, SIGUSR1 would open Node's debugger. */
+export const SIGNALS: NodeJS.Signals[] = ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
+
+export function startCommand(argv: string[], env: Env): Command {
+  const child = launch({ argv, env: { ...nodeVariables(), ...env } }, { stdio: 'inherit' });
+  return {
+    signal(signal) {
+      // execa's own `kill` would follow up with SIGKILL.
+      if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
+        process.kill(child.pid, signal);
+    },
+    ended: child.then(({ exitCode, signal, code }) => {
+      if (signal || exitCode !== undefined) return signal ?? exitCode ?? 1;
+      say(`${argv[0]}: ${code === 'ENOENT' ? 'not found' : `cannot be run (${code})`}`);
+      return code === 'ENOENT' ? 127 : 126;
+    }),
+  };
+}
+
+export function endingIn(text: string): Ending | undefined {
+  if (/^\d{1,3}$/.test(text)) return Number(text);
+  return Object.hasOwn(constants.signals, text) ? (text as NodeJS.Signals) : undefined;
+}
+
+/** As a shell gives it. */
+export const statusOf = (ending: Ending): number =>
+  typeof ending === 'number' ? ending : 128 + constants.signals[ending];
+
+export function exitAs(ending: Ending): never {
+  // Any other signal would dump this process's core, or mean something else to Node.
+  if (typeof ending === 'string' && /^SIG(TERM|INT|HUP|KILL|USR2|ALRM)$/.test(ending))
+    process.removeAllListeners(ending).kill(process.pid, ending);
+  process.exit(statusOf(ending));
+}

@@ -1,0 +1,53 @@
+// The proxy's side of a sandbox that has a network namespace.
+import type { Socket } from 'node:net';
+import { messageOf } from '../../base/errors.ts';
+import type { ClosedNetwork } from './closed.ts';
+import { type Ending, endingIn, SIGNALS, startCommand } from './command.ts';
+import { onMessage, socketIn, tell } from './control.ts';
+import { createProxy } from './proxy.ts';
+import { loopbackPorts } from './rules.ts';
+import { say } from './say.ts';
+import { publish } from './service-port.ts';
+import { dialAny, drained, listen, serve, spliceLater } from './sockets.ts';
+import { withoutProxies } from './variables.ts';
+
+export async function runBridged(network: ClosedNetwork, shared: string, confined: string[]): Promise<Ending> {
+  let control: Socket | undefined;
+  let bridgeGone: Promise<unknown> | undefined;
+  let ending: Ending | undefined;
+  let hasFailed = false;
+
+  // bubblewrap passes no signal on: it dies, and leaves the command running. So they go by way of the bridge.
+  const early: NodeJS.Signals[] = [];
+  const signal = (name: NodeJS.Signals) => (control ? tell(control, name) : early.push(name));
+  for (const name of SIGNALS) process.on(name, () => signal(name));
+
+  await listen(createProxy(network), socketIn(shared, 'proxy'));
+  for (const [port, addresses] of loopbackPorts(network))
+    await serve(socketIn(shared, port), (client) => spliceLater(client, dialAny(addresses, port)));
+  const { serves } = network;
+  const setUp = serves ? await publish(serves, shared, () => control && tell(control, 'client')) : undefined;
+  const cannotServe = (error: unknown) => {
+    say(`Pitwall's sandbox cannot open the service's port ${serves}: ${messageOf(error)}`);
+    hasFailed = true;
+    signal('SIGTERM');
+  };
+
+  await serve(socketIn(shared, 'control'), (socket) => {
+    // The bridge connects before it starts the command.
+    if (control) return void socket.destroy();
+    control = socket;
+    bridgeGone = new Promise((resolve) => socket.once('close', resolve));
+    onMessage(socket, (message) => {
+      if (message === 'up' || message === 'down') setUp?.(message === 'up').catch(cannotServe);
+      else ending = endingIn(message);
+    });
+    for (const name of early) signal(name);
+  });
+
+  const ofSandbox = await startCommand(confined, withoutProxies(process.env)).ended;
+  // The command may still be cleaning up, and need the network for it.
+  await bridgeGone;
+  await drained();
+  return hasFailed ? 1 : (ending ?? ofSandbox);
+}
