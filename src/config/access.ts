@@ -43,12 +43,20 @@ export function beyond(had: Access, wanted: Access): Access {
 }
 
 export const isNamedBy = (patterns: string[], name: string): boolean =>
-  patterns.some((pattern) => (pattern.includes('*') ? new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(name) : pattern === name));
+  patterns.some((pattern) =>
+    pattern.includes('*') ? new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(name) : pattern === name,
+  );
 
 const VERBS = { read: 'read', write: 'write to', env: 'get', network: 'reach', mcp: 'use your MCP servers as' };
 
 /** Goes on from "may". All of it is named, since a yes is to all of it. */
 export const describeAccess = (access: Access): string =>
   ACCESS_KEYS.filter((key) => access[key].length > 0)
-    .map((key) => `${VERBS[key]} ${listOf(access[key].map((entry) => (key === 'network' && entry === OPEN ? 'any host' : entry)), Number.POSITIVE_INFINITY)}`)
+    .map(
+      (key) =>
+        `${VERBS[key]} ${listOf(
+          access[key].map((entry) => (key === 'network' && entry === OPEN ? 'any host' : entry)),
+          Number.POSITIVE_INFINITY,
+        )}`,
+    )
     .join('; ');

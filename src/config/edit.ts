@@ -1,17 +1,17 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { editFile } from '../base/files.ts';
 import { realOrFuturePath } from '../base/paths.ts';
 import { userConfigPath } from '../base/project.ts';
-import { type Access, allOf } from './access.ts';
-import { expanded } from './sandbox.ts';
-import type { Config } from './types.ts';
-import { editFile } from '../base/files.ts';
 import { isRecord } from '../base/record.ts';
 import { editYaml } from '../base/yaml-edit.ts';
+import { type Access, allOf } from './access.ts';
 import { configWith } from './load.ts';
 import type { SlotKind } from './models.ts';
+import { expanded } from './sandbox.ts';
 import { configPath, parseSettings } from './settings-file.ts';
 import type { Slot } from './slot.ts';
+import type { Config } from './types.ts';
 import { MAX_SETTINGS_BYTES } from './values.ts';
 
 export function setSlot(memoryDir: string, role: string, kind: SlotKind, slot: Slot | string | undefined): void {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { expanded } from './sandbox.ts';
 import { nearest, suggest } from '../base/nearest.ts';
 import { errorAt, type YamlPath } from '../base/yaml-read.ts';
 import { followAliases } from './models.ts';
 import { suggestRole } from './roles.ts';
+import { expanded } from './sandbox.ts';
 import type { SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 

@@ -6,11 +6,16 @@ import { either, flag, named, oneOrMany, scalar, section, setting, text } from '
 export const paths = oneOrMany(text('a path'));
 
 export const variableNames = oneOrMany(
-  scalar('the name of a variable, such as STRIPE_KEY or AWS_*', (typed) => (/^[A-Za-z_][\w*]*$/.test(typed) ? typed : undefined)),
+  scalar('the name of a variable, such as STRIPE_KEY or AWS_*', (typed) =>
+    /^[A-Za-z_][\w*]*$/.test(typed) ? typed : undefined,
+  ),
 );
 
 const hosts = oneOrMany(
-  scalar(`a host such as example.com, *.example.com or localhost:5432, or one of ${OPEN}, ${REGISTRIES}, ${PROVIDER}`, parseHost),
+  scalar(
+    `a host such as example.com, *.example.com or localhost:5432, or one of ${OPEN}, ${REGISTRIES}, ${PROVIDER}`,
+    parseHost,
+  ),
 );
 
 const access = {
@@ -24,5 +29,8 @@ const access = {
 export const sandboxSchema = either(
   (input) => !isRecord(input),
   flag,
-  section({ ...access, projects: setting(named(section(access)), "By a project's path: the same five, for it alone.") }),
+  section({
+    ...access,
+    projects: setting(named(section(access)), "By a project's path: the same five, for it alone."),
+  }),
 );

@@ -10,7 +10,12 @@ import { type Access, allOf, beyond, OPEN, REGISTRIES } from './access.ts';
 import type { SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 
-export function sandboxOf(user: SettingsFile, project: SettingsFile, memoryDir: string, keepsCodePrivate: boolean): Config['sandbox'] {
+export function sandboxOf(
+  user: SettingsFile,
+  project: SettingsFile,
+  memoryDir: string,
+  keepsCodePrivate: boolean,
+): Config['sandbox'] {
   const [own = true, its = true] = [user.settings.sandbox, project.settings.sandbox];
   if (its === false || (isRecord(its) && its.projects)) {
     const cause = `A project may only ask for access. To ${its ? 'grant it' : 'turn the sandbox off'}, set that in ${user.yaml.file}.`;
@@ -19,12 +24,17 @@ export function sandboxOf(user: SettingsFile, project: SettingsFile, memoryDir: 
   const dir = dirname(memoryDir);
   const { projects = {}, ...forAll } = isRecord(own) ? own : {};
   const [key = '', forThis] = Object.entries(projects).find(([path]) => realOrFuturePath(expanded(path)) === dir) ?? [];
-  const granted = allOf(withPaths(user, ['sandbox'], forAll), withPaths(user, ['sandbox', 'projects', key], forThis ?? {}));
+  const granted = allOf(
+    withPaths(user, ['sandbox'], forAll),
+    withPaths(user, ['sandbox', 'projects', key], forThis ?? {}),
+  );
   const asked = allOf(withPaths(project, ['sandbox'], isRecord(its) ? its : {}, dir));
   const isSet = (forAll.network ?? forThis?.network) !== undefined;
   // A project's list of hosts can only narrow a network that is open by default.
   const usual = keepsCodePrivate ? [REGISTRIES] : isRecord(its) && its.network ? asked.network : [OPEN];
-  const network = forThis?.network ? granted.network.filter((host) => host !== OPEN || forThis.network?.includes(OPEN)) : granted.network;
+  const network = forThis?.network
+    ? granted.network.filter((host) => host !== OPEN || forThis.network?.includes(OPEN))
+    : granted.network;
   const access = { ...granted, network: isSet ? network : usual };
   return { isOff: isTurnedOff() ?? own === false, access, asked: beyond(access, asked) };
 }

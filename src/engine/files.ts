@@ -40,7 +40,13 @@ export const currentState = cachedByStat((project) => [statePath(project)], read
 /** The files as they are now. Cheap to call often: a part that has not changed is the same object as before. */
 export function readFiles(project: Project): Files {
   const [plan, state, config] = [cachedPlan(project), currentState(project), cachedConfig(project)];
-  const files = { plan, state, config, lostGates: lostAmong(cachedGatesRun(project), config), sandbox: sandboxUnder(config, cachedProbe(project)) };
+  const files = {
+    plan,
+    state,
+    config,
+    lostGates: lostAmong(cachedGatesRun(project), config),
+    sandbox: sandboxUnder(config, cachedProbe(project)),
+  };
   checkNames(project, files);
   checkDecisions(project);
   return files;

@@ -1,5 +1,6 @@
 import { editFile } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
+import { grantAccess } from '../config/edit.ts';
 import { redact } from '../exec/secrets.ts';
 import { sendNote } from '../harness/run-folder.ts';
 import { restoreSettings } from '../lanes/shared.ts';
@@ -11,9 +12,8 @@ import { findJobId } from '../policy/lookup.ts';
 import type { Order, OrderOf } from '../policy/order.ts';
 import { rule } from '../policy/rule.ts';
 import { pause } from '../policy/run-orders.ts';
-import { currentState, readFiles } from './files.ts';
-import { grantAccess } from '../config/edit.ts';
 import { probe, waive } from '../sandbox/status.ts';
+import { currentState, readFiles } from './files.ts';
 import { forgetGates } from './gates-run.ts';
 import { record } from './journal.ts';
 import { saveState } from './save-state.ts';
@@ -30,13 +30,27 @@ export async function obey(project: Project, given: Order, { checking = false } 
   const { settings } = rule(readFiles(project), given, Date.now());
   const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
   // The Human may have mended it since.
-  if (readFiles(project).sandbox.fault && (order.type === 'resume' || (order.type === 'answer' && order.option === 'retry'))) await probe(readFiles(project).config);
+  if (
+    readFiles(project).sandbox.fault &&
+    (order.type === 'resume' || (order.type === 'answer' && order.option === 'retry'))
+  )
+    await probe(readFiles(project).config);
   if (settings) await restoreSettings(project, settings);
   const rewound = order.type === 'rewind' ? await (await import('./rewind.ts')).rewindCode(project, order) : '';
 
   // From here on nothing is awaited, so no event can come between the reading and the writing.
   const [files, at] = [readFiles(project), Date.now()];
-  const { state, card, cards, decision, record: authorization, droppedGates, granted, waivesSandbox, reply } = rule(files, order, at);
+  const {
+    state,
+    card,
+    cards,
+    decision,
+    record: authorization,
+    droppedGates,
+    granted,
+    waivesSandbox,
+    reply,
+  } = rule(files, order, at);
   // The yes is on record before anything acts on it.
   if (authorization) recordAuthorization(project, { ...authorization, at });
   if (droppedGates) forgetGates(project, droppedGates);

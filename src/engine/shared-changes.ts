@@ -4,8 +4,8 @@ import { readJson, writeJson } from '../base/evidence-files.ts';
 import { shortHash } from '../base/format.ts';
 import { runDir } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
-import type { Lane } from '../lanes/lane.ts';
 import { disarm } from '../lanes/disarm.ts';
+import type { Lane } from '../lanes/lane.ts';
 import { bringBack, commitsOnlyIn } from '../lanes/own-git.ts';
 import { isAncestor } from '../lanes/repository.ts';
 import {

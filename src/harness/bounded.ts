@@ -8,14 +8,23 @@ import { installOf } from '../sandbox/programs.ts';
 import type { HarnessNeeds } from './adapter.ts';
 import type { RunRequest } from './request.ts';
 
-export function bounded(request: RunRequest, needs: HarnessNeeds, argv: string[]): { argv: string[]; lane?: LaneEnvironment } {
+export function bounded(
+  request: RunRequest,
+  needs: HarnessNeeds,
+  argv: string[],
+): { argv: string[]; lane?: LaneEnvironment } {
   const { environment, sandbox, own } = request;
   const { secrets = [], hosts = [], read = [], write = [], copies = [], own: folders = [] } = needs;
-  const lane = environment && { ...environment, secrets: [...(environment.secrets ?? []), ...secrets, ...(own?.env ?? [])] };
+  const lane = environment && {
+    ...environment,
+    secrets: [...(environment.secrets ?? []), ...secrets, ...(own?.env ?? [])],
+  };
   if (!sandbox) return { argv, lane };
   // The user's own command may be a script that an interpreter is given.
   const written = own ? ('command' in own ? own.command : own.acp) : [];
-  const programs = [argv[0] ?? '', ...written].filter((word) => isAbsolute(word) && existsSync(word) && statSync(word).isFile());
+  const programs = [argv[0] ?? '', ...written].filter(
+    (word) => isAbsolute(word) && existsSync(word) && statSync(word).isFile(),
+  );
   const policy = {
     ...sandbox,
     hidden: [...sandbox.hidden, ...folders],

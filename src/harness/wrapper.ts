@@ -48,7 +48,20 @@ export async function startWrapper(dir: string, request: RunRequest): Promise<{ 
   const inBounds = bounded(request, adapter.needs?.(request) ?? {}, [program, ...args]);
   const wrapper = launch(
     {
-      argv: ['/bin/sh', '-c', SCRIPT, wrapperName(request.id), claim, stdin, stdout, stderr, exit, feed, program, ...inBounds.argv],
+      argv: [
+        '/bin/sh',
+        '-c',
+        SCRIPT,
+        wrapperName(request.id),
+        claim,
+        stdin,
+        stdout,
+        stderr,
+        exit,
+        feed,
+        program,
+        ...inBounds.argv,
+      ],
       cwd: request.cwd,
       lane: inBounds.lane,
       env: { ...request.env, ...env, PITWALL_RUN: request.id },

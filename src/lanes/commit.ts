@@ -1,13 +1,13 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readIfThere } from '../base/files.ts';
-import { quotedForShell } from '../base/text.ts';
 import type { Project } from '../base/project.ts';
+import { quotedForShell } from '../base/text.ts';
 import { BYTES } from './byte-names.ts';
+import { disarm } from './disarm.ts';
 import { askGit, type GitResult, git, lines, tryGit, withSettings } from './git.ts';
 import { hooksFolder, type Refusal, refusalIn } from './hooks.ts';
 import type { Lane } from './lane.ts';
-import { disarm } from './disarm.ts';
 import { bringBack, inOwn, ownGitDir } from './own-git.ts';
 
 /** Runs a command at the top of the lane, and gives what it said if it failed. */
@@ -38,7 +38,15 @@ export async function stageFiles(lane: Lane, files: Map<string, string>): Promis
 export async function commitLane(lane: Lane, message: string, run: HookRunner): Promise<CommitResult> {
   const trace = ownFile(lane, 'commit-trace', '');
   const hooks = withSettings([`core.hooksPath=${await hooksFolder(lane.project)}`]);
-  const commit = ['commit', '--quiet', '--no-gpg-sign', '--allow-empty', '--cleanup=whitespace', '--file', messageFile(lane, message)];
+  const commit = [
+    'commit',
+    '--quiet',
+    '--no-gpg-sign',
+    '--allow-empty',
+    '--cleanup=whitespace',
+    '--file',
+    messageFile(lane, message),
+  ];
   const command = quotedForShell(['git', ...hooks, ...commit]);
   const output = await run(command, {
     GIT_TRACE2_EVENT: trace,
@@ -56,8 +64,13 @@ export async function commitLane(lane: Lane, message: string, run: HookRunner): 
 }
 
 /** Outside the sandbox, where the key is, and only if the Human's settings say so. */
-async function signed({ root }: Project, commit: string, parent = ''): Promise<Pick<GitResult, 'ok' | 'stdout' | 'stderr'>> {
-  if ((await askGit(root, ['config', '--type=bool', 'commit.gpgSign'])) !== 'true') return { ok: true, stdout: commit, stderr: '' };
+async function signed(
+  { root }: Project,
+  commit: string,
+  parent = '',
+): Promise<Pick<GitResult, 'ok' | 'stdout' | 'stderr'>> {
+  if ((await askGit(root, ['config', '--type=bool', 'commit.gpgSign'])) !== 'true')
+    return { ok: true, stdout: commit, stderr: '' };
   const text = await git(root, ['cat-file', 'commit', commit], { ...BYTES, exact: true });
   const input = Buffer.from(text.slice(text.indexOf('\n\n') + 2), 'latin1');
   return tryGit(root, ['commit-tree', '-S', '-p', parent, `${commit}^{tree}`], { input, timeout: SIGNING_MS });

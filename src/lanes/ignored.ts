@@ -40,8 +40,9 @@ export async function adoptSetupOutput(lane: Lane): Promise<void> {
   // Such as node_modules in a project that has no .gitignore yet.
   for (const path of fields(await lane.git(query, BYTES)).filter(isFolder))
     await unlocking(lane.dir, async () => {
- await remove(pathIn(lane.dir, `${path}.gitignore`));
- writeFileSync(pathIn(lane.dir, `${path}.gitignore`), '*\n');});
+      await remove(pathIn(lane.dir, `${path}.gitignore`));
+      writeFileSync(pathIn(lane.dir, `${path}.gitignore`), '*\n');
+    });
   const made = await sweep(lane);
   adopt(lane, made);
   lane.note({ installed: [...new Set([...(lane.notes.installed ?? []), ...made.filter(isFolder)])] });

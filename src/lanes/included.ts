@@ -13,7 +13,9 @@ export async function copyIncluded(lane: Lane): Promise<string[]> {
   const [included, earlier] = [await filesToInclude(lane), lane.notes.included ?? []];
   if (included.join() !== earlier.join()) {
     const wanted = new Set([...included, ...(await trackedIn(lane))]);
-    for (const path of earlier) if (!wanted.has(path) && staysPut(join(lane.dir, path))) rmSync(join(lane.dir, path), { recursive: true, force: true });
+    for (const path of earlier)
+      if (!wanted.has(path) && staysPut(join(lane.dir, path)))
+        rmSync(join(lane.dir, path), { recursive: true, force: true });
     lane.note({ included });
   }
   const stale = included.filter((path) => !sameFile(join(root, path), join(lane.dir, path)));

@@ -61,7 +61,8 @@ export async function bringBack(lane: Place, base: string, tips: string[]): Prom
   await git(root, ['unpack-objects', '-q'], { input: Buffer.from(pack, 'latin1') });
   const largeFiles = join(ownGitDir(lane), 'lfs/objects');
   // LFS links those that it borrows.
-  const filter = (from: string, to: string) => !lstatSync(from).isSymbolicLink() && !lstatSync(to, { throwIfNoEntry: false })?.isFile();
+  const filter = (from: string, to: string) =>
+    !lstatSync(from).isSymbolicLink() && !lstatSync(to, { throwIfNoEntry: false })?.isFile();
   if (isPlainFolder(largeFiles)) cpSync(largeFiles, join(commonDir, 'lfs/objects'), { recursive: true, filter });
 }
 
@@ -88,7 +89,9 @@ export const inOwn = (lane: Place) => ({ GIT_DIR: ownGitDir(lane) });
 async function empty(own: string): Promise<void> {
   // A link is never followed.
   if (!lstatSync(own, { throwIfNoEntry: false })?.isDirectory()) return rmSync(own, { force: true });
-  await Promise.all(readdirSync(own).map((name) => (name === SUBMODULES && isPlainFolder(join(own, name))) || remove(join(own, name))));
+  await Promise.all(
+    readdirSync(own).map((name) => (name === SUBMODULES && isPlainFolder(join(own, name))) || remove(join(own, name))),
+  );
 }
 
 function copyIfThere(from: string, to: string): void {

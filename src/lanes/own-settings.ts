@@ -15,13 +15,21 @@ const NETWORK = ['https://', 'ssh://', 'git://', 'git@'];
 
 const LOGIN_IN_URL = /(?<=https?:\/\/)[^/\s]*@/g;
 
-const withoutLogin = ({ scope, key, value }: ConfigEntry): ConfigEntry => ({ scope, key: key.replace(LOGIN_IN_URL, ''), value: value.replace(LOGIN_IN_URL, '') });
+const withoutLogin = ({ scope, key, value }: ConfigEntry): ConfigEntry => ({
+  scope,
+  key: key.replace(LOGIN_IN_URL, ''),
+  value: value.replace(LOGIN_IN_URL, ''),
+});
 
 const entry = (key: string, value: string): ConfigEntry => ({ key, value });
 const noPush = (url: string, rule = 'pushInsteadOf'): ConfigEntry => entry(`url.no-push://.${rule}`, url);
 
 /** The text of both files, from all the settings that apply in the checkout at `root`. */
-export function ownSettings(settings: ConfigEntry[], root: string, isSha256: boolean): { local: string; global: string } {
+export function ownSettings(
+  settings: ConfigEntry[],
+  root: string,
+  isSha256: boolean,
+): { local: string; global: string } {
   const all = settings.filter(({ key }) => !HOLDS_LOGIN.test(key)).map(withoutLogin);
   const copied = all.filter(({ key }) => !NOT_COPIED.test(key));
   const inScope = (wanted: string) => copied.filter(({ scope }) => scope === wanted);
@@ -35,12 +43,9 @@ export function ownSettings(settings: ConfigEntry[], root: string, isSha256: boo
     .map(({ key, value }) => noPush(value, key.endsWith('.pushurl') ? 'insteadOf' : undefined));
   return {
     global: textOf([...global, ...remotes, ...[root, ...NETWORK].map((start) => noPush(start))]),
-    local: formatSettings(isSha256) + textOf([
-      ...local,
-      entry('gc.auto', '0'),
-      entry('maintenance.auto', 'false'),
-      noPush(''),
-    ]),
+    local:
+      formatSettings(isSha256) +
+      textOf([...local, entry('gc.auto', '0'), entry('maintenance.auto', 'false'), noPush('')]),
   };
 }
 

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BYTES, pathIn, statIn, zBytes } from './byte-names.ts';
-import { fields, zList } from './git.ts';
 import { disarm } from './disarm.ts';
+import { fields, zList } from './git.ts';
 import { copyIndex, type Lane } from './lane.ts';
 import { remove, unlock } from './removal.ts';
 

@@ -15,7 +15,17 @@ import { CONSULT, optionLabel, optionsOf, questionTitle } from './options.ts';
 import { withdraw } from './questions.ts';
 import type { Ruling } from './ruling.ts';
 
-const QUOTES_OUTPUT: Question['kind'][] = ['baseline', 'limit', 'gate', 'service', 'landing', 'not-ready', 'access', 'error', 'findings'];
+const QUOTES_OUTPUT: Question['kind'][] = [
+  'baseline',
+  'limit',
+  'gate',
+  'service',
+  'landing',
+  'not-ready',
+  'access',
+  'error',
+  'findings',
+];
 
 /** Changes a draft of the state. */
 export function answer(draft: Files, id: string, option: string, note: string, now: number): Ruling {

@@ -1,5 +1,6 @@
 import { shortHash } from '../base/format.ts';
 import { listOf, oneLine, The } from '../base/text.ts';
+import { allOf, describeAccess } from '../config/access.ts';
 import type { GateResult, Job } from '../memory/job.ts';
 import { apply, asking, type Move } from './actions.ts';
 import { lastApproach } from './attempts.ts';
@@ -7,7 +8,6 @@ import { lacksChange } from './candidate.ts';
 import type { NewQuestion } from './events.ts';
 import { titleOf, union, type Work } from './files.ts';
 import { excerptOf, gatesOf, gatesToLand, isGreen, notYetGreen, notYetProved, resultsOf } from './gates.ts';
-import { allOf, describeAccess } from '../config/access.ts';
 import { unanswered } from './holds.ts';
 import { isEvaluator } from './profile.ts';
 import { KINDS } from './questions.ts';

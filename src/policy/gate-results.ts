@@ -1,6 +1,7 @@
 // What the gates' results do to a draft of the job.
 import { assign } from '../base/record.ts';
 import { listOf, oneLine } from '../base/text.ts';
+import { allOf, describeAccess } from '../config/access.ts';
 import type { GateResult, Job } from '../memory/job.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
 import { addSpent } from './budget.ts';
@@ -8,11 +9,10 @@ import { addChecksFromGates } from './checks.ts';
 import type { EventOf } from './events.ts';
 import { roleOf, union, type Work } from './files.ts';
 import { excerptOf, isGreen, resultsOf } from './gates.ts';
+import { unanswered } from './holds.ts';
 import { failuresIn, forgetMended } from './known-failures.ts';
 import { rejectEvidence } from './passing.ts';
 import { profileOf, repairerOf } from './profile.ts';
-import { allOf, describeAccess } from '../config/access.ts';
-import { unanswered } from './holds.ts';
 import { ask, KINDS } from './questions.ts';
 import { standingHandoffs } from './standing.ts';
 
@@ -34,7 +34,11 @@ export function onPrepared(work: Work, { base, tree, results, withheld = [] }: E
     access && `It seems to need to ${oneLine(describeAccess(access), 400)}, which was denied.`,
     withheld.length > 0 && `Withheld as secret: ${oneLine(listOf(withheld, 20), 400)}. sandbox.env grants one.`,
   ];
-  const text = describeBaseline(job, failed, bounds.filter((line) => typeof line === 'string'));
+  const text = describeBaseline(
+    job,
+    failed,
+    bounds.filter((line) => typeof line === 'string'),
+  );
   const options = [...(access ? ['grant'] : []), ...KINDS.baseline.options];
   ask(state, job.id, now, { kind: 'baseline', text, options, access, failures: failuresIn(failed) });
 }

@@ -31,7 +31,13 @@ export function unanswered({ config, state, sandbox }: Files, wanted: Access): A
 
 function accessQuestion(files: Files): NewQuestion | undefined {
   const access = unanswered(files, files.config.sandbox.asked);
-  return access && { kind: 'access', access, text: `The project's settings ask that its workers and gates may ${describeAccess(access)}.` };
+  return (
+    access && {
+      kind: 'access',
+      access,
+      text: `The project's settings ask that its workers and gates may ${describeAccess(access)}.`,
+    }
+  );
 }
 
 function settingsQuestion({ job, errand, lostGates }: Work): NewQuestion | undefined {

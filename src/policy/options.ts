@@ -53,7 +53,10 @@ const WORDINGS: Record<Question['kind'], Wording> = {
   ],
   repository: ['Git settings changed', { restore: 'Restore them', keep: 'Keep them as they are now' }],
   settings: ['The settings have lost a gate', { retry: 'It is back; look again', accept: 'Go on without it' }],
-  sandbox: ['The sandbox does not work here', { retry: 'It is mended; try again', without: 'Go without it on this machine' }],
+  sandbox: [
+    'The sandbox does not work here',
+    { retry: 'It is mended; try again', without: 'Go without it on this machine' },
+  ],
   access: ['More access is wanted', { refuse: 'Go on without it' }],
   unread: ['A line of the card cannot be read', { retry: 'It is mended; look again' }],
   budget: ['A budget is reached', { continue: 'Allow as much again' }],

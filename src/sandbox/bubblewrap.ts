@@ -7,7 +7,10 @@ import { type Mount, mountOver, mountsOf, type Policy, shows } from './policy.ts
 const NAMESPACES = ['--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL'];
 
 export function inBubblewrap(policy: Policy, argv: string[]): string[] {
-  const mounts = mountsOf({ ...policy, standIns: [...policy.standIns, { path: '/tmp', from: policy.tmp, writable: true }] });
+  const mounts = mountsOf({
+    ...policy,
+    standIns: [...policy.standIns, { path: '/tmp', from: policy.tmp, writable: true }],
+  });
   return [
     findProgram('bwrap') ?? 'bwrap',
     ...NAMESPACES,
@@ -23,7 +26,9 @@ export function inBubblewrap(policy: Policy, argv: string[]): string[] {
 
 function argumentsFor({ path, mode, from = path }: Mount): string[] {
   if (mode === 'hidden' || mode === 'sealed')
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory()
+      ? ['--tmpfs', path]
+      : ['--ro-bind', '/dev/null', path];
   if (mode === 'read') return ['--ro-bind-try', from, path];
   return [path.startsWith('/dev/') ? '--dev-bind-try' : '--bind-try', from, path];
 }
@@ -32,10 +37,12 @@ function argumentsFor({ path, mode, from = path }: Mount): string[] {
 function socketsSeenThrough(mounts: Mount[]): string[] {
   const listening = (readIfThere('/proc/net/unix') ?? '').matchAll(/ 00010000 \w+ \w+ +\d+ (\/.*)/g);
   const named = [process.env.SSH_AUTH_SOCK, process.env.DOCKER_HOST?.replace('unix://', '')];
-  return [...new Set([...[...listening].map(([, path]) => path), ...named])].flatMap((path) => realSocket(path) ?? []).filter((path) => {
-    const over = mountOver(mounts, path);
-    return shows(over) && over.mode === 'read' && over.path !== path && !path.startsWith('/dev/');
-  });
+  return [...new Set([...[...listening].map(([, path]) => path), ...named])]
+    .flatMap((path) => realSocket(path) ?? [])
+    .filter((path) => {
+      const over = mountOver(mounts, path);
+      return shows(over) && over.mode === 'read' && over.path !== path && !path.startsWith('/dev/');
+    });
 }
 
 function realSocket(path: string | undefined): string | undefined {

@@ -10,7 +10,8 @@ export function confine(policy: Policy | undefined, argv: string[]): string[] {
   if (!policy) return argv;
   const { network, tmp, scratch } = policy;
   for (const folder of [tmp, scratch]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (process.platform === 'darwin') return network ? withProxy(network, inSeatbelt(policy, argv)) : inSeatbelt(policy, argv);
+  if (process.platform === 'darwin')
+    return network ? withProxy(network, inSeatbelt(policy, argv)) : inSeatbelt(policy, argv);
   if (!network) return inBubblewrap(policy, argv);
   return withClosedNetwork(network, argv, (inner, shared) =>
     inBubblewrap({ ...policy, standIns: [...policy.standIns, { path: shared, from: shared, writable: true }] }, inner),

@@ -7,7 +7,8 @@ import type { Access } from '../config/access.ts';
 import { homeFolders } from './home.ts';
 import { mountOver, mountsOf, type Policy, shows } from './policy.ts';
 
-const COMPLAINT = /ENOENT|EACCES|EPERM|ECONNREFUSED|no such file|not found|not exist|denied|not permitted|cannot|can't|could not|unable to|missing/i;
+const COMPLAINT =
+  /ENOENT|EACCES|EPERM|ECONNREFUSED|no such file|not found|not exist|denied|not permitted|cannot|can't|could not|unable to|missing/i;
 const READ_ONLY = /EROFS|read-only file system/i;
 const WANTS_DOCKER = /docker(\.sock| daemon| API| environment)|container runtime|podman\.sock/i;
 const PATH = /(?<![\w.~:/-])(?:\/|~\/|\$\{?HOME\}?\/)[^\s'"`’:;,()<>|&]+|(?<=unix:\/\/)\/[^\s'"`]*[\w]/g;
@@ -17,17 +18,29 @@ const MOST = 10;
 export function deniedPaths(policy: Policy, output: string, scripts: string): Pick<Access, 'read' | 'write'> {
   const mounts = mountsOf(policy);
   const lines = output.split('\n').filter((line) => line.length < 2000);
-  const named = (text: string) => (text.match(PATH) ?? []).map((path) => path.replace(/^(~|\$\{?HOME\}?)/, homedir()).replace(/\.$/, ''));
+  const named = (text: string) =>
+    (text.match(PATH) ?? []).map((path) => path.replace(/^(~|\$\{?HOME\}?)/, homedir()).replace(/\.$/, ''));
   const isSocket = (path: string) => statSync(path).isSocket();
   // The whole of a folder that the sandbox exists to hide is never offered.
   const mayBeGranted = (path: string) =>
-    ![...policy.hidden, ...policy.sealed, ...homeFolders(), '/tmp'].some((root) => isWithin(path, root)) && !/^\/(proc|sys|dev)\//.test(path);
-  const existing = (paths: string[]) => [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))].filter(mayBeGranted);
-  const changed = existing(named(lines.filter((line) => READ_ONLY.test(line)).join('\n')).map((path) => (existsSync(path) ? path : dirname(path))));
-  const wanted = existing([...named([...lines.filter((line) => COMPLAINT.test(line)), scripts].join('\n')), ...(WANTS_DOCKER.test(output) ? dockerSockets() : [])]);
+    ![...policy.hidden, ...policy.sealed, ...homeFolders(), '/tmp'].some((root) => isWithin(path, root)) &&
+    !/^\/(proc|sys|dev)\//.test(path);
+  const existing = (paths: string[]) =>
+    [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))].filter(mayBeGranted);
+  const changed = existing(
+    named(lines.filter((line) => READ_ONLY.test(line)).join('\n')).map((path) =>
+      existsSync(path) ? path : dirname(path),
+    ),
+  );
+  const wanted = existing([
+    ...named([...lines.filter((line) => COMPLAINT.test(line)), scripts].join('\n')),
+    ...(WANTS_DOCKER.test(output) ? dockerSockets() : []),
+  ]);
   const isWritable = (path: string) => shows(mountOver(mounts, path)) && mountOver(mounts, path).mode === 'write';
   return {
-    read: wanted.filter((path) => !isSocket(path) && !changed.includes(path) && !shows(mountOver(mounts, path))).slice(0, MOST),
+    read: wanted
+      .filter((path) => !isSocket(path) && !changed.includes(path) && !shows(mountOver(mounts, path)))
+      .slice(0, MOST),
     write: [...changed, ...wanted.filter(isSocket)].filter((path) => !isWritable(path)).slice(0, MOST),
   };
 }
@@ -36,5 +49,7 @@ function dockerSockets(): string[] {
   const { DOCKER_HOST = '', XDG_RUNTIME_DIR = '/run' } = process.env;
   if (DOCKER_HOST) return [DOCKER_HOST.replace('unix://', '')];
   const rootless = ['docker.sock', 'podman/podman.sock'].map((name) => join(XDG_RUNTIME_DIR, name));
-  return ['/var/run/docker.sock', ...rootless, join(homedir(), '.docker/run/docker.sock')].filter((path) => existsSync(path)).slice(0, 1);
+  return ['/var/run/docker.sock', ...rootless, join(homedir(), '.docker/run/docker.sock')]
+    .filter((path) => existsSync(path))
+    .slice(0, 1);
 }

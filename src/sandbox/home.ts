@@ -58,11 +58,16 @@ export function placesOf(path: string): string[] {
 }
 
 /** The home folder, and the parts of it that variables have moved elsewhere. */
-export const homeFolders = (): string[] => [...homes(), ...['.cache', '.config', '.local/share', '.local/state', '.cargo', '.gradle'].flatMap(placesOf)];
+export const homeFolders = (): string[] => [
+  ...homes(),
+  ...['.cache', '.config', '.local/share', '.local/state', '.cargo', '.gradle'].flatMap(placesOf),
+];
 
 export const toolchains = (): string[] => [
   ...TOOLCHAINS.flatMap(placesOf),
-  ...Object.entries(process.env).flatMap(([name, value = '']) => (TOOLCHAIN_VARIABLE.test(name) && isAbsolute(value) ? value : [])),
+  ...Object.entries(process.env).flatMap(([name, value = '']) =>
+    TOOLCHAIN_VARIABLE.test(name) && isAbsolute(value) ? value : [],
+  ),
 ];
 
 /** The user's own caches are never written, since their tools run what is in them. */

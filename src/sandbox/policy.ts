@@ -45,10 +45,14 @@ export function mountsOf({ hidden, sealed, read, write, standIns }: Policy): Mou
   // A link in a hidden folder is gone with it, so what it led to is put in its place.
   const placeOf = (path: string) => (isCovered(inRealHome(path)) ? inRealHome(path) : realOrFuturePath(path));
   const shown = (paths: string[], mode: Mount['mode']): Mount[] =>
-    paths.filter((path) => existsSync(path)).flatMap((path) => [placeOf(path), realpathSync(path)].map((each) => ({ path: each, mode })));
+    paths
+      .filter((path) => existsSync(path))
+      .flatMap((path) => [placeOf(path), realpathSync(path)].map((each) => ({ path: each, mode })));
   const wanted = [
     ...covers,
-    ...standIns.map(({ path, from, writable }): Mount => ({ path: placeOf(path), from, mode: writable ? 'write' : 'read' })),
+    ...standIns.map(
+      ({ path, from, writable }): Mount => ({ path: placeOf(path), from, mode: writable ? 'write' : 'read' }),
+    ),
     ...shown(read, 'read'),
     ...shown(write, 'write'),
   ];

@@ -19,7 +19,9 @@ export async function sandboxFault(): Promise<string | undefined> {
   if (missing) return missing;
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-probe-')));
   try {
-    const [lane = '', checkout = '', tmp = '', scratch = ''] = ['lane', 'checkout', 'tmp', 'scratch'].map((name) => join(folder, name));
+    const [lane = '', checkout = '', tmp = '', scratch = ''] = ['lane', 'checkout', 'tmp', 'scratch'].map((name) =>
+      join(folder, name),
+    );
     for (const each of [lane, checkout]) mkdirSync(each);
     writeFileSync(join(checkout, 'secret'), '');
     const policy = { hidden: ['/run'], sealed: [checkout], read: [], write: [lane], standIns: [], tmp, scratch };
@@ -47,8 +49,10 @@ function mend(): string {
   const apparmor = '`sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`';
   if (kernel('kernel/apparmor_restrict_unprivileged_userns') === '1')
     return `AppArmor keeps bwrap from its namespaces. Load a profile for it, or run ${apparmor}.`;
-  if (kernel('kernel/unprivileged_userns_clone') === '0') return 'Run `sudo sysctl -w kernel.unprivileged_userns_clone=1`.';
+  if (kernel('kernel/unprivileged_userns_clone') === '0')
+    return 'Run `sudo sysctl -w kernel.unprivileged_userns_clone=1`.';
   if (kernel('user/max_user_namespaces') === '0') return 'Run `sudo sysctl -w user.max_user_namespaces=15000`.';
-  if (kernel('kernel/osrelease')?.endsWith('-Microsoft')) return 'WSL 1 has no namespaces. Run `wsl --set-version DISTRO 2`.';
+  if (kernel('kernel/osrelease')?.endsWith('-Microsoft'))
+    return 'WSL 1 has no namespaces. Run `wsl --set-version DISTRO 2`.';
   return `Where AppArmor is the cause, as on Ubuntu 24.04, run ${apparmor}. Start a container with \`--security-opt seccomp=unconfined --security-opt systempaths=unconfined\`.`;
 }

@@ -11,7 +11,9 @@ const MARKS_OF_AN_INSTALL = ['lib', 'libexec', 'pyvenv.cfg', 'versions'];
 const listed = new Map<string, { changedAt: number; paths: string[] }>();
 
 export function programsOnPath(): string[] {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder) && !NOT_LISTED.test(folder));
+  const folders = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !NOT_LISTED.test(folder));
   return folders.flatMap((folder) => {
     try {
       const changedAt = statSync(folder).mtimeMs;
@@ -39,7 +41,8 @@ export function installOf(program: string): string[] {
   const root = rootOf(dirname(real)) ?? real;
   // A virtual environment runs on a Python that lies elsewhere.
   const python = join(root, 'bin/python');
-  const isBorrowed = existsSync(join(root, 'pyvenv.cfg')) && existsSync(python) && !isWithin(root, realpathSync(python));
+  const isBorrowed =
+    existsSync(join(root, 'pyvenv.cfg')) && existsSync(python) && !isWithin(root, realpathSync(python));
   return [root, ...(isBorrowed ? installOf(python) : [])];
 }
 
@@ -48,6 +51,7 @@ function rootOf(folder: string): string | undefined {
   if (modules) return modules;
   const parent = dirname(folder);
   const isShared = homes().some((home) => isWithin(parent, join(home, '.local')));
-  const isInstall = ['bin', 'shims'].includes(basename(folder)) && MARKS_OF_AN_INSTALL.some((name) => existsSync(join(parent, name)));
+  const isInstall =
+    ['bin', 'shims'].includes(basename(folder)) && MARKS_OF_AN_INSTALL.some((name) => existsSync(join(parent, name)));
   return isInstall && !isShared ? parent : undefined;
 }

@@ -5,16 +5,34 @@ import { readIfThere } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { placesOf } from './home.ts';
 
-const SETTINGS = `.npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .config/pnpm/config.yaml .config/pip/pip.conf .pip/pip.conf
+const SETTINGS =
+  `.npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .config/pnpm/config.yaml .config/pip/pip.conf .pip/pip.conf
   .config/uv/uv.toml .config/pypoetry/config.toml .condarc .cargo/config.toml .cargo/config .config/go/env .m2/settings.xml
-  .gradle/gradle.properties .gradle/init.gradle .nuget/NuGet/NuGet.Config .gemrc .bundle/config .config/composer/config.json`.split(/\s+/);
+  .gradle/gradle.properties .gradle/init.gradle .nuget/NuGet/NuGet.Config .gemrc .bundle/config .config/composer/config.json`.split(
+    /\s+/,
+  );
 
-const LOGINS = ['.cargo/credentials.toml', '.cargo/credentials', '.config/pypoetry/auth.toml', '.config/composer/auth.json', '.m2/settings-security.xml'];
+const LOGINS = [
+  '.cargo/credentials.toml',
+  '.cargo/credentials',
+  '.config/pypoetry/auth.toml',
+  '.config/composer/auth.json',
+  '.m2/settings-security.xml',
+];
 
-const IN_A_PROJECT = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', '.mvn/settings.xml', 'nuget.config', 'NuGet.Config'];
+const IN_A_PROJECT = [
+  '.npmrc',
+  '.yarnrc',
+  '.yarnrc.yml',
+  'bunfig.toml',
+  '.mvn/settings.xml',
+  'nuget.config',
+  'NuGet.Config',
+];
 
 /** Variables that are a package manager's settings themselves. */
-export const REGISTRY_VARIABLES = `npm_config_* NPM_CONFIG_* YARN_NPM_* COREPACK_NPM_* PIP_*INDEX_URL UV_*INDEX* POETRY_HTTP_BASIC_*
+export const REGISTRY_VARIABLES =
+  `npm_config_* NPM_CONFIG_* YARN_NPM_* COREPACK_NPM_* PIP_*INDEX_URL UV_*INDEX* POETRY_HTTP_BASIC_*
   CARGO_REGISTRIES_* GOPROXY BUNDLE_* COMPOSER_AUTH`.split(/\s+/);
 
 export const registrySettings = (): string[] => SETTINGS.flatMap(placesOf).filter((path) => existsSync(path));
@@ -23,7 +41,10 @@ export const registryLogins = (): string[] => LOGINS.flatMap(placesOf);
 
 /** Those that the settings fill in. The project's are read in the checkout, where no worker can add a name. */
 export function variablesInSettings({ root, dir }: Project): string[] {
-  const files = [...registrySettings(), ...[root, dir].flatMap((folder) => IN_A_PROJECT.map((name) => join(folder, name)))];
+  const files = [
+    ...registrySettings(),
+    ...[root, dir].flatMap((folder) => IN_A_PROJECT.map((name) => join(folder, name))),
+  ];
   const text = files.map((file) => readIfThere(file) ?? '').join('\n');
   return [...new Set([...text.matchAll(/(?:\$\{?(?:env\.)?|%)([A-Z_][A-Z\d_]+)/g)].map(([, name = '']) => name))];
 }
@@ -32,4 +53,7 @@ export const withoutLogins = (text: string): string =>
   text
     .replace(/<(servers|packageSourceCredentials|apikeys)>.*?<\/\1>/gs, '')
     .replace(/(?<=:\/\/)[^/\s]*@/g, '')
-    .replace(/^.*(?:(?:auth|token|passw(?:or)?d|secret|key|ident)\w*["']?\s*[=: ]|^BUNDLE_\w+__\w+: *["']?[^\s/]+:(?!\/)).*$/gim, '');
+    .replace(
+      /^.*(?:(?:auth|token|passw(?:or)?d|secret|key|ident)\w*["']?\s*[=: ]|^BUNDLE_\w+__\w+: *["']?[^\s/]+:(?!\/)).*$/gim,
+      '',
+    );

@@ -23,7 +23,12 @@ const ONLY_LOOPBACK = `(deny network-outbound (remote ip))
 export function inSeatbelt(policy: Policy, argv: string[]): string[] {
   const mounts = mountsOf({ ...policy, write: [...policy.write, policy.tmp] });
   const home = linkedHome(mounts, policy.scratch);
-  const variables = [`HOME=${home}`, `TMPDIR=${policy.tmp}`, `MAVEN_OPTS=${process.env.MAVEN_OPTS ?? ''} -Duser.home=${home}`, `GRADLE_USER_HOME=${home}/.gradle`];
+  const variables = [
+    `HOME=${home}`,
+    `TMPDIR=${policy.tmp}`,
+    `MAVEN_OPTS=${process.env.MAVEN_OPTS ?? ''} -Duser.home=${home}`,
+    `GRADLE_USER_HOME=${home}/.gradle`,
+  ];
   const profile = profileOf([...mounts, { path: home, mode: 'write' }], policy.network !== undefined);
   return ['/usr/bin/sandbox-exec', '-p', profile, '/usr/bin/env', ...variables, ...argv];
 }
@@ -36,7 +41,8 @@ export function profileOf(mounts: Mount[], isClosed: boolean): string {
 function ruleFor({ path, mode, from = path }: Mount): string {
   const where = `(subpath ${JSON.stringify(from)})`;
   // A folder on the way to one that is shown must still be found.
-  if (mode === 'hidden' || mode === 'sealed') return `(deny file-read* file-write* ${where})\n(allow file-read-metadata (require-all ${where} (vnode-type DIRECTORY SYMLINK)))`;
+  if (mode === 'hidden' || mode === 'sealed')
+    return `(deny file-read* file-write* ${where})\n(allow file-read-metadata (require-all ${where} (vnode-type DIRECTORY SYMLINK)))`;
   if (mode === 'read') return `(allow file-read* ${where})`;
   return `(allow file-read* file-write* ${where})\n(allow network-outbound (remote unix-socket ${where}))`;
 }

@@ -13,7 +13,13 @@ import { cachesIn, homeFolders, homes, toolchains } from '../sandbox/home.ts';
 import { registryHosts } from '../sandbox/network/registries.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import { installOf, programsOnPath } from '../sandbox/programs.ts';
-import { REGISTRY_VARIABLES, registryLogins, registrySettings, variablesInSettings, withoutLogins } from '../sandbox/registry-logins.ts';
+import {
+  REGISTRY_VARIABLES,
+  registryLogins,
+  registrySettings,
+  variablesInSettings,
+  withoutLogins,
+} from '../sandbox/registry-logins.ts';
 
 /** A `reader` is a worker that may change nothing. A service counts as a gate, and so does a hook. */
 export type Purpose = 'worker' | 'reader' | 'setup' | 'gate';
@@ -31,7 +37,18 @@ export interface Needs {
 }
 
 // Other people's homes, Windows' under WSL, running services, and what only root may read.
-const PRIVATE = ['/home', '/root', '/Users', '/mnt/c/Users', '/run', '/tmp', '/var/tmp', '/etc/shadow', '/etc/gshadow', '/etc/ssl/private'];
+const PRIVATE = [
+  '/home',
+  '/root',
+  '/Users',
+  '/mnt/c/Users',
+  '/run',
+  '/tmp',
+  '/var/tmp',
+  '/etc/shadow',
+  '/etc/gshadow',
+  '/etc/ssl/private',
+];
 
 const installs = (purpose: Purpose): boolean => purpose !== 'gate';
 
@@ -55,13 +72,16 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
   // A repository of dotfiles holds the home folder, which is hidden as such.
   const sealed = repository.filter((folder) => !homes().some((home) => isWithin(folder, home)));
   const isTheUsers = (path: string) =>
-    homeFolders().every((home) => !isWithin(path, home)) && [...sealed, ...pitwalls].every((folder) => !isWithin(folder, path));
+    homeFolders().every((home) => !isWithin(path, home)) &&
+    [...sealed, ...pitwalls].every((folder) => !isWithin(folder, path));
   const tools = [...toolchains(), ...programsOnPath()].filter(isTheUsers);
   const own = [...installOf(process.execPath), ...['dist', 'VERSION', 'package.json'].map((name) => packagePath(name))];
   const toolsFolder = `${lane.dir}.tools`;
   mkdirSync(toolsFolder, { recursive: true });
   const settings = registrySettings();
-  const hosts = access.network.flatMap((host) => (host === REGISTRIES ? registryHosts() : host === PROVIDER ? [] : host));
+  const hosts = access.network.flatMap((host) =>
+    host === REGISTRIES ? registryHosts() : host === PROVIDER ? [] : host,
+  );
   return {
     ...folders,
     hidden: [...PRIVATE, ...homeFolders(), ...pitwalls, ...repository, ...userTemporaries()],
@@ -77,15 +97,20 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
     ],
     write: [lane.dir, toolsFolder, caches, ...write, ...access.write],
     standIns: [...cachesIn(caches), ...(installs(purpose) ? [] : copiesOf(settings, folders.scratch, withoutLogins))],
-    network: hosts.includes(OPEN) ? undefined : { hosts: [...hosts, ...ports.map((port) => `localhost:${port}`)], serves, refusedLog },
+    network: hosts.includes(OPEN)
+      ? undefined
+      : { hosts: [...hosts, ...ports.map((port) => `localhost:${port}`)], serves, refusedLog },
   };
 }
 
 /** Apple's tools need the user's own, where Seatbelt refuses the sockets. */
-const userTemporaries = (): string[] => (process.platform === 'darwin' ? [] : [tmpdir(), process.env.XDG_RUNTIME_DIR ?? '/run']);
+const userTemporaries = (): string[] =>
+  process.platform === 'darwin' ? [] : [tmpdir(), process.env.XDG_RUNTIME_DIR ?? '/run'];
 
 /** The checkout may borrow objects in its turn. */
 function objectStores(commonDir: string): string[] {
   const borrowed = (readIfThere(join(commonDir, 'objects/info/alternates')) ?? '').split('\n').filter(Boolean);
-  return ['objects', 'lfs/objects'].map((name) => join(commonDir, name)).concat(borrowed.map((path) => resolve(commonDir, 'objects', path)));
+  return ['objects', 'lfs/objects']
+    .map((name) => join(commonDir, name))
+    .concat(borrowed.map((path) => resolve(commonDir, 'objects', path)));
 }

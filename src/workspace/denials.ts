@@ -10,15 +10,24 @@ import type { Policy } from '../sandbox/policy.ts';
 const MAX_READ_BYTES = 256 * 1024;
 const MAX_HOSTS = 10;
 
-const hostsIn = (refusedLog: string): string[] => [...new Set(refusedIn(refusedLog).map((host) => host.replace(/:(80|443)$/, '')))];
+const hostsIn = (refusedLog: string): string[] => [
+  ...new Set(refusedIn(refusedLog).map((host) => host.replace(/:(80|443)$/, ''))),
+];
 
 export function tellRefused(refusedLog: string): string | undefined {
   const hosts = hostsIn(refusedLog);
-  return hosts.length > 0 ? `The sandbox refused ${oneLine(listOf(hosts, MAX_HOSTS), 500)}, which sandbox.network does not name.` : undefined;
+  return hosts.length > 0
+    ? `The sandbox refused ${oneLine(listOf(hosts, MAX_HOSTS), 500)}, which sandbox.network does not name.`
+    : undefined;
 }
 
 /** For a command that has failed. */
-export function deniedTo(command: string, log: string, { secrets }: Pick<LaneEnvironment, 'secrets'>, policy: Policy | undefined): Access | undefined {
+export function deniedTo(
+  command: string,
+  log: string,
+  { secrets }: Pick<LaneEnvironment, 'secrets'>,
+  policy: Policy | undefined,
+): Access | undefined {
   const output = readEnd(log, MAX_READ_BYTES);
   const words = new Set(`${command} ${output}`.match(/\w+/g));
   const denied = allOf(policy && deniedPaths(policy, output, command), {

@@ -8,8 +8,8 @@ import { endRun } from '../exec/processes.ts';
 import { redact, redactFile } from '../exec/secrets.ts';
 import { type ServiceProcess, startService } from '../exec/service.ts';
 import { runFiles } from '../harness/run-files.ts';
-import type { GateResult } from '../memory/job.ts';
 import { removeFolder } from '../lanes/removal.ts';
+import type { GateResult } from '../memory/job.ts';
 import { confine } from '../sandbox/confine.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import type { Needs } from './bounds.ts';
@@ -167,7 +167,13 @@ export class Services {
 
     const deadline = performance.now() + config.limits.service;
     const checks = this.workspace.policy(needs);
-    const check = { ...place, confine: (argv: string[]) => confine(checks, argv), mark: `ready.${uniqueName()}`, log: `${data}.log`, signal };
+    const check = {
+      ...place,
+      confine: (argv: string[]) => confine(checks, argv),
+      mark: `ready.${uniqueName()}`,
+      log: `${data}.log`,
+      signal,
+    };
     const timeoutMs = Math.min(config.limits.service, LONGEST_CHECK_MS);
     for (let look = 1; ; look++) {
       const why = await whyUnready(ready, port, { ...check, timeoutMs });

@@ -26,13 +26,13 @@ import { fromProject } from '../lanes/repository.ts';
 import { syncSubmodules } from '../lanes/submodules.ts';
 import { changesBetween } from '../lanes/trees.ts';
 import type { GateResult } from '../memory/job.ts';
-import { matcherOf, namesDependencies } from '../verify/paths.ts';
-import { dropCargoPrograms } from './caches.ts';
 import { confine as confined } from '../sandbox/confine.ts';
 import { cacheVariables } from '../sandbox/home.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import { variablesInSettings } from '../sandbox/registry-logins.ts';
+import { matcherOf, namesDependencies } from '../verify/paths.ts';
 import { cacheFolder, type Needs, type Purpose, policyFor, secretsFor, throwawayFolders } from './bounds.ts';
+import { dropCargoPrograms } from './caches.ts';
 import { deniedTo, tellRefused } from './denials.ts';
 import { failingLines } from './excerpt.ts';
 import { gateLogsDir, uniqueName } from './logs.ts';
@@ -116,7 +116,11 @@ export class Workspace {
     const kept = caches.map((folder) => `/${prefix}${folder}/`);
     await lane.reset(base, tree, kept);
     for (const folder of caches) dropCargoPrograms(join(lane.cwd, folder));
-    await Promise.all([syncSubmodules(lane, { keepIgnored: false }), removeFolder(this.#toolsFolder), this.#emptyThrowaways()]);
+    await Promise.all([
+      syncSubmodules(lane, { keepIgnored: false }),
+      removeFolder(this.#toolsFolder),
+      this.#emptyThrowaways(),
+    ]);
     await this.#include();
     return setup ? this.#setUp(setup, tree) : undefined;
   }
@@ -159,7 +163,12 @@ export class Workspace {
     const unset = withheld(secrets);
     const blanks = variablesInSettings(project).flatMap((name) => (unset.includes(name) ? [[name, '']] : []));
     const caches = isSandboxed && cacheVariables(cacheFolder(project, isForProofs, purpose));
-    return { ...place, programs, secrets, variables: { ...Object.fromEntries(blanks), ...caches, ...variables, ...own } };
+    return {
+      ...place,
+      programs,
+      secrets,
+      variables: { ...Object.fromEntries(blanks), ...caches, ...variables, ...own },
+    };
   }
 
   /** Nothing if the Human has said to go without a sandbox. */
@@ -184,7 +193,16 @@ export class Workspace {
       // A path to the checkout in a gate would have it check the checkout.
       const inLane = isHook ? script : intoLane(script, lane, existsSync);
       const confine = (argv: string[]) => confined(policy, argv);
-      return runShell(inLane, { cwd, env, lane, confine, mark: `gate.${name}`, log, timeoutMs: config.limits.gate, signal });
+      return runShell(inLane, {
+        cwd,
+        env,
+        lane,
+        confine,
+        mark: `gate.${name}`,
+        log,
+        timeoutMs: config.limits.gate,
+        signal,
+      });
     };
     const onWait = () => report.notice(`\`${oneLine(command, 200)}\` waits, since a gate must run alone.`);
     const { result, overlapped } = await takeTurn({ kind: 'command', shuns }, start, { signal, onWait });

@@ -2,6 +2,7 @@
 // happened, so that a test need not trust the policy's.
 import { createHash } from 'node:crypto';
 import { UsageError } from '../../src/base/errors.ts';
+import { allOf } from '../../src/config/access.ts';
 import { DEFAULT_LIMITS } from '../../src/config/defaults.ts';
 import { loadProfiles } from '../../src/config/profiles.ts';
 import { loadRoles } from '../../src/config/roles.ts';
@@ -50,6 +51,7 @@ export class World {
       gates: ['project'],
       landGates: ['slow'],
       exclusiveGates: [],
+      sandbox: { access: allOf(), asked: allOf() },
       tests: [],
       protected: [],
       conventions: [],
@@ -67,7 +69,7 @@ export class World {
   }
 
   get files() {
-    return { plan: this.plan, state: this.state, config: this.config, lostGates: [] };
+    return { plan: this.plan, state: this.state, config: this.config, lostGates: [], sandbox: { isOn: true } };
   }
 
   get job() {

@@ -3,6 +3,7 @@ import { checkCapabilities } from '../../doctor/capabilities.ts';
 import { describeFinding, type Finding, sumUp } from '../../doctor/finding.ts';
 import { checkGraph } from '../../doctor/graph.ts';
 import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
+import { checkSandbox } from '../../doctor/sandbox.ts';
 import { checkSlots } from '../../doctor/slots.ts';
 import { openProject } from '../../engine/project.ts';
 import type { About, Command } from '../command.ts';
@@ -27,7 +28,7 @@ export const run: Command = async ({ flags, io }) => {
     ...files,
     ...(await checkGit(project, config?.branch)),
     lanes,
-    ...(config ? [checkGraph(config)] : []),
+    ...(config ? [await checkSandbox(config), checkGraph(config)] : []),
     ...slots,
     ...(config ? await checkCapabilities(project, config, lanes.level === 'ok') : []),
   ]) {

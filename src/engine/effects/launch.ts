@@ -85,7 +85,12 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
     fields: fieldsFor(work, role, sitting),
     optional: owesNote(work, role.name) ? [] : ['handoff' as const],
     writable,
-    sandbox: workspace.policy({ purpose, ...around.needs, read: [dir, ...toldOf(work, project)], refusedLog: runFiles(dir).refused }),
+    sandbox: workspace.policy({
+      purpose,
+      ...around.needs,
+      read: [dir, ...toldOf(work, project)],
+      refusedLog: runFiles(dir).refused,
+    }),
     mcp: config.sandbox.access.mcp.includes(role.name),
     environment,
     env,

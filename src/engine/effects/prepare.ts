@@ -1,9 +1,9 @@
 import type { Project } from '../../base/project.ts';
+import { oneLine } from '../../base/text.ts';
 import { allOf } from '../../config/access.ts';
 import { withheld } from '../../exec/environment.ts';
-import { askGit, lines } from '../../lanes/git.ts';
-import { oneLine } from '../../base/text.ts';
 import { runRound } from '../../gates/round.ts';
+import { askGit, lines } from '../../lanes/git.ts';
 import { recentMessages, STEP_TRAILER } from '../../lanes/history.ts';
 import { tipOf, treeOf } from '../../lanes/repository.ts';
 import { sameCode } from '../../lanes/trees.ts';
@@ -46,14 +46,25 @@ export async function prepare(task: Task): Done {
   if (results.every(isGreen)) return { type: 'prepared', base, tree, results: [...results, ...broken] };
   const names = withheld(config.sandbox.access.env);
   const env = await namedInCode(project, base, names);
-  const withDenials = results.map((result) => (isGreen(result) ? result : { ...result, denied: allOf(result.denied, { env }) }));
+  const withDenials = results.map((result) =>
+    isGreen(result) ? result : { ...result, denied: allOf(result.denied, { env }) },
+  );
   return { type: 'prepared', base, tree, results: withDenials, withheld: names };
 }
 
 /** Code may need a variable and fail without naming it. What the manual or the forge's CI names does not count. */
 async function namedInCode({ dir }: Project, commit: string, names: string[]): Promise<string[]> {
   if (names.length === 0) return [];
-  const query = ['grep', '-IhowF', ...names.flatMap((name) => ['-e', name]), commit, '--', ':!*.md', ':!.github', ':!.gitlab-ci.yml'];
+  const query = [
+    'grep',
+    '-IhowF',
+    ...names.flatMap((name) => ['-e', name]),
+    commit,
+    '--',
+    ':!*.md',
+    ':!.github',
+    ':!.gitlab-ci.yml',
+  ];
   const found = lines((await askGit(dir, query, { env: { GIT_LITERAL_PATHSPECS: '0' } })) ?? '');
   return names.filter((name) => found.includes(name));
 }

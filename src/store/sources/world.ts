@@ -23,7 +23,15 @@ export function readWorld(project: Project, last?: World): World {
   const now = Date.now();
   const engine = engineOf(project);
   const { files, decisions, problem } = readMemory(project, last);
-  const status = statusAt(files.plan, files.state, files.config, files.lostGates, files.sandbox, engine === 'up', now - (now % 1000));
+  const status = statusAt(
+    files.plan,
+    files.state,
+    files.config,
+    files.lostGates,
+    files.sandbox,
+    engine === 'up',
+    now - (now % 1000),
+  );
   return { now, files, decisions, problem, engine, status };
 }
 
@@ -47,7 +55,8 @@ const statusAt = lastCall(
     plan: Files['plan'],
     state: Files['state'],
     config: Files['config'],
-    lostGates: string[], sandbox: Files['sandbox'],
+    lostGates: string[],
+    sandbox: Files['sandbox'],
     engineUp: boolean,
     now: number,
   ) => statusOf({ plan, state, config, lostGates, sandbox }, { engineUp, now }),
