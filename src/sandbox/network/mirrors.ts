@@ -9,7 +9,7 @@ const VARIABLES = [
   /^(GOPROXY|GOSUMDB|CARGO_REGISTRIES_\w+_INDEX|MVNW_REPOURL|BUNDLE_MIRROR__\w+)$/,
 ];
 
-const URLS = /https?:\/\/(\[[\da-f:]+\])?[^\s"'<>,|\]]*/gi;
+const URLS = /https?:\/\/(\[[\da-f:]+\]|[^\s"'<>,|\]])+/gi;
 const COMMENTS = /<!--.*?-->|(^|[ \t])[#;][^\n]*/gms;
 
 export function mirrorUrls(): string[] {
