@@ -18,9 +18,9 @@ export const PASSED = { kind: 'result', result: { ...PASS, evidence: [], finding
 export function makeLane(files = {}, overrides = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-builtin-')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
-  const [lane, runDir] = [join(root, 'lane'), join(root, 'run')];
+  const [lane, runDir] = [join(root, 'lane'), join(root, 'runs/this')];
   const env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: '1' };
-  for (const folder of [lane, runDir]) mkdirSync(folder);
+  for (const folder of [lane, runDir]) mkdirSync(folder, { recursive: true });
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(lane, path)), { recursive: true });
     writeFileSync(join(lane, path), text);

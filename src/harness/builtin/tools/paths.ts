@@ -1,9 +1,12 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { realOrFuturePath } from '../../../base/paths.ts';
 import { MEMORY_FOLDER } from '../../../base/project.ts';
 import { ARTIFACTS_FOLDER } from '../../artifacts.ts';
 import type { RunRequest } from '../../request.ts';
+import { runFiles } from '../../run-files.ts';
+import type { Workplace } from './tool.ts';
 
 /** `shown` is the path as the model wrote it. */
 export function statOf(path: string, shown: string): Stats {
@@ -18,13 +21,39 @@ export function checkFile(path: string, shown: string): void {
   if (!stats.isFile()) throw new Error(`${shown} is ${stats.isDirectory() ? 'a folder. Use list' : 'not a file'}.`);
 }
 
+/** The real path, if it is among the lane's files or those that an assignment points at. Otherwise it throws. */
+export function readablePath(path: string, { request, runDir }: Workplace): string {
+  const real = realOrFuturePath(resolve(request.cwd, path));
+  if (isInLane(real, request) || pointedAt(real, realOrFuturePath(runDir))) return real;
+  throw outside(path);
+}
+
+/** Git's own directory holds copies of the user's settings, with any password in them. */
+export function isInLane(real: string, request: RunRequest): boolean {
+  const names = relative(realpathSync(request.lane), real).toLowerCase().split(sep);
+  return names[0] !== '..' && !names.includes('.git');
+}
+
+export const outside = (path: string): Error => new Error(`Refused: ${path} is outside your copy of the project.`);
+
+/** The run's own folder and, in the evidence folder around it, the gates' logs and other runs' artifacts. */
+function pointedAt(real: string, runDir: string): boolean {
+  const runs = dirname(runDir);
+  if (isInside(runDir, real)) return true;
+  if (basename(runs) !== 'runs') return false;
+  const [run = ''] = relative(runs, real).split(sep);
+  return (
+    isInside(join(runs, '../gates'), real) || (run !== '..' && isInside(runFiles(join(runs, run)).artifacts, real))
+  );
+}
+
 /** The absolute path, if this role may write it. Otherwise it throws the reason. */
 export function writablePath(path: string, request: RunRequest): string {
   const lane = realpathSync(request.lane);
   const cwd = realpathSync(request.cwd);
   const given = resolve(request.cwd, path);
   const target = isInside(request.lane, given) ? join(lane, relative(request.lane, given)) : given;
-  if (!isInside(lane, target)) throw new Error(`Refused: ${path} is outside your copy of the project.`);
+  if (!isInside(lane, target)) throw outside(path);
 
   let walked = lane;
   for (const name of relative(lane, target).split(sep)) {

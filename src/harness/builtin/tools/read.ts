@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import * as z from 'zod';
 import { LineTail } from '../../../base/line-tail.ts';
 import { clip, plural } from '../../../base/text.ts';
-import { checkFile } from './paths.ts';
+import { checkFile, readablePath } from './paths.ts';
 import { defineTool, pathSchema } from './tool.ts';
 
 const PAGE_LINES = 2000;
@@ -21,7 +20,7 @@ export const read = defineTool({
   }),
   detail: ({ path, offset }) => (offset && offset > 1 ? `${path}:${offset}` : path),
   run({ path, offset = 1, limit = PAGE_LINES }, place) {
-    const file = resolve(place.request.cwd, path);
+    const file = readablePath(path, place);
     checkFile(file, path);
     const page: string[] = [];
     let room = place.outputLimit() - MARGIN;

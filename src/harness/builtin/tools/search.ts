@@ -1,8 +1,8 @@
 // Searching and listing go through git: every Pitwall user has it, it is fast, and it knows what is ignored.
-import { readdirSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { readdirSync, realpathSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import * as z from 'zod';
-import { statOf } from './paths.ts';
+import { readablePath, statOf } from './paths.ts';
 import { outputOf, runProgram } from './program.ts';
 import { defineTool, type Workplace } from './tool.ts';
 
@@ -24,7 +24,7 @@ export const search = defineTool({
   }),
   detail: ({ pattern, path, glob }) => [pattern, path, glob].filter(Boolean).join(' '),
   async run({ pattern, path = '.', glob, ignoreCase, context = 0 }, place) {
-    const target = resolve(place.request.cwd, path);
+    const target = readablePath(path, place);
     const isFolder = statOf(target, path).isDirectory();
     const cwd = isFolder ? target : dirname(target);
     const files = isFolder ? pathspecs(glob) : [`:(literal)${basename(target)}`];
@@ -36,7 +36,7 @@ export const search = defineTool({
     let found = await grep('--perl-regexp');
     if (found.fault && found.output.includes('USE_LIBPCRE')) found = await grep('--extended-regexp');
     if (found.code === NO_MATCH) return 'No matches.';
-    return `${isFolder && target !== resolve(place.request.cwd) ? `In ${path}:\n` : ''}${outputOf(found)}`;
+    return `${isFolder && target !== realpathSync(place.request.cwd) ? `In ${path}:\n` : ''}${outputOf(found)}`;
   },
 });
 
@@ -49,7 +49,7 @@ export const list = defineTool({
   }),
   detail: ({ path, glob }) => [path || '.', glob].filter(Boolean).join(' '),
   async run({ path = '.', glob }, place) {
-    const cwd = resolve(place.request.cwd, path);
+    const cwd = readablePath(path, place);
     if (!statOf(cwd, path).isDirectory()) throw new Error(`${path} is a file. Use read.`);
     if (!glob) return entriesOf(cwd);
     const options = ['--cached', '--others', '--exclude-standard'];
@@ -74,5 +74,6 @@ function pathspecs(glob: string | undefined): string[] {
   // Models write "*.{ts,tsx}", which git does not know.
   const [, before, choices, after] = glob.match(/^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/) ?? [];
   if (choices) return choices.split(',').flatMap((choice) => pathspecs(`${before}${choice}${after}`));
+  if (/^\/|(^|\/)\.\.(\/|$)/.test(glob)) throw new Error('Refused: a glob stays below `path`. Name the folder there.');
   return [`:(glob)${glob.includes('/') ? glob : `**/${glob}`}`];
 }
