@@ -9,6 +9,7 @@ const title = (number) => `Build part ${number} of the shop`;
 export const pitwall = {
   name: 'Pitwall',
   program: [process.execPath, fileURLToPath(new URL('../dist/pitwall.js', import.meta.url))],
+  trust: ['trust', '--yes'],
   files: (steps) => ({
     '.pitwall/config.yaml': 'version: 1\nmodels: { main: { primary: { harness: claude } } }\n',
     '.pitwall/STEPS.md': numbers(steps)

@@ -51,6 +51,7 @@ export async function withProject(steps, use, { lanes = 1, independent = false, 
     Array.from({ length: steps }, (_, index) => card(index + 1, { independent })).join('\n'),
   );
   await run('sh', ['-c', 'git init -q && git add -A && git commit -qm Start']);
+  await pitwall('trust', '--yes');
   try {
     return await use({
       pitwall,

@@ -16,6 +16,7 @@ export async function onTrack(contender, { steps, mode = 'quick', files = 0 }, u
   for (const [path, text] of Object.entries(contender.files(steps))) write(`shop/${path}`, text);
   for (let at = 0; at < files; at++) write(`shop/lib/${at % 50}/${at % 1000}/file-${at}.ts`, `export default ${at};\n`);
   await run('sh', ['-c', 'git init -q && git add -A && git -c gc.auto=0 commit -qm Start && git gc -q']);
+  if (contender.trust) await run(contender.program[0], [...contender.program.slice(1), ...contender.trust]);
 
   const screens = [];
   const times = () =>

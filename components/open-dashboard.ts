@@ -30,9 +30,9 @@ const confirmOn =
       stage
         .show({ store, screenOf: welcomeScreen }, (input) => {
           const answer = answerOf(store, input);
-          if (answer !== undefined) resolve(answer);
+          if (answer) resolve(answer === 'quit' ? undefined : answer === 'yes');
         })
-        .then(() => resolve(false), reject);
+        .then(() => resolve(undefined), reject);
     });
 
 async function showProject(stage: Stage, setup: Setup): Promise<string | undefined> {

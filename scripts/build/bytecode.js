@@ -24,7 +24,8 @@ export function warmBytecode(text) {
     });
   try {
     writeFileSync(`${base}.js`, text);
-    writeFileSync(`${base}.bytecode`, coldBytecode(text));
+    const cold = coldBytecode(text);
+    writeFileSync(`${base}.bytecode`, cold);
     mkdirSync(join(cwd, '.pitwall'), { recursive: true });
     writeFileSync(join(cwd, '.pitwall/STEPS.md'), CARD);
     writeFileSync(
@@ -47,6 +48,9 @@ export function warmBytecode(text) {
       run(process.execPath, join(import.meta.dirname, 'warm-up.cjs'), base, ...args);
       return readFileSync(`${base}.bytecode`);
     };
+    // Without it the dashboard opens on an offer. No later start should pay for its code.
+    warmedBy('trust', '--yes');
+    writeFileSync(`${base}.bytecode`, cold);
     return { usual: warmedBy('status'), bare: warmedBy() };
   } finally {
     rmSync(home, { recursive: true, force: true });

@@ -6,6 +6,13 @@ import { FileError, hasCode, messageOf } from './errors.ts';
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_EDIT_ROUNDS = 20;
 
+let checkPath = (_path: string): void => {};
+
+/** `check` throws for a path that may not be read as the Human's file, or replaced. It needs git, which is out of reach here. */
+export function guardFiles(check: typeof checkPath): void {
+  checkPath = check;
+}
+
 /** A file's text, or nothing if there is no such file. */
 export function readIfThere(path: string): string | undefined {
   try {
@@ -74,6 +81,7 @@ export function removeHalfWritten(path: string): void {
 
 function readBounded(path: string, maxBytes: number): Buffer | undefined {
   try {
+    checkPath(path);
     const stats = fs.statSync(path);
     if (!stats.isFile()) throw new FileError({ file: path, line: 1, cause: 'This is not a file. Move it away.' });
     if (stats.size > maxBytes) throw tooLarge(path, maxBytes);
@@ -95,9 +103,12 @@ function tooLarge(file: string, maxBytes: number): FileError {
 function replaceFile(path: string, text: string, stillWanted: () => boolean, flush = true): boolean {
   let temporary: string | undefined;
   try {
+    checkPath(path);
     const target = followLinks(path);
     const mode = fs.statSync(target, { throwIfNoEntry: false })?.mode;
     temporary = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
+    // A link may be waiting under this name.
+    fs.rmSync(temporary, { force: true });
     fs.writeFileSync(temporary, text, { mode, flush });
     // The umask may have narrowed it. A file system without modes may refuse even a chmod that changes nothing.
     if (mode !== undefined && mode !== fs.statSync(temporary).mode) fs.chmodSync(temporary, mode);

@@ -7,8 +7,13 @@ export interface Offer {
   notes?: string[];
   /** What a yes does, as an order. */
   action: string;
+  /** Enter alone means no. */
+  wary?: boolean;
+  /** What a no does on the screen, if it does not quit. */
+  otherwise?: string;
 }
 
 export type Fact = [name: string, value: string];
 
-export type Confirm = (offer: Offer) => Promise<boolean>;
+/** Gives nothing if the Human leaves without an answer. */
+export type Confirm = (offer: Offer) => Promise<boolean | undefined>;

@@ -10,6 +10,7 @@ import { withoutBom } from '../base/text.ts';
 import { slotsOf, teamOf } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import { askGit, fields } from '../lanes/git.ts';
+import { refuseTrackedLink, trackedLinkOut } from '../lanes/tracked-links.ts';
 import { type Place, type Places, placesOf, type ServerFile } from './places.ts';
 
 export interface Capability {
@@ -56,6 +57,7 @@ function scan(dir: string, places: Places, isInLanes: (path: string) => boolean)
   const gather = <Where extends Place>(list: Where[], read: (dir: string, place: Where) => Found[]) => {
     const found = list.flatMap((place) => {
       try {
+        if (!isAbsolute(place.path)) refuseTrackedLink(resolve(dir, place.path));
         return existsSync(resolve(dir, place.path)) ? read(dir, place) : [];
       } catch {
         unreadable.add(resolve(dir, place.path));
@@ -83,6 +85,7 @@ function scan(dir: string, places: Places, isInLanes: (path: string) => boolean)
 /** A skill is a folder with a SKILL.md, and goes by the folder's name. */
 function skillsIn(dir: string, { path, unused }: Place, depth = 0): Found[] {
   const [name, file] = [basename(path), join(path, 'SKILL.md')];
+  if (!isAbsolute(path) && trackedLinkOut(resolve(dir, file))) return [];
   if (depth > 0 && existsSync(resolve(dir, file)))
     return [{ name, unused, path: file, mentions: (pattern) => pattern.test(name) }];
   // The slash lets through only a folder, or a link to one.

@@ -6,6 +6,7 @@ import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { fields, git } from '../lanes/git.ts';
+import { trackedLinkOut } from '../lanes/tracked-links.ts';
 import { manifestOf, namesDependencies } from '../verify/paths.ts';
 import { CATALOGUE, type Suggestion } from './catalogue.ts';
 import { type Capabilities, scanCapabilities } from './scan.ts';
@@ -68,7 +69,7 @@ export async function freshAdvice(project: Project, config: Config): Promise<Adv
 /** Outside package.json, any word that starts a line or a quotation may be a dependency. */
 function dependenciesIn(path: string): string[] {
   try {
-    const text = (statSync(path).size <= MOST_BYTES && readIfThere(path)) || '';
+    const text = (!trackedLinkOut(path) && statSync(path).size <= MOST_BYTES && readIfThere(path)) || '';
     if (!path.endsWith('package.json'))
       return (
         text.toLowerCase().match(/(?<=^\s{0,8}(?:require )?|["'])[\w@][\w./-]*(?=\s*(?:$|["'=<>~[;#]|v\d))/gm) ?? []

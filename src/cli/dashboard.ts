@@ -1,7 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { EXIT, type ExitCode } from '../base/errors.ts';
+import type { Confirm } from '../base/offer.ts';
+import type { Project } from '../base/project.ts';
 import { plainText } from '../base/text.ts';
 import { folderWithMemory, openProject } from '../engine/project.ts';
+import { isTrusted } from '../engine/trust.ts';
+import { recordTrust } from '../trust/record.ts';
 import type { Command, Invocation } from './command.ts';
 
 export const run: Command = (invocation) =>
@@ -37,11 +41,20 @@ export async function showDashboard(
   };
   await openDashboard(async (confirm) => {
     const setup = { execute: captured, commands, banner };
-    if (known) return { ...setup, project: known, wish };
+    if (known) return (await offerTrust(known, confirm)) ? { ...setup, project: known, wish } : undefined;
     const { initialise } = await import('../init/initialise.ts');
     if (!(await initialise(cwd, confirm))) return undefined;
     // A new project opens by asking what to build.
     return { ...setup, project: await openProject(cwd), wish: '' };
   });
   return EXIT.done;
+}
+
+/** Whether to go on, since looking needs no yes. */
+async function offerTrust(project: Project, confirm: Confirm): Promise<boolean> {
+  if (isTrusted(project) || process.env.PITWALL_RUN) return true;
+  const { trustOffer } = await import('../trust/offer.ts');
+  const agreed = await confirm({ ...(await trustOffer(project)), otherwise: 'Only look' });
+  if (agreed) recordTrust(project);
+  return agreed !== undefined;
 }

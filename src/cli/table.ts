@@ -4,7 +4,7 @@ import { packagePath } from '../base/package.ts';
 import type { About, Command, Row } from './command.ts';
 
 const GROUPS = {
-  'Setting up': ['init', 'demo', 'doctor', 'model', 'roles', 'update', 'completion'],
+  'Setting up': ['init', 'trust', 'demo', 'doctor', 'model', 'roles', 'update', 'completion'],
   Planning: ['plan', 'proposal', 'add', 'import', 'check', 'ask', 'decide', 'debate'],
   Running: ['run', 'pause', 'answer', 'note', 'stop', 'backup', 'release'],
   Looking: ['status', 'why', 'log', 'trace', 'metrics', 'report'],

@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { findProgram } from '../exec/find-program.ts';
 import { git } from '../lanes/git.ts';
+import { recordTrust, trustFolder } from '../trust/record.ts';
 import { serveScript } from './model-server.ts';
 import { demoScript } from './script.ts';
 import { SHOP } from './shop.ts';
@@ -52,6 +53,8 @@ export async function setUpDemo({ wordMs }: { wordMs: number }): Promise<Demo> {
     const unset = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
     for (const args of [['init'], ['add', '--all'], ['commit', '--message', 'Start the shop with a cart']])
       await git(demo.dir, args, { env: { ...unset, ...demo.env } });
+    const copy = { root: demo.dir, prefix: '', commonDir: join(demo.dir, '.git') };
+    recordTrust(copy, trustFolder(join(root, 'config/pitwall/config.yaml')));
     return demo;
   } catch (error) {
     await demo.close();

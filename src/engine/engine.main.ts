@@ -11,13 +11,13 @@ import { Engine } from './engine.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { isEngineUp, takeLock } from './lock.ts';
 import { obey } from './obey.ts';
-import { openProject } from './project.ts';
 import { recover } from './recover.ts';
 import { newSocketPath, serve } from './socket.ts';
 import { withDiskAdvice } from './trouble.ts';
+import { openTrusted } from './trust.ts';
 
 try {
-  const project = await openProject(process.argv[2] ?? '.');
+  const project = await openTrusted(process.argv[2] ?? '.');
   const socket = newSocketPath();
   const release = await lockUnlessEngineIsUp(project, socket);
   if (release) await runEngine(project, socket, release);

@@ -57,7 +57,7 @@ export function engineDied(project: Project): boolean {
   return Boolean(holder?.socket && !holder.alive);
 }
 
-const lockPath = (project: Project): string => join(project.commonDir, 'pitwall', `${project.key}.lock`);
+export const lockPath = (project: Project): string => join(project.commonDir, 'pitwall', `${project.key}.lock`);
 
 const nameOf = (pid: number): string => `${pid}-${digestOf(identityOf(pid) ?? 'gone')}`;
 

@@ -3,6 +3,7 @@ import { signalIfThere } from '../exec/processes.ts';
 import { FrozenEngine, giveOrder, isStillHolder, startEngine, URGENT_SILENCE_MS } from './client.ts';
 import { currentState } from './files.ts';
 import { engineDied, type Holder } from './lock.ts';
+import { isTrusted } from './trust.ts';
 
 /** Pauses whatever state the engine is in. To pause `now`, one that is frozen is ended. */
 export async function pauseWork(project: Project, now: boolean, say: (text: string) => void): Promise<string> {
@@ -15,7 +16,8 @@ export async function pauseWork(project: Project, now: boolean, say: (text: stri
     return giveOrder(project, order);
   });
   // What a dead engine left running needs another to end it and keep its work.
-  if (died || currentState(project).jobs.some(({ runs }) => runs.length > 0)) await startEngine(project);
+  const isLeft = died || currentState(project).jobs.some(({ runs }) => runs.length > 0);
+  if (isLeft && isTrusted(project)) await startEngine(project);
   return reply;
 }
 

@@ -2,10 +2,12 @@ import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
 import { UsageError } from '../base/errors.ts';
+import { guardFiles } from '../base/files.ts';
 import { realOrFuturePath } from '../base/paths.ts';
 import { MEMORY_FOLDER, type Project, userStateDir } from '../base/project.ts';
 import { lanesDirOf } from '../lanes/place.ts';
-import { findRepository } from '../lanes/repository.ts';
+import { findRepository, type Repository } from '../lanes/repository.ts';
+import { refuseTrackedLink } from '../lanes/tracked-links.ts';
 
 /** The project whose `.pitwall/` is nearest at or above a folder. */
 export async function openProject(cwd: string): Promise<Project> {
@@ -13,7 +15,14 @@ export async function openProject(cwd: string): Promise<Project> {
   const repository = await findRepository(dir ?? cwd);
   if (!dir)
     throw new UsageError(`There is no ${MEMORY_FOLDER}/ in ${cwd} or above it. Run \`pitwall init\` to make one.`);
-  const memoryDir = realpathSync(join(dir, MEMORY_FOLDER));
+  return projectAt(dir, repository);
+}
+
+/** Its `.pitwall/` need not be there yet. From now on, no file is reached through a tracked link that leads out. */
+export function projectAt(dir: string, repository: Repository): Project {
+  guardFiles(refuseTrackedLink);
+  refuseTrackedLink(join(dir, MEMORY_FOLDER));
+  const memoryDir = realOrFuturePath(join(dir, MEMORY_FOLDER));
   const key = keyOf(memoryDir);
   const place = { ...repository, dir, memoryDir, key, evidenceDir: evidenceDirOf(key) };
   return { ...place, lanesDir: lanesDirOf(place) };

@@ -1,13 +1,18 @@
 // The steps of `init`, whether they are asked in plain lines or on the screen.
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Confirm } from '../base/offer.ts';
 import { MEMORY_FOLDER } from '../base/project.ts';
+import { projectAt } from '../engine/project.ts';
+import { isTrusted } from '../engine/trust.ts';
 import { findRepository } from '../lanes/repository.ts';
+import { trustOffer, whatWouldRun } from '../trust/offer.ts';
+import { recordTrust } from '../trust/record.ts';
 import { isEmptyAndUncommitted, startRepository } from './new-repository.ts';
 import { describeProposal, propose } from './proposal.ts';
 import { missingFiles, scaffold } from './scaffold.ts';
 
-/** Gives the files that it wrote and what is left to mend, or nothing after a no. */
+/** A yes also trusts the project. Gives the files that it wrote and what is left to mend, or nothing after a no. */
 export async function initialise(
   dir: string,
   confirm: Confirm,
@@ -21,19 +26,28 @@ export async function initialise(
     if (!agreed) return undefined;
     await startRepository(dir);
   }
-  await findRepository(dir);
+  const project = projectAt(realpathSync(dir), await findRepository(dir));
   const memoryDir = join(dir, MEMORY_FOLDER);
   const missing = missingFiles(memoryDir);
-  if (missing.length === 0) return { written: [], notes: [] };
+  const trusted = isTrusted(project);
+  if (missing.length === 0) {
+    if (trusted) return { written: [], notes: [] };
+    if (!(await confirm(await trustOffer(project)))) return undefined;
+    recordTrust(project);
+    return { written: [], notes: ['You now trust this copy of the project.'] };
+  }
 
   const proposal = missing.includes('config.yaml') ? await propose(dir) : undefined;
   const notes = proposal?.notes ?? [];
   const agreed = await confirm({
     title: 'Settings',
-    text: `The plan, its decisions and the settings are plain files in ${memoryDir}/. You can edit them afterwards.`,
-    facts: proposal && describeProposal(proposal),
+    text: `The plan, its decisions and the settings are plain files in ${memoryDir}/. You can edit them afterwards. A yes also trusts this project to run its commands.`,
+    facts: [...(proposal ? describeProposal(proposal) : []), ...(trusted ? [] : await whatWouldRun(project))],
     notes,
     action: `Write ${MEMORY_FOLDER}/ here`,
   });
-  return agreed ? { written: scaffold(memoryDir, proposal?.settings ?? {}), notes } : undefined;
+  if (!agreed) return undefined;
+  const written = scaffold(memoryDir, proposal?.settings ?? {});
+  if (!trusted) recordTrust(project);
+  return { written, notes };
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readIfThere } from '../base/files.ts';
 import { fields, git, tryGit } from '../lanes/git.ts';
+import { NO_MONITOR, trackedLinkOut } from '../lanes/tracked-links.ts';
 
 /** A look at a project's files that runs none of its commands. Paths are relative to the project's folder. */
 export interface Survey {
@@ -34,22 +35,24 @@ export async function surveyProject(dir: string): Promise<Survey> {
   const [prefix, committed, files] = await Promise.all([
     git(dir, ['rev-parse', '--show-prefix']),
     git(dir, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', 'HEAD']),
-    git(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']),
+    git(dir, [...NO_MONITOR, 'ls-files', '-z', '--cached', '--others', '--exclude-standard']),
   ]);
   const names = prefix.split('/').filter(Boolean);
   const folders = ['.', ...names.map((_, index) => '../'.repeat(index + 1).slice(0, -1))];
   const inHead = new Set(fields(committed));
+  const has = (path: string) => !trackedLinkOut(join(dir, path)) && existsSync(join(dir, path));
   return {
     folders,
     pathFrom: (folder) => names.slice(names.length - folders.indexOf(folder)).join('/'),
     files: fields(files),
-    has: (path) => existsSync(join(dir, path)),
-    read: (path) => readIfThere(join(dir, path)) ?? '',
+    has,
+    read: (path) => (has(path) && readIfThere(join(dir, path))) || '',
     isCommitted: (path) => inHead.has(posix.join(prefix, path)),
   };
 }
 
 export async function isIgnored(dir: string, path: string): Promise<boolean> {
   // check-ignore refuses literal pathspecs.
-  return (await tryGit(dir, ['check-ignore', '--quiet', path], { env: { GIT_LITERAL_PATHSPECS: '0' } })).ok;
+  return (await tryGit(dir, [...NO_MONITOR, 'check-ignore', '--quiet', path], { env: { GIT_LITERAL_PATHSPECS: '0' } }))
+    .ok;
 }

@@ -1,10 +1,12 @@
 // What is out of date but is the Human's to decide.
+
 import { existsSync } from 'node:fs';
 import { packagePath } from '../base/package.ts';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
 import { fileOfRole, readRoles, shippedRoles } from '../config/roles.ts';
 import { configPath } from '../config/settings-file.ts';
 import { git } from '../lanes/git.ts';
+import { NO_MONITOR } from '../lanes/tracked-links.ts';
 import { statePath } from '../memory/paths.ts';
 
 export async function advice(project: Project, shipped = shippedRoles()): Promise<string[]> {
@@ -18,7 +20,7 @@ export async function advice(project: Project, shipped = shippedRoles()): Promis
       : [];
   });
   if (!existsSync(configPath(memoryDir))) found.push('The project has no config.yaml. `pitwall init` proposes one.');
-  if (await git(project.dir, ['ls-files', '--', `${MEMORY_FOLDER}/STATE.yaml`]))
+  if (await git(project.dir, [...NO_MONITOR, 'ls-files', '--', `${MEMORY_FOLDER}/STATE.yaml`]))
     found.push(
       `Git tracks ${statePath(project)}, so a switch or a stash would rewind what is in flight. Untrack it with \`git rm --cached\`.`,
     );

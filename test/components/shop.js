@@ -1,4 +1,5 @@
 // A project staged in the middle of its plan: real files, git and logs, with no engine behind them.
+
 import { execSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
@@ -14,6 +15,7 @@ import { prepareRun } from '../../src/harness/run-folder.ts';
 import { keptRef } from '../../src/lanes/refs.ts';
 import { slotSetting } from '../../src/policy/slots.ts';
 import { handoffDigest } from '../../src/policy/standing.ts';
+import { recordTrust } from '../../src/trust/record.ts';
 
 const MINUTE = 60_000;
 
@@ -110,6 +112,7 @@ export async function stageShop(folder, now = Date.now()) {
   const env = { ...process.env, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
   const [first, base, tree, wider] = execSync(HISTORY, { cwd: dir, env, encoding: 'utf8' }).split('\n');
   const project = await openProject(dir);
+  recordTrust(project);
   put(join(dir, '.git', keptRef(project, 'S3', 'r5')), `${wider}\n`);
 
   const note = (minutesAgo, entry) => {

@@ -20,13 +20,16 @@ async function onSmallDisk(project, folder) {
   await once(keeper.stdout, 'data');
   const enter = ['--target', String(keeper.pid), '--user', '--mount', '--preserve-credentials'];
   const shell = `cd '${project.dir}'; pitwall() { '${process.execPath}' '${PITWALL}' "$@"; }`;
-  return (command) =>
+  const sh = (command) =>
     execa('nsenter', [...enter, 'sh', '-ec', `${shell}; ${command}`], {
       env,
       extendEnv: false,
       reject: false,
       all: true,
     });
+  // On another disk it is a copy.
+  if (folder === project.root) await sh('pitwall trust --yes');
+  return sh;
 }
 
 async function expectLanded(sh, project, files) {

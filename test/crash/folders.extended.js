@@ -91,6 +91,7 @@ test('a copy of a project goes its own way, and leaves the original’s worker a
   cpSync(original, copy, { recursive: true });
 
   project.root = copy;
+  project.trust();
   const { exitCode, all } = await project.pitwall('run');
   expect(exitCode, all).toBe(0);
   expect(codeOf(project)).toEqual(['src/second.txt']);

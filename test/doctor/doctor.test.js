@@ -8,6 +8,7 @@ import { run as doctor } from '../../src/cli/commands/doctor.ts';
 import { findProgram } from '../../src/exec/find-program.ts';
 import { listModels } from '../../src/harness/model-list.ts';
 import { isWindowsProgram } from '../../src/harness/probe.ts';
+import { recordTrust } from '../../src/trust/record.ts';
 import { SAY_PASS, scratch } from '../harness/runs.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -40,6 +41,7 @@ function machine(settings, userSettings = {}) {
   git('config', 'user.name', 'Test');
   git('config', 'user.email', 'test@example.invalid');
   git('commit', '--quiet', '--allow-empty', '-m', 'Start');
+  recordTrust({ root: cwd, prefix: '', commonDir: join(cwd, '.git') });
   return {
     folder,
     write,

@@ -1,4 +1,5 @@
 // A real repository in a temporary folder, with an empty home, driven through the built program.
+
 import {
   existsSync,
   mkdirSync,
@@ -18,6 +19,7 @@ import { onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { readIfThere } from '../../src/base/files.ts';
 import { endMarked } from '../../src/exec/processes.ts';
+import { recordTrust, trustFolder } from '../../src/trust/record.ts';
 
 export const PITWALL = fileURLToPath(new URL('../../dist/pitwall.js', import.meta.url));
 const WORKER = fileURLToPath(new URL('worker.js', import.meta.url));
@@ -72,6 +74,7 @@ export function makeProject({
   env = {},
   name = 'shop',
   subfolder = '',
+  trusted = true,
 } = {}) {
   const sandbox = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-test-')));
   const project = new TestProject(sandbox, join(sandbox, name), subfolder, env);
@@ -99,6 +102,7 @@ export function makeProject({
     ...project.options,
     cwd: project.root,
   });
+  if (trusted) project.trust();
   return project;
 }
 
@@ -115,6 +119,12 @@ class TestProject {
 
   get options() {
     return { cwd: this.dir, env: this.env, extendEnv: false };
+  }
+
+  /** As `pitwall trust --yes` does, without a process. A linked worktree has to name its `commonDir`. */
+  trust({ subfolder = this.subfolder, commonDir = join(this.root, '.git') } = {}) {
+    const settings = join(this.env.XDG_CONFIG_HOME || join(this.env.HOME, '.config'), 'pitwall/config.yaml');
+    recordTrust({ root: this.root, prefix: subfolder && `${subfolder}/`, commonDir }, trustFolder(settings));
   }
 
   /** Gives execa's process: await it for `exitCode`, `stdout`, `stderr` and `all`. */

@@ -2,7 +2,7 @@ import { EXIT } from '../../base/errors.ts';
 import { giveOrder, startEngine } from '../../engine/client.ts';
 import { currentState } from '../../engine/files.ts';
 import { isEngineUp } from '../../engine/lock.ts';
-import { openProject } from '../../engine/project.ts';
+import { openTrusted } from '../../engine/trust.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { isPaused } from '../../policy/files.ts';
 import type { About, Command } from '../command.ts';
@@ -20,7 +20,7 @@ export const about: About = {
 export const run: Command = async (invocation) => {
   const { args, io, execute } = invocation;
   const [id = '', option = '', words = ''] = args;
-  const project = await openProject(io.cwd);
+  const project = await openTrusted(io.cwd);
   const [wasUp, state] = [isEngineUp(project), currentState(project)];
   const order = { type: 'answer', id, option, words } as const;
   const { step = '', argv } = state.questions.find((each) => each.id.toLowerCase() === id.toLowerCase()) ?? {};

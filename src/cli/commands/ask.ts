@@ -2,7 +2,7 @@ import { EXIT, UsageError } from '../../base/errors.ts';
 import { The } from '../../base/text.ts';
 import { giveOrder } from '../../engine/client.ts';
 import { readFiles } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
+import { openTrusted } from '../../engine/trust.ts';
 import { roleOf } from '../../policy/files.ts';
 import { findRole } from '../../policy/lookup.ts';
 import { type About, type Command, DETACH, textFlag } from '../command.ts';
@@ -24,7 +24,7 @@ export const about: About = {
 export const run: Command = async (invocation) => {
   const { args, flags, io } = invocation;
   const [name, words = ''] = args;
-  const project = await openProject(io.cwd);
+  const project = await openTrusted(io.cwd);
   if (!name)
     return goOnWith(
       project,

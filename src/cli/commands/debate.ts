@@ -1,5 +1,5 @@
 import { currentState } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
+import { openTrusted } from '../../engine/trust.ts';
 import { type About, type Command, DETACH } from '../command.ts';
 import { goOnWith, startErrand } from '../errand.ts';
 
@@ -13,7 +13,7 @@ export const about: About = {
 };
 
 export const run: Command = async (invocation) => {
-  const project = await openProject(invocation.io.cwd);
+  const project = await openTrusted(invocation.io.cwd);
   const [hint] = invocation.args;
   if (!hint && currentState(project).errands.some(({ kind }) => kind === 'debate'))
     return goOnWith(project, invocation, ['debate'], 'The list has just been settled.');

@@ -6,6 +6,7 @@ import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
 import { checkSandbox } from '../../doctor/sandbox.ts';
 import { checkSlots } from '../../doctor/slots.ts';
 import { openProject } from '../../engine/project.ts';
+import { isTrusted, requireTrust } from '../../engine/trust.ts';
 import type { About, Command } from '../command.ts';
 
 export const about: About = {
@@ -19,6 +20,9 @@ export const about: About = {
 export const run: Command = async ({ flags, io }) => {
   const project = await openProject(io.cwd);
   const { findings: files, config } = checkFiles(project);
+  // The other checks start the project's harnesses, and the programs in its git settings.
+  if (!isTrusted(project)) for (const finding of files) io.out(describeFinding(finding));
+  requireTrust(project);
   const live = Boolean(flags.live);
   const slots = config ? checkSlots(config, { live }) : [];
   const lanes = checkLaneFolder(project);

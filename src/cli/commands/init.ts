@@ -4,8 +4,7 @@ import { MEMORY_FOLDER } from '../../base/project.ts';
 import { listOf } from '../../base/text.ts';
 import { initialise } from '../../init/initialise.ts';
 import type { About, Command } from '../command.ts';
-import { confirm } from '../confirm.ts';
-import { wrapped } from '../wrapped.ts';
+import { confirm, describeOffer } from '../confirm.ts';
 
 const NEXT = `Next:
   1. Write a card for each step in ${MEMORY_FOLDER}/STEPS.md, which shows how.
@@ -14,7 +13,7 @@ const NEXT = `Next:
 
 export const about: About = {
   summary: 'Write .pitwall/, proposing setup, gates and models',
-  details: 'It overwrites nothing.',
+  details: 'It overwrites nothing, and trusts the project.',
   flags: { '--yes': 'take the proposal without asking' },
   changes: true,
   standalone: true,
@@ -24,12 +23,12 @@ export const about: About = {
 
 export const run: Command = async (invocation) => {
   const { io } = invocation;
-  const done = await initialise(io.cwd, async ({ text, facts = [], action }) => {
-    io.out([wrapped([text]), ...facts.map(([name, value]) => `  ${name.padEnd(10)}${value}`), ''].join('\n'));
-    return confirm(action, invocation);
+  const done = await initialise(io.cwd, async (offer) => {
+    io.out(describeOffer(offer));
+    return confirm(offer.action, invocation, offer);
   });
   if (!done) {
-    io.err(`\n${MEMORY_FOLDER}/ was not written.`);
+    io.err(`\n${MEMORY_FOLDER}/ was not written, and nothing was trusted.`);
     return EXIT.failed;
   }
   const { written, notes } = done;
@@ -37,6 +36,7 @@ export const run: Command = async (invocation) => {
   else {
     const memoryDir = join(io.cwd, MEMORY_FOLDER);
     io.out(`${memoryDir} is already set up, so nothing was changed. "pitwall check" shows how it is read.`);
+    for (const note of notes) io.out(note);
   }
   return EXIT.done;
 };

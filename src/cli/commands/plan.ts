@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files.ts';
 import { withoutBom } from '../../base/text.ts';
-import { openProject } from '../../engine/project.ts';
+import { openTrusted } from '../../engine/trust.ts';
 import { type About, type Command, DETACH, textFlag } from '../command.ts';
 import { goOnWith, startErrand } from '../errand.ts';
 
@@ -19,7 +19,7 @@ export const about: About = {
 export const run: Command = async (invocation) => {
   const { args, flags, io } = invocation;
   const [goal = ''] = args;
-  const project = await openProject(io.cwd);
+  const project = await openTrusted(io.cwd);
   const file = textFlag(flags.file);
   if (!goal && file === undefined)
     return goOnWith(

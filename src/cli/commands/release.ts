@@ -1,5 +1,5 @@
 import { currentState } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
+import { openTrusted } from '../../engine/trust.ts';
 import { checkNewTag, nextVersion } from '../../lanes/tags.ts';
 import { type About, type Command, DETACH } from '../command.ts';
 import { goOnWith, startErrand } from '../errand.ts';
@@ -16,7 +16,7 @@ export const about: About = {
 export const run: Command = async (invocation) => {
   const { args, flags, io } = invocation;
   const [named] = args;
-  const project = await openProject(io.cwd);
+  const project = await openTrusted(io.cwd);
   const isUnderWay = currentState(project).errands.some(
     ({ kind, text }) => kind === 'release' && (named ?? text) === text,
   );

@@ -1,5 +1,7 @@
+import { EXIT } from '../../base/errors.ts';
+import { giveOrder } from '../../engine/client.ts';
+import { openTrusted } from '../../engine/trust.ts';
 import type { About, Command } from '../command.ts';
-import { orderCommand } from '../order-command.ts';
 
 export const about: About = {
   usage: '<id> [why...]',
@@ -11,7 +13,7 @@ export const about: About = {
   page: 'undo.md',
 };
 
-export const run: Command = (invocation) =>
-  orderCommand((step = '', words = '') => ({ type: 'rewind', step, words, yes: Boolean(invocation.flags.yes) }))(
-    invocation,
-  );
+export const run: Command = async ({ args: [step = '', words = ''], flags, io }) => {
+  io.out(await giveOrder(await openTrusted(io.cwd), { type: 'rewind', step, words, yes: Boolean(flags.yes) }));
+  return EXIT.done;
+};

@@ -4,8 +4,8 @@ import { giveOrder, startEngine } from '../../engine/client.ts';
 import { readFiles } from '../../engine/files.ts';
 import { followJournal } from '../../engine/journal.ts';
 import { preflight } from '../../engine/preflight.ts';
-import { openProject } from '../../engine/project.ts';
 import { currentStatus } from '../../engine/public-status.ts';
+import { openTrusted } from '../../engine/trust.ts';
 import { findCard } from '../../policy/lookup.ts';
 import { untilReached } from '../../policy/schedule.ts';
 import { type About, type Command, DETACH } from '../command.ts';
@@ -31,7 +31,7 @@ export const run: Command = async ({ flags, io }) => {
   const watch = Boolean(flags.watch);
   if (watch && flags.until !== undefined)
     throw new UsageError('--watch takes every new card, and --until stops at one. Give one of them.');
-  const project = await openProject(io.cwd);
+  const project = await openTrusted(io.cwd);
   const files = readFiles(project);
   const until = typeof flags.until === 'string' ? findCard(files.plan, flags.until).id : undefined;
   const before = currentStatus(project);

@@ -14,6 +14,10 @@ export function bannerRows(state: State): Text[] {
   const died = engine === 'died' && state.status.state !== 'done';
   const lines: Line[] = [
     setup.banner && [' ', special(setup.banner)],
+    !state.trusted && {
+      lead: bold(warn(' ! ')),
+      body: [warn('Not trusted, so nothing runs.'), ' ', bold('/trust'), ' shows what would.'],
+    },
     ...(problem ? wrap(broken, width).slice(0, 3) : []),
     died && {
       lead: bold(bad(' ✗ ')),

@@ -4,14 +4,20 @@ import { bad, dim, type Text, warn } from '../../base/styled/style.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import { listModels } from '../../harness/model-list.ts';
 import { checkSlot } from '../../harness/readiness.ts';
+import type { Loading } from '../sources/cache.ts';
 import type { State } from '../state.ts';
 import { MARK } from './marks.ts';
 
-export const readinessOf = ({ evidence, files }: State, slot: Slot) =>
-  evidence.checks.get(`slot ${describeSlot(slot)}`, () => checkSlot(slot, files.config, { fresh: evidence.rechecked }));
+export const readinessOf = (state: State, slot: Slot) =>
+  probed(state, `slot ${describeSlot(slot)}`, () =>
+    checkSlot(slot, state.files.config, { fresh: state.evidence.rechecked }),
+  );
 
-export const modelsOf = ({ evidence, files }: State, harness: string) =>
-  evidence.checks.get(`models ${harness}`, () => listModels(harness, files.config));
+export const modelsOf = (state: State, harness: string) =>
+  probed(state, `models ${harness}`, () => listModels(harness, state.files.config));
+
+const probed = <Value>({ evidence, trusted }: State, key: string, probe: () => Promise<Value>): Loading<Value> =>
+  trusted ? evidence.checks.get(key, probe) : { done: true, error: 'not checked before `pitwall trust`' };
 
 export function readinessText(state: State, slot: Slot): Text {
   const { done, value, error } = readinessOf(state, slot);

@@ -4,9 +4,11 @@ import { lastCall } from '../../base/last-call.ts';
 import type { Project } from '../../base/project.ts';
 import { type Files, readFiles } from '../../engine/files.ts';
 import { engineDied, isEngineUp } from '../../engine/lock.ts';
+import { isTrusted } from '../../engine/trust.ts';
 import { type Decision, parseDecisions } from '../../memory/decisions.ts';
 import { decisionsPath } from '../../memory/paths.ts';
 import { type Status, statusOf } from '../../policy/status.ts';
+import { isOnRecord } from '../../trust/record.ts';
 
 /** What the files and the lock say. Parts that have not changed keep their identity. */
 export interface World {
@@ -17,6 +19,7 @@ export interface World {
   problem?: unknown;
   engine: 'up' | 'down' | 'died';
   status: Status;
+  trusted: boolean;
 }
 
 export function readWorld(project: Project, last?: World): World {
@@ -32,7 +35,9 @@ export function readWorld(project: Project, last?: World): World {
     engine === 'up',
     now - (now % 1000),
   );
-  return { now, files, decisions, problem, engine, status };
+  // The journal is searched only once.
+  const trusted = last ? last.trusted || isOnRecord(project) : isTrusted(project);
+  return { now, files, decisions, problem, engine, status, trusted };
 }
 
 function engineOf(project: Project): World['engine'] {
@@ -72,4 +77,5 @@ export const differs = (a: World, b: World): boolean =>
   a.files.sandbox !== b.files.sandbox ||
   a.decisions !== b.decisions ||
   a.engine !== b.engine ||
+  a.trusted !== b.trusted ||
   messageOf(a.problem) !== messageOf(b.problem);

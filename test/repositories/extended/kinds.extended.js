@@ -20,6 +20,7 @@ test('two projects in one repository run at once, each with its own S1, and neit
   const till = join(project.root, 'apps/till');
   cpSync(project.dir, till, { recursive: true });
   project.sh('git add -A ..; git commit -qm "Add the till"');
+  project.trust({ subfolder: 'apps/till' });
 
   const other = execa(process.execPath, [PITWALL, 'run'], { ...project.options, cwd: till, reject: false, all: true });
   await Promise.all([succeeds(project, 'run'), ends(0, other)]);
@@ -38,6 +39,7 @@ test('a linked worktree of a bare repository lands on its own branch, in the nam
     git config extensions.worktreeConfig true; git config --unset core.bare; git config --worktree core.bare true
     git -C ../linked config --worktree user.email linked@example.invalid`);
   project.root = join(project.sandbox, 'linked');
+  project.trust({ commonDir: join(project.sandbox, 'bare.git') });
   project.script({
     coder: { write: { 'src/S1.txt': 'S1\n' }, sh: 'git config --worktree user.email worker@example.invalid' },
   });

@@ -1,0 +1,35 @@
+import { EXIT, UsageError } from '../../base/errors.ts';
+import { openProject } from '../../engine/project.ts';
+import { isTrusted } from '../../engine/trust.ts';
+import { trustOffer } from '../../trust/offer.ts';
+import { recordTrust } from '../../trust/record.ts';
+import type { About, Command } from '../command.ts';
+import { canAsk, confirm, describeOffer } from '../confirm.ts';
+
+export const about: About = {
+  summary: 'Show what this project would run, and allow it',
+  details: 'A clone or a copy runs nothing until then.',
+  flags: { '--yes': 'trust it without asking' },
+  changes: true,
+  examples: ['trust', 'trust --yes'],
+  page: 'trust.md',
+};
+
+export const run: Command = async (invocation) => {
+  const { flags, io } = invocation;
+  const project = await openProject(io.cwd);
+  const offer = await trustOffer(project);
+  io.out(describeOffer(offer));
+  if (isTrusted(project)) {
+    io.out('You trust this project already.');
+    return EXIT.done;
+  }
+  if (!flags.yes && !canAsk(io)) throw new UsageError('It is not trusted yet. `pitwall trust --yes` says yes.');
+  if (!(await confirm(offer.action, invocation, offer))) {
+    io.err('It is not trusted, so nothing will run for it.');
+    return EXIT.failed;
+  }
+  recordTrust(project);
+  io.out('You now trust this copy of the project.');
+  return EXIT.done;
+};

@@ -1,0 +1,88 @@
+// What the Human is shown before they trust a project. Gathering it runs nothing of the project's.
+import { relative } from 'node:path';
+import { readUserFile } from '../base/files.ts';
+import type { Fact, Offer } from '../base/offer.ts';
+import type { Project } from '../base/project.ts';
+import { configWith } from '../config/load.ts';
+import { configPath, readSettings } from '../config/settings-file.ts';
+import { describeSlot } from '../config/slot.ts';
+import { configEntries } from '../lanes/git.ts';
+import { judgingHooks } from '../lanes/hooks.ts';
+import { stepsPath } from '../memory/paths.ts';
+import { parsePlan } from '../memory/steps.ts';
+import { harnessSettings } from './harness-settings.ts';
+
+/** An archive brings its git settings along. */
+const GIT_PROGRAMS =
+  '^(core\\.(fsmonitor|sshcommand|askpass|editor)|diff\\.external|gpg\\..*(program|command)|(filter|diff|merge|hook)\\..*\\.(clean|smudge|process|textconv|driver|command))$';
+
+export async function trustOffer(project: Project): Promise<Offer> {
+  const facts = await whatWouldRun(project);
+  const rest = facts.length > 0 ? 'and these:' : 'but it names no command or harness yet.';
+  return {
+    title: 'Trust',
+    text: `A yes also covers later changes to ${visible(project.dir)}. Agents would work on its cards and run its code, ${rest}`,
+    facts,
+    action: 'Trust this project',
+    wary: true,
+  };
+}
+
+export async function whatWouldRun(project: Project): Promise<Fact[]> {
+  const facts = [...inSettings(project), ...inCards(project), ...(await inGit(project)), ...harnessSettings(project)];
+  return facts.map(([name, value]) => [visible(name), visible(value)]);
+}
+
+/** Dropping a control sequence could hide part of a command, so it is spelt out. Nothing is cut. */
+const visible = (text: string): string =>
+  text
+    .trim()
+    .replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, (mark) => (mark === '\n' ? ' ⏎ ' : encodeURIComponent(mark)))
+    .replace(/ {4,}/g, '   ');
+
+function inSettings({ memoryDir }: Project): Fact[] {
+  const file = readSettings(configPath(memoryDir));
+  // A harness that this user lacks is shown like any other.
+  const { setup, gates, landGates, services } = configWith(file, memoryDir);
+  const slots = Object.entries(file.settings.models ?? {}).flatMap(([role, { primary, backup, team = [] }]) =>
+    [primary, backup, ...team].flatMap((slot) =>
+      slot ? `${role} on ${typeof slot === 'string' ? slot : describeSlot(slot)}` : [],
+    ),
+  );
+  const served = services.flatMap(({ name, command, ready, env }) => [
+    `${name}: ${command}`,
+    ...(ready ? [`${name} is ready by: ${ready}`] : []),
+    ...Object.entries(env).map(([variable, value]) => `${name} sets ${variable}=${value}`),
+  ]);
+  return [
+    ...named('setup', setup ? [setup] : []),
+    ...named('gate', [...gates, ...landGates]),
+    ...named('service', served),
+    ...named('model', slots),
+  ];
+}
+
+/** A card that is done can be reopened. */
+function inCards(project: Project): Fact[] {
+  const { cards } = parsePlan(readUserFile(stepsPath(project)) ?? '', stepsPath(project));
+  const firstCards = new Map<string, string>();
+  for (const { id, items } of cards)
+    for (const command of items.flatMap(({ commands }) => commands))
+      if (!firstCards.has(command)) firstCards.set(command, id);
+  return [...firstCards].map(([command, id]) => ['card', `${id}: ${command}`]);
+}
+
+async function inGit(project: Project): Promise<Fact[]> {
+  const [hooks, entries] = await Promise.all([
+    judgingHooks(project),
+    configEntries(project.root, ['--get-regexp', GIT_PROGRAMS]),
+  ]);
+  const files = hooks.filter(({ executable, argv }) => executable && argv.length === 1);
+  const own = entries.filter(({ scope }) => scope === 'local' || scope === 'worktree');
+  return [
+    ...files.map(({ file }): Fact => ['hook', relative(project.root, file)]),
+    ...own.map(({ key, value }): Fact => ['git', `${key} = ${value}`]),
+  ];
+}
+
+const named = (name: string, values: string[]): Fact[] => values.map((value) => [name, value]);
