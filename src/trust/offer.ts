@@ -18,18 +18,19 @@ const GIT_PROGRAMS =
 
 export async function trustOffer(project: Project): Promise<Offer> {
   const facts = await whatWouldRun(project);
-  const rest = facts.length > 0 ? 'and these:' : 'but it names no command or harness yet.';
+  const rest = facts.length > 0 ? 'It names these:' : 'It names no command or harness yet.';
   return {
     title: 'Trust',
-    text: `A yes also covers later changes to ${visible(project.dir)}. Agents would work on its cards and run its code, ${rest}`,
+    text: `Trusting ${visible(project.dir)} lets Pitwall and its agents run its code, now and after later changes. ${rest}`,
     facts,
     action: 'Trust this project',
     wary: true,
   };
 }
 
+/** The cards come last, since they can fill many screens. */
 export async function whatWouldRun(project: Project): Promise<Fact[]> {
-  const facts = [...inSettings(project), ...inCards(project), ...(await inGit(project)), ...harnessSettings(project)];
+  const facts = [...inSettings(project), ...harnessSettings(project), ...(await inGit(project)), ...inCards(project)];
   return facts.map(([name, value]) => [visible(name), visible(value)]);
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Emulator } from '../components/emulator.js';
 import { card, makeProject, PITWALL } from '../support/project.js';
 
@@ -73,7 +73,11 @@ test('a worker cannot say yes, and the Human’s yes lets the work run', async (
 test('the dashboard offers the yes, and checks no harness without it', async () => {
   const project = untrusted();
   project.git('config', '--unset', 'core.fsmonitor');
-  const open = () => new Emulator([process.execPath, PITWALL], { ...project.options, cols: 110, rows: 40 });
+  const open = () => {
+    const terminal = new Emulator([process.execPath, PITWALL], project.options);
+    onTestFinished(() => terminal.close());
+    return terminal;
+  };
   const looking = open();
   await looking.sees('❯ Only look');
   looking.press('enter');
