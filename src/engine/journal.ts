@@ -7,6 +7,7 @@ import { hasCode } from '../base/errors.ts';
 import { LineTail } from '../base/line-tail.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import type { Slot } from '../config/slot.ts';
+import { redactAll } from '../exec/secrets.ts';
 import type { Sitting } from '../memory/council.ts';
 import type { GateResult } from '../memory/job.ts';
 import type { Question } from '../memory/question.ts';
@@ -54,7 +55,7 @@ export const journalPath = (project: Project): string => join(project.evidenceDi
 export function record(project: Project, happening: Happening): void {
   try {
     makeEvidenceDir(project);
-    appendFileSync(journalPath(project), `${JSON.stringify({ at: Date.now(), ...happening })}\n`);
+    appendFileSync(journalPath(project), `${JSON.stringify({ at: Date.now(), ...redactAll(happening) })}\n`);
   } catch (error) {
     // The write that matters fails next, and says why.
     if (!hasCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS', 'EACCES', 'ENOENT')) throw error;

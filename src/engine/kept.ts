@@ -2,14 +2,21 @@
 import { abridged } from '../base/path-lists.ts';
 import type { Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
-import { CANDIDATE, type KeptWork, keep, keptRef, pin, type ToKeep } from '../lanes/refs.ts';
+import { CANDIDATE, type KeptWork, keptRef, pin } from '../lanes/refs.ts';
 import type { Job } from '../memory/job.ts';
+import { publishableCommit, publishableTree } from './publishable.ts';
 
 const SET_ASIDE = 'Set aside';
 const SHELVED = 'Shelved';
 const STRANDED = 'stranded-';
 
 type Step = Pick<Job, 'id' | 'base'>;
+
+interface ToKeep {
+  ref: string;
+  tree: string;
+  subject: string;
+}
 
 interface Left {
   run: string;
@@ -40,6 +47,15 @@ export async function keepSnapshot(
   await keep(project, base, { ref: keptRef(project, id, run), tree, subject }, ...also);
 }
 
+/** Gives the commits. */
+async function keep(project: Project, base: string, ...works: ToKeep[]): Promise<string[]> {
+  const pins = await Promise.all(
+    works.map(async ({ ref, tree, subject }) => ({ ref, commit: await publishableTree(project, base, tree, subject) })),
+  );
+  await pin(project, ...pins);
+  return pins.map(({ commit }) => commit);
+}
+
 const candidateOf = (project: Project, id: string, tree: string): ToKeep => ({
   ref: keptRef(project, id, CANDIDATE),
   tree,
@@ -47,8 +63,10 @@ const candidateOf = (project: Project, id: string, tree: string): ToKeep => ({
 });
 
 /** A commit that a changed ref of the Human's no longer reaches. */
-export const keepStranded = (project: Project, step: string, commit: string): Promise<void> =>
-  pin(project, { ref: keptRef(project, step, STRANDED + commit.slice(0, 10)), commit });
+export async function keepStranded(project: Project, { id, base }: Step, commit: string): Promise<void> {
+  const ref = keptRef(project, id, STRANDED + commit.slice(0, 10));
+  await pin(project, { ref, commit: await publishableCommit(project, base, commit) });
+}
 
 export const isStranded = ({ name }: KeptWork): boolean => name.startsWith(STRANDED);
 

@@ -2,9 +2,11 @@
 import { readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import type { Config } from '../config/types.ts';
+import { redact } from '../exec/secrets.ts';
 import { committablePath } from '../lanes/checkout.ts';
 import { type CommitResult, commitLane, stageFiles } from '../lanes/commit.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
+import { withoutLeaks } from '../verify/leaks.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Messages } from './commit-message.ts';
 import { hookRunner } from './hooks.ts';
@@ -31,11 +33,17 @@ export async function commitWithMemory(
   [message, ...others]: Messages,
   memory: Map<string, string>,
 ): Promise<CommitResult> {
-  await stageFiles(workspace.lane, memory);
-  let result = await commitLane(workspace.lane, message, hookRunner(workspace));
+  const { lane } = workspace;
+  // The Human's own files stay as they wrote them.
+  const staged = new Map<string, string>();
+  for (const [path, text] of memory)
+    staged.set(path, await withoutLeaks(lane.project, lane.notes.base ?? 'HEAD', text));
+  await stageFiles(lane, staged);
+  const commitAs = (text: string) => commitLane(lane, redact(text), hookRunner(workspace));
+  let result = await commitAs(message);
   for (const other of others) {
     if ('commit' in result || result.refusal?.hook !== 'commit-msg') break;
-    result = await commitLane(workspace.lane, other, hookRunner(workspace));
+    result = await commitAs(other);
   }
   await workspace.tidy();
   return result;

@@ -1,3 +1,4 @@
+import { learnSecrets } from '../lanes/secret-files.ts';
 import type { Effect } from '../policy/actions.ts';
 import { seeRed, startOver } from './effects/before-building.ts';
 import { catchUp, remeasure } from './effects/candidate.ts';
@@ -41,5 +42,7 @@ const EFFECTS: { [Type in Effect['type']]: (task: Task, effect: Effect & { type:
 /** Effects that the checkout or the plan can bear only one of at a time. */
 export const ONE_AT_A_TIME: Effect['type'][] = ['open', 'land'];
 
-export const perform = (task: Task, effect: Effect): Done =>
-  (EFFECTS[effect.type] as (task: Task, effect: Effect) => Done)(task, effect);
+export async function perform(task: Task, effect: Effect): Done {
+  await learnSecrets(task.project);
+  return (EFFECTS[effect.type] as (task: Task, effect: Effect) => Done)(task, effect);
+}

@@ -2,15 +2,20 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
+import { redactAll } from '../exec/secrets.ts';
 import type { State } from '../memory/state.ts';
 import { writeState } from '../memory/state-file.ts';
 import { jobOf } from '../policy/files.ts';
 import { record } from './journal.ts';
 import { keepRunEffects } from './run-effect.ts';
 
+// These must go on matching the Human's own commands and settings, from which they come.
+const EXACT = ['command', 'gates', 'waived', 'flaky', 'settings', 'branch', 'project'];
+
 /** Writes a change of state, and tells the journal of the attempts, replies and questions in it. */
-export function saveState(project: Project, before: State, after: State): void {
-  if (isDeepStrictEqual(before, after)) return;
+export function saveState(project: Project, before: State, changed: State): void {
+  if (isDeepStrictEqual(before, changed)) return;
+  const after = redactAll(changed, EXACT);
   keepRunEffects(project, before, after);
   writeState(project, before, { ...after, project: after.project ?? project.memoryDir });
   recordAttempts(project, before, after);

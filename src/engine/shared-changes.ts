@@ -43,7 +43,7 @@ export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): 
     else if (isOwnBranch && to && (await isAncestor(project, from, to))) continue;
     else if (await isOnBranchOrTag(project, from)) reported.push(`${ref} (it was ${shortHash(from)})`);
     else {
-      await keepStranded(project, job.id, from);
+      await keepStranded(project, job, from);
       reported.push(`${ref} (it was ${shortHash(from)}, which is kept)`);
     }
   }
@@ -57,7 +57,7 @@ async function keepOwnCommits(task: Task, job: Job, lane: Lane): Promise<void> {
   const commits = lane.isWhole ? await commitsOnlyIn(lane) : [];
   if (commits.length === 0) return;
   await bringBack(lane, job.base, commits);
-  for (const commit of commits) await keepStranded(task.project, job.id, commit);
+  for (const commit of commits) await keepStranded(task.project, job, commit);
   notice(
     task,
     `The worker left ${listOf(commits.map(shortHash))} in its stash or on a branch. \`pitwall kept\` lists it.`,

@@ -4,7 +4,7 @@ import { hasCode } from '../base/errors.ts';
 import type { Provider } from '../config/types.ts';
 import type { Found } from './secrets/forms.ts';
 import { SecretSearch } from './secrets/known.ts';
-import { rememberKeyName } from './secrets/variables.ts';
+import { keyNames } from './secrets/variables.ts';
 
 export { isSecretVariable } from './secrets/variables.ts';
 
@@ -13,21 +13,20 @@ const CHUNK_BYTES = 4 * 1024 * 1024;
 
 /** From now on, the variables that these providers name are secret whatever they are called. */
 export function rememberKeys(providers: Record<string, Provider>): void {
-  for (const { apiKeyEnv } of Object.values(providers)) if (apiKeyEnv) rememberKeyName(apiKeyEnv);
+  for (const { apiKeyEnv } of Object.values(providers)) if (apiKeyEnv) keyNames.add(apiKeyEnv);
 }
 
 export const redact = (text: string): string => new Redactor().whole(text);
 
-/** A copy of JSON data with every string redacted, but for those under the `spared` keys. */
+/** A copy of JSON data with every string redacted, but for a string or a list under one of the `spared` keys. */
 export function redactAll<Data>(data: Data, spared: string[] = []): Data {
   const redactor = new Redactor();
-  const copy = (part: unknown): unknown => {
-    if (typeof part === 'string') return redactor.whole(part);
-    if (Array.isArray(part)) return part.map(copy);
-    if (!part || Object.getPrototypeOf(part) !== Object.prototype) return part;
-    return Object.fromEntries(
-      Object.entries(part).map(([key, each]) => [key, spared.includes(key) ? each : copy(each)]),
-    );
+  const copy = (part: unknown, key = ''): unknown => {
+    if (part && Object.getPrototypeOf(part) === Object.prototype)
+      return Object.fromEntries(Object.entries(part).map(([name, each]) => [name, copy(each, name)]));
+    if (spared.includes(key)) return part;
+    if (Array.isArray(part)) return part.map((each) => copy(each));
+    return typeof part === 'string' ? redactor.whole(part) : part;
   };
   return copy(data) as Data;
 }

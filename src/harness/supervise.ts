@@ -3,7 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Outcome, Usage } from '../base/contract.ts';
 import { readJson, writeJson } from '../base/evidence-files.ts';
 import { endRun } from '../exec/processes.ts';
-import { Redactor, redactFile } from '../exec/secrets.ts';
+import { redactAll, redactFile } from '../exec/secrets.ts';
 import { crashed, failed } from './failures.ts';
 import type { Breach } from './forbidden-commands.ts';
 import { heldTo, noResult } from './result.ts';
@@ -56,7 +56,7 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   const ms = claim ? Math.max(0, Math.round(lastActivityOf(dir) - claim.at)) : 0;
   const { usage, flagged } = output;
   const needed = request.fields?.filter((field) => !request.optional?.includes(field)) ?? [];
-  const outcome = redactOutcome(heldTo(needed, outcomeOf(output)));
+  const outcome = redactAll(heldTo(needed, outcomeOf(output)));
   const report = { outcome, usage, ms, ...(flagged.length > 0 && { flagged }) };
   await Promise.all([files.stdout, files.stderr].map(redactFile));
   writeJson(files.usage, report.usage);
@@ -75,9 +75,4 @@ function outcomeOf(output: RunOutput): Outcome {
   if ('missing' in exit) return failed('not-installed', `The program "${exit.missing}" was not found.`);
   const given = output.conclude(exit.code);
   return given ?? (exit.code === 0 ? noResult('It exited without a result.') : crashed(exit.code, output.stderrEnd()));
-}
-
-function redactOutcome(outcome: Outcome): Outcome {
-  const redactor = new Redactor();
-  return JSON.parse(JSON.stringify(outcome), (_, value) => (typeof value === 'string' ? redactor.whole(value) : value));
 }

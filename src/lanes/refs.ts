@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../base/project.ts';
+import { EXACT_LOG } from './exact.ts';
 import { git, lines } from './git.ts';
 import { escapeName, unescapeName } from './names.ts';
 import { updateRefs } from './update-refs.ts';
@@ -34,21 +35,6 @@ export const laneRefFolder = (key: string): string => `refs/pitwall-lanes/${key}
 
 export const keptRef = (project: Project, step: string, name: string): string =>
   `${refFolder(project.key)}/${escapeName(step)}/${escapeName(name)}`;
-
-export interface ToKeep {
-  ref: string;
-  tree: string;
-  subject: string;
-}
-
-/** Keeps each tree as a commit on the base, so that its own changes can be shown or applied later. Gives the commits. */
-export async function keep(project: Project, base: string, ...works: ToKeep[]): Promise<string[]> {
-  const pins = await Promise.all(
-    works.map(async ({ ref, tree, subject }) => ({ ref, commit: await commitTree(project, tree, base, subject) })),
-  );
-  await pin(project, ...pins);
-  return pins.map(({ commit }) => commit);
-}
 
 export const commitTree = (project: Project, tree: string, base: string, subject: string): Promise<string> =>
   git(project.root, ['commit-tree', '--no-gpg-sign', '-p', base, tree], { input: subject, env: PITWALL });
@@ -92,6 +78,7 @@ export async function moveRefs(project: Project, oldKey: string): Promise<void> 
  * The lock of a reftable may be the Human's, and is left to `clearReftableLocks`.
  */
 export function clearRefLocks({ commonDir, key }: Project): void {
+  rmSync(join(commonDir, `${EXACT_LOG}.lock`), { force: true });
   for (const folder of [refFolder(key), laneRefFolder(key)].map((refs) => join(commonDir, refs))) {
     const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
     for (const name of names.filter((each) => each.endsWith('.lock'))) rmSync(join(folder, name), { force: true });

@@ -1,5 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
+import { redact } from '../exec/secrets.ts';
 import { askGit, git, lines } from './git.ts';
 import { commitOf } from './repository.ts';
 
@@ -27,7 +28,7 @@ export async function checkNewTag(project: Project, name: string): Promise<void>
 export async function makeTag(project: Project, name: string, commit: string, notes: string): Promise<void> {
   if ((await commitOf(project, `refs/tags/${name}`)) === commit) return;
   // Git takes such a line for the start of a signature, and shows nothing after it.
-  const input = `${name}\n\n${notes.replace(/^-----BEGIN /gm, ' $&')}\n`;
+  const input = `${name}\n\n${redact(notes).replace(/^-----BEGIN /gm, ' $&')}\n`;
   // The default clean-up would take Markdown's headings for comments.
   const command = ['tag', '--annotate', '--cleanup=whitespace', '--file=-', '--', name, commit];
   await git(project.root, command, { input, timeout: SIGNING_MS });

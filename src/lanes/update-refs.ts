@@ -17,9 +17,9 @@ export const waitingForLocks = (ms: number): string[] =>
 let lastInLine: Promise<unknown> = Promise.resolve();
 
 /** Carries out all of these commands of `git update-ref --stdin`, or none. */
-export async function updateRefs(project: Project, commands: string[]): Promise<void> {
+export async function updateRefs(project: Project, commands: string[], flags: string[] = []): Promise<void> {
   if (commands.length === 0) return;
-  const update = () => keepTrying(project, `${commands.join('\n')}\n`);
+  const update = () => keepTrying(project, `${commands.join('\n')}\n`, flags);
   if (!usesReftable(project)) return update();
   // They all need the one lock, and a git that waits for a stale lock would pass for its holder.
   const turn = lastInLine.then(update);
@@ -27,8 +27,8 @@ export async function updateRefs(project: Project, commands: string[]): Promise<
   return turn;
 }
 
-async function keepTrying(project: Project, input: string): Promise<void> {
-  const command = [...withSettings(waitingForLocks(ONE_TRY_MS)), 'update-ref', '--stdin'];
+async function keepTrying(project: Project, input: string, flags: string[]): Promise<void> {
+  const command = [...withSettings(waitingForLocks(ONE_TRY_MS)), 'update-ref', ...flags, '--stdin'];
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(PAUSE_MS)) {
     const { ok, stderr } = await tryGit(project.root, command, { input, env: { LC_ALL: 'C' } });
     if (ok) return;

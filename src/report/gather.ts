@@ -4,8 +4,10 @@ import { oneLine } from '../base/text.ts';
 import { readFiles } from '../engine/files.ts';
 import type { JournalEntry } from '../engine/journal.ts';
 import { currentStatus } from '../engine/public-status.ts';
+import { redactAll, rememberKeys } from '../exec/secrets.ts';
 import { stepCommitsIn } from '../lanes/history.ts';
 import { commitOf } from '../lanes/repository.ts';
+import { learnSecrets } from '../lanes/secret-files.ts';
 import { journalSoFar } from '../metrics/journal-so-far.ts';
 import { Tally } from '../metrics/tally.ts';
 import { type Files, jobOf } from '../policy/files.ts';
@@ -35,6 +37,8 @@ const SHOWN: JournalEntry['type'][] = ['run-ended', 'gate', 'question-closed', '
 /** With `since`, only the steps that have landed after that revision. */
 export async function gatherReport(project: Project, since?: string): Promise<Report> {
   const [files, status, at] = [readFiles(project), currentStatus(project), Date.now()];
+  rememberKeys(files.config.providers);
+  await learnSecrets(project);
   const range = await rangeOf(project, files, since);
   const commits = range ? await stepCommitsIn(project, [range]) : new Map<string, string[]>();
   const isCovered = (step = '') => since === undefined || commits.has(step);
@@ -54,7 +58,13 @@ export async function gatherReport(project: Project, since?: string): Promise<Re
   const report = { project, files, status, at, since, tally, leftOut: hidden.size };
   const steps: StepReport[] = [];
   for (const card of begun.slice(-MOST_STEPS)) steps.push(await stepReport(report, card, commits.get(card.id) ?? []));
-  return { ...report, steps, entries: entries.filter(({ step = '' }) => !hidden.has(step)) };
+  const shown = entries.filter(({ step = '' }) => !hidden.has(step));
+  // Before any of it is escaped or cut, after which a secret would not be known.
+  return {
+    ...report,
+    files: { ...files, plan: redactAll(files.plan) },
+    ...redactAll({ status, steps, entries: shown }),
+  };
 }
 
 async function rangeOf(project: Project, { config }: Files, since: string | undefined): Promise<string | undefined> {

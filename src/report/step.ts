@@ -1,6 +1,7 @@
 import { type FilePatch, parsePatch } from '../base/patch.ts';
 import { MEMORY_FOLDER } from '../base/project.ts';
 import { readStepRecord } from '../engine/step-record.ts';
+import { redact } from '../exec/secrets.ts';
 import { patchBetween } from '../lanes/history.ts';
 import { fromRoot } from '../lanes/repository.ts';
 import type { GateResult, Job } from '../memory/job.ts';
@@ -84,5 +85,5 @@ export function whyUnproved({ card, job, verdicts }: StepReport): string | undef
 async function codeBetween({ project }: Known, from: string, to: string): Promise<FilePatch[] | undefined> {
   const patch = await patchBetween(project, from, to).catch(() => undefined);
   const memory = `${fromRoot(project, MEMORY_FOLDER)}/`;
-  return patch === undefined ? undefined : parsePatch(patch).filter(({ path }) => !path.startsWith(memory));
+  return patch === undefined ? undefined : parsePatch(redact(patch)).filter(({ path }) => !path.startsWith(memory));
 }

@@ -1,6 +1,7 @@
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
+import { redact } from '../exec/secrets.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
 import { changesBetween, readFromTree } from '../lanes/trees.ts';
 import type { Candidate } from '../memory/job.ts';
@@ -9,6 +10,7 @@ import { union, type Work } from '../policy/files.ts';
 import { gatesToLand } from '../policy/gates.ts';
 import { blastRadius } from './blast.ts';
 import { type Reach, reachOf } from './gate-reach.ts';
+import { type Leak, leaksIn } from './leaks.ts';
 import { type Matcher, matcherOf } from './paths.ts';
 import { MAX_TEXT_MB, type Scanned, scanChanges } from './scan.ts';
 import { whyWeakened } from './weakened.ts';
@@ -36,8 +38,9 @@ export async function measure(
   for await (const scanned of scanChanges(project, changes)) {
     const why = doubtsAbout(work, scanned, reach, isTest).join(', and ');
     if (why) found.push({ path: scanned.change.path, why, inStep: false });
-    flaws.push(...flawsIn(work, scanned));
+    if (isUnresolved(work, scanned)) flaws.push(`${oneLine(scanned.change.path)} still holds conflict markers`);
   }
+  const leaks = (await leaksIn(project, job.base, changes)).flatMap(describeLeak);
   return {
     tree,
     files: changes.length,
@@ -48,6 +51,7 @@ export async function measure(
     checks: numbered(work, [...found, ...suspects, ...job.candidate.checks.filter(({ inStep }) => inStep)]),
     flaws: [
       ...dangling.map((path) => `${oneLine(path)} points at a commit that the Human's copy of that submodule lacks`),
+      ...leaks,
       ...flaws,
     ].slice(0, 20),
     blast: blastRadius(changes.map(({ path }) => path)),
@@ -70,12 +74,13 @@ function doubtsAbout({ job }: Work, { change, before, after }: Scanned, reach: R
   ].filter((why) => typeof why === 'string');
 }
 
-function flawsIn({ job }: Work, { change, before, after }: Scanned): string[] {
-  const leaks = after.secrets.filter((name) => !before.secrets.includes(name));
-  const unresolved = job.conflicts.length > 0 && after.opens + after.closes > before.opens + before.closes;
-  const flaws = [
-    ...leaks.map((name) => `holds the value of the secret ${name}`),
-    ...(unresolved ? ['still holds conflict markers'] : []),
+const isUnresolved = ({ job }: Work, { before, after }: Scanned): boolean =>
+  job.conflicts.length > 0 && after.opens + after.closes > before.opens + before.closes;
+
+function describeLeak({ change, inText, inName }: Leak): string[] {
+  const path = oneLine(redact(change.path));
+  return [
+    ...[...new Set(inText.values())].map((what) => `${path} holds ${what}`),
+    ...[...new Set(inName.values())].map((what) => `The name of ${path} holds ${what}`),
   ];
-  return flaws.map((flaw) => `${oneLine(change.path)} ${flaw}`);
 }

@@ -1,16 +1,15 @@
 // Reads both sides of every change, one change at a time and in bounded memory.
 import { StringDecoder } from 'node:string_decoder';
 import type { Project } from '../base/project.ts';
-import { Redactor, secretsIn } from '../exec/secrets.ts';
+import { SecretSearch } from '../exec/secrets/known.ts';
 import { type BlobPiece, piecesOf } from '../lanes/blobs.ts';
 import type { Difference } from '../lanes/trees.ts';
+import { type Secrets, Sieve, withoutNul } from './sieve.ts';
 
 export interface Scan {
   /** Absent if it is too large to hold. All else here comes from the whole of it. */
   text: string | undefined;
   hasNul: boolean;
-  /** The names of the secret variables whose values it holds. */
-  secrets: string[];
   /** How many lines open a conflict, and how many close one. */
   opens: number;
   closes: number;
@@ -24,12 +23,44 @@ export interface Scanned {
 
 export const MAX_TEXT_MB = 16;
 
-const NO_FILE: Scan = { text: '', hasNul: false, secrets: [], opens: 0, closes: 0 };
+const NO_FILE: Scan = { text: '', hasNul: false, opens: 0, closes: 0 };
 
-export async function* scanChanges(project: Project, changes: Difference[]): AsyncGenerator<Scanned> {
+const NO_SECRETS: Secrets = new Map();
+const MAX_REMEMBERED = 200_000;
+
+/** What scans have found, by blob, so that checking a change and keeping it read its files once. */
+let sifted = { stamp: '', blobs: new Map<string, Secrets>() };
+
+function siftedWith({ stamp }: SecretSearch): Map<string, Secrets> {
+  if (sifted.stamp !== stamp || sifted.blobs.size > MAX_REMEMBERED) sifted = { stamp, blobs: new Map() };
+  return sifted.blobs;
+}
+
+/** The secrets in either side of these changes, by its hash. */
+export async function secretsInBlobs(project: Project, changes: Difference[]): Promise<(blob?: string) => Secrets> {
+  const search = new SecretSearch();
+  const known = siftedWith(search);
+  const unread = changes.filter(({ oldBlob, newBlob }) => [oldBlob, newBlob].some((blob) => blob && !known.has(blob)));
+  for await (const _ of scanChanges(project, unread, search, known));
+  return (blob = '') => known.get(blob) ?? NO_SECRETS;
+}
+
+export async function* scanChanges(
+  project: Project,
+  changes: Difference[],
+  search = new SecretSearch(),
+  known = siftedWith(search),
+): AsyncGenerator<Scanned> {
   const blobs = changes.flatMap(({ oldBlob, newBlob }) => [oldBlob, newBlob]).filter((blob) => blob !== undefined);
-  const [pieces, search] = [piecesOf(project, blobs), secretSearch()];
-  const next = (blob: string | undefined) => (blob ? scanNext(pieces, search) : NO_FILE);
+  const pieces = piecesOf(project, blobs);
+  const next = async (blob: string | undefined) => {
+    if (!blob) return NO_FILE;
+    const sieve = known.has(blob) ? undefined : new Sieve(project, search);
+    const scan = await scanNext(pieces, sieve);
+    const found = await sieve?.end();
+    if (found) known.set(blob, found.size > 0 ? found : NO_SECRETS);
+    return scan;
+  };
   try {
     for (const change of changes)
       yield { change, before: await next(change.oldBlob), after: await next(change.newBlob) };
@@ -38,49 +69,23 @@ export async function* scanChanges(project: Project, changes: Difference[]): Asy
   }
 }
 
-interface SecretSearch {
-  namesIn(text: string): string[];
-  /** No secret is longer. */
-  longest: number;
-}
-
-/** `secretsIn` reads the environment at each call, which is too slow for every piece of every file. */
-function secretSearch(): SecretSearch {
-  const redactor = new Redactor();
-  return {
-    namesIn: (text) => (redactor.whole(text) === text ? [] : secretsIn(text)),
-    longest: Object.values(process.env).reduce((most, value = '') => Math.max(most, JSON.stringify(value).length), 1),
-  };
-}
-
-async function scanNext(pieces: AsyncIterator<BlobPiece, void>, search: SecretSearch): Promise<Scan> {
-  const [scan, secrets, decoder] = [{ ...NO_FILE }, new Set<string>(), new StringDecoder()];
-  let [size, overlap, lineStart] = [0, '', '\n'];
+async function scanNext(pieces: AsyncIterator<BlobPiece, void>, sieve?: Sieve): Promise<Scan> {
+  const [scan, decoder] = [{ ...NO_FILE }, new StringDecoder()];
+  let [size, lineStart] = [0, '\n'];
   for (let isLast = false; !isLast; ) {
     const { value: piece } = await pieces.next();
     if (!piece) throw new Error('git cat-file gave fewer files than it was asked for.');
     isLast = piece.isLast;
     size += piece.bytes.length;
-    const hasNul = piece.bytes.includes(0);
-    // Without its NUL bytes, what is ASCII in a UTF-16 file reads as it would in any other.
-    const text = decoder.write(hasNul ? withoutNul(piece.bytes) : piece.bytes);
-    scan.hasNul ||= hasNul;
+    const text = decoder.write(withoutNul(piece.bytes));
+    scan.hasNul ||= piece.bytes.includes(0);
     scan.text = size > MAX_TEXT_MB * 2 ** 20 ? undefined : scan.text + text;
-
-    for (const name of search.namesIn(overlap + text)) secrets.add(name);
-    overlap = (overlap + text).slice(-search.longest);
+    sieve?.add(piece.bytes);
 
     const lines = lineStart + text;
     for (const [, opens] of lines.matchAll(/\n(?:(<{7,})|>{7,}) /g)) scan[opens ? 'opens' : 'closes']++;
     const last = lines.slice(Math.max(0, lines.lastIndexOf('\n')));
     lineStart = /^\n(<*|>*)$/.test(last) ? last.slice(0, 8) : '';
   }
-  return { ...scan, secrets: [...secrets] };
-}
-
-function withoutNul(bytes: Buffer): Buffer {
-  const kept = Buffer.allocUnsafe(bytes.length);
-  let length = 0;
-  for (let at = 0; at < bytes.length; at++) if (bytes[at]) kept[length++] = bytes[at] ?? 0;
-  return kept.subarray(0, length);
+  return scan;
 }

@@ -1,3 +1,6 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { makeRepository } from '../repositories/moves.js';
 import { KEY, measured, measuredTree, reasons } from './measuring.js';
@@ -6,9 +9,9 @@ const MARKERS = '<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n';
 const shop = (files = {}) =>
   makeRepository({ files: { '.gitattributes': '*.lock -diff\n*.ts binary\n', ...files }, env: { SHOP_API_KEY: KEY } });
 
-test('a secret is found whatever the attributes, bytes or name of its file, unless it was there before', async () => {
-  const project = shop({ 'known.lock': KEY });
-  project.write({ 'a.lock': KEY, 'b.bin': `\0\xff${KEY}`, 'c\nd': KEY, 'known.lock': `${KEY}\nmore` });
+test('a secret is found whatever the attributes, bytes or name of its file', async () => {
+  const project = shop();
+  project.write({ 'a.lock': KEY, 'b.bin': `\0\xff${KEY}`, 'c\nd': KEY });
   project.write({ 'utf16.txt': [...KEY].join('\0'), 'empty.txt': '' });
   const isLinux = process.platform === 'linux';
 
@@ -19,6 +22,23 @@ test('a secret is found whatever the attributes, bytes or name of its file, unle
 
   const files = ['a.lock', 'b.bin', 'c d', 'link', 'utf16.txt', ...(isLinux ? ['z\ufffd'] : [])];
   expect(flaws).toEqual(files.map((file) => `${file} holds the value of the secret SHOP_API_KEY`));
+});
+
+test('a secret that the base holds, in any file, is no flaw', async () => {
+  const project = shop({ 'known.lock': KEY });
+  project.write({ 'a.lock': KEY, 'known.lock': `${KEY}\nmore` });
+
+  expect((await measured(project, '')).flaws).toEqual([]);
+});
+
+test('a secret is found across the batches of a long file, and in a zip', async () => {
+  const project = shop();
+  const head = Buffer.alloc(30);
+  head.write('PK\x03\x04\x14\0\0\0\x08', 'latin1');
+  writeFileSync(join(project.dir, 'a.zip'), Buffer.concat([head, deflateRawSync(`${KEY} `.repeat(9)), head]));
+  project.write({ 'long.txt': `${' '.repeat(17 * 2 ** 16 - 50)}${KEY}${' '.repeat(2 ** 20)}` });
+
+  expect((await measured(project, '')).flaws.map((flaw) => flaw.split(' ')[0])).toEqual(['a.zip', 'long.txt']);
 });
 
 test('new conflict markers are for a reviewer, and a flaw once the step has had a conflict', async () => {

@@ -2,6 +2,7 @@
 import { shortHash } from '../../base/format.ts';
 import type { Project } from '../../base/project.ts';
 import { listOf } from '../../base/text.ts';
+import { exactOf } from '../../lanes/exact.ts';
 import { filesWithMarkers, replay } from '../../lanes/rebase.ts';
 import { commitTree } from '../../lanes/refs.ts';
 import { tipOf, treeOf } from '../../lanes/repository.ts';
@@ -37,8 +38,9 @@ export async function catchUp(task: Task): Done {
   if (base === job.base && !job.restore)
     return { type: 'rebased', base, candidate: job.candidate, conflicts: [], sameCode: true };
 
+  // With its secrets, so that they are refused again and no mask lands in their place.
   const change =
-    job.restore ??
+    (job.restore && (await exactOf(project, job.restore))) ??
     (job.candidate.files > 0 ? await commitTree(project, job.candidate.tree, job.base, job.id) : undefined);
   const { tree, conflicts: fresh } = change
     ? await replay(laneOf(project, job), base, change, 'cherry-pick')

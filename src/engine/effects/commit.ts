@@ -59,6 +59,8 @@ export async function commit(task: Task): Done {
   notice(task, `A commit hook rewrote ${listOf(paths)}, so the gates run again.`);
   // The Human's own hook weakens no check.
   const candidate = { ...(await measure(project, work, tree)), checks: job.candidate.checks };
+  // The lane's pin is a ref too, and the hook may have written a secret.
+  if (candidate.flaws.length > 0) await workspace.lane.pin(job.base);
   return {
     type: 'reformatted',
     candidate,

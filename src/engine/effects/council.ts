@@ -1,4 +1,5 @@
 import { the } from '../../base/text.ts';
+import { redact } from '../../exec/secrets.ts';
 import { recordEntry } from '../../memory/decisions.ts';
 import { minutesOf } from '../../policy/council/outcome.ts';
 import { titleOf } from '../../policy/files.ts';
@@ -14,7 +15,7 @@ export async function fileCouncil(task: Task): Done {
   const [title, text] = [`${titleOf(config, council.role)}'s council`, minutesOf(council)];
   const entry = recordEntry(project, {
     kind: 'decision',
-    title: `${title}: ${card.title}`,
+    title: `${title}: ${redact(card.title)}`,
     step,
     text,
     at: council.at,

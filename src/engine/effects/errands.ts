@@ -3,6 +3,7 @@ import { editFile } from '../../base/files.ts';
 import { shortHash } from '../../base/format.ts';
 import { listOf, plural } from '../../base/text.ts';
 import { setSetting } from '../../config/edit.ts';
+import { redact } from '../../exec/secrets.ts';
 import { makeTag } from '../../lanes/tags.ts';
 import { recordEntry } from '../../memory/decisions.ts';
 import { isErrandId } from '../../memory/errands.ts';
@@ -24,7 +25,7 @@ export async function fileReport(task: Task): Done {
   const text = wholeReport(report);
   const entry = recordEntry(project, {
     kind: 'report',
-    title: `${title}: ${card.title}`,
+    title: `${title}: ${redact(card.title)}`,
     summary: `(${verdicts[report.verdict]}) ${report.summary}`,
     step: errand && errand.kind !== 'release' ? errand.about : step,
     text,

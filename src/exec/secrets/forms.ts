@@ -1,4 +1,5 @@
 // Secrets by their form. Each form begins with fixed text, so that one pass finds them all, in a stream too.
+// secretlint needs Node 22, and checks a whole file asynchronously, where redaction must be at once and piece by piece.
 import { isPlaceholder, looksReal } from './dummies.ts';
 
 export interface Found {

@@ -1,6 +1,6 @@
 // The values that this process knows to be secret: those of its environment, and those that it has read in files.
 import { type Found, formsIn, LONGEST_FORM, startOfOpenForm, startOfOverhang } from './forms.ts';
-import { secretPartsOf } from './variables.ts';
+import { keyNames, secretPartsOf } from './variables.ts';
 
 export interface Secret {
   name: string;
@@ -16,7 +16,7 @@ export function rememberSecrets(secrets: Secret[]): void {
 
 /** Reads the environment once. */
 export class SecretSearch {
-  readonly #names = new Map(currentSecrets().flatMap(({ name, value }) => spellings(value).map((as) => [as, name])));
+  readonly #names = currentNames();
   /** No secret is longer, in characters or in bytes. */
   readonly longest = Math.max(LONGEST_FORM, ...[...this.#names.keys()].map((value) => Buffer.byteLength(value)));
 
@@ -45,6 +45,18 @@ export class SecretSearch {
     const open = Math.min(startOfOpenForm(text), ...[...this.#names.keys()].map((each) => startOfOverhang(text, each)));
     return found.find(([start, end]) => start < open && open < end)?.[0] ?? open;
   }
+}
+
+let last = { stamp: '', names: new Map<string, string>() };
+
+/** By spelling. Sorting the variables takes a millisecond, which is too long for every line of the journal. */
+function currentNames(): Map<string, string> {
+  const stamp = JSON.stringify([process.env, fromFiles.size, [...keyNames]]);
+  if (stamp !== last.stamp) {
+    const names = currentSecrets().flatMap(({ name, value }) => spellings(value).map((as) => [as, name] as const));
+    last = { stamp, names: new Map(names) };
+  }
+  return last.names;
 }
 
 const currentSecrets = (): Secret[] => [

@@ -11,9 +11,8 @@ const SECRET_PARAMETER =
 const URL_USER = /^https?:\/\/([^\s:/@]+):?@/;
 const SWITCH = /^(?:true|false|yes|no|on|off|[01])?$/i;
 
-const keyNames = new Set<string>();
-
-export const rememberKeyName = (name: string): void => void keyNames.add(name);
+/** The variables that providers name. */
+export const keyNames = new Set<string>();
 
 /** Whether to withhold it. Unlike redaction this costs honest text nothing, so a short value counts too. */
 export function isSecretVariable(name: string, value: string): boolean {
