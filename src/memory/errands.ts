@@ -20,6 +20,9 @@ export const reportSchema = z.object({
   heard: flag,
 });
 
+/** A report that is kept out of git, and the job that it is about. */
+export const auditSchema = reportSchema.extend({ step: z.string() });
+
 /** Cards and decisions are Markdown, as the Human reads and edits them. */
 const proposalSchema = z.object({
   summary: z.string(),
@@ -75,6 +78,7 @@ export const conversationSchema = z
 export type Errand = z.infer<typeof errandSchema>;
 export type Proposal = z.infer<typeof proposalSchema>;
 export type Report = z.infer<typeof reportSchema>;
+export type Audit = z.infer<typeof auditSchema>;
 export type Conversation = z.infer<typeof conversationSchema>;
 
 export const isErrandId = (id: string): boolean => id.includes(':');

@@ -2,6 +2,7 @@ import { assign } from '../base/record.ts';
 import { listOf } from '../base/text.ts';
 import type { State } from '../memory/state.ts';
 import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
+import { keepAudit, namesWeaknesses } from './audits.ts';
 import { onStartedOver, onTestsTried } from './before-building.ts';
 import { handoffBefore } from './beside.ts';
 import { replaceCandidate } from './candidate.ts';
@@ -70,9 +71,11 @@ const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void 
   'council-closed': (work) => closeCouncil(work, { heard: true }),
   'tests-tried': onTestsTried,
   'started-over': onStartedOver,
-  'report-filed': ({ job, errand }, { entry }) => {
-    const report = job.unfiled.shift();
-    if (report) errand?.reports.push({ ...report, saved: entry });
+  'report-filed': (work, { entry }) => {
+    const report = work.job.unfiled.shift();
+    if (!report) return;
+    work.errand?.reports.push({ ...report, saved: entry });
+    if (namesWeaknesses(work, report)) keepAudit(work, report, entry);
   },
   'plan-adopted': onPlanAdopted,
   'model-answered': (work, event) =>

@@ -10,7 +10,7 @@ import { commitOf } from '../lanes/repository.ts';
 import { learnSecrets } from '../lanes/secret-files.ts';
 import { journalSoFar } from '../metrics/journal-so-far.ts';
 import { Tally } from '../metrics/tally.ts';
-import { type Files, jobOf } from '../policy/files.ts';
+import { type Files, jobOf, titleOf } from '../policy/files.ts';
 import type { Status } from '../policy/status.ts';
 import { type StepReport, stepReport } from './step.ts';
 
@@ -48,7 +48,9 @@ export async function gatherReport(project: Project, since?: string): Promise<Re
     const step = (entry.type === 'opened' && entry.about) || tally.stepOf(entry);
     if (!isCovered(step)) continue;
     tally.add(entry);
-    if (SHOWN.includes(entry.type)) entries.push({ ...entry, step });
+    const isAudit = entry.type === 'run-ended' && files.state.audits.some(({ role }) => role === entry.role);
+    const text = isAudit ? `${titleOf(files.config, entry.role)}: ${entry.word ?? entry.outcome}.` : entry.text;
+    if (SHOWN.includes(entry.type)) entries.push({ ...entry, step, text });
   }
   const begun = files.plan.cards.filter(
     ({ id, status }) =>

@@ -9,6 +9,7 @@ import type { Card } from '../memory/plan.ts';
 import type { Question } from '../memory/question.ts';
 import { profileNameOf } from '../metrics/groups.ts';
 import { NOTHING, type Totals } from '../metrics/totals.ts';
+import { IN_STATE } from '../policy/audits.ts';
 import { jobOf, titleOf } from '../policy/files.ts';
 import { isGreen, resultsOf } from '../policy/gates.ts';
 import { itemsOf } from '../policy/items.ts';
@@ -43,6 +44,10 @@ export async function stepReport(known: Known, card: Card, commits: string[]): P
   const handoffs = job ? standingHandoffs(job, card) : [];
   const gates = job ? resultsOf(job) : [];
 
+  const audits = files.state.audits.filter(({ step }) => step === card.id);
+  const said = (role: string | undefined, text: string) =>
+    audits.some((each) => each.role === role) ? IN_STATE : text;
+
   const proofOf = (id: string, commands: string[]) => {
     const isProved = (command: string) => gates.some((gate) => gate.command === command && isGreen(gate));
     if (commands.length > 0) return commands.every(isProved) ? { by: 'Pitwall', note: 'Ran it: green.' } : undefined;
@@ -66,10 +71,12 @@ export async function stepReport(known: Known, card: Card, commits: string[]): P
     verdicts: handoffs.map(({ role, summary }) => ({
       role: titleOf(files.config, role),
       word: files.config.roles.get(role)?.verdicts.pass ?? 'passed',
-      summary,
+      summary: said(role, summary),
     })),
     gates,
-    questions: status.questions.filter(({ step }) => step === card.id),
+    questions: status.questions
+      .filter(({ step }) => step === card.id)
+      .map((each) => ({ ...each, text: said(each.role, each.text) })),
     changes: await Promise.all(changes),
   };
 }

@@ -112,3 +112,21 @@ test('a secret in a large file of LFS, or from a commit hook, does not land', as
   expect(project.state.jobs[0].candidate.flaws).toEqual([expect.stringMatching(/^stamp holds/)]);
   expect(mirrored(project)).not.toContain(KEY);
 });
+
+test.each([
+  ['dismiss', []],
+  ['cards', ['.pitwall/STEPS.md']],
+])("an audit's weaknesses stay in STATE.yaml, and `%s` commits them in %j", async (answer, files) => {
+  const findings = [{ ref: 'README.md:1', problem: 'UNFIXED: anyone is admin.', fix: 'Check it.' }];
+  const result = { verdict: 'revise', summary: 'UNFIXED in short.', report: 'UNFIXED at length.', findings };
+  const project = shop({ script: { security: { result } } });
+  await project.pitwall('ask', 'security', 'Audit the login');
+  await project.pitwall('answer', 'Q1', answer);
+  await project.pitwall('run');
+
+  expect(project.landed()).not.toEqual([]);
+  expect(project.sh('git grep -l UNFIXED HEAD || true')).toBe(files.map((file) => `HEAD:${file}`).join('\n'));
+  expect(project.state.audits).toMatchObject([{ role: 'security', findings }]);
+  const page = readFileSync((await project.pitwall('report')).stdout, 'utf8');
+  expect(page + project.calls[1].assignment).not.toMatch(/UNFIXED (in short|at length)/);
+});

@@ -3,7 +3,10 @@ import type { Project } from '../../base/project.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { type Decision, readDecisions } from '../../memory/decisions.ts';
 import { isErrandId } from '../../memory/errands.ts';
+import { IN_STATE } from '../../policy/audits.ts';
+import { partOf } from '../../policy/cast.ts';
 import { cardOf, type Work } from '../../policy/files.ts';
+import { wholeReport } from '../../policy/reports.ts';
 import { leave } from './attach.ts';
 import { fenced, paragraphs, section } from './markdown.ts';
 
@@ -11,8 +14,11 @@ const ROOM = { decision: 6000, report: 16_000 };
 // Every worker pays to read them, so only the latest of those about no particular step come whole.
 const MAX_GENERAL_REPORTS = 2;
 
-export function decisionsFor(project: Project, { job, plan, errand }: Work, runFolder: string): string {
-  const accepted = readDecisions(project).filter(({ status }) => status.startsWith('accepted'));
+export function decisionsFor(project: Project, work: Work, runFolder: string): string {
+  const { job, plan, errand } = work;
+  const accepted = readDecisions(project)
+    .filter(({ status }) => status.startsWith('accepted'))
+    .flatMap((entry) => withAudit(work, entry));
   const part = (kind: keyof typeof ROOM, most = Number.POSITIVE_INFINITY) => {
     const entries = accepted.filter((entry) => entry.kind === kind);
     const own = entries.filter(({ steps }) => steps.includes(errand?.about ?? job.id));
@@ -29,6 +35,14 @@ export function decisionsFor(project: Project, { job, plan, errand }: Work, runF
     section('Decisions that apply', ...part('decision')),
     section('Reports by specialists', ...part('report', MAX_GENERAL_REPORTS)),
   ]);
+}
+
+/** An audit reaches only the workers of its own job, and not the one whose notes go into a tag. */
+function withAudit({ state, job, errand }: Work, entry: Decision): Decision[] {
+  if (!entry.text.includes(IN_STATE)) return [entry];
+  const audit = state.audits.findLast(({ saved }) => saved === entry.id);
+  if (audit?.step !== (errand?.about ?? job.id) || (errand && partOf(errand)?.duty === 'notes')) return [];
+  return [{ ...entry, text: entry.text.replace(IN_STATE, () => `${audit.summary}\n\n${wholeReport(audit)}`) }];
 }
 
 function fitting(entries: Decision[], room: number): Decision[] {

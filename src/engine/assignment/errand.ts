@@ -10,6 +10,7 @@ import { codeSpan } from '../../memory/markdown-write.ts';
 import { decisionsPath, stepsPath } from '../../memory/paths.ts';
 import { stateSchema } from '../../memory/state.ts';
 import { withoutDefaults } from '../../memory/state-merge.ts';
+import { partOf } from '../../policy/cast.ts';
 import { nextId } from '../../policy/errands/new-cards.ts';
 import { MAX_ROUNDS } from '../../policy/errands/planning.ts';
 import { sideEffectsOf } from '../../policy/errands/proposal.ts';
@@ -143,7 +144,10 @@ const debate: Matter = (_, { config }, { text, topics }) => [
   section('Your list, which was sent back', bullets(topics)),
 ];
 
-const release: Matter = async (project, { job, config }, { text, reports, waived }, { runFolder }) => {
+const release: Matter = async (project, { job, config }, errand, { runFolder }) => {
+  const { text, waived } = errand;
+  // The notes go into the tag, where no weakness belongs.
+  const reports = errand.reports.filter(({ duty }) => duty !== 'audit' || partOf(errand)?.duty !== 'notes');
   const { tag, commits } = await sinceLastTag(project, job.base);
   const gates = resultsOf(job)
     .filter(isGreen)

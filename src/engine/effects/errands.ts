@@ -9,6 +9,7 @@ import { recordEntry } from '../../memory/decisions.ts';
 import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { putCards, setCardStatus, tickCard } from '../../memory/steps-edit.ts';
+import { IN_STATE, namesWeaknesses } from '../../policy/audits.ts';
 import { hasAnyTeam } from '../../policy/council/members.ts';
 import { decisionsIn, readCards, sideEffectsOf, unsetOf } from '../../policy/errands/proposal.ts';
 import { cardInAnyCase, roleOf } from '../../policy/files.ts';
@@ -18,17 +19,18 @@ import { currentWork, type Done, notice, type Task } from '../task.ts';
 
 export async function fileReport(task: Task): Done {
   const { project, step } = task;
-  const { job, card, errand, config } = currentWork(task);
+  const work = currentWork(task);
+  const { job, card, errand, config } = work;
   const [report] = job.unfiled;
   if (!report) return undefined;
   const { title, verdicts } = roleOf(config, report.role);
   const text = wholeReport(report);
+  const isPrivate = namesWeaknesses(work, report);
   const entry = recordEntry(project, {
     kind: 'report',
     title: `${title}: ${redact(card.title)}`,
-    summary: `(${verdicts[report.verdict]}) ${report.summary}`,
     step: errand && errand.kind !== 'release' ? errand.about : step,
-    text,
+    ...(isPrivate ? { text: IN_STATE } : { summary: `(${verdicts[report.verdict]}) ${report.summary}`, text }),
     at: report.at,
   });
   const said = {
@@ -36,7 +38,12 @@ export async function fileReport(task: Task): Done {
     report: text,
     request: errand?.kind === 'ask' && !errand.by ? errand.text : undefined,
   };
-  record(project, { type: 'report', step, ...said, text: `${title}'s report is ${entry}.` });
+  record(project, {
+    type: 'report',
+    step,
+    ...said,
+    text: `${title}'s report is ${entry}${isPrivate ? ', in STATE.yaml' : ''}.`,
+  });
   return { type: 'report-filed', entry };
 }
 
