@@ -3,6 +3,7 @@ import { type Project, runDir } from '../base/project.ts';
 import { grantAccess } from '../config/edit.ts';
 import { redact } from '../exec/secrets.ts';
 import { sendNote } from '../harness/run-folder.ts';
+import { learnSecrets } from '../lanes/secret-files.ts';
 import { restoreSettings } from '../lanes/shared.ts';
 import { recordAuthorization, recordEntry } from '../memory/decisions.ts';
 import { stepsPath } from '../memory/paths.ts';
@@ -27,6 +28,7 @@ export async function obey(project: Project, given: Order, { checking = false } 
     if (!before.paused || given.now) record(project, { type: 'notice', text: reply });
     return reply;
   }
+  await learnSecrets(project);
   const { settings } = rule(readFiles(project), given, Date.now());
   const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
   // The Human may have mended it since.

@@ -1,7 +1,7 @@
 // The schema of STATE.yaml. Paths are relative to the project's folder; times are milliseconds since the epoch.
 import * as z from 'zod';
 import { findingSchema } from '../base/contract.ts';
-import { conversationSchema, errandSchema } from './errands.ts';
+import { auditSchema, conversationSchema, errandSchema } from './errands.ts';
 import { jobSchema } from './job.ts';
 import { questionSchema } from './question.ts';
 import { learningSchema } from './routes.ts';
@@ -49,6 +49,8 @@ export const stateSchema = z.object({
   ),
   errandsGiven: count,
   errands: list(errandSchema),
+  /** Reports that name unfixed weaknesses, and so stay out of git. */
+  audits: list(auditSchema),
   conversation: conversationSchema,
   learning: learningSchema,
   jobs: list(jobSchema),

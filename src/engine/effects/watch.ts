@@ -6,6 +6,7 @@ import { leavesWork } from '../../config/traits.ts';
 import { readRequest } from '../../harness/run-files.ts';
 import { type RunReport, superviseRun } from '../../harness/supervise.ts';
 import { forbidStart } from '../../harness/wrapper.ts';
+import { exactOf } from '../../lanes/exact.ts';
 import type { Lane } from '../../lanes/lane.ts';
 import { keptRef } from '../../lanes/refs.ts';
 import { commitOf, treeOf } from '../../lanes/repository.ts';
@@ -115,7 +116,7 @@ export async function supervise(
 export async function snapshotOf(project: Project, job: Job, run: Run, lane: Lane): Promise<string | undefined> {
   if (lane.hasFiles) return takeSnapshot(lane);
   const kept = await commitOf(project, keptRef(project, job.id, run.id));
-  return kept && treeOf(project, kept);
+  return kept && treeOf(project, await exactOf(project, kept));
 }
 
 /** A slip in a file is no reason to end a worker. */
