@@ -15,7 +15,11 @@ const seconds = await withProject(
     if (!stdout.includes('in a clean lane')) throw new Error('No clean proof was made.');
     return (performance.now() - start) / 1000;
   },
-  { worker: sleepingWorker(WORKER), settings: `setup: sleep ${SETUP}\ngates: [sleep ${GATE} && true]\n` },
+  {
+    worker: sleepingWorker(WORKER),
+    sandbox: 'on',
+    settings: `setup: sleep ${SETUP}\ngates: [sleep ${GATE} && true]\n`,
+  },
 );
 const added = seconds / WITHOUT_PROOF - 1;
 console.log(`Node ${process.version}, load ${loadavg()[0].toFixed(1)}\n`);

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 
-export function makeSandbox(PATH = process.env.PATH) {
+export function makeSandbox(PATH = process.env.PATH, PITWALL_SANDBOX = 'off') {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-bench-')));
-  const options = { cwd: join(home, 'shop'), env: { PATH, HOME: home, LANG: 'C.UTF-8' } };
+  const options = { cwd: join(home, 'shop'), env: { PATH, HOME: home, LANG: 'C.UTF-8', PITWALL_SANDBOX } };
   const write = (path, text) => {
     mkdirSync(dirname(join(home, path)), { recursive: true });
     writeFileSync(join(home, path), text);

@@ -18,6 +18,19 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      # The harnesses are tested in a network namespace that has only loopback, which Ubuntu denies by default.
+      # The sandbox and the harnesses' tests need user namespaces, which Ubuntu denies by default.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm ci --no-audit --no-fund
+      - run: npm test
+      - run: npm run test:extended -- test/sandbox/hidden.extended.js test/sandbox/grants.extended.js

@@ -1,5 +1,4 @@
 // What code in a lane may reach beyond the usual. Only the user's own file grants it.
-import { isWithin } from '../base/paths.ts';
 import { listOf } from '../base/text.ts';
 
 export interface Access {
@@ -30,11 +29,11 @@ export const allOf = (...parts: (Partial<Access> | undefined)[]): Access =>
 
 export const isEmpty = (access: Access): boolean => ACCESS_KEYS.every((key) => access[key].length === 0);
 
-/** The part of `wanted` that `had` does not cover. */
+/** The part of `wanted` that `had` does not cover. A folder does not cover all in it, since a part may be hidden. */
 export function beyond(had: Access, wanted: Access): Access {
   const covers = {
-    read: (path: string) => [...had.read, ...had.write].some((folder) => isWithin(folder, path)),
-    write: (path: string) => had.write.some((folder) => isWithin(folder, path)),
+    read: (path: string) => [...had.read, ...had.write].includes(path),
+    write: (path: string) => had.write.includes(path),
     env: (name: string) => isNamedBy(had.env, name),
     network: (host: string) => host === PROVIDER || had.network.includes(OPEN) || had.network.includes(host),
     mcp: (role: string) => had.mcp.includes(role),

@@ -5,7 +5,7 @@ import type { ConfigEntry } from './git.ts';
 const NOT_COPIED =
   /^(core\.(repositoryformatversion|bare|worktree|hookspath|sparsecheckout(cone)?|splitindex|fsmonitor|ignorestat)$|lfs\.storage$|(extensions|include|includeif|index|gc|maintenance)\.|remote\..*\.pushurl$|url\..*\.pushinsteadof$)/;
 
-const HOLDS_LOGIN = /^(credential|sendemail|github|gitlab)\.|\.(extraheader|cookiefile|\w*(token|password|secret))$/;
+const HOLDS_LOGIN = /^(sendemail|github|gitlab)\.|\.(extraheader|cookiefile|\w*(token|password|secret))$/;
 
 // Git 2.31 reads the user's own file instead of the copy, and its conditional parts do not apply to a lane.
 const SHAPES_COMMITS = /^(user|author|committer|gpg|commit)\./;

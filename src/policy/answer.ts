@@ -65,7 +65,14 @@ export function answer(draft: Files, id: string, option: string, note: string, n
     record:
       option === 'retry' && !note
         ? undefined
-        : { title, step, question: inOwnWords(question), answer: said, words: note || undefined, replaced },
+        : {
+            title,
+            step,
+            question: inOwnWords(question) || undefined,
+            answer: said,
+            words: note || undefined,
+            replaced,
+          },
     cards,
     card: status && cardOf(plan, step) ? { id: step, status } : undefined,
     settings: option === 'restore' ? question.settings : undefined,
@@ -76,8 +83,10 @@ export function answer(draft: Files, id: string, option: string, note: string, n
 }
 
 /** The record is committed, so it holds none of the output that follows the first line of these questions. */
-function inOwnWords({ kind, text, failures = [] }: Question): string {
+function inOwnWords({ kind, role, text, failures = [] }: Question): string {
   if (!QUOTES_OUTPUT.includes(kind)) return text;
+  // These quote an audit, whose weaknesses are not to be committed.
+  if (kind === 'findings' || (kind === 'not-ready' && role)) return '';
   const tests = failures.flatMap(({ tests }) => tests);
   return [text.split('\n')[0], tests.length > 0 && `Failing: ${listOf(tests, 100)}.`].filter(Boolean).join('\n');
 }

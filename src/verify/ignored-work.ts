@@ -44,17 +44,35 @@ export async function patchedInstalls(lane: Lane, marker: string): Promise<strin
   const patched: string[] = [];
   for (const bytes of lane.notes.installed?.slice(0, MAX_FOLDERS) ?? []) {
     const folder = asText(bytes);
-    const isDependencies = posix.basename(folder) === '.venv' || !isOutput(lane, folder);
-    const files = isDependencies ? (await writtenIn(lane, folder, ['-newer', marker])).filter(isSource) : [];
+    const files = holdsInstalls(lane, folder)
+      ? (await writtenIn(lane, folder, ['-newer', marker])).filter(isSource)
+      : [];
     if (files.length === 0) continue;
     patched.push(...files);
-    const { [bytes]: _, ...ignored } = lane.notes.ignored;
-    lane.note({ ignored, setup: undefined });
+    disown(lane, bytes);
   }
   return patched;
 }
 
-async function writtenIn({ dir }: Lane, folder: string, tests: string[] = []): Promise<string[]> {
+/** Has the next check-out take away every folder of the lane's own in which a file was written since `marker`. */
+export async function forgetChangedInstalls(lane: Lane, marker: string): Promise<void> {
+  for (const bytes of Object.keys(lane.notes.ignored).filter(isFolder).slice(0, MAX_FOLDERS)) {
+    const folder = asText(bytes);
+    if (holdsInstalls(lane, folder) && (await find(lane, folder, ['-newer', marker])).files.length > 0)
+      disown(lane, bytes);
+  }
+}
+
+const holdsInstalls = (lane: Lane, folder: string): boolean =>
+  posix.basename(folder) === '.venv' || !isOutput(lane, folder);
+
+function disown(lane: Lane, folder: string): void {
+  const { [folder]: _, ...ignored } = lane.notes.ignored;
+  lane.note({ ignored, setup: undefined });
+}
+
+/** Apart from caches. */
+async function find({ dir }: Lane, folder: string, tests: string[]): Promise<{ files: string[]; cut: boolean }> {
   const caches = [
     '-mindepth',
     '1',
@@ -73,7 +91,11 @@ async function writtenIn({ dir }: Lane, folder: string, tests: string[] = []): P
   ];
   const query = [`./${folder.slice(0, -1)}`, ...caches, '-type', 'f', ...tests, '-print0'];
   const { stdout, cut } = await capture('find', query, { cwd: dir, maxBuffer: 64 * 1024 });
-  const files = fields(stdout.toString()).map((path) => posix.normalize(path));
+  return { files: fields(stdout.toString()).map((path) => posix.normalize(path)), cut };
+}
+
+async function writtenIn(lane: Lane, folder: string, tests: string[] = []): Promise<string[]> {
+  const { files, cut } = await find(lane, folder, tests);
   const isInstalled = files.some((path) => namesDependencies(path) || path.includes('.dist-info/'));
   return cut || isInstalled || files.length > MOST_WRITTEN ? [] : files;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { confined } from '../support/confined.js';
 import { anyVictims, endure, expectUnharmed, makeOrdeal, randomFrom, unbrokenOutcome } from './ordeal.js';
 
 test.for(['four lanes', 'a team'])(
@@ -13,3 +14,11 @@ test.for(['four lanes', 'a team'])(
     expect(kills).toBeGreaterThan(40);
   },
 );
+
+test('inside the sandbox, the quick suite ends as an unbroken run does', { timeout: 900_000 }, async () => {
+  const project = confined(makeOrdeal());
+  await endure(project, { killAt: 'telling', victims: anyVictims(randomFrom('telling')) });
+
+  await expectUnharmed(project, await unbrokenOutcome('one lane', confined(makeOrdeal())));
+  expect(project.noted('died-at')).toContain('pitwall-run during');
+});

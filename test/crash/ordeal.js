@@ -130,8 +130,7 @@ const changesOf = (project) =>
 const lastWordsOf = (project) => journalOf(project).slice(-12).join('\n');
 
 /** The outcome of a run in which nothing dies. */
-export async function unbrokenOutcome(name) {
-  const project = makeOrdeal(name);
+export async function unbrokenOutcome(name, project = makeOrdeal(name)) {
   await endure(project);
   const outcome = await outcomeOf(project);
   expect(project.landed(), lastWordsOf(project)).toHaveLength(project.plan.cards.length);

@@ -89,7 +89,9 @@ function bounds(work: Work, role: Role): string {
       : `Write only files that match ${listOf(config.tests, 8)}.`,
     docs: 'Change only documentation.',
     scratch: 'Experiment freely in this folder. Whatever you change is discarded, so put what matters in your report.',
-    nothing: 'Change no file: that would void your verdict.',
+    nothing: work.sandbox.isOn
+      ? 'Judge the files as they are. You may run tests; whatever changes in this folder is discarded.'
+      : 'Change no file: that would void your verdict.',
   }[role.writes];
   const held = ['.pitwall/', ...config.protected, ...(role.writes === 'targets' ? job.protectedTests : [])];
   const gates = gatesOf(card, config).map((command) => `\`${oneLine(command, 120)}\``);

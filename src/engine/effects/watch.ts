@@ -3,7 +3,7 @@ import { abridged } from '../../base/path-lists.ts';
 import { type Project, runDir } from '../../base/project.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
 import { leavesWork } from '../../config/traits.ts';
-import { readRequest } from '../../harness/run-files.ts';
+import { readRequest, runFiles } from '../../harness/run-files.ts';
 import { type RunReport, superviseRun } from '../../harness/supervise.ts';
 import { forbidStart } from '../../harness/wrapper.ts';
 import { exactOf } from '../../lanes/exact.ts';
@@ -19,6 +19,7 @@ import { atSitting } from '../../policy/council/cast.ts';
 import { roleOf } from '../../policy/files.ts';
 import { noteFault, owesNote } from '../../policy/notes.ts';
 import { shouldStop } from '../../policy/stop.ts';
+import { forgetChangedInstalls } from '../../verify/ignored-work.ts';
 import { inspect } from '../../verify/inspect.ts';
 import { leftOut } from '../../verify/left-out.ts';
 import { takeTurn } from '../../workspace/turns.ts';
@@ -75,7 +76,15 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   const badNote = result && !run.sitting && !owesNote(work, role.name) && noteFault(work, role.name, result);
   if (badNote) notice(task, `The note of ${the(role.title)} is not handed on. ${badNote}`);
   const message = result?.commit ? safeMessage(result.commit) : undefined;
-  const found = { ...inspection, leftOut: [...(inspection.leftOut ?? []), ...unseen], settings };
+  // In a sandbox a reader may run the tests, and they may write.
+  const isDiscarded = role.writes === 'nothing' && readRequest(runDir(project, run.id))?.sandbox !== undefined;
+  if (isDiscarded && lane.isWhole) await forgetChangedInstalls(lane, runFiles(runDir(project, run.id)).request);
+  const found = {
+    ...inspection,
+    leftOut: [...(inspection.leftOut ?? []), ...unseen],
+    tampered: isDiscarded ? [] : inspection.tampered,
+    settings,
+  };
   const ended = { run: run.id, ...report, outcome, inspection: found, message };
   return followUp(task, work, run, { type: 'run-ended', ...ended });
 }

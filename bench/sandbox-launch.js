@@ -1,0 +1,26 @@
+// Times a launch with the sandbox and without it: from one worker's end to the next one's, through the built program.
+import { loadavg } from 'node:os';
+import { median } from './measure.js';
+import { sleepingWorker, withProject } from './project.js';
+
+const [STEPS, TARGET_MS] = [20, 100];
+
+const gapWith = (sandbox) =>
+  withProject(
+    STEPS,
+    async ({ pitwall }) => {
+      const events = (await pitwall('run', '--json')).stdout.split('\n').map((line) => JSON.parse(line));
+      const ends = events.filter(({ type }) => type === 'run-ended');
+      // A Reviewer and a Tester that do nothing, with no gate between them.
+      return median(ends.flatMap(({ role, at }, index) => (role === 'tester' ? at - ends[index - 1].at : [])));
+    },
+    { worker: sleepingWorker(0), sandbox },
+  );
+
+const [without, confined] = [await gapWith('off'), await gapWith('on')];
+const added = confined - without;
+console.log(`Node ${process.version}, load ${loadavg()[0].toFixed(1)}\n`);
+console.log('| Without | With | Added | Target | |\n|---|---|---|---|---|');
+console.log(
+  `| ${without} ms | ${confined} ms | ${added} ms | under ${TARGET_MS} ms | ${added < TARGET_MS ? 'met' : '**missed**'} |`,
+);
