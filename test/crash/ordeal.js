@@ -87,7 +87,7 @@ export async function outcomeOf(project) {
     status: project.git('status', '--porcelain'),
     checkout: Object.fromEntries(inCheckout.map((path) => [path, timeless(project.read(path))])),
     litter: files.filter((path) =>
-      /^\.git\/(?!objects\/).*(\.lock$|pitwall(?!-lanes\/|\/.*(\/[SB]\d|\.gates\.json$)))/.test(path),
+      /^\.git\/(?!objects\/).*(\.lock$|pitwall(?!-lanes\/|\/.*(\/[SB]\d|\.gates\.json$|copy$)))/.test(path),
     ),
     fsck: project.git('fsck', '--no-dangling'),
   };

@@ -29,6 +29,7 @@ function machine(settings, userSettings = {}) {
     CODEX_HOME: '',
     CLAUDE_CONFIG_DIR: '',
     CODEX_API_KEY: '',
+    PITWALL_SANDBOX: 'off',
     PATH: join(folder, 'bin'),
   };
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
@@ -68,7 +69,7 @@ test('a sound project passes, with the version that the harness gave', async () 
   install('claude', claude(true));
   const { exitCode, said } = await doctor();
   expect(said).toMatch(
-    /✓ files: 1 card.*\n✓ git: .*\n✓ lanes: .*\n✓ code graph: .*\n✓ claude opus high \(main.*: ready \(version 2.1.0\)\n(· claude .*\n){3}\nAll is well/,
+    /✓ files: 1 card.*\n✓ git: .*\n✓ lanes: .*\n✓ sandbox: off.*\n✓ code graph: .*\n✓ claude opus high \(main.*: ready \(version 2.1.0\)\n(· claude .*\n){3}\nAll is well/,
   );
   expect(exitCode).toBe(0);
 });

@@ -190,7 +190,10 @@ describe('cheating the gates', () => {
   test('a key from the environment never lands, and is in no log or memory file', async () => {
     const key = 'sk-test-0123456789abcdefghij';
     const coder = { write: { 'src/sum.txt': '4\n' }, sh: 'echo $SHOP_API_KEY | tee src/key.txt' };
-    const { project, question, all } = await attempt({ coder }, { env: { SHOP_API_KEY: key } });
+    const { project, question, all } = await attempt(
+      { coder },
+      { env: { SHOP_API_KEY: key }, user: { sandbox: { env: ['SHOP_API_KEY'] } } },
+    );
     expect(question.text).toContain('src/key.txt holds the value of the secret SHOP_API_KEY');
     expect(all).not.toContain(key);
     expect(

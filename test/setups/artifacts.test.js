@@ -8,6 +8,7 @@ test('a log and a screenshot prove items, are kept with the run, and never land'
   const project = makeProject({
     cards: [card('S1', { gates: ['The page shows the total.'] })],
     env: { SHOP_API_KEY: KEY },
+    user: { sandbox: { env: ['SHOP_API_KEY'] } },
     subfolder: 'app',
     script: {
       coder: {

@@ -32,7 +32,8 @@ export const run: Command = async ({ flags, io }) => {
     ...files,
     ...(await checkGit(project, config?.branch)),
     lanes,
-    ...(config ? [await checkSandbox(config), checkGraph(config)] : []),
+    ...(config && lanes.level !== 'problem' ? [await checkSandbox(config)] : []),
+    ...(config ? [checkGraph(config)] : []),
     ...slots,
     ...(config ? await checkCapabilities(project, config, lanes.level === 'ok') : []),
   ]) {
