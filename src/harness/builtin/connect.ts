@@ -1,6 +1,7 @@
 // What differs between providers: the package, the way to ask for effort and caching, and the context window.
 import type { LanguageModel, ModelMessage } from 'ai';
 import type { Api, ResolvedModel } from './providers.ts';
+import { proxiedFetch as fetch } from './proxied-fetch.ts';
 
 type Options = NonNullable<ModelMessage['providerOptions']>;
 
@@ -48,7 +49,7 @@ const CONNECTORS: Record<Api, (target: ResolvedModel, settings: Settings) => Pro
       ? { thinking: { type: 'adaptive', display: 'summarized' }, effort: effort === 'minimal' ? 'low' : effort }
       : { thinking: { type: 'enabled', budgetTokens: BUDGETS[effort ?? ''] } };
     return {
-      model: createAnthropic({ baseURL: baseUrl, apiKey })(model),
+      model: createAnthropic({ baseURL: baseUrl, apiKey, fetch })(model),
       options: { anthropic: effort && effort !== 'none' ? thinking : {} },
       cacheMark: { anthropic: { cacheControl: EPHEMERAL } },
       maxOutputTokens: adaptive ? 64_000 : 32_000,
@@ -59,7 +60,7 @@ const CONNECTORS: Record<Api, (target: ResolvedModel, settings: Settings) => Pro
   async openai({ baseUrl, model }, { apiKey = NO_KEY, effort, runId }) {
     const { createOpenAI } = await import('@ai-sdk/openai');
     return {
-      model: createOpenAI({ baseURL: baseUrl, apiKey }).responses(model),
+      model: createOpenAI({ baseURL: baseUrl, apiKey, fetch }).responses(model),
       options: { openai: { store: false, promptCacheKey: runId, reasoningEffort: effort } },
       // Strict mode would have the model fill in every optional argument.
       strictTools: false,
@@ -74,7 +75,7 @@ const CONNECTORS: Record<Api, (target: ResolvedModel, settings: Settings) => Pro
       ? { thinkingBudget: effort === 'none' ? 0 : BUDGETS[effort ?? ''] }
       : { thinkingLevel: level };
     return {
-      model: createGoogleGenerativeAI({ baseURL: baseUrl, apiKey })(model),
+      model: createGoogleGenerativeAI({ baseURL: baseUrl, apiKey, fetch })(model),
       options: { google: effort ? { thinkingConfig: { includeThoughts: true, ...depth } } : {} },
       contextWindow: model.startsWith('gemini-') ? 1_048_576 : undefined,
     };
@@ -84,7 +85,7 @@ const CONNECTORS: Record<Api, (target: ResolvedModel, settings: Settings) => Pro
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
     const routed = provider === 'openrouter';
     const transformRequestBody = routed && model.startsWith('anthropic/') ? withBreakpoints : undefined;
-    const settings = { name: 'server', baseURL: baseUrl, apiKey, includeUsage: true, transformRequestBody };
+    const settings = { name: 'server', baseURL: baseUrl, apiKey, fetch, includeUsage: true, transformRequestBody };
     return {
       model: createOpenAICompatible(settings)(model),
       options: { server: routed && effort ? { reasoning: { effort } } : { reasoningEffort: effort } },
