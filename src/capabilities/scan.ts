@@ -9,9 +9,9 @@ import { isRecord } from '../base/record.ts';
 import { withoutBom } from '../base/text.ts';
 import { slotsOf, teamOf } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
+import { type Place, type Places, placesOf, type ServerFile } from '../harness/adapters/places.ts';
 import { askGit, fields } from '../lanes/git.ts';
 import { refuseTrackedLink, trackedLinkOut } from '../lanes/tracked-links.ts';
-import { type Place, type Places, placesOf, type ServerFile } from './places.ts';
 
 export interface Capability {
   name: string;

@@ -10,7 +10,7 @@ export interface Adapter {
   install?: string;
   launch(request: RunRequest, dir: string): Launch;
   /** What it must have of the user's in order to reach its model. */
-  needs?(request: RunRequest): HarnessNeeds;
+  needs(request: RunRequest): HarnessNeeds;
   /** What goes on stdin for an assignment, if not the text as it is. */
   encode?(text: string): string;
   /** Stdin stays open, and takes notes encoded like the assignment. */
@@ -22,7 +22,7 @@ export interface Adapter {
   /** A fresh translator for one reading of a run's output, which may start in the middle. */
   translator(): Translator;
   /** Removes what the harness, or `launch`, leaves behind. Safe to repeat. */
-  tidy?(request: RunRequest, dir: string): void;
+  tidy?(request: RunRequest, dir: string): void | Promise<void>;
   /** What can be learnt without paying. */
   inspect(slot: Slot, config: Config, probe: Probe): Promise<Inspection>;
   /** With `provider`, it may leave out the others. */
@@ -34,6 +34,8 @@ export interface HarnessNeeds {
   secrets?: string[];
   /** For a closed network. */
   hosts?: string[];
+  /** A variable of its own, in which it must be told a closed network's proxy. */
+  proxyVariable?: string;
   /** Its settings. They can name commands that later run outside the sandbox, so they must not be written. */
   read?: string[];
   /** Its login, which it may have to refresh. */
@@ -42,6 +44,20 @@ export interface HarnessNeeds {
   copies?: string[];
   /** Folders that are empty and writable inside, but for what is named above, wherever the user has them. */
   own?: string[];
+  /** Files as it is to see them, by path. What it writes to them is lost. */
+  edited?: Record<string, string>;
+  /** Copies that `tidy` looks at afterwards: where to keep each, by path. That of a missing file is empty. */
+  kept?: Record<string, string>;
+  /** Logins of which it gets a copy. Refreshed tokens are taken back. */
+  lent?: Login[];
+}
+
+export interface Login {
+  path: string;
+  /** Only this one's entry. */
+  provider?: string;
+  /** The harness renames another file over it, which a mount refuses. It must follow a link to do so. */
+  isReplaced?: boolean;
 }
 
 export interface Launch {

@@ -43,7 +43,7 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   const { ending, group } = await watchRun(request, output, { ...watch, onAnswered });
   if (ending) writeJson(files.ending, ending);
   await endRun(watch.id, group);
-  output.adapter.tidy?.(request, dir);
+  await output.adapter.tidy?.(request, dir);
 
   while (output.hasUnread && logBytesOf(dir) <= MAX_LOG_BYTES) {
     output.read(READ_BYTES);

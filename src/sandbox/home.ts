@@ -24,6 +24,11 @@ const CACHES = words(`
   .cargo/git .m2/repository .m2/wrapper .gradle/caches .gradle/wrapper .nuget/packages .ivy2/cache .pub-cache/hosted
   Library/Caches`);
 
+// Only the harness that uses one is shown it.
+const LOGINS = words(`
+  .claude .codex .gemini .pi/agent .omp/agent .aws/credentials .config/gcloud
+  .config/gcloud/application_default_credentials.json`);
+
 // Each moves one of the folders above.
 const MOVED_BY: Record<string, string> = {
   '.cache': 'XDG_CACHE_HOME',
@@ -36,6 +41,12 @@ const MOVED_BY: Record<string, string> = {
   '.npmrc': 'npm_config_userconfig',
   '.config/pip/pip.conf': 'PIP_CONFIG_FILE',
   go: 'GOPATH',
+  '.claude': 'CLAUDE_CONFIG_DIR',
+  '.codex': 'CODEX_HOME',
+  '.pi/agent': 'PI_CODING_AGENT_DIR',
+  '.aws/credentials': 'AWS_SHARED_CREDENTIALS_FILE',
+  '.config/gcloud': 'CLOUDSDK_CONFIG',
+  '.config/gcloud/application_default_credentials.json': 'GOOGLE_APPLICATION_CREDENTIALS',
 };
 
 /** Java finds the home folder in the user's record, whatever HOME says. */
@@ -61,6 +72,8 @@ export function placesOf(path: string): string[] {
 export const homeFolders = (): string[] => [
   ...homes(),
   ...['.cache', '.config', '.local/share', '.local/state', '.cargo', '.gradle'].flatMap(placesOf),
+  ...LOGINS.flatMap(placesOf),
+  ...(process.env.GEMINI_CLI_HOME ? [join(process.env.GEMINI_CLI_HOME, '.gemini')] : []),
 ];
 
 export const toolchains = (): string[] => [

@@ -1,12 +1,15 @@
 // The programs on PATH work in a sandbox, wherever they were installed.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join, normalize } from 'node:path';
 import { isWithin } from '../base/paths.ts';
 import { homes } from './home.ts';
 
 // The system's folders hold no link into a home, and those of Windows are slow to list.
 const NOT_LISTED = /^(\/usr)?\/s?bin\/?$|^\/mnt\/[a-z]\//;
 const MARKS_OF_AN_INSTALL = ['lib', 'libexec', 'pyvenv.cfg', 'versions'];
+
+const MAX_SHIM_BYTES = 16_384;
 
 const listed = new Map<string, { changedAt: number; paths: string[] }>();
 
@@ -46,8 +49,19 @@ export function installOf(program: string): string[] {
   return [root, ...(isBorrowed ? installOf(python) : [])];
 }
 
+/** The packages that a small shell script starts, as those of pnpm and of some installers do. */
+export function behindShim(program: string): string[] {
+  const text = statSync(program).size < MAX_SHIM_BYTES ? readFileSync(program, 'utf8') : '';
+  if (!/^#!.*sh\b/.test(text)) return [];
+  const filled = text.replaceAll('$basedir', dirname(program)).replace(/\$HOME\b|\$\{HOME\}/g, homedir());
+  const paths = filled.match(/(?<=["'])\/[^"':\n]+|(?<=[\s=:])\/[^\s"':]+/g) ?? [];
+  return paths
+    .filter((path) => path.includes('/node_modules/'))
+    .flatMap((path) => [rootOf(normalize(path)) ?? path, ...installOf(path)]);
+}
+
 function rootOf(folder: string): string | undefined {
-  const modules = /^.*?\/node_modules(?=\/|$)/.exec(folder)?.[0];
+  const modules = /^.*?\/(node_modules|\.pnpm)(?=\/|$)/.exec(folder)?.[0];
   if (modules) return modules;
   const parent = dirname(folder);
   const isShared = homes().some((home) => isWithin(parent, join(home, '.local')));

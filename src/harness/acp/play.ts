@@ -3,7 +3,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import type { Outcome } from '../../base/contract.ts';
 import { listOf } from '../../base/text.ts';
 import type { Slot } from '../../config/slot.ts';
-import { notACommand } from '../adapters/launching.ts';
+import { getsServers, getsShell, notACommand } from '../adapters/launching.ts';
 import type { WorkerEvent } from '../events.ts';
 import { failed } from '../failures.ts';
 import type { Inbox } from '../inbox.ts';
@@ -29,7 +29,7 @@ export function playRun(argv: string[], request: RunRequest, inbox: Inbox, emit:
     .onRequest('session/request_permission', ({ params: { toolCall, options } }) => {
       // A request to reach outside the folder has no kind of its own.
       const kind = (toolCall.kind !== 'other' && toolCall.kind) || updates.kinds.get(toolCall.toolCallId);
-      const allowed = request.writes !== 'nothing' || HARMLESS.includes(kind);
+      const allowed = mayUse(kind, request);
       if (!allowed) {
         refusals++;
         emit({ type: 'notice', text: `Refused, as the role only reads: ${toolCall.title ?? toolCall.kind}` });
@@ -66,6 +66,13 @@ export function playRun(argv: string[], request: RunRequest, inbox: Inbox, emit:
     }
     return outcome;
   });
+}
+
+/** A server's tool has the kind `other`. */
+function mayUse(kind: acp.ToolKind | undefined, request: RunRequest): boolean {
+  if (kind === 'execute') return getsShell(request);
+  if (kind === 'other') return getsServers(request);
+  return request.writes !== 'nothing' || HARMLESS.includes(kind);
 }
 
 /** A model that cannot be chosen is a failure: the agent's default is not what the Human authorized. */

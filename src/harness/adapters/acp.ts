@@ -1,9 +1,12 @@
+import { basename } from 'node:path';
 import { programCommand } from '../../base/package.ts';
 import type { Description } from '../acp/describe.ts';
 import type { Adapter, Probe } from '../adapter.ts';
 import { UnusableProgram, usableProgram } from '../probe.ts';
 import { runFiles } from '../run-files.ts';
 import { nativeProtocol } from './native-protocol.ts';
+import { withoutServers } from './needs/opencode.ts';
+import { ownNeeds, takeBackOwn } from './needs/own.ts';
 
 /** Any Agent Client Protocol agent. The client is a program of its own, so the run outlives the engine like any other. */
 export function acp([program = '', ...args]: string[]): Adapter {
@@ -13,7 +16,13 @@ export function acp([program = '', ...args]: string[]): Adapter {
   };
   return {
     ...nativeProtocol,
-    launch: (_, dir) => ({ argv: [...programCommand('acp'), runFiles(dir).request, program, ...args] }),
+    needs: (request) => ownNeeds([program], request),
+    tidy: (request) => takeBackOwn([program], request),
+    launch: (request, dir) => ({
+      argv: [...programCommand('acp'), runFiles(dir).request, program, ...args],
+      // The protocol has no way to turn off an agent's own servers.
+      env: basename(program) === 'opencode' ? withoutServers(request) : {},
+    }),
 
     async inspect(_slot, _config, probe) {
       const { version, failure } = await describe(probe);

@@ -3,8 +3,10 @@ import { programCommand, version } from '../../base/package.ts';
 import { findProgram } from '../../exec/find-program.ts';
 import type { Adapter, Model } from '../adapter.ts';
 import { type Endpoint, keyOf, providerNames, resolveModel, resolveProvider } from '../builtin/providers.ts';
+import { proxiedFetch } from '../builtin/proxied-fetch.ts';
 import { runFiles } from '../run-files.ts';
 import { nativeProtocol } from './native-protocol.ts';
+import { hostsOf } from './needs/parts.ts';
 
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 const LISTING_TIMEOUT_MS = 5000;
@@ -19,6 +21,16 @@ export const builtin: Adapter = {
   ...nativeProtocol,
   keepsConventions: true,
   launch: (_, dir) => ({ argv: [...programCommand('worker'), runFiles(dir).request] }),
+
+  needs({ slot, providers }) {
+    try {
+      const { keyVariable, baseUrl } = resolveModel(slot.model, providers);
+      return { secrets: keyVariable ? [keyVariable] : [], hosts: hostsOf(baseUrl) };
+    } catch {
+      // The worker reports it, as its outcome.
+      return {};
+    }
+  },
 
   async inspect({ model }, { providers }) {
     try {
@@ -53,7 +65,7 @@ async function modelsAt(endpoint: Endpoint): Promise<Model[]> {
     openai: bearer,
     'openai-compatible': bearer,
   }[api];
-  const response = await fetch(`${baseUrl}/models${query}`, {
+  const response = await proxiedFetch(`${baseUrl}/models${query}`, {
     headers,
     redirect: 'error',
     signal: AbortSignal.timeout(LISTING_TIMEOUT_MS),

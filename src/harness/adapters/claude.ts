@@ -1,17 +1,18 @@
+import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import { versionOf } from '../probe.ts';
+import type { RunRequest } from '../request.ts';
 import { forClaude } from './checkout-settings.ts';
 import { claudeTranslator } from './claude-events.ts';
-import { flag, MAX_RETRIES, notACommand, resultJsonSchema } from './launching.ts';
+import { flag, getsServers, MAX_RETRIES, notACommand, resultJsonSchema } from './launching.ts';
+import { claudeNeeds, claudeProvider } from './needs/claude.ts';
+import { keysOfItsOwn, together } from './needs/parts.ts';
 
 const HEADLESS =
   'claude -p --input-format stream-json --output-format stream-json --verbose --no-session-persistence'.split(' ');
-// Naming the tools leaves out sub-agents. `dontAsk` lets through the shell commands that only read.
-const READING = '--permission-mode dontAsk --strict-mcp-config --tools Read,Grep,Glob,Bash,TaskCreate,TaskUpdate'.split(
-  ' ',
-);
-// Skipping permissions altogether is refused for root, and would override the user's own deny rules.
-const WRITING = '--permission-mode acceptEdits --tools Read,Grep,Glob,Bash,TaskCreate,TaskUpdate,Edit,Write'.split(' ');
+// Naming the tools leaves out sub-agents.
+const READING = 'Read,Grep,Glob,Bash,TaskCreate,TaskUpdate';
+const WRITING = `${READING},Edit,Write`;
 
 interface Listing {
   response: { response: { models: { value: string; resolvedModel?: string; supportedEffortLevels?: string[] }[] } };
@@ -22,22 +23,29 @@ export const claude: Adapter = {
   steerable: true,
   translator: claudeTranslator,
 
+  needs: (request) => together(claudeNeeds(request), { read: Object.keys(forClaude(request).files) }),
+
   launch(request, dir) {
-    const { slot, writes, lane, fields } = request;
+    const { slot, writes, lane, fields, sandbox } = request;
     const own = forClaude(request);
+    const beforeCommands = join(dir, 'before-commands.sh');
     return {
-      files: own.files,
+      files: { ...own.files, [beforeCommands]: withoutKeys(request) },
       argv: [
         ...HEADLESS,
         ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema(fields)],
         ...flag('--model', slot.model),
         ...flag('--effort', slot.effort),
-        ...(writes === 'nothing' ? READING : WRITING),
+        ...['--permission-mode', modeOf(request), '--tools', writes === 'nothing' ? READING : WRITING],
+        ...(getsServers(request) ? [] : ['--strict-mcp-config']),
         ...['--allowedTools', writes === 'nothing' ? 'Read' : 'Read,Bash'],
         ...own.argv,
         ...['--add-dir', lane, dir],
       ],
       env: {
+        CLAUDE_ENV_FILE: beforeCommands,
+        // Root may not bypass permissions without it.
+        ...(sandbox && { IS_SANDBOX: '1' }),
         CLAUDE_CODE_MAX_RETRIES: String(MAX_RETRIES),
         // Its stdin never closes, so it must leave by itself once it is idle.
         CLAUDE_CODE_EXIT_AFTER_STOP_DELAY: '1',
@@ -81,3 +89,16 @@ export const claude: Adapter = {
     return [...efforts].map(([id, efforts]) => ({ id, efforts }));
   },
 };
+
+/** Deny rules hold in each. `dontAsk` lets through the shell commands that only read. */
+function modeOf({ sandbox, writes }: RunRequest): string {
+  if (sandbox) return 'bypassPermissions';
+  return writes === 'nothing' ? 'dontAsk' : 'acceptEdits';
+}
+
+/** What its shell reads before each command, after the user's own such file. */
+function withoutKeys(request: RunRequest): string {
+  const theirs = process.env.CLAUDE_ENV_FILE?.replaceAll("'", `'\\''`);
+  const keys = keysOfItsOwn(claudeProvider(), request);
+  return `${theirs ? `[ ! -r '${theirs}' ] || . '${theirs}'\n` : ''}unset CLAUDE_ENV_FILE ${keys.join(' ')}\n`;
+}

@@ -2,9 +2,15 @@ import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import { versionOf } from '../probe.ts';
+import type { RunRequest } from '../request.ts';
 import { codexSettings, forCodex } from './checkout-settings.ts';
 import { codexTranslator } from './codex-events.ts';
-import { flag, resultJsonSchema } from './launching.ts';
+import { flag, getsServers, resultJsonSchema } from './launching.ts';
+import { CODEX_SYSTEM_SETTINGS, codexNeeds, codexProvider } from './needs/codex.ts';
+import { takeBackAll } from './needs/lent-login.ts';
+import { keysOfItsOwn } from './needs/parts.ts';
+import { serversOf } from './needs/servers.ts';
+import { settingsIn, tableAt } from './needs/settings.ts';
 
 const SETTINGS = [
   'approval_policy="never"',
@@ -27,18 +33,20 @@ interface Listing {
 export const codex: Adapter = {
   install: 'npm install -g @openai/codex',
   translator: codexTranslator,
+  needs: codexNeeds,
 
   launch(request, dir) {
-    const { slot, writes, lane, cwd, fields } = request;
+    const { slot, fields } = request;
     const schema = join(dir, 'result-schema.json');
     const effort = slot.effort ? [`model_reasoning_effort=${JSON.stringify(slot.effort)}`] : [];
-    const writing = ['workspace-write', ...(lane === cwd ? [] : ['--add-dir', lane])];
+    const keyless = keysOfItsOwn(codexProvider(), request).map((name) => `shell_environment_policy.set.${name}=""`);
+    const settings = [...SETTINGS, ...effort, ...keyless, ...forCodex(request), ...withoutServers(request)];
     return {
       argv: [
         ...['codex', 'exec', '--json', '--ephemeral', '--skip-git-repo-check', '--output-schema', schema],
-        ...['--sandbox', ...(writes === 'nothing' ? ['read-only'] : writing)],
+        ...['--sandbox', ...sandboxOf(request)],
         ...flag('--model', slot.model),
-        ...[...SETTINGS, ...effort, ...forCodex(request)].flatMap((setting) => ['-c', setting]),
+        ...settings.flatMap((setting) => ['-c', setting]),
         '-',
       ],
       files: { [schema]: resultJsonSchema(fields, { strict: true }) },
@@ -46,6 +54,7 @@ export const codex: Adapter = {
   },
 
   tidy({ lane, cwd }) {
+    takeBackAll(codexProvider());
     for (const path of LITTER.flatMap((name) => [join(lane, name), join(cwd, name)])) {
       try {
         rmdirSync(path);
@@ -71,3 +80,20 @@ export const codex: Adapter = {
       .map((model) => ({ id: model.slug, efforts: model.supported_reasoning_levels.map(({ effort }) => effort) }));
   },
 };
+
+/** Its own would refuse `npm install` and `git add`, and cannot be nested everywhere. */
+function sandboxOf({ sandbox, writes, lane, cwd }: RunRequest): string[] {
+  if (sandbox) return ['danger-full-access'];
+  return writes === 'nothing' ? ['read-only'] : ['workspace-write', ...(lane === cwd ? [] : ['--add-dir', lane])];
+}
+
+/** Each entry must be whole, since Codex may not load the file that the server comes from. */
+function withoutServers(request: RunRequest): string[] {
+  if (getsServers(request)) return [];
+  const servers = serversOf('codex', request, [tableAt(settingsIn(CODEX_SYSTEM_SETTINGS), 'mcp_servers')]);
+  const off = Object.entries(servers).map(
+    ([name, server]) =>
+      `${JSON.stringify(name)}={enabled=false,${tableAt(server).url ? 'url="http://off.invalid"' : 'command="false"'}}`,
+  );
+  return ['features.apps=false', 'features.plugins=false', `mcp_servers={${off.join(',')}}`];
+}

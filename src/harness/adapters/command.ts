@@ -5,10 +5,13 @@ import { crashed } from '../failures.ts';
 import { usableProgram } from '../probe.ts';
 import { endsWithObject, resultInText } from '../result.ts';
 import { runFiles } from '../run-files.ts';
+import { ownNeeds, takeBackOwn } from './needs/own.ts';
 
 /** Any program: the assignment on stdin or in the file {prompt}, and the result last on stdout. */
 export const command = (argv: string[]): Adapter => ({
   opaque: true,
+  needs: (request) => ownNeeds(argv, request),
+  tidy: (request) => takeBackOwn(argv, request),
 
   launch({ slot }, dir) {
     const values = { model: slot.model ?? '', effort: slot.effort ?? '', prompt: runFiles(dir).assignment };

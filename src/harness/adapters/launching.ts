@@ -1,9 +1,16 @@
 // What adapters share to start a harness and hand it an assignment.
 import * as z from 'zod';
 import { type Field, resultSchemaOf } from '../../base/contract.ts';
+import type { RunRequest } from '../request.ts';
 
 /** Enough to ride out a blip, since a failed worker loses its context, and few enough to fail within seconds. */
 export const MAX_RETRIES = 3;
+
+/** A server's tools can change what no sandbox guards. */
+export const getsServers = ({ writes, mcp }: RunRequest): boolean => writes !== 'nothing' || mcp === true;
+
+/** In a sandbox a read-only role has one too, since all that it can change is discarded. */
+export const getsShell = ({ writes, sandbox }: RunRequest): boolean => writes !== 'nothing' || sandbox !== undefined;
 
 export const flag = (name: string, value: string | undefined): string[] => (value ? [name, value] : []);
 

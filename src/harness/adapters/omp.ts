@@ -1,13 +1,19 @@
 import { join } from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import { versionOf } from '../probe.ts';
-import { flag, withoutMentions } from './launching.ts';
+import type { RunRequest } from '../request.ts';
+import { flag, getsServers, getsShell, withoutMentions } from './launching.ts';
+import { dataFolder, ompFolder, ompNeeds, ompProvider, ompSettings } from './needs/omp.ts';
+import { takeBackTokens } from './needs/omp-login.ts';
+import { keysOfItsOwn } from './needs/parts.ts';
+import { serversOf } from './needs/servers.ts';
+import { settingsIn, stringsIn, tableAt } from './needs/settings.ts';
 import { piTranslator } from './pi-events.ts';
 
 const HEADLESS = 'omp --mode json -p --no-session --no-title --no-lsp --no-extensions --approval-mode yolo'.split(' ');
 // Naming the tools leaves out sub-agents.
 const READING = 'read,grep,glob,todo';
-const WRITING = `${READING},edit,write,bash`;
+const PLUGINS = ['agent-plugins', 'claude-plugins', 'omp-plugins'];
 const SETTINGS = {
   // Each of its retries hides a dozen requests, and only the Human may choose another model.
   retry: { maxRetries: 1, maxDelayMs: 30_000, modelFallback: false, waitForUsageReset: false },
@@ -23,17 +29,24 @@ export const omp: Adapter = {
   install: 'bun install -g @oh-my-pi/pi-coding-agent',
   encode: withoutMentions,
   translator: piTranslator,
+  needs: ompNeeds,
+  tidy: (request) => takeBackTokens(dataFolder(), request),
 
-  launch({ slot, writes }, dir) {
+  launch(request, dir) {
+    const { slot, writes } = request;
+    const tools = [READING, ...(writes === 'nothing' ? [] : ['edit,write']), ...(getsShell(request) ? ['bash'] : [])];
+    const keys = keysOfItsOwn(ompProvider(request), request);
+    const prefix = process.env.PI_SHELL_PREFIX || process.env.CLAUDE_CODE_SHELL_PREFIX || '';
     const settings = join(dir, 'settings.yml');
     return {
       argv: [
         ...HEADLESS,
-        ...['--config', settings, '--tools', writes === 'nothing' ? READING : WRITING],
+        ...['--config', settings, '--tools', tools.join(',')],
         ...flag('--model', slot.model),
         ...flag('--thinking', slot.effort),
       ],
-      files: { [settings]: JSON.stringify(SETTINGS) },
+      env: keys.length > 0 ? { PI_SHELL_PREFIX: `unset ${keys.join(' ')}; ${prefix}` } : {},
+      files: { [settings]: JSON.stringify({ ...SETTINGS, ...(!getsServers(request) && withoutServers(request)) }) },
     };
   },
 
@@ -49,3 +62,14 @@ export const omp: Adapter = {
     return models.map(({ selector, thinking }) => ({ id: selector, efforts: thinking ?? [] }));
   },
 };
+
+/** It has no one switch. A list here replaces the user's, so theirs is repeated. */
+function withoutServers(request: RunRequest) {
+  const { disabledExtensions, disabledProviders } = ompSettings();
+  const servers = serversOf('omp', request, [tableAt(settingsIn(join(ompFolder(), '.mcp.json')), 'mcpServers')]);
+  return {
+    mcp: { enableProjectConfig: false },
+    disabledExtensions: [...stringsIn(disabledExtensions), ...Object.keys(servers).map((name) => `mcp:${name}`)],
+    disabledProviders: [...(Array.isArray(disabledProviders) ? disabledProviders : []), ...PLUGINS],
+  };
+}

@@ -1,6 +1,8 @@
 import type { Adapter } from '../adapter.ts';
 import { versionOf } from '../probe.ts';
-import { flag } from './launching.ts';
+import { flag, getsShell } from './launching.ts';
+import { takeBackAll } from './needs/lent-login.ts';
+import { opencodeNeeds, withoutServers } from './needs/opencode.ts';
 import { opencodeTranslator } from './opencode-events.ts';
 
 // A permission left at "ask" ends the run with exit 0, hence --auto. Without a title it pays a model for one.
@@ -8,22 +10,30 @@ const HEADLESS = 'opencode run --format json --thinking --auto --title worker --
   ' ',
 );
 const WRITING = { task: 'deny', question: 'deny' };
-const READING = { ...WRITING, edit: 'deny', bash: 'deny' };
+const READING = { ...WRITING, edit: 'deny' };
 const ENV = { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_SHARE: '1' };
 
 export const opencode: Adapter = {
   install: 'npm install -g opencode-ai',
   translator: opencodeTranslator,
+  needs: opencodeNeeds,
 
-  launch: ({ slot, writes }) => ({
-    argv: [...HEADLESS, ...flag('--model', slot.model), ...flag('--variant', slot.effort)],
-    // Its logins are in a file of their own, so no session need be kept.
-    env: {
-      ...ENV,
-      OPENCODE_DB: ':memory:',
-      OPENCODE_PERMISSION: JSON.stringify(writes === 'nothing' ? READING : WRITING),
-    },
-  }),
+  launch(request) {
+    const { slot, writes } = request;
+    const permission = { ...(writes === 'nothing' ? READING : WRITING), ...(!getsShell(request) && { bash: 'deny' }) };
+    return {
+      argv: [...HEADLESS, ...flag('--model', slot.model), ...flag('--variant', slot.effort)],
+      // Its logins are in a file of their own, so no session need be kept.
+      env: {
+        ...ENV,
+        ...withoutServers(request),
+        OPENCODE_DB: ':memory:',
+        OPENCODE_PERMISSION: JSON.stringify(permission),
+      },
+    };
+  },
+
+  tidy: (request) => takeBackAll(opencodeNeeds(request)),
 
   inspect: async (_slot, _config, probe) => ({
     version: await versionOf('opencode', probe),

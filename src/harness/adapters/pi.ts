@@ -1,6 +1,8 @@
 import type { Adapter } from '../adapter.ts';
 import { versionOf } from '../probe.ts';
 import { flag, notACommand } from './launching.ts';
+import { takeBackAll } from './needs/lent-login.ts';
+import { piNeeds } from './needs/pi.ts';
 import { piTranslator } from './pi-events.ts';
 
 // Extensions are where its sub-agents come from, and a project's own settings can run commands.
@@ -13,13 +15,15 @@ export const pi: Adapter = {
   install: INSTALL,
   encode: notACommand,
   translator: piTranslator,
+  needs: piNeeds,
+  tidy: (request) => takeBackAll(piNeeds(request)),
 
-  launch: ({ slot, writes }) => ({
+  launch: ({ slot, writes, sandbox }) => ({
     argv: [
       ...HEADLESS,
       ...flag('--model', slot.model),
       ...flag('--thinking', slot.effort),
-      ...(writes === 'nothing' ? ['--tools', 'read,grep,find,ls'] : []),
+      ...(writes === 'nothing' ? ['--tools', `read,grep,find,ls${sandbox ? ',bash' : ''}`] : []),
     ],
     env: ENV,
   }),

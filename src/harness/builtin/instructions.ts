@@ -19,10 +19,14 @@ const WRITING = `- Follow the conventions of the code around you, and run the na
 
 const READING = '- This role is read-only. You can read, search, and look at changes with the git tool.';
 
+const READING_WITH_SHELL =
+  '- This role is read-only. You can run commands, such as tests, but all that they change is discarded.';
+
 /** The system prompt. Nothing in it changes during a run, so it can be cached. */
 export function instructionsFor(request: RunRequest, limit: number): string {
+  const reading = request.sandbox ? READING_WITH_SHELL : READING;
   return [
-    `${CONDUCT}\n${request.writes === 'nothing' ? READING : WRITING}`,
+    `${CONDUCT}\n${request.writes === 'nothing' ? reading : WRITING}`,
     `Working folder: ${request.cwd}\nPlatform: ${process.platform}`,
     ...projectNotes(request, limit),
   ].join('\n\n');

@@ -31,7 +31,8 @@ const UNSHOWN = ['todo', 'submit'];
 const SHOWN_OUTPUT = 4000;
 
 function toolsOf(request: RunRequest): Map<string, Tool> {
-  const own = request.writes === 'nothing' ? { git, ...(request.graph && { graph }) } : WRITING;
+  const reading = { git, ...(request.graph && { graph }), ...(request.sandbox && { shell }) };
+  const own = request.writes === 'nothing' ? reading : WRITING;
   return new Map(Object.entries({ read, search, list, ...own, todo, submit: submitting(request.fields) }));
 }
 

@@ -1,5 +1,6 @@
 import type { Outcome } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
+import { isNamedBy } from '../../config/access.ts';
 import { rememberKeys } from '../../exec/secrets.ts';
 import type { WorkerEvent } from '../events.ts';
 import { failed } from '../failures.ts';
@@ -36,8 +37,10 @@ export async function work({ request, assignment, notes, runDir, emit, stallMs }
   }
 }
 
-function toolEnvironment({ providers }: RunRequest): NodeJS.ProcessEnv {
-  const withoutKeys = Object.fromEntries(keyVariables(providers).map((name) => [name, undefined]));
+function toolEnvironment({ providers, environment }: RunRequest): NodeJS.ProcessEnv {
+  // The user may have granted one, for a project whose tests need it.
+  const keys = keyVariables(providers).filter((name) => !isNamedBy(environment?.secrets ?? [], name));
+  const withoutKeys = Object.fromEntries(keys.map((name) => [name, undefined]));
   // Nobody is there to page, to edit a message or to type a password.
   return { ...withoutKeys, PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0' };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createReadStream, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -34,7 +35,8 @@ export async function runProgram(
   place: Workplace,
   { cwd = place.request.cwd, seconds = 120 } = {},
 ): Promise<Finished> {
-  const path = join(place.runDir, `output-${randomUUID().slice(0, 8)}.log`);
+  // In a sandbox the run's folder cannot be written, and the temporary one is the run's own.
+  const path = join(place.request.sandbox ? tmpdir() : place.runDir, `output-${randomUUID().slice(0, 8)}.log`);
   const log = new BoundedLog(path);
   const child = launch({ argv, cwd, env: place.env, detached: true }, { stdio: ['ignore', 'pipe', 'pipe'] });
   const keep = (piece: string) => log.write(piece);

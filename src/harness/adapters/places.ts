@@ -2,7 +2,7 @@
 // The conformance suite holds every row against the real CLI.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { claudeStateFile } from '../harness/adapters/checkout-settings.ts';
+import { claudeStateFile } from './checkout-settings.ts';
 
 export interface Place {
   /** A relative one is in the project's folder. */

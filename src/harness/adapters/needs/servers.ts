@@ -1,0 +1,46 @@
+// The user's MCP servers, which run beside the harness and within its bounds.
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { isWithin } from '../../../base/paths.ts';
+import type { HarnessNeeds } from '../../adapter.ts';
+import type { RunRequest } from '../../request.ts';
+import { getsServers } from '../launching.ts';
+import { placesOf } from '../places.ts';
+import { hostsOf, together } from './parts.ts';
+import { scriptsIn } from './scripts.ts';
+import { settingsIn, stringsIn, type Table, tableAt, variablesIn } from './settings.ts';
+
+/** The user's skills and, for a role that gets them, what their servers need. */
+export function skillsAndServers(harness: string, request: RunRequest): HarnessNeeds {
+  const { skills = [], servers = [] } = placesOf(harness, request.environment?.checkout ?? '') ?? {};
+  const isTheUsers = ({ path, unused }: { path: string; unused?: string }) => isAbsolute(path) && !unused;
+  const files = getsServers(request) ? servers.filter(isTheUsers) : [];
+  return together(
+    { read: skills.filter(isTheUsers).map(({ path }) => path) },
+    ...files.flatMap(({ path, keys }) => Object.values(tableAt(settingsIn(path), ...keys)).map(needsOfServer)),
+  );
+}
+
+function needsOfServer(entry: unknown): HarnessNeeds {
+  const server = tableAt(entry);
+  if (server.enabled === false || server.disabled === true) return {};
+  // Codex names variables bare.
+  const bare = stringsIn([server.env_vars, server.bearer_token_env_var, server.env_http_headers]);
+  return {
+    secrets: [...variablesIn(server), ...bare],
+    hosts: hostsOf(server.url, server.httpUrl),
+    read: scriptsIn([server.command, server.args]),
+  };
+}
+
+/** Every server that the harness may find, the project's included, for one that must be told each name to leave out. */
+export function serversOf(harness: string, { lane, cwd }: RunRequest, more: Table[] = []): Table {
+  const folders = [cwd];
+  for (let folder = dirname(cwd); isWithin(lane, folder) && folder !== '/'; folder = dirname(folder))
+    folders.push(folder);
+  const tables = (placesOf(harness, lane)?.servers ?? []).flatMap(({ path, keys }) =>
+    (isAbsolute(path) ? [resolve(path)] : folders.map((folder) => join(folder, path))).map((file) =>
+      tableAt(settingsIn(file), ...keys),
+    ),
+  );
+  return Object.assign({}, ...tables, ...more);
+}
