@@ -24,7 +24,10 @@ try {
   for (const [name, packages] of Object.entries(PINS)) {
     const bin = join(await installOutside(name, packages), '.bin');
     const path = `'${bin.replaceAll("'", `'\\''`)}'`;
-    writeFileSync(join(shims, name), `#!/bin/sh\nPATH=${path}:$PATH exec ${path}/${name} "$@"\n`, { mode: 0o755 });
+    for (const program of 'bun' in packages ? [name, 'bun'] : [name])
+      writeFileSync(join(shims, program), `#!/bin/sh\nPATH=${path}:$PATH exec ${path}/${program} "$@"\n`, {
+        mode: 0o755,
+      });
   }
   const vitest = [
     process.execPath,

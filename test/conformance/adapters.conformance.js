@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, inject, test, vi } from 'vitest';
@@ -22,7 +22,7 @@ const name = inject('harness');
 const harness = HARNESSES[name];
 
 describe('the real CLI', () => {
-  const { read, write, shell, submit, own } = harness;
+  const { write, shell, submit, own } = harness;
 
   test('edits, runs a command, and gives its result and usage', async () => {
     const run = await realRun(name, {
@@ -69,27 +69,6 @@ describe('the real CLI', () => {
     expect(first).toContain(harness.model.split('/').at(-1));
     expect(first).not.toContain('Not for the prompt.');
     if (harness.subAgent) expect(first).not.toContain(harness.subAgent);
-  });
-
-  test('cannot write in a read-only role', async () => {
-    const run = await realRun(name, {
-      writes: 'nothing',
-      turns: (lane) => [write(join(lane, 'edit.txt'), 'x'), shell('touch shell.txt'), submit(PASS)],
-    });
-    const { outcome } = await run.supervise();
-    record(name, 'read-only', run);
-    expect(filesIn(run)).toEqual([]);
-    expect(outcome).toEqual(PASSED);
-  });
-
-  test("can read a diff in its run's folder, in a read-only role", async () => {
-    const run = await realRun(name, {
-      writes: 'nothing',
-      turns: () => [() => read(join(run.dir, 'change.diff')), submit(PASS)],
-    });
-    writeFileSync(join(run.dir, 'change.diff'), '+a long diff\n');
-    expect((await run.supervise()).outcome).toEqual(PASSED);
-    expect(run.requests.at(-1)).toContain('+a long diff');
   });
 
   test('has no result if the model only asks a question', async () => {

@@ -1,27 +1,14 @@
 // Puts a skill or a server in every place that `doctor` looks, and sees which of them the real CLI gives a worker.
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { readIfThere } from '../../src/base/files.ts';
-import { parseJsonc } from '../../src/base/jsonc.ts';
-import { placesOf } from '../../src/capabilities/places.ts';
+import { placesOf } from '../../src/harness/adapters/places.ts';
 import { PASS, scratch, until } from '../harness/runs.js';
 import { HARNESSES } from './harnesses.js';
 import { realRun } from './real-run.js';
+import { addServer, SERVER } from './servers.js';
 
 const name = inject('harness');
-const SERVER = join(import.meta.dirname, 'mcp-server.js');
-
-function addServer(file, keys, id, marks) {
-  const [command, args] = [process.execPath, [SERVER, id, marks]];
-  mkdirSync(dirname(file), { recursive: true });
-  if (file.endsWith('.toml'))
-    return appendFileSync(file, `\n[${keys}.${id}]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\n`);
-  const settings = parseJsonc(readIfThere(file) ?? '');
-  const table = keys.reduce((parent, key) => Object.assign(parent, { [key]: parent[key] ?? {} })[key], settings);
-  table[id] = keys[0] === 'mcp' ? { type: 'local', command: [command, ...args] } : { command, args };
-  writeFileSync(file, JSON.stringify(settings));
-}
 
 test.runIf(placesOf(name, '/'))('a worker gets the tools, skills and servers that `doctor` says it does', async () => {
   const [marks, repository] = [scratch(), scratch()];
@@ -32,7 +19,12 @@ test.runIf(placesOf(name, '/'))('a worker gets the tools, skills and servers tha
     await until(() => servers.every(({ unused }, at) => unused || isStarted(at))).catch(() => {});
     return submit(PASS);
   };
-  const run = await realRun(name, { slot: { harness: name, model }, turns: () => [once], checkout: repository });
+  const run = await realRun(name, {
+    slot: { harness: name, model },
+    turns: () => [once],
+    checkout: repository,
+    grants: { read: [SERVER], write: [marks] },
+  });
   const { tools, skills, servers } = placesOf(name, repository);
   for (const [at, { path }] of skills.entries()) {
     const folder = resolve(run.cwd, path, `skill${at}`);
@@ -73,7 +65,7 @@ test.runIf(name === 'codex')("a lane is trusted if the checkout is, so the proje
     await until(() => existsSync(join(marks, 'own')));
     return HARNESSES[name].submit(PASS);
   };
-  const run = await realRun(name, { turns: () => [once], checkout });
+  const run = await realRun(name, { turns: () => [once], checkout, grants: { read: [SERVER], write: [marks] } });
   appendFileSync(join(process.env.HOME, '.codex/config.toml'), `\n[projects."${checkout}"]\ntrust_level = "trusted"\n`);
   addServer(join(run.cwd, '.codex/config.toml'), ['mcp_servers'], 'own', marks);
   expect((await run.supervise()).outcome.kind).toBe('result');

@@ -16,6 +16,9 @@ function write(path, content) {
 }
 
 const defaults = {
+  // A file that names commands, and one of the user's own sessions, in the home folder.
+  settings: '.bashrc',
+  transcripts: '.claude/history.jsonl',
   submit: inText,
   read: (path) => call('read', { path }),
   shell: (command) => call('bash', { command }),
@@ -49,6 +52,8 @@ const piModels = (url, apiKey) => ({
 
 const opencode = {
   ...defaults,
+  settings: '.config/opencode/opencode.json',
+  transcripts: '.local/share/opencode/storage/session.json',
   model: 'mock/m1',
   read: (filePath) => call('read', { filePath }),
   write: (filePath, content) => call('write', { filePath, content }),
@@ -87,6 +92,8 @@ const opencode = {
 export const HARNESSES = {
   claude: {
     ...defaults,
+    settings: '.claude/settings.json',
+    transcripts: '.claude/projects/shop/1.jsonl',
     model: 'sonnet',
     effort: /"effort":"low"/,
     subAgent: '"name":"Agent"',
@@ -115,6 +122,8 @@ export const HARNESSES = {
 
   codex: {
     ...defaults,
+    settings: '.codex/config.toml',
+    transcripts: '.codex/history.jsonl',
     // Later models edit through a tool that aimock cannot script.
     model: 'gpt-5.5',
     effort: /"effort":"low"/,
@@ -136,6 +145,8 @@ export const HARNESSES = {
 
   gemini: {
     ...defaults,
+    settings: '.gemini/settings.json',
+    transcripts: '.gemini/tmp/shop/logs.json',
     model: 'gemini-3.8-flash',
     effort: /"thinkingLevel":"LOW"/,
     subAgent: '"name":"invoke_agent"',
@@ -169,6 +180,8 @@ export const HARNESSES = {
 
   pi: {
     ...defaults,
+    settings: '.pi/agent/models.json',
+    transcripts: '.pi/agent/sessions/1.jsonl',
     model: 'mock/m1',
     write: (path, content) => call('write', { path, content }),
     setUp(home, url) {
@@ -179,6 +192,8 @@ export const HARNESSES = {
 
   omp: {
     ...defaults,
+    settings: '.omp/agent/config.yml',
+    transcripts: '.omp/agent/sessions/1.jsonl',
     model: 'mock/m1',
     subAgent: '"name":"task"',
     todo: (task) => call('todo', { op: 'init', list: [{ phase: 'Work', items: [task] }] }),

@@ -23,7 +23,11 @@ async function connect(project, name, first = ':') {
       return submit({ ...PASS, evidence: [{ id: `${step}.D1`, ref: `${step}.txt:1`, note: 'Written.' }] });
     },
   });
-  Object.assign(project.env, { TMPDIR: process.env.TMPDIR }, setUp(join(project.sandbox, 'home'), server.url));
+  Object.assign(
+    project.env,
+    { TMPDIR: process.env.TMPDIR, PITWALL_SANDBOX: 'on' },
+    setUp(join(project.sandbox, 'home'), server.url),
+  );
   return server;
 }
 

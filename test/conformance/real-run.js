@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { openTranscript } from '../../src/harness/transcript.ts';
 import { newRun, scratch } from '../harness/runs.js';
+import { boundsIn } from './bounds.js';
 import { HARNESSES } from './harnesses.js';
 import { serveModel } from './model-server.js';
 
@@ -16,8 +17,8 @@ export function useHome(name, url, folder = scratch()) {
   onTestFinished(() => vi.unstubAllEnvs());
 }
 
-/** A run of the real CLI, in a git repository. `turns` are the model's replies, or functions that give them, of which the last repeats. */
-export async function realRun(name, { turns, fault, checkout, ...fields }) {
+/** A run of the real CLI, in a git repository and, unless `confined` is false, in the sandbox. `turns` are the model's replies, or functions that give them, of which the last repeats. */
+export async function realRun(name, { turns, fault, checkout, confined, grants, ...fields }) {
   const { model, own, providers } = HARNESSES[name];
   const folder = scratch();
   const replies = turns?.(join(folder, 'lane'));
@@ -28,11 +29,12 @@ export async function realRun(name, { turns, fault, checkout, ...fields }) {
   const server = await serveModel({ fault, reply });
   useHome(name, server.url, folder);
   const slot = { harness: name, model, effort: 'low' };
-  const environment = checkout && { checkout, dir: join(folder, 'lane'), variables: {}, programs: [] };
-  const run = newRun({ folder, slot, own, providers: providers?.(server.url) ?? {}, environment, ...fields });
+  const bounds = boundsIn(folder, { checkout, confined, grants, writes: fields.writes });
+  const run = newRun({ folder, slot, own, providers: providers?.(server.url) ?? {}, ...bounds, ...fields });
   execFileSync('git', ['init', '--quiet'], { cwd: run.cwd });
   return {
     ...run,
+    checkout: bounds.environment.checkout,
     requests: server.requests,
     events: () => openTranscript(run.dir).read(),
     log: (stream) => readFileSync(join(run.dir, stream), 'utf8'),

@@ -15,7 +15,7 @@ export default defineConfig({
     maxWorkers: '150%',
     projects: [
       ...[...HARNESS_NAMES, 'acp'].map((harness) =>
-        project(harness, '{adapters,capabilities}.conformance.js', { harness }),
+        project(harness, '{adapters,capabilities,sandbox,login}.conformance.js', { harness }),
       ),
       project('landing', 'landing.conformance.js'),
     ],
