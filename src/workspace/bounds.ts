@@ -55,6 +55,8 @@ const installs = (purpose: Purpose): boolean => purpose !== 'gate';
 export const secretsFor = (project: Project, { env }: Access, purpose: Purpose): string[] =>
   installs(purpose) ? [...env, ...REGISTRY_VARIABLES, ...variablesInSettings(project)] : env;
 
+export const toolsFolder = (lane: Lane): string => `${lane.dir}.tools`;
+
 /** Emptied whenever the lane is checked out. */
 export const throwawayFolders = (lane: Lane) => ({ tmp: `${lane.dir}.tmp`, scratch: join(lane.home, 'sandbox') });
 
@@ -76,8 +78,7 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
     [...sealed, ...pitwalls].every((folder) => !isWithin(folder, path));
   const tools = [...toolchains(), ...programsOnPath()].filter(isTheUsers);
   const own = [...installOf(process.execPath), ...['dist', 'VERSION', 'package.json'].map((name) => packagePath(name))];
-  const toolsFolder = `${lane.dir}.tools`;
-  mkdirSync(toolsFolder, { recursive: true });
+  mkdirSync(toolsFolder(lane), { recursive: true });
   const settings = registrySettings();
   const hosts = access.network.flatMap((host) =>
     host === REGISTRIES ? registryHosts() : host === PROVIDER ? [] : host,
@@ -95,7 +96,7 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
       ...read,
       ...access.read,
     ],
-    write: [lane.dir, toolsFolder, caches, ...write, ...access.write],
+    write: [lane.dir, toolsFolder(lane), caches, ...write, ...access.write],
     standIns: [...cachesIn(caches), ...(installs(purpose) ? [] : copiesOf(settings, folders.scratch, withoutLogins))],
     network: hosts.includes(OPEN)
       ? undefined

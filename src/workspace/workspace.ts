@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
-import { type Env, intoLane, type LaneEnvironment, withheld } from '../exec/environment.ts';
+import { type Env, intoLane, type LaneEnvironment } from '../exec/environment.ts';
 import { runShell } from '../exec/shell.ts';
 import { asText } from '../lanes/byte-names.ts';
-import { git } from '../lanes/git.ts';
 import {
   adoptIgnored,
   adoptSetupOutput,
@@ -19,8 +18,6 @@ import {
 import { copyIncluded } from '../lanes/included.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { escapeName } from '../lanes/names.ts';
-import { ownGlobalSettings } from '../lanes/own-git.ts';
-import { remembering } from '../lanes/remember.ts';
 import { removeFolder } from '../lanes/removal.ts';
 import { fromProject } from '../lanes/repository.ts';
 import { syncSubmodules } from '../lanes/submodules.ts';
@@ -29,14 +26,22 @@ import type { GateResult } from '../memory/job.ts';
 import { confine as confined } from '../sandbox/confine.ts';
 import { cacheVariables } from '../sandbox/home.ts';
 import type { Policy } from '../sandbox/policy.ts';
-import { variablesInSettings } from '../sandbox/registry-logins.ts';
 import { matcherOf, namesDependencies } from '../verify/paths.ts';
-import { cacheFolder, type Needs, type Purpose, policyFor, secretsFor, throwawayFolders } from './bounds.ts';
+import {
+  cacheFolder,
+  type Needs,
+  type Purpose,
+  policyFor,
+  secretsFor,
+  throwawayFolders,
+  toolsFolder,
+} from './bounds.ts';
 import { dropCargoPrograms } from './caches.ts';
 import { deniedTo, tellRefused } from './denials.ts';
+import { environmentIn } from './environment.ts';
 import { failingLines } from './excerpt.ts';
 import { gateLogsDir, uniqueName } from './logs.ts';
-import { ownTools, repointCopies } from './toolchains/own-tools.ts';
+import { repointCopies } from './toolchains/own-tools.ts';
 import { type Turn, takeTurn } from './turns.ts';
 
 /** What a workspace is used for just now. */
@@ -67,10 +72,6 @@ interface RunOptions extends Pick<Turn, 'shuns'>, Partial<Omit<Needs, 'refusedLo
 
 // What a shell answers for a command that it cannot find or execute.
 export const CANNOT_START = [126, 127, undefined];
-
-const tracksPython = remembering(async ({ root }, commit: string) =>
-  (await git(root, ['ls-tree', '-r', '-z', '--name-only', commit])).includes('.py\0'),
-);
 
 export class Workspace {
   constructor(
@@ -118,7 +119,7 @@ export class Workspace {
     for (const folder of caches) dropCargoPrograms(join(lane.cwd, folder));
     await Promise.all([
       syncSubmodules(lane, { keepIgnored: false }),
-      removeFolder(this.#toolsFolder),
+      removeFolder(toolsFolder(lane)),
       this.#emptyThrowaways(),
     ]);
     await this.#include();
@@ -145,30 +146,14 @@ export class Workspace {
     if (!this.use.isForProofs) await dropGateOutput(this.lane);
   }
 
-  /** For all that runs here: workers, gates, setup, services and hooks. */
-  async environment(purpose: Purpose): Promise<LaneEnvironment> {
-    const { config, isSandboxed, isForProofs } = this.use;
-    const { project, dir, cwd, notes } = this.lane;
-    const place = { checkout: project.root, dir };
-    const hasPython = await tracksPython(project, notes.base ?? 'HEAD');
-    const { variables, programs } = await ownTools({
-      ...place,
-      cwd,
-      folder: this.#toolsFolder,
-      tracksPython: hasPython,
-    });
-    const own = { PITWALL_STEP: this.use.step, PITWALL_LANE: dir, GIT_CONFIG_GLOBAL: ownGlobalSettings(this.lane) };
-    const secrets = secretsFor(project, config.sandbox.access, purpose);
-    // Yarn and pnpm stop at a variable that their settings name and that is not set.
-    const unset = withheld(secrets);
-    const blanks = variablesInSettings(project).flatMap((name) => (unset.includes(name) ? [[name, '']] : []));
+  environment(purpose: Purpose): Promise<LaneEnvironment> {
+    const { step, config, isSandboxed, isForProofs } = this.use;
+    const { project } = this.lane;
     const caches = isSandboxed && cacheVariables(cacheFolder(project, isForProofs, purpose));
-    return {
-      ...place,
-      programs,
-      secrets,
-      variables: { ...Object.fromEntries(blanks), ...caches, ...variables, ...own },
-    };
+    return environmentIn(this.lane, secretsFor(project, config.sandbox.access, purpose), {
+      ...caches,
+      PITWALL_STEP: step,
+    });
   }
 
   /** Nothing if the Human has said to go without a sandbox. */
@@ -225,10 +210,6 @@ export class Workspace {
 
   #emptyThrowaways(): Promise<unknown> {
     return Promise.all(Object.values(throwawayFolders(this.lane)).map(removeFolder));
-  }
-
-  get #toolsFolder(): string {
-    return `${this.lane.dir}.tools`;
   }
 
   async #include(): Promise<void> {

@@ -44,7 +44,7 @@ export function servicesPart(services: Placed[], running: boolean): string {
   return section('Services', lines.length > 0 && opening, bullets(lines));
 }
 
-export function artifactsPart(project: Project, { job, card }: Work, role: Role, proves: string[]): string {
+export function artifactsPart(project: Project, { job, card, sandbox }: Work, role: Role, proves: string[]): string {
   const cited = standingHandoffs(job, card).flatMap(({ run, evidence }) =>
     evidence
       .filter(({ found }) => found === 'artifact')
@@ -52,7 +52,7 @@ export function artifactsPart(project: Project, { job, card }: Work, role: Role,
   );
   return section(
     'Artifacts',
-    role.writes !== 'nothing' &&
+    (role.writes !== 'nothing' || sandbox.isOn) &&
       proves.length > 0 &&
       `A ref may also be a log or screenshot that you save in ${ARTIFACTS_FOLDER}/, of up to ${MAX_ARTIFACT_MB} MB. That folder never lands.`,
     cited.length > 0 && `Those cited so far are now here:\n${bullets(cited)}`,

@@ -1,4 +1,5 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { realOrFuturePath } from '../../../base/paths.ts';
@@ -25,6 +26,9 @@ export function checkFile(path: string, shown: string): void {
 export function readablePath(path: string, { request, runDir }: Workplace): string {
   const real = realOrFuturePath(resolve(request.cwd, path));
   if (isInLane(real, request) || pointedAt(real, realOrFuturePath(runDir))) return real;
+  // In a sandbox, the shell's long output is kept in the private temporary folder.
+  if (request.sandbox && dirname(real) === realpathSync(tmpdir()) && /^output-\w+\.log$/.test(basename(real)))
+    return real;
   throw outside(path);
 }
 
