@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { nearest, suggest } from '../base/nearest.ts';
+import { isRecord } from '../base/record.ts';
 import { errorAt, type YamlPath } from '../base/yaml-read.ts';
 import { followAliases } from './models.ts';
 import { suggestRole } from './roles.ts';
@@ -22,6 +23,10 @@ export function checkReferences(config: Config, files: Files, knownHarnesses?: s
     if (missing !== -1) throw errorAt(user.yaml, ['harnesses', name, 'write', missing], cause);
   }
   for (const file of [user, project]) {
+    const { mcp = [] } = isRecord(file.settings.sandbox) ? file.settings.sandbox : {};
+    const roles = [...config.roles.keys()];
+    for (const [at, role] of mcp.entries())
+      if (file === project || nearest(role, roles)) check(file, ['sandbox', 'mcp', at], 'role', role, roles);
     // A shared project may name a harness that only some of its users have defined.
     for (const { name, path } of harnessesNamedIn(file))
       if (file === user || nearest(name, harnesses ?? [])) check(file, path, 'harness', name, harnesses);

@@ -14,7 +14,8 @@ export const variableNames = oneOrMany(
 const hosts = oneOrMany(
   scalar(
     `a host such as example.com, *.example.com or localhost:5432, or one of ${OPEN}, ${REGISTRIES}, ${PROVIDER}`,
-    parseHost,
+    // These would pass for the names of hosts.
+    (typed) => (/^(true|false|yes|no|on|off|none|all|closed)$/i.test(typed) ? undefined : parseHost(typed)),
   ),
 );
 

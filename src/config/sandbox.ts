@@ -23,6 +23,13 @@ export function sandboxOf(
   }
   const dir = dirname(memoryDir);
   const { projects = {}, ...forAll } = isRecord(own) ? own : {};
+  const relative = Object.keys(projects).find((path) => !isAbsolute(expanded(path)));
+  if (relative !== undefined)
+    throw errorAt(
+      user.yaml,
+      ['sandbox', 'projects', relative],
+      `${relative} is no whole path of a project. Start it with / or ~/.`,
+    );
   const [key = '', forThis] = Object.entries(projects).find(([path]) => realOrFuturePath(expanded(path)) === dir) ?? [];
   const granted = allOf(
     withPaths(user, ['sandbox'], forAll),

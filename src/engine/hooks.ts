@@ -1,10 +1,15 @@
 // The Human's git hooks run as gates do: with a log and a time limit, and with whatever they leave running ended.
+import { statSync } from 'node:fs';
+import { readEnd } from '../base/evidence-files.ts';
 import { quotedForShell } from '../base/text.ts';
 import { type HookRunner, messageFile } from '../lanes/commit.ts';
 import { hookFiles, judgingHooks } from '../lanes/hooks.ts';
 import type { GateResult } from '../memory/job.ts';
 import { isGreen } from '../policy/gates.ts';
+import { installOf } from '../sandbox/programs.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+
+const MAX_HOOK_BYTES = 16_384;
 
 export const hookRunner =
   (workspace: Workspace): HookRunner =>
@@ -27,5 +32,21 @@ export async function tryHooks(
   return undefined;
 }
 
+/** A hook may be installed among the checkout's packages, or name its interpreter, as those of `pre-commit` do. */
+function neededBy(hooks: string[]): string[] {
+  const scripts = hooks.filter(
+    (path) => !path.endsWith('.sample') && statSync(path, { throwIfNoEntry: false })?.isFile(),
+  );
+  const programs = scripts.flatMap(
+    (path) => readEnd(path, MAX_HOOK_BYTES).match(/(?<=[\s="'!])\/[^\s"']+\/bin\/[\w.-]+/g) ?? [],
+  );
+  return [...hooks, ...[...scripts, ...programs].flatMap(installOf)];
+}
+
 const runAtTop = async (workspace: Workspace, command: string, env?: Record<string, string>): Promise<GateResult> =>
-  workspace.run(command, { cwd: workspace.lane.dir, env, isHook: true, read: await hookFiles(workspace.lane.project) });
+  workspace.run(command, {
+    cwd: workspace.lane.dir,
+    env,
+    isHook: true,
+    read: neededBy(await hookFiles(workspace.lane.project)),
+  });

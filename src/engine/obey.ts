@@ -3,7 +3,6 @@ import { type Project, runDir } from '../base/project.ts';
 import { grantAccess } from '../config/edit.ts';
 import { redact } from '../exec/secrets.ts';
 import { sendNote } from '../harness/run-folder.ts';
-import { learnSecrets } from '../lanes/secret-files.ts';
 import { restoreSettings } from '../lanes/shared.ts';
 import { recordAuthorization, recordEntry } from '../memory/decisions.ts';
 import { stepsPath } from '../memory/paths.ts';
@@ -17,6 +16,7 @@ import { probe, waive } from '../sandbox/status.ts';
 import { currentState, readFiles } from './files.ts';
 import { forgetGates } from './gates-run.ts';
 import { record } from './journal.ts';
+import { learnSecrets } from './learn-secrets.ts';
 import { saveState } from './save-state.ts';
 
 /** Carries out an order for whoever holds the lock, be it the engine or a command. Gives the reply. */

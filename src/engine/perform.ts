@@ -1,4 +1,3 @@
-import { learnSecrets } from '../lanes/secret-files.ts';
 import type { Effect } from '../policy/actions.ts';
 import { seeRed, startOver } from './effects/before-building.ts';
 import { catchUp, remeasure } from './effects/candidate.ts';
@@ -13,6 +12,7 @@ import { prepare } from './effects/prepare.ts';
 import { closeAudit, shelve } from './effects/shelve.ts';
 import { watch } from './effects/watch.ts';
 import { inTurnToLand } from './in-turn.ts';
+import { learnSecrets } from './learn-secrets.ts';
 import type { Done, Task } from './task.ts';
 
 const EFFECTS: { [Type in Effect['type']]: (task: Task, effect: Effect & { type: Type }) => Done } = {

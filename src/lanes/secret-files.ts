@@ -1,6 +1,6 @@
 // Reading the checkout's ignored files for the secrets in them.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { holdsSecrets, secretsOfFile } from '../exec/secrets/files.ts';
 import { rememberSecrets } from '../exec/secrets/known.ts';
@@ -16,16 +16,16 @@ const FRESH_MS = 3000;
 const listings = new Map<string, { at: number; paths: Promise<string[]> }>();
 const stamps = new Map<string, string>();
 
-/** From now on this process knows the secrets in ignored `.env` files and their kin, and in included files. */
-export async function learnSecrets(project: Project): Promise<void> {
+/** From now on this process knows the secrets in ignored `.env` files and their kin, in included files, and in `others`. */
+export async function learnFileSecrets(project: Project, others: string[]): Promise<void> {
   let listing = listings.get(project.root);
   if (!listing || Date.now() - listing.at > FRESH_MS) {
     listing = { at: Date.now(), paths: listFiles(project) };
     listings.set(project.root, listing);
     listing.paths.catch(() => listings.delete(project.root));
   }
-  for (const path of await listing.paths) {
-    const text = ifReadable(() => readIfChanged(join(project.root, path)));
+  for (const path of [...(await listing.paths), ...others]) {
+    const text = ifReadable(() => readIfChanged(resolve(project.root, path)));
     if (text && !text.includes('\0')) rememberSecrets(secretsOfFile(path, text));
   }
 }

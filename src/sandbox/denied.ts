@@ -6,6 +6,7 @@ import { isWithin } from '../base/paths.ts';
 import type { Access } from '../config/access.ts';
 import { homeFolders } from './home.ts';
 import { mountOver, mountsOf, type Policy, shows } from './policy.ts';
+import { installOf } from './programs.ts';
 
 const COMPLAINT =
   /ENOENT|EACCES|EPERM|ECONNREFUSED|no such file|not found|not exist|denied|not permitted|cannot|can't|could not|unable to|missing/i;
@@ -32,13 +33,16 @@ export function deniedPaths(policy: Policy, output: string, scripts: string): Pi
       existsSync(path) ? path : dirname(path),
     ),
   );
-  const wanted = existing([
-    ...named([...lines.filter((line) => COMPLAINT.test(line)), scripts].join('\n')),
-    ...(WANTS_DOCKER.test(output) ? dockerSockets() : []),
-  ]);
+  const complained = named([...lines.filter((line) => COMPLAINT.test(line)), scripts].join('\n'));
+  const wanted = existing([...complained, ...(WANTS_DOCKER.test(output) ? dockerSockets() : [])]);
+  // A program needs its install, and may be a link whose end can be seen.
+  const programs = complained
+    .filter((path) => /\/bin\/[^/]+$/.test(path))
+    .flatMap(installOf)
+    .filter((path) => existsSync(path) && mayBeGranted(path));
   const isWritable = (path: string) => shows(mountOver(mounts, path)) && mountOver(mounts, path).mode === 'write';
   return {
-    read: wanted
+    read: [...new Set([...wanted, ...programs])]
       .filter((path) => !isSocket(path) && !changed.includes(path) && !shows(mountOver(mounts, path)))
       .slice(0, MOST),
     write: [...changed, ...wanted.filter(isSocket)].filter((path) => !isWritable(path)).slice(0, MOST),

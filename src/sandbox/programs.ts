@@ -1,13 +1,14 @@
 // The programs on PATH work in a sandbox, wherever they were installed.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join, normalize } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, normalize, resolve } from 'node:path';
 import { isWithin } from '../base/paths.ts';
 import { homes } from './home.ts';
 
 // The system's folders hold no link into a home, and those of Windows are slow to list.
 const NOT_LISTED = /^(\/usr)?\/s?bin\/?$|^\/mnt\/[a-z]\//;
-const MARKS_OF_AN_INSTALL = ['lib', 'libexec', 'pyvenv.cfg', 'versions'];
+const MARKS_OF_AN_INSTALL = ['lib', 'libexec', 'pyvenv.cfg', 'versions', 'packages'];
+const MARKS_OF_OWN_WORK = ['.git', '.env', 'config'];
 
 const MAX_SHIM_BYTES = 16_384;
 
@@ -34,20 +35,27 @@ export function programsOnPath(): string[] {
 function neededBy(folder: string): string[] {
   const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
   const installs = links.flatMap(({ name }) => installOf(join(folder, name)));
-  return [...new Set([folder, rootOf(join(folder, '.')) ?? folder, ...installs])];
+  return [...new Set([folder, ...around(join(folder, '.')), ...installs])];
 }
 
 /** What a program needs in order to run: the package or the environment that it is part of, or else itself. */
 export function installOf(program: string): string[] {
   if (!existsSync(program)) return [];
-  const real = realpathSync(program);
-  const root = rootOf(dirname(real)) ?? real;
-  // A virtual environment runs on a Python that lies elsewhere.
-  const python = join(root, 'bin/python');
-  const isBorrowed =
-    existsSync(join(root, 'pyvenv.cfg')) && existsSync(python) && !isWithin(root, realpathSync(python));
-  return [root, ...(isBorrowed ? installOf(python) : [])];
+  const hops = [program];
+  // Each link on the way must be there too. A virtual environment's Python is one.
+  for (let hop = program; lstatSync(hop).isSymbolicLink(); hops.push(hop))
+    hop = resolve(realpathSync(dirname(hop)), readlinkSync(hop));
+  const parts = [...hops, realpathSync(program)].flatMap((hop) => [hop, ...around(dirname(hop))]);
+  const pythons = parts.filter((part) => existsSync(join(part, 'pyvenv.cfg'))).map((part) => join(part, 'bin/python'));
+  return [
+    ...new Set([
+      ...parts,
+      ...pythons.filter((python) => !hops.includes(python) && !isPython(program)).flatMap(installOf),
+    ]),
+  ];
 }
+
+const isPython = (program: string): boolean => /^python[\d.]*$/.test(basename(program));
 
 /** The packages that a small shell script starts, as those of pnpm and of some installers do. */
 export function behindShim(program: string): string[] {
@@ -57,15 +65,17 @@ export function behindShim(program: string): string[] {
   const paths = filled.match(/(?<=["'])\/[^"':\n]+|(?<=[\s=:])\/[^\s"':]+/g) ?? [];
   return paths
     .filter((path) => path.includes('/node_modules/'))
-    .flatMap((path) => [rootOf(normalize(path)) ?? path, ...installOf(path)]);
+    .flatMap((path) => [...around(normalize(path)), ...installOf(path)]);
 }
 
-function rootOf(folder: string): string | undefined {
-  const modules = /^.*?\/(node_modules|\.pnpm)(?=\/|$)/.exec(folder)?.[0];
-  if (modules) return modules;
+/** The install that a folder of programs belongs to. */
+function around(folder: string): string[] {
+  const modules = /^.*?\/(node_modules|\.pnpm|vendor(?=\/bin$))(?=\/|$)/.exec(folder)?.[0];
+  if (modules) return [modules];
   const parent = dirname(folder);
+  const has = (name: string) => existsSync(join(parent, name));
   const isShared = homes().some((home) => isWithin(parent, join(home, '.local')));
-  const isInstall =
-    ['bin', 'shims'].includes(basename(folder)) && MARKS_OF_AN_INSTALL.some((name) => existsSync(join(parent, name)));
-  return isInstall && !isShared ? parent : undefined;
+  if (isShared || !['bin', 'shims', 'condabin'].includes(basename(folder)) || !MARKS_OF_AN_INSTALL.some(has)) return [];
+  // A project or the user's dotfiles may have such folders too, beside what is nobody's business.
+  return MARKS_OF_OWN_WORK.some(has) ? [folder, ...MARKS_OF_AN_INSTALL.map((name) => join(parent, name))] : [parent];
 }

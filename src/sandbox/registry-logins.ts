@@ -49,11 +49,13 @@ export function variablesInSettings({ root, dir }: Project): string[] {
   return [...new Set([...text.matchAll(/(?:\$\{?(?:env\.)?|%)([A-Z_][A-Z\d_]+)/g)].map(([, name = '']) => name))];
 }
 
+const LOGIN_SETTING = String.raw`[^\n=]*?(?:auth(?:token|ident)?|token|pass(?:w(?:or)?d|phrase)?|pwd|secret|key)["']?[ \t]*(?:=|:(?!\/\/)| (?=["']))`;
+
 export const withoutLogins = (text: string): string =>
   text
     .replace(/<(servers|packageSourceCredentials|apikeys)>.*?<\/\1>/gs, '')
-    .replace(/(?<=:\/\/)[^/\s]*@/g, '')
-    .replace(
-      /^.*(?:(?:auth|token|passw(?:or)?d|secret|key|ident)\w*["']?\s*[=: ]|^BUNDLE_\w+__\w+: *["']?[^\s/]+:(?!\/)).*$/gim,
-      '',
-    );
+    .replace(/("(?:http-basic|bearer|\w+-(?:oauth|token))"\s*:\s*)\{(?:[^{}]|\{[^{}]*\})*\}/g, '$1{}')
+    .replace(/(?<=https?:\/\/)[^/\s]*@|(?<=\/)t\/[\w-]{16,}\//g, '')
+    // In YAML the value may stand on the next line.
+    .replace(new RegExp(`^(?!.*\\{\\}[,\\s]*$)${LOGIN_SETTING}(?:[ \\t>|-]*\\r?\\n[ \\t]+[^\\s:]+$|.*$)`, 'gim'), '')
+    .replace(/^BUNDLE_\w+__\w+: *["']?[^\s/]+:(?!\/).*$/gm, '');

@@ -2,14 +2,14 @@
 import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { readIfThere } from '../base/files.ts';
+import { namesIn, readIfThere } from '../base/files.ts';
 import { packagePath } from '../base/package.ts';
 import { isWithin, realOrFuturePath } from '../base/paths.ts';
 import { type Project, userConfigPath, userStateDir } from '../base/project.ts';
 import { type Access, OPEN, PROVIDER, REGISTRIES } from '../config/access.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { copiesOf } from '../sandbox/confine.ts';
-import { cachesIn, homeFolders, homes, toolchains } from '../sandbox/home.ts';
+import { cachesIn, homeFolders, homes, placesOf, toolchains } from '../sandbox/home.ts';
 import { registryHosts } from '../sandbox/network/registries.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import { installOf, programsOnPath } from '../sandbox/programs.ts';
@@ -50,6 +50,9 @@ const PRIVATE = [
   '/etc/ssl/private',
 ];
 
+// Each may be a link to a place that is not hidden.
+const LOGINS = ['.ssh', '.aws', '.gnupg', '.kube', '.netrc', '.config/gh', '.config/gcloud'];
+
 const installs = (purpose: Purpose): boolean => purpose !== 'gate';
 
 export const secretsFor = (project: Project, { env }: Access, purpose: Purpose): string[] =>
@@ -85,7 +88,15 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
   );
   return {
     ...folders,
-    hidden: [...PRIVATE, ...homeFolders(), ...pitwalls, ...repository, ...userTemporaries()],
+    hidden: [
+      ...PRIVATE,
+      ...homeFolders(),
+      ...LOGINS.flatMap(placesOf),
+      ...pitwalls,
+      ...repository,
+      ...worktreesOf(commonDir),
+      ...userTemporaries(),
+    ],
     sealed,
     read: [
       '/etc/resolv.conf',
@@ -107,6 +118,11 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
 /** Apple's tools need the user's own, where Seatbelt refuses the sockets. */
 const userTemporaries = (): string[] =>
   process.platform === 'darwin' ? [] : [tmpdir(), process.env.XDG_RUNTIME_DIR ?? '/run'];
+
+function worktreesOf(commonDir: string): string[] {
+  const records = namesIn(join(commonDir, 'worktrees')).map((name) => join(commonDir, 'worktrees', name));
+  return records.map((record) => dirname(resolve(record, readIfThere(join(record, 'gitdir'))?.trim() ?? '.git')));
+}
 
 /** The checkout may borrow objects in its turn. */
 function objectStores(commonDir: string): string[] {

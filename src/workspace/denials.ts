@@ -14,6 +14,17 @@ const hostsIn = (refusedLog: string): string[] => [
   ...new Set(refusedIn(refusedLog).map((host) => host.replace(/:(80|443)$/, ''))),
 ];
 
+/** Loopback does not go through the proxy, so only the client can say that it tried. */
+function portsIn(output: string, allowed: string[]): string[] {
+  const refusals = output
+    .split('\n')
+    .filter((line) => line.length < 2000 && /refused|failed to connect|could not connect/i.test(line));
+  const ports = refusals.flatMap(
+    (line) => /(?:localhost|127\.0\.0\.1|::1)(?:"[^,]*,)?(?::| port |', )(\d{2,5})\b/.exec(line)?.[1] ?? [],
+  );
+  return ports.map((port) => `localhost:${port}`).filter((host) => !allowed.includes(host));
+}
+
 export function tellRefused(refusedLog: string): string | undefined {
   const hosts = hostsIn(refusedLog);
   return hosts.length > 0
@@ -32,7 +43,9 @@ export function deniedTo(
   const words = new Set(`${command} ${output}`.match(/\w+/g));
   const denied = allOf(policy && deniedPaths(policy, output, command), {
     env: withheld(secrets).filter((name) => words.has(name)),
-    network: policy?.network && hostsIn(policy.network.refusedLog).slice(0, MAX_HOSTS),
+    network:
+      policy?.network &&
+      [...hostsIn(policy.network.refusedLog), ...portsIn(output, policy.network.hosts)].slice(0, MAX_HOSTS),
   });
   return isEmpty(denied) ? undefined : denied;
 }

@@ -13,6 +13,7 @@ test.each([
   'CACHE=redis://:pw@localhost.invalid',
   'STORE=Server=db.invalid;Password=pw',
   `ANYTHING=${'ghp'}_${'a1B2'.repeat(9)}`,
+  ...['DB=app:m4de-Up9@tcp(db.example.com:3306)/app', 'DB=jdbc:oracle:thin:app/m4de-Up9@db.example.com:1521/app'],
 ])('%s is withheld for its form', (line) => expect(isSecretVariable(...pairOf(line))).toBe(true));
 
 test.each([

@@ -59,6 +59,26 @@ test("a card's gate that needs a socket is a question, and costs no attempt", as
   expect(project.roles).toEqual(['coder']);
 });
 
+test("a registry's token, which a worker may read, does not land", async () => {
+  const script = { coder: { sh: 'mkdir -p src; cp ~/.npmrc src/notes.txt', ref: 'src/notes.txt' } };
+  const project = withGate('true', { script, config: { limits: { attempts: 1 } } });
+  writeFiles(project.env.HOME, {
+    '.npmrc': `//m.invalid/:_authToken=${['Zq81', 'vT3k', 'Lm90', 'xW7c', 'Rb25'].join('')}\n`,
+  });
+  expect((await asks(project, 'limit')).text).toContain('holds the value of the secret');
+});
+
+test("a hook among the checkout's packages runs with them", async () => {
+  const project = withGate('true');
+  project.write({
+    'node_modules/hooks/pre-commit': '#!/bin/sh\n. "$(dirname "$0")/../tool/run.sh"\n',
+    'node_modules/tool/run.sh': 'true\n',
+    '.git/info/exclude': 'node_modules\n',
+  });
+  project.git('config', 'core.hooksPath', join(project.dir, 'node_modules/hooks'));
+  await succeeds(project, 'run');
+});
+
 describe("a project's settings", () => {
   const asking = () =>
     withGate('test -z "$SHOP_API_KEY" || touch $SANDBOX/got', {
@@ -84,6 +104,8 @@ test.for([
   ['project', 'sandbox: off', 'only ask'],
   ['project', 'sandbox: { read: [no/such] }', 'does not exist'],
   ['user', 'sandbox: { write: [~/no/such] }', 'does not exist'],
+  ['user', 'sandbox: { network: off }', 'must be a host'],
+  ['user', 'sandbox: { projects: { shop: { env: [A] } } }', 'no whole path'],
   ['user', 'sandbox: { read: [data] }', 'no whole path'],
   ['user', 'sandbox: { network: ["https://example.com/x"] }', 'must be a host'],
   ['user', 'sandbox: { projects: { ~/../shop: { read: [/no/such] } } }', 'does not exist'],
@@ -106,6 +128,13 @@ describe.runIf(process.platform === 'linux')('with a closed network', () => {
     await succeeds(
       withGate(gate, { sandbox: { network: [`localhost:${listed}`] }, config: { services: { web } } }),
       'run',
+    );
+  });
+
+  test('a port of loopback that a gate needs is one answer away', async () => {
+    const port = await serving();
+    expect(await grants(withGate(connecting(port), { sandbox: { network: ['provider'] } }), 'baseline')).toContain(
+      `reach localhost:${port}`,
     );
   });
 

@@ -1,7 +1,8 @@
-import { mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { mountsOf } from '../../src/sandbox/policy.ts';
+import { installOf } from '../../src/sandbox/programs.ts';
 import { withoutLogins } from '../../src/sandbox/registry-logins.ts';
 import { linkedHome, profileOf } from '../../src/sandbox/seatbelt.ts';
 import { scratch } from '../harness/runs.js';
@@ -59,8 +60,28 @@ test.for([
   ],
   ['[registries.own]\nindex = "sparse+https://m.invalid/"\ntoken = "SECRET"', 'sparse+https://m.invalid/'],
   ['npmRegistryServer: "https://m.invalid"\nnpmAuthIdent: "me:SECRET"', 'https://m.invalid'],
+  ['npmRegistryServer: "https://m.invalid"\nnpmAuthToken:\n  SECRET\n', 'https://m.invalid'],
+  ['repoUrl=https://m.invalid\nrepoPass=SECRET\nsigning.pwd=SECRET', 'https://m.invalid'],
+  ['channels:\n  - https://m.invalid/t/SECRET-0123456789ab/own', 'https://m.invalid/own'],
+  ['{\n"github-oauth": { "m.invalid": "SECRET" },\n"url": "https://m.invalid"\n}', '"github-oauth": {}'],
+  [
+    '[alias]\nkeygen = [\n"run"]\nindex = "ssh://git@m.invalid"\ntoken = "SECRET"',
+    'keygen = [\n"run"]\nindex = "ssh://git@m.invalid"',
+  ],
   ['BUNDLE_MIRROR__ALL: "https://m.invalid"\nBUNDLE_M__INVALID: "me:SECRET"', 'https://m.invalid'],
 ])('a gate gets the mirror in %j and not the login', ([text, mirror]) => {
   expect(withoutLogins(text)).toContain(mirror);
   expect(withoutLogins(text)).not.toContain('SECRET');
+});
+
+test('a program comes with its install and each link to it, and with no project that it happens to lie in', () => {
+  const { at } = machine();
+  for (const path of ['tool-1/bin', 'tool-1/lib', 'app/bin', 'app/lib', 'app/.git'])
+    mkdirSync(at(path), { recursive: true });
+  for (const path of ['tool-1/bin/tool', 'app/bin/rails']) writeFileSync(at(path), '');
+  symlinkSync(at('tool-1'), at('current'));
+  symlinkSync(at('current/bin/tool'), at('tool'));
+  expect(installOf(at('tool'))).toEqual(expect.arrayContaining([at('current'), at('tool-1')]));
+  expect(installOf(at('app/bin/rails'))).toContain(at('app/lib'));
+  expect(installOf(at('app/bin/rails'))).not.toContain(at('app'));
 });

@@ -20,8 +20,13 @@ export function secretsOfFile(path: string, text: string): Secret[] {
   // Elsewhere a random value is as likely a hash.
   const bySource = ENV_FILE.test(basename(path));
   const named = [...text.matchAll(PAIR)].flatMap(([, name = '', double, single, ticked, bare = '']) => {
-    const value = double ?? single ?? ticked ?? bare.replace(/\s#.*/, '');
-    return secretPartsOf(name, value.trim(), { bySource }).map((part) => ({ name: `${name} in ${path}`, value: part }));
+    const quoted = double ?? single ?? ticked;
+    // Parsers differ on whether a comment needs a space before it.
+    const values = new Set(
+      quoted === undefined ? [/\s#.*/, /#.*/].map((comment) => bare.replace(comment, '')) : [quoted],
+    );
+    const parts = [...values].flatMap((value) => secretPartsOf(name, value.trim(), { bySource }));
+    return parts.map((part) => ({ name: `${name} in ${path}`, value: part }));
   });
   const word = text.trim();
   const isKey = /^[\w+/-]+=*$/.test(word) && looksRandom(word) && /key|token|secret|pass/i.test(path);

@@ -9,6 +9,9 @@ import { isPlainName, isSecretName } from './names.ts';
 const SECRET_PARAMETER =
   /(?:(?:^|[;?&\s,.]|-D)[\w-]{0,30}?(?:password|pwd|secret|token|api[_-]?key|sig)=|authorization[:=] ?\w+ )([^;&\s,]+)/gi;
 const URL_USER = /^https?:\/\/([^\s:/@]+):?@/;
+// Logins in no URL's form: Go's MySQL driver, and Oracle's JDBC driver.
+const DSN_LOGIN =
+  /^[^\s:]+:(\S+)@tcp6?\((?!localhost|127\.)|^jdbc:oracle:\w+:[^\s/]+\/(\S+)@(?!\/*(?:localhost|127\.))/;
 const SWITCH = /^(?:true|false|yes|no|on|off|[01])?$/i;
 
 /** The variables that providers name. */
@@ -37,7 +40,8 @@ export function secretPartsOf(name: string, value: string, { bySource = false } 
 function parametersIn(value: string): string[] {
   const user = URL_USER.exec(value)?.[1] ?? '';
   const parameters = [...value.matchAll(SECRET_PARAMETER)].map(([, secret = '']) => secret);
-  return [...parameters.filter((each) => !SWITCH.test(each)), ...(looksRandom(user) ? [user] : [])];
+  const logins = [...(DSN_LOGIN.exec(value)?.slice(1) ?? []), looksRandom(user) && user];
+  return [...parameters.filter((each) => !SWITCH.test(each)), ...logins.filter((each) => typeof each === 'string')];
 }
 
 const randomPartsOfUrl = (url: string): string[] =>

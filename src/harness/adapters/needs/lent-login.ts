@@ -11,7 +11,6 @@ import {
   readFileSync,
   rmSync,
   symlinkSync,
-  watchFile,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -23,7 +22,7 @@ import { refreshedIn } from './refreshed.ts';
 import { settingsIn, type Table, tableAt } from './settings.ts';
 
 const { O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_TRUNC, O_WRONLY } = constants;
-const WATCH = { persistent: false, interval: 1000 };
+const LOOK_MS = 1000;
 
 const watched = new Set<string>();
 
@@ -73,14 +72,19 @@ function watch(login: Login): void {
   const { copy } = filesOf(login);
   if (watched.has(copy)) return;
   watched.add(copy);
-  for (const path of [copy, login.path])
-    watchFile(path, WATCH, () => {
-      try {
-        reconcile(login);
-      } catch {
-        // The end of the run tries again.
-      }
-    });
+  // `watchFile` takes its first look later, and would miss a change made before then.
+  const stamp = () => [copy, login.path].map((path) => lstatSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
+  let seen = '';
+  const look = () => {
+    try {
+      const now = stamp();
+      if (now !== seen) reconcile(login);
+      seen = now;
+    } catch {
+      // The end of the run tries again.
+    }
+  };
+  setInterval(look, LOOK_MS).unref();
 }
 
 /** A worker may have put a link or a pipe in its place. */

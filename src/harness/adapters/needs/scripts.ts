@@ -1,13 +1,15 @@
 // The programs that the user's settings tell a harness to run: servers, hooks and helpers.
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
+import { namesIn } from '../../../base/files.ts';
 import { isWithin } from '../../../base/paths.ts';
 import { installOf } from '../../../sandbox/programs.ts';
 import { within } from './parts.ts';
 import { stringsIn } from './settings.ts';
 
 const SCRIPT = /\.([cm]?[jt]s|py|sh|rb|jar)$/;
+const MAX_SIBLINGS = 50;
 const MANIFESTS = 'package.json pyproject.toml';
 
 /** What must be read to run them. Data that they are given, such as a folder or a key file, stays hidden. */
@@ -39,5 +41,13 @@ function packageOf(script: string): string[] {
         ...installOf(join(folder, '.venv/bin/python')),
       ];
   }
-  return [];
+  // With no package, it may load the scripts beside it.
+  const folder = dirname(script);
+  const isOwnFolder = !isWithin(folder, homedir()) && folder !== tmpdir();
+  return isOwnFolder
+    ? namesIn(folder)
+        .filter((name) => SCRIPT.test(name))
+        .slice(0, MAX_SIBLINGS)
+        .map((name) => join(folder, name))
+    : [];
 }
