@@ -43,7 +43,7 @@ export async function attend(
   idFrom: (reply: string) => string,
 ): Promise<ExitCode> {
   const journal = followJournal(project, 'now');
-  const reply = order ? await giveOrder(project, order) : 'Going on.';
+  const reply = order ? (await giveOrder(project, order)).text : 'Going on.';
   const id = idFrom(reply);
   const obstacle = () => questionInTheWay(readFiles(project), id, Date.now());
   await giveOrder(project, { type: 'errands', step: id, alone: !isEngineUp(project) });

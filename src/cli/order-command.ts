@@ -9,6 +9,6 @@ export const orderCommand =
   (orderOf: (...args: (string | undefined)[]) => Order): Command =>
   async ({ args, io }) => {
     const order = orderOf(...args);
-    io.out(await giveOrder(await openProject(io.cwd), order));
+    io.out((await giveOrder(await openProject(io.cwd), order)).text);
     return EXIT.done;
   };

@@ -7,7 +7,7 @@ import { readIfThere } from '../base/files.ts';
 import { programCommand } from '../base/package.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import type { Process } from '../exec/launch.ts';
-import type { Order } from '../policy/order.ts';
+import type { Order, Reply } from '../policy/order.ts';
 import { type Holder, holderOf, isEngineUp, takeLock } from './lock.ts';
 import { type Request, request, Silence } from './socket.ts';
 
@@ -33,7 +33,7 @@ export class FrozenEngine extends Error {
 }
 
 /** To the engine if there is one; otherwise this process takes the lock and does the same. */
-export async function giveOrder(project: Project, order: Order): Promise<string> {
+export async function giveOrder(project: Project, order: Order): Promise<Reply> {
   const isUrgent = order.type === 'pause' && order.now;
   let waiting = { file: '', since: 0 };
   for (; ; await sleep(POLL_MS)) {
@@ -44,7 +44,7 @@ export async function giveOrder(project: Project, order: Order): Promise<string>
     if (holder.file !== waiting.file) waiting = { file: holder.file, since: performance.now() };
     const reply = await ask(holder, order, isUrgent ? URGENT_SILENCE_MS : SILENCE_MS);
     reply?.close();
-    if (reply) return reply.text;
+    if (reply) return reply;
     const patience = isUrgent && holder.socket ? URGENT_SILENCE_MS : PATIENCE_MS;
     if (performance.now() - waiting.since < patience || !isStillHolder(project, holder)) continue;
     if (holder.socket) throw new FrozenEngine(holder, NOT_DONE);

@@ -26,7 +26,7 @@ export async function editProposal(
     if (status !== 0) throw new Error(`The editor ended with status ${status}, so the proposal is as it was.`);
     const reply = await giveOrder(project, { type: 'amend', id: question.id, words: readUserFile(file) ?? '' });
     rmSync(file, { force: true });
-    return reply;
+    return reply.text;
   } catch (error) {
     throw new UsageError(`${messageOf(error)}\nYour edit is kept in ${file}, and opens again when you edit.`);
   }

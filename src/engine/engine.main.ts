@@ -5,7 +5,7 @@ import { closeSync, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FileError, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import type { Order } from '../policy/order.ts';
+import type { Order, Reply } from '../policy/order.ts';
 import { Away } from './away.ts';
 import { Engine } from './engine.ts';
 import { Heartbeat } from './heartbeat.ts';
@@ -43,10 +43,10 @@ async function runEngine(project: Project, socket: string, release: () => void):
   const stopServing = await serve(socket, async (request, connection) => {
     // The client tries again, and finds the lock free.
     if (!open) connection.destroy();
-    else if (request.type === 'trouble') return engine.trouble.message;
+    else if (request.type === 'trouble') return { text: engine.trouble.message };
     else if (request.type !== 'hold') return carryOut(engine, request);
     else connection.once('close', engine.hold());
-    return '';
+    return { text: '' };
   });
   // Its starter holds it until it has had the chance to connect.
   process.stdin.once('close', engine.hold()).resume();
@@ -61,7 +61,7 @@ async function runEngine(project: Project, socket: string, release: () => void):
   await away.finish();
 }
 
-async function carryOut(engine: Engine, order: Order): Promise<string> {
+async function carryOut(engine: Engine, order: Order): Promise<Reply> {
   const letGo = engine.hold();
   const atOnce = order.type === 'pause' && order.now;
   try {

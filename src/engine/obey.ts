@@ -9,7 +9,7 @@ import { stepsPath } from '../memory/paths.ts';
 import { putCards, setCardStatus } from '../memory/steps-edit.ts';
 import { jobOf, titleOf } from '../policy/files.ts';
 import { findJobId } from '../policy/lookup.ts';
-import type { Order, OrderOf } from '../policy/order.ts';
+import type { Order, OrderOf, Reply } from '../policy/order.ts';
 import { rule } from '../policy/rule.ts';
 import { pause } from '../policy/run-orders.ts';
 import { probe, waive } from '../sandbox/status.ts';
@@ -20,13 +20,13 @@ import { learnSecrets } from './learn-secrets.ts';
 import { saveState } from './save-state.ts';
 
 /** Carries out an order for whoever holds the lock, be it the engine or a command. Gives the reply. */
-export async function obey(project: Project, given: Order, { checking = false } = {}): Promise<string> {
+export async function obey(project: Project, given: Order, { checking = false } = {}): Promise<Reply> {
   if (given.type === 'pause') {
     const before = currentState(project);
     const { state, reply } = pause(before, given, checking);
     saveState(project, before, state);
     if (!before.paused || given.now) record(project, { type: 'notice', text: reply });
-    return reply;
+    return { text: reply };
   }
   await learnSecrets(project);
   const { settings } = rule(readFiles(project), given, Date.now());
@@ -52,6 +52,7 @@ export async function obey(project: Project, given: Order, { checking = false } 
     granted,
     waivesSandbox,
     reply,
+    errand,
   } = rule(files, order, at);
   // The yes is on record before anything acts on it.
   if (authorization) recordAuthorization(project, { ...authorization, at });
@@ -64,7 +65,7 @@ export async function obey(project: Project, given: Order, { checking = false } 
   saveState(project, files.state, state);
   const text = order.type === 'note' ? (steer(project, order) ?? reply) : `${rewound}${reply}`;
   if (!['resume', 'errands'].includes(order.type)) record(project, { type: 'notice', step: authorization?.step, text });
-  return text;
+  return { text, errand };
 }
 
 /** Sends a note to every running worker that can take one. Gives the reply if any did. */

@@ -18,7 +18,7 @@ export async function pauseWork(project: Project, now: boolean, say: (text: stri
   // What a dead engine left running needs another to end it and keep its work.
   const isLeft = died || currentState(project).jobs.some(({ runs }) => runs.length > 0);
   if (isLeft && isTrusted(project)) await startEngine(project);
-  return reply;
+  return reply.text;
 }
 
 function endFrozen(project: Project, holder: Holder, say: (text: string) => void): void {

@@ -10,7 +10,7 @@ import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { makePrivateFolder } from '../base/files.ts';
-import { orderSchema } from '../policy/order.ts';
+import { orderSchema, type Reply } from '../policy/order.ts';
 
 /** `hold` keeps the engine up for as long as the connection is open; `trouble` asks which file holds the work. */
 const requestSchema = z.union([
@@ -20,7 +20,7 @@ const requestSchema = z.union([
 ]);
 
 export type Request = z.infer<typeof requestSchema>;
-type Reply = { text: string; fault?: 'usage' | 'failure' };
+type Response = Reply & { fault?: 'usage' | 'failure' };
 
 // A socket's whole path must fit in about a hundred bytes.
 const MAX_FOLDER_LENGTH = 60;
@@ -42,7 +42,7 @@ export function newSocketPath(): string {
 /** Gives the way to stop serving. */
 export async function serve(
   path: string,
-  handle: (request: Request, connection: Socket) => Promise<string>,
+  handle: (request: Request, connection: Socket) => Promise<Reply>,
 ): Promise<() => void> {
   makePrivateFolder(dirname(path));
   const server = createServer((connection) => {
@@ -59,12 +59,12 @@ export async function serve(
       else connection.destroy();
     });
   });
-  async function replyTo(line: string, connection: Socket): Promise<Reply | undefined> {
+  async function replyTo(line: string, connection: Socket): Promise<Response | undefined> {
     try {
       const { expires, ...message } = JSON.parse(line);
       // Its client has given up. One that has not sends it again.
       if (Date.now() >= expires) return undefined;
-      return { text: await handle(requestSchema.parse(message), connection) };
+      return await handle(requestSchema.parse(message), connection);
     } catch (error) {
       return { text: messageOf(error), fault: error instanceof UsageError ? 'usage' : 'failure' };
     }
@@ -78,14 +78,14 @@ export async function request(
   path: string,
   message: Request,
   patience: number,
-): Promise<{ text: string; close(): void } | undefined> {
+): Promise<(Reply & { close(): void }) | undefined> {
   const connection = createConnection(path);
   connection.on('error', () => connection.destroy());
   connection.write(`${JSON.stringify({ ...message, expires: Date.now() + patience - BEAT_MS })}\n`);
   const line = await unlessSilent(connection, patience);
   if (line === undefined) return undefined;
-  const { text, fault }: Reply = JSON.parse(line);
-  if (!fault) return { text, close: () => connection.destroy() };
+  const { text, errand, fault }: Response = JSON.parse(line);
+  if (!fault) return { text, errand, close: () => connection.destroy() };
   connection.destroy();
   throw fault === 'usage' ? new UsageError(text) : new Error(text);
 }

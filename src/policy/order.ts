@@ -40,5 +40,11 @@ export const orderSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('decide'), title: z.string(), words }),
 ]);
 
+/** `text` is the sentence that the journal gets. `errand` is the ID of the errand that the order gave. */
+export interface Reply {
+  text: string;
+  errand?: string;
+}
+
 export type Order = z.infer<typeof orderSchema>;
 export type OrderOf<Type extends Order['type']> = Order & { type: Type };

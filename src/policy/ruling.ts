@@ -7,6 +7,8 @@ import type { State } from '../memory/state.ts';
 export interface Ruling {
   state: State;
   reply: string;
+  /** The ID of the errand that the order gave. */
+  errand?: string;
   record?: Omit<Authorization, 'at'>;
   card?: { id: string; status: CardStatus };
   /** To go at the end of the plan. */

@@ -165,7 +165,7 @@ test('orders to a frozen engine are given up, and not carried out when it wakes'
 
 test('an order may take longer than the silence that its client would bear', async () => {
   const path = join(makeProject().sandbox, 'private', 'slow.sock');
-  onTestFinished(await serve(path, () => sleep(5000, 'Rewound.')));
+  onTestFinished(await serve(path, () => sleep(5000, { text: 'Rewound.' })));
   const reply = await request(path, { type: 'trouble' }, 2000);
   reply.close();
   expect(reply.text).toBe('Rewound.');

@@ -24,6 +24,6 @@ export const run: Command = async ({ args: [words = ''], flags, io }) => {
     textFlag,
   );
   const order = { type: 'add', words, role, profile: profile?.toLowerCase(), target, gate, after } as const;
-  io.out(await giveOrder(await openProject(io.cwd), order));
+  io.out((await giveOrder(await openProject(io.cwd), order)).text);
   return EXIT.done;
 };

@@ -25,13 +25,13 @@ export const run: Command = async (invocation) => {
   const order = { type: 'answer', id, option, words } as const;
   const { step = '', argv } = state.questions.find((each) => each.id.toLowerCase() === id.toLowerCase()) ?? {};
   if (argv) {
-    io.out(await giveOrder(project, order));
+    io.out((await giveOrder(project, order)).text);
     return option === 'run' ? execute(argv, io) : EXIT.done;
   }
   // The Human is in the middle of an exchange, so it goes on.
   if (isErrandId(step)) return attend(project, invocation, order, () => step);
 
-  const reply = await giveOrder(project, order);
+  const { text: reply } = await giveOrder(project, order);
   if (io.standalone) {
     const isActedOn = wasUp && !isPaused(currentState(project), step);
     io.out(isActedOn ? reply : `${reply} Nothing is running; \`pitwall run\` will act on it.`);

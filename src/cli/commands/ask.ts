@@ -41,7 +41,7 @@ export const run: Command = async (invocation) => {
   }
   if (needsTargets && !target)
     throw new UsageError(`${The(title)} edits one named surface. Name it with --target PATH.`);
-  const reply = await giveOrder(project, { type: 'add', role, words, target, after: textFlag(flags.step) });
+  const { text: reply } = await giveOrder(project, { type: 'add', role, words, target, after: textFlag(flags.step) });
   io.out(
     `${reply}\n${The(title)} changes files, so its work is a card that is judged like any other. \`pitwall run\` builds it.`,
   );

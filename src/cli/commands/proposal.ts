@@ -25,7 +25,7 @@ export const run: Command = async ({ args: [name], flags, io }) => {
   if (file !== undefined) {
     const words = readUserFile(resolve(io.cwd, file));
     if (words === undefined) throw new UsageError(`${file} does not exist.`);
-    io.out(await giveOrder(project, { type: 'amend', id: question.id, words }));
+    io.out((await giveOrder(project, { type: 'amend', id: question.id, words })).text);
   } else if (!flags.edit) io.out(editableOf(state, question) ?? '');
   else if (io.standalone) io.out(await editProposal(project, question));
   else throw new UsageError('Edit it from its question, or in a terminal of its own.');

@@ -26,6 +26,6 @@ export const run: Command = async ({ args: [name = ''], flags, io }) => {
     io.out(`The branch ${flags.branch} now holds that work.`);
   } else if (isStranded(work)) {
     throw new UsageError(`${name} was on a branch, tag or stash, and is no step's work. Add \`--branch NAME\`.`);
-  } else io.out(await giveOrder(project, { type: 'restore', step: work.step, commit: work.commit }));
+  } else io.out((await giveOrder(project, { type: 'restore', step: work.step, commit: work.commit })).text);
   return EXIT.done;
 };

@@ -14,6 +14,6 @@ export const about: About = {
 };
 
 export const run: Command = async ({ args: [step = '', words = ''], flags, io }) => {
-  io.out(await giveOrder(await openTrusted(io.cwd), { type: 'rewind', step, words, yes: Boolean(flags.yes) }));
+  io.out((await giveOrder(await openTrusted(io.cwd), { type: 'rewind', step, words, yes: Boolean(flags.yes) })).text);
   return EXIT.done;
 };

@@ -32,8 +32,8 @@ export function giveErrand(files: Files, order: OrderOf<'errand'>, now: number):
   const id = `${kind === 'talk' ? MAIN : kind}:${++state.errandsGiven}`;
   const about = order.step && findCard(plan, order.step).id;
   state.errands.push(newErrand({ id, kind, text, at: now, parts, about: kind === 'ask' ? about : undefined }));
-  if (kind === 'release') return { state, reply: `${id}: Releasing ${text}.` };
-  return { state, reply: `${id}: ${The(titleOf(config, parts[0]?.role ?? ''))} has your request.` };
+  if (kind === 'release') return { state, errand: id, reply: `${id}: Releasing ${text}.` };
+  return { state, errand: id, reply: `${id}: ${The(titleOf(config, parts[0]?.role ?? ''))} has your request.` };
 }
 
 /** Who would work on such an errand, in order. */
