@@ -10,43 +10,74 @@ export interface Io {
   standalone: boolean;
 }
 
-export interface Invocation {
-  /** Free text at the end is one argument, however it was quoted. */
-  args: (string | undefined)[];
-  /** By camel-cased long name. */
-  flags: Record<string, string | boolean | undefined>;
-  io: Io;
-  /** Runs another command. */
-  execute(argv: string[], io: Io): Promise<ExitCode>;
-  table: readonly Row[];
-}
-
-/** What each file in `commands/` exports as `run`. */
-export type Command = (invocation: Invocation) => Promise<ExitCode>;
-
-/** What it exports as `about`. The parser, the help, the manual and completion are all made from this. */
-export interface About {
+/** The parser, the help, the manual, completion and the types of `run`'s input are all made from this. */
+interface About<Usage extends string = string, Flags extends FlagHelp = FlagHelp> {
   /** In commander's notation. A last argument that ends in `...` is free text. Its words say what is completed. */
-  usage?: string;
+  usage?: Usage;
   summary: string;
   /** Whole sentences, for its own help and the manual. */
   details?: string;
-  flags?: Record<string, string>;
+  flags?: Flags;
   /** What to complete, by a word in the usage or a flag that means something only here. */
   choices?: Record<string, readonly string[]>;
   /** What follows `pitwall`. */
   examples: [string, ...string[]];
   /** Where in docs/ there is more. */
   page?: string;
-  /** A worker may not run it. */
-  changes?: boolean | ((invocation: Invocation) => boolean);
   /** It needs the keyboard or the screen to itself. */
   standalone?: boolean;
 }
 
-export type Row = Omit<About, 'changes'> & { name: string; group: string };
+interface Behaviour<Given> {
+  /** A worker is refused it before anything is read. */
+  changes?: boolean | ((given: Given) => boolean);
+  /** No exit code means that it is done. */
+  run(given: Given & CliContext): Promise<ExitCode> | Promise<void>;
+}
+
+export interface CliContext {
+  io: Io;
+  /** Runs another command. */
+  execute(argv: string[], io: Io): Promise<ExitCode>;
+  table: readonly CommandRow[];
+}
+
+/** Free text at the end is one argument, however it was quoted. */
+export interface Parsed {
+  args: (string | undefined)[];
+  flags: Record<string, string | boolean | undefined>;
+}
+
+export type CliCommand = About & Behaviour<Parsed>;
+export type CommandRow = About & { name: string; group: string };
+
+type FlagHelp = Record<`--${string}`, string>;
+
+/** `<id> [why...]` gives `[string, string | undefined]`. */
+type ArgValues<Usage> = Usage extends `${infer First} ${infer Rest}`
+  ? [...ArgValues<First>, ...ArgValues<Rest>]
+  : Usage extends `<${string}>`
+    ? [string]
+    : Usage extends `[${string}]`
+      ? [string | undefined]
+      : [];
+
+/** `--dry-run` gives `dryRun?: boolean`, and `--tag <tag>` gives `tag?: string`. */
+type FlagValues<Flags> = {
+  [Flag in keyof Flags as FlagName<Flag>]?: Flag extends `${string} <${string}>` ? string : boolean;
+};
+type FlagName<Flag> = Flag extends `${infer Name} ${string}`
+  ? FlagName<Name>
+  : Flag extends `--${infer Name}`
+    ? CamelCase<Name>
+    : never;
+type CamelCase<Name> = Name extends `${infer First}-${infer Rest}` ? `${First}${Capitalize<CamelCase<Rest>>}` : Name;
+
+export function defineCommand<Usage extends string = '', Flags extends FlagHelp = Record<never, string>>(
+  command: About<Usage, Flags> & Behaviour<{ args: ArgValues<Usage>; flags: FlagValues<Flags> }>,
+): CliCommand {
+  // The parser is built from the same strings as the types, so it gives what they promise.
+  return command as unknown as CliCommand;
+}
 
 export const DETACH = { '--detach': 'return at once and leave the work running' };
-
-export const textFlag = (value: Invocation['flags'][string]): string | undefined =>
-  typeof value === 'string' ? value : undefined;

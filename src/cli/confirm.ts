@@ -1,22 +1,19 @@
 import { createInterface } from 'node:readline';
 import type { Offer } from '../base/offer.ts';
-import type { Invocation, Io } from './command.ts';
-import { wrapped } from './wrapped.ts';
+import { wrapped } from '../commands/pages/layout.ts';
+import type { Io } from './command.ts';
 
 export const canAsk = (io: Io): boolean => io.standalone && process.stdin.isTTY && process.stdout.isTTY;
 
 /** With `--yes` or with no terminal, the answer is yes. Ctrl-C and Ctrl-D close the prompt, and mean no. */
-export async function confirm(
-  action: string,
-  { flags, io }: Invocation,
-  { wary }: Pick<Offer, 'wary'> = {},
-): Promise<boolean> {
-  if (flags.yes || !canAsk(io)) return true;
+export async function confirm(io: Io, { action, wary }: Pick<Offer, 'action' | 'wary'>, yes = false): Promise<boolean> {
+  if (yes || !canAsk(io)) return true;
   const prompt = createInterface({ input: process.stdin, output: process.stdout });
   return new Promise((resolve) => {
     prompt.once('close', () => resolve(false));
     prompt.question(`${action}? ${wary ? '[y/N]' : '[Y/n]'} `, (answer) => {
-      resolve(answer.trim() ? /^y(es)?$/i.test(answer.trim()) : !wary);
+      const typed = answer.trim();
+      resolve(typed ? /^y(es)?$/i.test(typed) : !wary);
       prompt.close();
     });
   });

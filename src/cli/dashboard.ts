@@ -6,15 +6,15 @@ import { plainText } from '../base/text.ts';
 import { folderWithMemory, openProject } from '../engine/project.ts';
 import { isTrusted } from '../engine/trust.ts';
 import { recordTrust } from '../trust/record.ts';
-import type { Command, Invocation } from './command.ts';
+import type { CliContext } from './command.ts';
 
-export const run: Command = (invocation) =>
-  hasScreen() && invocation.io.standalone ? showDashboard(invocation) : invocation.execute(['status'], invocation.io);
+export const showDashboardOrStatus = (context: CliContext): Promise<ExitCode> =>
+  hasScreen() && context.io.standalone ? showDashboard(context) : context.execute(['status'], context.io);
 
 export const hasScreen = (): boolean => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
 
 export async function showDashboard(
-  { io: { cwd }, execute, table }: Pick<Invocation, 'io' | 'execute' | 'table'>,
+  { io: { cwd }, execute, table }: CliContext,
   { banner, wish }: { banner?: string; wish?: string } = {},
 ): Promise<ExitCode> {
   // Git is asked while the dashboard's code loads.

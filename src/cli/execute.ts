@@ -1,20 +1,18 @@
 import { CommanderError } from 'commander';
 import { EXIT, type ExitCode, messageOf, UsageError } from '../base/errors.ts';
-import type { Invocation, Io } from './command.ts';
+import { requireHuman } from '../commands/guard.ts';
+import type { CliContext, Io, Parsed } from './command.ts';
 import { parserFor } from './parser.ts';
-import { commandTable, loadCommand } from './table.ts';
+import { COMMANDS, commandTable } from './table.ts';
 
 /** Runs one command line. Every error becomes a message and an exit code. */
 export async function execute(argv: string[], io: Io): Promise<ExitCode> {
   try {
-    const table = commandTable();
-    if (argv.length === 0) {
-      const { run } = await import('./dashboard.ts');
-      return await run({ args: [], flags: {}, io, execute, table });
-    }
+    const context = { io, execute, table: commandTable() };
+    if (argv.length === 0) return await (await import('./dashboard.ts')).showDashboardOrStatus(context);
     let code: ExitCode = EXIT.done;
-    await parserFor(table, io, async (name, args, flags) => {
-      code = await invoke(name, { args, flags, io, execute, table });
+    await parserFor(context.table, io, async (name, parsed) => {
+      code = await invoke(name, parsed, context);
     }).parseAsync(argv, { from: 'user' });
     return code;
   } catch (error) {
@@ -24,16 +22,11 @@ export async function execute(argv: string[], io: Io): Promise<ExitCode> {
   }
 }
 
-async function invoke(name: string, invocation: Invocation): Promise<ExitCode> {
-  const { about, run } = await loadCommand(name);
-  const { changes, standalone } = about;
-  const changing = typeof changes === 'function' ? changes(invocation) : changes;
-  if (changing && process.env.PITWALL_RUN) {
-    throw new UsageError(
-      `\`pitwall ${name}\` is the Human's to run, not a worker's. Say what you need in your result.`,
-    );
-  }
-  if (standalone && !invocation.io.standalone)
-    throw new UsageError(`Run \`pitwall ${name}\` in a terminal of its own.`);
-  return run(invocation);
+async function invoke(name: string, parsed: Parsed, context: CliContext): Promise<ExitCode> {
+  const entry = COMMANDS.find((each) => each.name === name);
+  if (!entry) throw new UsageError(`There is no command ${name}.`);
+  const { changes, standalone, run } = (await entry.load()).command;
+  if (typeof changes === 'function' ? changes(parsed) : changes) requireHuman(name);
+  if (standalone && !context.io.standalone) throw new UsageError(`Run \`pitwall ${name}\` in a terminal of its own.`);
+  return (await run({ ...parsed, ...context })) ?? EXIT.done;
 }

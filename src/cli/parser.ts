@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Command as Parser } from 'commander';
 import { packagePath, version } from '../base/package.ts';
-import type { Invocation, Io, Row } from './command.ts';
+import type { CommandRow, Io, Parsed } from './command.ts';
 
-type Act = (name: string, args: Invocation['args'], flags: Invocation['flags']) => Promise<void>;
+type Invoke = (name: string, parsed: Parsed) => Promise<void>;
 
 const FIRST_STEPS = `
 Examples:
@@ -18,7 +18,12 @@ function onlyOnce(value: string, earlier: unknown): string {
   return value;
 }
 
-export function parserFor(table: readonly Row[], io: Io, act: Act): Parser {
+function asOneText(value: string | string[] | undefined): string | undefined {
+  if (!Array.isArray(value)) return value;
+  return value.length > 0 ? value.join(' ') : undefined;
+}
+
+export function parserFor(table: readonly CommandRow[], io: Io, act: Invoke): Parser {
   const parser = new Parser('pitwall')
     .description(
       'Supervises coding agents, and lands only what it has proved.\nWith no command, it opens the dashboard.',
@@ -44,12 +49,7 @@ export function parserFor(table: readonly Row[], io: Io, act: Act): Parser {
       if (flag.includes('<')) command.option(flag, help, onlyOnce);
       else command.option(flag, help);
     }
-    command.action(() => {
-      const args = command.processedArgs.map((value: string | string[] | undefined) =>
-        Array.isArray(value) ? value.join(' ') : value,
-      );
-      return act(name, args, command.opts());
-    });
+    command.action(() => act(name, { args: command.processedArgs.map(asOneText), flags: command.opts() }));
   }
   return parser;
 }

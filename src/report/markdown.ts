@@ -1,8 +1,9 @@
 import { shortHash } from '../base/format.ts';
 import { capitalised, listOf, oneLine, plural } from '../base/text.ts';
+import type { ItemProof } from '../history/step.ts';
 import { describeSetAside } from '../policy/set-aside.ts';
 import type { Report } from './gather.ts';
-import { type StepReport, whyUnproved } from './step.ts';
+import { describeProof, type StepReport, whyUnproved } from './step.ts';
 
 // GitHub refuses a description of more than 65,536 characters.
 const MOST_DETAIL = 45_000;
@@ -33,23 +34,25 @@ export function markdownOf({ steps, leftOut, status }: Report): string {
 }
 
 function detailOf(step: StepReport): string {
-  const items = step.items.map(({ text: words, proof }) => {
-    const how =
-      proof && [`${text(proof.by)}:`, proof.ref && code(proof.ref), text(proof.note)].filter(Boolean).join(' ');
-    return `- [${proof ? 'x' : ' '}] ${text(words)}${how ? `\n  - ${how}` : ''}`;
-  });
-  const gates = step.gates.map(({ command, status }) => `${code(command)} ${status}`);
+  const { history } = step;
+  const items = history.items.map(itemLine);
+  const gates = history.gates.map(({ command, status }) => `${code(command)} ${status}`);
   return [
     `### ${titleOf(step)}`,
     whyUnproved(step) ?? items.join('\n'),
-    ...step.verdicts.map(
-      ({ role, word, summary }) => `**${text(role)}:** ${text(capitalised(word))}. ${text(summary)}`,
+    ...history.passes.map(
+      ({ title, word, summary }) => `**${text(title)}:** ${text(capitalised(word))}. ${text(summary)}`,
     ),
     ...(gates.length > 0 ? [`**Gates:** ${gates.join(', ')}.`] : []),
-    ...describeSetAside(step.job?.setAside ?? []).map(
-      (aside) => `**Set aside, and not in this change:** ${text(aside)}.`,
-    ),
+    ...describeSetAside(history.setAside).map((aside) => `**Set aside, and not in this change:** ${text(aside)}.`),
   ].join('\n\n');
+}
+
+function itemLine({ text: words, proof }: ItemProof): string {
+  if (!proof) return `- [ ] ${text(words)}`;
+  const { by, ref, note } = describeProof(proof);
+  const how = [`${text(by)}:`, ref && code(ref), text(note)].filter(Boolean).join(' ');
+  return `- [x] ${text(words)}\n  - ${how}`;
 }
 
 const titleOf = ({ card }: StepReport): string => `${text(card.id)} — ${text(card.title, 70)}`;

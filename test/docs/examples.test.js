@@ -1,5 +1,6 @@
 // The manual's examples, put through the program's own readers.
 import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { parserFor } from '../../src/cli/parser.ts';
 import { commandTable } from '../../src/cli/table.ts';
@@ -38,7 +39,8 @@ test.each([...blocksIn('sh'), ...blocksIn('console')])('the commands at $at are 
 test("every command's examples are accepted, and every file in commands/ is a command", async () => {
   for (const { name, examples } of table)
     for (const example of examples) expect(await parsed(commandsIn(`pitwall ${example}`)[0]), example).toBe(name);
-  expect(table.map(({ name }) => `${name}.ts`).sort()).toEqual(readdirSync(pathOf('src/cli/commands')).sort());
+  const files = readdirSync(pathOf('src/cli/commands'), { recursive: true }).filter((path) => path.endsWith('.ts'));
+  expect(table.map(({ name }) => `${name}.ts`).sort()).toEqual(files.map((path) => basename(path)).sort());
 });
 
 test('the commands and flags that the prose names exist', () => {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import quickWidth from '../../src/base/string-width.ts';
 import { fit, partsOf, wrap } from '../../src/base/styled/lines.ts';
 import { bold, spansOf, unstyled } from '../../src/base/styled/style.ts';
-import { table } from '../../src/cli/print.ts';
+import { table } from '../../src/commands/pages/layout.ts';
 import { drawField } from '../../src/store/dialogs/field.ts';
 
 const piece = fc.oneof(

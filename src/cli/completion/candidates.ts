@@ -2,12 +2,12 @@ import { type Choice, choicesFor, plain } from '../../engine/choices.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { currentStatus } from '../../engine/public-status.ts';
-import type { Row } from '../command.ts';
+import type { CommandRow } from '../command.ts';
 
-type Found = Choice[] | 'files';
+type Completions = Choice[] | 'files';
 
 /** What the last of the words after `pitwall` may become. */
-export async function candidates(words: string[], table: readonly Row[], cwd: string): Promise<Found> {
+export async function candidates(words: string[], table: readonly CommandRow[], cwd: string): Promise<Completions> {
   // Bash makes three words of `--by=role`, and replaces only the last. The other shells keep it whole.
   const last = (words.at(-1) ?? '').replace(/^=$/, '');
   const [, flag, start = ''] = /^(?:(--[\w-]+)=)?(.*)/.exec(last) ?? [];
@@ -22,9 +22,9 @@ export async function candidates(words: string[], table: readonly Row[], cwd: st
 async function after(
   [command, ...words]: string[],
   isFlag: boolean,
-  table: readonly Row[],
+  table: readonly CommandRow[],
   cwd: string,
-): Promise<Found> {
+): Promise<Completions> {
   if (command === undefined && isFlag) return plain(['--help', '--version']);
   if (command === undefined || command === 'help') return table.map(({ name, summary }) => [name, summary]);
   const row = table.find(({ name }) => name === command);

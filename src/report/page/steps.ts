@@ -5,7 +5,7 @@ import { isGreen } from '../../policy/gates.ts';
 import { describeSetAside } from '../../policy/set-aside.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, prose } from '../html.ts';
-import { type StepReport, whyUnproved } from '../step.ts';
+import { describeProof, type StepReport, whyUnproved } from '../step.ts';
 import { changeOf, diff } from './diff.ts';
 
 const OPEN_UP_TO = 3;
@@ -35,7 +35,8 @@ function summary({ card, status, profile, totals, changes }: StepReport): Html {
 }
 
 function body(step: StepReport): Html {
-  const { job, items, verdicts, gates, questions, changes } = step;
+  const { questions, changes } = step;
+  const { items, passes, gates, failures, setAside } = step.history;
   const unproved = whyUnproved(step);
   const part = (title: string, rows: Html[]) =>
     rows.length > 0 && html`<h4>${title}</h4><table class="facts">${rows}</table>`;
@@ -45,9 +46,7 @@ function body(step: StepReport): Html {
     row(
       html`<span class="${proof ? 'good' : 'dim'}">${proof ? '✓' : '○'}</span> ${id}`,
       prose(text),
-      proof
-        ? html`<b>${proof.by}</b> ${proof.ref && html`<code>${proof.ref}</code>`} <span class="dim">${prose(proof.note)}</span>`
-        : !unproved && html`<span class="dim">Not proved yet.</span>`,
+      proof ? proofCell(describeProof(proof)) : !unproved && html`<span class="dim">Not proved yet.</span>`,
     ),
   );
   return [
@@ -59,8 +58,8 @@ function body(step: StepReport): Html {
     part('Evidence', evidence),
     part(
       'Verdicts',
-      verdicts.map(({ role, word, summary }) =>
-        row(role, html`<span class="good">${capitalised(word)}.</span> ${prose(summary)}`),
+      passes.map(({ title, word, summary }) =>
+        row(title, html`<span class="good">${capitalised(word)}.</span> ${prose(summary)}`),
       ),
     ),
     part(
@@ -74,14 +73,17 @@ function body(step: StepReport): Html {
     ),
     part(
       'Earlier attempts',
-      (job?.facts ?? []).map(({ why, observed }, at) =>
+      failures.map(({ why, observed }, at) =>
         row(at + 1, html`${prose(capitalised(why))}.${observed && html`<pre>${observed}</pre>`}`),
       ),
     ),
     part(
       'Set aside, and not landed',
-      (job?.setAside ?? []).map((entry) => row(capitalised(entry.role), describeSetAside([entry]).join())),
+      setAside.map((entry) => row(entry.title, describeSetAside([entry]).join())),
     ),
     changes.map(diff),
   ];
 }
+
+const proofCell = ({ by, ref, note }: ReturnType<typeof describeProof>): Html =>
+  html`<b>${by}</b> ${ref && html`<code>${ref}</code>`} <span class="dim">${prose(note)}</span>`;

@@ -1,0 +1,36 @@
+import { describeProblem } from '../../../base/errors.ts';
+import { oneLine, plural } from '../../../base/text.ts';
+import { paragraphs, table } from '../../../commands/pages/layout.ts';
+import { describeQuestion } from '../../../commands/pages/question.ts';
+import { readFiles } from '../../../engine/files.ts';
+import { openProject } from '../../../engine/project.ts';
+import { currentStatus, publicStatus } from '../../../engine/public-status.ts';
+import { defineCommand } from '../../command.ts';
+import { json } from '../../json.ts';
+
+export const command = defineCommand({
+  summary: 'Show where things stand',
+  details: 'It also prints the open questions.',
+  flags: { '--json': 'print JSON' },
+  examples: ['status', 'status --json'],
+  page: 'commands.md#json',
+  async run({ flags, io }) {
+    const project = await openProject(io.cwd);
+    const status = currentStatus(project);
+    if (flags.json) {
+      io.out(json(publicStatus(project, status), 2));
+      return;
+    }
+    const { plan, config } = readFiles(project);
+    const rows = status.steps.map(({ id, title, status: where, attempts }) => [
+      where,
+      id,
+      attempts > 0 ? `${title} (${plural(attempts, 'failed attempt')})` : title,
+    ]);
+    rows.push(...status.errands.map(({ id, text }) => ['errand', id, oneLine(text, 80)]));
+    const questions = status.questions.map((question) => describeQuestion(question, config));
+    const heading = `${status.state}${status.watching ? ', watching for new cards' : ''}: ${status.reason}`;
+    io.out(paragraphs([heading, table(rows, '  '), ...questions]));
+    for (const warning of plan.warnings) io.err(`Warning: ${describeProblem(warning)}`);
+  },
+});

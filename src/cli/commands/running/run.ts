@@ -1,0 +1,63 @@
+import { EXIT } from '../../../base/errors.ts';
+import { formatDuration } from '../../../base/format.ts';
+import type { Project } from '../../../base/project.ts';
+import { startWork } from '../../../commands/running.ts';
+import { readFiles } from '../../../engine/files.ts';
+import { followJournal } from '../../../engine/journal.ts';
+import { openProject } from '../../../engine/project.ts';
+import { currentStatus } from '../../../engine/public-status.ts';
+import { untilReached } from '../../../policy/schedule.ts';
+import { DETACH, defineCommand } from '../../command.ts';
+import { follow } from '../../following/follow.ts';
+import { jsonPrinter, plainPrinter } from '../../following/printers.ts';
+import { withSignals } from '../../following/signals.ts';
+
+const IN_BACKGROUND = 'Running in the background. `pitwall` shows it, and `pitwall pause` stops it.';
+
+export const command = defineCommand({
+  summary: 'Start or resume the plan',
+  flags: {
+    '--until <id>': 'open no further step once this one has landed',
+    '--watch': 'stay up, take new cards as they appear, and report at each beat',
+    '--wait': 'stay for the answer when a question stops the work',
+    ...DETACH,
+    '--json': 'print a JSON object a line; the last is the status',
+  },
+  changes: true,
+  examples: ['run', 'run --until S3', 'run --watch --detach'],
+  page: 'commands.md#run',
+  async run({ flags: { until, watch, wait, detach, json }, io }) {
+    const project = await openProject(io.cwd);
+    const stays = io.standalone && !detach;
+    const printer = json ? jsonPrinter(project, io) : plainPrinter(project, io);
+    const journal = followJournal(project, 'now');
+    const startedAt = Date.now();
+    // A project that has moved brings its old journal along.
+    const news = () => journal().filter(({ at }) => at >= startedAt);
+
+    return withSignals(project, { io, stays }, async (observer) => {
+      const { attached, letGo } = await startWork(project, { until, watch, hold: stays && wait }, observer);
+      try {
+        if (watch) io.err(watching(project));
+        if (!stays) {
+          if (json) printer.end(currentStatus(project));
+          else if (!watch) io.out(io.standalone ? IN_BACKGROUND : 'Running.');
+          return EXIT.done;
+        }
+        if (attached) io.err('Attached to the engine that is already running.');
+        const telling = { news, print: printer.entry, say: io.err, onWaiting: printer.waiting };
+        const status = await follow(project, { ...telling, wait: watch || wait, watch });
+        printer.end(status);
+        const finished = status.state === 'done' || untilReached(readFiles(project));
+        return finished ? EXIT.done : EXIT.waiting;
+      } finally {
+        letGo();
+      }
+    });
+  },
+});
+
+function watching(project: Project): string {
+  const beat = formatDuration(readFiles(project).config.heartbeat);
+  return `Watching for new cards until \`pitwall pause\`, with a beat every ${beat}.`;
+}

@@ -1,0 +1,35 @@
+import { UsageError } from '../../../base/errors.ts';
+import { oneLine } from '../../../base/text.ts';
+import { defineCommand } from '../../command.ts';
+import { candidates } from '../../completion/candidates.ts';
+import { FILES, SHELLS } from '../../completion/shells.ts';
+
+const NAMES = [...SHELLS.keys()];
+
+export const command = defineCommand({
+  usage: `<${NAMES.join('|')}>`,
+  summary: 'Print the script that makes a shell complete commands, IDs and roles',
+  flags: { '--words <words>': 'for that script: complete the last of these lines' },
+  examples: [
+    'completion bash >> ~/.bashrc',
+    'completion zsh >> ~/.zshrc',
+    'completion fish >> ~/.config/fish/config.fish',
+  ],
+  page: 'installing.md#shell-completion',
+  standalone: true,
+  async run({ args: [name], flags, io, table }) {
+    const shell = SHELLS.get(name);
+    if (!shell)
+      throw new UsageError(`There is no completion for "${oneLine(name, 40)}". Choose one of: ${NAMES.join(', ')}.`);
+    const words = flags.words?.split('\n').slice(1);
+    if (!words) {
+      io.out(shell.script);
+      return;
+    }
+    const found = await candidates(words, table, io.cwd);
+    if (found === 'files') io.out(FILES);
+    else for (const [word, detail = ''] of found) if (IS_WORD.test(word)) io.out(shell.line(word, oneLine(detail, 80)));
+  },
+});
+// A shell puts a candidate on the command line as it is.
+const IS_WORD = /^[\p{L}\p{N}_@.:/=,+-]+$/u;

@@ -1,0 +1,89 @@
+import { UsageError } from '../../../base/errors.ts';
+import { listOf } from '../../../base/text.ts';
+import type { SlotChoice } from '../../../commands/models.ts';
+import { requireHarness, setModel } from '../../../commands/models.ts';
+import { table } from '../../../commands/pages/layout.ts';
+import { MAIN, slotsOf, teamOf } from '../../../config/models.ts';
+import { describeSlot, type Slot } from '../../../config/slot.ts';
+import type { Config } from '../../../config/types.ts';
+import { readFiles } from '../../../engine/files.ts';
+import { openProject } from '../../../engine/project.ts';
+import { listModels } from '../../../harness/model-list.ts';
+import type { Files } from '../../../policy/files.ts';
+import { findRole } from '../../../policy/lookup.ts';
+import { defineCommand } from '../../command.ts';
+
+export const command = defineCommand({
+  usage: '[role] [harness] [model]',
+  summary: "List the roles' models, or set one",
+  details: '`@ROLE` in place of a harness follows that role.',
+  flags: {
+    '--effort <effort>': 'how hard the model thinks',
+    '--backup': 'set the backup instead of the primary',
+    '--clear': "remove the role's own slot",
+    '--list <harness>': 'list the models that a harness offers',
+  },
+  changes: ({ args, flags }) => Boolean(args[1] || flags.clear),
+  examples: [
+    'model',
+    'model coder claude sonnet --effort high',
+    'model coder codex --backup',
+    'model security @reviewer',
+  ],
+  page: 'models.md',
+  async run({ args: [name, harness, model], flags, io }) {
+    const project = await openProject(io.cwd);
+    const files = readFiles(project);
+    const role = name && findRole(files, name);
+    const choice = choiceFrom({ harness, model, effort: flags.effort, clear: flags.clear });
+    if (flags.list !== undefined) io.out(await offeredBy(flags.list, files.config));
+    else if (role && choice) {
+      const which = flags.backup ? 'backup' : 'primary';
+      const { title, slot } = setModel(project, { role, which, choice });
+      io.out(`${title}'s ${which} is now ${slot ? describeSlot(slot) : 'unset'}. It applies at the next launch.`);
+    } else if (flags.effort || flags.backup || flags.clear) {
+      throw new UsageError('Name the slot to set: `pitwall model ROLE HARNESS MODEL`.');
+    } else io.out(role ? slotTable(files, [role]) : overview(files));
+  },
+});
+
+function choiceFrom({ harness, model, effort, clear }: Partial<Slot> & { clear?: boolean }): SlotChoice | undefined {
+  if (clear) return { kind: 'clear' };
+  if (!harness) return undefined;
+  if (harness.startsWith('@')) return { kind: 'follow', role: harness.slice(1) };
+  return { kind: 'slot', slot: { harness, model, effort } };
+}
+
+async function offeredBy(harness: string, config: Config): Promise<string> {
+  requireHarness(config, harness);
+  const models = await listModels(harness, config);
+  if (models.length === 0) return `${harness} lists no models. \`pitwall doctor\` checks it; any ID can be typed.`;
+  return table(models.map(({ id, efforts }) => [id, efforts.join(' ')]));
+}
+
+/** A role that is no stage of the usual profile, and has nothing of its own, would only repeat Main's row. */
+function overview(files: Files): string {
+  const { config, state } = files;
+  const staged = (config.profiles.get(config.profile) ?? []).map(({ role }) => role);
+  const named = new Set([MAIN, ...staged, ...Object.keys(config.models), ...state.onBackup, ...state.backupAlways]);
+  const shown = [...named].filter((role) => config.roles.has(role));
+  return `${slotTable(files, shown)}\nEvery other role follows ${MAIN}. \`pitwall roles\` lists them.`;
+}
+
+function slotTable({ config, state }: Files, roles: string[]): string {
+  const rows = roles.map((role) => {
+    const { primary, backup } = slotsOf(config, role);
+    const use = [
+      state.onBackup.includes(role) && 'on its backup',
+      state.backupAlways.includes(role) && 'standing yes to its backup',
+      teamOf(config, role).length > 0 && `a team of ${listOf(teamOf(config, role).map(describeSlot), 7)}`,
+    ];
+    return [
+      role,
+      primary ? describeSlot(primary) : 'none',
+      backup ? describeSlot(backup) : 'none',
+      use.filter(Boolean).join(', '),
+    ];
+  });
+  return table([['ROLE', 'PRIMARY', 'BACKUP', ''], ...rows]);
+}

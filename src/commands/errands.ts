@@ -1,0 +1,137 @@
+// `plan`, `ask`, `debate` and `release`: each gives an errand, and has the engine work on it. None starts a step.
+
+import { UsageError } from '../base/errors.ts';
+import type { Project } from '../base/project.ts';
+import { The, withoutBom } from '../base/text.ts';
+import { giveOrder, startEngine } from '../engine/client.ts';
+import { currentState, readFiles } from '../engine/files.ts';
+import { isEngineUp } from '../engine/lock.ts';
+import { checkRoles } from '../engine/preflight.ts';
+import { requireTrust } from '../engine/trust.ts';
+import { checkNewTag, nextVersion } from '../lanes/tags.ts';
+import { type Errand, isErrandId } from '../memory/errands.ts';
+import { partsFor } from '../policy/errands/orders.ts';
+import { errandOf, roleOf } from '../policy/files.ts';
+import { findRole } from '../policy/lookup.ts';
+import type { OrderOf } from '../policy/order.ts';
+import { rule } from '../policy/rule.ts';
+import { requireHuman } from './guard.ts';
+import { type Receipt, submit } from './order.ts';
+import { readTyped, type TypedPath } from './planning.ts';
+
+/** What a command that sets the engine to work tells its caller on the way. */
+export interface Observer {
+  warn?(text: string): void;
+  /** The order stands, and an engine is about to start. */
+  starting?(): void;
+}
+
+export type ErrandAtWork = ({ kind: 'errand-given'; id: string } & Receipt) | { kind: 'errand-resumed'; id: string };
+
+/** A role that changes files gets a card, and no errand. */
+export type Asked = ErrandAtWork | ({ kind: 'card-added'; title: string } & Receipt);
+
+/** With neither a goal nor a file, it goes on with the plan under way. */
+export async function plan(
+  project: Project,
+  { goal, file }: { goal?: string; file?: TypedPath },
+  observer?: Observer,
+): Promise<ErrandAtWork> {
+  requireRightToRun(project, 'plan');
+  if (!goal && !file) {
+    const errand = latestErrand(project, 'plan');
+    if (!errand) throw new UsageError('Say what you want: pitwall plan "goal", or pitwall plan --file spec.md.');
+    return resumeErrand(project, errand, observer);
+  }
+  const words = [goal, file && readSpecification(file)].filter(Boolean).join('\n\n');
+  return giveErrand(project, { type: 'errand', kind: 'plan', words }, observer);
+}
+
+/** With no role, it goes on with the latest request. */
+export async function ask(
+  project: Project,
+  { role: typed, text = '', step, target }: { role?: string; text?: string; step?: string; target?: string },
+  observer?: Observer,
+): Promise<Asked> {
+  requireRightToRun(project, 'ask');
+  if (!typed) {
+    const errand = latestErrand(project, 'ask', 'talk');
+    if (!errand) throw new UsageError('Name a role and say what you want: pitwall ask main "Where do we stand?"');
+    return resumeErrand(project, errand, observer);
+  }
+  const files = readFiles(project);
+  const { name: role, title, writes, needsTargets } = roleOf(files.config, findRole(files, typed));
+  if (writes !== 'targets' && writes !== 'docs') {
+    if (target) throw new UsageError(`${The(title)} changes nothing when asked, so it takes no --target.`);
+    return giveErrand(project, { type: 'errand', kind: 'ask', role, words: text, step }, observer);
+  }
+  if (needsTargets && !target)
+    throw new UsageError(`${The(title)} edits one named surface. Name it with --target PATH.`);
+  const { notice } = await submit(project, 'ask', { type: 'add', role, words: text, target, after: step });
+  return { kind: 'card-added', title, notice };
+}
+
+export async function debate(
+  project: Project,
+  { hint }: { hint?: string },
+  observer?: Observer,
+): Promise<ErrandAtWork> {
+  requireRightToRun(project, 'debate');
+  const underWay = latestErrand(project, 'debate');
+  if (underWay && !hint) return resumeErrand(project, underWay, observer);
+  return giveErrand(project, { type: 'errand', kind: 'debate', words: hint || 'What deserves debate here?' }, observer);
+}
+
+export async function release(
+  project: Project,
+  { tag: named, audit = false }: { tag?: string; audit?: boolean },
+  observer?: Observer,
+): Promise<ErrandAtWork> {
+  requireRightToRun(project, 'release');
+  const underWay = latestErrand(project, 'release');
+  const isSameTag = named === undefined || named === underWay?.text;
+  if (underWay && isSameTag && !audit) return resumeErrand(project, underWay, observer);
+  const tag = named ?? (await nextVersion(project));
+  await checkNewTag(project, tag);
+  return giveErrand(project, { type: 'errand', kind: 'release', words: tag, audit }, observer);
+}
+
+export async function resumeErrand(
+  project: Project,
+  { id }: { id: string },
+  observer?: Observer,
+): Promise<ErrandAtWork> {
+  requireRightToRun(project, 'run');
+  await giveOrder(project, { type: 'errands', step: id, alone: !isEngineUp(project) });
+  observer?.starting?.();
+  // An answer may have ended it.
+  if (errandOf(currentState(project), id)) await startEngine(project);
+  return { kind: 'errand-resumed', id };
+}
+
+export function requireRightToRun(project: Project, command: string): void {
+  requireHuman(command);
+  requireTrust(project);
+}
+
+async function giveErrand(project: Project, order: OrderOf<'errand'>, observer?: Observer): Promise<ErrandAtWork> {
+  const files = readFiles(project);
+  // Refused here, a bad request waits for no harness.
+  rule(files, order, Date.now());
+  const roles = partsFor(files, order).map(({ role }) => role);
+  for (const warning of await checkRoles(project, files, roles)) observer?.warn?.(warning);
+  const { errand: id, text: notice } = await giveOrder(project, order);
+  if (!id) throw new Error('The engine did not name the errand. `pitwall status` lists it.');
+  await resumeErrand(project, { id }, observer);
+  return { kind: 'errand-given', id, notice };
+}
+
+/** A card that asks only for a report is an errand too, and is `run`'s to go on with. */
+const latestErrand = (project: Project, ...kinds: Errand['kind'][]): Errand | undefined =>
+  currentState(project).errands.findLast(({ kind, id }) => kinds.includes(kind) && isErrandId(id));
+
+function readSpecification(file: TypedPath): string {
+  const text = readTyped(file);
+  if (!text.trim()) throw new UsageError(`${file.path} is empty.`);
+  return withoutBom(text);
+}

@@ -1,0 +1,55 @@
+// Commands that only read.
+import type { Project } from '../base/project.ts';
+import { edgesOf } from '../config/relations.ts';
+import { partOf } from '../config/role-map.ts';
+import { fileOfRole } from '../config/roles.ts';
+import type { Role } from '../config/types.ts';
+import { readFiles } from '../engine/files.ts';
+import type { JournalEntry } from '../engine/journal.ts';
+import { currentStatus } from '../engine/public-status.ts';
+import { findStanding, type Standing } from '../history/standing.ts';
+import { type Trace, traceOf } from '../history/trace.ts';
+import type { Card } from '../memory/plan.ts';
+import { wholeJournal } from '../metrics/journal-so-far.ts';
+import { cardFor, union } from '../policy/files.ts';
+import { findJobId } from '../policy/lookup.ts';
+import type { PutQuestion } from '../policy/status.ts';
+
+export interface Explanation {
+  /** Why the plan stands where it does. Absent if one step was asked about. */
+  reason?: string;
+  steps: { card: Card; standing: Standing }[];
+  questions: PutQuestion[];
+}
+
+export type RoleFacts = ReturnType<typeof roleFacts>;
+
+/** With no step, it is about all that is in flight. */
+export async function explain(project: Project, { step }: { step?: string }): Promise<Explanation> {
+  const files = readFiles(project);
+  const { reason, questions } = currentStatus(project);
+  const only = step ? findJobId(files, step) : undefined;
+  const inFlight = [...files.state.jobs, ...files.state.errands].map(({ id }) => id);
+  const cards = (only ? [only] : union(inFlight)).flatMap((id) => cardFor(files, id) ?? []);
+  const steps = await Promise.all(
+    cards.map(async (card) => ({ card, standing: await findStanding(project, files, card) })),
+  );
+  if (!only) return { reason, steps, questions };
+  return { steps, questions: questions.filter((question) => question.step === only) };
+}
+
+export function traceJob(project: Project, { id: typed }: { id: string }): Trace {
+  const entries: JournalEntry[] = [];
+  for (const entry of wholeJournal(project)) if (entry.step?.toLowerCase() === typed.toLowerCase()) entries.push(entry);
+  // A finished errand, or a card that has been deleted, is known only to the journal.
+  const id = entries.at(-1)?.step ?? findJobId(readFiles(project), typed);
+  return traceOf(project, id, entries);
+}
+
+/** The JSON that scripts rely on. Fields may be added here, and never changed or taken away. */
+export function roleFacts(project: Project, roles: Map<string, Role>, role: Role) {
+  const { name, title, version, when, mustProve, kinds, writes, contract } = role;
+  const relations = edgesOf(roles).filter(({ from, to }) => from === name || to === name);
+  const file = fileOfRole(project.memoryDir, name);
+  return { name, title, version, part: partOf(role), when, mustProve, kinds, writes, relations, contract, file };
+}

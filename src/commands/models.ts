@@ -1,0 +1,53 @@
+// Which model plays a role.
+
+import { UsageError } from '../base/errors.ts';
+import { suggest } from '../base/nearest.ts';
+import type { Project } from '../base/project.ts';
+import { setSlot } from '../config/edit.ts';
+import { refusalOf, type SlotKind, slotsOf } from '../config/models.ts';
+import type { Slot } from '../config/slot.ts';
+import type { Config } from '../config/types.ts';
+import { readFiles } from '../engine/files.ts';
+import { HARNESS_NAMES } from '../harness/registry.ts';
+import { type Files, titleOf } from '../policy/files.ts';
+import { findRole } from '../policy/lookup.ts';
+import type { OrderOf } from '../policy/order.ts';
+import { requireHuman } from './guard.ts';
+import { type Receipt, submit } from './order.ts';
+
+export type SlotChoice = { kind: 'slot'; slot: Slot } | { kind: 'follow'; role: string } | { kind: 'clear' };
+
+export interface SlotSet {
+  /** The role's. */
+  title: string;
+  /** As the settings now give it. */
+  slot?: Slot;
+}
+
+export function setModel(project: Project, input: { role: string; which: SlotKind; choice: SlotChoice }): SlotSet {
+  requireHuman('model');
+  const files = readFiles(project);
+  const role = findRole(files, input.role);
+  setSlot(project.memoryDir, role, input.which, settingFor(files, input.choice));
+  const { config } = readFiles(project);
+  return { title: titleOf(config, role), slot: slotsOf(config, role)[input.which] };
+}
+
+export const setBackup = (
+  project: Project,
+  { role, use, why = '' }: Pick<OrderOf<'backup'>, 'role' | 'use'> & { why?: string },
+): Promise<Receipt> => submit(project, 'backup', { type: 'backup', role, use, words: why });
+
+export function requireHarness(config: Config, name: string): void {
+  const known = [...HARNESS_NAMES, ...Object.keys(config.harnesses)];
+  if (!known.includes(name)) throw new UsageError(`There is no harness "${name}". ${suggest(name, known)}`);
+}
+
+function settingFor(files: Files, choice: SlotChoice): Slot | string | undefined {
+  if (choice.kind === 'clear') return undefined;
+  if (choice.kind === 'follow') return `@${findRole(files, choice.role)}`;
+  requireHarness(files.config, choice.slot.harness);
+  const refusal = refusalOf(files.config, choice.slot);
+  if (refusal) throw new UsageError(refusal);
+  return choice.slot;
+}

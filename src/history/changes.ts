@@ -1,0 +1,42 @@
+// The code that a step changed: what landed, what would, and what was set aside.
+import { type FilePatch, parsePatch } from '../base/patch.ts';
+import { MEMORY_FOLDER, type Project } from '../base/project.ts';
+import { redact } from '../exec/secrets.ts';
+import { patchBetween } from '../lanes/history.ts';
+import { keptRef } from '../lanes/refs.ts';
+import { fromRoot } from '../lanes/repository.ts';
+import type { Job } from '../memory/job.ts';
+
+/** `from` and `to` are revisions, and together name the patch. */
+export type CodeChange = { from: string; to: string } & (
+  | { kind: 'landed' | 'candidate' }
+  | { kind: 'set-aside'; run: string; role: string; paths: string[] }
+);
+
+export const landedChange = (commit: string): CodeChange => ({ kind: 'landed', from: `${commit}^`, to: commit });
+
+export const candidateChange = (job: Job): CodeChange => ({
+  kind: 'candidate',
+  from: job.base,
+  to: job.candidate.tree,
+});
+
+export const setAsideChanges = (project: Project, job: Job): CodeChange[] =>
+  job.setAside.map(({ run, role, paths }) => ({
+    kind: 'set-aside',
+    from: job.base,
+    to: keptRef(project, job.id, run),
+    run,
+    role,
+    paths,
+  }));
+
+/** Fails if git has lost either side. */
+export async function readChange(project: Project, change: CodeChange): Promise<FilePatch[]> {
+  const paths = change.kind === 'set-aside' ? change.paths : undefined;
+  const files = parsePatch(redact(await patchBetween(project, change.from, change.to, paths)));
+  if (paths) return files;
+  // The plan's own ticks are in every commit, and are not what is being reviewed.
+  const memory = `${fromRoot(project, MEMORY_FOLDER)}/`;
+  return files.filter(({ path }) => !path.startsWith(memory));
+}
