@@ -1,11 +1,8 @@
 import type { Instance } from 'ink';
 import type { Input } from '../src/store/keys/key.ts';
 import type { Size } from '../src/store/panes/pane.ts';
-import type { Scene } from './app.tsx';
-import { loadInk } from './load-ink.ts';
+import { draw, type Scene } from './app.tsx';
 import { Terminal } from './terminal/terminal.ts';
-
-const { draw } = await loadInk();
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

@@ -4,11 +4,12 @@ import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import * as esbuild from 'esbuild';
-import { inAscii } from './build/ascii.js';
 import { coldBytecode, warmBytecode } from './build/bytecode.js';
 import { quickWidths, requiredBuiltins, withoutUnused } from './build/plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+// Its main entry is UMD, whose `require` calls cannot be bundled.
+const alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
 
 const { outputFiles } = await esbuild.build({
   absWorkingDir: root,
@@ -17,7 +18,14 @@ const { outputFiles } = await esbuild.build({
   entryNames: '[name]-[hash]',
   outdir: 'dist/programs',
   bundle: true,
-  minify: true,
+  // Names stay as written, for a readable stack. `keepNames` would set each at every start.
+  minifySyntax: true,
+  minifyWhitespace: true,
+  // Node prints the line on which a program crashes.
+  lineLimit: 400,
+  sourcemap: 'external',
+  sourcesContent: false,
+  alias,
   format: 'esm',
   platform: 'node',
   target: 'node20.20',
@@ -34,14 +42,17 @@ if (process.argv.includes('--clean')) await rm(`${root}dist`, { recursive: true,
 
 // A launcher goes last and each file is replaced whole, so a program that starts meanwhile finds all that it needs.
 for (const [name, text] of Object.entries(others)) await write(name, text);
-for (const { path, text } of outputFiles) {
+const isMap = ({ path }) => path.endsWith('.map');
+for (const { path, text } of outputFiles.filter(isMap)) await write(`programs/${basename(path)}`, text);
+for (const { path, text: source } of outputFiles.filter((file) => !isMap(file))) {
   const [name, base] = [basename(path).split('.')[0], `programs/${basename(path, '.js')}`];
-  const source = await inAscii(text);
-  const { usual, bare } = name === 'pitwall' ? warmBytecode(source) : { usual: coldBytecode(source) };
-  await write(`${base}.js`, source);
+  const filename = `${base}.js`;
+  const { usual, bare } =
+    name === 'pitwall' ? warmBytecode(source, filename) : { usual: coldBytecode(source, filename) };
+  await write(filename, source);
   await write(`${base}.bytecode`, usual);
   if (bare) await write(`${base}.bare.bytecode`, bare);
-  await write(`${name}.js`, launcher.replace('BARE', bare ? '.bare' : '').replace('PROGRAM', base), 0o755);
+  await write(`${name}.js`, launcher.replace('BARE', bare ? '.bare' : '').replaceAll('PROGRAM', base), 0o755);
 }
 
 async function write(name, contents, mode = 0o644) {
@@ -57,6 +68,7 @@ async function builtFiles() {
     bundle: true,
     format: 'cjs',
     platform: 'node',
+    alias,
     define: { 'import.meta.url': JSON.stringify(import.meta.url) },
     // No command is run, and Ink cannot be loaded as CommonJS.
     external: [`${root}components/*`],

@@ -8,10 +8,11 @@ import { Script } from 'node:vm';
 const CARD =
   '## S1 — Warm up\n**Target files:** src\n**Do:**\n- [ ] Start.\n### Objective gates\n- [ ] `true` exits 0\n';
 
-export const coldBytecode = (text) => new Script(text).createCachedData();
+/** Stacks give the `filename` that the bytecode was made with. */
+export const coldBytecode = (text, filename) => new Script(text, { filename }).createCachedData();
 
 /** `bare` is for a launch with no arguments, and has the dashboard too. dist/ must hold all else that the program reads. */
-export function warmBytecode(text) {
+export function warmBytecode(text, filename) {
   const home = mkdtempSync(join(tmpdir(), 'pitwall-build-'));
   const [base, cwd] = [join(home, 'program'), join(home, 'project')];
   const run = (program, ...args) =>
@@ -24,7 +25,7 @@ export function warmBytecode(text) {
     });
   try {
     writeFileSync(`${base}.js`, text);
-    const cold = coldBytecode(text);
+    const cold = coldBytecode(text, filename);
     writeFileSync(`${base}.bytecode`, cold);
     mkdirSync(join(cwd, '.pitwall'), { recursive: true });
     writeFileSync(join(cwd, '.pitwall/STEPS.md'), CARD);

@@ -8,8 +8,8 @@ if (process.argv.length === 3 && process.argv[2] === '--version') {
 } else {
   const { Script } = require('node:vm');
   const cachedData = readFileSync(`${base}${process.argv.length === 2 ? 'BARE' : ''}.bytecode`);
-  const options = { filename: `${base}.js`, cachedData };
-  new Script(readFileSync(`${base}.js`, 'latin1'), options).runInThisContext()(
+  const source = new TextDecoder().decode(readFileSync(`${base}.js`));
+  new Script(source, { filename: 'PROGRAM.js', cachedData }).runInThisContext()(
     require,
     __filename,
     require('node:url').pathToFileURL(__filename).href,

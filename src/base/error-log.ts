@@ -1,42 +1,65 @@
 // Where the stack of an error that nobody expected goes, so that the message can stay short.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, writeSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import { redact } from '../exec/secrets.ts';
-import { messageOf } from './errors.ts';
+import { attempt, EXIT, messageOf } from './errors.ts';
 import { sizeOf } from './evidence-files.ts';
-import { version } from './package.ts';
+import { readBuilt, version } from './package.ts';
 import { userStateDir } from './project.ts';
-import { plainText } from './text.ts';
+import { oneLine, plainText } from './text.ts';
 
 const MAX_LOG_BYTES = 1024 * 1024;
-const BUNDLED_FRAME = /(?<=^ +at (?:.*? \(|async )?)(\/.*\.main-\w+\.js):(\d+):(\d+)/gm;
+const BUNDLED_FRAME = /(?<=^ +at (?:.*? \(|async )?)(programs\/\w+\.main-\w+\.js):(\d+):(\d+)/gm;
+
+/**
+ * What to tell the Human. Pitwall's own errors are plain ones whose message says all. Any other, such as a TypeError or a
+ * system call's, is unexpected, and its stack is logged.
+ */
+export function describeError(error: unknown): string {
+  const isOwn = typeof error === 'string' || (error instanceof Error && error.name === 'Error' && !('code' in error));
+  return isOwn ? messageOf(error) : describeUnexpected(error, logUnexpected(error));
+}
+
+export const describeUnexpected = (error: unknown, log: string): string =>
+  `Unexpected error: ${oneLine(redact(messageOf(error)), 1000)}\nIts stack is in ${log}`;
+
+/** For an error that nothing catches. The message comes last, once the dashboard has given the terminal back. */
+export function exitOnUncaught(): void {
+  process.once('uncaughtException', (error) => {
+    const message = describeUnexpected(error, logUnexpected(error));
+    process.once('exit', () => writeSync(2, `${message}\n`));
+    process.exit(EXIT.failed);
+  });
+}
 
 /** Adds the error's stack to a log, and gives the log's path to show. It never throws. */
-export function logUnexpected(error: unknown, path = join(userStateDir(), 'errors.log')): string {
+export function logUnexpected(error: unknown): string {
+  const path = join(userStateDir(), 'errors.log');
   try {
     const program = basename(process.argv[1] ?? process.execPath);
     const heading = `${new Date().toISOString()} ${program}, Pitwall ${version()}, Node ${process.version}`;
-    const stack = plainText(redact(withSourcePositions(inspect(error))));
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     if (sizeOf(path) > MAX_LOG_BYTES) renameSync(path, `${path}.old`);
-    appendFileSync(path, `${heading}\n${stack}\n\n`, { mode: 0o600 });
+    appendFileSync(path, `${heading}\n${readableStack(error)}\n\n`, { mode: 0o600 });
     return path;
   } catch (failure) {
     return `${path} (which could not be written: ${messageOf(failure)})`;
   }
 }
 
+/** With its causes, the places in the source, and no secret. */
+export const readableStack = (error: unknown): string => plainText(redact(withSourcePositions(inspect(error))));
+
 /** Node applies source maps only to modules, and would read them at every start. */
 function withSourcePositions(stack: string): string {
-  const maps = new Map<string, SourceMap>();
+  const maps = new Map<string, SourceMap | undefined>();
   return stack.replace(BUNDLED_FRAME, (frame, bundle: string, line: string, column: string) => {
-    if (!existsSync(`${bundle}.map`)) return frame;
-    const map = maps.get(bundle) ?? new SourceMap(JSON.parse(readFileSync(`${bundle}.map`, 'utf8')));
+    const map = maps.get(bundle) ?? attempt(() => new SourceMap(readBuilt(`${bundle}.map`)));
     maps.set(bundle, map);
-    const origin = map.findOrigin(Number(line), Number(column));
-    if (!('fileName' in origin)) return frame;
+    const origin = map?.findOrigin(Number(line), Number(column));
+    if (!origin || !('fileName' in origin)) return frame;
     return `${origin.fileName.replace(/^(\.\.\/)+/, '')}:${origin.lineNumber}:${origin.columnNumber}`;
   });
 }

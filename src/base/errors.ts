@@ -24,3 +24,12 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export const hasCode = (error: unknown, ...codes: string[]): boolean =>
   error instanceof Error && 'code' in error && codes.includes(String(error.code));
+
+/** Nothing if it throws. For what may well be missing or broken, and is not Pitwall's to complain of. */
+export function attempt<Value>(act: () => Value): Value | undefined {
+  try {
+    return act();
+  } catch {
+    return undefined;
+  }
+}

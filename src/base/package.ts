@@ -20,6 +20,9 @@ export const schemaPath = (name: string): string => `schemas/${name}.json`;
 
 export const shippedSchema = (name: string): string => readFileSync(packagePath('dist', schemaPath(name)), 'utf8');
 
+/** A JSON file that the build wrote. */
+export const readBuilt = <Value>(name: string): Value => JSON.parse(readFileSync(packagePath('dist', name), 'utf8'));
+
 export const version = (): string => readFileSync(packagePath('VERSION'), 'utf8').trim();
 
 function folderWithVersion(folder: string): string {

@@ -2,7 +2,7 @@
 // in a shipped role fails the build.
 
 import { packagePath, schemaPath } from '../base/package.ts';
-import { editorSchemas } from '../config/editor-schemas.ts';
+import { defaultSettings, editorSchemas } from '../config/editor-schemas.ts';
 import { readProfiles } from '../config/profiles.ts';
 import { readRoles } from '../config/roles.ts';
 import { readCommands } from './table.ts';
@@ -12,6 +12,7 @@ export async function builtFiles(): Promise<Record<string, string>> {
   const roles = readRoles(packagePath());
   return {
     'commands.json': JSON.stringify(await readCommands()),
+    'defaults.json': JSON.stringify(defaultSettings()),
     'roles.json': JSON.stringify([...roles.values()]),
     'profiles.json': JSON.stringify([...readProfiles(packagePath(), roles)]),
     ...Object.fromEntries(Object.entries(editorSchemas()).map(([name, text]) => [schemaPath(name), text])),

@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
-import { EXIT, type ExitCode, messageOf, UsageError } from '../base/errors.ts';
+import { describeError } from '../base/error-log.ts';
+import { EXIT, type ExitCode, UsageError } from '../base/errors.ts';
 import { requireHuman } from '../commands/guard.ts';
 import type { CliContext, Io, Parsed } from './command.ts';
 import { parserFor } from './parser.ts';
@@ -17,7 +18,7 @@ export async function execute(argv: string[], io: Io): Promise<ExitCode> {
     return code;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
-    io.err(messageOf(error));
+    io.err(describeError(error));
     return error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }

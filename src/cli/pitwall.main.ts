@@ -1,3 +1,4 @@
+import { exitOnUncaught } from '../base/error-log.ts';
 import { plainText } from '../base/text.ts';
 import { execute } from './execute.ts';
 
@@ -7,6 +8,7 @@ const printTo = (stream: NodeJS.WriteStream) => {
   return (text: string) => void stream.write(`${plainText(text)}\n`);
 };
 
+exitOnUncaught();
 // Set when Pitwall is started from a git hook or alias, they would point every git command at the checkout.
 for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'])
   delete process.env[name];

@@ -1,7 +1,7 @@
-// The JSON Schemas that the build puts in dist/schemas/.
+// What the build makes of the settings' schema: JSON Schemas for editors, and the defaults.
 import { type JsonSchema, jsonSchemaOf, orNothing } from './json-schema.ts';
 import { profilesSchema } from './profiles.ts';
-import { settingsSchema, USER_ONLY } from './schema.ts';
+import { type Settings, settingsSchema, USER_ONLY } from './schema.ts';
 
 export function editorSchemas() {
   const user = jsonSchemaOf(settingsSchema);
@@ -11,6 +11,16 @@ export function editorSchemas() {
     'user-config': whole('Your own Pitwall settings', user),
     profiles: whole('Pitwall profiles', jsonSchemaOf(profilesSchema)),
   };
+}
+
+/** Read as a file that set each of them would be. */
+export const defaultSettings = (): Settings => settingsSchema.parse(writtenDefaults(jsonSchemaOf(settingsSchema)));
+
+function writtenDefaults({ default: usual, anyOf = [], properties = anyOf[0]?.properties ?? {} }: JsonSchema): unknown {
+  if (usual !== undefined) return String(usual);
+  const all = Object.entries(properties).map(([key, form]) => [key, writtenDefaults(form as JsonSchema)]);
+  const set = all.filter(([, value]) => value !== undefined);
+  return set.length > 0 ? Object.fromEntries(set) : undefined;
 }
 
 /** Links into the manual lead nowhere from an editor. */

@@ -1,17 +1,34 @@
+import { readBuilt } from '../base/package.ts';
 import { userConfigPath } from '../base/project.ts';
 import { errorAt } from '../base/yaml-read.ts';
-import { DEFAULT_CONVERSATION, DEFAULT_HEARTBEAT, DEFAULT_LIMITS, DEFAULT_PROFILE, DEFAULT_TESTS } from './defaults.ts';
+import { DEFAULT_TESTS } from './defaults.ts';
 import { commandsOf } from './gates.ts';
 import { loadProfiles, profileFiles } from './profiles.ts';
 import { checkReferences } from './references.ts';
 import { loadRoles, roleFiles, rolesFolder } from './roles.ts';
 import { sandboxOf } from './sandbox.ts';
 import { type Settings, USER_ONLY } from './schema.ts';
-import { configPath, readSettings, type SettingsFile } from './settings-file.ts';
+import { configPath, parseSettings, readSettings, type SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
+
+type Defaults = Pick<
+  Config,
+  'graph' | 'profile' | 'lanes' | 'heartbeat' | 'learning' | 'commitMemory' | 'limits' | 'conversation'
+>;
 
 export function loadConfig(memoryDir: string, knownHarnesses: string[]): Config {
   return configWith(readSettings(configPath(memoryDir)), memoryDir, knownHarnesses);
+}
+
+/** The configuration of a project with these settings, whose user has none and which has only the shipped roles. */
+export function configFromText(text: string): Config {
+  const memoryDir = '/nowhere/.pitwall';
+  return configWith(
+    parseSettings(text, configPath(memoryDir)),
+    memoryDir,
+    undefined,
+    parseSettings('', 'your settings'),
+  );
 }
 
 /** Every path whose change calls for loading again, whether or not it exists now. */
@@ -24,8 +41,12 @@ export const configSources = (memoryDir: string): string[] => [
 ];
 
 /** The configuration that these settings of the project would give. Without a list, any harness passes. */
-export function configWith(project: SettingsFile, memoryDir: string, knownHarnesses?: string[]): Config {
-  const user = readSettings(userConfigPath());
+export function configWith(
+  project: SettingsFile,
+  memoryDir: string,
+  knownHarnesses?: string[],
+  user = readSettings(userConfigPath()),
+): Config {
   const misplaced = USER_ONLY.find((key) => project.settings[key] !== undefined);
   if (misplaced) {
     const cause = `A project may not set ${misplaced}, which could run a program or redirect a key. Move it to ${user.yaml.file}.`;
@@ -40,7 +61,8 @@ export function configWith(project: SettingsFile, memoryDir: string, knownHarnes
 }
 
 function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'profiles' | 'sandbox'> {
-  const set = { ...user, ...project };
+  const defaults = readBuilt<Defaults>('defaults.json');
+  const set = { ...defaults, ...user, ...project };
   const budget = (scope: keyof Config['budgets']) => ({ ...user.budgets?.[scope], ...project.budgets?.[scope] });
   const roles = Object.keys({ ...user.models, ...project.models });
   return {
@@ -53,18 +75,18 @@ function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'pro
     protected: set.protected ?? [],
     conventions: [...(user.conventions ?? []), ...(project.conventions ?? [])],
     services: set.services ?? [],
-    graph: set.graph ?? true,
-    profile: set.profile ?? DEFAULT_PROFILE,
-    lanes: set.lanes ?? 1,
+    graph: set.graph,
+    profile: set.profile,
+    lanes: set.lanes,
     concurrency: new Map(Object.entries({ ...user.concurrency, ...project.concurrency })),
-    heartbeat: set.heartbeat ?? DEFAULT_HEARTBEAT,
+    heartbeat: set.heartbeat,
     debate: set.debate ?? [],
-    learning: set.learning ?? true,
+    learning: set.learning,
     seed: set.seed ?? '',
     branch: set.branch ?? undefined,
-    commitMemory: set.commitMemory ?? true,
-    limits: { ...DEFAULT_LIMITS, ...user.limits, ...project.limits },
-    conversation: { ...DEFAULT_CONVERSATION, ...user.conversation, ...project.conversation },
+    commitMemory: set.commitMemory,
+    limits: { ...defaults.limits, ...user.limits, ...project.limits },
+    conversation: { ...defaults.conversation, ...user.conversation, ...project.conversation },
     budgets: { worker: budget('worker'), step: budget('step'), run: budget('run') },
     allow: {
       harnesses: allowedByBoth(user.allow?.harnesses, project.allow?.harnesses),

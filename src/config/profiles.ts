@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readUserFile } from '../base/files.ts';
 import { suggest } from '../base/nearest.ts';
-import { packagePath } from '../base/package.ts';
+import { packagePath, readBuilt } from '../base/package.ts';
 import { errorAt, parseYaml, type YamlFile, type YamlPath } from '../base/yaml-read.ts';
 import { AUTO, DEFAULT_PROFILE } from './defaults.ts';
 import { noSuchRole, rolesFolder } from './roles.ts';
@@ -38,7 +38,7 @@ export const profileFiles = (memoryDir: string): string[] =>
 export const loadProfiles = (memoryDir: string, roles: Map<string, Role>): Map<string, Stage[]> =>
   existsSync(rolesFolder(memoryDir))
     ? readProfiles(memoryDir, roles)
-    : new Map(JSON.parse(readFileSync(packagePath('dist', 'profiles.json'), 'utf8')));
+    : new Map(readBuilt<[string, Stage[]][]>('profiles.json'));
 
 export function readProfiles(memoryDir: string, roles: Map<string, Role>): Map<string, Stage[]> {
   const written = new Map<string, () => Stage[]>();

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { suggest } from '../base/nearest.ts';
-import { packagePath } from '../base/package.ts';
+import { packagePath, readBuilt } from '../base/package.ts';
 import { errorAt } from '../base/yaml-read.ts';
 import { graphFault } from './relations.ts';
 import { readRole, roleNameOf } from './role-file.ts';
@@ -16,7 +16,7 @@ export function roleFiles(folder: string): string[] {
 }
 
 /** The build reads the shipped roles' files, so that no command pays for their YAML. */
-export const shippedRoles = (): Role[] => JSON.parse(readFileSync(packagePath('dist', 'roles.json'), 'utf8'));
+export const shippedRoles = (): Role[] => readBuilt('roles.json');
 
 export const loadRoles = (memoryDir: string): Map<string, Role> => readRoles(memoryDir, shippedRoles());
 

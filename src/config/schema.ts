@@ -1,8 +1,9 @@
-// One settings file. A default here is only shown: load.ts fills it in once both files are read, so that the project's
-// overrides only what it sets.
+// One settings file. The build gathers the defaults that stand here, and load.ts fills them in once both files are
+// read, so that the project's overrides only what it sets.
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { conventionsSchema } from './conventions.ts';
+import { DEFAULT_PROFILE } from './defaults.ts';
 import { gatesSchema } from './gates.ts';
 import { TEXT, writtenAs } from './json-schema.ts';
 import { paths, sandboxSchema, variableNames } from './sandbox-schema.ts';
@@ -178,7 +179,7 @@ const settings = {
   profile: setting(
     text("a profile's name").transform((name) => name.toLowerCase()),
     'The profile of a card that names none.',
-    'standard',
+    DEFAULT_PROFILE,
   ),
   lanes: setting(wholeNumber(MAX_LANES), `How many steps may be worked on [at once](lanes.md), up to ${MAX_LANES}.`, 1),
   concurrency: setting(

@@ -1,8 +1,8 @@
 // The engine's process: `engine.js PROJECT_FOLDER`.
 
-import '../base/small-heap.ts';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { exitOnUncaught } from '../base/error-log.ts';
 import { FileError, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import type { Order, Reply } from '../policy/order.ts';
@@ -16,6 +16,7 @@ import { newSocketPath, serve } from './socket.ts';
 import { withDiskAdvice } from './trouble.ts';
 import { openTrusted } from './trust.ts';
 
+exitOnUncaught();
 try {
   const project = await openTrusted(process.argv[2] ?? '.');
   const socket = newSocketPath();

@@ -8,7 +8,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
-import { messageOf, UsageError } from '../base/errors.ts';
+import { describeError } from '../base/error-log.ts';
+import { UsageError } from '../base/errors.ts';
 import { makePrivateFolder } from '../base/files.ts';
 import { orderSchema, type Reply } from '../policy/order.ts';
 
@@ -66,7 +67,7 @@ export async function serve(
       if (Date.now() >= expires) return undefined;
       return await handle(requestSchema.parse(message), connection);
     } catch (error) {
-      return { text: messageOf(error), fault: error instanceof UsageError ? 'usage' : 'failure' };
+      return { text: describeError(error), fault: error instanceof UsageError ? 'usage' : 'failure' };
     }
   }
   await once(server.listen(path), 'listening');

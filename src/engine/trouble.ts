@@ -1,4 +1,5 @@
 // What keeps the work from going on and is not a step's own fault: a broken file, a full disk, a read-only folder.
+import { describeError } from '../base/error-log.ts';
 import { type FileError, messageOf } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { record } from './journal.ts';
@@ -46,5 +47,5 @@ export function withDiskAdvice(error: unknown): string {
   const message = messageOf(error);
   if (DISK_FULL.test(message)) return `The disk seems to be full. Free some space and try again.\n${message}`;
   if (READ_ONLY.test(message)) return `A file or folder is read-only. Make it writable and try again.\n${message}`;
-  return message;
+  return describeError(error);
 }

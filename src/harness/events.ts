@@ -1,4 +1,4 @@
-import type { Usage } from '../base/contract.ts';
+import type { Outcome, Usage } from '../base/contract.ts';
 
 /** What every adapter turns its harness's output into. Strings are raw: whoever shows them makes them plain. */
 export type WorkerEvent =
@@ -19,3 +19,11 @@ export interface Todo {
   text: string;
   status: 'todo' | 'doing' | 'done';
 }
+
+/** On the stdin of Pitwall's own programs: the assignment first, then any notes from the Human. */
+export interface WorkerInput {
+  text: string;
+}
+
+/** On their stdout, where the outcome comes once, last. Other harnesses' output is translated into this. */
+export type WorkerOutput = WorkerEvent | { type: 'outcome'; outcome: Outcome };

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome, Usage } from '../base/contract.ts';
-import { messageOf } from '../base/errors.ts';
+import { describeError } from '../base/error-log.ts';
 import { sizeOf, writeJson } from '../base/evidence-files.ts';
 import { formatDuration } from '../base/format.ts';
 import type { Process } from '../exec/launch.ts';
@@ -49,7 +49,7 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
     own = claimOf(dir) ? undefined : new OwnWrapper((await startWrapper(dir, request)).wrapper);
   } catch (error) {
     forbidStart(dir);
-    return { ending: failed('crash', `It could not be started: ${messageOf(error)}`) };
+    return { ending: failed('crash', `It could not be started: ${describeError(error)}`) };
   }
 
   const pulse = new Pulse(Date.now() - (claimOf(dir)?.at ?? Date.now()));

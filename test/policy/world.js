@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { UsageError } from '../../src/base/errors.ts';
 import { allOf } from '../../src/config/access.ts';
-import { DEFAULT_LIMITS } from '../../src/config/defaults.ts';
+import { configFromText } from '../../src/config/load.ts';
 import { loadProfiles } from '../../src/config/profiles.ts';
 import { loadRoles } from '../../src/config/roles.ts';
 import { emptyState, stateSchema } from '../../src/memory/state.ts';
@@ -18,6 +18,7 @@ import { reduce } from '../../src/policy/reduce.ts';
 import { rule } from '../../src/policy/rule.ts';
 
 const roles = loadRoles('/nowhere');
+const { limits } = configFromText('');
 const profiles = loadProfiles('/nowhere', roles);
 const hashOf = (number) => createHash('sha1').update(String(number)).digest('hex');
 
@@ -62,7 +63,7 @@ export class World {
       seed: '',
       concurrency: new Map(),
       allow: {},
-      limits: DEFAULT_LIMITS,
+      limits,
     };
     this.config = { ...settings, profile, budgets, models, roles, profiles, ...config };
     this.editCard();

@@ -4,15 +4,12 @@ import type { Outcome } from '../../base/contract.ts';
 import { listOf } from '../../base/text.ts';
 import type { Slot } from '../../config/slot.ts';
 import { getsServers, getsShell, notACommand } from '../adapters/launching.ts';
-import type { WorkerEvent } from '../events.ts';
 import { failed } from '../failures.ts';
-import type { Inbox } from '../inbox.ts';
+import type { OwnRun } from '../own-program.ts';
 import type { RunRequest } from '../request.ts';
 import { noResult, resultInText } from '../result.ts';
 import { choiceOf, type Session, withSession } from './session.ts';
 import { Updates } from './updates.ts';
-
-type Emit = (event: WorkerEvent) => void;
 
 const HARMLESS: (acp.ToolKind | undefined)[] = ['read', 'search', 'think', 'fetch'];
 const MAX_NUDGES = 3;
@@ -20,7 +17,7 @@ const AFTER_REFUSAL = 'That tool is not allowed in your role. Go on without it, 
 const AFTER_NOTES = 'Take that into account, and end with your result object again.';
 
 /** One turn for the assignment, and one more whenever notes have come meanwhile. */
-export function playRun(argv: string[], request: RunRequest, inbox: Inbox, emit: Emit): Promise<Outcome> {
+export function playRun(argv: string[], { request, emit, ...inbox }: OwnRun): Promise<Outcome> {
   const updates = new Updates();
   let refusals = 0;
   const client = acp
@@ -79,7 +76,7 @@ function mayUse(kind: acp.ToolKind | undefined, request: RunRequest): boolean {
 async function configure(
   { agent, sessionId, options }: Session,
   { model, effort }: Slot,
-  emit: Emit,
+  emit: OwnRun['emit'],
 ): Promise<Outcome | undefined> {
   const set = (configId: string, value: string) =>
     agent.request('session/set_config_option', { sessionId, configId, value });

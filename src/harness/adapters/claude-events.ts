@@ -1,9 +1,8 @@
 import type { FailureClass, Outcome, Usage } from '../../base/contract.ts';
 import { listOf } from '../../base/text.ts';
 import type { Translator } from '../adapter.ts';
-import type { Todo } from '../events.ts';
+import type { Todo, WorkerOutput } from '../events.ts';
 import { classify, failed } from '../failures.ts';
-import type { WorkerOutput } from '../protocol.ts';
 import { noResult, resultInJson, resultInText } from '../result.ts';
 import { type Content, textOf, todoOf, toolEvent, UsageSum } from './translating.ts';
 

@@ -1,6 +1,6 @@
 import type { Translator } from '../adapter.ts';
+import type { WorkerOutput } from '../events.ts';
 import { failed, reported } from '../failures.ts';
-import type { WorkerOutput } from '../protocol.ts';
 import { resultInText } from '../result.ts';
 import { withoutShell } from '../shell-line.ts';
 import { todoOf } from './translating.ts';

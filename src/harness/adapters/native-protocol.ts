@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter.ts';
-import type { WorkerInput, WorkerOutput } from '../protocol.ts';
+import type { WorkerInput, WorkerOutput } from '../events.ts';
 import { resultInJson } from '../result.ts';
 
 /** For Pitwall's own programs, which write its events themselves. */

@@ -1,6 +1,6 @@
 import type { Translator } from '../adapter.ts';
+import type { WorkerOutput } from '../events.ts';
 import { classify, failed, reported } from '../failures.ts';
-import type { WorkerOutput } from '../protocol.ts';
 import { noResult, resultInText } from '../result.ts';
 import { MAX_RETRIES } from './launching.ts';
 import { todoOf, toolEvent, UsageSum } from './translating.ts';

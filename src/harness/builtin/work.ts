@@ -2,9 +2,8 @@ import type { Outcome } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
 import { isNamedBy } from '../../config/access.ts';
 import { rememberKeys } from '../../exec/secrets.ts';
-import type { WorkerEvent } from '../events.ts';
 import { failed } from '../failures.ts';
-import type { Inbox } from '../inbox.ts';
+import type { OwnRun } from '../own-program.ts';
 import type { RunRequest } from '../request.ts';
 import { noResult } from '../result.ts';
 import { Agent } from './agent.ts';
@@ -13,15 +12,15 @@ import { Model } from './model.ts';
 import { ModelFailure } from './model-failure.ts';
 import { keyOf, keyVariables, type ResolvedModel, resolveModel } from './providers.ts';
 
-export interface Job extends Inbox {
-  request: RunRequest;
-  runDir: string;
-  emit(event: WorkerEvent): void;
-  stallMs?: number;
-}
-
 /** One run, from its request to its outcome. */
-export async function work({ request, assignment, notes, runDir, emit, stallMs }: Job): Promise<Outcome> {
+export async function work({
+  request,
+  assignment,
+  notes,
+  runDir,
+  emit,
+  stallMs,
+}: OwnRun & { stallMs?: number }): Promise<Outcome> {
   if (assignment === undefined) return noResult('It was given no assignment.');
   rememberKeys(request.providers);
   let target: ResolvedModel | undefined;

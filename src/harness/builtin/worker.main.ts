@@ -1,10 +1,6 @@
-// `worker.js REQUEST_FILE` is the builtin worker. It plays one run and speaks protocol.ts.
-import { readFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+// `worker.js REQUEST_FILE` is the builtin worker. It plays one run in JSON lines.
 import { EXIT } from '../../base/errors.ts';
-import { openInbox } from '../inbox.ts';
-import type { WorkerOutput } from '../protocol.ts';
-import type { RunRequest } from '../request.ts';
+import { serveRun } from '../own-program.ts';
 import { work } from './work.ts';
 
 const [requestFile] = process.argv.slice(2);
@@ -13,11 +9,4 @@ if (!requestFile) {
   process.exit(EXIT.usage);
 }
 
-const print = (output: WorkerOutput, done?: () => void) => process.stdout.write(`${JSON.stringify(output)}\n`, done);
-
-const request: RunRequest = JSON.parse(readFileSync(requestFile, 'utf8'));
-const inbox = await openInbox(process.stdin);
-const outcome = await work({ ...inbox, request, runDir: dirname(resolve(requestFile)), emit: print });
-
-// Stdin, or a command left in the background, could keep the process alive for ever.
-print({ type: 'outcome', outcome }, () => process.exit());
+await serveRun(requestFile, work);

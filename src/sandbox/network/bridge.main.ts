@@ -1,5 +1,6 @@
 // `bridge.js SHARED ORDERS COMMAND…` runs inside the sandbox, and leads ports of its loopback to the proxy's sockets.
 import { once } from 'node:events';
+import { readableStack } from '../../base/error-log.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { BridgeOrders } from './closed.ts';
 import { type Ending, SIGNALS, startCommand, statusOf } from './command.ts';
@@ -19,6 +20,12 @@ const { ports, serves }: BridgeOrders = JSON.parse(json);
 
 // A worker that clears up with `killall node` keeps its network.
 process.title = 'pitwall-bridge';
+
+// Pitwall's own log is hidden in here, so the stack goes to the command's.
+process.once('uncaughtException', (error) => {
+  say(`Pitwall's sandbox failed: ${readableStack(error)}`);
+  process.exit(126);
+});
 
 // A signal that reaches the bridge went to the whole run. Many programs take a second as "stop cleaning up".
 const seenAt = new Map<string, number>();

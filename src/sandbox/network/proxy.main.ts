@@ -1,5 +1,6 @@
 // `proxy.js ORDERS COMMAND…` runs a confined command, and is its only way to the network for as long as it lives.
 import type { AddressInfo } from 'node:net';
+import { describeError } from '../../base/error-log.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { ProxyOrders } from './closed.ts';
 import { type Ending, exitAs, SIGNALS, startCommand } from './command.ts';
@@ -14,7 +15,7 @@ const [json = '', ...confined] = process.argv.slice(2);
 const orders: ProxyOrders = JSON.parse(json);
 
 // Hours of work must not be lost to one connection.
-process.on('uncaughtException', (error) => say(`Pitwall's proxy dropped a connection: ${messageOf(error)}`));
+process.on('uncaughtException', (error) => say(`Pitwall's proxy dropped a connection: ${describeError(error)}`));
 
 exitAs(
   await (orders.shared ? inNamespace(orders.shared) : onLoopback()).catch((error) => {
