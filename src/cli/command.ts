@@ -29,8 +29,6 @@ interface About<Usage extends string = string, Flags extends FlagHelp = FlagHelp
 }
 
 interface Behaviour<Given> {
-  /** A worker is refused it before anything is read. */
-  changes?: boolean | ((given: Given) => boolean);
   /** No exit code means that it is done. */
   run(given: Given & CliContext): Promise<ExitCode> | Promise<void>;
 }
@@ -49,7 +47,7 @@ export interface Parsed {
 }
 
 export type CliCommand = About & Behaviour<Parsed>;
-export type CommandRow = About & { name: string; group: string };
+export type CommandRow = About & { name: string; group: string; file: string };
 
 type FlagHelp = Record<`--${string}`, string>;
 

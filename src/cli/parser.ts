@@ -2,7 +2,7 @@ import { InvalidArgumentError, Command as Parser } from 'commander';
 import { packagePath, version } from '../base/package.ts';
 import type { CommandRow, Io, Parsed } from './command.ts';
 
-type Invoke = (name: string, parsed: Parsed) => Promise<void>;
+type Invoke = (row: CommandRow, parsed: Parsed) => Promise<void>;
 
 const FIRST_STEPS = `
 Examples:
@@ -36,7 +36,8 @@ export function parserFor(table: readonly CommandRow[], io: Io, act: Invoke): Pa
     .helpCommand(true)
     .addHelpText('after', `${FIRST_STEPS}\nManual: ${packagePath('README.md')}`)
     .exitOverride();
-  for (const { name, group, usage = '', summary, details, flags = {}, examples, page } of table) {
+  for (const row of table) {
+    const { name, group, usage = '', summary, details, flags = {}, examples, page } = row;
     const after = ['', 'Examples:', ...examples.map((example) => `  pitwall ${example}`)];
     if (page) after.push('', `More: ${packagePath('docs', page)}`);
     const command = parser
@@ -49,7 +50,7 @@ export function parserFor(table: readonly CommandRow[], io: Io, act: Invoke): Pa
       if (flag.includes('<')) command.option(flag, help, onlyOnce);
       else command.option(flag, help);
     }
-    command.action(() => act(name, { args: command.processedArgs.map(asOneText), flags: command.opts() }));
+    command.action(() => act(row, { args: command.processedArgs.map(asOneText), flags: command.opts() }));
   }
   return parser;
 }

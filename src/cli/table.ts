@@ -1,63 +1,31 @@
-// Every command, once, under its heading in the help. Only the one that runs is loaded.
-import { readFileSync } from 'node:fs';
+// Every command, once, under its heading in the help. `skip` is the export `skipCommand` of a file in `commands/`.
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { packagePath } from '../base/package.ts';
 import type { CliCommand, CommandRow } from './command.ts';
 
-const GROUPS: Record<string, Record<string, () => Promise<{ command: CliCommand }>>> = {
-  'Setting up': {
-    init: () => import('./commands/setup/init.ts'),
-    trust: () => import('./commands/setup/trust.ts'),
-    demo: () => import('./commands/setup/demo.ts'),
-    doctor: () => import('./commands/setup/doctor.ts'),
-    model: () => import('./commands/setup/model.ts'),
-    roles: () => import('./commands/setup/roles.ts'),
-    update: () => import('./commands/setup/update.ts'),
-    completion: () => import('./commands/setup/completion.ts'),
-  },
-  Planning: {
-    plan: () => import('./commands/planning/plan.ts'),
-    proposal: () => import('./commands/planning/proposal.ts'),
-    add: () => import('./commands/planning/add.ts'),
-    import: () => import('./commands/planning/import.ts'),
-    check: () => import('./commands/planning/check.ts'),
-    ask: () => import('./commands/planning/ask.ts'),
-    decide: () => import('./commands/planning/decide.ts'),
-    debate: () => import('./commands/planning/debate.ts'),
-  },
-  Running: {
-    run: () => import('./commands/running/run.ts'),
-    pause: () => import('./commands/running/pause.ts'),
-    answer: () => import('./commands/running/answer.ts'),
-    note: () => import('./commands/running/note.ts'),
-    stop: () => import('./commands/running/stop.ts'),
-    backup: () => import('./commands/running/backup.ts'),
-    release: () => import('./commands/running/release.ts'),
-  },
-  Looking: {
-    status: () => import('./commands/looking/status.ts'),
-    why: () => import('./commands/looking/why.ts'),
-    log: () => import('./commands/looking/log.ts'),
-    trace: () => import('./commands/looking/trace.ts'),
-    metrics: () => import('./commands/looking/metrics.ts'),
-    report: () => import('./commands/looking/report.ts'),
-  },
-  'Changing course': {
-    skip: () => import('./commands/undo/skip.ts'),
-    park: () => import('./commands/undo/park.ts'),
-    reopen: () => import('./commands/undo/reopen.ts'),
-    reject: () => import('./commands/undo/reject.ts'),
-    rewind: () => import('./commands/undo/rewind.ts'),
-    kept: () => import('./commands/undo/kept.ts'),
-    restore: () => import('./commands/undo/restore.ts'),
-  },
+const GROUPS = {
+  'Setting up': ['init', 'trust', 'demo', 'doctor', 'model', 'roles', 'update', 'completion'],
+  Planning: ['plan', 'proposal', 'add', 'import', 'check', 'ask', 'decide', 'debate'],
+  Running: ['run', 'pause', 'answer', 'note', 'stop', 'backup', 'release'],
+  Looking: ['status', 'why', 'log', 'trace', 'metrics', 'report'],
+  'Changing course': ['skip', 'park', 'reopen', 'reject', 'rewind', 'kept', 'restore'],
 };
 
-export const COMMANDS = Object.entries(GROUPS).flatMap(([group, commands]) =>
-  Object.entries(commands).map(([name, load]) => ({ name, group, load })),
-);
+export const loadCommand = async ({ name, file }: Pick<CommandRow, 'name' | 'file'>): Promise<CliCommand> =>
+  (await import(`./commands/${file}.ts`))[`${name}Command`];
 
-/** The build keeps every command's declaration, so that none has to load another's code. */
+/** The build keeps every declaration, so that only the file of the command that runs is loaded. */
 export const commandTable = (): CommandRow[] => JSON.parse(readFileSync(packagePath('dist', 'commands.json'), 'utf8'));
 
 export const readCommands = (): Promise<CommandRow[]> =>
-  Promise.all(COMMANDS.map(async ({ name, group, load }) => ({ name, group, ...(await load()).command })));
+  Promise.all(Object.entries(GROUPS).flatMap(([group, names]) => names.map((name) => findCommand(name, group))));
+
+async function findCommand(name: string, group: string): Promise<CommandRow> {
+  for (const path of readdirSync(packagePath('src', 'cli', 'commands')).filter((each) => each.endsWith('.ts'))) {
+    const file = basename(path, '.ts');
+    const command = await loadCommand({ name, file });
+    if (command) return { name, group, file, ...command };
+  }
+  throw new Error(`No file in src/cli/commands exports ${name}Command.`);
+}

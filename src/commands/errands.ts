@@ -7,7 +7,6 @@ import { giveOrder, startEngine } from '../engine/client.ts';
 import { currentState, readFiles } from '../engine/files.ts';
 import { isEngineUp } from '../engine/lock.ts';
 import { checkRoles } from '../engine/preflight.ts';
-import { requireTrust } from '../engine/trust.ts';
 import { checkNewTag, nextVersion } from '../lanes/tags.ts';
 import { type Errand, isErrandId } from '../memory/errands.ts';
 import { partsFor } from '../policy/errands/orders.ts';
@@ -15,8 +14,7 @@ import { errandOf, roleOf } from '../policy/files.ts';
 import { findRole } from '../policy/lookup.ts';
 import type { OrderOf } from '../policy/order.ts';
 import { rule } from '../policy/rule.ts';
-import { requireHuman } from './guard.ts';
-import { type Receipt, submit } from './order.ts';
+import { type Receipt, requireRightToRun, submit } from './order.ts';
 import { readTyped, type TypedPath } from './planning.ts';
 
 /** What a command that sets the engine to work tells its caller on the way. */
@@ -107,11 +105,6 @@ export async function resumeErrand(
   // An answer may have ended it.
   if (errandOf(currentState(project), id)) await startEngine(project);
   return { kind: 'errand-resumed', id };
-}
-
-export function requireRightToRun(project: Project, command: string): void {
-  requireHuman(command);
-  requireTrust(project);
 }
 
 async function giveErrand(project: Project, order: OrderOf<'errand'>, observer?: Observer): Promise<ErrandAtWork> {

@@ -7,8 +7,7 @@ import { isStranded, isUnlanded, keptName } from '../engine/kept.ts';
 import { type KeptWork, listKept } from '../lanes/refs.ts';
 import { makeBranch } from '../lanes/repository.ts';
 import { cardOf } from '../policy/files.ts';
-import { requireHuman } from './guard.ts';
-import { type Receipt, submit } from './order.ts';
+import { type Receipt, requireHuman, submit } from './order.ts';
 
 const SHORTEST_HASH = 7;
 

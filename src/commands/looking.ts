@@ -8,7 +8,7 @@ import { readFiles } from '../engine/files.ts';
 import type { JournalEntry } from '../engine/journal.ts';
 import { currentStatus } from '../engine/public-status.ts';
 import { findStanding, type Standing } from '../history/standing.ts';
-import { type Trace, traceOf } from '../history/trace.ts';
+import { buildTrace, type Trace } from '../history/trace.ts';
 import type { Card } from '../memory/plan.ts';
 import { wholeJournal } from '../metrics/journal-so-far.ts';
 import { cardFor, union } from '../policy/files.ts';
@@ -43,7 +43,7 @@ export function traceJob(project: Project, { id: typed }: { id: string }): Trace
   for (const entry of wholeJournal(project)) if (entry.step?.toLowerCase() === typed.toLowerCase()) entries.push(entry);
   // A finished errand, or a card that has been deleted, is known only to the journal.
   const id = entries.at(-1)?.step ?? findJobId(readFiles(project), typed);
-  return traceOf(project, id, entries);
+  return buildTrace(project, id, entries);
 }
 
 /** The JSON that scripts rely on. Fields may be added here, and never changed or taken away. */

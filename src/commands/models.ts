@@ -12,8 +12,7 @@ import { HARNESS_NAMES } from '../harness/registry.ts';
 import { type Files, titleOf } from '../policy/files.ts';
 import { findRole } from '../policy/lookup.ts';
 import type { OrderOf } from '../policy/order.ts';
-import { requireHuman } from './guard.ts';
-import { type Receipt, submit } from './order.ts';
+import { type Receipt, requireHuman, submit } from './order.ts';
 
 export type SlotChoice = { kind: 'slot'; slot: Slot } | { kind: 'follow'; role: string } | { kind: 'clear' };
 

@@ -1,11 +1,26 @@
+import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { giveOrder } from '../engine/client.ts';
+import { requireTrust } from '../engine/trust.ts';
 import type { Order } from '../policy/order.ts';
-import { requireHuman } from './guard.ts';
 
 /** `notice` is the engine's account of what it did, as the journal has it. It is to be shown, and never searched. */
 export interface Receipt {
   notice: string;
+}
+
+/** Every command that changes anything starts with this. */
+export function requireHuman(command: string): void {
+  if (!process.env.PITWALL_RUN) return;
+  throw new UsageError(
+    `\`pitwall ${command}\` is the Human's to run, not a worker's. Say what you need in your result.`,
+  );
+}
+
+/** Or with this, if it runs the project's code. */
+export function requireRightToRun(project: Project, command: string): void {
+  requireHuman(command);
+  requireTrust(project);
 }
 
 /** Gives a command's order to the engine. */

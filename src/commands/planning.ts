@@ -7,8 +7,7 @@ import type { Project } from '../base/project.ts';
 import { currentState, readFiles } from '../engine/files.ts';
 import type { Imported, ImportRequest } from '../import/import-plan.ts';
 import { findEditable } from '../policy/errands/documents.ts';
-import { requireHuman } from './guard.ts';
-import { type Receipt, submit } from './order.ts';
+import { type Receipt, requireHuman, submit } from './order.ts';
 
 interface NewCard {
   text: string;

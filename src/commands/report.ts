@@ -1,11 +1,15 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../base/errors.ts';
 import { writeAtomic } from '../base/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { gatherReport } from '../report/gather.ts';
-import { openPage } from '../report/open-page.ts';
-import { PAGE_START, pageOf } from '../report/page/page.ts';
+import { PAGE_START, renderPage } from '../report/page/page.ts';
+
+// xdg-open may stay for as long as the browser does.
+const FAILS_WITHIN_MS = 1500;
 
 /** `out` is an absolute path. Without it, the page goes among the logs. */
 export async function writeReport(
@@ -16,9 +20,20 @@ export async function writeReport(
   const report = await gatherReport(project, since);
   if (!out) makeEvidenceDir(project);
   const path = out ?? join(project.evidenceDir, 'report.html');
-  writeAtomic(path, pageOf(report));
-  if (open && !(await openPage(path))) throw new Error(`No browser could be started. The page is ${path}`);
+  writeAtomic(path, renderPage(report));
+  if (open && !(await openPage(path).catch(() => false)))
+    throw new Error(`No browser could be started. The page is ${path}`);
   return { path };
+}
+
+/** Says whether the system's opener took the page. */
+async function openPage(path: string): Promise<boolean> {
+  const { default: open } = await import('open');
+  const opener = await open(path);
+  if (opener.exitCode !== null) return opener.exitCode === 0;
+  const waiting = new AbortController();
+  const ended = once(opener, 'exit').then(([code]) => code === 0);
+  return Promise.race([ended, sleep(FAILS_WITHIN_MS, true, { signal: waiting.signal })]).finally(() => waiting.abort());
 }
 
 function requirePlaceForPage(path: string): void {

@@ -11,9 +11,8 @@ import { currentStatus } from '../engine/public-status.ts';
 import { isErrandId } from '../memory/errands.ts';
 import { isPaused } from '../policy/files.ts';
 import { findCard } from '../policy/lookup.ts';
-import { type Observer, requireRightToRun, resumeErrand } from './errands.ts';
-import { requireHuman } from './guard.ts';
-import { type Receipt, submit } from './order.ts';
+import { type Observer, resumeErrand } from './errands.ts';
+import { type Receipt, requireHuman, requireRightToRun, submit } from './order.ts';
 
 export interface WorkStarted {
   /** The work was running already. */

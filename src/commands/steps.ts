@@ -2,9 +2,7 @@
 
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { requireTrust } from '../engine/trust.ts';
-import { requireHuman } from './guard.ts';
-import { type Receipt, submit } from './order.ts';
+import { type Receipt, requireRightToRun, submit } from './order.ts';
 
 interface StepInput {
   step: string;
@@ -35,7 +33,6 @@ export async function rejectStep(project: Project, { step, why }: Required<StepI
 
 export async function rewindStep(project: Project, input: StepInput & { evenIfRed?: boolean }): Promise<Receipt> {
   const { step, why = '', evenIfRed = false } = input;
-  requireHuman('rewind');
-  requireTrust(project);
+  requireRightToRun(project, 'rewind');
   return submit(project, 'rewind', { type: 'rewind', step, words: why, yes: evenIfRed });
 }

@@ -9,7 +9,7 @@ import { artifactPath } from '../harness/artifacts.ts';
 import { runFiles } from '../harness/run-files.ts';
 import type { RunReport } from '../harness/supervise.ts';
 
-export type Trace = ReturnType<typeof traceOf>;
+export type Trace = ReturnType<typeof buildTrace>;
 export type RunOrigin = ReturnType<typeof originOf>;
 
 interface Product {
@@ -24,7 +24,7 @@ interface Product {
 type Ended = JournalEntry & { type: 'run-ended' };
 
 /** `entries` are the job's own, oldest first. */
-export function traceOf(project: Project, id: string, entries: JournalEntry[]) {
+export function buildTrace(project: Project, id: string, entries: JournalEntry[]) {
   const ends = entries.filter((entry) => entry.type === 'run-ended');
   return {
     id,
@@ -71,8 +71,9 @@ function productsOf(project: Project, entries: JournalEntry[], ends: Ended[]): P
     }
   }
   // An engine that is killed just after a step of its work leaves the next one to tell of it again.
-  const keys = products.map(({ kind, name, madeBy }) => [kind, name, kind !== 'commit' && madeBy[0]?.run].join());
-  return products.filter((_, at) => keys.indexOf(keys[at] ?? '') === at);
+  const identity = ({ kind, name, madeBy }: Product) => [kind, name, kind !== 'commit' && madeBy[0]?.run].join();
+  const keys = products.map(identity);
+  return products.filter((product, at) => keys.indexOf(identity(product)) === at);
 }
 
 function reportOf(project: Project, end: Ended): Product[] {

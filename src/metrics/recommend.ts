@@ -40,7 +40,9 @@ export function recommendationFor(role: string, { byRole }: Trials, config: Conf
     .sort((a, b) => b.firstPasses / b.steps - a.firstPasses / a.steps || (a.costUsd ?? 0) - (b.costUsd ?? 0));
   if (!recommended) return undefined;
   const current = scoreOf(ownName, ownTrials);
-  const text = `${title} on ${recommended.slot} passed first time in ${recommended.firstPasses} of ${recommended.steps} steps${atCost(recommended, current)}, against ${current.firstPasses} of ${current.steps} on ${current.slot}, its primary.`;
+  const theirs = `${recommended.firstPasses} of ${recommended.steps} steps${atCost(recommended, current)}`;
+  const ours = `${current.firstPasses} of ${current.steps} on ${current.slot}`;
+  const text = `${title} on ${recommended.slot} passed first time in ${theirs}, against ${ours}, its primary.`;
   return { role, recommended, current, text };
 }
 

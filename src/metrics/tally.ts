@@ -52,7 +52,7 @@ export class Tally {
     return undefined;
   }
 
-  #endRun(entry: Entry<'run-ended'>, round: Round): Totals {
+  #endRun(entry: EntryOfType<'run-ended'>, round: Round): Totals {
     const { step = '', role, slot, usage, outcome, ms } = entry;
     // A council and a side task cost the step, but are no try at it.
     const isTry = !entry.sitting && this.stepOf(entry) === step;
@@ -72,12 +72,12 @@ export class Tally {
     return totals;
   }
 
-  #endGate({ result: { command, status, ms } }: Entry<'gate'>): Totals {
+  #endGate({ result: { command, status, ms } }: EntryOfType<'gate'>): Totals {
     if (status === 'flaky') this.flaky.set(command, (this.flaky.get(command) ?? 0) + 1);
     return { ...NOTHING, ms, gateMs: ms, gates: 1, flakyGates: Number(status === 'flaky') };
   }
 
-  #land({ at, commit, profile }: Entry<'landed'>, step: string): Totals | undefined {
+  #land({ at, commit, profile }: EntryOfType<'landed'>, step: string): Totals | undefined {
     // An engine that is killed just after a landing leaves the next one to tell of it again.
     if (this.landings.get(step)?.commit === commit) return undefined;
     const { roles, models, failed } = this.#roundOf(step);
@@ -96,4 +96,4 @@ export class Tally {
   }
 }
 
-type Entry<Type> = Extract<JournalEntry, { type: Type }>;
+type EntryOfType<Type> = Extract<JournalEntry, { type: Type }>;

@@ -36,14 +36,17 @@ const SHOWN: JournalEntry['type'][] = ['run-ended', 'gate', 'question-closed', '
 
 /** With `since`, only the steps that have landed after that revision. */
 export async function gatherReport(project: Project, since?: string): Promise<Report> {
-  const [files, status, at] = [readFiles(project), currentStatus(project), Date.now()];
+  const files = readFiles(project);
+  const status = currentStatus(project);
+  const at = Date.now();
   rememberKeys(files.config.providers);
   await learnSecrets(project);
   const range = await rangeOf(project, files, since);
   const commits = range ? await stepCommitsIn(project, [range]) : new Map<string, string[]>();
   const isCovered = (step = '') => since === undefined || commits.has(step);
 
-  const [tally, entries] = [new Tally(), [] as JournalEntry[]];
+  const tally = new Tally();
+  const entries: JournalEntry[] = [];
   for (const entry of journalSoFar(project, files.state, at)) {
     const step = (entry.type === 'opened' && entry.about) || tally.stepOf(entry);
     if (!isCovered(step)) continue;

@@ -10,7 +10,7 @@ const MOST_DETAIL = 45_000;
 const MOST_TEXT = 400;
 
 /** A pull request's text: the steps that have landed, each with its evidence. */
-export function markdownOf({ steps, leftOut, status }: Report): string {
+export function renderMarkdown({ steps, leftOut, status }: Report): string {
   const landed = steps.filter(({ card, changes }) => card.status === 'done' && changes.some(({ commit }) => commit));
   if (landed.length === 0) return 'No step has landed.';
   const open = status.steps.filter((step) => step.status !== 'done' && step.status !== 'skipped').map(({ id }) => id);

@@ -28,10 +28,7 @@ test("CONTRIBUTING.md's role, command, harness and view each work with one file 
     const [name, table] = [basename(path, '.ts'), join(copy, 'src/cli/table.ts')];
     writeFiles(copy, { [path]: text });
     if (path.includes('commands/'))
-      writeFileSync(
-        table,
-        readFileSync(table, 'utf8').replace('Looking: {', `$& ${name}: () => import('./commands/looking/${name}.ts'),`),
-      );
+      writeFileSync(table, readFileSync(table, 'utf8').replace("'status'", `$&, '${name}'`));
     else appendFileSync(join(copy, dirname(path), 'all.ts'), `export { ${name} } from './${name}.ts';\n`);
   }
   await execa({ cwd: copy, preferLocal: true })`tsc`;

@@ -1,6 +1,5 @@
 // The manual's examples, put through the program's own readers.
 import { readdirSync } from 'node:fs';
-import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { parserFor } from '../../src/cli/parser.ts';
 import { commandTable } from '../../src/cli/table.ts';
@@ -21,7 +20,7 @@ const isDecision = ({ text }) => text.startsWith('## ADR-');
 /** The command that the parser would run. */
 async function parsed(argv) {
   let found;
-  await parserFor(table, { out() {}, err() {} }, async (name) => {
+  await parserFor(table, { out() {}, err() {} }, async ({ name }) => {
     found = name;
   })
     .parseAsync(argv, { from: 'user' })
@@ -36,11 +35,16 @@ test.each([...blocksIn('sh'), ...blocksIn('console')])('the commands at $at are 
   for (const argv of commandsIn(text).filter(({ length }) => length > 0)) expect(await parsed(argv)).toBe(argv[0]);
 });
 
-test("every command's examples are accepted, and every file in commands/ is a command", async () => {
+test("every command's examples are accepted, and all that commands/ exports is in the table", async () => {
   for (const { name, examples } of table)
     for (const example of examples) expect(await parsed(commandsIn(`pitwall ${example}`)[0]), example).toBe(name);
-  const files = readdirSync(pathOf('src/cli/commands'), { recursive: true }).filter((path) => path.endsWith('.ts'));
-  expect(table.map(({ name }) => `${name}.ts`).sort()).toEqual(files.map((path) => basename(path)).sort());
+  const exported = [];
+  for (const file of readdirSync(pathOf('src/cli/commands'))) {
+    const names = Object.keys(await import(pathOf(`src/cli/commands/${file}`)));
+    expect(names, file).not.toEqual([]);
+    exported.push(...names);
+  }
+  expect(table.map(({ name }) => `${name}Command`).sort()).toEqual(exported.sort());
 });
 
 test('the commands and flags that the prose names exist', () => {

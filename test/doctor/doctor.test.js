@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { command as doctor } from '../../src/cli/commands/setup/doctor.ts';
+import { doctorCommand } from '../../src/cli/commands/doctor.ts';
 import { findProgram } from '../../src/exec/find-program.ts';
 import { listModels } from '../../src/harness/model-list.ts';
 import { isWindowsProgram } from '../../src/harness/probe.ts';
@@ -50,7 +50,7 @@ function machine(settings, userSettings = {}) {
     git,
     async doctor(flags = {}) {
       const lines = [];
-      const exitCode = await doctor.run({ args: [], flags, io: { cwd, out: (line) => lines.push(line) } });
+      const exitCode = await doctorCommand.run({ args: [], flags, io: { cwd, out: (line) => lines.push(line) } });
       return { exitCode, said: lines.join('\n') };
     },
   };

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { UsageError } from '../../src/base/errors.ts';
-import { command } from '../../src/cli/commands/setup/init.ts';
+import { initCommand } from '../../src/cli/commands/setup.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { slotsOf } from '../../src/config/models.ts';
 import { describeSlot } from '../../src/config/slot.ts';
@@ -46,7 +46,7 @@ function machineWith({ files = {}, loose = {}, programs = [], keys = [], user = 
   const init = async (cwd = join(root, folder)) => {
     const said = [];
     const say = (text) => said.push(text);
-    const exit = await command.run({ args: [], flags: {}, io: { cwd, out: say, err: say, standalone: false } });
+    const exit = await initCommand.run({ args: [], flags: {}, io: { cwd, out: say, err: say, standalone: false } });
     return { exit, said: said.join('\n'), config: loadConfig(memoryDir, HARNESS_NAMES) };
   };
   return { root, memoryDir, git, init };

@@ -10,8 +10,6 @@ defineCommand({
   summary: 'An example',
   flags: { '--dry-run': 'a switch', '--tag <tag>': 'a value', ...DETACH },
   examples: ['example S1'],
-  // @ts-expect-error: a misspelt flag
-  changes: ({ flags }) => !flags.dryrun,
   async run({ args, flags, io }) {
     args satisfies [string, string | undefined];
     flags satisfies { dryRun?: boolean; tag?: string; detach?: boolean };

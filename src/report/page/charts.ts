@@ -2,7 +2,7 @@ import { GROUPINGS, type Grouping, rowsBy } from '../../metrics/groups.ts';
 import { MEASURES, type Measure, measuresFor } from '../../metrics/measures.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, percent } from '../html.ts';
-import { hueOf } from './colours.ts';
+import { roleHue } from './colours.ts';
 
 const MOST_ROWS = 25;
 
@@ -24,7 +24,7 @@ function chart(report: Report, grouping: Grouping): Html {
       const bar = html`<span class="bar"><i style="width:${percent(value ? value / fullAt(measure) : 0)}"></i></span>`;
       return html`<td class="${!value && 'dim'}">${measure.text(totals)}${bar}</td>`;
     });
-    return html`<tr class="${grouping === 'role' && hueOf(report, name)}"><th scope="row">${label}</th>${cells}</tr>`;
+    return html`<tr class="${grouping === 'role' && roleHue(report, name)}"><th scope="row">${label}</th>${cells}</tr>`;
   });
   return html`<div class="panel"><table class="chart" id="by-${grouping}">
     <thead><tr>

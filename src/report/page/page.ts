@@ -17,7 +17,7 @@ import { timeline } from './timeline.ts';
 export const PAGE_START = '<!doctype html><!-- Pitwall report -->\n';
 
 /** The page has no script and loads nothing, and its policy holds the browser to that. */
-export function pageOf(report: Report): string {
+export function renderPage(report: Report): string {
   const { project, status, since, at } = report;
   const name = basename(project.dir);
   const sections = Object.entries({

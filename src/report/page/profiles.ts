@@ -4,9 +4,9 @@ import type { Stage } from '../../config/types.ts';
 import { rowsBy } from '../../metrics/groups.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html } from '../html.ts';
-import { hueOf } from './colours.ts';
+import { roleHue } from './colours.ts';
 
-interface Node {
+interface StageNode {
   role?: string;
   title: string;
   about: string;
@@ -76,7 +76,7 @@ function graph(report: Report, stages: Stage[]): Html {
       <text x="${start - 8}" y="${y - 4}">${word}</text>
     </g>`;
   });
-  const joinerOf = ({ beside }: Node) => (beside ? ' beside ' : ', then ');
+  const joinerOf = ({ beside }: StageNode) => (beside ? ' beside ' : ', then ');
   const words = [
     nodes.map((node, at) => (at === 0 ? '' : joinerOf(node)) + node.title).join(''),
     ...returns.map(({ from, to, word }) => `On ${word}, ${nodes[from]?.title} to ${nodes[to]?.title}`),
@@ -84,17 +84,20 @@ function graph(report: Report, stages: Stage[]): Html {
   return html`<svg viewBox="0 0 ${width} ${height}" width="${width}" role="img" aria-label="${words}.">${arcs}${boxes}</svg>`;
 }
 
-function nodesOf(report: Report, stages: Stage[]): Node[] {
+function nodesOf(report: Report, stages: Stage[]): StageNode[] {
   const gates = { title: 'Gates', about: 'run by Pitwall', look: 'own' };
-  const nodes = stages.flatMap(({ role, repairs, beside }): Node[] => {
+  const nodes = stages.flatMap(({ role, repairs, beside }): StageNode[] => {
     const { title = role, writes = 'nothing' } = report.files.config.roles.get(role) ?? {};
-    return [{ role, title, about: `writes ${writes}`, look: hueOf(report, role), beside }, ...(repairs ? [gates] : [])];
+    return [
+      { role, title, about: `writes ${writes}`, look: roleHue(report, role), beside },
+      ...(repairs ? [gates] : []),
+    ];
   });
   return [...nodes, { title: 'Land', about: 'one commit', look: 'end' }];
 }
 
 /** The shortest first. */
-function returnsOf(nodes: Node[], stages: Stage[]): Return[] {
+function returnsOf(nodes: StageNode[], stages: Stage[]): Return[] {
   const placeOf = (role: string) => nodes.findIndex((node) => node.role === role);
   const returns = stages.flatMap((stage): Return[] => {
     const from = placeOf(stage.role);

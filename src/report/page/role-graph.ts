@@ -4,9 +4,9 @@ import { type Link, linksOf, type Part, rolesIn, WORDS } from '../../config/role
 import type { Role } from '../../config/types.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html } from '../html.ts';
-import { hueOf } from './colours.ts';
+import { roleHue } from './colours.ts';
 
-interface Place {
+interface RoleBox {
   role: Role;
   x: number;
   y: number;
@@ -35,7 +35,7 @@ export function roleGraph(report: Report): Html {
     const runs = report.tally.by.role.get(name)?.runs;
     const own = linksAt(name, links);
     const told = [when, runs && plural(runs, 'run'), ...own.map(sentenceOf)].filter(Boolean).join('\n');
-    return html`<g class="node ${runs ? hueOf(report, name) : 'idle'}" data-role="${name}">
+    return html`<g class="node ${runs ? roleHue(report, name) : 'idle'}" data-role="${name}">
       <title>${told}</title><g class="own-links">${own.map(line)}</g>
       <rect x="${x}" y="${y - HEIGHT / 2}" width="${WIDTH}" height="${HEIGHT}" rx="6"/>
       <text x="${x + WIDTH / 2}" y="${y + 4.5}">${clip(title, 17)}</text>
@@ -59,8 +59,8 @@ const sentenceOf = ({ from, type, to }: Link): string => `${from} ${WORDS[type][
 const leftOf = (column: number): number => MARGIN + column * (WIDTH + GAP);
 
 /** Each role moves to the mean height of those that it is tied to, so that few lines cross. */
-function placesOf(columns: Role[][], links: Link[], height: number): Map<string, Place> {
-  const places = new Map<string, Place>();
+function placesOf(columns: Role[][], links: Link[], height: number): Map<string, RoleBox> {
+  const places = new Map<string, RoleBox>();
   const spread = (roles: Role[], column: number) => {
     for (const [at, role] of roles.entries())
       places.set(role.name, { role, x: leftOf(column), y: Math.round(TOP + ((at + 0.5) * height) / roles.length) });
@@ -80,7 +80,12 @@ function placesOf(columns: Role[][], links: Link[], height: number): Map<string,
   return places;
 }
 
-function lineOf({ type, blocking }: Link, first: Place | undefined, second: Place | undefined, pitch: number): Html {
+function lineOf(
+  { type, blocking }: Link,
+  first: RoleBox | undefined,
+  second: RoleBox | undefined,
+  pitch: number,
+): Html {
   if (!first || !second) return undefined;
   const [left, right] = first.x <= second.x ? [first, second] : [second, first];
   const path = left.x === right.x ? loop(left, right) : curve(left, right, pitch);
@@ -88,7 +93,7 @@ function lineOf({ type, blocking }: Link, first: Place | undefined, second: Plac
 }
 
 /** A line that skips the builders, who are `pitch` apart, passes between two of them. */
-function curve(left: Place, right: Place, pitch: number): string {
+function curve(left: RoleBox, right: RoleBox, pitch: number): string {
   const start = `M${left.x + WIDTH} ${left.y}`;
   const across = (x: number, from: number, to: number) => `C${x - GAP / 2} ${from} ${x - GAP / 2} ${to} ${x} ${to}`;
   if (right.x - left.x === WIDTH + GAP) return start + across(right.x, left.y, right.y);
@@ -97,7 +102,7 @@ function curve(left: Place, right: Place, pitch: number): string {
 }
 
 /** Within a column, a line goes round by the outside. */
-function loop(one: Place, other: Place): string {
+function loop(one: RoleBox, other: RoleBox): string {
   const [edge, out] = one.x === MARGIN ? [one.x, -1] : [one.x + WIDTH, 1];
   const far = edge + out * Math.round(Math.min(MARGIN, 20 + Math.abs(one.y - other.y) / 5));
   return `M${edge} ${one.y}C${far} ${one.y} ${far} ${other.y} ${edge} ${other.y}`;

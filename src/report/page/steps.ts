@@ -10,14 +10,14 @@ import { changeOf, diff } from './diff.ts';
 
 const OPEN_UP_TO = 3;
 
-export const anchorOf = (index: number): string => `step-${index + 1}`;
+export const stepAnchor = (index: number): string => `step-${index + 1}`;
 
 export function steps(report: Report): Html {
   const { leftOut, steps } = report;
   if (steps.length === 0) return undefined;
   const shown = steps.map(
     (step, at) => html`<details class="panel step" ${steps.length <= OPEN_UP_TO && 'open'}>
-      ${summary(step)}<div id="${anchorOf(at)}">${body(step)}</div>
+      ${summary(step)}<div id="${stepAnchor(at)}">${body(step)}</div>
     </details>`,
   );
   const earlier = `The figures also count ${plural(leftOut, 'earlier step')} that this page has no room for.`;

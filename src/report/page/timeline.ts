@@ -6,11 +6,13 @@ import { KINDS } from '../../policy/questions.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, percent } from '../html.ts';
 import { type Period, type TimeScale, timeScale } from '../time-scale.ts';
-import { hueOf } from './colours.ts';
-import { anchorOf } from './steps.ts';
+import { roleHue } from './colours.ts';
+import { stepAnchor } from './steps.ts';
 
 interface Bar extends Period {
+  type: JournalEntry['type'];
   step: string;
+  /** Its classes in the style sheet. */
   look: string;
   text: string;
 }
@@ -22,7 +24,7 @@ export function timeline(report: Report): Html {
   const bars = report.entries.flatMap((entry) => barOf(report, entry) ?? []);
   if (bars.length === 0) return undefined;
   const whole = spanOf(bars);
-  const busy = bars.filter(({ look }) => look !== 'wait');
+  const busy = bars.filter(({ type }) => type !== 'question-closed');
   const scale = timeScale(whole, busy);
   const rows = new Map<string, Bar[]>();
   for (const bar of bars) rows.set(bar.step, [...(rows.get(bar.step) ?? []), bar]);
@@ -48,10 +50,10 @@ const spanOf = (periods: Period[]): Period => ({
 });
 
 function barOf(report: Report, entry: JournalEntry): Bar | undefined {
-  const { at, step = '', text } = entry;
-  const bar = (ms: number, look: string, words = text) => ({ step, from: at - ms, to: at, look, text: words });
+  const { type, at, step = '', text } = entry;
+  const bar = (ms: number, look: string, words = text) => ({ type, step, from: at - ms, to: at, look, text: words });
   if (entry.type === 'run-ended')
-    return bar(entry.ms, `run ${hueOf(report, entry.role)}${entry.verdict === 'pass' ? '' : ' unpassed'}`);
+    return bar(entry.ms, `run ${roleHue(report, entry.role)}${entry.verdict === 'pass' ? '' : ' unpassed'}`);
   if (entry.type === 'gate') return bar(entry.result.ms, isGreen(entry.result) ? 'gate' : 'gate red');
   if (entry.type === 'landed') return bar(0, 'landing');
   if (entry.type !== 'question-closed' || KINDS[entry.kind]?.holdsNothing) return undefined;
@@ -60,7 +62,7 @@ function barOf(report: Report, entry: JournalEntry): Bar | undefined {
 
 /** Runs that went side by side are drawn one below the other. */
 function tracksOf(bars: Bar[]): Bar[][] {
-  const isRun = ({ look }: Bar) => look.startsWith('run');
+  const isRun = ({ type }: Bar) => type === 'run-ended';
   const tracks: Bar[][] = [];
   for (const run of bars.filter(isRun).sort((a, b) => a.from - b.from)) {
     const free = tracks.find((track) => (track.at(-1)?.to ?? 0) <= run.from);
@@ -71,7 +73,7 @@ function tracksOf(bars: Bar[]): Bar[][] {
   return [[...first, ...bars.filter((bar) => !isRun(bar))], ...others];
 }
 
-function draw({ place }: TimeScale, { from, to, look, text }: Omit<Bar, 'step'>): Html {
+function draw({ place }: TimeScale, { from, to, look, text }: Omit<Bar, 'type' | 'step'>): Html {
   const box = `left:${percent(place(from))};width:${percent(place(to) - place(from))}`;
   return html`<i class="${look}" style="${box}" role="img" title="${text}"></i>`;
 }
@@ -79,7 +81,9 @@ function draw({ place }: TimeScale, { from, to, look, text }: Omit<Bar, 'step'>)
 function label({ files, steps }: Report, step: string): Html {
   const at = steps.findIndex(({ card }) => card.id === step);
   const words = html`<b>${step}</b> ${cardOf(files.plan, step)?.title}`;
-  return at < 0 ? html`<span class="name">${words}</span>` : html`<a class="name" href="#${anchorOf(at)}">${words}</a>`;
+  return at < 0
+    ? html`<span class="name">${words}</span>`
+    : html`<a class="name" href="#${stepAnchor(at)}">${words}</a>`;
 }
 
 function clock(at: number, { from, to }: Period): string {
@@ -91,7 +95,7 @@ function clock(at: number, { from, to }: Period): string {
 function legend(report: Report, hasBreaks: boolean): Html {
   const keys = [
     ...[...report.tally.by.role.keys()].map((role) => [
-      `run ${hueOf(report, role)}`,
+      `run ${roleHue(report, role)}`,
       titleOf(report.files.config, role),
     ]),
     ['run unpassed', 'Did not pass'],

@@ -1,15 +1,15 @@
-import { EXIT } from '../../../base/errors.ts';
-import { checkCapabilities } from '../../../doctor/capabilities.ts';
-import { describeFinding, type Finding, sumUp } from '../../../doctor/finding.ts';
-import { checkGraph } from '../../../doctor/graph.ts';
-import { checkFiles, checkGit, checkLaneFolder } from '../../../doctor/project.ts';
-import { checkSandbox } from '../../../doctor/sandbox.ts';
-import { checkSlots } from '../../../doctor/slots.ts';
-import { openProject } from '../../../engine/project.ts';
-import { isTrusted, requireTrust } from '../../../engine/trust.ts';
-import { defineCommand } from '../../command.ts';
+import { EXIT } from '../../base/errors.ts';
+import { checkCapabilities } from '../../doctor/capabilities.ts';
+import { describeFinding, type Finding, sumUp } from '../../doctor/finding.ts';
+import { checkGraph } from '../../doctor/graph.ts';
+import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
+import { checkSandbox } from '../../doctor/sandbox.ts';
+import { checkSlots } from '../../doctor/slots.ts';
+import { openProject } from '../../engine/project.ts';
+import { isTrusted, requireTrust } from '../../engine/trust.ts';
+import { defineCommand } from '../command.ts';
 
-export const command = defineCommand({
+export const doctorCommand = defineCommand({
   summary: 'Check the harnesses, git and the files',
   details: "It also looks for Graphify, and lists each harness's skills and MCP servers.",
   flags: { '--live': 'also make one tiny request to each model' },

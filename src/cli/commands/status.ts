@@ -1,14 +1,14 @@
-import { describeProblem } from '../../../base/errors.ts';
-import { oneLine, plural } from '../../../base/text.ts';
-import { paragraphs, table } from '../../../commands/pages/layout.ts';
-import { describeQuestion } from '../../../commands/pages/question.ts';
-import { readFiles } from '../../../engine/files.ts';
-import { openProject } from '../../../engine/project.ts';
-import { currentStatus, publicStatus } from '../../../engine/public-status.ts';
-import { defineCommand } from '../../command.ts';
-import { json } from '../../json.ts';
+import { describeProblem } from '../../base/errors.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import { paragraphs, table } from '../../commands/pages/layout.ts';
+import { describeQuestion } from '../../commands/pages/question.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { currentStatus, publicStatus } from '../../engine/public-status.ts';
+import { defineCommand } from '../command.ts';
+import { json } from '../json.ts';
 
-export const command = defineCommand({
+export const statusCommand = defineCommand({
   summary: 'Show where things stand',
   details: 'It also prints the open questions.',
   flags: { '--json': 'print JSON' },

@@ -1,19 +1,19 @@
-import { UsageError } from '../../../base/errors.ts';
-import { listOf } from '../../../base/text.ts';
-import type { SlotChoice } from '../../../commands/models.ts';
-import { requireHarness, setModel } from '../../../commands/models.ts';
-import { table } from '../../../commands/pages/layout.ts';
-import { MAIN, slotsOf, teamOf } from '../../../config/models.ts';
-import { describeSlot, type Slot } from '../../../config/slot.ts';
-import type { Config } from '../../../config/types.ts';
-import { readFiles } from '../../../engine/files.ts';
-import { openProject } from '../../../engine/project.ts';
-import { listModels } from '../../../harness/model-list.ts';
-import type { Files } from '../../../policy/files.ts';
-import { findRole } from '../../../policy/lookup.ts';
-import { defineCommand } from '../../command.ts';
+import { UsageError } from '../../base/errors.ts';
+import { listOf } from '../../base/text.ts';
+import { requireHarness, type SlotChoice, setBackup, setModel } from '../../commands/models.ts';
+import { table } from '../../commands/pages/layout.ts';
+import { MAIN, slotsOf, teamOf } from '../../config/models.ts';
+import { describeSlot, type Slot } from '../../config/slot.ts';
+import type { Config } from '../../config/types.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { listModels } from '../../harness/model-list.ts';
+import type { Files } from '../../policy/files.ts';
+import { findRole } from '../../policy/lookup.ts';
+import { BACKUP_USES } from '../../policy/order.ts';
+import { defineCommand } from '../command.ts';
 
-export const command = defineCommand({
+export const modelCommand = defineCommand({
   usage: '[role] [harness] [model]',
   summary: "List the roles' models, or set one",
   details: '`@ROLE` in place of a harness follows that role.',
@@ -23,7 +23,6 @@ export const command = defineCommand({
     '--clear': "remove the role's own slot",
     '--list <harness>': 'list the models that a harness offers',
   },
-  changes: ({ args, flags }) => Boolean(args[1] || flags.clear),
   examples: [
     'model',
     'model coder claude sonnet --effort high',
@@ -44,6 +43,19 @@ export const command = defineCommand({
     } else if (flags.effort || flags.backup || flags.clear) {
       throw new UsageError('Name the slot to set: `pitwall model ROLE HARNESS MODEL`.');
     } else io.out(role ? slotTable(files, [role]) : overview(files));
+  },
+});
+
+export const backupCommand = defineCommand({
+  usage: '<role> <on|off|always|never> [why...]',
+  summary: 'Switch a role to its backup and back, or give and revoke a standing yes to it',
+  examples: ['backup coder on', 'backup coder always "Both are paid for"'],
+  page: 'models.md#backups',
+  async run({ args: [role, typed, why], io }) {
+    const use = BACKUP_USES.find((each) => each === typed);
+    if (!use) throw new UsageError(`"${typed}" is no way to use a backup. Choose one of: ${BACKUP_USES.join(', ')}.`);
+    const { notice } = await setBackup(await openProject(io.cwd), { role, use, why });
+    io.out(notice);
   },
 });
 

@@ -1,12 +1,12 @@
-import { UsageError } from '../../../base/errors.ts';
-import { oneLine } from '../../../base/text.ts';
-import { defineCommand } from '../../command.ts';
-import { candidates } from '../../completion/candidates.ts';
-import { FILES, SHELLS } from '../../completion/shells.ts';
+import { UsageError } from '../../base/errors.ts';
+import { oneLine } from '../../base/text.ts';
+import { defineCommand } from '../command.ts';
+import { candidates } from '../completion/candidates.ts';
+import { FILES, SHELLS } from '../completion/shells.ts';
 
 const NAMES = [...SHELLS.keys()];
 
-export const command = defineCommand({
+export const completionCommand = defineCommand({
   usage: `<${NAMES.join('|')}>`,
   summary: 'Print the script that makes a shell complete commands, IDs and roles',
   flags: { '--words <words>': 'for that script: complete the last of these lines' },
@@ -31,5 +31,6 @@ export const command = defineCommand({
     else for (const [word, detail = ''] of found) if (IS_WORD.test(word)) io.out(shell.line(word, oneLine(detail, 80)));
   },
 });
+
 // A shell puts a candidate on the command line as it is.
 const IS_WORD = /^[\p{L}\p{N}_@.:/=,+-]+$/u;

@@ -1,24 +1,23 @@
-import { UsageError } from '../../../base/errors.ts';
-import { formatDuration } from '../../../base/format.ts';
-import { type Project, runDir } from '../../../base/project.ts';
-import { clip, oneLine } from '../../../base/text.ts';
-import { QUOTE_BAR, quoted, table } from '../../../commands/pages/layout.ts';
-import { describeSlot } from '../../../config/slot.ts';
-import { followJournal, type JournalEntry } from '../../../engine/journal.ts';
-import { openProject } from '../../../engine/project.ts';
-import type { WorkerEvent } from '../../../harness/events.ts';
-import { readAssignment } from '../../../harness/run-folder.ts';
-import { openTranscript } from '../../../harness/transcript.ts';
-import type { Io } from '../../command.ts';
-import { defineCommand } from '../../command.ts';
+import { UsageError } from '../../base/errors.ts';
+import { formatDuration } from '../../base/format.ts';
+import { type Project, runDir } from '../../base/project.ts';
+import { clip, oneLine } from '../../base/text.ts';
+import { QUOTE_BAR, quoted, table } from '../../commands/pages/layout.ts';
+import { describeSlot } from '../../config/slot.ts';
+import { followJournal, type JournalEntry } from '../../engine/journal.ts';
+import { openProject } from '../../engine/project.ts';
+import type { WorkerEvent } from '../../harness/events.ts';
+import { readAssignment } from '../../harness/run-folder.ts';
+import { openTranscript } from '../../harness/transcript.ts';
+import { defineCommand, type Io } from '../command.ts';
 
-type Started = JournalEntry & { type: 'run-started' };
-type Ended = JournalEntry & { type: 'run-ended' };
+type RunStart = JournalEntry & { type: 'run-started' };
+type RunEnd = JournalEntry & { type: 'run-ended' };
 
 const READ_BYTES = 1024 * 1024;
 const MAX_TOOL_OUTPUT = 2000;
 
-export const command = defineCommand({
+export const logCommand = defineCommand({
   usage: '[step-or-run] [role]',
   summary: "Print a run's transcript; by default the latest",
   flags: { '--list': 'list the runs instead', '--assignment': 'print what the worker was told instead' },
@@ -30,7 +29,7 @@ export const command = defineCommand({
     const is = (typed: string | undefined, ...names: (string | undefined)[]) =>
       !typed || names.some((each) => each?.toLowerCase() === typed.toLowerCase());
     const runs = entries.filter(
-      (entry): entry is Started =>
+      (entry): entry is RunStart =>
         entry.type === 'run-started' && is(name, entry.run, entry.step, entry.role) && is(role, entry.role),
     );
     const latest = runs.at(-1);
@@ -42,7 +41,7 @@ export const command = defineCommand({
   },
 });
 
-const rowOf = ({ run, slot }: Started, end: Ended | undefined): string[] => [
+const rowOf = ({ run, slot }: RunStart, end: RunEnd | undefined): string[] => [
   run,
   describeSlot(slot),
   end?.verdict ?? end?.outcome ?? 'running',
@@ -50,7 +49,7 @@ const rowOf = ({ run, slot }: Started, end: Ended | undefined): string[] => [
   clip(end?.summary ?? '', 80),
 ];
 
-function print(project: Project, io: Io, started: Started, end: Ended | undefined, assignmentOnly: boolean): void {
+function print(project: Project, io: Io, started: RunStart, end: RunEnd | undefined, assignmentOnly: boolean): void {
   const dir = runDir(project, started.run);
   const assignment = readAssignment(dir);
   if (assignment === undefined) throw new UsageError(`The log of ${started.run} has been pruned.`);

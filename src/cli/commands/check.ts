@@ -1,20 +1,20 @@
-import { describeProblem, UsageError } from '../../../base/errors.ts';
-import { oneLine, plural } from '../../../base/text.ts';
-import { table } from '../../../commands/pages/layout.ts';
-import type { Config, Convention } from '../../../config/types.ts';
-import { readFiles } from '../../../engine/files.ts';
-import { openProject } from '../../../engine/project.ts';
-import { readDecisions } from '../../../memory/decisions.ts';
-import type { Card } from '../../../memory/plan.ts';
-import { castFor } from '../../../policy/cast.ts';
-import { titleOf } from '../../../policy/files.ts';
-import { proverOf } from '../../../policy/items.ts';
-import { profileOf } from '../../../policy/profile.ts';
-import { NO_CARDS } from '../../../policy/status.ts';
-import { defineCommand } from '../../command.ts';
-import { json } from '../../json.ts';
+import { describeProblem, UsageError } from '../../base/errors.ts';
+import { oneLine, plural } from '../../base/text.ts';
+import { table } from '../../commands/pages/layout.ts';
+import type { Config, Convention } from '../../config/types.ts';
+import { readFiles } from '../../engine/files.ts';
+import { openProject } from '../../engine/project.ts';
+import { readDecisions } from '../../memory/decisions.ts';
+import type { Card } from '../../memory/plan.ts';
+import { castFor } from '../../policy/cast.ts';
+import { titleOf } from '../../policy/files.ts';
+import { proverOf } from '../../policy/items.ts';
+import { profileOf } from '../../policy/profile.ts';
+import { NO_CARDS } from '../../policy/status.ts';
+import { defineCommand } from '../command.ts';
+import { json } from '../json.ts';
 
-export const command = defineCommand({
+export const checkCommand = defineCommand({
   summary: 'Show how the files were read',
   details: 'It lists each card, each gate, and the lines that look meant as one.',
   flags: { '--json': 'print JSON' },

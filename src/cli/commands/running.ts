@@ -1,20 +1,24 @@
-import { EXIT } from '../../../base/errors.ts';
-import { formatDuration } from '../../../base/format.ts';
-import type { Project } from '../../../base/project.ts';
-import { startWork } from '../../../commands/running.ts';
-import { readFiles } from '../../../engine/files.ts';
-import { followJournal } from '../../../engine/journal.ts';
-import { openProject } from '../../../engine/project.ts';
-import { currentStatus } from '../../../engine/public-status.ts';
-import { untilReached } from '../../../policy/schedule.ts';
-import { DETACH, defineCommand } from '../../command.ts';
-import { follow } from '../../following/follow.ts';
-import { jsonPrinter, plainPrinter } from '../../following/printers.ts';
-import { withSignals } from '../../following/signals.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EXIT } from '../../base/errors.ts';
+import { formatDuration } from '../../base/format.ts';
+import type { Project } from '../../base/project.ts';
+import { pause, startWork } from '../../commands/running.ts';
+import { currentState, readFiles, whileReadable } from '../../engine/files.ts';
+import { followJournal } from '../../engine/journal.ts';
+import { isEngineUp } from '../../engine/lock.ts';
+import { openProject } from '../../engine/project.ts';
+import { currentStatus } from '../../engine/public-status.ts';
+import { untilReached } from '../../policy/schedule.ts';
+import { DETACH, defineCommand } from '../command.ts';
+import { follow } from '../following/follow.ts';
+import { jsonPrinter, plainPrinter } from '../following/printers.ts';
+import { withSignals } from '../following/signals.ts';
 
 const IN_BACKGROUND = 'Running in the background. `pitwall` shows it, and `pitwall pause` stops it.';
 
-export const command = defineCommand({
+const PATIENCE_MS = 30_000;
+
+export const runCommand = defineCommand({
   summary: 'Start or resume the plan',
   flags: {
     '--until <id>': 'open no further step once this one has landed',
@@ -23,7 +27,6 @@ export const command = defineCommand({
     ...DETACH,
     '--json': 'print a JSON object a line; the last is the status',
   },
-  changes: true,
   examples: ['run', 'run --until S3', 'run --watch --detach'],
   page: 'commands.md#run',
   async run({ flags: { until, watch, wait, detach, json }, io }) {
@@ -54,6 +57,21 @@ export const command = defineCommand({
         letGo();
       }
     });
+  },
+});
+
+export const pauseCommand = defineCommand({
+  summary: 'Stop after the running workers',
+  flags: { '--now': 'stop them at once, with their work kept' },
+  examples: ['pause', 'pause --now'],
+  async run({ flags, io }) {
+    const project = await openProject(io.cwd);
+    const { notice } = await pause(project, { now: flags.now }, { warn: io.out });
+    io.out(notice);
+    if (!flags.now || !io.standalone) return;
+    const stillPaused = () => whileReadable(() => currentState(project).paused);
+    const deadline = Date.now() + PATIENCE_MS;
+    while (isEngineUp(project) && stillPaused() && Date.now() < deadline) await sleep(25);
   },
 });
 
