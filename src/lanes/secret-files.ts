@@ -5,6 +5,7 @@ import type { Project } from '../base/project.ts';
 import { holdsSecrets, secretsOfFile } from '../exec/secrets/files.ts';
 import { rememberSecrets } from '../exec/secrets/known.ts';
 import { fields, git } from './git.ts';
+import { NO_MONITOR } from './tracked-links.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|vendor|\.?venv)\//;
@@ -32,7 +33,7 @@ export async function learnFileSecrets(project: Project, others: string[]): Prom
 
 async function listFiles({ root, dir }: Project): Promise<string[]> {
   const others = async (...how: string[]) =>
-    fields(await git(root, ['ls-files', '-z', '--others', '--ignored', ...how]));
+    fields(await git(root, [...NO_MONITOR, 'ls-files', '-z', '--others', '--ignored', ...how]));
   const includes = [root, dir].some((folder) => existsSync(join(folder, INCLUDE_FILE)));
   const [ignored, included] = await Promise.all([
     others('--exclude-standard', '--directory'),
