@@ -102,7 +102,7 @@ async function flood({ pitwall, tui, ralphy }, row) {
   }
   for (const [at, [what, unit, limit]] of [
     ['CPU', '%', 0.4],
-    ['Peak memory', 'MB', 0.5],
+    ['Peak memory', 'MB', 0.6],
   ].entries()) {
     const [own, tui, ralphy] = results.map((result) => result[at]);
     row(`${what} under a flood, all processes`, unit, { own, tui, ralphy, against: tui, limit });

@@ -1,16 +1,13 @@
 // Files in the evidence folder, which may be missing, torn or huge.
 import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { attempt } from './errors.ts';
 import { readIfThere, writeAtomic } from './files.ts';
 
 /** A file that a power cut left empty or torn counts as missing. */
 export function readJson<T>(path: string): T | undefined {
   const text = readIfThere(path);
-  try {
-    return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return text === undefined ? undefined : attempt(() => JSON.parse(text));
 }
 
 /** Writes nothing if the folder is gone: it is evidence, which may be deleted at any time. */

@@ -5,6 +5,9 @@ import { FileError, hasCode, messageOf } from './errors.ts';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_EDIT_ROUNDS = 20;
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+/** It drops a byte order mark, so no parser meets one. */
+const UTF8 = new TextDecoder();
 
 let checkPath = (_path: string): void => {};
 
@@ -16,7 +19,7 @@ export function guardFiles(check: typeof checkPath): void {
 /** A file's text, or nothing if there is no such file. */
 export function readIfThere(path: string): string | undefined {
   try {
-    return fs.readFileSync(path, 'utf8');
+    return UTF8.decode(fs.readFileSync(path));
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
     throw error;
@@ -33,28 +36,25 @@ export function namesIn(folder: string): string[] {
   }
 }
 
-/**
- * The text of a file that the Human writes, or nothing if there is no such file.
- * A byte order mark stays in the text, so that an edit keeps it; the parsers step over it.
- */
+/** The text of a file that the Human writes, or nothing if there is no such file. */
 export function readUserFile(path: string, maxBytes = MAX_FILE_BYTES): string | undefined {
   const bytes = readBounded(path, maxBytes);
-  if (bytes === undefined) return undefined;
-  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
-  const lines = bytes.toString('latin1').split('\n');
-  const line = 1 + lines.findIndex((text) => text.includes('\0') || !isUtf8(Buffer.from(text, 'latin1')));
-  const cause = 'This is not UTF-8 text (it may be UTF-16 or a Windows code page). Save the file as UTF-8.';
-  throw new FileError({ file: path, line, cause });
+  return bytes && decode(path, bytes);
 }
+
+/** What `editFile` would make of such a file. Nothing is written. */
+export const editedText = (path: string, edit: (text: string) => string): string =>
+  edited(path, readBounded(path, MAX_FILE_BYTES) ?? Buffer.of(), edit);
 
 /** Edits a file that the Human may be saving too: if it changes meanwhile, the edit is made again on their text. */
 export function editFile(path: string, edit: (text: string) => string, maxBytes = MAX_FILE_BYTES): void {
+  const read = () => readBounded(path, maxBytes) ?? Buffer.of();
   for (let round = 0; round < MAX_EDIT_ROUNDS; round++) {
-    const before = readUserFile(path, maxBytes);
-    const after = edit(before ?? '');
-    if (after === (before ?? '')) return;
+    const before = read();
+    const after = edited(path, before, edit);
+    if (before.equals(Buffer.from(after))) return;
     if (Buffer.byteLength(after) > maxBytes) throw tooLarge(path, maxBytes);
-    if (replaceFile(path, after, () => readUserFile(path, maxBytes) === before)) return;
+    if (replaceFile(path, after, () => before.equals(read()))) return;
   }
   throw new FileError({ file: path, line: 1, cause: 'Another program keeps rewriting this file. Stop that program.' });
 }
@@ -77,6 +77,19 @@ export function removeHalfWritten(path: string): void {
   const folder = dirname(path);
   for (const name of fs.readdirSync(folder))
     if (/^\.(.+)\.\d+\.tmp$/.exec(name)?.[1] === basename(path)) fs.rmSync(join(folder, name), { force: true });
+}
+
+function decode(file: string, bytes: Buffer): string {
+  const text = UTF8.decode(bytes);
+  if (isUtf8(bytes) && !text.includes('\0')) return text;
+  const line = text.slice(0, text.search(/[\0\ufffd]/)).split('\n').length;
+  const cause = 'This is not UTF-8 text (it may be UTF-16 or a Windows code page). Save the file as UTF-8.';
+  throw new FileError({ file, line, cause });
+}
+
+function edited(file: string, bytes: Buffer, edit: (text: string) => string): string {
+  const hasMark = BYTE_ORDER_MARK.equals(bytes.subarray(0, BYTE_ORDER_MARK.length));
+  return (hasMark ? BYTE_ORDER_MARK.toString() : '') + edit(decode(file, bytes));
 }
 
 function readBounded(path: string, maxBytes: number): Buffer | undefined {

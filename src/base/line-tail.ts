@@ -31,6 +31,12 @@ export class LineTail {
     }
   }
 
+  /** Every line of a file that is no longer written. */
+  *all(): Generator<string> {
+    yield* this.read();
+    if (this.#pendingBytes > 0) yield this.rest();
+  }
+
   /** The last line, when the writer has ended without a line feed. */
   rest(): string {
     const line = Buffer.concat(this.#pending).toString();

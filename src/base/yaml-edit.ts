@@ -1,18 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CST, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap, type YAMLSeq } from 'yaml';
 import { FileError } from './errors.ts';
-import { isRecord } from './record.ts';
+import { isRecord, type Table } from './record.ts';
 import { applySplices, insertion, lineEndingOf, type Splice } from './splice.ts';
 import { errorAt, keyName, lex, parseYaml, type YamlFile } from './yaml-read.ts';
-import { isShort, renderBlock, renderInline, type Style } from './yaml-render.ts';
-
-type Fields = Record<string, unknown>;
+import { isShort, renderBlock, renderInline, type YamlStyle } from './yaml-render.ts';
 
 /**
  * The file with `wanted` as its value. Only what differs is rewritten, and no comment is dropped.
  * The result is read back, so an edit that would change anything else is refused.
  */
-export function editYaml(yaml: YamlFile, wanted: Fields): YamlFile {
+export function editYaml(yaml: YamlFile, wanted: Table): YamlFile {
   if (isDeepStrictEqual(yaml.value, wanted)) return yaml;
   for (const style of ['readable', 'quoted'] as const) {
     try {
@@ -36,7 +34,7 @@ export function identitiesOf(list: unknown[]): string[] {
 }
 
 /** One `key: value` or `- item` of a block, from its first character to the end of its last line. */
-interface Entry {
+interface Span {
   start: number;
   end: number;
 }
@@ -49,20 +47,20 @@ class Editor {
 
   constructor(
     readonly yaml: YamlFile,
-    readonly style: Style,
+    readonly style: YamlStyle,
   ) {
     this.#eol = lineEndingOf(yaml.text);
     this.#text = yaml.text;
   }
 
-  write(wanted: Fields): string {
+  write(wanted: Table): string {
     const root = this.yaml.document.contents;
     const splices = this.#patch(root, this.yaml.value, wanted, true);
     if (splices) return applySplices(this.#text, splices);
     const [start, end] = root?.range ?? [0, 0];
     const lines = renderBlock(wanted, this.style);
     if (end > start) return applySplices(this.#text, [this.#replace({ start, end: this.#lineEnd(end) }, lines)]);
-    const isOpenLine = /[^\r\n\ufeff]/.test(this.#text.slice(-1));
+    const isOpenLine = /[^\r\n]/.test(this.#text.slice(-1));
     return this.#text + [...(isOpenLine ? [''] : []), ...lines, ''].join(this.#eol);
   }
 
@@ -79,9 +77,9 @@ class Editor {
     return fitsInline && isInline ? this.#replaceInline(node, wanted) : undefined;
   }
 
-  #patchMap(map: YAMLMap, old: Fields, wanted: Fields): Splice[] | undefined {
+  #patchMap(map: YAMLMap, old: Table, wanted: Table): Splice[] | undefined {
     const splices: Splice[] = [];
-    const entries = new Map<string, Entry>();
+    const entries = new Map<string, Span>();
     for (const pair of map.items) {
       const [key, entry] = [keyName(pair.key), this.#entryOf(pair)];
       entries.set(key, entry);
@@ -93,7 +91,7 @@ class Editor {
         splices.push(this.#remove(entry));
       }
     }
-    let previous: Entry | undefined;
+    let previous: Span | undefined;
     for (const [key, value] of Object.entries(wanted)) {
       previous = entries.get(key) ?? previous;
       if (entries.has(key) || isDeepStrictEqual(old[key], value)) continue;
@@ -125,7 +123,7 @@ class Editor {
     return splices.every((splice) => splice !== undefined) ? [...splices, ...removed] : undefined;
   }
 
-  #patchFlowMap(map: YAMLMap, old: Fields, wanted: Fields): Splice[] | undefined {
+  #patchFlowMap(map: YAMLMap, old: Table, wanted: Table): Splice[] | undefined {
     const last = map.items.at(-1);
     if (!last || Object.keys(old).some((key) => !Object.hasOwn(wanted, key))) return undefined;
     // In the state, a map that Pitwall wrote on one line goes back to a block once it has grown.
@@ -145,7 +143,7 @@ class Editor {
     return [{ start: startOf(node), end: endOf(node), text: renderInline(value, this.style) }];
   }
 
-  #replace(entry: Entry, lines: string[]): Splice {
+  #replace(entry: Span, lines: string[]): Splice {
     const indent = this.#indentOf(entry);
     const comments = this.#commentsIn(entry);
     const isOneLine = lines.length === 1 && !/[\r\n]/.test(this.#text.slice(entry.start, entry.end));
@@ -153,14 +151,14 @@ class Editor {
     return { ...entry, text: this.#join(all, indent).slice(indent.length) };
   }
 
-  #remove(entry: Entry): Splice {
+  #remove(entry: Span): Splice {
     const comments = this.#commentsIn(entry);
     const indent = this.#indentOf(entry);
     const text = comments.length > 0 ? this.#join(comments, indent) + this.#eol : '';
     return { start: entry.start - indent.length, end: this.#nextLine(entry), text };
   }
 
-  #add(lines: string[], after: Entry | undefined, [first]: Entry[]): Splice | undefined {
+  #add(lines: string[], after: Span | undefined, [first]: Span[]): Splice | undefined {
     if (!first) return undefined;
     const indent = this.#indentOf(first);
     const text = this.#join(lines, indent);
@@ -172,23 +170,23 @@ class Editor {
     return lines.map((line) => line && indent + line).join(this.#eol);
   }
 
-  #entryOf(pair: Pair): Entry {
+  #entryOf(pair: Pair): Span {
     return { start: startOf(pair.key), end: this.#lineEnd(endOf(pair)) };
   }
 
-  #itemOf(item: unknown): Entry {
+  #itemOf(item: unknown): Span {
     return { start: this.#text.lastIndexOf('-', startOf(item) - 1), end: this.#lineEnd(endOf(item)) };
   }
 
-  #commentsIn({ start, end }: Entry): string[] {
+  #commentsIn({ start, end }: Span): string[] {
     if (!this.#text.slice(start, end).includes('#')) return [];
-    this.#comments ??= commentsOf(this.#text);
+    this.#comments ??= findComments(this.#text);
     return this.#comments.filter((comment) => comment.start >= start && comment.start < end).map(({ text }) => text);
   }
 
   #lineStart(offset: number): number {
     let start = offset;
-    while (start > 0 && !/[\r\n\ufeff]/.test(this.#text.charAt(start - 1))) start--;
+    while (start > 0 && !/[\r\n]/.test(this.#text.charAt(start - 1))) start--;
     return start;
   }
 
@@ -200,15 +198,15 @@ class Editor {
     return end;
   }
 
-  #nextLine({ end }: Entry): number {
+  #nextLine({ end }: Span): number {
     return Math.min(this.#text.length, end + (this.#text.startsWith('\r\n', end) ? 2 : 1));
   }
 
-  #indentOf({ start }: Entry): string {
+  #indentOf({ start }: Span): string {
     return ' '.repeat(start - this.#lineStart(start));
   }
 
-  #startsLine({ start }: Entry): boolean {
+  #startsLine({ start }: Span): boolean {
     return this.#text.slice(this.#lineStart(start), start).trim() === '';
   }
 }
@@ -222,7 +220,7 @@ function endOf(node: unknown): number {
   return isRecord(node) ? endOf(node.value ?? node.key) : 0;
 }
 
-function commentsOf(text: string): Splice[] {
+function findComments(text: string): Splice[] {
   const comments: Splice[] = [];
   let [start, previous] = [0, ''];
   for (const token of lex(text)) {

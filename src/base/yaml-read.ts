@@ -38,7 +38,7 @@ export function parseYaml(text: string, file: string, scalars: YamlFile['scalars
   const fail: Fail = (offset, cause) => new FileError({ file, line: lineAt(text, offset), cause });
   // The library's own check for duplicate keys is quadratic.
   const composer = new Composer({ ...schema, merge: true, uniqueKeys: false, logLevel: 'error' });
-  const [document, second] = composer.compose(tokensOf(text, fail), true, text.length);
+  const [document, second] = composer.compose(parseTokens(text, fail), true, text.length);
   if (!document || second)
     throw fail(second?.range[0] ?? 0, 'A second YAML document starts here. Remove the "---" line.');
   const [error] = document.errors;
@@ -66,14 +66,10 @@ export function errorAt({ file, text, document }: YamlFile, path: YamlPath, caus
 }
 
 /** `jobs[0].id` */
-export const describePath = (path: YamlPath): string =>
-  oneLine(
-    path
-      .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
-      .join('')
-      .slice(1),
-    80,
-  );
+export function describePath(path: YamlPath): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
+  return oneLine(steps.join('').slice(1), 80);
+}
 
 export const keyName = (key: unknown): string => String((isScalar(key) ? key.source : key) ?? '');
 
@@ -90,7 +86,7 @@ function explain({ code, message, pos: [at] }: YAMLError, text: string): string 
 }
 
 /** Depth is limited as the text is read, since building a deep document would overflow the stack. */
-function* tokensOf(text: string, fail: Fail): Generator<CST.Token> {
+function* parseTokens(text: string, fail: Fail): Generator<CST.Token> {
   const parser = new Parser();
   for (const lexeme of lex(text)) {
     yield* parser.next(lexeme);

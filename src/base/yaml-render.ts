@@ -2,18 +2,18 @@ import { Document, isCollection, isScalar, Scalar, visit } from 'yaml';
 import { isRecord } from './record.ts';
 
 /** `readable` uses plain and block text where it can; `quoted` holds in any surroundings. */
-export type Style = 'readable' | 'quoted';
+export type YamlStyle = 'readable' | 'quoted';
 
 const SHORT = 90;
 const UNPRINTABLE = /[\x7f-\xa0\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
 
 /** A value as lines of block YAML. Short lists and maps of plain values below the top go on one line. */
-export const renderBlock = (value: unknown, style: Style): string[] => render(value, style, false).split('\n');
+export const renderBlock = (value: unknown, style: YamlStyle): string[] => render(value, style, false).split('\n');
 
 /** A value on one line, fit to stand inside brackets. */
-export const renderInline = (value: unknown, style: Style): string => render([value], style, true).slice(1, -1);
+export const renderInline = (value: unknown, style: YamlStyle): string => render([value], style, true).slice(1, -1);
 
-function render(value: unknown, style: Style, inline: boolean): string {
+function render(value: unknown, style: YamlStyle, inline: boolean): string {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, (key, node) => {
     if (isCollection(node)) node.flow = node === document.contents ? inline : inline || isShort(node.toJSON());

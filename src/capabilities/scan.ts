@@ -1,15 +1,21 @@
 // Reads the harnesses' own files. No server is started, and only names leave this file: the rest may hold keys.
 
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
-import { parseJsonc } from '../base/jsonc.ts';
+import { parseByName } from '../base/data-files.ts';
+import { readIfThere } from '../base/files.ts';
+import { isDirectory } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
-import { isRecord } from '../base/record.ts';
-import { withoutBom } from '../base/text.ts';
+import { tableAt } from '../base/record.ts';
 import { slotsOf, teamOf } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
-import { type Place, type Places, placesOf, type ServerFile } from '../harness/adapters/places.ts';
+import {
+  type HarnessPaths,
+  harnessPaths,
+  isTurnedOff,
+  type ServerFile,
+  type SettingsPath,
+} from '../harness/adapters/places.ts';
 import { askGit, fields } from '../lanes/git.ts';
 import { refuseTrackedLink, trackedLinkOut } from '../lanes/tracked-links.ts';
 
@@ -31,7 +37,7 @@ export interface Capabilities {
   unreadable: string[];
 }
 
-type Found = Capability & { path: string };
+type FiledCapability = Capability & { path: string };
 
 const SKILL_DEPTH = 3;
 
@@ -47,14 +53,17 @@ export async function scanCapabilities(project: Project, config: Config): Promis
   const isInLanes = (path: string): boolean =>
     isAbsolute(path) || committed.has(path) || (path.includes('/') && isInLanes(path.slice(0, path.lastIndexOf('/'))));
   return [...harnesses].flatMap((harness) => {
-    const places = placesOf(harness, project.root);
+    const places = harnessPaths(harness, project.root);
     return places ? { harness, ...scan(project.dir, places, isInLanes) } : [];
   });
 }
 
-function scan(dir: string, places: Places, isInLanes: (path: string) => boolean): Omit<Capabilities, 'harness'> {
+function scan(dir: string, places: HarnessPaths, isInLanes: (path: string) => boolean): Omit<Capabilities, 'harness'> {
   const unreadable = new Set<string>();
-  const gather = <Where extends Place>(list: Where[], read: (dir: string, place: Where) => Found[]) => {
+  const gather = <Where extends SettingsPath>(
+    list: Where[],
+    read: (dir: string, place: Where) => FiledCapability[],
+  ) => {
     const found = list.flatMap((place) => {
       try {
         if (!isAbsolute(place.path)) refuseTrackedLink(resolve(dir, place.path));
@@ -72,7 +81,7 @@ function scan(dir: string, places: Places, isInLanes: (path: string) => boolean)
     const byName = new Map([...judged, ...judged.filter(({ unused }) => !unused)].map((each) => [each.name, each]));
     return [...byName.values()].sort((a, b) => a.name.localeCompare(b.name));
   };
-  const isUsable = ({ unused }: Place) => !unused;
+  const isUsable = ({ unused }: SettingsPath) => !unused;
   return {
     tools: places.tools,
     skills: gather(places.skills, skillsIn),
@@ -83,26 +92,23 @@ function scan(dir: string, places: Places, isInLanes: (path: string) => boolean)
 }
 
 /** A skill is a folder with a SKILL.md, and goes by the folder's name. */
-function skillsIn(dir: string, { path, unused }: Place, depth = 0): Found[] {
+function skillsIn(dir: string, { path, unused }: SettingsPath, depth = 0): FiledCapability[] {
   const [name, file] = [basename(path), join(path, 'SKILL.md')];
   if (!isAbsolute(path) && trackedLinkOut(resolve(dir, file))) return [];
   if (depth > 0 && existsSync(resolve(dir, file)))
     return [{ name, unused, path: file, mentions: (pattern) => pattern.test(name) }];
-  // The slash lets through only a folder, or a link to one.
-  if (depth === SKILL_DEPTH || !existsSync(`${resolve(dir, path)}/`)) return [];
+  if (depth === SKILL_DEPTH || !isDirectory(resolve(dir, path))) return [];
   return readdirSync(resolve(dir, path))
     .filter((entry) => !entry.startsWith('.'))
     .flatMap((entry) => skillsIn(dir, { path: join(path, entry), unused }, depth + 1));
 }
 
-function serversIn(dir: string, { path, keys, unused }: ServerFile): Found[] {
-  const text = withoutBom(readFileSync(resolve(dir, path), 'utf8'));
-  const settings: unknown = path.endsWith('.toml') ? parseToml(text) : parseJsonc(text);
-  const table = keys.reduce((value, key) => (isRecord(value) ? value[key] : undefined), settings);
-  return Object.entries(isRecord(table) ? table : {}).map(([name, server]) => ({
+function serversIn(dir: string, { path, keys, unused }: ServerFile): FiledCapability[] {
+  const settings = parseByName(path, readIfThere(resolve(dir, path)) ?? '');
+  return Object.entries(tableAt(settings, ...keys)).map(([name, server]) => ({
     name,
     path,
-    unused: isRecord(server) && (server.enabled === false || server.disabled === true) ? 'turned off' : unused,
+    unused: isTurnedOff(server) ? 'turned off' : unused,
     mentions: (pattern) => pattern.test(`${name} ${JSON.stringify(server)}`),
   }));
 }

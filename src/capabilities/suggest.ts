@@ -1,8 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJsonc } from '../base/data-files.ts';
+import { attempt } from '../base/errors.ts';
 import { readIfThere, writeAtomic } from '../base/files.ts';
-import { parseJsonc } from '../base/jsonc.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
+import { tableAt } from '../base/record.ts';
 import { listOf } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { fields, git } from '../lanes/git.ts';
@@ -18,16 +20,19 @@ export interface Advice {
 
 const NOT_OURS = /(^|\/)(node_modules|vendor|fixtures|testdata|examples?)\//;
 const [MOST_MANIFESTS, MOST_BYTES] = [500, 1024 * 1024];
+/** Outside package.json, any word that starts a line or a quotation may be a dependency. */
+const DEPENDENCY = /(?<=^\s{0,8}(?:require )?|["'])[\w@][\w./-]*(?=\s*(?:$|["'=<>~[;#]|v\d))/gm;
 const KINDS = { skills: 'skill', servers: 'MCP server' };
 
 /** What fits the project's manifests, for the harnesses that could use it and have nothing like it. */
 export async function suggestFor({ dir }: Project, harnesses: Capabilities[]): Promise<Advice[]> {
   const listed = fields(await git(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
   const files = listed.filter((path) => !NOT_OURS.test(path));
+  // A deleted or broken manifest is for the project's own tools to complain of.
   const manifests = files
     .filter((path) => namesDependencies(path) && !manifestOf(path))
     .slice(0, MOST_MANIFESTS)
-    .map((path) => ({ path, names: new Set(dependenciesIn(join(dir, path))) }));
+    .map((path) => ({ path, names: new Set(attempt(() => dependenciesIn(join(dir, path)))) }));
   const signOf = ({ needs = [], files: pattern }: Suggestion) =>
     files.find((path) => pattern?.test(path)) ??
     manifests.flatMap(({ path, names }) =>
@@ -66,18 +71,9 @@ export async function freshAdvice(project: Project, config: Config): Promise<Adv
   return fresh;
 }
 
-/** Outside package.json, any word that starts a line or a quotation may be a dependency. */
 function dependenciesIn(path: string): string[] {
-  try {
-    const text = (!trackedLinkOut(path) && statSync(path).size <= MOST_BYTES && readIfThere(path)) || '';
-    if (!path.endsWith('package.json'))
-      return (
-        text.toLowerCase().match(/(?<=^\s{0,8}(?:require )?|["'])[\w@][\w./-]*(?=\s*(?:$|["'=<>~[;#]|v\d))/gm) ?? []
-      );
-    const { dependencies, devDependencies, peerDependencies } = parseJsonc(text);
-    return Object.keys({ ...dependencies, ...devDependencies, ...peerDependencies });
-  } catch {
-    // A deleted or broken manifest is for the project's own tools to complain of.
-    return [];
-  }
+  const text = (!trackedLinkOut(path) && statSync(path).size <= MOST_BYTES && readIfThere(path)) || '';
+  if (!path.endsWith('package.json')) return text.toLowerCase().match(DEPENDENCY) ?? [];
+  const manifest = parseJsonc(text);
+  return ['dependencies', 'devDependencies', 'peerDependencies'].flatMap((key) => Object.keys(tableAt(manifest, key)));
 }

@@ -2,7 +2,7 @@
 
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { The, withoutBom } from '../base/text.ts';
+import { The } from '../base/text.ts';
 import { giveOrder, startEngine } from '../engine/client.ts';
 import { currentState, readFiles } from '../engine/files.ts';
 import { isEngineUp } from '../engine/lock.ts';
@@ -126,5 +126,5 @@ const latestErrand = (project: Project, ...kinds: Errand['kind'][]): Errand | un
 function readSpecification(file: TypedPath): string {
   const text = readTyped(file);
   if (!text.trim()) throw new UsageError(`${file.path} is empty.`);
-  return withoutBom(text);
+  return text;
 }

@@ -14,7 +14,7 @@ export interface Access {
 
 export const [OPEN, REGISTRIES, PROVIDER] = ['open', 'registries', 'provider'];
 
-export const ACCESS_KEYS = ['read', 'write', 'env', 'network', 'mcp'] as const;
+const ACCESS_KEYS = ['read', 'write', 'env', 'network', 'mcp'] as const;
 
 const build = (listFor: (key: keyof Access) => string[]): Access => ({
   read: listFor('read'),
@@ -49,13 +49,8 @@ export const isNamedBy = (patterns: string[], name: string): boolean =>
 const VERBS = { read: 'read', write: 'write to', env: 'get', network: 'reach', mcp: 'use your MCP servers as' };
 
 /** Goes on from "may". All of it is named, since a yes is to all of it. */
-export const describeAccess = (access: Access): string =>
-  ACCESS_KEYS.filter((key) => access[key].length > 0)
-    .map(
-      (key) =>
-        `${VERBS[key]} ${listOf(
-          access[key].map((entry) => (key === 'network' && entry === OPEN ? 'any host' : entry)),
-          Number.POSITIVE_INFINITY,
-        )}`,
-    )
-    .join('; ');
+export function describeAccess(access: Access): string {
+  const named = { ...access, network: access.network.map((host) => (host === OPEN ? 'any host' : host)) };
+  const keys = ACCESS_KEYS.filter((key) => named[key].length > 0);
+  return keys.map((key) => `${VERBS[key]} ${listOf(named[key], Number.POSITIVE_INFINITY)}`).join('; ');
+}

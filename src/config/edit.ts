@@ -1,18 +1,17 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { editFile } from '../base/files.ts';
-import { realOrFuturePath } from '../base/paths.ts';
+import { expandHome, realOrFuturePath } from '../base/paths.ts';
 import { userConfigPath } from '../base/project.ts';
-import { isRecord } from '../base/record.ts';
+import { isRecord, tableAt } from '../base/record.ts';
 import { editYaml } from '../base/yaml-edit.ts';
 import { type Access, allOf } from './access.ts';
 import { configWith } from './load.ts';
 import type { SlotKind } from './models.ts';
-import { expanded } from './sandbox.ts';
+import { MAX_SETTINGS_BYTES } from './schema/values.ts';
 import { configPath, parseSettings } from './settings-file.ts';
 import type { Slot } from './slot.ts';
 import type { Config } from './types.ts';
-import { MAX_SETTINGS_BYTES } from './values.ts';
 
 export function setSlot(memoryDir: string, role: string, kind: SlotKind, slot: Slot | string | undefined): void {
   setSetting(memoryDir, ['models', role, kind], slot && JSON.parse(JSON.stringify(slot)));
@@ -25,7 +24,7 @@ export function setSetting(memoryDir: string, path: string[], written: unknown):
     const { yaml } = parseSettings(text, file);
     const wanted = withValue(yaml.value, path, written);
     if (wanted === yaml.value) return text;
-    const edited = editYaml(yaml, isRecord(wanted) ? wanted : {}).text;
+    const edited = editYaml(yaml, tableAt(wanted)).text;
     configWith(parseSettings(edited, file), memoryDir);
     return edited;
   };
@@ -38,13 +37,13 @@ export function grantAccess(dir: string, { sandbox }: Config, more: Access): voi
   const edit = (text: string) => {
     const { yaml, settings } = parseSettings(text, file);
     const { projects = {} } = isRecord(settings.sandbox) ? settings.sandbox : {};
-    const key = Object.keys(projects).find((path) => realOrFuturePath(expanded(path)) === dir) ?? dir;
+    const key = Object.keys(projects).find((path) => realOrFuturePath(expandHome(path)) === dir) ?? dir;
     // A list of hosts takes the place of the default, so it starts with what that allowed.
     const hosts = more.network.length > 0 && !projects[key]?.network ? sandbox.access.network : [];
     const all = allOf(projects[key], { network: hosts }, more);
     const lists = Object.fromEntries(Object.entries(all).filter(([, entries]) => entries.length > 0));
     const wanted = withValue(yaml.value, ['sandbox', 'projects', key], lists);
-    return editYaml(yaml, isRecord(wanted) ? wanted : {}).text;
+    return editYaml(yaml, tableAt(wanted)).text;
   };
   mkdirSync(dirname(file), { recursive: true });
   editFile(file, edit, MAX_SETTINGS_BYTES);
@@ -53,7 +52,7 @@ export function grantAccess(dir: string, { sandbox }: Config, more: Access): voi
 /** A copy with `value` at `path`. A key that is left with nothing under it goes. */
 function withValue(old: unknown, [key, ...rest]: string[], value: unknown): unknown {
   if (key === undefined) return value;
-  const fields = isRecord(old) ? { ...old } : {};
+  const fields = { ...tableAt(old) };
   const field = withValue(fields[key], rest, value);
   if (field === fields[key]) return old;
   if (field === undefined) delete fields[key];

@@ -1,20 +1,21 @@
 // What the build makes of the settings' schema: JSON Schemas for editors, and the defaults.
-import { type JsonSchema, jsonSchemaOf, orNothing } from './json-schema.ts';
+
 import { profilesSchema } from './profiles.ts';
-import { type Settings, settingsSchema, USER_ONLY } from './schema.ts';
+import { type JsonSchema, orNothing, toJsonSchema } from './schema/json-schema.ts';
+import { type Settings, settingsSchema, USER_ONLY } from './schema/settings.ts';
 
 export function editorSchemas() {
-  const user = jsonSchemaOf(settingsSchema);
+  const user = toJsonSchema(settingsSchema);
   const inProject = Object.entries(user.properties ?? {}).filter(([key]) => !USER_ONLY.some((own) => own === key));
   return {
     config: whole("A project's Pitwall settings", { ...user, properties: Object.fromEntries(inProject) }),
     'user-config': whole('Your own Pitwall settings', user),
-    profiles: whole('Pitwall profiles', jsonSchemaOf(profilesSchema)),
+    profiles: whole('Pitwall profiles', toJsonSchema(profilesSchema)),
   };
 }
 
 /** Read as a file that set each of them would be. */
-export const defaultSettings = (): Settings => settingsSchema.parse(writtenDefaults(jsonSchemaOf(settingsSchema)));
+export const defaultSettings = (): Settings => settingsSchema.parse(writtenDefaults(toJsonSchema(settingsSchema)));
 
 function writtenDefaults({ default: usual, anyOf = [], properties = anyOf[0]?.properties ?? {} }: JsonSchema): unknown {
   if (usual !== undefined) return String(usual);

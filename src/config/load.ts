@@ -2,12 +2,11 @@ import { readBuilt } from '../base/package.ts';
 import { userConfigPath } from '../base/project.ts';
 import { errorAt } from '../base/yaml-read.ts';
 import { DEFAULT_TESTS } from './defaults.ts';
-import { commandsOf } from './gates.ts';
 import { loadProfiles, profileFiles } from './profiles.ts';
 import { checkReferences } from './references.ts';
 import { loadRoles, roleFiles, rolesFolder } from './roles.ts';
-import { sandboxOf } from './sandbox.ts';
-import { type Settings, USER_ONLY } from './schema.ts';
+import { resolveSandbox } from './sandbox.ts';
+import { type Settings, USER_ONLY } from './schema/settings.ts';
 import { configPath, parseSettings, readSettings, type SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 
@@ -23,12 +22,8 @@ export function loadConfig(memoryDir: string, knownHarnesses: string[]): Config 
 /** The configuration of a project with these settings, whose user has none and which has only the shipped roles. */
 export function configFromText(text: string): Config {
   const memoryDir = '/nowhere/.pitwall';
-  return configWith(
-    parseSettings(text, configPath(memoryDir)),
-    memoryDir,
-    undefined,
-    parseSettings('', 'your settings'),
-  );
+  const user = parseSettings('', userConfigPath());
+  return configWith(parseSettings(text, configPath(memoryDir)), memoryDir, undefined, user);
 }
 
 /** Every path whose change calls for loading again, whether or not it exists now. */
@@ -54,7 +49,7 @@ export function configWith(
   }
   const roles = loadRoles(memoryDir);
   const combined = combine(user.settings, project.settings);
-  const sandbox = sandboxOf(user, project, memoryDir, combined.allow.providers !== undefined);
+  const sandbox = resolveSandbox(user, project, memoryDir, combined.allow.providers !== undefined);
   const config = { ...combined, sandbox, roles, profiles: loadProfiles(memoryDir, roles) };
   checkReferences(config, { user, project }, knownHarnesses);
   return config;
@@ -68,9 +63,9 @@ function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'pro
   return {
     setup: set.setup || undefined,
     caches: set.caches ?? [],
-    gates: commandsOf(set.gates),
-    landGates: commandsOf(set.landGates),
-    exclusiveGates: commandsOf([...(set.gates ?? []), ...(set.landGates ?? [])].filter(({ exclusive }) => exclusive)),
+    gates: gateCommands(set.gates),
+    landGates: gateCommands(set.landGates),
+    exclusiveGates: gateCommands([...(set.gates ?? []), ...(set.landGates ?? [])].filter(({ exclusive }) => exclusive)),
     tests: set.tests ?? DEFAULT_TESTS,
     protected: set.protected ?? [],
     conventions: [...(user.conventions ?? []), ...(project.conventions ?? [])],
@@ -101,3 +96,5 @@ function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'pro
 
 const allowedByBoth = (user?: string[], project?: string[]): string[] | undefined =>
   user && project ? user.filter((name) => project.includes(name)) : (user ?? project);
+
+const gateCommands = (gates: Settings['gates'] = []): string[] => gates.map(({ command }) => command);

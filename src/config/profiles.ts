@@ -6,9 +6,9 @@ import { packagePath, readBuilt } from '../base/package.ts';
 import { errorAt, parseYaml, type YamlFile, type YamlPath } from '../base/yaml-read.ts';
 import { AUTO, DEFAULT_PROFILE } from './defaults.ts';
 import { noSuchRole, rolesFolder } from './roles.ts';
+import { flag, MAX_SETTINGS_BYTES, named, oneOrMany, readBy, section, setting, text } from './schema/values.ts';
 import { canBeStage, leavesWork, mayRunTogether } from './traits.ts';
 import type { Role, Stage } from './types.ts';
-import { flag, MAX_SETTINGS_BYTES, named, oneOrMany, readBy, section, setting, text } from './values.ts';
 
 const roleName = text("a role's name").transform((name) => name.toLowerCase());
 

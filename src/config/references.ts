@@ -1,24 +1,24 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { nearest, suggest } from '../base/nearest.ts';
+import { expandHome } from '../base/paths.ts';
 import { isRecord } from '../base/record.ts';
 import { errorAt, type YamlPath } from '../base/yaml-read.ts';
 import { followAliases } from './models.ts';
 import { suggestRole } from './roles.ts';
-import { expanded } from './sandbox.ts';
 import type { SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 
-type Files = Record<'user' | 'project', SettingsFile>;
+type SettingsFiles = Record<'user' | 'project', SettingsFile>;
 
 /** Refuses a setting that names a profile, role or harness that there is not, in the file that it came from. */
-export function checkReferences(config: Config, files: Files, knownHarnesses?: string[]): void {
+export function checkReferences(config: Config, files: SettingsFiles, knownHarnesses?: string[]): void {
   const { user, project } = files;
   const harnesses = knownHarnesses && [...knownHarnesses, ...Object.keys(config.harnesses)];
   check(project.settings.profile ? project : user, ['profile'], 'profile', config.profile, [...config.profiles.keys()]);
   for (const role of Object.keys(config.models)) checkModels(config, role, files, harnesses);
   for (const [name, { write = [] }] of Object.entries(config.harnesses)) {
-    const missing = write.findIndex((path) => !isAbsolute(expanded(path)) || !existsSync(expanded(path)));
+    const missing = write.findIndex((path) => !isAbsolute(expandHome(path)) || !existsSync(expandHome(path)));
     const cause = `harnesses.${name}.write names ${write[missing]}, which is not the whole path of something that exists.`;
     if (missing !== -1) throw errorAt(user.yaml, ['harnesses', name, 'write', missing], cause);
   }
@@ -33,7 +33,7 @@ export function checkReferences(config: Config, files: Files, knownHarnesses?: s
   }
 }
 
-function checkModels(config: Config, role: string, { user, project }: Files, harnesses?: string[]): void {
+function checkModels(config: Config, role: string, { user, project }: SettingsFiles, harnesses?: string[]): void {
   const roles = [...config.roles.keys()];
   const inProject = project.settings.models?.[role];
   // The user's file serves many projects, and may give a model to a role that only one of them has.

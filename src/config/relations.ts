@@ -1,9 +1,9 @@
 // The role graph: what roles declare about each other, and what makes a declaration wrong.
 import { suggest } from '../base/nearest.ts';
 import type { YamlPath } from '../base/yaml-read.ts';
+import { named, oneOf, oneOrMany, section, text } from './schema/values.ts';
 import { leavesWork } from './traits.ts';
 import type { Relation, RelationType, Role } from './types.ts';
-import { named, oneOf, oneOrMany, section, text } from './values.ts';
 
 /** A relation between two roles that exist. */
 export interface Edge {
@@ -71,7 +71,7 @@ export function graphFault(roles: Map<string, Role>, isOwn: (role: string) => bo
   for (const role of roles.values()) {
     for (const relation of role.relations) {
       const cause = relationFault(roles, role, relation, isOwn(role.name));
-      if (cause) return { role: role.name, path: pathOf(role, relation), cause };
+      if (cause) return { role: role.name, path: relationPath(role, relation), cause };
     }
   }
   const cycle = cycleIn(edgesOf(roles).filter(({ blocking }) => blocking));
@@ -95,13 +95,10 @@ function relationFault(roles: Map<string, Role>, role: Role, relation: Relation,
   return undefined;
 }
 
-function pathOf({ relations }: Role, relation: Relation): YamlPath {
+function relationPath({ relations }: Role, relation: Relation): YamlPath {
   const { type, to } = relation;
-  return [
-    'relations',
-    type,
-    type === 'evaluates' ? to : relations.filter((each) => each.type === type).indexOf(relation),
-  ];
+  const index = relations.filter((each) => each.type === type).indexOf(relation);
+  return ['relations', type, type === 'evaluates' ? to : index];
 }
 
 function cycleIn(edges: Edge[]): Edge[] | undefined {

@@ -7,8 +7,8 @@ import { readUserFile } from '../base/files.ts';
 import { capitalised } from '../base/text.ts';
 import { parseYaml, type YamlFile } from '../base/yaml-read.ts';
 import { mayDeclare, relationsSchema } from './relations.ts';
+import { flag, MAX_SETTINGS_BYTES, oneOf, oneOrMany, readBy, section, text, wholeNumber } from './schema/values.ts';
 import { DUTIES, type Role } from './types.ts';
-import { flag, MAX_SETTINGS_BYTES, oneOf, oneOrMany, readBy, section, text, wholeNumber } from './values.ts';
 
 const words = text('text').optional();
 
@@ -33,18 +33,19 @@ const frontMatterSchema = z.object(
   'must start with keys such as "writes: nothing".',
 );
 
-export const roleNameOf = (file: string): string => basename(file).slice(0, -'.md'.length).toLowerCase();
+export const roleNamedBy = (file: string): string => basename(file).slice(0, -'.md'.length).toLowerCase();
 
 /** `earlier` has the role that this one replaces, if any. */
 export function readRole(file: string, earlier: Map<string, Role>): { role: Role; yaml: YamlFile } {
-  const name = roleNameOf(file);
+  const name = roleNamedBy(file);
   const fail = (cause: string) => new FileError({ file, line: 1, cause });
   if (!/^[a-z][a-z0-9_-]*$/.test(name)) throw fail("A role's name is letters, digits and dashes. Rename the file.");
   const lines = (readUserFile(file, MAX_SETTINGS_BYTES) ?? '').split(/\r\n?|\n/);
-  const [open, close] = lines.flatMap((line, index) => (/^\ufeff?---\s*$/.test(line) ? [index] : []));
+  const [open, close] = lines.flatMap((line, index) => (/^---\s*$/.test(line) ? [index] : []));
   if (close === undefined || lines.slice(0, open).join('').trim() !== '') {
     throw fail('A role starts with its settings, such as "writes: nothing", between two "---" lines. Add them.');
   }
+  const body = lines.slice(close + 1).join('\n');
   const yaml = parseYaml(lines.slice(0, close).join('\n'), file, 'text');
   const { title, verdicts, judges, when, kinds, relations, duties, ...settings } = readBy(frontMatterSchema, yaml);
   const givesVerdict = ['result', 'message'].includes(settings.output);
@@ -64,10 +65,7 @@ export function readRole(file: string, earlier: Map<string, Role>): { role: Role
     title: title ?? capitalised(name),
     judges: judges ?? (settings.writes !== 'targets' && givesVerdict),
     verdicts: { pass: 'pass', revise: 'revise', block: 'block', ...verdicts },
-    contract: lines
-      .slice(close + 1)
-      .join('\n')
-      .trim(),
+    contract: body.trim(),
   };
   role.relations = relations ?? replaced?.relations.filter((relation) => mayDeclare(role, relation)) ?? [];
   return { role, yaml };

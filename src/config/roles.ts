@@ -1,16 +1,17 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { suggest } from '../base/nearest.ts';
 import { packagePath, readBuilt } from '../base/package.ts';
+import { isDirectory } from '../base/paths.ts';
 import { errorAt } from '../base/yaml-read.ts';
 import { graphFault } from './relations.ts';
-import { readRole, roleNameOf } from './role-file.ts';
+import { readRole, roleNamedBy } from './role-file.ts';
 import type { Role } from './types.ts';
 
 export const rolesFolder = (parent: string): string => join(parent, 'roles');
 
 export function roleFiles(folder: string): string[] {
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) return [];
+  if (!isDirectory(folder)) return [];
   const names = readdirSync(folder).filter((name) => /^[^.].*\.md$/i.test(name) && !/^readme\.md$/i.test(name));
   return names.sort().map((name) => join(folder, name));
 }
@@ -24,14 +25,15 @@ export const loadRoles = (memoryDir: string): Map<string, Role> => readRoles(mem
 export function readRoles(parent: string, earlier: Role[] = []): Map<string, Role> {
   const roles = new Map(earlier.map((role) => [role.name, role]));
   const files = roleFiles(rolesFolder(parent));
-  for (const file of files) roles.set(roleNameOf(file), readRole(file, roles).role);
-  const fault = files.length > 0 && graphFault(roles, (name) => files.some((file) => roleNameOf(file) === name));
+  for (const file of files) roles.set(roleNamedBy(file), readRole(file, roles).role);
+  const fault = files.length > 0 && graphFault(roles, (name) => files.some((file) => roleNamedBy(file) === name));
   if (fault) throw errorAt(readRole(fileOfRole(parent, fault.role), roles).yaml, fault.path, fault.cause);
   return roles;
 }
 
 export const fileOfRole = (memoryDir: string, name: string): string =>
-  roleFiles(rolesFolder(memoryDir)).findLast((file) => roleNameOf(file) === name) ?? packagePath('roles', `${name}.md`);
+  roleFiles(rolesFolder(memoryDir)).findLast((file) => roleNamedBy(file) === name) ??
+  packagePath('roles', `${name}.md`);
 
 export const suggestRole = (name: string, known: string[]): string =>
   suggest(name, known, '`pitwall roles` lists them.');

@@ -1,16 +1,15 @@
 // The `sandbox` setting. The user's file grants, and a project's can only ask.
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { realOrFuturePath } from '../base/paths.ts';
+import { expandHome, realOrFuturePath } from '../base/paths.ts';
 import { isRecord } from '../base/record.ts';
 import { errorAt, type YamlPath } from '../base/yaml-read.ts';
 import { type Access, allOf, beyond, OPEN, REGISTRIES } from './access.ts';
 import type { SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 
-export function sandboxOf(
+export function resolveSandbox(
   user: SettingsFile,
   project: SettingsFile,
   memoryDir: string,
@@ -23,14 +22,11 @@ export function sandboxOf(
   }
   const dir = dirname(memoryDir);
   const { projects = {}, ...forAll } = isRecord(own) ? own : {};
-  const relative = Object.keys(projects).find((path) => !isAbsolute(expanded(path)));
-  if (relative !== undefined)
-    throw errorAt(
-      user.yaml,
-      ['sandbox', 'projects', relative],
-      `${relative} is no whole path of a project. Start it with / or ~/.`,
-    );
-  const [key = '', forThis] = Object.entries(projects).find(([path]) => realOrFuturePath(expanded(path)) === dir) ?? [];
+  const relative = Object.keys(projects).find((path) => !isAbsolute(expandHome(path)));
+  const notWhole = `${relative} is no whole path of a project. Start it with / or ~/.`;
+  if (relative !== undefined) throw errorAt(user.yaml, ['sandbox', 'projects', relative], notWhole);
+  const [key = '', forThis] =
+    Object.entries(projects).find(([path]) => realOrFuturePath(expandHome(path)) === dir) ?? [];
   const granted = allOf(
     withPaths(user, ['sandbox'], forAll),
     withPaths(user, ['sandbox', 'projects', key], forThis ?? {}),
@@ -46,13 +42,11 @@ export function sandboxOf(
   return { isOff: isTurnedOff() ?? own === false, access, asked: beyond(access, asked) };
 }
 
-export const expanded = (path: string): string => path.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, homedir());
-
 /** A project's paths may start from its own folder. */
 function withPaths({ yaml }: SettingsFile, at: YamlPath, access: Partial<Access>, dir?: string): Partial<Access> {
   const checked = (key: 'read' | 'write') =>
     (access[key] ?? []).map((written, index) => {
-      const path = expanded(written);
+      const path = expandHome(written);
       const refuse = (cause: string) => errorAt(yaml, [...at, key, index], `sandbox.${key} names ${written}, ${cause}`);
       if (!dir && !isAbsolute(path)) throw refuse('which is no whole path. Start it with / or ~/.');
       if (!existsSync(resolve(dir ?? '/', path))) throw refuse('which does not exist. Make it, or take it out.');

@@ -1,5 +1,4 @@
-import type { Service } from './types.ts';
-import { either, named, scalar, section, shellCommand, text } from './values.ts';
+import { either, named, scalar, section, shellCommand, text } from './schema/values.ts';
 
 const MAX_SERVICES = 16;
 
@@ -12,18 +11,22 @@ const variables = named(scalar('text', (typed) => typed)).superRefine((env, cont
   if (bad !== undefined) context.addIssue({ code: 'custom', path: [bad], message });
 });
 
+const inFull = section({
+  command: shellCommand,
+  /** Without it, the service is ready once its port takes a connection. */
+  ready: text('an address or a shell command').optional(),
+  /** For gates, workers and services. `$PORT` stands for this service's port. */
+  env: variables.default({}),
+});
+
 /** One with nothing else to say may be written as its command alone. */
 const service = either(
   (input) => typeof input === 'string',
-  shellCommand.transform((command) => ({ command, env: {} })),
-  section({
-    command: shellCommand,
-    ready: text('an address or a shell command').optional(),
-    env: variables.default({}),
-  }),
+  shellCommand.transform((command) => inFull.parse({ command })),
+  inFull,
 );
 
-export const servicesSchema = named(service).transform((byName, context): Service[] => {
+export const servicesSchema = named(service).transform((byName, context) => {
   const names = Object.keys(byName);
   for (const [index, name] of names.entries()) {
     const twin = names.slice(0, index).find((other) => portVariable(other) === portVariable(name));

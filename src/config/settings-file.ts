@@ -1,12 +1,13 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isScalar, isSeq } from 'yaml';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
+import { isDirectory } from '../base/paths.ts';
 import { isRecord } from '../base/record.ts';
 import { errorAt, parseYaml, type YamlFile } from '../base/yaml-read.ts';
-import { CONFIG_VERSION, type Settings, settingsSchema } from './schema.ts';
-import { MAX_SETTINGS_BYTES, readBy } from './values.ts';
+import { CONFIG_VERSION, type Settings, settingsSchema } from './schema/settings.ts';
+import { MAX_SETTINGS_BYTES, readBy } from './schema/values.ts';
 
 export interface SettingsFile {
   yaml: YamlFile;
@@ -35,7 +36,7 @@ export function parseSettings(text: string, file: string): SettingsFile {
 /** Gates in `config.yml` would go unread. */
 function refuseMisnamed(file: string): void {
   const folder = dirname(file);
-  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+  const names = isDirectory(folder) ? readdirSync(folder) : [];
   const isRead = (name: string) => name.toLowerCase() === basename(file) && existsSync(file);
   const misnamed = names.find((name) => /^config\.ya?ml(\.txt)?$/i.test(name) && !isRead(name));
   if (!misnamed) return;

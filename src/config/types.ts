@@ -1,6 +1,8 @@
+import type * as z from 'zod';
 import type { Output, Verdict } from '../base/contract.ts';
 import type { Access } from './access.ts';
-import type { Slot } from './slot.ts';
+import type { profilesSchema } from './profiles.ts';
+import type { Settings } from './schema/settings.ts';
 
 /** The user's settings under the project's, with defaults filled in and the roles and profiles loaded. */
 export interface Config {
@@ -40,7 +42,7 @@ export interface Config {
   /** Shares of Main's window, from 0 to 1. */
   conversation: { warn: number; fold: number };
   /** As written; `slotsOf` resolves aliases and defaults. */
-  models: Record<string, { primary?: Slot | string; backup?: Slot | string; team?: (Slot | string)[] }>;
+  models: NonNullable<Settings['models']>;
   /** `asked` is what the project wants beyond what the user has granted. */
   sandbox: { isOff: boolean; access: Access; asked: Access };
   harnesses: Record<string, OwnHarness>;
@@ -52,56 +54,14 @@ export interface Config {
 }
 
 /** Times are in milliseconds. */
-export interface Limits {
-  attempts: number;
-  sameFailure: number;
-  /** For one step. */
-  sideTasks: number;
-  worker: number;
-  idle: number;
-  gate: number;
-  /** For one service to get ready. */
-  service: number;
-  /** For the code graph to be brought up to date. */
-  graph: number;
-}
-
-/** A rule for every worker, with the parts of it that a program can check. */
-export interface Convention {
-  rule: string;
-  /** Globs for new files, and for files that the branch already has. */
-  neverAdd: string[];
-  neverChange: string[];
-  /** Each is a program's name, then any words that narrow it. */
-  neverRun: string[];
-}
-
-export interface Service {
-  name: string;
-  command: string;
-  /** An address to fetch or a shell command. Without it, the service is ready once its port takes a connection. */
-  ready?: string;
-  /** For gates, workers and services. `$PORT` stands for this service's port. */
-  env: Record<string, string>;
-}
-
-export interface Budget {
-  cost?: number;
-  tokens?: number;
-  time?: number;
-}
+export type Limits = Required<NonNullable<Settings['limits']>>;
+export type Budget = NonNullable<NonNullable<Settings['budgets']>['run']>;
+export type Provider = NonNullable<Settings['providers']>[string];
+export type Convention = NonNullable<Settings['conventions']>[number];
+export type Stage = z.output<typeof profilesSchema>[string][number];
+export type Service = NonNullable<Settings['services']>[number];
 
 export type OwnHarness = ({ command: string[] } | { acp: string[] }) & { env?: string[]; write?: string[] };
-
-export interface Provider {
-  baseUrl?: string;
-  apiKeyEnv?: string;
-  /** The wire format. A known provider has its own; any other defaults to `openai-compatible`. */
-  api?: 'anthropic' | 'openai' | 'google' | 'openai-compatible';
-  contextWindow?: number;
-  /** US dollars per million tokens, by model. */
-  prices?: Record<string, { input: number; output: number; cached?: number }>;
-}
 
 export type Writes = 'targets' | 'tests' | 'docs' | 'nothing';
 export type Proves = 'do' | 'objective' | 'judgment' | 'checks' | 'requirements';
@@ -150,25 +110,4 @@ export interface Role {
   advice: { first?: string; revised?: string };
   duties: Partial<Record<Duty, string>>;
   contract: string;
-}
-
-export interface Stage {
-  role: string;
-  /** Gets red gates and conflicts. */
-  repairs: boolean;
-  /** Its tests must be seen to fail before the work goes on, and are then protected. */
-  red?: boolean;
-  /** When the step comes back to it, the work so far is put aside. */
-  fresh?: boolean;
-  /** It runs side by side with the stage before it. */
-  beside?: boolean;
-  /** Its findings are recorded, and send nothing back. */
-  advisory?: boolean;
-  /** Its result must carry a note for the next role. */
-  note?: boolean;
-  /** Roles whose contracts are added to its own. */
-  with?: string[];
-  /** The role whose stage gets this one's `revise`, and its `block`. */
-  revise?: string;
-  block?: string;
 }

@@ -13,18 +13,18 @@ export async function checkCapabilities(project: Project, config: Config, rememb
   const advice = await suggestFor(project, harnesses);
   if (remembers) noteAsTold(project, advice);
   return [
-    ...harnesses.flatMap(findingsOf),
+    ...harnesses.flatMap(describeHarness),
     ...advice.map(({ text }): Finding => ({ level: 'idea', subject: 'suggestion', text })),
   ];
 }
 
-function findingsOf({ harness, tools, skills, servers, unreadable }: Capabilities): Finding[] {
+function describeHarness({ harness, tools, skills, servers, unreadable }: Capabilities): Finding[] {
   const listing = (what: string, text: string): Finding => ({ level: 'fact', subject: `${harness} ${what}`, text });
   const fix = 'Check its syntax and permissions. What it holds is not listed here.';
   return [
     listing('tools', tools.join(', ')),
-    listing('skills', namesOf(skills)),
-    listing('MCP servers', namesOf(servers)),
+    listing('skills', listCapabilities(skills)),
+    listing('MCP servers', listCapabilities(servers)),
     ...unreadable.map(
       (path): Finding => ({ level: 'warning', subject: harness, text: `${path} cannot be read.`, fix }),
     ),
@@ -32,13 +32,11 @@ function findingsOf({ harness, tools, skills, servers, unreadable }: Capabilitie
 }
 
 /** Those that workers get, then the others with the reason. */
-function namesOf(all: Capability[]): string {
+function listCapabilities(all: Capability[]): string {
   const reasons = new Set([undefined, ...all.map(({ unused }) => unused)]);
   const groups = [...reasons].map((reason) => {
-    const names = listOf(
-      all.filter(({ unused }) => unused === reason).map(({ name }) => name),
-      MOST_NAMES,
-    );
+    const group = all.filter(({ unused }) => unused === reason).map(({ name }) => name);
+    const names = listOf(group, MOST_NAMES);
     return names && reason ? `${names} (${reason})` : names;
   });
   return groups.filter(Boolean).join('; ') || 'none';

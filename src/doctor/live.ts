@@ -16,6 +16,7 @@ const ASSIGNMENT = `This is a test of the connection. Do no work, and give this 
 {"verdict": "pass", "summary": "Connected."}
 `;
 
+const NO_RESULT = 'A worker must end with the result object. Try another model.';
 const WAIT = 'Try again later, or give the role a backup.';
 const FIXES: Record<FailureClass, string> = {
   login: 'Log in to the harness again, or correct its key.',
@@ -39,11 +40,8 @@ export async function tryLive(slot: Slot, config: Config): Promise<Omit<Finding,
   try {
     mkdirSync(cwd);
     const { providers, harnesses } = config;
-    prepareRun(
-      dir,
-      { id, slot, cwd, lane: cwd, writes: 'nothing', env: {}, own: harnesses[slot.harness], providers },
-      ASSIGNMENT,
-    );
+    const own = harnesses[slot.harness];
+    prepareRun(dir, { id, slot, cwd, lane: cwd, writes: 'nothing', env: {}, own, providers }, ASSIGNMENT);
     const { outcome, ms } = await superviseRun(dir, {
       id,
       idleMs: LIMIT_MS / 2,
@@ -53,12 +51,7 @@ export async function tryLive(slot: Slot, config: Config): Promise<Omit<Finding,
     });
     if (outcome.kind === 'result') return { level: 'ok', text: `answered in ${formatDuration(ms)}` };
     if (outcome.kind === 'interrupted') return { level: 'problem', text: 'Its process vanished.', fix: FIXES.crash };
-    if (outcome.kind === 'no-result')
-      return {
-        level: 'problem',
-        text: outcome.cause,
-        fix: 'A worker must end with the result object. Try another model.',
-      };
+    if (outcome.kind === 'no-result') return { level: 'problem', text: outcome.cause, fix: NO_RESULT };
     const { class: kind, message, resetAt } = outcome.failure;
     const reset = resetAt ? `It resets in ${formatDuration(resetAt - Date.now())}. ` : '';
     return { level: 'problem', text: message, fix: reset + FIXES[kind] };

@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, rmdirSync, statfsSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describeProblem, messageOf, UsageError } from '../base/errors.ts';
+import { isWithin } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
 import { plural } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
@@ -45,11 +46,11 @@ export async function checkGit(project: Project, branch: string | undefined): Pr
 }
 
 export function checkLaneFolder({ evidenceDir, lanesDir, root }: Project): Finding {
-  const fault = [evidenceDir, lanesDir].map((folder) => faultOf(folder, root)).find(Boolean);
+  const fault = [evidenceDir, lanesDir].map((folder) => checkFolder(folder, root)).find(Boolean);
   return fault ?? { level: 'ok', subject: 'lanes', text: `${lanesDir}; logs in ${evidenceDir}` };
 }
 
-function faultOf(wanted: string, root: string): Finding | undefined {
+function checkFolder(wanted: string, root: string): Finding | undefined {
   const about = {
     subject: 'lanes',
     fix: 'Set XDG_STATE_HOME to a folder with room, that you may write in, outside the repository.',
@@ -61,13 +62,8 @@ function faultOf(wanted: string, root: string): Finding | undefined {
   } catch (error) {
     return { ...about, level: 'problem', text: `Cannot write in ${folder}: ${messageOf(error)}` };
   }
-  if (wanted.startsWith(root + sep)) {
-    return {
-      ...about,
-      level: 'warning',
-      text: `${wanted} is inside the repository, where git will list the logs.`,
-    };
-  }
+  const inside = `${wanted} is inside the repository, where git will list the logs.`;
+  if (isWithin(root, wanted)) return { ...about, level: 'warning', text: inside };
   const { bavail, bsize } = statfsSync(folder);
   const free = bavail * bsize;
   if (free < LITTLE_SPACE)

@@ -1,5 +1,5 @@
 // A commit that carries the memory files, as a landing and a rewind both make.
-import { readUserFile } from '../base/files.ts';
+import { editedText } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import type { Config } from '../config/types.ts';
 import { redact } from '../exec/secrets.ts';
@@ -22,8 +22,12 @@ export async function memoryToCommit(
     [stepsPath, decisionsPath].map((file) => committablePath(project, file(project))),
   );
   const texts = new Map<string, string>();
-  if (steps) texts.set(steps, editSteps(readUserFile(stepsPath(project)) ?? ''));
-  if (decisions) texts.set(decisions, readUserFile(decisionsPath(project)) ?? '');
+  if (steps) texts.set(steps, editedText(stepsPath(project), editSteps));
+  if (decisions)
+    texts.set(
+      decisions,
+      editedText(decisionsPath(project), (text) => text),
+    );
   return texts;
 }
 

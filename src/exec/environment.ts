@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { delimiter, isAbsolute, normalize } from 'node:path';
 import { isWithin, realOrFuturePath } from '../base/paths.ts';
 import { isNamedBy } from '../config/access.ts';
-import { isSecretVariable } from './secrets.ts';
+import { isSecretVariable } from './secrets/variables.ts';
 
 export type Env = Record<string, string | undefined>;
 

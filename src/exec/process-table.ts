@@ -1,5 +1,6 @@
 // The system's processes: from /proc on Linux, and from ps elsewhere.
 import { readdirSync, readFileSync } from 'node:fs';
+import { attempt } from '../base/errors.ts';
 import { captureSync } from './capture.ts';
 
 export interface ProcessRow {
@@ -40,12 +41,8 @@ export const psSource: ProcessSource = {
   list() {
     const showEnvironment = process.platform === 'darwin' ? '-E' : 'e';
     const table = ps('-A', '-ww', showEnvironment, '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command=');
-    const commands = new Map(
-      [...ps('-A', '-ww', '-o', 'pid=,command=').matchAll(/^ *(\d+) +(.*)$/gm)].map(([, pid, command]) => [
-        pid,
-        command,
-      ]),
-    );
+    const listed = ps('-A', '-ww', '-o', 'pid=,command=').matchAll(/^ *(\d+) +(.*)$/gm);
+    const commands = new Map([...listed].map(([, pid, command]) => [pid, command]));
     const rows = table.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.{24}) +(.*)$/gm);
     return [...rows].map(([, pid, parent, group, started = '', rest = '']) => {
       // The environment follows the arguments with no mark between, and an argument proves nothing.
@@ -62,7 +59,7 @@ export const psSource: ProcessSource = {
 
 export const processSource = process.platform === 'linux' ? procSource : psSource;
 
-export const commandLineOf = (pid: number): string => processSource.commandLine(pid);
+export const readCommandLine = (pid: number): string => processSource.commandLine(pid);
 
 /** Most of the table is often the kernel's own threads. PID 2 is their parent, except in a container. */
 function userPids(): string[] {
@@ -87,13 +84,7 @@ function readStat(pid: string) {
   };
 }
 
-function readProc(path: string): string | undefined {
-  try {
-    return readFileSync(`/proc/${path}`, 'utf8');
-  } catch {
-    // It has ended, or is another user's.
-    return undefined;
-  }
-}
+/** Nothing if the process has ended, or is another user's. */
+const readProc = (path: string): string | undefined => attempt(() => readFileSync(`/proc/${path}`, 'utf8'));
 
 const ps = (...args: string[]): string => captureSync('ps', args, { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' });

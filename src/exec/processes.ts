@@ -53,7 +53,7 @@ async function endProcesses(isMarked: Test, isSpared: Test = () => false): Promi
   const began = performance.now();
   for (let look = 1; ; look++) {
     const table = processSource.list().filter(({ pid }) => pid !== process.pid);
-    const ours = familyOf(table, (row) => warned.has(keyOf(row)) || isMarked(row), isSpared);
+    const ours = withDescendants(table, (row) => warned.has(keyOf(row)) || isMarked(row), isSpared);
     const unsettled = look < UNSETTLED_LOOKS && table.some(({ environment }) => !environment);
     if (ours.length === 0 && !unsettled) return;
     const waited = performance.now() - began;
@@ -68,7 +68,7 @@ async function endProcesses(isMarked: Test, isSpared: Test = () => false): Promi
 }
 
 /** The roots, their descendants, and the members of any group that one of those leads. Elders come first. */
-function familyOf(table: ProcessRow[], isRoot: Test, isSpared: Test): ProcessRow[] {
+function withDescendants(table: ProcessRow[], isRoot: Test, isSpared: Test): ProcessRow[] {
   const family = new Set(table.filter((row) => isRoot(row) && !isSpared(row)));
   for (const { pid } of family) {
     for (const row of table) if ((row.parent === pid || row.group === pid) && !isSpared(row)) family.add(row);

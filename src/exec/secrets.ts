@@ -6,8 +6,6 @@ import type { Found } from './secrets/forms.ts';
 import { SecretSearch } from './secrets/known.ts';
 import { keyNames } from './secrets/variables.ts';
 
-export { isSecretVariable } from './secrets/variables.ts';
-
 const MASK = '[redacted]';
 const CHUNK_BYTES = 4 * 1024 * 1024;
 
@@ -31,9 +29,6 @@ export function redactAll<Data>(data: Data, spared: string[] = []): Data {
   return copy(data) as Data;
 }
 
-/** The names of the secret variables whose value occurs in the text. */
-export const secretsIn = (text: string): string[] => new SecretSearch().namesIn(text);
-
 /** Reads the environment once, for many texts or for one that arrives in pieces. */
 export class Redactor {
   readonly #search = new SecretSearch();
@@ -47,12 +42,10 @@ export class Redactor {
   piece(text: string): string {
     const joined = this.#held + text;
     const found = this.#search.find(joined);
-    const cut = this.#search.startOfOpen(joined, spansOf(found));
+    const cut = this.#search.startOfOpen(joined, joinedSpans(found));
     this.#held = joined.slice(cut);
-    return masked(
-      joined.slice(0, cut),
-      found.filter(({ at }) => at < cut),
-    );
+    const whole = found.filter(({ at }) => at < cut);
+    return masked(joined.slice(0, cut), whole);
   }
 
   flush(): string {
@@ -64,7 +57,7 @@ export class Redactor {
 
 export function masked(text: string, found: Found[]): string {
   let [result, done] = ['', 0];
-  for (const [start, end] of spansOf(found)) [result, done] = [result + text.slice(done, start) + MASK, end];
+  for (const [start, end] of joinedSpans(found)) [result, done] = [result + text.slice(done, start) + MASK, end];
   return result + text.slice(done);
 }
 
@@ -83,7 +76,7 @@ export async function redactFile(path: string): Promise<void> {
       const found = search
         .find(text, 'latin1')
         .filter(({ at, value }) => at < CHUNK_BYTES || at + value.length < text.length);
-      for (const [from, to] of spansOf(found))
+      for (const [from, to] of joinedSpans(found))
         await file.write(MASK.padEnd(to - from, '*').slice(0, to - from), start + from);
     }
   } finally {
@@ -92,7 +85,7 @@ export async function redactFile(path: string): Promise<void> {
 }
 
 /** In order, and joined where one secret holds or overlaps another. */
-function spansOf(found: Found[]): [start: number, end: number][] {
+function joinedSpans(found: Found[]): [start: number, end: number][] {
   const spans: [number, number][] = [];
   for (const { at, value } of found.toSorted((a, b) => a.at - b.at)) {
     const last = spans.at(-1);

@@ -48,7 +48,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   const output = shell.stdout as Readable;
   const drained = new Promise((resolve) => output.once('close', resolve));
   output.setEncoding('utf8').on('data', (text: string) => log.write(text));
-  const ending = await endingOf(shell.stdio.at(3) as Readable, timeoutMs, signal);
+  const ending = await waitForEnd(shell.stdio.at(3) as Readable, timeoutMs, signal);
   const ms = Math.round(performance.now() - began);
 
   await endRun(mark);
@@ -61,7 +61,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   return { ...ending, ms };
 }
 
-function endingOf(status: Readable, timeoutMs: number, signal?: AbortSignal): Promise<Omit<ShellResult, 'ms'>> {
+function waitForEnd(status: Readable, timeoutMs: number, signal?: AbortSignal): Promise<Omit<ShellResult, 'ms'>> {
   return new Promise((resolve) => {
     const end = (exitCode?: number, timedOut = false) => {
       clearTimeout(timer);

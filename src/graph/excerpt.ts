@@ -25,7 +25,7 @@ const graphSchema = z.object({
   links: z.array(z.object({ source: z.string(), target: z.string() })),
 });
 
-interface File {
+interface CodeFile {
   path: string;
   /** Each with how often other files use it. */
   symbols: Map<string, number>;
@@ -40,7 +40,7 @@ interface File {
 export function excerptOfGraph(graphFile: string, scopes: Matcher[]): string {
   const graph = sizeOf(graphFile) <= MAX_GRAPH_BYTES && graphSchema.safeParse(readJson(graphFile)).data;
   if (!graph) return '';
-  const files = filesOf(graph)
+  const files = groupByFile(graph)
     .filter(({ symbols, usedBy, uses }) => symbols.size + usedBy.size + uses.size > 0)
     .sort((a, b) => b.usedBy.size - a.usedBy.size || a.path.localeCompare(b.path));
   const wanted = new Set(scopes.flatMap((matches) => files.filter(({ path }) => matches(path))));
@@ -55,9 +55,9 @@ export function excerptOfGraph(graphFile: string, scopes: Matcher[]): string {
   return shown.join('\n');
 }
 
-function filesOf({ nodes, links }: z.infer<typeof graphSchema>): File[] {
-  const files = new Map<string, File>();
-  const places = new Map<string, { file: File; symbol?: string }>();
+function groupByFile({ nodes, links }: z.infer<typeof graphSchema>): CodeFile[] {
+  const files = new Map<string, CodeFile>();
+  const places = new Map<string, { file: CodeFile; symbol?: string }>();
   for (const { id, label, file_type, source_file: path, source_location: line } of nodes) {
     if (!path || file_type !== 'code' || path.startsWith(`${MEMORY_FOLDER}/`)) continue;
     const file = files.get(path) ?? { path, symbols: new Map(), usedBy: new Set(), uses: new Set() };
@@ -76,7 +76,7 @@ function filesOf({ nodes, links }: z.infer<typeof graphSchema>): File[] {
   return [...files.values()];
 }
 
-function describe({ path, symbols, usedBy, uses }: File): string {
+function describe({ path, symbols, usedBy, uses }: CodeFile): string {
   const line = (words: string, names: string[]) => {
     const short = names.map((name) => oneLine(name, 80));
     return short.length > 0 ? `  ${words} ${listOf(short, MAX_NAMES)}` : [];

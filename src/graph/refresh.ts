@@ -41,11 +41,11 @@ export async function refreshGraph(workspace: Workspace, base: string, tree: str
 }
 
 async function build({ lane, use }: Workspace, folder: string, deadline: number): Promise<string | undefined> {
-  const place = () => ({ folder, signal: use.signal, timeoutMs: Math.max(1, deadline - performance.now()) });
+  const options = () => ({ folder, signal: use.signal, timeoutMs: Math.max(1, deadline - performance.now()) });
   if (!isRecognised) {
-    const identity = await identify(place());
+    const identity = await identify(options());
     if ('fault' in identity) return identity.fault;
     isRecognised = true;
   }
-  return update(lane.cwd, place());
+  return update(lane.cwd, options());
 }

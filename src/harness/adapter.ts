@@ -24,7 +24,7 @@ export interface Adapter {
   /** Removes what the harness, or `launch`, leaves behind. Safe to repeat. */
   tidy?(request: RunRequest, dir: string): void | Promise<void>;
   /** What can be learnt without paying. */
-  inspect(slot: Slot, config: Config, probe: Probe): Promise<Inspection>;
+  inspect(slot: Slot, config: Config, probe: Probe): Promise<SlotInspection>;
   /** With `provider`, it may leave out the others. */
   models?(harness: string, config: Config, probe: Probe, provider?: string): Promise<Model[]>;
 }
@@ -89,19 +89,19 @@ export interface Remains {
   stderr: string;
 }
 
-export interface Inspection {
+export interface SlotInspection {
   version?: string;
   /** Why the slot surely cannot work. */
-  problem?: Trouble;
+  problem?: SlotProblem;
   /** Why it probably will not. */
-  doubt?: Trouble;
+  doubt?: SlotProblem;
   /** Said in place of "ready". */
   remark?: string;
   /** How to log in, for a harness that lists only the providers that it has a login for. */
   listingNeedsLogin?: string;
 }
 
-export interface Trouble {
+export interface SlotProblem {
   text: string;
   fix: string;
 }

@@ -3,7 +3,6 @@ import {
   createReadStream,
   createWriteStream,
   existsSync,
-  lstatSync,
   mkdirSync,
   readdirSync,
   rmSync,
@@ -12,6 +11,7 @@ import {
 import { dirname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { readJson, writeJson } from '../base/evidence-files.ts';
+import { linkStats } from '../base/paths.ts';
 import { redactFile } from '../exec/secrets.ts';
 import { runFiles } from './run-files.ts';
 
@@ -38,7 +38,7 @@ export const artifactsOf = (runFolder: string): Artifacts =>
 /** Makes the folder, hidden from git. A link in its place is never followed. */
 export function openArtifacts(cwd: string): string {
   const folder = join(cwd, ARTIFACTS_FOLDER);
-  if (!isFolder(folder)) rmSync(folder, { force: true });
+  if (!linkStats(folder)?.isDirectory()) rmSync(folder, { force: true });
   mkdirSync(folder, { recursive: true });
   rmSync(join(folder, IGNORE), { recursive: true, force: true });
   writeFileSync(join(folder, IGNORE), '*\n');
@@ -54,11 +54,11 @@ export async function collectArtifacts(
   cwd: string,
   cited: (name: string) => boolean,
 ): Promise<void> {
-  if (!lstatSync(join(cwd, ARTIFACTS_FOLDER), { throwIfNoEntry: false })) return;
+  if (!linkStats(join(cwd, ARTIFACTS_FOLDER))) return;
   const folder = openArtifacts(cwd);
   const { artifactList } = runFiles(runFolder);
   if (!existsSync(artifactList)) {
-    const names = namesIn(folder).filter((name) => name !== IGNORE);
+    const names = filesBelow(folder).filter((name) => name !== IGNORE);
     const artifacts = sortOut(folder, [...names.filter(cited), ...names.filter((name) => !cited(name))]);
     for (const name of artifacts.kept) {
       const copy = artifactPath(runFolder, name);
@@ -71,14 +71,15 @@ export async function collectArtifacts(
     writeJson(artifactList, artifacts);
   }
   const { kept, refused } = artifactsOf(runFolder);
-  for (const name of refused.length > 0 ? kept : ['']) rmSync(join(folder, name), { recursive: true, force: true });
+  const done = refused.length > 0 ? kept.map((name) => join(folder, name)) : [folder];
+  for (const path of done) rmSync(path, { recursive: true, force: true });
 }
 
 function sortOut(folder: string, names: string[]): Artifacts {
   const { kept, refused }: Artifacts = { kept: [], refused: [] };
   let room = MAX_RUN_MB * MB;
   for (const name of names) {
-    const stat = lstatSync(join(folder, name), { throwIfNoEntry: false });
+    const stat = linkStats(join(folder, name));
     const size = stat?.size ?? 0;
     const why =
       (stat?.isSymbolicLink() && 'is a link') ||
@@ -94,10 +95,8 @@ function sortOut(folder: string, names: string[]): Artifacts {
 }
 
 /** Node's own recursive listing follows links to folders. */
-const namesIn = (folder: string, within = ''): string[] =>
+const filesBelow = (folder: string, within = ''): string[] =>
   readdirSync(join(folder, within), { withFileTypes: true }).flatMap((entry) => {
     const name = posix.join(within, entry.name);
-    return entry.isDirectory() ? namesIn(folder, name) : name;
+    return entry.isDirectory() ? filesBelow(folder, name) : name;
   });
-
-const isFolder = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;

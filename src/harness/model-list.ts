@@ -11,22 +11,19 @@ import { adapterOf } from './registry.ts';
 
 const FRESH_MS = 6 * 60 * 60 * 1000;
 
-interface Options {
-  /** Ask the harness even if its listing is cached. */
-  fresh?: boolean;
-  /** No other provider need be asked. */
-  provider?: string;
-}
-
 /** The models that a harness lists and the project allows. Empty when unknown. */
 export async function listModels(harness: string, config: Config): Promise<Model[]> {
   if (config.allow.harnesses?.includes(harness) === false) return [];
-  const models = await listingOf(harness, config).catch(() => []);
+  const models = await loadListing(harness, config).catch(() => []);
   return models.filter(({ id }) => !refusalOf(config, { harness, model: id }));
 }
 
-/** Cached for some hours. Rejects if the harness could not be asked. */
-export async function listingOf(harness: string, config: Config, { fresh, provider }: Options = {}): Promise<Model[]> {
+/** Cached for some hours, unless `fresh`. With `provider`, no other need be asked. Rejects if the harness could not be asked. */
+export async function loadListing(
+  harness: string,
+  config: Config,
+  { fresh, provider }: { fresh?: boolean; provider?: string } = {},
+): Promise<Model[]> {
   const path = cachePath(harness, config, provider);
   const cached = fresh ? undefined : readJson<{ at: number; models: Model[] }>(path);
   if (cached && Math.abs(Date.now() - cached.at) < FRESH_MS) return cached.models;

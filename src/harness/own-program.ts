@@ -7,7 +7,7 @@ import type { Outcome } from '../base/contract.ts';
 import { describeUnexpected, readableStack } from '../base/error-log.ts';
 import { attempt } from '../base/errors.ts';
 import type { WorkerEvent, WorkerInput, WorkerOutput } from './events.ts';
-import { failed } from './failures.ts';
+import { failed } from './outcomes/failures.ts';
 import type { RunRequest } from './request.ts';
 import { runFiles } from './run-files.ts';
 
@@ -39,7 +39,7 @@ export async function serveRun(requestFile: string, play: (run: OwnRun) => Promi
   finish(await play({ ...(await openInbox(process.stdin)), request, runDir, emit }));
 }
 
-export function openInbox(input: Readable): Promise<Inbox> {
+function openInbox(input: Readable): Promise<Inbox> {
   const notes: string[] = [];
   let opened = false;
   return new Promise((resolve) => {

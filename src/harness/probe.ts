@@ -46,7 +46,7 @@ const ask: Probe = async ([program = '', ...args], { input = '', env } = {}) => 
 };
 
 /** Being on PATH proves nothing: this launches it. */
-export async function versionOf(program: string, probe: Probe): Promise<string> {
+export async function askVersion(program: string, probe: Probe): Promise<string> {
   const { exitCode, stdout, stderr } = await probe([program, '--version']);
   const said = `${stdout}\n${stderr}`;
   if (exitCode === 0) return said.match(/\d+\.\d+\.\d+\S*/)?.[0] ?? oneLine(said, 40);

@@ -4,8 +4,8 @@ import { refusalOf } from '../config/models.ts';
 import { providerOf, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { redact, rememberKeys } from '../exec/secrets.ts';
-import type { Adapter, Inspection, Model, Trouble } from './adapter.ts';
-import { listingOf } from './model-list.ts';
+import type { Adapter, Model, SlotInspection, SlotProblem } from './adapter.ts';
+import { loadListing } from './model-list.ts';
 import { probe, UnusableProgram } from './probe.ts';
 import { adapterOf } from './registry.ts';
 
@@ -26,28 +26,26 @@ export async function checkSlot(slot: Slot, config: Config, { fresh = false } = 
   return { ready: !problem, text, ...(trouble && { fix: trouble.fix }), ...(version && { version }) };
 }
 
-async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<Inspection> {
+async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<SlotInspection> {
   const { harness, model, effort } = slot;
   const forbidden = refusalOf(config, slot);
-  if (forbidden)
-    return {
-      problem: {
-        text: forbidden,
-        fix: 'Choose another with "pitwall model", or add it to "allow" in the settings.',
-      },
-    };
+  const allowIt = 'Choose another with "pitwall model", or add it to "allow" in the settings.';
+  if (forbidden) return { problem: { text: forbidden, fix: allowIt } };
   let adapter: Adapter | undefined;
   try {
     adapter = adapterOf(slot, config.harnesses[harness]);
-    const unlisted = (error: unknown): Trouble => ({
+    const unlisted = (error: unknown): SlotProblem => ({
       text: `Its models could not be listed: ${messageOf(error)}`,
       fix: '"pitwall doctor --live" shows whether it works all the same.',
     });
     const [found, listing] = await Promise.all([
       adapter.inspect(slot, config, probe),
-      model || effort ? listingOf(harness, config, { fresh, provider: providerOf(slot) }).catch(unlisted) : [],
+      model || effort ? loadListing(harness, config, { fresh, provider: providerOf(slot) }).catch(unlisted) : [],
     ]);
-    return { ...found, doubt: found.doubt ?? (Array.isArray(listing) ? doubtOf(slot, listing, found) : listing) };
+    return {
+      ...found,
+      doubt: found.doubt ?? (Array.isArray(listing) ? checkAgainstListing(slot, listing, found) : listing),
+    };
   } catch (error) {
     const text = messageOf(error);
     if (error instanceof UsageError) return { problem: { text, fix: 'Choose another with "pitwall model".' } };
@@ -61,7 +59,11 @@ async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<Insp
 }
 
 /** Never a problem for certain: harnesses take aliases and models newer than their listing, which may be stale. */
-function doubtOf(slot: Slot, models: Model[], { listingNeedsLogin }: Inspection): Trouble | undefined {
+function checkAgainstListing(
+  slot: Slot,
+  models: Model[],
+  { listingNeedsLogin }: SlotInspection,
+): SlotProblem | undefined {
   const { harness, model, effort } = slot;
   if (models.length === 0) return undefined;
   const listed = models.find(({ id }) => id === model);

@@ -5,7 +5,7 @@ import { redact, rememberKeys } from '../exec/secrets.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
 import { readRequest, runFiles } from './run-files.ts';
-import { RunOutput } from './run-output.ts';
+import { RunOutput } from './runs/run-output.ts';
 import { claimOf, isWrapper } from './wrapper.ts';
 
 const FINAL_EVENT_BYTES = 1024 * 1024;

@@ -28,12 +28,12 @@ const MAX_DEPTH = 8;
 export const commandsIn = (line: string, depth = 0): string[][] =>
   depth > MAX_DEPTH
     ? []
-    : commandNodes(parse(line)).flatMap((node) => withStarted(wordsOf(node), inputOf(node), depth));
+    : commandNodes(parse(line)).flatMap((node) => withStarted(commandWords(node), hereText(node), depth));
 
 /** The script, if the line is no more than a shell that is told to run it. */
 export function withoutShell(line: string): string {
   const [only, ...others] = commandNodes(parse(line));
-  const [program = '', option = '', script, ...rest] = only && others.length === 0 ? wordsOf(only) : [];
+  const [program = '', option = '', script, ...rest] = only && others.length === 0 ? commandWords(only) : [];
   const isBare = SHELL.test(posix.basename(program)) && /^-l?c$/.test(option) && rest.length === 0;
   return (isBare && script) || line;
 }
@@ -44,10 +44,10 @@ function commandNodes(node: SyntaxNode, found: Command[] = []): Command[] {
   return found;
 }
 
-const wordsOf = ({ name, args }: Command): string[] =>
+const commandWords = ({ name, args }: Command): string[] =>
   name ? [name.value, ...args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))] : [];
 
-const inputOf = ({ redirects }: Command): string =>
+const hereText = ({ redirects }: Command): string =>
   redirects
     .map((each) => (each.type === 'HereDoc' ? each.body.text : each.type === 'HereString' ? each.target?.value : ''))
     .join('\n');
@@ -56,14 +56,14 @@ function withStarted(words: string[], input: string, depth: number): string[][] 
   const [path, ...args] = words;
   if (path === undefined || depth > MAX_DEPTH) return [];
   const program = posix.basename(path);
-  const script = scriptOf(program, args, input);
+  const script = scriptRunBy(program, args, input);
   const started = script
     ? commandsIn(script, depth + 1)
     : startedBy(program, args).flatMap((inner) => withStarted(inner, input, depth + 1));
   return [words, ...started];
 }
 
-function scriptOf(program: string, args: string[], input: string): string | undefined {
+function scriptRunBy(program: string, args: string[], input: string): string | undefined {
   if (program === 'eval') return args.join(' ');
   if (!SHELL.test(program)) return undefined;
   const at = firstOperand(args, takesShellValue);

@@ -4,12 +4,12 @@ import type { Outcome, Usage } from '../base/contract.ts';
 import { readJson, writeJson } from '../base/evidence-files.ts';
 import { endRun } from '../exec/processes.ts';
 import { redactAll, redactFile } from '../exec/secrets.ts';
-import { crashed, failed } from './failures.ts';
 import type { Breach } from './forbidden-commands.ts';
-import { heldTo, noResult } from './result.ts';
+import { crashed, notInstalled } from './outcomes/failures.ts';
+import { heldTo, noResult } from './outcomes/result.ts';
 import { readRequest, runFiles } from './run-files.ts';
-import { RunOutput } from './run-output.ts';
-import { lastActivityOf, logBytesOf, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './watch.ts';
+import { RunOutput } from './runs/run-output.ts';
+import { lastActivityAt, logSize, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './runs/watch.ts';
 import { claimOf, exitOf } from './wrapper.ts';
 
 export interface RunReport {
@@ -45,7 +45,7 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   await endRun(watch.id, group);
   await output.adapter.tidy?.(request, dir);
 
-  while (output.hasUnread && logBytesOf(dir) <= MAX_LOG_BYTES) {
+  while (output.hasUnread && logSize(dir) <= MAX_LOG_BYTES) {
     output.read(READ_BYTES);
     await breathe();
   }
@@ -53,10 +53,10 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   if (output.answered) onAnswered();
 
   const claim = claimOf(dir);
-  const ms = claim ? Math.max(0, Math.round(lastActivityOf(dir) - claim.at)) : 0;
+  const ms = claim ? Math.max(0, Math.round(lastActivityAt(dir) - claim.at)) : 0;
   const { usage, flagged } = output;
   const needed = request.fields?.filter((field) => !request.optional?.includes(field)) ?? [];
-  const outcome = redactAll(heldTo(needed, outcomeOf(output)));
+  const outcome = redactAll(heldTo(needed, settleOutcome(output)));
   const report = { outcome, usage, ms, ...(flagged.length > 0 && { flagged }) };
   await Promise.all([files.stdout, files.stderr].map(redactFile));
   writeJson(files.usage, report.usage);
@@ -64,7 +64,7 @@ export async function superviseRun(dir: string, watch: Watch): Promise<RunReport
   return report;
 }
 
-function outcomeOf(output: RunOutput): Outcome {
+function settleOutcome(output: RunOutput): Outcome {
   const files = runFiles(output.dir);
   // What a harness says once it is signalled is about the signal, unless it is a result.
   if (output.outcome?.kind === 'result') return output.outcome;
@@ -72,7 +72,7 @@ function outcomeOf(output: RunOutput): Outcome {
   if (ending) return ending;
   const exit = exitOf(output.dir);
   if (!exit || !existsSync(files.request)) return output.conclude() ?? { kind: 'interrupted' };
-  if ('missing' in exit) return failed('not-installed', `The program "${exit.missing}" was not found.`);
+  if ('missing' in exit) return notInstalled(exit.missing);
   const given = output.conclude(exit.code);
   return given ?? (exit.code === 0 ? noResult('It exited without a result.') : crashed(exit.code, output.stderrEnd()));
 }

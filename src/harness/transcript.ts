@@ -5,7 +5,7 @@ import { clip } from '../base/text.ts';
 import { Redactor } from '../exec/secrets.ts';
 import type { WorkerEvent } from './events.ts';
 import { readRequest, runFiles } from './run-files.ts';
-import { RunOutput } from './run-output.ts';
+import { RunOutput } from './runs/run-output.ts';
 
 const MAX_TEXT = 64 * 1024;
 
@@ -43,12 +43,8 @@ export function openTranscript(dir: string, { lastBytes }: { lastBytes?: number 
       while (events.length === 0 && output.hasUnread);
       if (ended && !output.hasUnread) events.push(...cleaner.clean(output.readRest()), ...cleaner.flush());
       if (output.skippedBytes === 0) return events;
-      let totals: Usage | undefined;
-      return events.map((event) => {
-        if (event.type !== 'usage') return event;
-        totals ??= usage();
-        return { ...event, usage: totals };
-      });
+      const totals = events.some(({ type }) => type === 'usage') ? usage() : {};
+      return events.map((event) => (event.type === 'usage' ? { ...event, usage: totals } : event));
     },
     usage,
     lastOutputAt() {

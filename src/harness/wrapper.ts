@@ -1,15 +1,16 @@
 // The shell process around a worker. It outlives the engine, and leaves all that the next one needs in files.
-import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hasCode } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
+import { linkStats } from '../base/paths.ts';
 import { findProgram } from '../exec/find-program.ts';
 import { launch, type Process, started } from '../exec/launch.ts';
-import { commandLineOf } from '../exec/process-table.ts';
-import { bounded } from './bounded.ts';
+import { readCommandLine } from '../exec/process-table.ts';
 import { adapterOf } from './registry.ts';
 import type { RunRequest } from './request.ts';
 import { runFiles } from './run-files.ts';
+import { bounded } from './runs/bounded.ts';
 
 // Making a link is atomic, so of two wrappers only one goes on. `kill 0` ends the group, and `tail` with it.
 const SCRIPT = `
@@ -45,28 +46,11 @@ export async function startWrapper(dir: string, request: RunRequest): Promise<{ 
   // The user's harness may be installed in the checkout, where the lane's PATH does not lead.
   const [name = '', ...args] = argv;
   const program = (!name.includes('/') && findProgram(name)) || name;
-  const inBounds = bounded(request, adapter.needs?.(request) ?? {}, [program, ...args]);
+  const inBounds = bounded(request, adapter.needs(request), [program, ...args]);
+  const shell = ['/bin/sh', '-c', SCRIPT, wrapperName(request.id), claim, stdin, stdout, stderr, exit, feed, program];
+  const variables = { ...request.env, ...env, PITWALL_RUN: request.id };
   const wrapper = launch(
-    {
-      argv: [
-        '/bin/sh',
-        '-c',
-        SCRIPT,
-        wrapperName(request.id),
-        claim,
-        stdin,
-        stdout,
-        stderr,
-        exit,
-        feed,
-        program,
-        ...inBounds.argv,
-      ],
-      cwd: request.cwd,
-      lane: inBounds.lane,
-      env: { ...request.env, ...env, PITWALL_RUN: request.id },
-      detached: true,
-    },
+    { argv: [...shell, ...inBounds.argv], cwd: request.cwd, lane: inBounds.lane, env: variables, detached: true },
     { stdio: 'ignore' },
   );
   await started(wrapper);
@@ -81,7 +65,7 @@ export interface Claim {
 
 export function claimOf(dir: string): Claim | undefined {
   const { claim } = runFiles(dir);
-  const link = lstatSync(claim, { throwIfNoEntry: false });
+  const link = linkStats(claim);
   return link && { pid: Number(readlinkSync(claim)), at: link.mtimeMs };
 }
 
@@ -96,7 +80,7 @@ export function forbidStart(dir: string): void {
 
 /** The wrapper is known by its name as well as its PID, which another process may have by now. */
 export const isWrapper = (pid: number, id: string): boolean =>
-  pid !== NOBODY && commandLineOf(pid).includes(wrapperName(id));
+  pid !== NOBODY && readCommandLine(pid).includes(wrapperName(id));
 
 export type Exit = { code: number } | { missing: string };
 

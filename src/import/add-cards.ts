@@ -1,20 +1,21 @@
 import { lineEndingOf } from '../base/splice.ts';
 import { listOf, oneLine } from '../base/text.ts';
-import { readLines } from '../memory/markdown.ts';
+import { readCard } from '../memory/card.ts';
+import { saysNone } from '../memory/label.ts';
+import { type Line, readLines } from '../memory/markdown.ts';
 import { appendLines, quoted } from '../memory/markdown-write.ts';
 import { outline } from '../memory/outline.ts';
 import type { Card } from '../memory/plan.ts';
-import { renderCard } from '../memory/render-card.ts';
+import { type CardDraft, dependsOnLine, renderCard } from '../memory/render-card.ts';
 import { parsePlan } from '../memory/steps.ts';
-import { PLAN_TITLE } from '../memory/steps-edit.ts';
-import { copyCard } from './copy-card.ts';
-import type { Task } from './format.ts';
+import { PLAN_TITLE, setCardStatus } from '../memory/steps-edit.ts';
+import type { ImportedTask } from './format.ts';
 import { asOneSeries, freeIds } from './ids.ts';
-import { earlierImports, fingerprint, type Origin, originComment, originIn } from './origin.ts';
+import { earlierImports, fingerprint, type ImportOrigin, originComment, originIn } from './origin.ts';
 
-export interface PlacedTask extends Task {
+export interface PlacedTask extends ImportedTask {
   dependsOn: string[];
-  origin: Origin;
+  origin: ImportOrigin;
   /** The ID that it would have liked. */
   wanted: string;
   /** The card that an earlier import made of it. */
@@ -25,11 +26,11 @@ export interface PlacedTask extends Task {
 export function placeTasks(
   text: string,
   file: string,
-  tasks: Task[],
-  source: Origin,
+  tasks: ImportedTask[],
+  source: ImportOrigin,
   projectDir: string,
 ): PlacedTask[] {
-  const incoming = tasks.map((task) => ({ ...task, origin: originOf(task, source) }));
+  const incoming = tasks.map((task) => ({ ...task, origin: taskOrigin(task, source) }));
   const earlier = earlierImports(incoming, parsePlan(text, file).cards, projectDir);
   // A placeholder's ID is spoken for too.
   const used = outline(readLines(text, file)).flatMap(({ card }) => card?.id ?? []);
@@ -71,7 +72,7 @@ export function addContext(text: string, file: string, context: string, from: st
 }
 
 /** A card is the Human's once it is imported, so what has changed in the source is only told. */
-export function driftOf({ id, title, status, items, origin, earlier }: PlacedTask): string[] {
+export function describeDrift({ id, title, status, items, origin, earlier }: PlacedTask): string[] {
   const then = earlier && originIn(earlier.text);
   if (!earlier || !then) return [];
   const known = new Set(earlier.items.map(({ text }) => fingerprint(text)));
@@ -87,10 +88,39 @@ export function driftOf({ id, title, status, items, origin, earlier }: PlacedTas
   return changes.length > 0 ? [`In the source, ${id} ${changes.join(' and ')}. Its card was left as it is.`] : [];
 }
 
-const originOf = ({ key, section, title, goal, notes, items }: Task, source: Origin): Origin => ({
+const taskOrigin = ({ key, section, title, goal, notes, items }: ImportedTask, source: ImportOrigin): ImportOrigin => ({
   ...source,
   key,
   section: section && fingerprint(section),
   title: fingerprint(title),
   body: fingerprint([goal, notes, ...items.flatMap(({ text, details = [] }) => [text, ...details])].join(' ')),
 });
+
+/** The lines of a card from another plan as they were written, but for the ID, status and dependencies it has here. */
+function copyCard(card: Card, { id, status, dependsOn }: CardDraft): string[] {
+  const text = status === card.status ? card.text : setCardStatus(card.text, card.id, status);
+  const lines = readLines(text, 'STEPS.md');
+  const { body } = readCard(text, { ...card, level: 2, isPlaceholder: false }, lines, () => {});
+  const fields = body.fields.filter(({ name }) => name === 'depends');
+  const values = fields.flatMap((field) => field.values);
+  const said = values.map((value) => value.text).join(', ');
+  const isPlain = said === '' || saysNone(said) || said === card.dependsOn.join(', ');
+  const depends = [dependsOnLine(dependsOn), ...(isPlain ? [] : [`**Order, as first written:** ${said}`])];
+
+  const edits = new Map<Line | undefined, string[]>();
+  for (const { line } of [...fields, ...values]) edits.set(line, []);
+  for (const { line, textAt, id: written } of body.items) {
+    if (!written?.id.toLowerCase().startsWith(`${card.id.toLowerCase()}.`)) continue;
+    const [before, label] = [line.text.slice(0, textAt), line.text.slice(textAt, textAt + written.length)];
+    const renamed = label.replace(written.id, id + written.id.slice(card.id.length));
+    edits.set(line, [before + renamed + line.text.slice(textAt + written.length)]);
+  }
+  const heading = `## ${id} — ${card.title}`;
+  edits.set(lines[0], fields[0] ? [heading] : [heading, '', ...depends, ...gapBefore(lines[1])]);
+  if (lines[1]?.underline) edits.set(lines[1], []);
+  if (fields[0]) edits.set(fields[0].line, [...depends, ...gapBefore(lines[(values.at(-1) ?? fields[0]).line.number])]);
+  return lines.flatMap((line) => edits.get(line) ?? [line.text]);
+}
+
+/** A list right below "Depends on" would be read as more of it. */
+const gapBefore = (next: Line | undefined): string[] => (next?.text.trim() && !next.text.startsWith('**') ? [''] : []);

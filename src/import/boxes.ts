@@ -58,7 +58,7 @@ export function boxesIn(lines: Line[]): Box[] {
 export const doItem = ({ text, ticked, bullets }: Box): ItemDraft => ({ kind: 'do', text, ticked, details: bullets });
 
 /** What is written under a heading before the next box or heading. */
-export function introOf(heading: Line | undefined, lines: Line[]): Line[] {
+export function introUnder(heading: Line | undefined, lines: Line[]): Line[] {
   const intro: Line[] = [];
   for (let index = heading?.number ?? lines.length; ; index++) {
     const line = lines[index];
@@ -68,7 +68,7 @@ export function introOf(heading: Line | undefined, lines: Line[]): Line[] {
 }
 
 /** Stretches of lines as paragraphs, without their shared indentation and the rules between them. */
-export function notesOf(stretches: Line[][]): string {
+export function toNotes(stretches: Line[][]): string {
   const paragraphs = stretches.map((stretch) => {
     const lines = stretch.filter((line) => line.literal || !isRule(line));
     const margin = lines.reduce((least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))), Infinity);
@@ -78,7 +78,7 @@ export function notesOf(stretches: Line[][]): string {
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-export const titleOf = (heading: Line | undefined): string | undefined => heading?.heading?.title || undefined;
+export const headingTitle = (heading: Line | undefined): string | undefined => heading?.heading?.title || undefined;
 
 export function groupBy<Key>(boxes: Box[], keyOf: (box: Box) => Key): [Key, Box[]][] {
   const groups = new Map<Key, Box[]>();
@@ -90,7 +90,7 @@ export function groupBy<Key>(boxes: Box[], keyOf: (box: Box) => Key): [Key, Box[
 }
 
 /** The share of the boxes at the top level whose text starts this way. */
-export function shareOf(lines: Line[], start: RegExp): number {
+export function shareStarting(lines: Line[], start: RegExp): number {
   const tops = boxesIn(lines).filter(({ nested }) => !nested);
   return tops.filter(({ text }) => start.test(text)).length / Math.max(1, tops.length);
 }

@@ -9,7 +9,7 @@ import { specKit } from './formats/spec-kit.ts';
 import { taskMaster } from './formats/task-master.ts';
 import { workflow } from './formats/workflow.ts';
 import type { Source } from './source.ts';
-import { projectOf } from './workflow/state.ts';
+import { findKitProject } from './workflow/state.ts';
 
 const FORMATS = [specKit, kiro, ralph, taskMaster, checklist, workflow];
 export const FORMAT_NAMES = FORMATS.map(({ name }) => name);
@@ -20,9 +20,9 @@ export function formatNamed(name: string): Format {
   throw new UsageError(`There is no format "${oneLine(name, 40)}". ${suggest(name, FORMAT_NAMES)}`);
 }
 
-export function formatOf(source: Source): Format {
+export function detectFormat(source: Source): Format {
   const { file, text, json } = source;
-  if (projectOf(file)) return workflow;
+  if (findKitProject(file)) return workflow;
   const fitting = FORMATS.filter((format) => format.recognizes(source));
   // The plans of spec-kit and Kiro are checklists too.
   const isSpecial = fitting.includes(specKit) || fitting.includes(kiro);

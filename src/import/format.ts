@@ -15,7 +15,7 @@ export interface Format {
   /** The option that only this format takes. */
   option?: keyof ReadOptions;
   recognizes(source: Source): boolean;
-  read(source: Source, options: ReadOptions): Reading;
+  read(source: Source, options: ReadOptions): ImportedPlan;
 }
 
 export interface ReadOptions {
@@ -23,8 +23,8 @@ export interface ReadOptions {
   by?: string;
 }
 
-export interface Reading {
-  tasks: Task[];
+export interface ImportedPlan {
+  tasks: ImportedTask[];
   /** Which of the file's plans this is, where one file can hold several or be used again for the next. */
   part?: string;
   /** For the Human: what was left out or changed. */
@@ -36,7 +36,7 @@ export interface Reading {
 }
 
 /** Its `id` is the one it would like; a card may have that already. */
-export interface Task extends Omit<CardDraft, 'dependsOn'> {
+export interface ImportedTask extends Omit<CardDraft, 'dependsOn'> {
   /** Its number or ID in the source, by which it is known again under a new title. */
   key?: string;
   /** The heading that it stands under, which tells equal texts apart. */

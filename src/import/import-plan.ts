@@ -5,18 +5,19 @@ import { editFile, readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import { setSlot } from '../config/edit.ts';
+import { refusalOf } from '../config/models.ts';
+import { sameSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
 import type { Card } from '../memory/plan.ts';
 import { warnOfHiddenText } from '../memory/plan-warnings.ts';
 import { parsePlan } from '../memory/steps.ts';
-import { addCards, addContext, driftOf, placeTasks } from './add-cards.ts';
+import { addCards, addContext, describeDrift, placeTasks } from './add-cards.ts';
 import { addDecisions, type PlacedDecision, placeDecisions, renumbering } from './add-decisions.ts';
-import { formatNamed, formatOf } from './detect.ts';
-import { type Format, type Reading, type ReadOptions, type RoleSlot, remarkOn } from './format.ts';
-import { type Origin, originIn } from './origin.ts';
+import { detectFormat, formatNamed } from './detect.ts';
+import { type Format, type ImportedPlan, type ReadOptions, type RoleSlot, remarkOn } from './format.ts';
+import { type ImportOrigin, originIn } from './origin.ts';
 import { readBack } from './read-back.ts';
-import { slotsToAdd } from './slots.ts';
 import { readSource, type Source } from './source.ts';
 
 export interface ImportRequest extends ReadOptions {
@@ -44,7 +45,7 @@ type Folders = Pick<Project, 'dir' | 'memoryDir'>;
 /** Everything is read and checked before anything is written, and an import that was cut short can be made again. */
 export function importPlan(project: Folders, config: Config, request: ImportRequest): Imported {
   const source = readSource(request.cwd, request.path);
-  const format = request.format ? formatNamed(request.format) : formatOf(source);
+  const format = request.format ? formatNamed(request.format) : detectFormat(source);
   const reading = readAs(format, source, request);
   const [steps, decisionsFile] = [stepsPath(project), decisionsPath(project)];
   const pathOf = (file: string, target: string) => sourcePath(project, file, target);
@@ -79,7 +80,7 @@ export function importPlan(project: Folders, config: Config, request: ImportRequ
   };
 }
 
-function readAs(format: Format, source: Source, options: ReadOptions): Reading {
+function readAs(format: Format, source: Source, options: ReadOptions): ImportedPlan {
   if (options.by !== undefined && options.by !== 'section')
     throw new UsageError(`--by takes only "section", not "${oneLine(options.by, 40)}".`);
   for (const [option, owner] of Object.entries({ tag: 'task-master', by: 'checklist' })) {
@@ -91,7 +92,13 @@ function readAs(format: Format, source: Source, options: ReadOptions): Reading {
   throw new UsageError(`${source.file} has no tasks. The format ${format.name} lists them as ${format.looksLike}.`);
 }
 
-function extendPlan(before: string, project: Folders, reading: Reading, origin: Origin, decisions: PlacedDecision[]) {
+function extendPlan(
+  before: string,
+  project: Folders,
+  reading: ImportedPlan,
+  origin: ImportOrigin,
+  decisions: PlacedDecision[],
+) {
   const file = stepsPath(project);
   refuseOtherReading(parsePlan(before, file).cards, origin);
   const tasks = placeTasks(before, file, reading.tasks, origin, project.dir);
@@ -111,7 +118,7 @@ function extendPlan(before: string, project: Folders, reading: Reading, origin: 
   ];
   const remarks = [
     ...(renames.length > 0 ? [`Some IDs were taken, so here ${listOf(renames, 20)}.`] : []),
-    ...tasks.flatMap(driftOf),
+    ...tasks.flatMap(describeDrift),
     ...warnings.map(remarkOn),
   ];
   const ids = new Map(tasks.map(({ wanted, id }) => [wanted, id]));
@@ -134,7 +141,7 @@ function sourcePath({ dir }: Folders, file: string, target: string): string {
 }
 
 /** Cut up another way, the same tasks would not be known again. */
-function refuseOtherReading(cards: Card[], { from, as }: Origin): void {
+function refuseOtherReading(cards: Card[], { from, as }: ImportOrigin): void {
   const then = cards.map(({ text }) => originIn(text)).find((origin) => origin?.from === from && origin.as !== as);
   if (!then?.as) return;
   const flags = `--format ${then.as.replace('-by-', ' --by ')}`;
@@ -142,10 +149,30 @@ function refuseOtherReading(cards: Card[], { from, as }: Origin): void {
 }
 
 /** Such a card would hold the whole plan. */
-function refuseUnknownProfiles({ tasks }: Reading, { file }: Source, { profiles }: Config): void {
+function refuseUnknownProfiles({ tasks }: ImportedPlan, { file }: Source, { profiles }: Config): void {
   for (const { id, status, card } of tasks) {
     if (status !== 'open' || !card?.profile || profiles.has(card.profile.name)) continue;
     const cause = `${id} names the unknown profile "${card.profile.name}". Define it, or use ${listOf([...profiles.keys()], 20)}.`;
     throw new FileError({ file, line: card.profile.line, cause });
   }
+}
+
+/** The slots that can be set: for a role that exists, where neither settings file has one, and within `allow`. */
+function slotsToAdd(slots: RoleSlot[], config: Config): { slots: RoleSlot[]; remarks: string[] } {
+  const roleless = new Set<string>();
+  const kept: string[] = [];
+  const remarks: string[] = [];
+  const added: RoleSlot[] = [];
+  for (const { role, kind, slot } of slots) {
+    const own = config.models[role]?.[kind];
+    const refusal = refusalOf(config, slot);
+    if (!config.roles.has(role)) roleless.add(role);
+    else if (own) {
+      if (typeof own === 'string' || !sameSlot(own, slot)) kept.push(`${role}'s ${kind}`);
+    } else if (refusal) remarks.push(`${role}'s ${kind} was left out. ${refusal}`);
+    else added.push({ role, kind, slot });
+  }
+  if (kept.length > 0) remarks.push(`Kept as you have set them: ${listOf(kept, 20)}.`);
+  if (roleless.size > 0) remarks.push(`Left out, for want of such a role: the models of ${listOf([...roleless], 20)}.`);
+  return { slots: added, remarks };
 }

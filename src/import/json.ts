@@ -10,12 +10,12 @@ export const name = z
   .transform((value) => String(value).trim())
   .refine((value) => /[^\s\p{C}]/u.test(value), 'is empty');
 
-export const anyText = z.unknown().optional().transform(textOf);
+export const anyText = z.unknown().optional().transform(flattened);
 
 export const texts = z
   .unknown()
   .optional()
-  .transform((value) => [value].flat().map(textOf).filter(Boolean));
+  .transform((value) => [value].flat().map(flattened).filter(Boolean));
 
 export const listOfObjects = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.array(z.object(shape, 'must be an object'), 'must be a list');
@@ -46,11 +46,11 @@ export function linker(tasks: { id: string }[], file: string) {
   return { placesOf, remarks };
 }
 
-function textOf(value: unknown): string {
-  if (Array.isArray(value)) return value.map(textOf).join('\n');
+function flattened(value: unknown): string {
+  if (Array.isArray(value)) return value.map(flattened).join('\n');
   if (!isRecord(value)) return String(value ?? '').trim();
   return Object.values(value)
     .filter((field) => typeof field !== 'boolean')
-    .map(textOf)
+    .map(flattened)
     .join(' ');
 }

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { digestOf } from '../base/digest.ts';
 
-export interface Origin {
+export interface ImportOrigin {
   /** The source's path from the project's folder. */
   from: string;
   /** The format that it was read as. */
@@ -18,14 +18,14 @@ export interface Origin {
 }
 
 /** A card or a decision that is there already. */
-interface Entry {
+interface ExistingEntry {
   id: string;
   title: string;
   text: string;
 }
 
 /** Surest first. A title counts before a number, since adding a task often renumbers the rest. */
-const LIKENESSES: (keyof Origin)[][] = [
+const LIKENESSES: (keyof ImportOrigin)[][] = [
   ['title', 'key', 'section', 'body'],
   ['title', 'key', 'section'],
   ['title', 'body'],
@@ -33,13 +33,13 @@ const LIKENESSES: (keyof Origin)[][] = [
   ['key'],
 ];
 
-export function originComment(origin: Origin): string {
+export function originComment(origin: ImportOrigin): string {
   const encode = (value: string) => value.replace(/[\s%<>`\p{C}]/gu, (mark) => percent(Buffer.from(mark)));
   const fields = Object.entries(origin).flatMap(([name, value]) => (value ? [`${name}=${encode(value)}`] : []));
   return `<!-- imported ${fields.join(' ')} -->`;
 }
 
-export function originIn(text: string): Origin | undefined {
+export function originIn(text: string): ImportOrigin | undefined {
   const fields = /^ {0,3}<!-- imported (from=.*) -->/m.exec(text)?.[1];
   if (!fields) return undefined;
   const query = fields.replace(/[&+]/g, encodeURIComponent).replaceAll(' ', '&');
@@ -47,33 +47,27 @@ export function originIn(text: string): Origin | undefined {
 }
 
 /** Of the words alone, so that spacing, emphasis and a mark such as ✅ change nothing. */
-export const fingerprint = (text: string): string =>
-  digestOf(
-    text
-      .normalize()
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? text,
-  ).slice(0, 8);
+export function fingerprint(text: string): string {
+  const plain = text.normalize().toLowerCase();
+  return digestOf(plain.match(/[\p{L}\p{N}]+/gu) ?? text).slice(0, 8);
+}
 
 /** For each thing in one source, the entry that an earlier import made of it. */
-export function earlierImports<Found extends Entry>(
-  incoming: { id: string; origin: Origin }[],
+export function earlierImports<Found extends ExistingEntry>(
+  incoming: { id: string; origin: ImportOrigin }[],
   entries: Found[],
   projectDir: string,
 ): (Found | undefined)[] {
   const origins = incoming.map(({ origin }) => origin);
   const marked = entries.map((entry) => ({ entry, origin: originIn(entry.text) }));
-  const sources = sourcesOf(
-    origins,
-    marked.flatMap(({ origin }) => origin ?? []),
-    projectDir,
-  );
-  const left = new Set(marked.filter(({ origin }) => origin && sources.has(sourceOf(origin))));
+  const known = marked.flatMap(({ origin }) => origin ?? []);
+  const sources = sameSources(origins, known, projectDir);
+  const left = new Set(marked.filter(({ origin }) => origin && sources.has(sourceKey(origin))));
   const found: (Found | undefined)[] = incoming.map(() => undefined);
   for (const names of LIKENESSES) {
     // If no title at all is known, the file now holds another plan with the same numbers.
     if (!names.includes('title') && incoming.length > 1 && !found.some(Boolean)) break;
-    const likeness = (origin?: Origin) => names.map((name) => origin?.[name] || '').join(' ');
+    const likeness = (origin?: ImportOrigin) => names.map((name) => origin?.[name] || '').join(' ');
     const alike = new Map<string, typeof marked>();
     for (const each of left) alike.set(likeness(each.origin), [...(alike.get(likeness(each.origin)) ?? []), each]);
     for (const [place, origin] of origins.entries()) {
@@ -90,18 +84,18 @@ export function earlierImports<Found extends Entry>(
 }
 
 /** This source, and what it was before its file or part got a new name: all that came from that is most of this one. */
-function sourcesOf(incoming: Origin[], known: Origin[], projectDir: string): Set<string> {
-  const contentOf = ({ title, body }: Origin) => `${title} ${body}`;
+function sameSources(incoming: ImportOrigin[], known: ImportOrigin[], projectDir: string): Set<string> {
+  const contentOf = ({ title, body }: ImportOrigin) => `${title} ${body}`;
   const contents = new Set(incoming.map(contentOf));
-  const moved = [...new Set(known.map(sourceOf))].filter((source) => {
-    const group = known.filter((origin) => sourceOf(origin) === source);
+  const moved = [...new Set(known.map(sourceKey))].filter((source) => {
+    const group = known.filter((origin) => sourceKey(origin) === source);
     const isAlike = group.length * 2 > incoming.length && group.every((origin) => contents.has(contentOf(origin)));
     const from = group[0]?.from ?? '';
     return isAlike && (from === incoming[0]?.from || !existsSync(resolve(projectDir, from)));
   });
-  return new Set([...incoming.map(sourceOf), ...moved]);
+  return new Set([...incoming.map(sourceKey), ...moved]);
 }
 
-const sourceOf = ({ from, part }: Origin): string => `${from}\n${part ?? ''}`;
+const sourceKey = ({ from, part }: ImportOrigin): string => `${from}\n${part ?? ''}`;
 
 const percent = (bytes: Buffer): string => bytes.toString('hex').replace(/../g, '%$&');

@@ -11,7 +11,7 @@ import type { PlacedTask } from './add-cards.ts';
 export function readBack(before: string, after: string, file: string, added: PlacedTask[], source: string) {
   const refusal = (cause: string) => new UsageError(`${source} cannot be imported, so nothing was changed. ${cause}`);
   const old = parsePlan(before, file).cards;
-  const { cards, warnings } = planOf(after, file, refusal);
+  const { cards, warnings } = parseOrRefuse(after, file, refusal);
   const changed = old.find((card, place) => cards[place]?.id !== card.id || cards[place].digest !== card.digest);
   if (changed || cards.length > old.length + added.length) {
     throw refusal(`It would change how ${file} is read. Close any code fence or comment that is left open there.`);
@@ -28,7 +28,7 @@ export function readBack(before: string, after: string, file: string, added: Pla
   return { cards: fresh, warnings: fresh.flatMap((_, place) => warningsOf(place)) };
 }
 
-function planOf(text: string, file: string, refusal: (cause: string) => Error) {
+function parseOrRefuse(text: string, file: string, refusal: (cause: string) => Error) {
   try {
     return parsePlan(text, file);
   } catch (error) {
@@ -40,7 +40,8 @@ function isAsMeant(card: Card, task: PlacedTask): boolean {
   const fields = task.card ?? { risk: 'normal' as const, targets: [] };
   const items = task.card?.items ?? itemsOf(task).map(({ kind }) => ({ kind, commands: [] }));
   return (
-    meaningOf(card) === meaningOf({ ...fields, id: task.id, status: task.status, dependsOn: task.dependsOn, items })
+    meaningAsText(card) ===
+    meaningAsText({ ...fields, id: task.id, status: task.status, dependsOn: task.dependsOn, items })
   );
 }
 
@@ -48,13 +49,7 @@ type Meaning = Pick<Card, 'id' | 'status' | 'dependsOn' | 'risk' | 'targets' | '
   items: { kind: string; commands: string[] }[];
 };
 
-const meaningOf = ({ id, status, dependsOn, risk, targets, profile, items }: Meaning): string =>
-  JSON.stringify([
-    id,
-    status,
-    dependsOn,
-    risk,
-    targets,
-    profile?.name,
-    items.map((item) => [item.kind, item.commands]),
-  ]);
+function meaningAsText({ id, status, dependsOn, risk, targets, profile, items }: Meaning): string {
+  const checks = items.map((item) => [item.kind, item.commands]);
+  return JSON.stringify([id, status, dependsOn, risk, targets, profile?.name, checks]);
+}

@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { FileError, messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
-import { listOf, oneLine, plainText, withoutBom } from '../base/text.ts';
+import { isDirectory } from '../base/paths.ts';
+import { listOf, oneLine, plainText } from '../base/text.ts';
 import { type Line, readLines } from '../memory/markdown.ts';
 import { refuseConflict } from '../memory/steps.ts';
-import { KIT, planFileOf } from './workflow/state.ts';
+import { findPlanFile, KIT } from './workflow/state.ts';
 
 /** The file that holds the plan. A JSON file has no `lines`, and any other has no `json`. */
 export interface Source {
@@ -21,20 +22,20 @@ const FEATURE_FOLDERS = ['specs', '.kiro/specs'];
 
 export function readSource(cwd: string, path: string): Source {
   const named = resolve(cwd, path);
-  const file = isFolder(named) ? planIn(named, cwd) : named;
+  const file = isDirectory(named) ? planIn(named, cwd) : named;
   const written = readUserFile(file);
   if (written === undefined) throw new UsageError(`There is no ${file}. Name a plan's file or a project's folder.`);
   const text = plainText(written);
   const isJson = /\.json$/i.test(file) || /^\s*\{\s*"/.test(text);
-  if (isJson && text.trim()) return { file, text, lines: [], json: parseJson(withoutBom(text), file) };
+  if (isJson && text.trim()) return { file, text, lines: [], json: parseJson(text, file) };
   const lines = readLines(text, file);
   refuseConflict(lines, file);
   return { file, text, lines };
 }
 
 function planIn(folder: string, cwd: string): string {
-  if (isFolder(join(folder, KIT))) return planFileOf(folder);
-  const features = FEATURE_FOLDERS.filter((name) => isFolder(join(folder, name))).flatMap((name) =>
+  if (isDirectory(join(folder, KIT))) return findPlanFile(folder);
+  const features = FEATURE_FOLDERS.filter((name) => isDirectory(join(folder, name))).flatMap((name) =>
     readdirSync(join(folder, name)).map((feature) => join(name, feature, 'tasks.md')),
   );
   const files = [...USUAL_FILES, ...features].map((name) => join(folder, name)).filter(existsSync);
@@ -54,5 +55,3 @@ function parseJson(text: string, file: string): unknown {
     throw new FileError({ file, line, cause: `This is not valid JSON (${oneLine(messageOf(error), 120)}). Mend it.` });
   }
 }
-
-const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();

@@ -1,14 +1,16 @@
 // The steps of `init`, whether they are asked in plain lines or on the screen.
-import { realpathSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { UsageError } from '../base/errors.ts';
 import type { Confirm } from '../base/offer.ts';
 import { MEMORY_FOLDER } from '../base/project.ts';
 import { projectAt } from '../engine/project.ts';
 import { isTrusted } from '../engine/trust.ts';
+import { askGit, git } from '../lanes/git.ts';
+import { identityProblem } from '../lanes/preflight.ts';
 import { findRepository } from '../lanes/repository.ts';
 import { trustOffer, whatWouldRun } from '../trust/offer.ts';
 import { recordTrust } from '../trust/record.ts';
-import { isEmptyAndUncommitted, startRepository } from './new-repository.ts';
 import { describeProposal, propose } from './proposal.ts';
 import { missingFiles, scaffold } from './scaffold.ts';
 
@@ -50,4 +52,25 @@ export async function initialise(
   const written = scaffold(memoryDir, proposal?.settings ?? {});
   if (!trusted) recordTrust(project);
   return { written, notes };
+}
+
+// What a file manager or an editor leaves in a folder that it has only opened.
+const LITTER = ['.git', '.DS_Store', '.idea', '.vscode', 'Thumbs.db', 'desktop.ini'];
+
+/** Only here may Pitwall make the first commit: which of their files belong in one is for the Human to say. */
+async function isEmptyAndUncommitted(dir: string): Promise<boolean> {
+  if (!readdirSync(dir).every((name) => LITTER.includes(name))) return false;
+  const [hasGit, head, prefix] = await Promise.all([
+    askGit(dir, ['--version']),
+    askGit(dir, ['rev-parse', '--verify', '--quiet', 'HEAD']),
+    askGit(dir, ['rev-parse', '--show-prefix']),
+  ]);
+  return hasGit !== undefined && !head && !prefix;
+}
+
+async function startRepository(dir: string): Promise<void> {
+  const problem = await identityProblem({ root: dir });
+  if (problem) throw new UsageError(`${problem.text} ${problem.fix}`);
+  await git(dir, ['init', '--quiet']);
+  await git(dir, ['commit', '--quiet', '--allow-empty', '--only', '--message', 'Start the project']);
 }

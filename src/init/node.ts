@@ -1,6 +1,8 @@
 import picomatch from 'picomatch';
 import { parse } from 'yaml';
 import * as z from 'zod';
+import { attempt } from '../base/errors.ts';
+import { tableAt } from '../base/record.ts';
 import type { Survey, Toolchain } from './survey.ts';
 
 const texts = z.record(z.string(), z.string()).catch({});
@@ -16,16 +18,12 @@ const manifestSchema = z.object({
   packages: globs.catch([]),
 });
 
+const FROZEN = 'install --frozen-lockfile';
 // Without a committed lockfile, the install must not write one: it would become part of the first step.
 const MANAGERS = [
-  { name: 'pnpm', lockfiles: ['pnpm-lock.yaml'], locked: 'install --frozen-lockfile', loose: 'install --no-lockfile' },
-  { name: 'yarn', lockfiles: ['yarn.lock'], locked: 'install --frozen-lockfile', loose: 'install --no-lockfile' },
-  {
-    name: 'bun',
-    lockfiles: ['bun.lock', 'bun.lockb'],
-    locked: 'install --frozen-lockfile',
-    loose: 'install --no-save',
-  },
+  { name: 'pnpm', lockfiles: ['pnpm-lock.yaml'], locked: FROZEN, loose: 'install --no-lockfile' },
+  { name: 'yarn', lockfiles: ['yarn.lock'], locked: FROZEN, loose: 'install --no-lockfile' },
+  { name: 'bun', lockfiles: ['bun.lock', 'bun.lockb'], locked: FROZEN, loose: 'install --no-save' },
 ];
 const NPM = {
   name: 'npm',
@@ -96,9 +94,6 @@ function isWorkspaceOf(survey: Survey, folder: string): boolean {
 
 /** JSON is YAML too. A manifest that cannot be read proposes nothing. */
 function manifestAt(survey: Survey, path: string): z.infer<typeof manifestSchema> {
-  try {
-    return manifestSchema.parse(parse(survey.read(path), { uniqueKeys: false, logLevel: 'error' }));
-  } catch {
-    return manifestSchema.parse({});
-  }
+  const manifest = attempt(() => parse(survey.read(path), { uniqueKeys: false, logLevel: 'error' }));
+  return manifestSchema.parse(tableAt(manifest));
 }

@@ -1,15 +1,18 @@
+import { attempt } from '../base/errors.ts';
 import type { Fact } from '../base/offer.ts';
 import { userConfigPath } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
-import { MAIN, slotsOf } from '../config/models.ts';
+import { MAIN, refusalOf, slotsOf, vendorOf } from '../config/models.ts';
 import { readSettings } from '../config/settings-file.ts';
-import { describeSlot } from '../config/slot.ts';
+import { describeSlot, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import { HOW_TO_GET_A_HARNESS, proposeModels } from './slots.ts';
+import { findProgram } from '../exec/find-program.ts';
+import { requireKey, resolveProvider } from '../harness/builtin/providers.ts';
+import { HARNESS_PROGRAMS } from '../harness/registry.ts';
 import { isIgnored, type Survey, surveyProject, type Toolchain } from './survey.ts';
-import { toolchainsOf } from './toolchains.ts';
+import { detectToolchains } from './toolchains.ts';
 
-export interface Proposal {
+export interface ProposedSettings {
   /** Such as "npm" or "cargo". */
   found: string[];
   settings: Partial<Pick<Config, 'setup' | 'caches' | 'gates' | 'models'>>;
@@ -22,10 +25,10 @@ const NO_GATES =
 
 const NO_CODE = 'There is no code yet, so the first card will set up the tests and propose the gates.';
 
-export async function propose(dir: string): Promise<Proposal> {
+export async function propose(dir: string): Promise<ProposedSettings> {
   const { allow = {}, providers = {}, models: own = {} } = readSettings(userConfigPath()).settings;
   const survey = await surveyProject(dir);
-  const toolchains = toolchainsOf(survey);
+  const toolchains = detectToolchains(survey);
   const setup = toolchains.flatMap((toolchain) => toolchain.setup).join(' && ');
   const gates = toolchains.flatMap((toolchain) => toolchain.gates);
   const caches = toolchains.flatMap((toolchain) => toolchain.caches ?? []);
@@ -48,10 +51,8 @@ export async function propose(dir: string): Promise<Proposal> {
   };
 }
 
-export function describeProposal({
-  found,
-  settings: { setup, caches = [], gates = [], models = {} },
-}: Proposal): Fact[] {
+export function describeProposal({ found, settings }: ProposedSettings): Fact[] {
+  const { setup, caches = [], gates = [], models = {} } = settings;
   return [
     ...(found.length > 0 ? [fact('found', listOf(found))] : []),
     ...(setup ? [fact('setup', setup)] : []),
@@ -79,4 +80,37 @@ async function notesOn({ manifest, leaves }: Toolchain, survey: Survey, dir: str
     notes.push(`Add ${leaves}/ to .gitignore and commit that, or its files will count as a worker's changes.`);
   }
   return notes;
+}
+
+const BUILTIN_MODELS = {
+  anthropic: 'claude-sonnet-5-5',
+  openai: 'gpt-5.5',
+  google: 'gemini-pro-latest',
+  openrouter: 'anthropic/claude-sonnet-5.5',
+};
+
+const HOW_TO_GET_A_HARNESS = [
+  `No coding agent was found. Install one (${HARNESS_PROGRAMS.join(', ')}), then run "pitwall model main claude" with its name.`,
+  `Or export a key such as ANTHROPIC_API_KEY and run "pitwall model main builtin anthropic/${BUILTIN_MODELS.anthropic}".`,
+  '"pitwall demo" needs neither.',
+].join('\n');
+
+/** Slots from what is on this machine. Given two vendors, one reviews the other's work and each is the other's backup. */
+function proposeModels(config: Pick<Config, 'allow' | 'providers'>): Config['models'] | undefined {
+  const [first, ...others] = slotsFound(config).filter((slot) => !refusalOf(config, slot));
+  if (!first) return undefined;
+  const second =
+    others.find((slot) => vendorOf(slot) && vendorOf(slot) !== vendorOf(first)) ??
+    others.find((slot) => !vendorOf(slot));
+  if (!second) return { main: { primary: first } };
+  return { main: { primary: first, backup: second }, reviewer: { primary: second, backup: first } };
+}
+
+function slotsFound({ providers }: Pick<Config, 'providers'>): Slot[] {
+  const hasKey = (provider: string) => attempt(() => requireKey(resolveProvider(provider, providers)));
+  const keyed = Object.entries(BUILTIN_MODELS).filter(([provider]) => hasKey(provider));
+  return [
+    ...HARNESS_PROGRAMS.filter(findProgram).map((harness) => ({ harness })),
+    ...keyed.map(([provider, model]) => ({ harness: 'builtin', model: `${provider}/${model}` })),
+  ];
 }

@@ -1,3 +1,4 @@
+import { stringsIn, type Table, tableAt } from '../base/record.ts';
 import { findProgram } from '../exec/find-program.ts';
 import type { Survey, Toolchain } from './survey.ts';
 
@@ -19,19 +20,14 @@ export function pythonToolchain(survey: Survey): Toolchain | undefined {
 
 function withUv(survey: Survey): Commands | undefined {
   const isTop = (folder: string) =>
-    folder === '.' || survey.read(`${folder}/pyproject.toml`).includes('[tool.uv.workspace]');
-  const lockfile = survey.folders
-    .filter(isTop)
-    .map((folder) => `${folder}/uv.lock`)
-    .find(survey.has);
-  const project = survey.read('pyproject.toml');
-  if (!project || !(lockfile || /^\[tool\.uv[\].]/m.test(project))) return undefined;
+    folder === '.' || 'workspace' in tableAt(survey.toml(`${folder}/pyproject.toml`), 'tool', 'uv');
+  const lockfiles = survey.folders.filter(isTop).map((folder) => `${folder}/uv.lock`);
+  const lockfile = lockfiles.find(survey.has);
+  const project = survey.toml('pyproject.toml');
+  if (!survey.has('pyproject.toml') || !(lockfile || tableAt(project, 'tool').uv)) return undefined;
   const home = homeOfPytest(project);
-  const part = home?.extra
-    ? ` --extra ${home.extra}`
-    : home?.group && home.group !== 'dev'
-      ? ` --group ${home.group}`
-      : '';
+  const group = home?.group && home.group !== 'dev' ? ` --group ${home.group}` : '';
+  const part = home?.extra ? ` --extra ${home.extra}` : group;
   return {
     name: 'uv',
     setup: [`uv sync${lockfile && survey.isCommitted(lockfile) ? ' --locked' : ''}${part}`],
@@ -48,17 +44,17 @@ function withPoetry(survey: Survey): Commands | undefined {
 function withPip(survey: Survey): Commands {
   const isSrcLayout = survey.files.some((file) => /^src\/.*\.py$/.test(file));
   const path = isSrcLayout ? 'PYTHONPATH="$PWD/src" ' : '';
-  const project = survey.read('pyproject.toml');
+  const project = survey.toml('pyproject.toml');
   const requirements = survey.files.filter((file) => REQUIREMENTS.test(file)).map((file) => `-r ${file}`);
   const needsPackages =
     requirements.length > 0 ||
-    /^dependencies\s*=\s*\[\s*["'#]/m.test(project) ||
+    stringsIn(tableAt(project, 'project').dependencies).length > 0 ||
     /install_requires/.test(survey.read('setup.py') + survey.read('setup.cfg'));
   if (findProgram('pytest') && !needsPackages && !survey.has('.venv') && !survey.has('venv')) {
     return { name: 'pytest', setup: [], gates: [`${path}python3 -m pytest`] };
   }
   const home = homeOfPytest(project);
-  const isPackage = /^\[(?:project|build-system)\]/m.test(project) || survey.has('setup.py');
+  const isPackage = 'project' in project || 'build-system' in project || survey.has('setup.py');
   const packages = [
     ...requirements,
     ...(isPackage ? [home?.extra ? `-e '.[${home.extra}]'` : '-e .'] : []),
@@ -76,15 +72,14 @@ function withPip(survey: Survey): Commands {
 }
 
 /** The list in pyproject.toml that brings in pytest, if any does. */
-function homeOfPytest(project: string): { extra?: string; group?: string } | undefined {
-  let [table, key] = ['', ''];
-  for (const line of project.split('\n')) {
-    table = /^\[+([^\]]+)\]/.exec(line)?.[1] ?? table;
-    key = /^"?([\w-]+)"?\s*=/.exec(line)?.[1] ?? key;
-    if (!/^[^#]*["']pytest/.test(line)) continue;
-    if (table === 'project.optional-dependencies') return { extra: key };
-    if (table === 'dependency-groups') return { group: key };
-    if (key.endsWith('dependencies') && (table === 'project' || table === 'tool.uv')) return {};
-  }
-  return undefined;
+function homeOfPytest(project: Table): { extra?: string; group?: string } | undefined {
+  const hasPytest = (list: unknown) => stringsIn(list).some((name) => name.startsWith('pytest'));
+  // The name goes into a shell command.
+  const listIn = (table: Table) => Object.keys(table).find((name) => /^[\w-]+$/.test(name) && hasPytest(table[name]));
+  if (hasPytest([tableAt(project, 'project').dependencies, tableAt(project, 'tool', 'uv')['dev-dependencies']]))
+    return {};
+  const extra = listIn(tableAt(project, 'project', 'optional-dependencies'));
+  const group = listIn(tableAt(project, 'dependency-groups'));
+  if (extra) return { extra };
+  return group ? { group } : undefined;
 }

@@ -1,20 +1,21 @@
-import { lstatSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { writeAtomic } from '../base/files.ts';
 import { schemaPath, shippedSchema, templateOf } from '../base/package.ts';
+import { linkStats } from '../base/paths.ts';
 import { renderBlock } from '../base/yaml-render.ts';
-import type { Proposal } from './proposal.ts';
+import type { ProposedSettings } from './proposal.ts';
 
 const FILES = ['STEPS.md', 'DECISIONS.md', 'config.yaml', '.gitignore'];
 
 export function missingFiles(memoryDir: string): string[] {
-  const isThere = (name: string) => lstatSync(join(memoryDir, name), { throwIfNoEntry: false });
+  const isThere = (name: string) => linkStats(join(memoryDir, name));
   return orRefuse(memoryDir, () => FILES.filter((name) => !isThere(name)));
 }
 
 /** Writes the files that are missing, and returns their names. */
-export function scaffold(memoryDir: string, settings: Proposal['settings']): string[] {
+export function scaffold(memoryDir: string, settings: ProposedSettings['settings']): string[] {
   const missing = missingFiles(memoryDir);
   orRefuse(memoryDir, () => mkdirSync(memoryDir, { recursive: true }));
   for (const name of missing) {

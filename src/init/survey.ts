@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { settingsIn } from '../base/data-files.ts';
 import { readIfThere } from '../base/files.ts';
+import type { Table } from '../base/record.ts';
 import { fields, git, tryGit } from '../lanes/git.ts';
 import { NO_MONITOR, trackedLinkOut } from '../lanes/tracked-links.ts';
 
@@ -15,6 +17,8 @@ export interface Survey {
   has(path: string): boolean;
   /** Empty for a missing file. */
   read(path: string): string;
+  /** Empty also for a broken one. */
+  toml(path: string): Table;
   /** A lane holds only what is committed. */
   isCommitted(path: string): boolean;
 }
@@ -47,12 +51,13 @@ export async function surveyProject(dir: string): Promise<Survey> {
     files: fields(files),
     has,
     read: (path) => (has(path) && readIfThere(join(dir, path))) || '',
+    toml: (path) => (has(path) ? settingsIn(join(dir, path)) : {}),
     isCommitted: (path) => inHead.has(posix.join(prefix, path)),
   };
 }
 
 export async function isIgnored(dir: string, path: string): Promise<boolean> {
   // check-ignore refuses literal pathspecs.
-  return (await tryGit(dir, [...NO_MONITOR, 'check-ignore', '--quiet', path], { env: { GIT_LITERAL_PATHSPECS: '0' } }))
-    .ok;
+  const env = { GIT_LITERAL_PATHSPECS: '0' };
+  return (await tryGit(dir, [...NO_MONITOR, 'check-ignore', '--quiet', path], { env })).ok;
 }

@@ -2,7 +2,7 @@ import { nodeToolchain } from './node.ts';
 import { pythonToolchain } from './python.ts';
 import type { Survey, Toolchain } from './survey.ts';
 
-export function toolchainsOf(survey: Survey): Toolchain[] {
+export function detectToolchains(survey: Survey): Toolchain[] {
   const found = [nodeToolchain, pythonToolchain, cargo, go, jvm].flatMap((detect) => detect(survey) ?? []);
   // A Makefile's test target mostly wraps one of the others, which would then run twice.
   const last = found.some(({ gates }) => gates.length > 0) ? undefined : make(survey);
@@ -11,7 +11,7 @@ export function toolchainsOf(survey: Survey): Toolchain[] {
 
 function cargo(survey: Survey): Toolchain | undefined {
   if (!survey.has('Cargo.toml')) return undefined;
-  const test = /^\[workspace[\].]/m.test(survey.read('Cargo.toml')) ? 'cargo test --workspace' : 'cargo test';
+  const test = survey.toml('Cargo.toml').workspace ? 'cargo test --workspace' : 'cargo test';
   return { name: 'cargo', manifest: 'Cargo.toml', setup: [], gates: [test], leaves: 'target', caches: ['target'] };
 }
 
@@ -24,18 +24,10 @@ function go(survey: Survey): Toolchain | undefined {
 
 function jvm(survey: Survey): Toolchain | undefined {
   const tool = (wrapper: string, program: string) => (survey.isCommitted(wrapper) ? `./${wrapper}` : program);
-  if (survey.has('pom.xml'))
-    return {
-      name: 'maven',
-      manifest: 'pom.xml',
-      setup: [],
-      gates: [`${tool('mvnw', 'mvn')} -B test`],
-      leaves: 'target',
-    };
+  const [maven, gradle] = [`${tool('mvnw', 'mvn')} -B test`, `${tool('gradlew', 'gradle')} test`];
+  if (survey.has('pom.xml')) return { name: 'maven', manifest: 'pom.xml', setup: [], gates: [maven], leaves: 'target' };
   const manifest = survey.files.find((file) => /^(build|settings)\.gradle(\.kts)?$/.test(file));
-  return manifest
-    ? { name: 'gradle', manifest, setup: [], gates: [`${tool('gradlew', 'gradle')} test`], leaves: 'build' }
-    : undefined;
+  return manifest ? { name: 'gradle', manifest, setup: [], gates: [gradle], leaves: 'build' } : undefined;
 }
 
 function make(survey: Survey): Toolchain | undefined {

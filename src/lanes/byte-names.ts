@@ -1,6 +1,7 @@
 // A file's name need not be UTF-8. A `name` here is a path from the top of the repository, one character to a byte.
-import { existsSync, lstatSync, type Stats } from 'node:fs';
+import { existsSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { linkStats } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
 import { zList } from './git.ts';
 
@@ -17,9 +18,7 @@ export const fileAt = ({ root }: Project, name: string): Buffer => pathIn(root, 
 
 /** Nothing also when a file stands where one of the name's folders would. */
 export const statIn = (folder: string, name: string): Stats | undefined =>
-  existsSync(pathIn(folder, `${dirname(name)}/`))
-    ? lstatSync(pathIn(folder, name), { throwIfNoEntry: false })
-    : undefined;
+  existsSync(pathIn(folder, `${dirname(name)}/`)) ? linkStats(pathIn(folder, name)) : undefined;
 
 export const statAt = ({ root }: Project, name: string): Stats | undefined => statIn(root, name);
 

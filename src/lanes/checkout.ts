@@ -31,14 +31,12 @@ export async function checkoutStatus(project: Project): Promise<{ changed: strin
   const query = ['status', '--porcelain=v2', '-z', '--no-renames', '--untracked-files=all'];
   const files = fields(await git(project.root, query, { encoding: 'latin1' }))
     .filter((line) => STATUS_FIELDS.test(line))
-    .map((line) => ({ name: line.replace(STATUS_FIELDS, ''), blob: ONLY_CONTENT_DIFFERS.exec(line)?.[2] ?? '' }))
+    .map((line) => ({ name: line.replace(STATUS_FIELDS, ''), blob: ONLY_CONTENT_DIFFERS.exec(line)?.[2] }))
     .filter(({ name }) => !name.split('/').includes(MEMORY_FOLDER));
-  const modified = files.filter(({ blob }) => blob);
-  const same = new Set(await withSameBytes(project, modified));
-  return {
-    changed: files.filter((file) => !same.has(file)).map(({ name }) => name),
-    unnormalised: [...same],
-  };
+  const modified = files.filter((file): file is Tracked => file.blob !== undefined);
+  const unnormalised = await withSameBytes(project, modified);
+  const same = new Set<object>(unnormalised);
+  return { changed: files.filter((file) => !same.has(file)).map(({ name }) => name), unnormalised };
 }
 
 export const checkoutGitDir = remembering(({ root }) => git(root, ['rev-parse', '--absolute-git-dir']));

@@ -5,7 +5,7 @@ import type { Project } from '../base/project.ts';
 import { quotedForShell } from '../base/text.ts';
 import { BYTES } from './byte-names.ts';
 import { disarm } from './disarm.ts';
-import { askGit, type GitResult, git, lines, tryGit, withSettings } from './git.ts';
+import { type GitResult, git, isSetToTrue, lines, tryGit, withSettings } from './git.ts';
 import { hooksFolder, type Refusal, refusalIn } from './hooks.ts';
 import type { Lane } from './lane.ts';
 import { bringBack, inOwn, ownGitDir } from './own-git.ts';
@@ -38,21 +38,10 @@ export async function stageFiles(lane: Lane, files: Map<string, string>): Promis
 export async function commitLane(lane: Lane, message: string, run: HookRunner): Promise<CommitResult> {
   const trace = ownFile(lane, 'commit-trace', '');
   const hooks = withSettings([`core.hooksPath=${await hooksFolder(lane.project)}`]);
-  const commit = [
-    'commit',
-    '--quiet',
-    '--no-gpg-sign',
-    '--allow-empty',
-    '--cleanup=whitespace',
-    '--file',
-    messageFile(lane, message),
-  ];
-  const command = quotedForShell(['git', ...hooks, ...commit]);
-  const output = await run(command, {
-    GIT_TRACE2_EVENT: trace,
-    GIT_REFLOG_ACTION: 'pitwall',
-    GIT_TERMINAL_PROMPT: '0',
-  });
+  const flags = ['--quiet', '--no-gpg-sign', '--allow-empty', '--cleanup=whitespace'];
+  const command = quotedForShell(['git', ...hooks, 'commit', ...flags, '--file', messageFile(lane, message)]);
+  const env = { GIT_TRACE2_EVENT: trace, GIT_REFLOG_ACTION: 'pitwall', GIT_TERMINAL_PROMPT: '0' };
+  const output = await run(command, env);
   if (output !== undefined) return { refusal: refusalIn(readIfThere(trace) ?? ''), output };
   disarm(lane);
   const [unsigned = '', parent] = lines(await git(lane.dir, ['rev-parse', 'HEAD', 'HEAD^@'], { env: inOwn(lane) }));
@@ -69,8 +58,7 @@ async function signed(
   commit: string,
   parent = '',
 ): Promise<Pick<GitResult, 'ok' | 'stdout' | 'stderr'>> {
-  if ((await askGit(root, ['config', '--type=bool', 'commit.gpgSign'])) !== 'true')
-    return { ok: true, stdout: commit, stderr: '' };
+  if (!(await isSetToTrue(root, 'commit.gpgSign'))) return { ok: true, stdout: commit, stderr: '' };
   const text = await git(root, ['cat-file', 'commit', commit], { ...BYTES, exact: true });
   const input = Buffer.from(text.slice(text.indexOf('\n\n') + 2), 'latin1');
   return tryGit(root, ['commit-tree', '-S', '-p', parent, `${commit}^{tree}`], { input, timeout: SIGNING_MS });

@@ -2,6 +2,8 @@
 // code in the lane could write, that directory gets settings of Main's own.
 import { existsSync, lstatSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { linkStats } from '../base/paths.ts';
+import type { Lane } from './lane.ts';
 import { formatSettings } from './own-settings.ts';
 
 /** From the top of the lane. One that is not checked out has no git directory. */
@@ -11,17 +13,11 @@ export interface Submodule {
   settings?: string;
 }
 
-interface Noted {
-  dir: string;
-  isWhole: boolean;
-  notes: { base?: string; submodules?: Submodule[] };
-}
-
-export function disarm(lane: Noted): void {
-  const { base = '', submodules = [] } = lane.notes;
+export function disarm(lane: Lane): void {
+  const { base, submodules = [] } = lane.notes;
   if (!lane.isWhole) return;
   const own = join(lane.dir, '.git');
-  if (isPlainFolder(own)) putSettings(own, formatSettings(base.length === 64));
+  if (isPlainFolder(own)) putSettings(own, formatSettings(base?.length === 64));
   else replace(own, undefined);
   for (const { path, gitDir, settings = '' } of submodules) {
     if (!isPlainFolder(join(lane.dir, path))) continue;
@@ -39,7 +35,7 @@ export const isPlainFolder = (path: string): boolean =>
 /** Whether writing to a path would stay in the folder that it names. */
 export function staysPut(path: string): boolean {
   const folder = dirname(path);
-  return lstatSync(folder, { throwIfNoEntry: false }) ? isPlainFolder(folder) : staysPut(folder);
+  return linkStats(folder) ? isPlainFolder(folder) : staysPut(folder);
 }
 
 function putSettings(gitDir: string, text: string): void {

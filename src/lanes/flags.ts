@@ -31,14 +31,12 @@ export async function entriesNamed({ root }: Project, names: string[]): Promise<
 export const isFlagged = ({ skipped, assumed }: IndexEntry): boolean => skipped || assumed;
 
 /** As a line for `git update-index --index-info`, which leaves the entry without its flags. */
-export const lineOf = ({ mode, blob, name }: IndexEntry): string => `${mode} ${blob}\t${name}`;
+export const indexLine = ({ mode, blob, name }: IndexEntry): string => `${mode} ${blob}\t${name}`;
 
 /** Gives their flags back to those of these entries that are still in the index. */
 export async function restoreFlags(project: Project, flagged: IndexEntry[]): Promise<void> {
-  const now = await entriesNamed(
-    project,
-    flagged.map(({ name }) => name),
-  );
+  const names = flagged.map(({ name }) => name);
+  const now = await entriesNamed(project, names);
   const options = { skipped: '--skip-worktree', assumed: '--assume-unchanged' };
   for (const flag of ['skipped', 'assumed'] as const) {
     const had = new Set(flagged.filter((entry) => entry[flag]).map(({ name }) => name));

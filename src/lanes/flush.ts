@@ -7,7 +7,7 @@ import { namesIn, readIfThere } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { git, lines } from './git.ts';
 import { tablesFolder, usesReftable } from './reftable.ts';
-import { sizesOf } from './same-content.ts';
+import { objectSizes } from './same-content.ts';
 
 const AT_ONCE = 16;
 const MAX_POINTER_BYTES = 1024;
@@ -24,11 +24,9 @@ export async function flushCommit(project: Project, base: string, commit: string
   }
   // To find which pack has an object costs more than to flush packs that are on disk already.
   for (const store of rest.length > 0 ? stores : []) {
-    const packs = namesIn(join(store, 'pack')).filter((name) => /\.(pack|idx)$/.test(name));
-    await flushBelow(
-      store,
-      packs.map((name) => join(store, 'pack', name)),
-    );
+    const packs = namesIn(join(store, 'pack')).map((name) => join(store, 'pack', name));
+    const files = packs.filter((file) => /\.(pack|idx)$/.test(file));
+    await flushBelow(store, files);
   }
   await flushLargeFiles(project, objects);
 }
@@ -60,14 +58,12 @@ function objectStores({ commonDir }: Project): string[] {
 async function flushLargeFiles(project: Project, objects: string[]): Promise<void> {
   const store = join(project.commonDir, 'lfs', 'objects');
   if (!existsSync(store)) return;
-  const sizes = await sizesOf(project, objects);
+  const sizes = await objectSizes(project, objects);
   const input = objects.flatMap((object, at) => (Number(sizes[at]) < MAX_POINTER_BYTES ? `${object}\n` : [])).join('');
   const texts = await git(project.root, ['cat-file', '--buffer', '--batch'], { input, encoding: 'latin1' });
   const ids = texts.match(/(?<=^oid sha256:)[0-9a-f]{64}$/gm) ?? [];
-  await flushBelow(
-    project.commonDir,
-    ids.map((id) => join(store, id.slice(0, 2), id.slice(2, 4), id)),
-  );
+  const files = ids.map((id) => join(store, id.slice(0, 2), id.slice(2, 4), id));
+  await flushBelow(project.commonDir, files);
 }
 
 /** Flushes files, and their folders up to `top`, since a new name is a part of its folder. Gives those not there. */

@@ -1,26 +1,15 @@
-import { capture } from '../exec/capture.ts';
-import type { Env } from '../exec/environment.ts';
+import { type Captured, type CaptureOptions, capture } from '../exec/capture.ts';
 
-export interface GitOptions {
-  input?: string | Buffer;
-  env?: Env;
+export interface GitOptions extends Omit<CaptureOptions, 'cwd'> {
   /** `latin1` keeps the bytes of a file name that is not UTF-8. */
   encoding?: 'utf8' | 'latin1';
-  maxBuffer?: number;
   /** Keep the last line feed. */
   exact?: boolean;
   /** Leave the hooks as the repository has them. Without this none runs. */
   hooks?: true;
-  timeout?: number;
 }
 
-export interface GitResult {
-  ok: boolean;
-  exitCode?: number;
-  stdout: string;
-  stderr: string;
-  cut: boolean;
-}
+export type GitResult = Omit<Captured, 'stdout'> & { stdout: string };
 
 const STRICT = {
   GIT_LITERAL_PATHSPECS: '1',
@@ -30,17 +19,8 @@ const STRICT = {
 };
 
 // From 2.54 on, a hook can also be set in the settings. These are the events of the commands that Pitwall runs.
-const NO_HOOKS = [
-  'core.hooksPath=/dev/null',
-  ...[
-    'post-checkout',
-    'post-merge',
-    'post-index-change',
-    'reference-transaction',
-    'pre-auto-gc',
-    'prepare-commit-msg',
-  ].map((event) => `hook.${event}.enabled=false`),
-];
+const HOOK_EVENTS = 'post-checkout post-merge post-index-change reference-transaction pre-auto-gc prepare-commit-msg';
+const NO_HOOKS = ['core.hooksPath=/dev/null', ...HOOK_EVENTS.split(' ').map((event) => `hook.${event}.enabled=false`)];
 
 /** Git's output without its last line feed. A failure throws with git's own words. */
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
@@ -75,6 +55,9 @@ export async function configEntries(cwd: string, query: string[]): Promise<Confi
   const entries = output.matchAll(/([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g);
   return [...entries].map(([, scope, key = '', value = 'true']) => ({ scope, key, value }));
 }
+
+export const isSetToTrue = async (cwd: string, key: string): Promise<boolean> =>
+  (await askGit(cwd, ['config', '--type=bool', key])) === 'true';
 
 /** The fields of `-z` output. */
 export const fields = (output: string): string[] => output.split('\0').slice(0, -1);

@@ -1,7 +1,10 @@
 import type { Project } from '../base/project.ts';
-import { askGit, fields, git, lines, tryGit } from './git.ts';
+import { fields, git, lines, tryGit } from './git.ts';
 import { remembering } from './remember.ts';
 import { fromRoot } from './repository.ts';
+
+/** The user's settings could put a signature's check into the output. */
+const log = (root: string, args: string[]): Promise<string> => git(root, ['log', '--no-show-signature', ...args, '--']);
 
 export const STEP_TRAILER = 'Pitwall-Step';
 export const REWIND_TRAILER = 'Pitwall-Rewind';
@@ -25,9 +28,9 @@ export async function commitsOfStep(project: Project, id: string, revisions: str
 /** The same for every step whose ID starts with `stem`. */
 export async function stepCommitsIn(project: Project, revisions: string[], stem = ''): Promise<Map<string, string[]>> {
   const [landed = '', rewound = ''] = [STEP_TRAILER, REWIND_TRAILER].map((key) => `${key}: ${project.prefix}`);
-  const query = ['log', '--no-show-signature', '-z', '-F', `--grep=${landed}${stem}`, `--grep=${rewound}${stem}`];
+  const query = ['-z', '-F', `--grep=${landed}${stem}`, `--grep=${rewound}${stem}`];
   const [commits, closed] = [new Map<string, string[]>(), new Set<string>()];
-  for (const entry of fields(await git(project.root, [...query, '--format=%H%n%B', ...revisions, '--']))) {
+  for (const entry of fields(await log(project.root, [...query, '--format=%H%n%B', ...revisions]))) {
     // A squash or a hook can leave the trailer anywhere in a message.
     const [commit = '', ...message] = lines(entry).map((line) => line.trim());
     const idsAfter = (lead: string) =>
@@ -45,8 +48,7 @@ export async function rewriteOf(
   commit: string,
   range: string,
 ): Promise<string | undefined> {
-  const timeOf = (each: string) =>
-    askGit(project.root, ['log', '--no-show-signature', '-1', '--format=%at', each, '--']);
+  const timeOf = (each: string) => log(project.root, ['-1', '--format=%at', each]).catch(() => undefined);
   const [authored, newest] = await Promise.all([timeOf(commit), commitOfStep(project, id, [range])]);
   return newest && authored === (await timeOf(newest)) ? newest : undefined;
 }
@@ -66,18 +68,16 @@ export async function patchBetween(project: Project, from: string, to: string, p
 export const wholePatch = remembering((project, from: string, to: string) => patchBetween(project, from, to), 1);
 
 export const recentSubjects = remembering(async ({ root }, tip: string) =>
-  lines(await git(root, ['log', '--no-show-signature', '--no-merges', '-20', '--format=%s', tip, '--'])),
+  lines(await log(root, ['--no-merges', '-20', '--format=%s', tip])),
 );
 
 export async function recentMessages({ root }: Project, tip: string, count: number): Promise<string[]> {
-  return fields(
-    await git(root, ['log', '--no-show-signature', '--no-merges', '-z', `-${count}`, '--format=%B', tip, '--']),
-  );
+  return fields(await log(root, ['--no-merges', '-z', `-${count}`, '--format=%B', tip]));
 }
 
 /** Whether a commit also landed other steps, as it does once the Human has squashed them into one. */
 export async function holdsOtherSteps(project: Project, id: string, commit: string): Promise<boolean> {
-  const message = await git(project.root, ['log', '--no-show-signature', '-1', '--format=%B', commit, '--']);
+  const message = await log(project.root, ['-1', '--format=%B', commit]);
   const trailers = lines(message).filter((line) => line.trim().startsWith(`${STEP_TRAILER}: `));
   return trailers.some((line) => line.trim() !== `${STEP_TRAILER}: ${stepLabel(project, id)}`);
 }

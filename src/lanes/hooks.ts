@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { attempt } from '../base/errors.ts';
 import { namesIn } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { askGit, configEntries, git, lines } from './git.ts';
@@ -43,13 +44,8 @@ export async function judgingHooks(project: Project): Promise<JudgingHook[]> {
     const file = join(folder, name);
     const isSet =
       events.some(({ value }) => value === name) && (await askGit(root, ['hook', 'list', name], { hooks: true }));
-    if (isSet)
-      hooks.push({
-        name,
-        file,
-        executable: true,
-        argv: ['git', '-c', `core.hooksPath=${folder}`, 'hook', 'run', '--ignore-missing', name, '--'],
-      });
+    const throughGit = ['git', '-c', `core.hooksPath=${folder}`, 'hook', 'run', '--ignore-missing', name, '--'];
+    if (isSet) hooks.push({ name, file, executable: true, argv: throughGit });
     else if (existsSync(file))
       hooks.push({ name, file, executable: (statSync(file).mode & 0o111) !== 0, argv: [file] });
   }
@@ -58,7 +54,7 @@ export async function judgingHooks(project: Project): Promise<JudgingHook[]> {
 
 /** Git's exit status does not say which hook refused; its trace does. */
 export function refusalIn(trace: string): Refusal | undefined {
-  const events = lines(trace).flatMap(parseEvent);
+  const events = lines(trace).flatMap((line) => attempt((): TraceEvent => JSON.parse(line)) ?? []);
   const own = events.filter(({ sid }) => sid === events[0]?.sid);
   for (const { hook_name: hook, child_id } of own) {
     const code = hook && own.find((each) => each.event === 'child_exit' && each.child_id === child_id)?.code;
@@ -67,12 +63,10 @@ export function refusalIn(trace: string): Refusal | undefined {
   return undefined;
 }
 
-function parseEvent(
-  line: string,
-): { event: string; sid: string; child_id?: number; hook_name?: string; code?: number }[] {
-  try {
-    return [JSON.parse(line)];
-  } catch {
-    return [];
-  }
+interface TraceEvent {
+  event: string;
+  sid: string;
+  child_id?: number;
+  hook_name?: string;
+  code?: number;
 }

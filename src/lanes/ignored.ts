@@ -15,7 +15,7 @@ export async function setAsideIgnored(lane: Lane, ignored: string[], folder: str
   const strays = straysAmong(lane, await withoutBytecode(lane, ignored));
   if (strays.length > 0) await moveOut(lane, strays, folder);
   const known = Object.entries(lane.notes.ignored);
-  const intact = known.filter(([path, stamp]) => stampOf(lane, path) === stamp);
+  const intact = known.filter(([path, stamp]) => pathStamp(lane, path) === stamp);
   // Something that setup may have made is gone.
   if (intact.length < known.length) lane.note({ ignored: Object.fromEntries(intact), setup: undefined });
   return strays.map(asText);
@@ -58,11 +58,10 @@ export async function dropGateOutput(lane: Lane): Promise<void> {
 }
 
 /** The ignored paths that do not belong in the lane, which is not changed. */
-export const straysIn = async (lane: Lane): Promise<string[]> =>
-  straysAmong(
-    lane,
-    (await lane.ignoredPaths()).filter((path) => !isBytecode(path)),
-  );
+export async function straysIn(lane: Lane): Promise<string[]> {
+  const paths = (await lane.ignoredPaths()).filter((path) => !isBytecode(path));
+  return straysAmong(lane, paths);
+}
 
 const sweep = async (lane: Lane): Promise<string[]> =>
   straysAmong(lane, await withoutBytecode(lane, await lane.ignoredPaths()));
@@ -82,7 +81,7 @@ function straysAmong(lane: Lane, listed: string[]): string[] {
     (path) =>
       !holdKnown.has(path) &&
       !foldersAbove(path).some((folder) => folders.has(folder)) &&
-      ignored[path] !== stampOf(lane, path),
+      ignored[path] !== pathStamp(lane, path),
   );
 }
 
@@ -91,13 +90,13 @@ const foldersAbove = (path: string): string[] =>
 
 function adopt(lane: Lane, paths: string[]): void {
   if (paths.length === 0) return;
-  const stamps = paths.map((path) => [path, stampOf(lane, path)]);
+  const stamps = paths.map((path) => [path, pathStamp(lane, path)]);
   lane.note({ ignored: { ...lane.notes.ignored, ...Object.fromEntries(stamps) } });
 }
 
 const removeFrom = ({ dir }: Lane, path: string): Promise<void> => unlocking(dir, () => remove(pathIn(dir, path)));
 
-function stampOf({ dir }: Lane, path: string): string {
+function pathStamp({ dir }: Lane, path: string): string {
   if (isFolder(path)) return existsSync(pathIn(dir, path)) ? 'folder' : 'gone';
   const stat = statIn(dir, path);
   return stat ? `${stat.size} ${stat.ctimeMs}` : 'gone';

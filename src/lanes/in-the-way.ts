@@ -9,7 +9,7 @@ import { pathOf } from './index-entries.ts';
 import { storedTheSame, type Tracked, withSameBytes } from './same-content.ts';
 import type { Change } from './trees.ts';
 
-export interface Survey {
+export interface Obstacles {
   /** The Human has changed these. */
   changed: Set<string>;
   /** Those of them that `git status` does not show. */
@@ -19,14 +19,14 @@ export interface Survey {
   flagged: IndexEntry[];
 }
 
-export const nameOf = ({ entry }: Change): string => pathOf(entry);
+export const changedName = ({ entry }: Change): string => pathOf(entry);
 
 /** Takes the changes as a promise, so that `git status` need not wait for them. */
-export async function survey(project: Project, comparing: Promise<Change[]>): Promise<Survey> {
+export async function survey(project: Project, comparing: Promise<Change[]>): Promise<Obstacles> {
   const [changes, status, entries] = await Promise.all([
     comparing,
     checkoutStatus(project),
-    comparing.then((each) => entriesNamed(project, each.filter(({ status }) => status !== 'added').map(nameOf))),
+    comparing.then((each) => entriesNamed(project, each.filter(({ status }) => status !== 'added').map(changedName))),
   ]);
   const flagged = entries.filter(isFlagged);
   // A sparse checkout leaves files out, and a move does not enter a submodule.
@@ -35,7 +35,7 @@ export async function survey(project: Project, comparing: Promise<Change[]>): Pr
   const others = unseen.filter((entry) => !same.has(entry));
   const converted = new Set(await storedTheSame(project, others));
   const hidden = others.filter((entry) => !converted.has(entry)).map(({ name }) => name);
-  const wanted = new Set(changes.map(nameOf));
+  const wanted = new Set(changes.map(changedName));
   return {
     changed: new Set([...status.changed, ...hidden].filter((name) => wanted.has(name))),
     hidden: new Set(hidden),
@@ -45,7 +45,7 @@ export async function survey(project: Project, comparing: Promise<Change[]>): Pr
 }
 
 /** Git refuses to overwrite a file that it takes for changed, but writes one that is missing. */
-export async function makeWay(project: Project, { misjudged }: Survey): Promise<void> {
+export async function makeWay(project: Project, { misjudged }: Obstacles): Promise<void> {
   // The Human may have saved one since the survey.
   for (const { name } of await withSameBytes(project, misjudged)) rmSync(fileAt(project, name), { force: true });
 }

@@ -7,10 +7,10 @@ import type { Project } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import { asBytes, statAt, zBytes } from './byte-names.ts';
 import { checkoutGitDir, operationUnderWay, worktreeOn } from './checkout.ts';
-import { lineOf, restoreFlags } from './flags.ts';
+import { indexLine, restoreFlags } from './flags.ts';
 import { flushBranch, flushCommit } from './flush.ts';
 import { tryGit, withSettings } from './git.ts';
-import { makeWay, nameOf, type Survey, survey } from './in-the-way.ts';
+import { changedName, makeWay, type Obstacles, survey } from './in-the-way.ts';
 import { pathOf } from './index-entries.ts';
 import { checkedOutBranch } from './repository.ts';
 import { keepInCheckout, memoryFolder } from './sparse.ts';
@@ -60,7 +60,7 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   const index = move.index.map(asBytes);
   const memoryNames = new Set(index.map(pathOf));
   const comparing = changesBetween(project, base, commit);
-  const codeIn = (changes: Change[]) => changes.filter((change) => !memoryNames.has(nameOf(change)));
+  const codeIn = (changes: Change[]) => changes.filter((change) => !memoryNames.has(changedName(change)));
   const [changes, found, unflushed] = await Promise.all([
     comparing,
     survey(project, comparing.then(codeIn)),
@@ -76,17 +76,17 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   await waitForIndex(project);
   // An ignored file where one is to be added is the Human's, and a sparse checkout leaves files out.
   const isAsInBase = (change: Change) => {
-    const stat = statAt(project, nameOf(change));
+    const stat = statAt(project, changedName(change));
     return change.status === 'added' ? !stat || stat.isDirectory() : stat !== undefined;
   };
   const { flagged } = found;
-  const paths = code.filter(isAsInBase).map(nameOf);
+  const paths = code.filter(isAsInBase).map(changedName);
   const present = flagged.filter(({ name }) => statAt(project, name));
   const finish = await noteMove(project, { branch, commit, index, paths, flagged, inBytes: true });
   // With the memory staged, the merge leaves the files themselves alone, whatever the Human has typed in them.
-  const memory = changes.filter((change) => memoryNames.has(nameOf(change))).map(({ entry }) => entry);
+  const memory = changes.filter((change) => memoryNames.has(changedName(change))).map(({ entry }) => entry);
   // Without its flags, git looks at a file again and finds it unchanged.
-  const input = zBytes([...memory, ...present.map(lineOf)]);
+  const input = zBytes([...memory, ...present.map(indexLine)]);
   const staged = await tryGit(project.root, ['update-index', '-z', '--index-info'], { input });
   const merged = staged.ok ? await merge(project, move, found) : staged;
   if (!merged.ok) {
@@ -97,8 +97,9 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   return void finish();
 }
 
-function whatIsInTheWay(code: Change[], { changed, hidden }: Survey): string | undefined {
-  const pathsIn = (names: Set<string>) => code.filter((change) => names.has(nameOf(change))).map(({ path }) => path);
+function whatIsInTheWay(code: Change[], { changed, hidden }: Obstacles): string | undefined {
+  const pathsIn = (names: Set<string>) =>
+    code.filter((change) => names.has(changedName(change))).map(({ path }) => path);
   if (changed.size === 0) return undefined;
   const inTheWay = `Your uncommitted changes to ${listOf(pathsIn(changed))} are in the way. Commit, stash or move them.`;
   if (hidden.size === 0) return inTheWay;
@@ -112,7 +113,7 @@ const whyUnflushed = (project: Project, { base, commit }: Move): Promise<string 
     (error) => `The commit could not be written to disk: ${messageOf(error)}`,
   );
 
-async function merge(project: Project, { branch, commit }: Move, found: Survey) {
+async function merge(project: Project, { branch, commit }: Move, found: Obstacles) {
   const failure = await makeWay(project, found).catch(messageOf);
   if (failure) return { ok: false, stderr: failure };
   const plain = withSettings([`branch.${branch}.mergeOptions=`, 'maintenance.auto=false', 'gc.auto=0', ...SAFE_REFS]);

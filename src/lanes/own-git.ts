@@ -2,18 +2,17 @@
 // refs, the stash, hooks or settings therefore stays in the lane, and goes at the next reset.
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from '../base/project.ts';
+import { linkStats } from '../base/paths.ts';
+import { BYTES } from './byte-names.ts';
 import { checkoutGitDir } from './checkout.ts';
 import { isPlainFolder } from './disarm.ts';
 import { askGit, configEntries, git, lines } from './git.ts';
+import type { Lane } from './lane.ts';
 import { ownSettings } from './own-settings.ts';
 import { remove } from './removal.ts';
 import { commitOf } from './repository.ts';
 
-interface Place {
-  project: Project;
-  dir: string;
-}
+type LaneFolder = Pick<Lane, 'project' | 'dir'>;
 
 const COPIED_REFS = ['refs/heads', 'refs/tags', 'refs/remotes', 'refs/notes'];
 const COPIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
@@ -21,20 +20,17 @@ const COPIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
 const FILTER_FOLDERS = ['git-crypt', 'crypt'];
 const SUBMODULES = 'modules';
 
-export const ownGitDir = ({ dir }: Pick<Place, 'dir'>): string => join(dir, '.git');
+export const ownGitDir = ({ dir }: Pick<LaneFolder, 'dir'>): string => join(dir, '.git');
 
 /** For `GIT_CONFIG_GLOBAL`. */
-export const ownGlobalSettings = (lane: Place): string => join(ownGitDir(lane), 'global-config');
+export const ownGlobalSettings = (lane: LaneFolder): string => join(ownGitDir(lane), 'global-config');
 
 /** Makes it anew, with a detached HEAD on `base` and no index. */
-export async function renewOwnGit(lane: Place, base: string): Promise<void> {
+export async function renewOwnGit(lane: LaneFolder, base: string): Promise<void> {
   const { root, commonDir } = lane.project;
   const own = ownGitDir(lane);
   const [refs, settings, gitDir] = await Promise.all([
-    git(root, ['for-each-ref', '--format=%(objectname) %(refname)', ...COPIED_REFS], {
-      exact: true,
-      encoding: 'latin1',
-    }),
+    git(root, ['for-each-ref', '--format=%(objectname) %(refname)', ...COPIED_REFS], { ...BYTES, exact: true }),
     configEntries(root, ['--includes', '--list']),
     checkoutGitDir(lane.project),
     empty(own),
@@ -53,7 +49,7 @@ export async function renewOwnGit(lane: Place, base: string): Promise<void> {
 }
 
 /** Gives the checkout the objects that were made in the lane and that these commits or trees need. */
-export async function bringBack(lane: Place, base: string, tips: string[]): Promise<void> {
+export async function bringBack(lane: LaneFolder, base: string, tips: string[]): Promise<void> {
   const { root, commonDir } = lane.project;
   const input = `${[...tips, `^${base}`].join('\n')}\n`;
   const query = ['pack-objects', '--quiet', '--revs', '--local', '--stdout'];
@@ -61,13 +57,12 @@ export async function bringBack(lane: Place, base: string, tips: string[]): Prom
   await git(root, ['unpack-objects', '-q'], { input: Buffer.from(pack, 'latin1') });
   const largeFiles = join(ownGitDir(lane), 'lfs/objects');
   // LFS links those that it borrows.
-  const filter = (from: string, to: string) =>
-    !lstatSync(from).isSymbolicLink() && !lstatSync(to, { throwIfNoEntry: false })?.isFile();
+  const filter = (from: string, to: string) => !lstatSync(from).isSymbolicLink() && !linkStats(to)?.isFile();
   if (isPlainFolder(largeFiles)) cpSync(largeFiles, join(commonDir, 'lfs/objects'), { recursive: true, filter });
 }
 
 /** A worker's stash entries, and its branches that the lane's files do not hold. */
-export async function commitsOnlyIn(lane: Place): Promise<string[]> {
+export async function commitsOnlyIn(lane: LaneFolder): Promise<string[]> {
   const own = ownGitDir(lane);
   const heads = join(own, 'refs/heads');
   // A stash always has a log, and `git gc` may have packed the refs.
@@ -84,11 +79,11 @@ export async function commitsOnlyIn(lane: Place): Promise<string[]> {
 }
 
 /** Named, so that git never looks upwards if a worker has deleted it. */
-export const inOwn = (lane: Place) => ({ GIT_DIR: ownGitDir(lane) });
+export const inOwn = (lane: LaneFolder) => ({ GIT_DIR: ownGitDir(lane) });
 
 async function empty(own: string): Promise<void> {
   // A link is never followed.
-  if (!lstatSync(own, { throwIfNoEntry: false })?.isDirectory()) return rmSync(own, { force: true });
+  if (!linkStats(own)?.isDirectory()) return rmSync(own, { force: true });
   await Promise.all(
     readdirSync(own).map((name) => (name === SUBMODULES && isPlainFolder(join(own, name))) || remove(join(own, name))),
   );

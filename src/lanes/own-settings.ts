@@ -42,16 +42,18 @@ export function ownSettings(
     .filter(({ key }) => /^remote\..*\.(push)?url$/.test(key))
     .map(({ key, value }) => noPush(value, key.endsWith('.pushurl') ? 'insteadOf' : undefined));
   return {
-    global: textOf([...global, ...remotes, ...[root, ...NETWORK].map((start) => noPush(start))]),
+    global: renderSettings([...global, ...remotes, ...[root, ...NETWORK].map((start) => noPush(start))]),
     local:
       formatSettings(isSha256) +
-      textOf([...local, entry('gc.auto', '0'), entry('maintenance.auto', 'false'), noPush('')]),
+      renderSettings([...local, entry('gc.auto', '0'), entry('maintenance.auto', 'false'), noPush('')]),
   };
 }
 
 /** The least with which git can read a repository. */
 export const formatSettings = (isSha256: boolean): string =>
-  textOf(isSha256 ? [entry('core.repositoryformatversion', '1'), entry('extensions.objectformat', 'sha256')] : []);
+  renderSettings(
+    isSha256 ? [entry('core.repositoryformatversion', '1'), entry('extensions.objectformat', 'sha256')] : [],
+  );
 
 /** In one file, a key that came twice could not be set again. */
 function overridden(earlier: ConfigEntry[], later: ConfigEntry[]): ConfigEntry[] {
@@ -59,13 +61,12 @@ function overridden(earlier: ConfigEntry[], later: ConfigEntry[]): ConfigEntry[]
   return [...earlier.filter(({ key }) => !keys.has(key)), ...later];
 }
 
-const textOf = (entries: ConfigEntry[]): string =>
-  entries
-    .map(({ key, value }) => {
-      const [, section, subsection, name] = /^([^.]+)\.(?:(.*)\.)?([^.]+)$/s.exec(key) ?? [];
-      const head = subsection === undefined ? section : `${section} ${quoted(subsection)}`;
-      return name ? `[${head}]\n\t${name} = ${quoted(value)}\n` : '';
-    })
-    .join('');
+const renderSettings = (entries: ConfigEntry[]): string => entries.map(renderEntry).join('');
+
+function renderEntry({ key, value }: ConfigEntry): string {
+  const [, section, subsection, name] = /^([^.]+)\.(?:(.*)\.)?([^.]+)$/s.exec(key) ?? [];
+  const head = subsection === undefined ? section : `${section} ${quoted(subsection)}`;
+  return name ? `[${head}]\n\t${name} = ${quoted(value)}\n` : '';
+}
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;

@@ -1,6 +1,6 @@
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
-import { askGit, git, tryGit } from './git.ts';
+import { askGit, git, isSetToTrue, tryGit } from './git.ts';
 import { judgingHooks } from './hooks.ts';
 import { checkedOutBranch, DETACHED } from './repository.ts';
 
@@ -33,20 +33,14 @@ async function versionProblem({ root }: Project): Promise<GitProblem | undefined
   const ahead =
     Number(major) === OLDEST_GIT.major ? Number(minor) - OLDEST_GIT.minor : Number(major) - OLDEST_GIT.major;
   if (ahead >= 0) return undefined;
-  return {
-    text: `Git ${version} is too old: it ignores the settings that keep workers from pushing.`,
-    fix: `Install git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`,
-    fatal: true,
-  };
+  const text = `Git ${version} is too old: it ignores the settings that keep workers from pushing.`;
+  return { text, fix: `Install git ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`, fatal: true };
 }
 
-async function identityProblem({ root }: Project): Promise<GitProblem | undefined> {
+export async function identityProblem({ root }: Pick<Project, 'root'>): Promise<GitProblem | undefined> {
   if (await askGit(root, ['var', 'GIT_COMMITTER_IDENT'])) return undefined;
-  return {
-    text: 'Git does not know in whose name to commit.',
-    fix: 'Set `git config --global user.name` and `user.email`.',
-    fatal: true,
-  };
+  const fix = 'Set `git config --global user.name` and `user.email`.';
+  return { text: 'Git does not know in whose name to commit.', fix, fatal: true };
 }
 
 async function branchProblem(project: Project, branch: string | undefined): Promise<GitProblem | undefined> {
@@ -57,16 +51,11 @@ async function branchProblem(project: Project, branch: string | undefined): Prom
 }
 
 async function signingProblem({ root }: Project): Promise<GitProblem | undefined> {
-  if ((await askGit(root, ['config', '--type=bool', 'commit.gpgSign'])) !== 'true') return undefined;
-  const signed = await tryGit(root, ['commit-tree', '-S', '-m', 'Try signing', 'HEAD^{tree}'], {
-    timeout: SIGNING_TIMEOUT_MS,
-  });
-  if (signed.ok) return undefined;
-  return {
-    text: `Commits must be signed, and signing fails: ${oneLine(signed.stderr, 300)}`,
-    fix: 'Unlock your key in its agent, or mend `user.signingKey`.',
-    fatal: true,
-  };
+  if (!(await isSetToTrue(root, 'commit.gpgSign'))) return undefined;
+  const sign = ['commit-tree', '-S', '-m', 'Try signing', 'HEAD^{tree}'];
+  const { ok, stderr } = await tryGit(root, sign, { timeout: SIGNING_TIMEOUT_MS });
+  const text = `Commits must be signed, and signing fails: ${oneLine(stderr, 300)}`;
+  return ok ? undefined : { text, fix: 'Unlock your key in its agent, or mend `user.signingKey`.', fatal: true };
 }
 
 async function hookProblem(project: Project): Promise<GitProblem | undefined> {

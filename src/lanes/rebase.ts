@@ -28,9 +28,8 @@ export async function replay(
     await rm(pathIn(lane.dir, pathOf(entry))).catch(() => {});
   const env = inOwn(lane);
   const picked = await lane.tryGit(['-c', 'rerere.enabled=false', how, '--no-commit', commit], { env });
-  const unmerged = [
-    ...new Set(fields(await lane.git(['ls-files', '-z', '--unmerged'], { env, ...BYTES })).map(pathOf)),
-  ];
+  const stages = fields(await lane.git(['ls-files', '-z', '--unmerged'], { env, ...BYTES }));
+  const unmerged = [...new Set(stages.map(pathOf))];
   if (!picked.ok && unmerged.length === 0) throw new Error(`git ${how} failed: ${picked.stderr}`);
   // Git counts on the branch's own side of a conflict that has no markers to be there still.
   const input = zBytes(unmerged);

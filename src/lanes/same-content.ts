@@ -15,10 +15,8 @@ const STREAMED_FROM_BYTES = 1024 * 1024;
 
 /** Those whose bytes are the blob's own. */
 export async function withSameBytes<File extends Tracked>(project: Project, files: File[]): Promise<File[]> {
-  const sizes = await sizesOf(
-    project,
-    files.map(({ blob }) => blob),
-  );
+  const blobs = files.map(({ blob }) => blob);
+  const sizes = await objectSizes(project, blobs);
   const same: File[] = [];
   for (const [at, file] of files.entries()) {
     const stat = statAt(project, file.name);
@@ -26,7 +24,7 @@ export async function withSameBytes<File extends Tracked>(project: Project, file
     const path = fileAt(project, file.name);
     const hash = createHash(file.blob.length === 40 ? 'sha1' : 'sha256').update(`blob ${stat.size}\0`);
     try {
-      for await (const piece of contentOf(path, stat)) hash.update(piece);
+      for await (const piece of readContent(path, stat)) hash.update(piece);
     } catch {
       // What cannot be read is not known to be the same.
       continue;
@@ -46,13 +44,13 @@ export async function storedTheSame<File extends Tracked>(project: Project, file
 }
 
 /** In bytes; not a number for an object that git lacks. */
-export async function sizesOf({ root }: Project, objects: string[]): Promise<number[]> {
+export async function objectSizes({ root }: Project, objects: string[]): Promise<number[]> {
   if (objects.length === 0) return [];
   const input = `${objects.join('\n')}\n`;
   return lines(await git(root, ['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input })).map(Number);
 }
 
-function contentOf(path: Buffer, stat: Stats): Iterable<Buffer> | AsyncIterable<Buffer> {
+function readContent(path: Buffer, stat: Stats): Iterable<Buffer> | AsyncIterable<Buffer> {
   if (stat.isSymbolicLink()) return [readlinkSync(path, 'buffer')];
   return stat.size < STREAMED_FROM_BYTES ? [readFileSync(path)] : createReadStream(path);
 }

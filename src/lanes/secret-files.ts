@@ -1,13 +1,14 @@
 // Reading the checkout's ignored files for the secrets in them.
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { attempt } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { holdsSecrets, secretsOfFile } from '../exec/secrets/files.ts';
 import { rememberSecrets } from '../exec/secrets/known.ts';
 import { fields, git } from './git.ts';
+import { hasIncludeFile, INCLUDE_FILE } from './included.ts';
 import { NO_MONITOR } from './tracked-links.ts';
 
-const INCLUDE_FILE = '.worktreeinclude';
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|vendor|\.?venv)\//;
 const MAX_BYTES = 256 * 1024;
 const MAX_INCLUDED = 500;
@@ -26,7 +27,8 @@ export async function learnFileSecrets(project: Project, others: string[]): Prom
     listing.paths.catch(() => listings.delete(project.root));
   }
   for (const path of [...(await listing.paths), ...others]) {
-    const text = ifReadable(() => readIfChanged(resolve(project.root, path)));
+    // What Pitwall cannot read, its workers cannot either.
+    const text = attempt(() => readIfChanged(resolve(project.root, path)));
     if (text && !text.includes('\0')) rememberSecrets(secretsOfFile(path, text));
   }
 }
@@ -34,14 +36,13 @@ export async function learnFileSecrets(project: Project, others: string[]): Prom
 async function listFiles({ root, dir }: Project): Promise<string[]> {
   const others = async (...how: string[]) =>
     fields(await git(root, [...NO_MONITOR, 'ls-files', '-z', '--others', '--ignored', ...how]));
-  const includes = [root, dir].some((folder) => existsSync(join(folder, INCLUDE_FILE)));
   const [ignored, included] = await Promise.all([
     others('--exclude-standard', '--directory'),
-    includes ? others(`--exclude-per-directory=${INCLUDE_FILE}`) : [],
+    hasIncludeFile({ root, dir }) ? others(`--exclude-per-directory=${INCLUDE_FILE}`) : [],
   ]);
   const isOwn = (path: string) => !INSTALLED.test(path);
   const inside = (folder: string) =>
-    (ifReadable(() => readdirSync(join(root, folder))) ?? []).map((name) => folder + name);
+    (attempt(() => readdirSync(join(root, folder))) ?? []).map((name) => folder + name);
   const files = ignored.filter(isOwn).flatMap((path) => (path.endsWith('/') ? inside(path) : path));
   return [...files.filter(holdsSecrets), ...included.filter(isOwn).slice(0, MAX_INCLUDED)];
 }
@@ -53,13 +54,4 @@ function readIfChanged(file: string): string | undefined {
   if (!stats.isFile() || stats.size > MAX_BYTES || stamps.get(file) === stamp) return undefined;
   stamps.set(file, stamp);
   return readFileSync(file, 'utf8');
-}
-
-/** What Pitwall cannot read, its workers cannot either. */
-function ifReadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

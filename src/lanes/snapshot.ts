@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { linkStats } from '../base/paths.ts';
 import { BYTES, pathIn, statIn, zBytes } from './byte-names.ts';
 import { disarm } from './disarm.ts';
 import { fields, zList } from './git.ts';
@@ -79,6 +80,6 @@ async function onlyConverted(lane: Lane, tree: string): Promise<string[]> {
 const MAX_COMPARED_BYTES = 2 ** 31 - 1;
 
 function isSame(a: Buffer, b: Buffer): boolean {
-  const [size = -1, other] = [a, b].map((path) => lstatSync(path, { throwIfNoEntry: false })?.size);
+  const [size = -1, other] = [a, b].map((path) => linkStats(path)?.size);
   return size === other && size < MAX_COMPARED_BYTES && readFileSync(a).equals(readFileSync(b));
 }

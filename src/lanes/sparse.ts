@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readIfThere, writeAtomic } from '../base/files.ts';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
 import { checkoutGitDir } from './checkout.ts';
-import { askGit } from './git.ts';
+import { isSetToTrue } from './git.ts';
 
 const CONE_LINE = /^(\/\*|!\/\*\/|\/(\\.|[^*?[\\])+\/|!\/(\\.|[^*?[\\])+\/\*\/)$/;
 
@@ -27,8 +27,7 @@ async function widening(project: Project, folders: string[]): Promise<{ file: st
   const lines = before.split(/\r?\n/);
   const after = folders.map((folder) => folder.replace(/[*?[\\]/g, '\\$&')).reduce(withFolder, lines);
   // The file outlasts `git sparse-checkout disable`.
-  if (after === lines || (await askGit(project.root, ['config', '--type=bool', 'core.sparseCheckout'])) !== 'true')
-    return undefined;
+  if (after === lines || !(await isSetToTrue(project.root, 'core.sparseCheckout'))) return undefined;
   return { file, text: `${after.join('\n')}\n` };
 }
 

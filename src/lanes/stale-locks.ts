@@ -1,10 +1,11 @@
 // A lock does not say whose it is, and `git commit -a` holds one for as long as its editor is open.
-import { existsSync, lstatSync, readlinkSync, rmSync } from 'node:fs';
+import { existsSync, readlinkSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isWithin, realOrFuturePath } from '../base/paths.ts';
+import { attempt } from '../base/errors.ts';
+import { isWithin, linkStats, realOrFuturePath } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
-import { commandLineOf, processSource } from '../exec/process-table.ts';
+import { processSource, readCommandLine } from '../exec/process-table.ts';
 import { checkoutGitDir } from './checkout.ts';
 import { git } from './git.ts';
 import { reftableLocks, usesReftable } from './reftable.ts';
@@ -16,7 +17,8 @@ const LOOK_EVERY_MS = 25;
 /** For locks that only a git in the checkout takes. Git works from the top of its checkout. */
 export async function clearCheckoutLocks({ root }: Project, locks: string[]): Promise<void> {
   const lasting = await thoseThatLast(locks);
-  if (lasting.length > 0 && !gitsAtWork().some(({ folder }) => (folder ?? root) === root)) remove(lasting);
+  const isHere = ({ mayWorkIn }: GitAtWork) => mayWorkIn((folder) => folder === root);
+  if (lasting.length > 0 && !gitsAtWork().some(isHere)) remove(lasting);
 }
 
 /** A git in any worktree may hold these, and so may one that was only told where the repository is. */
@@ -28,8 +30,8 @@ export async function clearReftableLocks(project: Project): Promise<void> {
   if (lasting.length === 0) return;
   const worktrees = (await git(root, ['worktree', 'list', '--porcelain'])).match(/(?<=^worktree ).*/gm) ?? [];
   const places = [root, commonDir, ...worktrees.map((folder) => realOrFuturePath(folder))];
-  const isHere = ({ folder, told }: GitAtWork) =>
-    folder === undefined || told.includes(commonDir) || places.some((place) => folder && isWithin(place, folder));
+  const isHere = ({ mayWorkIn, told }: GitAtWork) =>
+    told.includes(commonDir) || mayWorkIn((folder) => places.some((place) => isWithin(place, folder)));
   if (!gitsAtWork().some(isHere)) remove(lasting);
 }
 
@@ -39,7 +41,7 @@ interface Lock {
 }
 
 async function thoseThatLast(files: string[]): Promise<Lock[]> {
-  let locks = files.map((file) => ({ file, identity: identityOf(file) })).filter(({ identity }) => identity);
+  let locks = files.map((file) => ({ file, identity: lockStamp(file) })).filter(({ identity }) => identity);
   for (let waited = 0; locks.length > 0 && waited < MOMENT_MS; waited += LOOK_EVERY_MS) {
     await sleep(LOOK_EVERY_MS);
     locks = locks.filter(isUnchanged);
@@ -51,35 +53,31 @@ function remove(locks: Lock[]): void {
   for (const lock of locks) if (isUnchanged(lock)) rmSync(lock.file, { force: true });
 }
 
-const isUnchanged = ({ file, identity }: Lock): boolean => identityOf(file) === identity;
+const isUnchanged = ({ file, identity }: Lock): boolean => lockStamp(file) === identity;
 
 /** Tells a lock from the next one of the same name. */
-function identityOf(file: string): string | undefined {
-  const stat = existsSync(file) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+function lockStamp(file: string): string | undefined {
+  const stat = existsSync(file) ? linkStats(file) : undefined;
   return stat && `${stat.ino} ${stat.ctimeMs}`;
 }
 
 interface GitAtWork {
-  /** Only Linux tells where a process is. */
-  folder: string | undefined;
+  /** Only Linux tells where a process is. Elsewhere it may be anywhere. */
+  mayWorkIn(isHere: (folder: string) => boolean): boolean;
   /** Its arguments and `GIT_DIR`. */
   told: string;
 }
 
 function gitsAtWork(): GitAtWork[] {
   return processSource.list().flatMap(({ pid, environment = [] }) => {
-    const command = commandLineOf(pid);
+    const command = readCommandLine(pid);
     const [program = ''] = command.split(/[\0 ]/);
     if (!/^git(-receive-pack)?$/.test(basename(program))) return [];
     const gitDir = environment.find((entry) => entry.startsWith('GIT_DIR=')) ?? '';
-    return { folder: folderOf(pid), told: `${command} ${gitDir}` };
+    const folder = attempt(() => readlinkSync(`/proc/${pid}/cwd`));
+    return {
+      mayWorkIn: (isHere) => (folder ? isHere(folder) : process.platform !== 'linux'),
+      told: `${command} ${gitDir}`,
+    };
   });
-}
-
-function folderOf(pid: number): string | undefined {
-  try {
-    return readlinkSync(`/proc/${pid}/cwd`);
-  } catch {
-    return process.platform === 'linux' ? '' : undefined;
-  }
 }

@@ -1,7 +1,7 @@
-import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { readIfThere } from '../base/files.ts';
-import { isWithin } from '../base/paths.ts';
+import { isWithin, linkStats } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
 import { isPlainFolder, type Submodule } from './disarm.ts';
 import { configEntries, fields, git, tryGit, withSettings } from './git.ts';
@@ -29,18 +29,16 @@ export async function syncSubmodules(lane: Lane, { keepIgnored }: { keepIgnored:
 
 /** The files changed inside submodules, from the top of the lane. They cannot land, so `folder` gets copies. */
 export async function keepSubmoduleChanges(lane: Lane, folder: string): Promise<string[]> {
-  let [paths, inOne]: [string[], string[]] = [[], []];
+  const inOne: string[] = [];
+  const paths: string[] = [];
   // A worker may have left the lane's git directory in any state.
   for (const entry of fields(await inEach(lane, LIST_CHANGES).catch(() => ''))) {
     if (!entry.startsWith('== ')) inOne.push(entry.slice(3));
-    else [paths, inOne] = [paths.concat(inOne.map((path) => `${entry.slice(3)}/${path}`)), []];
+    else for (const path of inOne.splice(0)) paths.push(`${entry.slice(3)}/${path}`);
   }
-  paths = paths.concat(
-    (await notCheckedOut(lane)).flatMap((path) =>
-      readdirSync(join(lane.dir, path), { recursive: true, encoding: 'utf8' }).map((name) => `${path}/${name}`),
-    ),
-  );
-  for (const path of paths.filter((each) => lstatSync(join(lane.dir, each), { throwIfNoEntry: false })?.isFile()))
+  for (const path of await notCheckedOut(lane))
+    for (const name of readdirSync(join(lane.dir, path), { recursive: true })) paths.push(`${path}/${name}`);
+  for (const path of paths.filter((each) => linkStats(join(lane.dir, each))?.isFile()))
     cpSync(join(lane.dir, path), join(folder, path));
   return paths;
 }
@@ -50,8 +48,7 @@ async function notCheckedOut(lane: Lane): Promise<string[]> {
   if (!existsSync(join(lane.dir, '.gitmodules'))) return [];
   const links = fields(await lane.git(['ls-files', '-z', '--stage'])).filter((entry) => entry.startsWith('160000'));
   const isEmptied = (path: string) =>
-    lstatSync(join(lane.dir, path), { throwIfNoEntry: false })?.isDirectory() &&
-    !existsSync(join(lane.dir, path, '.git'));
+    linkStats(join(lane.dir, path))?.isDirectory() && !existsSync(join(lane.dir, path, '.git'));
   return links.map(pathOf).filter(isEmptied);
 }
 

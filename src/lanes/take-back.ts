@@ -1,11 +1,12 @@
 // A move of the branch that was cut short leaves files, index entries and locks in the Human's checkout.
 import { readFileSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from '../base/errors.ts';
 import { readIfThere, removeHalfWritten, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { asBytes, asText, fileAt, statAt, zBytes } from './byte-names.ts';
 import { checkoutGitDir } from './checkout.ts';
-import { entriesNamed, type IndexEntry, isFlagged, lineOf, restoreFlags } from './flags.ts';
+import { entriesNamed, type IndexEntry, indexLine, isFlagged, restoreFlags } from './flags.ts';
 import { flushBranch } from './flush.ts';
 import { fields, git, tryGit } from './git.ts';
 import { absentEntry, pathOf } from './index-entries.ts';
@@ -63,17 +64,17 @@ async function takeBack(project: Project, note: MoveNote): Promise<void> {
   const { flagged = [] } = note;
   const noted = [...new Set([...note.paths, ...note.index.map(pathOf), ...flagged.map(({ name }) => name)])];
   const [ours, committed, index] = await Promise.all([
-    entriesOf(project, note.commit),
-    entriesOf(project, 'HEAD'),
+    listTree(project, note.commit),
+    listTree(project, 'HEAD'),
     entriesNamed(project, noted),
   ]);
-  const staged = new Map(index.map((entry) => [entry.name, lineOf(entry)]));
+  const staged = new Map(index.map((entry) => [entry.name, indexLine(entry)]));
   const isUncommitted = (path: string) => ours.get(path) !== committed.get(path);
   const isStaged = (path: string) => isUncommitted(path) && staged.get(path) === ours.get(path);
   const paths = note.paths.filter(isUncommitted);
   const hidden = new Map(index.filter(isFlagged).map((entry) => [entry.name, entry]));
   // These go first, since a full disk has no room for a new index until then.
-  removeFiles(project, await writtenByMove(project, blobsOf(paths, ours), blobsOf(paths, committed), hidden));
+  removeFiles(project, await writtenByMove(project, trackedFiles(paths, ours), trackedFiles(paths, committed), hidden));
 
   const isInIndex = (path: string) => (isStaged(path) ? committed : staged).has(path);
   const missing = paths.filter((path) => isInIndex(path) && !statAt(project, path));
@@ -100,12 +101,12 @@ function readNote(file: string): MoveNote | undefined {
 }
 
 /** By name, as lines for `git update-index --index-info`. */
-async function entriesOf({ root }: Project, commit: string): Promise<Map<string, string>> {
+async function listTree({ root }: Project, commit: string): Promise<Map<string, string>> {
   const listed = fields(await git(root, ['ls-tree', '-r', '-z', commit], { encoding: 'latin1' }));
   return new Map(listed.map((line) => [pathOf(line), line.replace(/ \w+/, '')]));
 }
 
-const blobsOf = (names: string[], entries: Map<string, string>): Tracked[] =>
+const trackedFiles = (names: string[], entries: Map<string, string>): Tracked[] =>
   names.flatMap((name) => {
     const blob = entries.get(name)?.split(/\s/, 2)[1];
     return blob ? { name, blob } : [];
@@ -140,10 +141,9 @@ async function isWrittenFrom(project: Project, { name, blob }: Tracked, mayBeCut
 function removeFiles(project: Project, files: Tracked[]): void {
   for (const { name } of files) unlinkSync(fileAt(project, name));
   for (const start of new Set(files.map(({ name }) => dirname(name)))) {
-    try {
+    // It ends at a folder that holds other files, or has gone with another.
+    attempt(() => {
       for (let folder = start; folder !== '.'; folder = dirname(folder)) rmdirSync(fileAt(project, folder));
-    } catch {
-      // It holds other files, or has gone with another.
-    }
+    });
   }
 }

@@ -1,8 +1,8 @@
 // A link that git tracks is its author's choice, and may point at any file of the user's. An untracked one is their own.
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { FileError } from '../base/errors.ts';
-import { isWithin } from '../base/paths.ts';
+import { attempt, FileError } from '../base/errors.ts';
+import { isWithin, linkStats } from '../base/paths.ts';
 import { userConfigPath } from '../base/project.ts';
 import { captureSync } from '../exec/capture.ts';
 import { fields } from './git.ts';
@@ -27,20 +27,17 @@ export function trackedLinkOut(path: string): string | undefined {
   const links: { link: string; target: string }[] = [];
   let followed = 0;
   // As the system would, but a target need not exist: writing would make it.
-  const follow = (from: string, way: string): string =>
-    way.split('/').reduce(
-      (folder, name) => {
-        const link = join(folder, name);
-        if (!isLink(link) || ++followed > MOST_LINKS) return link;
-        const target = follow(folder, readlinkSync(link));
-        links.push({ link, target });
-        return target;
-      },
-      isAbsolute(way) ? '/' : from,
-    );
+  const follow = (from: string, way: string): string => way.split('/').reduce(enter, isAbsolute(way) ? '/' : from);
+  const enter = (folder: string, name: string): string => {
+    const link = join(folder, name);
+    if (!isLink(link) || ++followed > MOST_LINKS) return link;
+    const target = follow(folder, readlinkSync(link));
+    links.push({ link, target });
+    return target;
+  };
   follow('/', resolve(path));
   return links.find(({ link, target }) => {
-    const root = checkoutOf(dirname(link));
+    const root = findCheckout(dirname(link));
     return root && !isAmongFiles(root, target) && isTracked(root, link);
   })?.link;
 }
@@ -49,18 +46,12 @@ export function trackedLinkOut(path: string): string | undefined {
 const isAmongFiles = (root: string, path: string): boolean =>
   isWithin(root, path) && !relative(root, path).toLowerCase().split('/').includes('.git');
 
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
-  } catch {
-    // Whoever opens it meets the same fault, and explains it.
-    return false;
-  }
-}
+/** Whoever opens a path that cannot be looked at meets the same fault, and explains it. */
+const isLink = (path: string): boolean => attempt(() => linkStats(path)?.isSymbolicLink()) ?? false;
 
-function checkoutOf(folder: string): string | undefined {
+function findCheckout(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));
+  return dirname(folder) === folder ? undefined : findCheckout(dirname(folder));
 }
 
 const knownAsOwn = new Set<string>();

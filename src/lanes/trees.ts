@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEMORY_FOLDER, makeEvidenceDir, type Project } from '../base/project.ts';
-import { asBytes } from './byte-names.ts';
-import { fields, git, tryGit, withSettings, zList } from './git.ts';
+import { asBytes, asText, zBytes } from './byte-names.ts';
+import { fields, git, tryGit, withSettings } from './git.ts';
 import { remembering } from './remember.ts';
 import { fromProject, fromRoot } from './repository.ts';
 
@@ -40,7 +40,7 @@ async function compare(project: Project, from: string, to: string): Promise<Diff
     const name = parts[2 * index + 1] ?? '';
     const [added, removed] = (parts[2 * files + index] ?? '').split('\t');
     return {
-      path: fromProject(project, Buffer.from(name, 'latin1').toString()),
+      path: fromProject(project, asText(name)),
       status: STATUSES[letter] ?? 'modified',
       addedLines: Number(added) || 0,
       removedLines: Number(removed) || 0,
@@ -56,11 +56,8 @@ const isBlob = (mode = ''): boolean => /^:?1[02]0/.test(mode);
 /** `tree` with these texts in it, by their paths from the top of the repository. */
 export async function withFiles(project: Project, tree: string, texts: Map<string, string>): Promise<string> {
   const entries = [...texts].map(async ([path, input]) => {
-    const blob = await git(
-      project.root,
-      ['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin', `--path=${path}`],
-      { input },
-    );
+    const store = ['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin', `--path=${path}`];
+    const blob = await git(project.root, store, { input });
     return { entry: `100644 ${blob}\t${asBytes(path)}` };
   });
   return texts.size > 0 ? graft(project, tree, await Promise.all(entries)) : tree;
@@ -70,7 +67,7 @@ export async function withFiles(project: Project, tree: string, texts: Map<strin
 export async function graft(project: Project, tree: string, changes: Pick<Change, 'entry'>[]): Promise<string> {
   makeEvidenceDir(project);
   const env = { GIT_INDEX_FILE: join(project.evidenceDir, `index-${randomUUID()}`) };
-  const input = indexInfoOf(changes);
+  const input = zBytes(changes.map(({ entry }) => entry));
   const plainIndex = withSettings(['core.sparseCheckout=false', 'core.splitIndex=false']);
   try {
     await git(project.root, [...plainIndex, 'read-tree', tree], { env });
@@ -80,10 +77,6 @@ export async function graft(project: Project, tree: string, changes: Pick<Change
     rmSync(env.GIT_INDEX_FILE, { force: true });
   }
 }
-
-/** The input that makes these changes through `git update-index -z --index-info`. */
-export const indexInfoOf = (changes: Pick<Change, 'entry'>[]): Buffer =>
-  Buffer.from(zList(changes.map(({ entry }) => entry)), 'latin1');
 
 /** The text of some files in a tree. A path that is no file there is left out, and one over 128 MB is cut. */
 export async function readFromTree(project: Project, tree: string, paths: string[]): Promise<Map<string, string>> {
@@ -107,7 +100,7 @@ export async function readFromTree(project: Project, tree: string, paths: string
     if (end === -1) break;
     const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(stdout.slice(at, end)) ?? [];
     at = end + 1;
-    if (type === 'blob') texts.set(path, Buffer.from(stdout.slice(at, at + Number(size)), 'latin1').toString());
+    if (type === 'blob') texts.set(path, asText(stdout.slice(at, at + Number(size))));
     if (type) at += Number(size) + 1;
   }
   return texts;

@@ -3,7 +3,7 @@ export const hasOption = (args: string[], options: string): boolean =>
   args.some((arg) => options.split(' ').includes(arg.replace(/=.*/s, '')));
 
 /** The arguments that are neither options nor the values of those in `valued`. */
-export const operandsOf = (args: string[], valued: RegExp): string[] =>
+export const operands = (args: string[], valued: RegExp): string[] =>
   args.filter((arg, at) => !arg.startsWith('-') && !valued.test(args[at - 1] ?? ''));
 
 /** The last value given to an option, as `option value` or `option=value`. */

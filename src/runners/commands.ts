@@ -1,8 +1,10 @@
 // The programs that scripts start, seen through package managers and other launchers.
 import { posix } from 'node:path';
+import { attempt } from '../base/errors.ts';
+import { quotedForShell } from '../base/text.ts';
 import { commandsIn } from '../harness/shell-line.ts';
 
-export interface Started {
+export interface StartedProgram {
   program: string;
   args: string[];
 }
@@ -48,29 +50,25 @@ const VALUED = new RegExp(
 const ALSO_VALUED: Record<string, RegExp> = { npm: /^-w$/, c8: /^-[rxo]$/, nyc: /^-[rx]$/, node: /^-r$/ };
 const MAX_DEPTH = 4;
 
-export const startedIn = (scripts: string[]): Started[] =>
-  scripts.flatMap(commandsOf).flatMap((words) => withLaunched(words, 0));
+export const startedIn = (scripts: string[]): StartedProgram[] =>
+  scripts.flatMap(commandsInScript).flatMap((words) => withLaunched(words, 0));
 
-function commandsOf(script: string): string[][] {
-  try {
-    // A Makefile's recipe may still have its `@`, and names its tools as `$(GO)`.
-    return commandsIn(
-      script
-        .replace(/^\t?[@+-]+(?=[\w$.])/gm, '')
-        .replace(/\$[({](GO|CARGO|PYTHON|PYTEST|NODE|MVN|GRADLE|DOTNET)[)}]/g, (_, tool) => tool.toLowerCase()),
-    );
-  } catch {
-    // Nested deeper than the parser's stack.
-    return [];
-  }
+function commandsInScript(script: string): string[][] {
+  // A Makefile's recipe may still have its `@`, and names its tools as `$(GO)`.
+  const bare = script.replace(/^\t?[@+-]+(?=[\w$.])/gm, '');
+  const line = bare.replace(/\$[({](GO|CARGO|PYTHON|PYTEST|NODE|MVN|GRADLE|DOTNET)[)}]/g, (_, tool) =>
+    tool.toLowerCase(),
+  );
+  // It may be nested deeper than the parser's stack.
+  return attempt(() => commandsIn(line)) ?? [];
 }
 
-function withLaunched([path, ...args]: string[], depth: number): Started[] {
+function withLaunched([path, ...args]: string[], depth: number): StartedProgram[] {
   if (path === undefined) return [];
   const program = posix.basename(path).replace(/@[\w.^~-]+$|\.([cm]?js|phar)$/, '');
   const launched = depth < MAX_DEPTH ? launchedBy(program, args) : [];
   // Python's `-m` and wrappers such as `env` may follow a launcher.
-  const inner = launched.length > 0 ? commandsOf(launched.map(quoted).join(' ')) : [];
+  const inner = launched.length > 0 ? commandsInScript(quotedForShell(launched)) : [];
   return [{ program, args }, ...inner.flatMap((words) => withLaunched(words, depth + 1))];
 }
 
@@ -84,5 +82,3 @@ function launchedBy(program: string, args: string[]): string[] {
   if (at === -1 || (verbs[0] === '!' && !args.slice(0, at).some((arg) => verbs.includes(arg)))) return [];
   return args.slice(at).filter((arg) => program !== 'npm' || arg !== '--');
 }
-
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,12 +1,25 @@
 import { realpathSync } from 'node:fs';
+import { attempt } from '../base/errors.ts';
+import { LineTail } from '../base/line-tail.ts';
+import type { Env } from '../exec/environment.ts';
 import { startedIn } from './commands.ts';
-import { listenToLog } from './log.ts';
-import { partShown, takersOf } from './pipes.ts';
-import { explainsFailures, namesAll, type Run, ranIn, reportOf, type TestReport, unreadableRun } from './report.ts';
+import { listenToLog } from './reading/log.ts';
+import {
+  explainsFailures,
+  namesAll,
+  ranIn,
+  type TestReport,
+  type TestRun,
+  toReport,
+  totalFailures,
+  totalRan,
+  unreadableRun,
+} from './report.ts';
 import { junit } from './rows/junit.ts';
 import { tap } from './rows/tap.ts';
-import type { Env, Gate, Runner, Watched } from './runner.ts';
-import { RUNNERS, runnersIn, startsOf } from './table.ts';
+import type { Gate, Runner, Watched } from './runner.ts';
+import { placedIn } from './syntax.ts';
+import { commandsStarting, RUNNERS, runnersIn } from './table.ts';
 
 /**
  * Variables to add to a gate's environment, so that its runners report more. `scripts` are the gate's command and the
@@ -14,7 +27,7 @@ import { RUNNERS, runnersIn, startsOf } from './table.ts';
  */
 export function askForReports(scripts: string[], env: Env, folder: string): Record<string, string> {
   const asked = runnersIn(scripts).map((runner) =>
-    runner.ask?.({ scripts, env, folder, outputIsRead: takersOf(scripts, runner).length > 0 }),
+    runner.ask?.({ scripts, env, folder, outputIsRead: outputTakers(scripts, runner).length > 0 }),
   );
   return Object.assign({}, ...asked);
 }
@@ -23,32 +36,29 @@ export function askForReports(scripts: string[], env: Env, folder: string): Reco
 export async function readTests(gate: Gate): Promise<TestReport | undefined> {
   const started = startedIn(gate.scripts);
   const rows = RUNNERS.map((runner): [Runner, Watched] => {
-    const commands = startsOf(runner, started).map(({ args }) => args);
+    const commands = commandsStarting(runner, started).map(({ args }) => args);
     return [runner, { ...gate, commands, shown: commands.length > 0 ? partShown(gate, runner) : 'all' }];
   });
   const heard = await listenToLog(gate, rows);
-  const seen = new Map<Runner, Run[]>();
+  const seen = new Map<Runner, TestRun[]>();
   for (const [runner, watched] of rows) {
-    const runs = await runsOf(runner, watched, trusted(heard.get(runner) ?? [], watched), seen.size > 0);
+    const runs = await collectRuns(runner, watched, trusted(heard.get(runner) ?? [], watched), seen.size > 0);
     if (runs.length > 0) seen.set(runner, runs);
   }
   if (seen.size === 0) return undefined;
   const runs = withoutCopies(seen);
-  return reportOf(
-    [...seen.keys()].map(({ name }) => name),
-    runs,
-    spellingsOf(gate.cwd),
-  );
+  const names = [...seen.keys()].map(({ name }) => name);
+  return toReport(names, runs, folderSpellings(gate.cwd));
 }
 
 /** Output that a pipe has cut shows neither that no test ran nor, unless its end is there, that the runner broke off. */
-function trusted(heard: Run[], { shown }: Watched): Run[] {
+function trusted(heard: TestRun[], { shown }: Watched): TestRun[] {
   if (shown === 'all') return heard;
   if (shown === 'some' && heard.some((run) => !run.finished)) return [];
   return heard.every((run) => run.partial && run.finished && ranIn(run) === 0) ? [] : heard;
 }
 
-async function runsOf(runner: Runner, gate: Watched, heard: Run[], othersRan: boolean): Promise<Run[]> {
+async function collectRuns(runner: Runner, gate: Watched, heard: TestRun[], othersRan: boolean): Promise<TestRun[]> {
   // A TAP file beside a known runner is a copy of what that said.
   if (!runner.collect || (runner === tap && othersRan)) return heard;
   try {
@@ -59,23 +69,41 @@ async function runsOf(runner: Runner, gate: Watched, heard: Run[], othersRan: bo
 }
 
 /** A JUnit file beside another runner is taken to tell the same tests again, perhaps with more of their names. */
-function withoutCopies(seen: Map<Runner, Run[]>): Run[] {
+function withoutCopies(seen: Map<Runner, TestRun[]>): TestRun[] {
   const filed = seen.get(junit) ?? [];
   if (seen.size === 1 || filed.length === 0) return [...seen.values()].flat();
   seen.delete(junit);
   const runs = [...seen.values()].flat();
-  const total = (some: Run[], count: (run: Run) => number) => some.reduce((sum, run) => sum + count(run), 0);
-  const failures = (run: Run) => Math.max(run.failed.length, run.counts?.failed ?? 0);
-  if (total(filed, failures) > total(runs, failures)) return runs.map((run) => ({ ...run, troubled: true }));
-  const agree = [ranIn, failures].every((count) => total(filed, count) === total(runs, count));
+  if (totalFailures(filed) > totalFailures(runs)) return runs.map((run) => ({ ...run, troubled: true }));
+  const agree = [totalRan, totalFailures].every((total) => total(filed) === total(runs));
   return agree && !runs.every(namesAll) && [...runs, ...filed].every(explainsFailures) ? filed : runs;
 }
 
 /** Runners print the real path of a folder that is reached through a link. */
-function spellingsOf(cwd: string): string[] {
-  try {
-    return [...new Set([realpathSync(cwd), cwd])].sort((a, b) => b.length - a.length);
-  } catch {
-    return [cwd];
-  }
+function folderSpellings(cwd: string): string[] {
+  const real = attempt(() => realpathSync(cwd)) ?? cwd;
+  return [...new Set([real, cwd])].sort((a, b) => b.length - a.length);
+}
+
+/** Programs and files that may start a runner in one of the other scripts. */
+const STARTS_SCRIPTS = /^(make|just|task|npm|pnpm|yarn|(ba|da|z)?sh)$|\.sh$/;
+const TAIL = /^tail(?: (?:-n ?|-|--lines=)(\d+))?$/;
+const TAIL_LINES = 10;
+
+/** The pipes, redirections and substitutions that may take the runner's output. */
+function outputTakers(scripts: string[], runner: Runner): string[] {
+  const leadsThere = (text: string) =>
+    (scripts.length > 1 && text.startsWith('./')) ||
+    startedIn([text]).some(({ program, args }) => runner.starts(program, args) || STARTS_SCRIPTS.test(program));
+  return scripts.flatMap(placedIn).flatMap(({ text, takers }) => (takers.length > 0 && leadsThere(text) ? takers : []));
+}
+
+function partShown({ scripts, log }: Gate, runner: Runner): 'all' | 'end' | 'some' {
+  const tails = outputTakers(scripts, runner).map((taker) => TAIL.exec(taker));
+  if (tails.length === 0) return 'all';
+  if (tails.includes(null)) return 'some';
+  // A log that is shorter than what `tail` keeps has lost nothing.
+  let room = Math.min(...tails.map((tail) => Number(tail?.[1] ?? TAIL_LINES)));
+  for (const _ of new LineTail(log, 0, 1).read()) if (--room <= 0) return 'end';
+  return 'all';
 }

@@ -16,7 +16,7 @@ export interface TestReport {
 }
 
 /** One run of one runner. */
-export interface Run {
+export interface TestRun {
   passed: string[];
   failed: string[];
   finished: boolean;
@@ -28,20 +28,22 @@ export interface Run {
   partial?: boolean;
 }
 
-export const newRun = (): Run => ({ passed: [], failed: [], finished: false });
+export const newRun = (): TestRun => ({ passed: [], failed: [], finished: false });
 
-export const unreadableRun = (): Run => ({ ...newRun(), partial: true });
+export const unreadableRun = (): TestRun => ({ ...newRun(), partial: true });
 
-const failuresIn = (run: Run): number => Math.max(run.counts?.failed ?? 0, run.failed.length);
+const failuresIn = (run: TestRun): number => Math.max(run.counts?.failed ?? 0, run.failed.length);
 
-export const ranIn = (run: Run): number => (run.counts?.passed ?? run.passed.length) + failuresIn(run);
+export const ranIn = (run: TestRun): number => (run.counts?.passed ?? run.passed.length) + failuresIn(run);
 
-export const namesAll = (run: Run): boolean => !run.partial && ranIn(run) === run.passed.length + run.failed.length;
+export const totalRan = (runs: TestRun[]): number => runs.reduce((sum, run) => sum + ranIn(run), 0);
+export const totalFailures = (runs: TestRun[]): number => runs.reduce((sum, run) => sum + failuresIn(run), 0);
+export const namesAll = (run: TestRun): boolean => !run.partial && ranIn(run) === run.passed.length + run.failed.length;
 
-export const explainsFailures = (run: Run): boolean =>
+export const explainsFailures = (run: TestRun): boolean =>
   run.finished && !run.troubled && failuresIn(run) === run.failed.length;
 
-export function reportOf(runners: string[], runs: Run[], cwd: string[]): TestReport {
+export function toReport(runners: string[], runs: TestRun[], cwd: string[]): TestReport {
   const times = new Map<string, number>();
   const numbered = (raw: string) => {
     const name = cwd.reduce((text, folder) => text.replaceAll(`${folder}/`, '').replaceAll(folder, '.'), raw);
@@ -54,7 +56,7 @@ export function reportOf(runners: string[], runs: Run[], cwd: string[]): TestRep
   return {
     runners,
     finished: runs.every((run) => run.finished),
-    ran: runs.reduce((sum, run) => sum + ranIn(run), 0),
+    ran: totalRan(runs),
     passed: runs.flatMap((run) => run.passed).map(numbered),
     failed,
     allNamed: runs.every(namesAll),

@@ -1,6 +1,5 @@
-import type { Run } from './report.ts';
-
-export type Env = Record<string, string | undefined>;
+import type { Env } from '../exec/environment.ts';
+import type { TestRun } from './report.ts';
 
 /** A row of the table. */
 export interface Runner {
@@ -14,16 +13,16 @@ export interface Runner {
   /** Whether such a command picks certain tests. */
   selects(args: string[], program: string): boolean;
   /** Variables that make it report more. They must never change whether a gate passes. */
-  ask?(request: Request): Record<string, string>;
+  ask?(request: ReportRequest): Record<string, string>;
   /** Where it has to be told on its command line to go on after a failure: the option, and the word that it follows. */
   goOn?(program: string, args: string[]): { option: string; after: string } | undefined;
   /** Reads its output. */
   listen?(gate: Watched): Listener;
   /** Its runs, from report files and from what its listeners heard. */
-  collect?(gate: Watched, heard: Run[]): Promise<Run[]> | Run[];
+  collect?(gate: Watched, heard: TestRun[]): Promise<TestRun[]> | TestRun[];
 }
 
-export interface Request {
+export interface ReportRequest {
   scripts: string[];
   env: Env;
   folder: string;
@@ -51,5 +50,17 @@ export interface Listener {
   hear(line: string): void;
   /** The runner is in the middle of a run, so another's output is probably printed by one of its tests. */
   isRunning(): boolean;
-  end(): Run[];
+  end(): TestRun[];
 }
+
+export const JVM_TEST_FILES = ['java', 'kt', 'groovy', 'scala'].flatMap((ending) => [
+  `**/src/test/**/*.${ending}`,
+  `**/src/*Test/**/*.${ending}`,
+]);
+
+export const JVM_TEST_MARKER =
+  '@([[:alnum:]_]+\\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory)([^[:alnum:]_]|$)|extends[[:space:]]+(TestCase|Specification)';
+
+export const JS_TEST_FILES = ['**/*.test.*[jt]s', '**/*.spec.*[jt]s', '**/*.test.[jt]sx', '**/*.spec.[jt]sx'];
+
+export const JS_TEST_MARKER = '(^|[^[:alnum:]_.$])(test|it)(\\.(each|for|concurrent|only))*[[:space:]]*[(`]';

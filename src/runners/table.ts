@@ -1,5 +1,6 @@
+import { applySplices, insertion } from '../base/splice.ts';
 import { hasOption } from './arguments.ts';
-import { type Started, startedIn } from './commands.ts';
+import { type StartedProgram, startedIn } from './commands.ts';
 import { cargo } from './rows/cargo.ts';
 import { dotnet } from './rows/dotnet.ts';
 import { go } from './rows/go.ts';
@@ -39,10 +40,10 @@ export const RUNNERS: Runner[] = [
 /** The runners that these scripts start in order to run tests. */
 export function runnersIn(scripts: string[]): Runner[] {
   const started = startedIn(scripts);
-  return RUNNERS.filter((runner) => startsOf(runner, started).length > 0);
+  return RUNNERS.filter((runner) => commandsStarting(runner, started).length > 0);
 }
 
-export const startsOf = (runner: Runner, started: Started[]): Started[] =>
+export const commandsStarting = (runner: Runner, started: StartedProgram[]): StartedProgram[] =>
   started.filter(({ program, args }) => runner.starts(program, args));
 
 /** Whether the command picks certain tests, rather than all there are. */
@@ -50,12 +51,14 @@ export function selectsTests(command: string): boolean {
   const started = startedIn([command]);
   return (
     started.some(selectsThroughScript) ||
-    RUNNERS.some((runner) => startsOf(runner, started).some(({ program, args }) => runner.selects(args, program)))
+    RUNNERS.some((runner) =>
+      commandsStarting(runner, started).some(({ program, args }) => runner.selects(args, program)),
+    )
   );
 }
 
 /** `npm test -- -t refund` does not say which runner gets the arguments. */
-function selectsThroughScript({ program, args }: Started): boolean {
+function selectsThroughScript({ program, args }: StartedProgram): boolean {
   const at = args.findIndex((arg) => /^(t|test(:.*)?)$/.test(arg));
   if (!/^(npm|pnpm|yarn)$/.test(program) || at === -1) return false;
   const passed = args.slice(at + 1);
@@ -66,14 +69,12 @@ function selectsThroughScript({ program, args }: Started): boolean {
 
 /** The command, changed only where the environment cannot ask a runner to go on after a failure. */
 export function withoutFailFast(command: string): string {
-  const edits = placedIn(command).flatMap(({ node, text, takers }) => {
+  const splices = placedIn(command).flatMap(({ node, text, takers }) => {
     const [wanted] = startedIn([text]).flatMap(({ program, args }) =>
       RUNNERS.flatMap((runner) => (runner.starts(program, args) && runner.goOn?.(program, args)) || []),
     );
     const word = wanted && node.args.find((arg) => arg.text === wanted.after);
-    return wanted && word && !takers.includes(SUBSTITUTION) ? [{ at: word.end, option: wanted.option }] : [];
+    return wanted && word && !takers.includes(SUBSTITUTION) ? insertion(word.end, ` ${wanted.option}`) : [];
   });
-  return edits
-    .sort((a, b) => b.at - a.at)
-    .reduce((text, { at, option }) => `${text.slice(0, at)} ${option}${text.slice(at)}`, command);
+  return applySplices(command, splices);
 }

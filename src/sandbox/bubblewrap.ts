@@ -1,6 +1,8 @@
 // The sandbox on Linux and WSL. It has no --die-with-parent, since a run outlives its engine and needs time to clean up.
-import { lstatSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
+import { attempt } from '../base/errors.ts';
 import { readIfThere } from '../base/files.ts';
+import { linkStats } from '../base/paths.ts';
 import { findProgram } from '../exec/find-program.ts';
 import { type Mount, mountOver, mountsOf, type Policy, shows } from './policy.ts';
 
@@ -38,19 +40,10 @@ function socketsSeenThrough(mounts: Mount[]): string[] {
   const listening = (readIfThere('/proc/net/unix') ?? '').matchAll(/ 00010000 \w+ \w+ +\d+ (\/.*)/g);
   const named = [process.env.SSH_AUTH_SOCK, process.env.DOCKER_HOST?.replace('unix://', '')];
   return [...new Set([...[...listening].map(([, path]) => path), ...named])]
-    .flatMap((path) => realSocket(path) ?? [])
+    .flatMap((path) => (path && attempt(() => realpathSync(path))) || [])
+    .filter((path) => linkStats(path)?.isSocket())
     .filter((path) => {
       const over = mountOver(mounts, path);
       return shows(over) && over.mode === 'read' && over.path !== path && !path.startsWith('/dev/');
     });
-}
-
-function realSocket(path: string | undefined): string | undefined {
-  try {
-    const real = realpathSync(path ?? '');
-    return lstatSync(real).isSocket() ? real : undefined;
-  } catch {
-    // It has gone, or this user cannot reach it anyway.
-    return undefined;
-  }
 }

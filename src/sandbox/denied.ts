@@ -1,8 +1,7 @@
 // What a failed command seems to have wanted from outside its sandbox. A kernel does not say, so this reads its words.
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { isWithin } from '../base/paths.ts';
+import { expandHome, inHome, isWithin } from '../base/paths.ts';
 import type { Access } from '../config/access.ts';
 import { homeFolders } from './home.ts';
 import { mountOver, mountsOf, type Policy, shows } from './policy.ts';
@@ -19,8 +18,7 @@ const MOST = 10;
 export function deniedPaths(policy: Policy, output: string, scripts: string): Pick<Access, 'read' | 'write'> {
   const mounts = mountsOf(policy);
   const lines = output.split('\n').filter((line) => line.length < 2000);
-  const named = (text: string) =>
-    (text.match(PATH) ?? []).map((path) => path.replace(/^(~|\$\{?HOME\}?)/, homedir()).replace(/\.$/, ''));
+  const named = (text: string) => (text.match(PATH) ?? []).map((path) => expandHome(path).replace(/\.$/, ''));
   const isSocket = (path: string) => statSync(path).isSocket();
   // The whole of a folder that the sandbox exists to hide is never offered.
   const mayBeGranted = (path: string) =>
@@ -53,7 +51,7 @@ function dockerSockets(): string[] {
   const { DOCKER_HOST = '', XDG_RUNTIME_DIR = '/run' } = process.env;
   if (DOCKER_HOST) return [DOCKER_HOST.replace('unix://', '')];
   const rootless = ['docker.sock', 'podman/podman.sock'].map((name) => join(XDG_RUNTIME_DIR, name));
-  return ['/var/run/docker.sock', ...rootless, join(homedir(), '.docker/run/docker.sock')]
+  return ['/var/run/docker.sock', ...rootless, inHome('.docker/run/docker.sock')]
     .filter((path) => existsSync(path))
     .slice(0, 1);
 }

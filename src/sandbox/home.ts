@@ -2,9 +2,10 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { attempt } from '../base/errors.ts';
 import type { StandIn } from './policy.ts';
 
-const words = (text: string): string[] => text.trim().split(/\s+/);
+export const words = (text: string): string[] => text.trim().split(/\s+/);
 
 // Neither a login nor a shell's start-up file is among these. Those on PATH are found without being named.
 const TOOLCHAINS = words(`
@@ -49,15 +50,8 @@ const MOVED_BY: Record<string, string> = {
   '.config/gcloud/application_default_credentials.json': 'GOOGLE_APPLICATION_CREDENTIALS',
 };
 
-/** Java finds the home folder in the user's record, whatever HOME says. */
-export function homes(): string[] {
-  try {
-    return [...new Set([homedir(), userInfo().homedir])];
-  } catch {
-    // A container's user may have no record.
-    return [homedir()];
-  }
-}
+/** Java finds the home folder in the user's record, whatever HOME says. A container's user may have none. */
+export const homes = (): string[] => [...new Set([homedir(), attempt(() => userInfo().homedir) ?? homedir()])];
 
 /** Where something that is usually at this path in the home folder may be. */
 export function placesOf(path: string): string[] {

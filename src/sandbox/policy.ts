@@ -48,14 +48,10 @@ export function mountsOf({ hidden, sealed, read, write, standIns }: Policy): Mou
     paths
       .filter((path) => existsSync(path))
       .flatMap((path) => [placeOf(path), realpathSync(path)].map((each) => ({ path: each, mode })));
-  const wanted = [
-    ...covers,
-    ...standIns.map(
-      ({ path, from, writable }): Mount => ({ path: placeOf(path), from, mode: writable ? 'write' : 'read' }),
-    ),
-    ...shown(read, 'read'),
-    ...shown(write, 'write'),
-  ];
+  const replaced = standIns.map(
+    ({ path, from, writable }): Mount => ({ path: placeOf(path), from, mode: writable ? 'write' : 'read' }),
+  );
+  const wanted = [...covers, ...replaced, ...shown(read, 'read'), ...shown(write, 'write')];
   // Of two rules for one path, the later holds.
   const rules = [...new Map(wanted.map((mount) => [mount.path, mount])).values()];
   const mounts: Mount[] = [];

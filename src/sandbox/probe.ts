@@ -19,9 +19,8 @@ export async function sandboxFault(): Promise<string | undefined> {
   if (missing) return missing;
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-probe-')));
   try {
-    const [lane = '', checkout = '', tmp = '', scratch = ''] = ['lane', 'checkout', 'tmp', 'scratch'].map((name) =>
-      join(folder, name),
-    );
+    const [lane, checkout] = [join(folder, 'lane'), join(folder, 'checkout')];
+    const [tmp, scratch] = [join(folder, 'tmp'), join(folder, 'scratch')];
     for (const each of [lane, checkout]) mkdirSync(each);
     writeFileSync(join(checkout, 'secret'), '');
     const policy = { hidden: ['/run'], sealed: [checkout], read: [], write: [lane], standIns: [], tmp, scratch };

@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, normalize, resolve } from 'node:path';
+import { attempt } from '../base/errors.ts';
 import { isWithin } from '../base/paths.ts';
 import { homes } from './home.ts';
 
@@ -15,27 +16,20 @@ const MAX_SHIM_BYTES = 16_384;
 const listed = new Map<string, { changedAt: number; paths: string[] }>();
 
 export function programsOnPath(): string[] {
-  const folders = (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !NOT_LISTED.test(folder));
-  return folders.flatMap((folder) => {
-    try {
-      const changedAt = statSync(folder).mtimeMs;
-      const known = listed.get(folder);
-      const paths = known?.changedAt === changedAt ? known.paths : neededBy(folder);
-      listed.set(folder, { changedAt, paths });
-      return paths;
-    } catch {
-      // PATH may name anything.
-      return [];
-    }
-  });
+  const folders = process.env.PATH?.split(delimiter).filter((folder) => isAbsolute(folder) && !NOT_LISTED.test(folder));
+  // PATH may name anything.
+  return folders?.flatMap((folder) => attempt(() => neededBy(folder)) ?? []) ?? [];
 }
 
 function neededBy(folder: string): string[] {
+  const changedAt = statSync(folder).mtimeMs;
+  const known = listed.get(folder);
+  if (known?.changedAt === changedAt) return known.paths;
   const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
   const installs = links.flatMap(({ name }) => installOf(join(folder, name)));
-  return [...new Set([folder, ...around(join(folder, '.')), ...installs])];
+  const paths = [...new Set([folder, ...around(join(folder, '.')), ...installs])];
+  listed.set(folder, { changedAt, paths });
+  return paths;
 }
 
 /** What a program needs in order to run: the package or the environment that it is part of, or else itself. */
@@ -47,12 +41,8 @@ export function installOf(program: string): string[] {
     hop = resolve(realpathSync(dirname(hop)), readlinkSync(hop));
   const parts = [...hops, realpathSync(program)].flatMap((hop) => [hop, ...around(dirname(hop))]);
   const pythons = parts.filter((part) => existsSync(join(part, 'pyvenv.cfg'))).map((part) => join(part, 'bin/python'));
-  return [
-    ...new Set([
-      ...parts,
-      ...pythons.filter((python) => !hops.includes(python) && !isPython(program)).flatMap(installOf),
-    ]),
-  ];
+  const others = isPython(program) ? [] : pythons.filter((python) => !hops.includes(python));
+  return [...new Set([...parts, ...others.flatMap(installOf)])];
 }
 
 const isPython = (program: string): boolean => /^python[\d.]*$/.test(basename(program));

@@ -3,37 +3,21 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfThere } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
-import { placesOf } from './home.ts';
+import { placesOf, words } from './home.ts';
 
-const SETTINGS =
-  `.npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .config/pnpm/config.yaml .config/pip/pip.conf .pip/pip.conf
+const SETTINGS = words(`
+  .npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/pnpm/rc .config/pnpm/config.yaml .config/pip/pip.conf .pip/pip.conf
   .config/uv/uv.toml .config/pypoetry/config.toml .condarc .cargo/config.toml .cargo/config .config/go/env .m2/settings.xml
-  .gradle/gradle.properties .gradle/init.gradle .nuget/NuGet/NuGet.Config .gemrc .bundle/config .config/composer/config.json`.split(
-    /\s+/,
-  );
-
-const LOGINS = [
-  '.cargo/credentials.toml',
-  '.cargo/credentials',
-  '.config/pypoetry/auth.toml',
-  '.config/composer/auth.json',
-  '.m2/settings-security.xml',
-];
-
-const IN_A_PROJECT = [
-  '.npmrc',
-  '.yarnrc',
-  '.yarnrc.yml',
-  'bunfig.toml',
-  '.mvn/settings.xml',
-  'nuget.config',
-  'NuGet.Config',
-];
+  .gradle/gradle.properties .gradle/init.gradle .nuget/NuGet/NuGet.Config .gemrc .bundle/config .config/composer/config.json`);
+const LOGINS = words(`
+  .cargo/credentials.toml .cargo/credentials .config/pypoetry/auth.toml .config/composer/auth.json
+  .m2/settings-security.xml`);
+const IN_A_PROJECT = words('.npmrc .yarnrc .yarnrc.yml bunfig.toml .mvn/settings.xml nuget.config NuGet.Config');
 
 /** Variables that are a package manager's settings themselves. */
-export const REGISTRY_VARIABLES =
-  `npm_config_* NPM_CONFIG_* YARN_NPM_* COREPACK_NPM_* PIP_*INDEX_URL UV_*INDEX* POETRY_HTTP_BASIC_*
-  CARGO_REGISTRIES_* GOPROXY BUNDLE_* COMPOSER_AUTH`.split(/\s+/);
+export const REGISTRY_VARIABLES = words(`
+  npm_config_* NPM_CONFIG_* YARN_NPM_* COREPACK_NPM_* PIP_*INDEX_URL UV_*INDEX* POETRY_HTTP_BASIC_*
+  CARGO_REGISTRIES_* GOPROXY BUNDLE_* COMPOSER_AUTH`);
 
 export const registrySettings = (): string[] => SETTINGS.flatMap(placesOf).filter((path) => existsSync(path));
 

@@ -29,11 +29,11 @@ export function inSeatbelt(policy: Policy, argv: string[]): string[] {
     `MAVEN_OPTS=${process.env.MAVEN_OPTS ?? ''} -Duser.home=${home}`,
     `GRADLE_USER_HOME=${home}/.gradle`,
   ];
-  const profile = profileOf([...mounts, { path: home, mode: 'write' }], policy.network !== undefined);
+  const profile = seatbeltProfile([...mounts, { path: home, mode: 'write' }], policy.network !== undefined);
   return ['/usr/bin/sandbox-exec', '-p', profile, '/usr/bin/env', ...variables, ...argv];
 }
 
-export function profileOf(mounts: Mount[], isClosed: boolean): string {
+export function seatbeltProfile(mounts: Mount[], isClosed: boolean): string {
   const [own, standIns] = [mounts.filter(({ from }) => !from), mounts.filter(({ from }) => from)];
   return [BASE, ...(isClosed ? [ONLY_LOOPBACK] : []), ...[...own, ...standIns].map(ruleFor)].join('\n');
 }

@@ -33,8 +33,9 @@ export async function probe(config: Config): Promise<SandboxStatus> {
 export const waive = (): void => note({ waived: true });
 
 function note(change: Probed): void {
-  const [before, after] = [lastProbed(), { ...lastProbed(), ...change }].map((each) => JSON.stringify(each));
-  if (before === after) return;
+  const before = lastProbed();
+  const after = JSON.stringify({ ...before, ...change });
+  if (after === JSON.stringify(before)) return;
   mkdirSync(userStateDir(), { recursive: true, mode: 0o700 });
   writeAtomic(probedPath(), `${after}\n`);
 }

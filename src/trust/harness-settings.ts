@@ -1,14 +1,13 @@
 // A harness reads the settings that a repository holds for it, and some of them run programs or redirect a key.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { parse as parseToml } from 'smol-toml';
-import { parse as parseYaml } from 'yaml';
+import { parseByName } from '../base/data-files.ts';
 import { readUserFile } from '../base/files.ts';
-import { parseJsonc } from '../base/jsonc.ts';
 import type { Fact } from '../base/offer.ts';
+import { foldersDownTo } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
 import { isRecord } from '../base/record.ts';
-import { listOf, withoutBom } from '../base/text.ts';
+import { listOf } from '../base/text.ts';
 import { trackedLinkOut } from '../lanes/tracked-links.ts';
 
 const SETTINGS = [
@@ -30,37 +29,34 @@ const SECRET = /(key|token|secret|password|authorization)$/i;
 
 /** From the top of the repository down to the project's folder. */
 export function harnessSettings({ root, prefix }: Pick<Project, 'root' | 'prefix'>): Fact[] {
-  const names = prefix.split('/').filter(Boolean);
-  const folders = [root, ...names.map((_, depth) => join(root, ...names.slice(0, depth + 1)))];
-  return folders
+  return foldersDownTo(root, join(root, prefix))
     .flatMap((folder) => [...SETTINGS, ...CODE].map((name) => join(folder, name)))
     .filter((path) => existsSync(path))
-    .flatMap((path) => linesOf(path).map((line): Fact => ['harness', `${relative(root, path)}: ${line}`]));
+    .flatMap((path) => describeFile(path).map((line): Fact => ['harness', `${relative(root, path)}: ${line}`]));
 }
 
-function linesOf(path: string): string[] {
+function describeFile(path: string): string[] {
   if (trackedLinkOut(path)) return ['a link out of the repository'];
   try {
     if (statSync(path).isDirectory()) return [`loads ${listOf(readdirSync(path), 20) || 'nothing'}`];
-    return settingsIn(parse(path, withoutBom(readUserFile(path) ?? '')), '');
+    return describeSettings(parse(path, readUserFile(path) ?? ''), '');
   } catch {
     return ['cannot be read here, though a harness may read it. Look at it yourself.'];
   }
 }
 
 function parse(path: string, text: string): unknown {
-  if (path.endsWith('.toml')) return parseToml(text);
-  if (path.endsWith('.yml')) return parseYaml(text, { logLevel: 'error' });
-  if (!path.endsWith('.env')) return parseJsonc(text);
+  if (!path.endsWith('.env')) return parseByName(path, text);
+  // dotenv also takes `NAME: value`, which Node's parser would pass over.
   return Object.fromEntries([...text.matchAll(/^\s*(?:export\s+)?([\w.-]+)\s*[=:](.*)/gm)].map((set) => set.slice(1)));
 }
 
-function settingsIn(value: unknown, key: string): string[] {
+function describeSettings(value: unknown, key: string): string[] {
   if (IDLE.test(key)) return [];
   if (isRecord(value))
-    return Object.entries(value).flatMap(([name, each]) => settingsIn(each, key ? `${key}.${name}` : name));
+    return Object.entries(value).flatMap(([name, each]) => describeSettings(each, key ? `${key}.${name}` : name));
   if (Array.isArray(value) && value.some((each) => typeof each === 'object'))
-    return value.flatMap((each) => settingsIn(each, key));
+    return value.flatMap((each) => describeSettings(each, key));
   const text = [value].flat().join(' ');
   // What names a variable, a file or a command is no key, and is what the Human has to see.
   return [`${key} = ${SECRET.test(key) && /^(Bearer )?[\w.=+-]+$/.test(text) ? '(hidden)' : text}`];

@@ -12,14 +12,15 @@ type Copy = Pick<Project, 'root' | 'prefix' | 'commonDir'>;
 
 export const trustFolder = (settings = userConfigPath()): string => join(dirname(settings), 'trusted');
 
-export const isOnRecord = (copy: Copy): boolean => namesOf(copy).some((name) => existsSync(join(trustFolder(), name)));
+export const isOnRecord = (copy: Copy): boolean =>
+  recordNames(copy).some((name) => existsSync(join(trustFolder(), name)));
 
 export function recordTrust(copy: Copy, folder = trustFolder()): void {
   try {
     mkdirSync(dirname(markPath(copy)), { recursive: true });
     if (!existsSync(markPath(copy))) writeFileSync(markPath(copy), randomUUID(), { flag: 'wx', flush: true });
     mkdirSync(folder, { recursive: true });
-    const names = namesOf(copy);
+    const names = recordNames(copy);
     if (names.length === 0) throw new Error(`${markPath(copy)} is not a file. Remove it.`);
     // The path is only for whoever wants to take the yes back.
     for (const name of names) writeFileSync(join(folder, name), `${join(copy.root, copy.prefix)}\n`, { flush: true });
@@ -39,7 +40,7 @@ export function isKnownToGit({ root, commonDir }: Copy): boolean {
 const markPath = ({ commonDir }: Copy): string => join(commonDir, 'pitwall', 'copy');
 
 /** One for this checkout, and one that the repository's worktrees share. Device numbers change at a reboot. */
-function namesOf(copy: Copy): string[] {
+function recordNames(copy: Copy): string[] {
   const mark = existsSync(markPath(copy)) ? lstatSync(markPath(copy), { bigint: true }) : undefined;
   if (!mark?.isFile()) return [];
   const inodeOf = (folder: string) => lstatSync(folder, { bigint: true }).ino;

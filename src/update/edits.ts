@@ -6,7 +6,7 @@ import { isRecord } from '../base/record.ts';
 import { lineEndingOf } from '../base/splice.ts';
 import { editYaml } from '../base/yaml-edit.ts';
 import { parseYaml } from '../base/yaml-read.ts';
-import { CONFIG_VERSION } from '../config/schema.ts';
+import { CONFIG_VERSION } from '../config/schema/settings.ts';
 
 export interface Edit {
   /** Its path in `.pitwall/`. */
@@ -33,9 +33,7 @@ export const EDITS: Edit[] = [
 function forEditors(file: string, name: string): Edit[] {
   const line = `# yaml-language-server: $schema=${posix.relative(dirname(file), schemaPath(name))}`;
   const withLine = (text: string) =>
-    /^\s*#\s*yaml-language-server\s*:/m.test(text)
-      ? text
-      : text.replace(/^\ufeff?/, (mark) => mark + line + lineEndingOf(text));
+    /^\s*#\s*yaml-language-server\s*:/m.test(text) ? text : line + lineEndingOf(text) + text;
   return [
     { file, why: 'does not tell editors of its schema', edit: (text) => text && withLine(text) },
     { file: schemaPath(name), why: 'is what editors complete from', edit: () => shippedSchema(name), generated: true },
@@ -50,7 +48,7 @@ function withIgnored(text: string): string {
     .split('\n')
     .filter((line) => /^[^#]/.test(line) && !present.includes(bare(line)));
   if (missing.length === 0) return text;
-  return text + [...(/[^\r\n\ufeff]$/.test(text) ? [''] : []), ...missing, ''].join(lineEndingOf(text));
+  return text + [...(/[^\r\n]$/.test(text) ? [''] : []), ...missing, ''].join(lineEndingOf(text));
 }
 
 function withVersion(text: string, path: string): string {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { describe, expect, test } from 'vitest';
-import { editFile, readUserFile, writeAtomic } from '../../src/base/files.ts';
+import { editedText, editFile, readIfThere, readUserFile, writeAtomic } from '../../src/base/files.ts';
 import { folderWith, problemOf } from '../memory/support.js';
 
 function fileWith(content) {
@@ -93,4 +93,10 @@ describe('editing a file', () => {
     for (const path of [file, join(folder, 'missing')]) editFile(path, (text) => text);
     expect([fs.statSync(file).ino, fs.readdirSync(folder)]).toEqual([ino, ['file']]);
   });
+});
+
+test('no reader meets a byte order mark, and a text for a commit keeps it', () => {
+  const { file } = fileWith('\ufeffa');
+  expect([readUserFile(file), readIfThere(file)]).toEqual(['a', 'a']);
+  expect(editedText(file, (text) => `b${text}`)).toBe('\ufeffba');
 });

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shippedRoles } from '../../src/config/roles.ts';
@@ -64,7 +64,9 @@ test.each([
   ['a schema of its own', '#yaml-language-server: $schema=my.json\nversion: 1\n', undefined],
 ])('settings with %s keep their form', (_, project, wanted) => {
   const { memoryDir } = settingsWith({ project });
-  expect(pendingChanges({ memoryDir }).find(({ file }) => file === 'config.yaml')?.after).toBe(wanted);
+  const change = pendingChanges({ memoryDir }).find(({ file }) => file === 'config.yaml');
+  if (change) applyChange({ memoryDir }, change);
+  expect(change && readFileSync(join(memoryDir, 'config.yaml'), 'utf8')).toBe(wanted);
 });
 
 test("a .gitignore keeps the Human's own spellings and exceptions, and a save meanwhile is not overwritten", () => {

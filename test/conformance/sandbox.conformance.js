@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, expect, inject, test, vi } from 'vitest';
 import { readIfThere } from '../../src/base/files.ts';
-import { placesOf } from '../../src/harness/adapters/places.ts';
+import { harnessPaths } from '../../src/harness/adapters/places.ts';
 import { PASS, scratch, until } from '../harness/runs.js';
 import { HARNESSES, KEY } from './harnesses.js';
 import { realRun } from './real-run.js';
@@ -24,7 +24,7 @@ function put(path, text) {
 
 /** A server in each place where the CLI looks. */
 function addServers(run, marks) {
-  for (const [at, { path, keys }] of placesOf(cli, run.checkout).servers.entries())
+  for (const [at, { path, keys }] of harnessPaths(cli, run.checkout).servers.entries())
     addServer(resolve(run.cwd, path), keys, `server${at}`, marks);
 }
 
@@ -77,7 +77,7 @@ describe.each([
     expect(readdirSync(marks)).toEqual([]);
   });
 
-  const usersOwn = () => placesOf(cli, '/').servers.find(({ unused }) => !unused);
+  const usersOwn = () => harnessPaths(cli, '/').servers.find(({ unused }) => !unused);
 
   test.runIf(usersOwn() && name !== 'acp')("a read-only role gets the user's servers if they are granted", async () => {
     const marks = scratch();

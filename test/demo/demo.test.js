@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { demoScript } from '../../src/demo/script.ts';
-import { commandLineOf, processSource } from '../../src/exec/process-table.ts';
+import { processSource, readCommandLine } from '../../src/exec/process-table.ts';
 import { makeProject, until, writeFiles } from '../support/project.js';
 
 /** A user with no git identity, whose settings would stop any commit or run that read them. */
@@ -20,7 +20,7 @@ function awkwardUser() {
 }
 
 async function expectNothingLeft({ env }) {
-  const running = () => processSource.list().filter(({ pid }) => commandLineOf(pid).includes(env.TMPDIR));
+  const running = () => processSource.list().filter(({ pid }) => readCommandLine(pid).includes(env.TMPDIR));
   await until(() => running().length === 0, "the demo's processes to end");
   expect(readdirSync(env.TMPDIR).filter((name) => name.startsWith('pitwall-demo-'))).toEqual([]);
   expect(readdirSync(env.HOME).sort()).toEqual(['.config', '.gitconfig']);

@@ -1,16 +1,16 @@
 // The reference tables are made from what the program itself reads. `npm run docs` writes them.
 import { expect, test } from 'vitest';
 import { commandTable } from '../../src/cli/table.ts';
-import { jsonSchemaOf } from '../../src/config/json-schema.ts';
 import { profilesSchema } from '../../src/config/profiles.ts';
-import { settingsSchema, USER_ONLY } from '../../src/config/schema.ts';
+import { toJsonSchema } from '../../src/config/schema/json-schema.ts';
+import { settingsSchema, USER_ONLY } from '../../src/config/schema/settings.ts';
 import { keyName } from '../../src/store/keys/key.ts';
 import { KEY_TABLE } from '../../src/store/keys/table.ts';
 import { PAGES, pathOf, textOf } from './pages.js';
 
 const BLOCK = /(<!-- npm run docs: ([^\n]+) -->\n).*?(<!-- end -->)/gs;
 
-const SETTINGS = settingsIn(jsonSchemaOf(settingsSchema));
+const SETTINGS = settingsIn(toJsonSchema(settingsSchema));
 const under = (keys) => (row) => keys.includes(row.path.split('.')[0]);
 const SECTIONS = { limits: ['limits', 'budgets'], models: ['models', 'allow'], 'own file': USER_ONLY };
 
@@ -36,7 +36,7 @@ const TABLES = {
   stages: () =>
     table(
       ['Key', 'The stage'],
-      settingsIn(jsonSchemaOf(profilesSchema)).map(({ path, description }) => [
+      settingsIn(toJsonSchema(profilesSchema)).map(({ path, description }) => [
         code(path.slice('NAME.'.length)),
         description,
       ]),

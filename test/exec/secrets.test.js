@@ -2,12 +2,17 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Redactor, redact, redactFile, rememberKeys, secretsIn } from '../../src/exec/secrets.ts';
+import { SecretSearch } from '../../src/exec/secrets/known.ts';
+import { Redactor, redact, redactFile, rememberKeys } from '../../src/exec/secrets.ts';
 import { scratch } from '../harness/runs.js';
 
 const KEY = 'sk-test-9d8c7b6a5f4e3d2c';
 
 afterEach(() => vi.unstubAllEnvs());
+
+const secretsIn = (text) => [
+  ...new Set(new SecretSearch().find(text).flatMap(({ what }) => /secret (\w+)$/.exec(what)?.[1] ?? [])),
+];
 
 test('a key is redacted and named, also as JSON writes it', () => {
   vi.stubEnv('SOME_API_KEY', `${KEY}\n`);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classify } from '../../src/harness/failures.ts';
+import { classify } from '../../src/harness/outcomes/failures.ts';
 
 const NOW = new Date(2027, 0, 10, 14, 0).getTime();
 const MINUTE = 60_000;

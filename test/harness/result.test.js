@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { resultJsonSchema } from '../../src/harness/adapters/launching.ts';
-import { heldTo, resultInText } from '../../src/harness/result.ts';
+import { heldTo, resultInText } from '../../src/harness/outcomes/result.ts';
 import { PASS } from './runs.js';
 
 const pass = JSON.stringify(PASS);

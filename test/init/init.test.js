@@ -235,6 +235,12 @@ describe('setup and gates', () => {
       `${VENV} -e . pytest`,
       ['.venv/bin/python -m pytest'],
     ],
+    [
+      'uv, in TOML with dotted keys and a byte order mark',
+      { files: python('\ufefftool.uv.package = false\r\ndependency-groups = { test = ["pytest>=8"] }\r\n') },
+      'uv sync --group test',
+      ['uv run --group test python -m pytest'],
+    ],
     ['Python with no tests', { files: { 'pyproject.toml': '' }, programs: ['pytest'] }, undefined, []],
     ['a cargo workspace', { files: { 'Cargo.toml': '[workspace]' } }, undefined, ['cargo test --workspace']],
     [

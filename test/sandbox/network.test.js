@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseHost } from '../../src/config/hosts.ts';
 import { refusedIn } from '../../src/sandbox/network/closed.ts';
 import { hostOfUrl, registryHosts } from '../../src/sandbox/network/registries.ts';
-import { isListed, loopbackPorts, targetOf } from '../../src/sandbox/network/rules.ts';
+import { isListed, loopbackPorts, parseHostPort } from '../../src/sandbox/network/rules.ts';
 import { upstreamFor } from '../../src/sandbox/network/upstream.ts';
 
 function folderWith(files) {
@@ -40,10 +40,10 @@ test('anything else is malformed', () => {
 });
 
 test('an entry allows its port, or else 80 and 443, and a wildcard only what is below it', () => {
-  const allows = (asked) => isListed(['a.test', '*.b.test', 'c.test:8443'], targetOf(asked));
+  const allows = (asked) => isListed(['a.test', '*.b.test', 'c.test:8443'], parseHostPort(asked));
   expect(['A.test.:443', 'a.test:80', 'x.y.b.test:443', 'c.test:8443'].every(allows)).toBe(true);
   expect(['a.test:22', 'x.a.test:443', 'b.test:443', 'xb.test:443', 'c.test:443'].filter(allows)).toEqual([]);
-  expect(['a.test', '*.b.test:443'].filter(targetOf)).toEqual([]);
+  expect(['a.test', '*.b.test:443'].filter(parseHostPort)).toEqual([]);
 });
 
 test("loopback opens port by port, apart from a service's own", () => {
@@ -65,13 +65,13 @@ test('a URL gives its host, with the port that must be listed', () => {
 
 test("the user's own proxy is used, apart from its exceptions", () => {
   const env = { HTTPS_PROXY: 'proxy.test:3128', no_proxy: '.in.test, b.test:81,192.0.2.0/24' };
-  const way = (asked, scheme = 'https') => upstreamFor(targetOf(asked), scheme, env)?.host;
+  const way = (asked, scheme = 'https') => upstreamFor(parseHostPort(asked), scheme, env)?.host;
   expect(['a.test:443', 'b.test:443', 'begin.test:443'].map((asked) => way(asked))).toEqual(
     Array(3).fill('proxy.test:3128'),
   );
   expect(['x.in.test:443', 'b.test:81', '192.0.2.9:443'].filter((asked) => way(asked))).toEqual([]);
   expect(way('a.test:80', 'http')).toBeUndefined();
-  expect(() => upstreamFor(targetOf('a.test:443'), 'https', { ALL_PROXY: 'socks5://p.test' })).toThrow(
+  expect(() => upstreamFor(parseHostPort('a.test:443'), 'https', { ALL_PROXY: 'socks5://p.test' })).toThrow(
     'no http or https',
   );
 });

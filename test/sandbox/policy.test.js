@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { mountsOf } from '../../src/sandbox/policy.ts';
 import { installOf } from '../../src/sandbox/programs.ts';
 import { withoutLogins } from '../../src/sandbox/registry-logins.ts';
-import { linkedHome, profileOf } from '../../src/sandbox/seatbelt.ts';
+import { linkedHome, seatbeltProfile } from '../../src/sandbox/seatbelt.ts';
 import { scratch } from '../harness/runs.js';
 
 function machine() {
@@ -40,7 +40,7 @@ test('a policy comes to the rules that change something, outermost first', () =>
 
 test('for Seatbelt, a rule comes after the one that it overrides, and a home of links has the stand-ins', () => {
   const { top, at, mounts } = machine();
-  const profile = profileOf(mounts, true);
+  const profile = seatbeltProfile(mounts, true);
   const places = [
     `(deny file-read* file-write* (subpath "${at('home')}"))`,
     `(allow file-read* (subpath "${at('home/.cargo/bin')}"))`,

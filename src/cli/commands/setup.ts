@@ -6,7 +6,7 @@ import { EXIT, UsageError } from '../../base/errors.ts';
 import type { Offer } from '../../base/offer.ts';
 import { version } from '../../base/package.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
-import { listOf, plural, withoutBom } from '../../base/text.ts';
+import { listOf, plural } from '../../base/text.ts';
 import { requireHuman } from '../../commands/order.ts';
 import { wrapped } from '../../commands/pages/layout.ts';
 import { openProject } from '../../engine/project.ts';
@@ -118,10 +118,7 @@ function describe({ file, before, after, reasons, generated }: Change): string {
   return [head, ...removed, ...added].join('\n');
 }
 
-const linesOf = (text: string): string[] =>
-  withoutBom(text)
-    .split(/[\r\n]+/)
-    .filter(Boolean);
+const linesOf = (text: string): string[] => text.split(/[\r\n]+/).filter(Boolean);
 
 const canAsk = (io: Io): boolean => io.standalone && process.stdin.isTTY && process.stdout.isTTY;
 

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { looksRandom } from './dummies.ts';
 import { formsIn } from './forms.ts';
 import type { Secret } from './known.ts';
-import { secretPartsOf } from './variables.ts';
+import { secretParts } from './variables.ts';
 
 const ENV_FILE = /^\.env(?:rc)?(?:[._-]|$)|\.env$|^\.dev\.vars|^\.flaskenv$|^\.?secrets?$/i;
 const KEY_FILE = /^\.(?:npmrc|pypirc)$|^\.?(?:secrets?|credentials)\.\w+$|\.(?:tfvars|key|pem)$/i;
@@ -25,7 +25,7 @@ export function secretsOfFile(path: string, text: string): Secret[] {
     const values = new Set(
       quoted === undefined ? [/\s#.*/, /#.*/].map((comment) => bare.replace(comment, '')) : [quoted],
     );
-    const parts = [...values].flatMap((value) => secretPartsOf(name, value.trim(), { bySource }));
+    const parts = [...values].flatMap((value) => secretParts(name, value.trim(), { bySource }));
     return parts.map((part) => ({ name: `${name} in ${path}`, value: part }));
   });
   const word = text.trim();

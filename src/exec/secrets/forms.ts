@@ -48,8 +48,11 @@ const STARTS = [...TOKEN_STARTS, '://', KEY_START];
 /** No secret's form is longer. */
 export const LONGEST_FORM = 16 * 1024;
 
-const anyOf = (texts: string[]): string => texts.join('|').replaceAll('.', '\\.');
-const ANY_TOKEN = new RegExp(TOKENS.map(([, starts, rest]) => `((?:${anyOf(starts)})${rest.source})`).join('|'), 'g');
+const alternatives = (texts: string[]): string => texts.join('|').replaceAll('.', '\\.');
+const ANY_TOKEN = new RegExp(
+  TOKENS.map(([, starts, rest]) => `((?:${alternatives(starts)})${rest.source})`).join('|'),
+  'g',
+);
 
 export const formsIn = (text: string): Found[] => [
   ...tokensIn(text),

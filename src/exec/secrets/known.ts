@@ -1,6 +1,6 @@
 // The values that this process knows to be secret: those of its environment, and those that it has read in files.
 import { type Found, formsIn, LONGEST_FORM, startOfOpenForm, startOfOverhang } from './forms.ts';
-import { keyNames, secretPartsOf } from './variables.ts';
+import { keyNames, secretParts } from './variables.ts';
 
 export interface Secret {
   name: string;
@@ -36,10 +36,6 @@ export class SecretSearch {
     return [...found, ...formsIn(text).filter(({ value }) => !this.#names.has(value))];
   }
 
-  namesIn(text: string): string[] {
-    return [...new Set([...this.#names].flatMap(([value, name]) => (text.includes(value) ? name : [])))];
-  }
-
   /** Where an ending begins that more text could make into a secret. It is never inside one of the `found` spans. */
   startOfOpen(text: string, found: [start: number, end: number][]): number {
     const open = Math.min(startOfOpenForm(text), ...[...this.#names.keys()].map((each) => startOfOverhang(text, each)));
@@ -62,7 +58,7 @@ function currentNames(): Map<string, string> {
 const currentSecrets = (): Secret[] => [
   ...[...fromFiles].map(([value, name]) => ({ name, value })),
   ...Object.entries(process.env).flatMap(([name, value = '']) =>
-    secretPartsOf(name, value.trim()).map((part) => ({ name, value: part })),
+    secretParts(name, value.trim()).map((part) => ({ name, value: part })),
   ),
 ];
 

@@ -1,9 +1,9 @@
 // What is secret about a name with a value.
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { attempt } from '../../base/errors.ts';
 import { looksRandom, looksReal } from './dummies.ts';
 import { formsIn, isLoopbackUrl, loginsIn } from './forms.ts';
-import { isPlainName, isSecretName } from './names.ts';
 
 // As in a connection string, a query or a header.
 const SECRET_PARAMETER =
@@ -26,7 +26,7 @@ export function isSecretVariable(name: string, value: string): boolean {
 }
 
 /** The parts of a value that must not be written down. In a file that is kept for secrets, no name is needed. */
-export function secretPartsOf(name: string, value: string, { bySource = false } = {}): string[] {
+export function secretParts(name: string, value: string, { bySource = false } = {}): string[] {
   const inside = [...loginsIn(value), ...formsIn(value)].map((found) => found.value);
   const parts = [...inside, ...parametersIn(value)].flatMap((part) => [part, decoded(part)]).filter(looksReal);
   const isNamed = keyNames.has(name) || isSecretName(name);
@@ -53,10 +53,27 @@ const randomPartsOfUrl = (url: string): string[] =>
 const isPath = (value: string): boolean =>
   /^(?:\.\.?|~)\/|^[\w./-]+\.(?:json|pem|key|p12|txt)$/.test(value) || (isAbsolute(value) && existsSync(value));
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+const decoded = (text: string): string => attempt(() => decodeURIComponent(text)) ?? text;
+
+const SECRET_WORD =
+  /(?:KEYS?|TOKEN|SECRETS?|PASSWORDS?|PASSWD|PASSPHRASE|CREDENTIALS?|(?:SSH|DB|PG|SMTP|MAIL|ADMIN|ROOT)PASS|(?:^|_)(?:PASS|COOKIE|PAT|AUTH|AUTHORIZATION|CREDS|DSN|JWT|WEBHOOK|(?:ACCESS|API|AUTH|GH|GITHUB)_TOKENS)|_PWD?)\d*(?:_|$)/;
+const SECRET_DESPITE_ENDING = /ACCESS_KEY_ID$|SECRET_ID$|WEBHOOK_UR[LI]$|^(?:BW|OP)_SESSION(?:_|$)/;
+const ABOUT_A_SECRET =
+  /_(?:FILE|PATH|DIR|URL|URI|ENDPOINT|HOST|PORT|DOMAIN|NAME|USER|USERNAME|SOCK|TYPE|ID|MODE|METHOD|PROVIDER|ALGORITHM|PREFIX|LENGTH|SIZE|LIMIT|TTL|TIMEOUT|EXPIRY|ENABLED|DISABLED|REQUIRED|HELPER|COMMAND|STORE|BACKEND)$/;
+const NO_SECRET =
+  /^GIT_CONFIG_KEY_|PUBLI(?:C|SHABLE)_|(?:MON|HOT|TUR|(?:CACHE|PRIMARY|FOREIGN|SORT|PARTITION|PROJECT)_)KEYS?(?:_|$)/;
+
+function isSecretName(name: string): boolean {
+  const words = inUpperWords(name);
+  return SECRET_DESPITE_ENDING.test(words) || (SECRET_WORD.test(words) && !isPlainName(name));
 }
+
+/** It says that its value is no secret, however random that looks. */
+const isPlainName = (name: string): boolean =>
+  [ABOUT_A_SECRET, NO_SECRET].some((pattern) => pattern.test(inUpperWords(name)));
+
+const inUpperWords = (name: string): string =>
+  name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replace(/\W/g, '_')
+    .toUpperCase();

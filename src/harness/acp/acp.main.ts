@@ -2,8 +2,8 @@
 // offers. Whoever starts this program ends the agent afterwards, by its mark.
 import { exitOnUncaught } from '../../base/error-log.ts';
 import { serveRun } from '../own-program.ts';
-import { describeAgent } from './describe.ts';
 import { playRun } from './play.ts';
+import { describeAgent } from './session.ts';
 
 const [first = '', ...argv] = process.argv.slice(2);
 if (first === '--describe') {

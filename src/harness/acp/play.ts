@@ -4,11 +4,11 @@ import type { Outcome } from '../../base/contract.ts';
 import { listOf } from '../../base/text.ts';
 import type { Slot } from '../../config/slot.ts';
 import { getsServers, getsShell, notACommand } from '../adapters/launching.ts';
-import { failed } from '../failures.ts';
+import { failed } from '../outcomes/failures.ts';
+import { noResult, resultInText } from '../outcomes/result.ts';
 import type { OwnRun } from '../own-program.ts';
 import type { RunRequest } from '../request.ts';
-import { noResult, resultInText } from '../result.ts';
-import { choiceOf, type Session, withSession } from './session.ts';
+import { findChoice, type Session, withSession } from './session.ts';
 import { Updates } from './updates.ts';
 
 const HARMLESS: (acp.ToolKind | undefined)[] = ['read', 'search', 'think', 'fetch'];
@@ -17,7 +17,8 @@ const AFTER_REFUSAL = 'That tool is not allowed in your role. Go on without it, 
 const AFTER_NOTES = 'Take that into account, and end with your result object again.';
 
 /** One turn for the assignment, and one more whenever notes have come meanwhile. */
-export function playRun(argv: string[], { request, emit, ...inbox }: OwnRun): Promise<Outcome> {
+export async function playRun(argv: string[], { request, emit, assignment, notes }: OwnRun): Promise<Outcome> {
+  if (assignment === undefined) return noResult('It was given no assignment.');
   const updates = new Updates();
   let refusals = 0;
   const client = acp
@@ -51,15 +52,15 @@ export function playRun(argv: string[], { request, emit, ...inbox }: OwnRun): Pr
         ? resultInText(updates.finalMessage)
         : noResult(`Its turn ended with "${stopReason}".`);
     };
-    let outcome = await turn(inbox.assignment ?? '');
+    let outcome = await turn(assignment);
     // Some agents end their turn when a tool is refused.
     for (let nudges = 0; outcome.kind === 'no-result' && nudges < Math.min(refusals, MAX_NUDGES); nudges++) {
       outcome = await turn(AFTER_REFUSAL);
     }
-    while (inbox.notes.length > 0) {
-      const notes = inbox.notes.splice(0).join('\n\n');
-      emit({ type: 'notice', text: `Took a note: ${notes}` });
-      outcome = await turn(`${notes}\n\n${AFTER_NOTES}`);
+    while (notes.length > 0) {
+      const taken = notes.splice(0).join('\n\n');
+      emit({ type: 'notice', text: `Took a note: ${taken}` });
+      outcome = await turn(`${taken}\n\n${AFTER_NOTES}`);
     }
     return outcome;
   });
@@ -82,14 +83,14 @@ async function configure(
     agent.request('session/set_config_option', { sessionId, configId, value });
   let current = options;
   if (model) {
-    const models = choiceOf(options, 'model');
+    const models = findChoice(options, 'model');
     if (!models)
       return failed('unknown-model', 'This agent offers no choice of model. Leave the model out of the slot.');
     if (!models.values.includes(model))
       return failed('unknown-model', `This agent has no model "${model}". It has ${listOf(models.values, 8)}.`);
     current = (await set(models.configId, model)).configOptions;
   }
-  const efforts = choiceOf(current, 'thought_level');
+  const efforts = findChoice(current, 'thought_level');
   if (effort && efforts?.values.includes(effort)) await set(efforts.configId, effort);
   else if (effort) emit({ type: 'notice', text: `This agent has no effort "${effort}", so it uses its default.` });
   return undefined;

@@ -6,7 +6,8 @@ import type { Failure } from '../../base/contract.ts';
 import { messageOf } from '../../base/errors.ts';
 import { findProgram } from '../../exec/find-program.ts';
 import { launch } from '../../exec/launch.ts';
-import { classify } from '../failures.ts';
+import type { Model } from '../adapter.ts';
+import { type Failed, failed, notInstalled, reported } from '../outcomes/failures.ts';
 
 const AUTH_REQUIRED = -32000;
 const STDERR_KEPT = 1000;
@@ -24,10 +25,8 @@ export async function withSession<T>(
   [program = '', ...args]: string[],
   client: acp.ClientApp,
   use: (session: Session) => Promise<T>,
-): Promise<T | { kind: 'failure'; failure: Failure }> {
-  const failed = (failure: Failure) => ({ kind: 'failure', failure }) as const;
-  if (!findProgram(program))
-    return failed({ class: 'not-installed', message: `The program "${program}" was not found.` });
+): Promise<T | Failed> {
+  if (!findProgram(program)) return notInstalled(program);
   const child = launch({ argv: [program, ...args] });
   const closed = once(child, 'close').catch(() => {});
   let stderr = '';
@@ -50,22 +49,31 @@ export async function withSession<T>(
   } catch (error) {
     if (error instanceof acp.RequestError) {
       const { code, message, data } = error;
-      return failed(
-        code === AUTH_REQUIRED ? { class: 'login', message } : classify({ message, body: JSON.stringify(data) }),
-      );
+      return code === AUTH_REQUIRED ? failed('login', message) : reported({ message, body: JSON.stringify(data) });
     }
     await Promise.race([closed, sleep(LAST_WORDS_MS)]);
     const ending = child.exitCode === null ? messageOf(error) : `It exited with status ${child.exitCode}`;
-    return failed({ class: 'crash', message: [ending, stderr.trim()].filter(Boolean).join(': ') });
+    return failed('crash', [ending, stderr.trim()].filter(Boolean).join(': '));
   }
 }
 
 /** The agent's setting for the model or the effort, with the values that it takes. */
-export function choiceOf(options: acp.SessionConfigOption[], category: 'model' | 'thought_level') {
+export function findChoice(options: acp.SessionConfigOption[], category: 'model' | 'thought_level') {
   const option = options.find((each) => (each.category ?? each.id) === category);
   if (option?.type !== 'select') return undefined;
-  const values = option.options
-    .flatMap((each) => ('options' in each ? each.options : [each]))
-    .map(({ value }) => value);
-  return { configId: option.id, values };
+  const choices = option.options.flatMap((each) => ('options' in each ? each.options : [each]));
+  return { configId: option.id, values: choices.map(({ value }) => value) };
 }
+
+export interface Description {
+  version?: string;
+  models?: Model[];
+  failure?: Failure;
+}
+
+/** Opens a session and sends no prompt, so it costs nothing. The efforts are those of the agent's default model. */
+export const describeAgent = (argv: string[]): Promise<Description> =>
+  withSession(argv, acp.client({ name: 'pitwall' }), async ({ version, options }) => {
+    const efforts = findChoice(options, 'thought_level')?.values ?? [];
+    return { version, models: findChoice(options, 'model')?.values.map((id) => ({ id, efforts })) };
+  });

@@ -1,6 +1,6 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import type { Usage } from '@agentclientprotocol/sdk/unstable';
-import { todoOf, toolEvent } from '../adapters/translating.ts';
+import { toolEvent, toTodo } from '../adapters/translating.ts';
 import type { ToolKind, WorkerEvent } from '../events.ts';
 
 const KINDS: Partial<Record<acp.ToolKind, ToolKind>> = {
@@ -37,12 +37,11 @@ export class Updates {
       case 'tool_call_update':
         return this.#fromTool(update);
       case 'plan':
-        return [{ type: 'todos', todos: update.entries.map(({ content, status }) => todoOf(content, status)) }];
+        return [{ type: 'todos', todos: update.entries.map(({ content, status }) => toTodo(content, status)) }];
       case 'usage_update': {
         const cost = (update.cost?.currency === 'USD' && update.cost.amount) || undefined;
-        return [
-          { type: 'usage', usage: { contextTokens: update.used || undefined, contextWindow: update.size, cost } },
-        ];
+        const usage = { contextTokens: update.used || undefined, contextWindow: update.size, cost };
+        return [{ type: 'usage', usage }];
       }
       default:
         return [];
@@ -54,12 +53,8 @@ export class Updates {
     if (!usage?.totalTokens) return [];
     const cachedTokens = usage.cachedReadTokens ?? 0;
     const inputTokens = usage.inputTokens + cachedTokens + (usage.cachedWriteTokens ?? 0);
-    return [
-      {
-        type: 'usage',
-        usage: { inputTokens, cachedTokens, outputTokens: usage.outputTokens + (usage.thoughtTokens ?? 0) },
-      },
-    ];
+    const outputTokens = usage.outputTokens + (usage.thoughtTokens ?? 0);
+    return [{ type: 'usage', usage: { inputTokens, cachedTokens, outputTokens } }];
   }
 
   #fromTool(update: acp.ToolCallUpdate): WorkerEvent[] {
@@ -70,13 +65,9 @@ export class Updates {
     const hasInput = Object.keys(input).some((key) => key !== 'cwd');
     if (announced && (hasInput || status !== 'pending')) {
       this.#pending.delete(id);
-      const title = update.title ?? announced.title ?? '';
       const call = toolEvent(id, announced.name ?? announced.kind ?? 'tool', input);
-      events.push({
-        ...call,
-        kind: KINDS[announced.kind ?? 'other'] ?? 'other',
-        detail: hasInput ? call.detail : title,
-      });
+      const detail = hasInput ? call.detail : (update.title ?? announced.title ?? '');
+      events.push({ ...call, kind: KINDS[announced.kind ?? 'other'] ?? 'other', detail });
     }
     if (status === 'completed' || status === 'failed') {
       this.kinds.delete(id);

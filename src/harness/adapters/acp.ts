@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { programCommand } from '../../base/package.ts';
-import type { Description } from '../acp/describe.ts';
+import type { Description } from '../acp/session.ts';
 import type { Adapter, Probe } from '../adapter.ts';
 import { UnusableProgram, usableProgram } from '../probe.ts';
 import { runFiles } from '../run-files.ts';
-import { nativeProtocol } from './native-protocol.ts';
-import { withoutServers } from './needs/opencode.ts';
 import { ownNeeds, takeBackOwn } from './needs/own.ts';
+import { withoutServers } from './opencode/needs.ts';
+import { nativeProtocol } from './translating.ts';
 
 /** Any Agent Client Protocol agent. The client is a program of its own, so the run outlives the engine like any other. */
 export function acp([program = '', ...args]: string[]): Adapter {

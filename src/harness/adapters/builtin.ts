@@ -2,16 +2,16 @@ import { messageOf } from '../../base/errors.ts';
 import { programCommand, version } from '../../base/package.ts';
 import { findProgram } from '../../exec/find-program.ts';
 import type { Adapter, Model } from '../adapter.ts';
-import { type Endpoint, keyOf, providerNames, resolveModel, resolveProvider } from '../builtin/providers.ts';
+import { type Endpoint, providerNames, requireKey, resolveModel, resolveProvider } from '../builtin/providers.ts';
 import { proxiedFetch } from '../builtin/proxied-fetch.ts';
 import { runFiles } from '../run-files.ts';
-import { nativeProtocol } from './native-protocol.ts';
-import { hostsOf } from './needs/parts.ts';
+import { urlHosts } from './needs/parts.ts';
+import { nativeProtocol } from './translating.ts';
 
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 const LISTING_TIMEOUT_MS = 5000;
 
-interface Listing {
+interface ProviderListing {
   data?: { id: string }[];
   /** Google's form. */
   models?: { name: string; supportedGenerationMethods?: string[] }[];
@@ -25,7 +25,7 @@ export const builtin: Adapter = {
   needs({ slot, providers }) {
     try {
       const { keyVariable, baseUrl } = resolveModel(slot.model, providers);
-      return { secrets: keyVariable ? [keyVariable] : [], hosts: hostsOf(baseUrl) };
+      return { secrets: keyVariable ? [keyVariable] : [], hosts: urlHosts(baseUrl) };
     } catch {
       // The worker reports it, as its outcome.
       return {};
@@ -34,7 +34,7 @@ export const builtin: Adapter = {
 
   async inspect({ model }, { providers }) {
     try {
-      keyOf(resolveModel(model, providers));
+      requireKey(resolveModel(model, providers));
       return { version: version() };
     } catch (error) {
       // Its messages give the cause, then the fix.
@@ -57,7 +57,7 @@ export const builtin: Adapter = {
 
 async function modelsAt(endpoint: Endpoint): Promise<Model[]> {
   const { api, baseUrl, provider } = endpoint;
-  const key = keyOf(endpoint) ?? '';
+  const key = requireKey(endpoint) ?? '';
   const bearer = { query: '', headers: key ? { authorization: `Bearer ${key}` } : undefined };
   const { query, headers } = {
     anthropic: { query: '?limit=1000', headers: { 'x-api-key': key, 'anthropic-version': '2023-06-01' } },
@@ -74,7 +74,7 @@ async function modelsAt(endpoint: Endpoint): Promise<Model[]> {
   });
   if (response.status === 401) throw new Error(`${provider} refuses the key.`);
   // Not every server has a listing.
-  const { data, models = [] } = (await response.json().catch(() => ({}))) as Listing;
+  const { data, models = [] } = (await response.json().catch(() => ({}))) as ProviderListing;
   const chatModels = models.filter((model) => model.supportedGenerationMethods?.includes('generateContent'));
   const ids = data?.map(({ id }) => id) ?? chatModels.map(({ name }) => name.replace(/^models\//, ''));
   return ids.map((id) => ({ id: `${provider}/${id}`, efforts: EFFORTS }));

@@ -1,9 +1,9 @@
 import { isAbsolute } from 'node:path';
 import type { Adapter } from '../adapter.ts';
 import type { WorkerEvent } from '../events.ts';
-import { crashed } from '../failures.ts';
+import { crashed } from '../outcomes/failures.ts';
+import { endsWithObject, resultInText } from '../outcomes/result.ts';
 import { usableProgram } from '../probe.ts';
-import { endsWithObject, resultInText } from '../result.ts';
 import { runFiles } from '../run-files.ts';
 import { ownNeeds, takeBackOwn } from './needs/own.ts';
 

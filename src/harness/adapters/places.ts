@@ -1,10 +1,11 @@
 // Where each harness keeps skills and MCP servers, and what a worker gets of them as Pitwall launches it.
 // The conformance suite holds every row against the real CLI.
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { claudeStateFile } from './checkout-settings.ts';
+import { folderNamedBy, inHome } from '../../base/paths.ts';
+import { tableAt } from '../../base/record.ts';
+import { within } from './needs/parts.ts';
 
-export interface Place {
+export interface SettingsPath {
   /** A relative one is in the project's folder. */
   path: string;
   /** Why workers do not get what is there. */
@@ -12,29 +13,27 @@ export interface Place {
 }
 
 /** `keys` lead to the table of servers in the file. */
-export type ServerFile = Place & { keys: string[] };
+export type ServerFile = SettingsPath & { keys: string[] };
 
-export interface Places {
+export interface HarnessPaths {
   /** Those of a role that writes. */
   tools: string[];
-  skills: Place[];
+  skills: SettingsPath[];
   servers: ServerFile[];
 }
 
-const home = (path: string) => join(homedir(), path);
-const folder = (variable: string, usual: string) => process.env[variable] || home(usual);
-const at = (paths: string[], unused?: string): Place[] => paths.map((path) => ({ path, unused }));
+const at = (paths: string[], unused?: string): SettingsPath[] => paths.map((path) => ({ path, unused }));
 const under = (key: string, paths: string[], unused?: string): ServerFile[] =>
   at(paths, unused).map((place) => ({ ...place, keys: [key] }));
-const sharedSkills = () => [home('.agents/skills'), '.agents/skills'];
+const sharedSkills = () => [inHome('.agents/skills'), '.agents/skills'];
 
-const PLACES: Record<string, (projectRoot: string) => Places> = {
+const PLACES: Record<string, (projectRoot: string) => HarnessPaths> = {
   claude(projectRoot) {
     const settings = claudeStateFile();
     return {
       tools: ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'TaskCreate', 'TaskUpdate'],
       skills: at(
-        [join(folder('CLAUDE_CONFIG_DIR', '.claude'), 'skills'), '.claude/skills'],
+        [join(folderNamedBy('CLAUDE_CONFIG_DIR', '.claude'), 'skills'), '.claude/skills'],
         'workers have no Skill tool',
       ),
       servers: [
@@ -45,7 +44,7 @@ const PLACES: Record<string, (projectRoot: string) => Places> = {
   },
 
   codex() {
-    const own = folder('CODEX_HOME', '.codex');
+    const own = folderNamedBy('CODEX_HOME', '.codex');
     return {
       tools: ['exec_command', 'write_stdin', 'apply_patch', 'view_image', 'web_search', 'update_plan'],
       skills: at([...sharedSkills(), join(own, 'skills'), '.codex/skills']),
@@ -57,7 +56,7 @@ const PLACES: Record<string, (projectRoot: string) => Places> = {
   },
 
   gemini() {
-    const base = folder('GEMINI_CLI_HOME', '');
+    const base = folderNamedBy('GEMINI_CLI_HOME', '');
     return {
       tools: [
         ...['read_file', 'list_directory', 'grep_search', 'glob', 'replace', 'write_file', 'run_shell_command'],
@@ -69,22 +68,21 @@ const PLACES: Record<string, (projectRoot: string) => Places> = {
   },
 
   opencode() {
-    const own = [join(folder('XDG_CONFIG_HOME', '.config'), 'opencode'), '.opencode'];
-    const within = (folders: string[], ...names: string[]) =>
-      folders.flatMap((each) => names.map((name) => join(each, name)));
+    const own = [join(folderNamedBy('XDG_CONFIG_HOME', '.config'), 'opencode'), '.opencode'];
+    const inEach = (folders: string[], names: string) => folders.flatMap((folder) => within(folder, names));
     return {
       tools: ['read', 'grep', 'glob', 'edit', 'write', 'bash', 'webfetch', 'todowrite', 'skill'],
-      skills: at([...within(own, 'skills', 'skill'), ...sharedSkills(), home('.claude/skills'), '.claude/skills']),
-      servers: under('mcp', within([...own, '.'], 'opencode.json', 'opencode.jsonc')),
+      skills: at([...inEach(own, 'skills skill'), ...sharedSkills(), inHome('.claude/skills'), '.claude/skills']),
+      servers: under('mcp', inEach([...own, '.'], 'opencode.json opencode.jsonc')),
     };
   },
 
   pi() {
-    const own = folder('PI_CODING_AGENT_DIR', '.pi/agent');
+    const own = folderNamedBy('PI_CODING_AGENT_DIR', '.pi/agent');
     return {
       tools: ['read', 'edit', 'write', 'bash'],
       skills: [
-        ...at([join(own, 'skills'), home('.agents/skills')]),
+        ...at([join(own, 'skills'), inHome('.agents/skills')]),
         ...at(['.pi/skills', '.agents/skills'], "workers do not load a project's own"),
       ],
       servers: under('mcpServers', [join(own, 'mcp.json'), '.pi/mcp.json'], 'workers run without extensions'),
@@ -92,7 +90,7 @@ const PLACES: Record<string, (projectRoot: string) => Places> = {
   },
 
   omp() {
-    const own = folder('PI_CODING_AGENT_DIR', '.omp/agent');
+    const own = folderNamedBy('PI_CODING_AGENT_DIR', '.omp/agent');
     const borrowed = ['.claude/skills', '.codex/skills', '.opencode/skills'];
     return {
       tools: ['read', 'grep', 'glob', 'edit', 'write', 'bash', 'todo'],
@@ -109,5 +107,10 @@ const PLACES: Record<string, (projectRoot: string) => Places> = {
   builtin: () => ({ tools: ['read', 'search', 'list', 'edit', 'write', 'shell', 'todo'], skills: [], servers: [] }),
 };
 
-export const placesOf = (harness: string, projectRoot: string): Places | undefined =>
+export const harnessPaths = (harness: string, projectRoot: string): HarnessPaths | undefined =>
   Object.hasOwn(PLACES, harness) ? PLACES[harness]?.(projectRoot) : undefined;
+
+export const isTurnedOff = (server: unknown): boolean =>
+  tableAt(server).enabled === false || tableAt(server).disabled === true;
+
+export const claudeStateFile = (): string => join(folderNamedBy('CLAUDE_CONFIG_DIR', ''), '.claude.json');

@@ -1,6 +1,8 @@
 // What adapters share to turn a harness's output into events.
-import type { Usage } from '../../base/contract.ts';
-import type { Todo, ToolKind, WorkerEvent } from '../events.ts';
+import type { Outcome, Usage } from '../../base/contract.ts';
+import type { Adapter } from '../adapter.ts';
+import type { Todo, ToolKind, WorkerEvent, WorkerInput, WorkerOutput } from '../events.ts';
+import { noResult, resultInJson } from '../outcomes/result.ts';
 
 const KINDS: [ToolKind, RegExp][] = [
   ['shell', /^(bash|run_shell_command)$/i],
@@ -22,13 +24,18 @@ export function toolEvent(
 
 export type Content = string | { type: string; text?: string }[] | undefined;
 
-export const textOf = (content: Content): string =>
+export const contentText = (content: Content): string =>
   typeof content === 'string' ? content : (content ?? []).flatMap(({ text }) => text ?? []).join('\n');
 
-export const todoOf = (text: string, status: string): Todo => ({
+export const toTodo = (text: string, status: string): Todo => ({
   text,
   status: status === 'in_progress' ? 'doing' : status === 'pending' ? 'todo' : 'done',
 });
+
+export const endedEarly = (reason: string | undefined): Outcome =>
+  noResult(
+    reason === 'length' ? "Its reply was cut at the model's output limit." : 'It ended in the middle of its work.',
+  );
 
 /** Sums the requests of a harness that reports them one by one. */
 export class UsageSum {
@@ -46,3 +53,16 @@ export class UsageSum {
     return [{ type: 'usage', usage }];
   }
 }
+
+/** For Pitwall's own programs, which write its events themselves. */
+export const nativeProtocol = {
+  steerable: true,
+  encode: (text) => `${JSON.stringify({ text } satisfies WorkerInput)}\n`,
+  translator: () => ({
+    *stdout(line) {
+      const output: WorkerOutput = JSON.parse(line);
+      if (output.type !== 'outcome' || output.outcome.kind !== 'result') yield output;
+      else yield { type: 'outcome', outcome: resultInJson(JSON.stringify(output.outcome.result)) };
+    },
+  }),
+} satisfies Partial<Adapter>;

@@ -1,12 +1,11 @@
 import type { ToolResultPart } from 'ai';
 import type { Outcome } from '../../base/contract.ts';
 import { oneLine } from '../../base/text.ts';
-import { endsWithObject, noResult, resultInText } from '../result.ts';
-import { Conversation } from './conversation.ts';
+import { endsWithObject, noResult, resultInText } from '../outcomes/result.ts';
+import { ModelContext } from './conversation.ts';
 import { instructionsFor } from './instructions.ts';
-import type { Model, Reply } from './model.ts';
-import { Repeats } from './repeats.ts';
-import { type Answer, type Call, describeTools, runCall } from './toolbox.ts';
+import type { ModelClient, ModelReply } from './model.ts';
+import { type Answer, describeTools, runCall, type ToolCall } from './toolbox.ts';
 import type { Workplace } from './tools/tool.ts';
 
 /** How many replies in a row may neither do any work nor give a valid result. */
@@ -18,7 +17,7 @@ const NO_CALLS = 'It never called a tool: the model or its server may not suppor
 
 /** Asks the model and runs its calls, turn by turn, until it hands in a result or shows that it will not. */
 export class Agent {
-  readonly #conversation: Conversation;
+  readonly #conversation: ModelContext;
   readonly #place: Workplace;
   readonly #repeats = new Repeats();
   #handedIn: Outcome | undefined;
@@ -26,14 +25,14 @@ export class Agent {
   #hasCalled = false;
 
   constructor(
-    model: Model,
+    model: ModelClient,
     assignment: string,
     private readonly notes: string[],
     place: Omit<Workplace, 'outputLimit' | 'handIn'>,
   ) {
     const system = (limit: number) => instructionsFor(place.request, limit);
     const tools = describeTools(place.request);
-    this.#conversation = new Conversation(model, { system, assignment, tools }, place.emit);
+    this.#conversation = new ModelContext(model, { system, assignment, tools }, place.emit);
     this.#place = {
       ...place,
       outputLimit: () => this.#conversation.outputLimit,
@@ -58,7 +57,7 @@ export class Agent {
     }
   }
 
-  async #take({ finish, calls, text }: Reply): Promise<Outcome | undefined> {
+  async #take({ finish, calls, text }: ModelReply): Promise<Outcome | undefined> {
     if (finish === 'content-filter') return noResult(`The provider withheld the reply. ${oneLine(text, 400)}`.trim());
     this.#hasCalled ||= calls.length > 0;
     if (finish === 'echo') {
@@ -68,7 +67,7 @@ export class Agent {
       );
     }
     if (finish === 'length') {
-      this.#answer(calls.map((call) => resultOf(call, false, 'Not run, because the reply was cut short.')));
+      this.#answer(calls.map((call) => toolResult(call, false, 'Not run, because the reply was cut short.')));
       return this.#miss(
         'Its reply was cut at the output limit.',
         'Your reply hit the output limit. Take smaller steps.',
@@ -82,7 +81,7 @@ export class Agent {
     return this.#miss(cause, 'That gave no valid result. Go on with the work, or call submit if you have finished.');
   }
 
-  async #work(calls: Call[]): Promise<Outcome | undefined> {
+  async #work(calls: ToolCall[]): Promise<Outcome | undefined> {
     const results: ToolResultPart[] = [];
     let refusal: string | undefined;
     let failed = false;
@@ -100,7 +99,7 @@ export class Agent {
       failed ||= !ok;
       if (!ok && isSubmit(call)) refusal = output;
       const warning = `\n\n[You have made this same call ${times} times. Try something else, or submit "block".]`;
-      results[calls.indexOf(call)] = resultOf(call, ok, times >= WARN_AT_REPEAT ? output + warning : output);
+      results[calls.indexOf(call)] = toolResult(call, ok, times >= WARN_AT_REPEAT ? output + warning : output);
     }
 
     this.#answer(results);
@@ -127,11 +126,27 @@ export class Agent {
   }
 }
 
-const isSubmit = ({ name }: Call): boolean => name === 'submit';
+const isSubmit = ({ name }: ToolCall): boolean => name === 'submit';
 
-const resultOf = ({ id, name }: Call, ok: boolean, value: string): ToolResultPart => ({
+const toolResult = ({ id, name }: ToolCall, ok: boolean, value: string): ToolResultPart => ({
   type: 'tool-result',
   toolCallId: id,
   toolName: name,
   output: { type: ok ? 'text' : 'error-text', value },
 });
+
+/** Notices a model that goes in circles, whether round one call or round several. */
+class Repeats {
+  #seen = new Set<string>();
+  #sinceNews = new Map<string, number>();
+
+  /** How often this very call has been made since the model last tried something new. */
+  count({ name, input }: ToolCall): number {
+    const signature = JSON.stringify([name, input]);
+    if (!this.#seen.has(signature)) this.#sinceNews.clear();
+    this.#seen.add(signature);
+    const times = (this.#sinceNews.get(signature) ?? 0) + 1;
+    this.#sinceNews.set(signature, times);
+    return times;
+  }
+}

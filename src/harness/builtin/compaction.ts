@@ -1,7 +1,7 @@
 import type { ModelMessage } from 'ai';
-import type { Model } from './model.ts';
+import type { ModelClient } from './model.ts';
 import { isOverflow } from './model-failure.ts';
-import { excerpt } from './tools/excerpt.ts';
+import { excerpt } from './tools/tool.ts';
 
 /** On the low side, as it is for code. */
 export const CHARACTERS_PER_TOKEN = 3;
@@ -14,11 +14,16 @@ exact paths, line numbers, commands and errors; what was tried and failed; what 
  * What stands in for the turns so far: the model's notes, then the end of the log, which it may not have seen yet.
  * It is plain text, since providers refuse tool results or signed reasoning whose earlier context is gone.
  */
-export async function recap(model: Model, assignment: string, turns: ModelMessage[], window: number): Promise<string> {
+export async function recap(
+  model: ModelClient,
+  assignment: string,
+  turns: ModelMessage[],
+  window: number,
+): Promise<string> {
   const room = window * CHARACTERS_PER_TOKEN;
-  const entries = turns.flatMap(entriesOf);
+  const entries = turns.flatMap(logEntries);
   const lastReply = turns.findLastIndex(({ role }) => role === 'assistant');
-  const latest = turns.slice(Math.max(0, lastReply)).flatMap(entriesOf);
+  const latest = turns.slice(Math.max(0, lastReply)).flatMap(logEntries);
   const notes = (await notesOn(model, assignment, entries, room / 2)) || fit(entries, room / 10);
   return [
     'Your context was compacted. Your changes are still in the files; read again whatever you need exactly.',
@@ -28,7 +33,7 @@ export async function recap(model: Model, assignment: string, turns: ModelMessag
 }
 
 /** Empty if the model cannot take even a short log. */
-async function notesOn(model: Model, assignment: string, entries: string[], room: number): Promise<string> {
+async function notesOn(model: ModelClient, assignment: string, entries: string[], room: number): Promise<string> {
   for (const limit of [room, room / 4]) {
     const task = excerpt(assignment, Math.floor(limit / 4));
     const content = `<assignment>\n${task}\n</assignment>\n\n<log>\n${fit(entries, limit - task.length)}\n</log>`;
@@ -41,7 +46,7 @@ async function notesOn(model: Model, assignment: string, entries: string[], room
   return '';
 }
 
-function entriesOf({ role, content }: ModelMessage): string[] {
+function logEntries({ role, content }: ModelMessage): string[] {
   if (typeof content === 'string') return [`[${role}] ${content}`];
   return content.flatMap((part) => {
     if (part.type === 'text') return `[${role}] ${part.text}`;

@@ -3,13 +3,13 @@ import type { LanguageModel, ModelMessage } from 'ai';
 import type { Api, ResolvedModel } from './providers.ts';
 import { proxiedFetch as fetch } from './proxied-fetch.ts';
 
-type Options = NonNullable<ModelMessage['providerOptions']>;
+type ProviderOptions = NonNullable<ModelMessage['providerOptions']>;
 
 export interface Connection {
   model: LanguageModel;
-  options: Options;
+  options: ProviderOptions;
   /** Put on a message to have the conversation cached up to there, where caching must be asked for. */
-  cacheMark?: Options;
+  cacheMark?: ProviderOptions;
   maxOutputTokens?: number;
   /** Absent where the provider has no such setting. */
   strictTools?: false;
@@ -17,14 +17,11 @@ export interface Connection {
   contextWindow?: number;
 }
 
-interface Settings {
+interface ConnectSettings {
   apiKey?: string;
   effort?: string;
   runId: string;
 }
-
-export const connect = (target: ResolvedModel, settings: Settings): Promise<Connection> =>
-  CONNECTORS[target.api](target, settings);
 
 /** Thinking tokens, for the models that take a budget instead of a level. */
 const BUDGETS: Record<string, number> = {
@@ -41,13 +38,13 @@ const NO_KEY = 'none';
 
 const EPHEMERAL = { type: 'ephemeral' };
 
-const CONNECTORS: Record<Api, (target: ResolvedModel, settings: Settings) => Promise<Connection>> = {
+export const CONNECTORS: Record<Api, (target: ResolvedModel, settings: ConnectSettings) => Promise<Connection>> = {
   async anthropic({ baseUrl, model }, { apiKey = NO_KEY, effort }) {
     const { createAnthropic } = await import('@ai-sdk/anthropic');
     const adaptive = model.includes('claude-') && !/claude-(3|\w+-4-([015]\b|2025))/.test(model);
     const thinking = adaptive
       ? { thinking: { type: 'adaptive', display: 'summarized' }, effort: effort === 'minimal' ? 'low' : effort }
-      : { thinking: { type: 'enabled', budgetTokens: BUDGETS[effort ?? ''] } };
+      : { thinking: { type: 'enabled', budgetTokens: effort && BUDGETS[effort] } };
     return {
       model: createAnthropic({ baseURL: baseUrl, apiKey, fetch })(model),
       options: { anthropic: effort && effort !== 'none' ? thinking : {} },
@@ -70,9 +67,9 @@ const CONNECTORS: Record<Api, (target: ResolvedModel, settings: Settings) => Pro
 
   async google({ baseUrl, model }, { apiKey = NO_KEY, effort }) {
     const { createGoogleGenerativeAI } = await import('@ai-sdk/google');
-    const level = { none: 'minimal', xhigh: 'high', max: 'high' }[effort ?? ''] ?? effort;
+    const level = effort && ({ none: 'minimal', xhigh: 'high', max: 'high' }[effort] ?? effort);
     const depth = model.startsWith('gemini-2')
-      ? { thinkingBudget: effort === 'none' ? 0 : BUDGETS[effort ?? ''] }
+      ? { thinkingBudget: effort === 'none' ? 0 : effort && BUDGETS[effort] }
       : { thinkingLevel: level };
     return {
       model: createGoogleGenerativeAI({ baseURL: baseUrl, apiKey, fetch })(model),

@@ -2,7 +2,7 @@ import type { ModelMessage, ToolSet } from 'ai';
 import { formatTokens } from '../../base/format.ts';
 import type { WorkerEvent } from '../events.ts';
 import { CHARACTERS_PER_TOKEN, recap } from './compaction.ts';
-import type { Model, Reply } from './model.ts';
+import type { ModelClient, ModelReply } from './model.ts';
 import { isOverflow } from './model-failure.ts';
 
 /** For a server that does not say. If it is too large, the first overflow corrects it. */
@@ -21,7 +21,7 @@ interface Opening {
 }
 
 /** What the model is sent, kept within its window. The assignment and the Human's notes are never summarised. */
-export class Conversation {
+export class ModelContext {
   readonly #system: string;
   #window: number;
   #notes: string[] = [];
@@ -30,7 +30,7 @@ export class Conversation {
   #counted: { tokens: number; turns: number } | undefined;
 
   constructor(
-    private readonly model: Model,
+    private readonly model: ModelClient,
     private readonly opening: Opening,
     private readonly emit: (event: WorkerEvent) => void,
   ) {
@@ -54,7 +54,7 @@ export class Conversation {
   }
 
   /** Asks the model, and adds its reply. */
-  async next(): Promise<Reply> {
+  async next(): Promise<ModelReply> {
     if (this.#size() > this.#window * COMPACT_AT && tokensIn(this.#turns) > this.#window * WORTH_COMPACTING) {
       await this.#compact('The context is nearly full');
     }

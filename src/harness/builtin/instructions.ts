@@ -1,9 +1,9 @@
-import { join, relative, sep } from 'node:path';
+import { join, relative } from 'node:path';
 import { readIfThere } from '../../base/files.ts';
-import { realOrFuturePath } from '../../base/paths.ts';
+import { foldersDownTo, realOrFuturePath } from '../../base/paths.ts';
 import type { RunRequest } from '../request.ts';
-import { excerpt } from './tools/excerpt.ts';
 import { isInLane } from './tools/paths.ts';
+import { excerpt } from './tools/tool.ts';
 
 const CONDUCT = `You are a careful software engineer, working alone in a clone of the repository. The assignment is your whole task. \
 Nobody will answer a question midway: if you cannot go on, submit the verdict "block" with your question.
@@ -34,13 +34,12 @@ export function instructionsFor(request: RunRequest, limit: number): string {
 
 /** Each AGENTS.md from the top of the repository down to the project's folder. */
 function projectNotes(request: RunRequest, limit: number): string[] {
-  const { lane, cwd } = request;
-  const names = relative(lane, cwd).split(sep).filter(Boolean);
-  const folders = [lane, ...names.map((_, depth) => join(lane, ...names.slice(0, depth + 1)))];
-  return folders.flatMap((folder) => {
+  return foldersDownTo(request.lane, request.cwd).flatMap((folder) => {
     const path = join(folder, 'AGENTS.md');
     if (!isInLane(realOrFuturePath(path), request)) return [];
     const text = readIfThere(path)?.trim();
-    return text ? `The project's own instructions, from ${relative(cwd, path)}:\n\n${excerpt(text, limit)}` : [];
+    return text
+      ? `The project's own instructions, from ${relative(request.cwd, path)}:\n\n${excerpt(text, limit)}`
+      : [];
   });
 }

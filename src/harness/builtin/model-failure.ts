@@ -1,7 +1,7 @@
 import { APICallError } from 'ai';
 import * as z from 'zod';
 import type { Failure } from '../../base/contract.ts';
-import { classify } from '../failures.ts';
+import { classify } from '../outcomes/failures.ts';
 
 export class ModelFailure extends Error {
   constructor(readonly failure: Failure) {
@@ -13,7 +13,7 @@ export const isOverflow = (error: unknown): boolean =>
   error instanceof ModelFailure && error.failure.class === 'context-overflow';
 
 /** Classes whatever a request threw, or its stream reported. */
-export function failureOf(error: unknown): Failure {
+export function classifyThrown(error: unknown): Failure {
   if (error instanceof ModelFailure) return error.failure;
   if (APICallError.isInstance(error)) {
     const { statusCode: status, responseBody: body, responseHeaders: headers } = error;

@@ -1,14 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { type FinishReason, type ModelMessage, streamText, type ToolSet } from 'ai';
+import { type FinishReason, type LanguageModelUsage, type ModelMessage, streamText, type ToolSet } from 'ai';
 import type { Failure, Usage } from '../../base/contract.ts';
 import { formatDuration } from '../../base/format.ts';
 import type { WorkerEvent } from '../events.ts';
 import type { Connection } from './connect.ts';
 import { Echo } from './echo.ts';
-import { addUsage } from './meter.ts';
-import { failureOf, ModelFailure } from './model-failure.ts';
-import type { ResolvedModel } from './providers.ts';
-import type { Call } from './toolbox.ts';
+import { classifyThrown, ModelFailure } from './model-failure.ts';
+import type { Price, ResolvedModel } from './providers.ts';
+import type { ToolCall } from './toolbox.ts';
 
 /** Just under the five minutes after which Node's own fetch gives up, with a message that says less. */
 const STALL_MS = 290_000;
@@ -28,11 +27,11 @@ export interface Prompt {
   aside?: boolean;
 }
 
-export interface Reply {
+export interface ModelReply {
   /** Absent if the model said nothing at all. */
   message?: ModelMessage;
   text: string;
-  calls: Call[];
+  calls: ToolCall[];
   /** `echo` if it was cut off for repeating itself. */
   finish: FinishReason | 'echo';
   /** The request and this reply together, if the provider counted them. */
@@ -40,7 +39,7 @@ export interface Reply {
 }
 
 /** One model for one run: streams its replies, retries a passing fault once, and keeps the totals. */
-export class Model {
+export class ModelClient {
   #usage: Usage = {};
   readonly contextWindow: number | undefined;
 
@@ -54,11 +53,11 @@ export class Model {
   }
 
   /** Throws a ModelFailure. */
-  async ask(prompt: Prompt): Promise<Reply> {
+  async ask(prompt: Prompt): Promise<ModelReply> {
     try {
       return await this.#stream(prompt);
     } catch (error) {
-      const { class: kind, message, resetAt } = failureOf(error);
+      const { class: kind, message, resetAt } = classifyThrown(error);
       const wait = resetAt === undefined ? RETRY_MS : Math.max(0, resetAt - Date.now());
       if (!PASSING.includes(kind) || wait > LONGEST_RETRY_MS) throw error;
       this.emit({ type: 'retry', text: `${message} (trying again in ${formatDuration(wait)})` });
@@ -67,7 +66,7 @@ export class Model {
     }
   }
 
-  async #stream({ system, messages, tools = {}, aside }: Prompt): Promise<Reply> {
+  async #stream({ system, messages, tools = {}, aside }: Prompt): Promise<ModelReply> {
     const { model, options, cacheMark, maxOutputTokens, strictTools: strict } = this.connection;
     const mark = aside ? undefined : cacheMark;
     const stall = new AbortController();
@@ -127,7 +126,7 @@ export class Model {
       };
     } catch (error) {
       const silent = `${this.target.provider} sent nothing for ${formatDuration(this.stallMs)}.`;
-      throw new ModelFailure(stall.signal.aborted ? { class: 'stall', message: silent } : failureOf(error));
+      throw new ModelFailure(stall.signal.aborted ? { class: 'stall', message: silent } : classifyThrown(error));
     } finally {
       clearTimeout(silence);
     }
@@ -138,4 +137,28 @@ export class Model {
 function withCacheMarks(messages: ModelMessage[], mark: Connection['cacheMark']): ModelMessage[] {
   const ends = [messages.length - 1, messages.findLastIndex(({ role }) => role === 'assistant') - 1];
   return messages.map((message, index) => (ends.includes(index) ? { ...message, providerOptions: mark } : message));
+}
+
+/** Anthropic, the one provider that reports cache writes, charges this much of the input price for them. */
+const CACHE_WRITE_RATE = 1.25;
+
+/** The run's totals after one more request. What the provider does not report stays absent. */
+function addUsage(total: Usage, request: LanguageModelUsage, price: Price | undefined): Usage {
+  return {
+    inputTokens: sum(total.inputTokens, request.inputTokens),
+    cachedTokens: sum(total.cachedTokens, request.inputTokenDetails.cacheReadTokens),
+    outputTokens: sum(total.outputTokens, request.outputTokens),
+    cost: sum(total.cost, requestCost(request, price)),
+    contextTokens: request.inputTokens,
+  };
+}
+
+const sum = (a: number | undefined, b: number | undefined): number | undefined => (b === undefined ? a : (a ?? 0) + b);
+
+function requestCost(usage: LanguageModelUsage, price: Price | undefined): number | undefined {
+  if (typeof usage.raw?.cost === 'number') return usage.raw.cost;
+  if (!price || usage.inputTokens === undefined) return undefined;
+  const { cacheReadTokens: read = 0, cacheWriteTokens: written = 0 } = usage.inputTokenDetails;
+  const input = (usage.inputTokens - read - written + written * CACHE_WRITE_RATE) * price.input;
+  return (input + read * (price.cached ?? price.input) + (usage.outputTokens ?? 0) * price.output) / 1e6;
 }

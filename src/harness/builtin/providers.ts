@@ -2,12 +2,11 @@
 import { UsageError } from '../../base/errors.ts';
 import { listOf } from '../../base/text.ts';
 import type { Provider } from '../../config/types.ts';
+import type { Env } from '../../exec/environment.ts';
 
 export type Api = NonNullable<Provider['api']>;
 export type Price = NonNullable<Provider['prices']>[string];
 type Providers = Record<string, Provider>;
-type Env = Record<string, string | undefined>;
-
 export interface Endpoint {
   provider: string;
   api: Api;
@@ -103,7 +102,7 @@ export function resolveProvider(provider: string, providers: Providers, env: Env
 }
 
 /** Nothing for a keyless server. Throws a UsageError if a key is needed and its variable is not set. */
-export function keyOf({ provider, keyVariable }: Endpoint, env: Env = process.env): string | undefined {
+export function requireKey({ provider, keyVariable }: Endpoint, env: Env = process.env): string | undefined {
   if (!keyVariable) return undefined;
   const key = env[keyVariable]?.trim();
   if (!key) throw new UsageError(`${keyVariable} is not set. Export your ${provider} key in it, then run again.`);

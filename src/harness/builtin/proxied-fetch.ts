@@ -1,8 +1,9 @@
 // Node 20's fetch ignores the proxy variables.
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
+import { aborted } from 'node:util';
 import { isLoopback } from '../../config/hosts.ts';
-import type { Target } from '../../sandbox/network/rules.ts';
+import type { HostPort } from '../../sandbox/network/rules.ts';
 
 const BODILESS = [204, 205, 304];
 
@@ -16,20 +17,22 @@ export const proxiedFetch: typeof fetch = async (input, init) => {
   if (!proxy) return fetch(input, init);
   const asked = new Request(input, init);
   const signal = init?.signal ?? asked.signal;
-  const reply = await untilAborted(send(asked, signal, target, proxy), signal).catch((cause) => {
+  const sending = send(asked, signal, target, proxy);
+  // A proxy may never answer the request for a tunnel.
+  const givenUp = aborted(signal, sending).then(() => Promise.reject(signal.reason));
+  const reply = await Promise.race([sending, givenUp]).catch((cause) => {
     // The form in which fetch reports a failure of the network.
     throw signal.aborted ? signal.reason : new TypeError('fetch failed', { cause });
   });
   const { statusCode: status = 502, statusMessage: statusText, headersDistinct } = reply;
-  const headers = Object.entries(headersDistinct).map(([name, values = []]): [string, string] => [
-    name,
-    values.join(', '),
-  ]);
+  const headers = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
+    values.map((value) => [name, value]),
+  );
   const body = BODILESS.includes(status) ? null : (Readable.toWeb(reply) as ReadableStream);
   return new Response(body, { status, statusText, headers });
 };
 
-async function send(asked: Request, signal: AbortSignal, target: Target, proxy: URL): Promise<IncomingMessage> {
+async function send(asked: Request, signal: AbortSignal, target: HostPort, proxy: URL): Promise<IncomingMessage> {
   const [{ request }, { dialUpstream, loginTo, secure, tunnelThrough }] = await Promise.all([
     import('node:http'),
     import('../../sandbox/network/upstream.ts'),
@@ -47,12 +50,3 @@ async function send(asked: Request, signal: AbortSignal, target: Target, proxy: 
       .end(body);
   });
 }
-
-/** A proxy may never answer the request for a tunnel. */
-const untilAborted = <T>(work: Promise<T>, signal: AbortSignal): Promise<T> =>
-  new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });

@@ -1,20 +1,19 @@
 import { type JSONSchema7, jsonSchema, type ToolSet } from 'ai';
 import * as z from 'zod';
+import { type Field, resultSchemaOf } from '../../base/contract.ts';
 import { messageOf } from '../../base/errors.ts';
-import { listOf } from '../../base/text.ts';
+import { listOf, plural } from '../../base/text.ts';
 import { redact } from '../../exec/secrets.ts';
+import { resultInJson } from '../outcomes/result.ts';
 import type { RunRequest } from '../request.ts';
 import { edit, write } from './tools/edit.ts';
-import { excerpt } from './tools/excerpt.ts';
 import { git } from './tools/git.ts';
-import { graph } from './tools/graph.ts';
+import { shell } from './tools/program.ts';
 import { read } from './tools/read.ts';
-import { submitting, todo } from './tools/report.ts';
-import { list, search } from './tools/search.ts';
-import { shell } from './tools/shell.ts';
-import type { Tool, Workplace } from './tools/tool.ts';
+import { graph, list, search } from './tools/search.ts';
+import { defineTool, excerpt, type Tool, type Workplace } from './tools/tool.ts';
 
-export interface Call {
+export interface ToolCall {
   id: string;
   name: string;
   input: unknown;
@@ -25,12 +24,37 @@ export interface Answer {
   output: string;
 }
 
+const todo = defineTool({
+  kind: 'other',
+  description: 'Set your whole todo list, which the Human watches. Use it for work of three steps or more.',
+  input: z.object({ todos: z.array(z.object({ text: z.string(), status: z.enum(['todo', 'doing', 'done']) })) }),
+  detail: ({ todos }) => plural(todos.length, 'item'),
+  run({ todos }, { emit }) {
+    emit({ type: 'todos', todos });
+    return `${todos.filter(({ status }) => status === 'done').length} of ${todos.length} done.`;
+  },
+});
+
+const submitting = (fields?: Field[]) =>
+  defineTool({
+    kind: 'other',
+    description: 'Hand in the result object that your assignment describes. This ends your run.',
+    input: resultSchemaOf(fields),
+    detail: ({ verdict }) => String(verdict),
+    run(result, { handIn }) {
+      const outcome = resultInJson(JSON.stringify(result));
+      if (outcome.kind === 'no-result') throw new Error(outcome.cause);
+      handIn(outcome);
+      return 'Handed in.';
+    },
+  });
+
 const WRITING = { edit, write, shell };
 /** These have events of their own, so a call is shown only when it fails. */
 const UNSHOWN = ['todo', 'submit'];
 const SHOWN_OUTPUT = 4000;
 
-function toolsOf(request: RunRequest): Map<string, Tool> {
+function toolsFor(request: RunRequest): Map<string, Tool> {
   const reading = { git, ...(request.graph && { graph }), ...(request.sandbox && { shell }) };
   const own = request.writes === 'nothing' ? reading : WRITING;
   return new Map(Object.entries({ read, search, list, ...own, todo, submit: submitting(request.fields) }));
@@ -38,15 +62,15 @@ function toolsOf(request: RunRequest): Map<string, Tool> {
 
 /** What the model is told. The library neither checks nor runs a call: `runCall` does. */
 export function describeTools(request: RunRequest): ToolSet {
-  const described = [...toolsOf(request)].map(([name, { description, input }]) => {
+  const described = [...toolsFor(request)].map(([name, { description, input }]) => {
     const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input', target: 'draft-7' });
     return [name, { description, inputSchema: jsonSchema(schema as JSONSchema7) }];
   });
   return Object.fromEntries(described);
 }
 
-export async function runCall({ id, name, input }: Call, place: Workplace): Promise<Answer> {
-  const tool = toolsOf(place.request).get(name);
+export async function runCall({ id, name, input }: ToolCall, place: Workplace): Promise<Answer> {
+  const tool = toolsFor(place.request).get(name);
   const checked = tool?.input.safeParse(withoutNulls(input));
   const detail = checked?.success ? (tool?.detail(checked.data) ?? '') : excerpt(JSON.stringify(input), 200);
   const announce = () => place.emit({ type: 'tool', id, kind: tool?.kind ?? 'other', name, detail });
@@ -74,7 +98,7 @@ export async function runCall({ id, name, input }: Call, place: Workplace): Prom
 
 function whyMissing(name: string, request: RunRequest): string {
   const why = Object.hasOwn(WRITING, name) ? 'Refused: this role is read-only' : `There is no tool "${name}"`;
-  return `${why}. Your tools are ${listOf([...toolsOf(request).keys()], 10)}.`;
+  return `${why}. Your tools are ${listOf([...toolsFor(request).keys()], 10)}.`;
 }
 
 /** Models often send null for an argument that they mean to leave out. */

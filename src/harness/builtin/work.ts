@@ -2,32 +2,27 @@ import type { Outcome } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
 import { isNamedBy } from '../../config/access.ts';
 import { rememberKeys } from '../../exec/secrets.ts';
-import { failed } from '../failures.ts';
+import { failed } from '../outcomes/failures.ts';
+import { noResult } from '../outcomes/result.ts';
 import type { OwnRun } from '../own-program.ts';
 import type { RunRequest } from '../request.ts';
-import { noResult } from '../result.ts';
 import { Agent } from './agent.ts';
-import { connect } from './connect.ts';
-import { Model } from './model.ts';
+import { CONNECTORS } from './connect.ts';
+import { ModelClient } from './model.ts';
 import { ModelFailure } from './model-failure.ts';
-import { keyOf, keyVariables, type ResolvedModel, resolveModel } from './providers.ts';
+import { keyVariables, type ResolvedModel, requireKey, resolveModel } from './providers.ts';
 
 /** One run, from its request to its outcome. */
-export async function work({
-  request,
-  assignment,
-  notes,
-  runDir,
-  emit,
-  stallMs,
-}: OwnRun & { stallMs?: number }): Promise<Outcome> {
+export async function work(run: OwnRun & { stallMs?: number }): Promise<Outcome> {
+  const { request, assignment, notes, runDir, emit, stallMs } = run;
   if (assignment === undefined) return noResult('It was given no assignment.');
   rememberKeys(request.providers);
   let target: ResolvedModel | undefined;
   try {
     target = resolveModel(request.slot.model, request.providers);
-    const connection = await connect(target, { apiKey: keyOf(target), effort: request.slot.effort, runId: request.id });
-    const model = new Model(target, connection, emit, stallMs);
+    const settings = { apiKey: requireKey(target), effort: request.slot.effort, runId: request.id };
+    const connection = await CONNECTORS[target.api](target, settings);
+    const model = new ModelClient(target, connection, emit, stallMs);
     return await new Agent(model, assignment, notes, { request, runDir, emit, env: toolEnvironment(request) }).run();
   } catch (error) {
     if (error instanceof ModelFailure) return { kind: 'failure', failure: error.failure };

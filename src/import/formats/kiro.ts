@@ -1,5 +1,5 @@
-import { type Box, boxesIn, doItem, notesOf, shareOf, titleOf } from '../boxes.ts';
-import type { Format, Task } from '../format.ts';
+import { type Box, boxesIn, doItem, headingTitle, shareStarting, toNotes } from '../boxes.ts';
+import type { Format, ImportedTask } from '../format.ts';
 
 /** "2.", "2.1" or an optional "2.1*", perhaps in bold. */
 const NUMBER = /^([*_]{0,2})(\d{1,6})(?:\\?\.|((?:\.\d{1,6}[a-z]?)+)\.?)(\1)?\*?\s+/;
@@ -15,14 +15,14 @@ interface Family {
 export const kiro: Format = {
   name: 'kiro',
   looksLike: '"- [ ] 1. A task"',
-  recognizes: ({ lines }) => shareOf(lines, NUMBER) >= 1 / 2,
+  recognizes: ({ lines }) => shareStarting(lines, NUMBER) >= 1 / 2,
   read({ lines }) {
-    const families = familiesOf(boxesIn(lines));
-    return { tasks: families.some(({ number }) => number) ? families.map(taskOf) : [] };
+    const families = groupFamilies(boxesIn(lines));
+    return { tasks: families.some(({ number }) => number) ? families.map(toTask) : [] };
   },
 };
 
-function familiesOf(boxes: Box[]): Family[] {
+function groupFamilies(boxes: Box[]): Family[] {
   const families: Family[] = [];
   let family: Family | undefined;
   for (const box of boxes) {
@@ -37,14 +37,14 @@ function familiesOf(boxes: Box[]): Family[] {
   return families;
 }
 
-function taskOf({ number, top, children }: Family, place: number, families: Family[]): Task {
+function toTask({ number, top, children }: Family, place: number, families: Family[]): ImportedTask {
   const [first] = children;
-  const heading = titleOf(first?.headings.at(-1)) ?? '';
+  const heading = headingTitle(first?.headings.at(-1)) ?? '';
   const isItsHeading = new RegExp(`^\\D{0,12}${number}(?!\\d)`).test(heading);
   const written = top?.text ?? (isItsHeading ? heading : (first?.text ?? ''));
   const bullets = top?.bullets ?? [];
   const work = bullets.filter((text) => !REFERENCE.test(text));
-  const prose = notesOf([top?.prose ?? [], ...children.map((child) => child.prose)]);
+  const prose = toNotes([top?.prose ?? [], ...children.map((child) => child.prose)]);
   return {
     // A box with no number shares that of the task before it, and so gets a suffix.
     id: `K${number ?? families.slice(0, place).findLast((each) => each.number)?.number ?? 0}`,

@@ -1,5 +1,5 @@
-import { isRecord } from '../../base/record.ts';
-import type { Format, Task } from '../format.ts';
+import { isRecord, tableAt } from '../../base/record.ts';
+import type { Format, ImportedTask } from '../format.ts';
 import { idFrom, isCardId } from '../ids.ts';
 import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';
 
@@ -11,7 +11,7 @@ const stories = listOfObjects({
   description: anyText,
   acceptanceCriteria: texts,
   acceptance_criteria: texts,
-  priority: anyText.transform(rankOf),
+  priority: anyText.transform(rankPriority),
   passes: anyText.refine((text) => /^(?:true|false|)$/i.test(text), 'must be true or false'),
   notes: anyText,
   dependsOn: texts,
@@ -23,14 +23,14 @@ export const ralph: Format = {
   looksLike: 'the "userStories" of a JSON object',
   recognizes: ({ json }) => isRecord(json) && 'userStories' in json,
   read({ json, file }) {
-    const { userStories, branchName } = isRecord(json) ? json : {};
+    const { userStories, branchName } = tableAt(json);
     const sorted = checkJson(stories, userStories ?? [], file, ['userStories']).sort((a, b) => a.priority - b.priority);
     const { placesOf, remarks } = linker(sorted, file);
     const waits = sorted.map((story) => placesOf([...story.dependsOn, ...story.dependencies], story.id));
     // Ralph itself goes by priority alone. Some of its ports name dependencies instead.
     const isLinked = waits.some((places) => places.length > 0);
     const tasks = sorted.map(
-      (story, place): Task => ({
+      (story, place): ImportedTask => ({
         id: isCardId(story.id) ? story.id : idFrom('US', story.id, place),
         key: story.id,
         title: story.title,
@@ -51,7 +51,7 @@ export const ralph: Format = {
 };
 
 /** 1, "P1" and "high" come before 2, "P2" and "medium". A story with no priority comes last. */
-function rankOf(priority: string): number {
+function rankPriority(priority: string): number {
   const word = PRIORITY_WORDS.indexOf(priority.toLowerCase());
   return Number(/-?\d+(?:\.\d+)?/.exec(priority)?.[0] ?? (word === -1 ? Number.MAX_SAFE_INTEGER : word));
 }

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { plural } from '../../base/text.ts';
 import { labelOf } from '../../memory/label.ts';
 import { isBlank, type Line } from '../../memory/markdown.ts';
-import { type Box, boxesIn, doItem, groupBy, introOf, notesOf, shareOf, titleOf } from '../boxes.ts';
-import type { Format, Task } from '../format.ts';
+import { type Box, boxesIn, doItem, groupBy, headingTitle, introUnder, shareStarting, toNotes } from '../boxes.ts';
+import type { Format, ImportedTask } from '../format.ts';
 import type { Source } from '../source.ts';
 
 const TASK = /^[*_`~[]{0,3}T-?\d{2,4}[a-z]?(?![\p{L}\d])/u;
@@ -13,24 +13,24 @@ const VALIDATION = /^\P{L}{0,9}validation checklist/iu;
 export const specKit: Format = {
   name: 'spec-kit',
   looksLike: '"- [ ] T001 A task"',
-  recognizes: ({ lines }) => shareOf(lines, TASK) >= 1 / 3,
+  recognizes: ({ lines }) => shareStarting(lines, TASK) >= 1 / 3,
   read(source) {
     const boxes = boxesIn(source.lines);
     const headingOf = ({ headings }: Box) => headings.at(-1);
-    const numbered = boxes.filter((box) => TASK.test(box.text) && !VALIDATION.test(titleOf(headingOf(box)) ?? ''));
+    const numbered = boxes.filter((box) => TASK.test(box.text) && !VALIDATION.test(headingTitle(headingOf(box)) ?? ''));
     if (numbered.length === 0) return { tasks: [] };
     const withTasks = new Set(numbered.map(headingOf));
     const work = boxes.filter((box) => withTasks.has(headingOf(box)) || isPhase(headingOf(box)));
     const others = boxes.length - work.length;
     const phases = groupBy(work, phaseFinder(work));
     return {
-      tasks: phases.map(([heading, own], place) => taskOf(heading, own, place, source)),
+      tasks: phases.map(([heading, own], place) => toTask(heading, own, place, source)),
       remarks: others > 0 ? [`Left out: ${plural(others, 'checkbox item')} under headings that list no task.`] : [],
     };
   },
 };
 
-const isPhase = (heading: Line | undefined): boolean => PHASE.test(titleOf(heading) ?? '');
+const isPhase = (heading: Line | undefined): boolean => PHASE.test(headingTitle(heading) ?? '');
 
 /** Where phases go by another word, they are the outermost headings that part the tasks. */
 function phaseFinder(boxes: Box[]): (box: Box) => Line | undefined {
@@ -43,10 +43,10 @@ function phaseFinder(boxes: Box[]): (box: Box) => Line | undefined {
   };
 }
 
-function taskOf(heading: Line | undefined, boxes: Box[], place: number, { lines, file }: Source): Task {
-  const written = titleOf(heading) ?? basename(file);
+function toTask(heading: Line | undefined, boxes: Box[], place: number, { lines, file }: Source): ImportedTask {
+  const written = headingTitle(heading) ?? basename(file);
   const number = PHASE.exec(written)?.[1];
-  const intro = introOf(heading, lines);
+  const intro = introUnder(heading, lines);
   const [goal, test] = [fieldIn(intro, ['goal', 'purpose']), fieldIn(intro, ['independent test'])];
   const inner = new Set(boxes.flatMap(({ headings }) => headings.slice(heading ? headings.indexOf(heading) + 1 : 0)));
   return {
@@ -55,9 +55,9 @@ function taskOf(heading: Line | undefined, boxes: Box[], place: number, { lines,
     title: written.replace(PHASE, '') || written,
     status: boxes.every(({ nested, ticked, text }) => ticked || (nested && !TASK.test(text))) ? 'done' : 'open',
     goal: goal.text,
-    notes: notesOf([
+    notes: toNotes([
       intro.filter((line) => !goal.lines.includes(line) && !test.lines.includes(line)),
-      ...[...inner].map((each) => introOf(each, lines)),
+      ...[...inner].map((each) => introUnder(each, lines)),
       ...boxes.map(({ prose }) => prose),
     ]),
     items: [...boxes.map(doItem), { kind: 'objective', text: test.text, ticked: false }],

@@ -1,9 +1,9 @@
 import type * as z from 'zod';
 import { UsageError } from '../../base/errors.ts';
-import { isRecord } from '../../base/record.ts';
+import { isRecord, tableAt } from '../../base/record.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { statusIn } from '../../memory/card-fields.ts';
-import type { Format, Task } from '../format.ts';
+import type { Format, ImportedTask } from '../format.ts';
 import { idFrom } from '../ids.ts';
 import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';
 
@@ -29,17 +29,14 @@ export const taskMaster: Format = {
     const part = chosenTag(tags, tag, file);
     const written = checkJson(schema, tags.get(part), file, [part, 'tasks']);
     const { placesOf, remarks } = linker(written, file);
-    const tasks = written.map((task, place) => ({
-      ...taskOf(task, place),
-      after: placesOf(task.dependencies, task.id),
-    }));
+    const tasks = written.map((task, place) => toTask(task, place, placesOf(task.dependencies, task.id)));
     return { tasks, remarks, part };
   },
 };
 
 /** A file from before there were tags has its tasks at the top. */
 function tagsIn(json: unknown): Map<string, unknown[]> {
-  const tags = Object.entries(isRecord(json) ? json : {}).map(([key, value]) =>
+  const tags = Object.entries(tableAt(json)).map(([key, value]) =>
     key === 'tasks' && Array.isArray(value) ? [DEFAULT_TAG, value] : [key, isRecord(value) && value.tasks],
   );
   return new Map(tags.filter((tag): tag is [string, unknown[]] => Array.isArray(tag[1])));
@@ -53,7 +50,7 @@ function chosenTag(tags: Map<string, unknown[]>, wanted: string | undefined, fil
   throw new UsageError(`${file} has ${cause}. Choose one with --tag: ${listed}.`);
 }
 
-function taskOf(task: z.infer<typeof schema>[number], place: number): Task {
+function toTask(task: z.infer<typeof schema>[number], place: number, after: number[]): ImportedTask {
   const subtasks = task.subtasks ?? [];
   const wanted = subtasks.filter(({ status }) => status === 'open' || status === 'done');
   const notes = subtasks.map((subtask) => {
@@ -67,6 +64,7 @@ function taskOf(task: z.infer<typeof schema>[number], place: number): Task {
     key: task.id,
     title: task.title,
     status: task.status,
+    after,
     goal: task.description,
     notes: [task.details, ...notes].filter(Boolean).join('\n\n'),
     items: [

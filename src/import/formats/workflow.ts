@@ -7,9 +7,9 @@ import { isItemOf } from '../../memory/item-line.ts';
 import { labelOf } from '../../memory/label.ts';
 import { outline } from '../../memory/outline.ts';
 import { parsePlan } from '../../memory/steps.ts';
-import { type Format, remarkOn, type Task } from '../format.ts';
+import { type Format, type ImportedTask, remarkOn } from '../format.ts';
 import { readModelRoles } from '../workflow/model-roles.ts';
-import { KIT, projectOf, readStatuses } from '../workflow/state.ts';
+import { findKitProject, KIT, readStatuses } from '../workflow/state.ts';
 
 const CARD_LABELS = ['depends on', 'target files', 'do', 'objective gates'];
 
@@ -23,11 +23,11 @@ export const workflow: Format = {
     ),
   read({ file, text, lines }) {
     const { cards, context, warnings } = parsePlan(text, file);
-    const root = projectOf(file);
+    const root = findKitProject(file);
     const statuses = root ? readStatuses(root, cards) : new Map<string, never>();
     const places = new Map(cards.map(({ id }, place) => [id, place]));
     const tasks = cards.map(
-      (card): Task => ({
+      (card): ImportedTask => ({
         id: card.id,
         key: card.id,
         title: card.title,

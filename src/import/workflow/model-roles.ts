@@ -20,7 +20,7 @@ export function readModelRoles(root: string): { slots: RoleSlot[]; remarks: stri
     if (!own || !models.get(name)) continue;
     const role = own === 'orchestrator' ? MAIN : own.replaceAll('_', '-');
     const kind = backup ? 'backup' : 'primary';
-    const slot = slotOf(name, models, []);
+    const slot = resolveSlot(name, models, []);
     if (!slot)
       remarks.push(`${name} is "${models.get(name)}", which leads to no model in .omp/config.yml, so it was left out.`);
     else if (!slots.some((each) => each.role === role && each.kind === kind)) slots.push({ role, kind, slot });
@@ -29,12 +29,12 @@ export function readModelRoles(root: string): { slots: RoleSlot[]; remarks: stri
 }
 
 /** An alias is followed to its model, since the role that it names may have another model here, or not exist. */
-function slotOf(name: string, models: Map<string, unknown>, way: string[]): Slot | undefined {
+function resolveSlot(name: string, models: Map<string, unknown>, way: string[]): Slot | undefined {
   const written = models.get(name);
   if (typeof written !== 'string' || way.includes(name)) return undefined;
   const effort = EFFORT.exec(written.trim())?.[1];
   const model = written.trim().replace(EFFORT, '');
   if (!/^[^\s\p{C}]+$/u.test(model)) return undefined;
-  const slot = model.startsWith('@') ? slotOf(model.slice(1), models, [...way, name]) : { harness: 'omp', model };
+  const slot = model.startsWith('@') ? resolveSlot(model.slice(1), models, [...way, name]) : { harness: 'omp', model };
   return slot && { ...slot, ...(effort && { effort }) };
 }

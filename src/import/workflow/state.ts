@@ -19,7 +19,7 @@ const LEADING_ID = new RegExp(`^${ID}`);
 const LISTS = { parked_steps: 'parked', skipped_steps: 'skipped', completed_steps: 'done' } as const;
 
 /** The folder of the project whose plan this is, if it uses the Workflow. */
-export function projectOf(file: string): string | undefined {
+export function findKitProject(file: string): string | undefined {
   if (!PLAN_NAME.test(file)) return undefined;
   for (let root = dirname(file); root !== dirname(root); root = dirname(root)) {
     if (!existsSync(join(root, KIT))) continue;
@@ -29,12 +29,12 @@ export function projectOf(file: string): string | undefined {
 }
 
 /** The plan that the project is working on: one that `plan_files` names, or else STEPS.md. */
-export function planFileOf(root: string): string {
+export function findPlanFile(root: string): string {
   const usual = join(root, KIT, 'STEPS.md');
   const named = namedPlans(root).filter((file) => cardIdsIn(file).length > 0);
   const plans = [...new Map(named.map((file) => [realpathSync(file), file])).values()];
   if (plans.length < 2) return plans[0] ?? usual;
-  const state = stateOf(root);
+  const state = readKitState(root);
   const [step, track] = [state('current_step').at(-1), state('track').at(-1)];
   const current = plans.filter((file) => cardIdsIn(file).some((id) => id === step));
   const chosen = current.length === 1 ? current[0] : plans.find((file) => basename(file) === `${track}_STEPS.md`);
@@ -44,7 +44,7 @@ export function planFileOf(root: string): string {
 
 /** By the step's ID in capitals. */
 export function readStatuses(root: string, cards: Card[]): Map<string, CardStatus> {
-  const state = stateOf(root);
+  const state = readKitState(root);
   const entries = Object.entries(LISTS).flatMap(([key, status]) =>
     state(key)
       .flatMap(idsIn)
@@ -66,10 +66,10 @@ function idsIn(value: unknown): string[] {
   return (isList ? ids : ids.slice(0, 1)).filter((id) => looksLikeId(id));
 }
 
-const stateOf = (root: string) => readLooseYaml(join(root, KIT, 'AI/STATE.yaml'));
+const readKitState = (root: string) => readLooseYaml(join(root, KIT, 'AI/STATE.yaml'));
 
 const namedPlans = (root: string): string[] =>
-  stateOf(root)('plan_files')
+  readKitState(root)('plan_files')
     .flat()
     .map(String)
     .filter((path) => PLAN_NAME.test(path))

@@ -2,7 +2,7 @@
 
 import { UsageError } from '../../base/errors.ts';
 import { assign } from '../../base/record.ts';
-import { plainText, withoutBom } from '../../base/text.ts';
+import { plainText } from '../../base/text.ts';
 import type { Question } from '../../memory/question.ts';
 import type { State } from '../../memory/state.ts';
 import { errandOf, type Files } from '../files.ts';
@@ -54,7 +54,7 @@ export function amend(files: Files, order: OrderOf<'amend'>): Ruling {
   const question = findEditable(state, order.id);
   const errand = errandOf(state, question.step);
   const { proposal, reports = [] } = errand ?? {};
-  const [text, notes] = [plainText(withoutBom(order.words)).trim(), reports.at(-1)];
+  const [text, notes] = [plainText(order.words).trim(), reports.at(-1)];
   const refusal = (cause: string) => new UsageError(`The proposal is as it was. ${cause}`);
   if (text.length > MAX_DOCUMENT) throw refusal(`Yours is larger than the limit of ${MAX_DOCUMENT / 1024} KB.`);
   if (question.kind === 'release' && notes) {

@@ -1,10 +1,10 @@
-import { hasOption, operandsOf } from '../arguments.ts';
-import { countBefore, newRun, type Run } from '../report.ts';
+import { hasOption, operands } from '../arguments.ts';
+import { countBefore, newRun, type TestRun } from '../report.ts';
 import type { Listener, Runner, Watched } from '../runner.ts';
 
 const VALUED =
   /^(-[jFZC]|--(jobs|features|target|target-dir|manifest-path|profile|color|config|exclude|message-format|test-threads|format))$/;
-const verbIn = (args: string[]) => operandsOf(args, VALUED).find((operand) => !operand.startsWith('+')) ?? '';
+const verbIn = (args: string[]) => operands(args, VALUED).find((operand) => !operand.startsWith('+')) ?? '';
 
 export const cargo: Runner = {
   name: 'Cargo',
@@ -14,7 +14,7 @@ export const cargo: Runner = {
     program === 'cargo' && /^(test|t)$/.test(verbIn(args)) && !hasOption(args, '--no-run --list --help -h'),
   selects: (args) =>
     hasOption(args, '-p --package --test --bin --example --skip --ignored') ||
-    operandsOf(args, VALUED).filter((operand) => !/^[+$]/.test(operand)).length > 1,
+    operands(args, VALUED).filter((operand) => !/^[+$]/.test(operand)).length > 1,
   // Cargo refuses the option twice, and a variable may hold it.
   goOn: (_, args) =>
     args.some((arg) => arg === '--no-fail-fast' || arg.startsWith('$'))
@@ -25,28 +25,21 @@ export const cargo: Runner = {
 
 function listen({ commands, shown }: Watched): Listener {
   const isCut = shown !== 'all';
-  const runs: Run[] = [];
-  let run: Run | undefined;
+  const runs: TestRun[] = [];
+  let run: TestRun | undefined;
   let [target, depth, isList, inOutput] = ['', 0, false, false];
   let [current, listed] = ['', [] as string[]];
   /** Failures after which Cargo has not yet said that it went on. */
-  let stopping: Run[] = [];
+  let stopping: TestRun[] = [];
   // A doctest is named after its line.
   const named = (test: string) => target + test.replace(/ ?\(line \d+\)| - (should panic|compile( fail)?)$/g, '');
 
   function finish(summary: string) {
     const counts = { passed: countBefore(summary, 'passed'), failed: countBefore(summary, 'failed') };
-    const passed = run?.passed ?? [];
-    const ended = {
-      passed,
-      failed: listed,
-      counts,
-      finished: true,
-      troubled: counts.failed > 0,
-      partial: isCut,
-    };
+    const troubled = counts.failed > 0;
+    const ended = { passed: run?.passed ?? [], failed: listed, counts, finished: true, troubled, partial: isCut };
     runs.push(ended);
-    if (ended.troubled) stopping.push(ended);
+    if (troubled) stopping.push(ended);
     [run, depth, listed, inOutput, target] = [undefined, 0, [], false, ''];
   }
 

@@ -1,9 +1,11 @@
 import { basename, join } from 'node:path';
 import { hasOption, mentions } from '../arguments.ts';
-import { filesIn, isFresh } from '../files.ts';
-import { countAfter, newRun, type Run, ranIn } from '../report.ts';
+import { filesIn, isFresh } from '../reading/files.ts';
+import { readXml } from '../reading/xml.ts';
+import { countAfter, newRun, type TestRun, totalRan } from '../report.ts';
 import type { Listener, Runner, Watched } from '../runner.ts';
-import { readXml } from '../xml.ts';
+
+const OWN_RESULTS = /--(logger|collect|results-directory|settings|blame)|\s-[ls][ :]|TestResults|VSTest/;
 
 export const dotnet: Runner = {
   name: '.NET',
@@ -15,11 +17,7 @@ export const dotnet: Runner = {
 
   ask({ scripts, env, folder }): Record<string, string> {
     // MSBuild takes variables as properties. Other results would move to the folder with ours.
-    const hasOwn = mentions(
-      scripts,
-      /--(logger|collect|results-directory|settings|blame)|\s-[ls][ :]|TestResults|VSTest/,
-    );
-    if (hasOwn || env.VSTestLogger || env.VSTestResultsDirectory) return {};
+    if (mentions(scripts, OWN_RESULTS) || env.VSTestLogger || env.VSTestResultsDirectory) return {};
     return { VSTestLogger: 'trx', VSTestResultsDirectory: join(folder, 'dotnet') };
   },
   listen,
@@ -28,15 +26,14 @@ export const dotnet: Runner = {
     if (gate.commands.length + heard.length === 0) return [];
     const folders = [join(gate.folder, 'dotnet'), join(gate.cwd, 'TestResults')];
     const paths = [...folders.flatMap((folder) => filesIn(folder, /\.trx$/)), ...heard.flatMap(reportsOf)];
-    const filed: Run[] = [];
+    const filed: TestRun[] = [];
     for (const path of new Set(paths)) if (isFresh(path, gate)) filed.push(await readTrx(path));
-    const total = (runs: Run[]) => runs.reduce((sum, run) => sum + ranIn(run), 0);
     const broken = heard.filter((run) => run.troubled || !run.finished).map((run) => ({ ...run, counts: undefined }));
-    return filed.length > 0 && total([...filed, ...broken]) >= total(heard) ? [...filed, ...broken] : heard;
+    return filed.length > 0 && totalRan([...filed, ...broken]) >= totalRan(heard) ? [...filed, ...broken] : heard;
   },
 };
 
-const reportsOf = (run: Run & { reports?: string[] }): string[] => run.reports ?? [];
+const reportsOf = (run: TestRun & { reports?: string[] }): string[] => run.reports ?? [];
 
 /** Projects are tested at once and their lines mix, so all of them make one run. */
 function listen({ commands }: Watched): Listener {
@@ -79,7 +76,7 @@ function listen({ commands }: Watched): Listener {
   };
 }
 
-async function readTrx(path: string): Promise<Run> {
+async function readTrx(path: string): Promise<TestRun> {
   const results: Record<string, string | undefined>[] = [];
   const owners = new Map<string | undefined, { assembly: string; className: string }>();
   let [id, summary]: (string | undefined)[] = [];

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { appended, mentions, operandsOf, valueGiven } from '../arguments.ts';
-import { isFile } from '../files.ts';
-import { ASKED_FILE, listenToGo } from '../go-output.ts';
-import type { Env, Runner } from '../runner.ts';
+import { isFile } from '../../base/paths.ts';
+import type { Env } from '../../exec/environment.ts';
+import { appended, mentions, operands, valueGiven } from '../arguments.ts';
+import { ASKED_FILE, listenToGo } from '../reading/go-output.ts';
+import type { Runner } from '../runner.ts';
 
 const VALUED =
   /^--?(C|p|o|count|cpu|parallel|timeout|tags|shuffle|vet|exec|mod|modfile|cover(mode|pkg|profile)|\w+flags|\w+profile|bench|benchtime|format|junitfile|jsonfile)$/;
@@ -14,13 +15,13 @@ export const go: Runner = {
   testMarker: '^func[[:space:]]+(Test|Fuzz)[[:alnum:]_]*\\([[:alnum:]_]+[[:space:]]+\\*testing\\.[TF]\\)',
   starts: (program, args) =>
     program === 'go' &&
-    operandsOf(args, VALUED)[0] === 'test' &&
+    operands(args, VALUED)[0] === 'test' &&
     !args.some((arg) => /^--?(test\.)?(c|n|h|help|list|bench|fuzz)(=|$)/.test(arg)) &&
     // The usual way to compile the tests and run none.
     valueGiven(args, /^--?(test\.)?run$/) !== '^$',
   selects: (args) =>
     args.some((arg) => /^--?(test\.)?(run|skip)(=|$)/.test(arg)) ||
-    operandsOf(args, VALUED).some((operand) => !/^(test|\.|\.\/\.\.\.|all|\$.*)$/.test(operand)),
+    operands(args, VALUED).some((operand) => !/^(test|\.|\.\/\.\.\.|all|\$.*)$/.test(operand)),
 
   ask({ scripts, env, folder, outputIsRead }): Record<string, string> {
     // A Makefile may pass $(GOFLAGS) to `go build` as arguments.
@@ -39,10 +40,8 @@ export const go: Runner = {
 
 /** What `go env -w` has saved, which the variable would hide. */
 function savedFlags({ GOENV, XDG_CONFIG_HOME, HOME = '' }: Env): string | undefined {
-  const settings =
-    process.platform === 'darwin'
-      ? join(HOME, 'Library/Application Support')
-      : XDG_CONFIG_HOME || join(HOME, '.config');
+  const usual = process.platform === 'darwin' ? 'Library/Application Support' : '.config';
+  const settings = (process.platform !== 'darwin' && XDG_CONFIG_HOME) || join(HOME, usual);
   const path = GOENV || join(settings, 'go/env');
   return isFile(path) ? /^GOFLAGS=(.*)/m.exec(readFileSync(path, 'utf8'))?.[1] : undefined;
 }

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { hasOption, operandsOf } from '../arguments.ts';
-import { filesIn, foldersIn, isFresh, modulesWith } from '../files.ts';
-import { readAllJunit } from '../junit-file.ts';
-import { JVM_TEST_FILES, JVM_TEST_MARKER } from '../jvm.ts';
-import { countBefore, newRun, type Run } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { hasOption, operands } from '../arguments.ts';
+import { filesIn, foldersIn, isFresh, modulesWith } from '../reading/files.ts';
+import { readAllJunit } from '../reading/junit-file.ts';
+import { countBefore, newRun, type TestRun } from '../report.ts';
+import { JVM_TEST_FILES, JVM_TEST_MARKER, type Listener, type Runner, type Watched } from '../runner.ts';
 
 const VALUED = /^(-[xpbcgI]|--(exclude-task|project-dir|tests|console|max-workers|warning-mode|init-script|task))$/;
 const TEST_TASK =
@@ -15,13 +14,13 @@ function testTaskIn(args: string[]): string | undefined {
   const skipsTests = args.some(
     (arg, at) => /^:?(test|check)$/.test(arg) && /^(-x|--exclude-task)$/.test(args[at - 1] ?? ''),
   );
-  return operandsOf(args, VALUED).find(
+  return operands(args, VALUED).find(
     (task) => TEST_TASK.test(task) || (/(^|:)(check|build)$/.test(task) && !skipsTests),
   );
 }
 
 /** A task that may be one of tests, with what Gradle said about it. */
-interface TaskRun extends Run {
+interface TaskRun extends TestRun {
   task?: string;
   state?: string;
 }
@@ -45,7 +44,7 @@ export const gradle: Runner = {
 
 function listen({ commands }: Watched): Listener {
   const tasks = new Map<string, TaskRun>();
-  const build: Run = { ...newRun(), finished: true };
+  const build: TestRun = { ...newRun(), finished: true };
   let current: TaskRun | undefined;
   return {
     hear(line) {
@@ -77,9 +76,9 @@ function listen({ commands }: Watched): Listener {
   };
 }
 
-async function collect(gate: Watched, heard: TaskRun[]): Promise<Run[]> {
+async function collect(gate: Watched, heard: TaskRun[]): Promise<TestRun[]> {
   if (gate.commands.length + heard.length === 0) return [];
-  let runs: Run[] = [];
+  let runs: TestRun[] = [];
   const unfiled = new Set(heard);
   const modules = modulesWith('build', gate.cwd);
   let hasStale = false;
@@ -98,18 +97,13 @@ async function collect(gate: Watched, heard: TaskRun[]): Promise<Run[]> {
   const goesOn = args.includes('--continue') || (modules.length <= 1 && args.includes('test') && heard.length <= 1);
   const stops = !goesOn || args.includes('--fail-fast');
   const partial = hasStale && heard.length === 0;
-  return [
-    ...runs.map((run) => ({
-      ...run,
-      partial: run.partial || partial,
-      troubled: run.troubled || (stops && run.failed.length > 0),
-    })),
-    ...[...unfiled].map(withoutReport),
-  ];
+  const stopped = (run: TestRun) => run.troubled || (stops && run.failed.length > 0);
+  const filed = runs.map((run) => ({ ...run, partial: run.partial || partial, troubled: stopped(run) }));
+  return [...filed, ...[...unfiled].map(withoutReport)];
 }
 
 /** A task whose reports lie elsewhere stands for one test. */
-function withoutReport(run: TaskRun): Run {
+function withoutReport(run: TaskRun): TestRun {
   if (!run.task || /^(NO-SOURCE|SKIPPED)$/.test(run.state ?? '')) return run;
   if (run.state === 'FAILED') return { ...run, troubled: true };
   return REUSED.test(run.state ?? '') ? { ...run, counts: { passed: 1, failed: 0 }, partial: true } : run;

@@ -1,7 +1,6 @@
-import { hasOption, narrows, operandsOf } from '../arguments.ts';
-import { JS_TEST_FILES, JS_TEST_MARKER } from '../javascript.ts';
-import { countBefore, newRun, type Run } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { hasOption, narrows, operands } from '../arguments.ts';
+import { countBefore, newRun, type TestRun } from '../report.ts';
+import { JS_TEST_FILES, JS_TEST_MARKER, type Listener, type Runner, type Watched } from '../runner.ts';
 
 const VALUED =
   /^(-[cw]|--(config|rootDir|roots|env|maxWorkers|reporters|outputFile|testTimeout|testEnvironment|preset|coverage(Directory|Reporters|Provider)|collectCoverageFrom))$/;
@@ -17,12 +16,12 @@ export const jest: Runner = {
   selects: (args) =>
     hasOption(args, '-t --testNamePattern --testPathPattern --testPathPatterns --selectProjects --shard') ||
     hasOption(args, '-o --onlyChanged --changedSince --lastCommit') ||
-    operandsOf(args, VALUED).some(narrows),
+    operands(args, VALUED).some(narrows),
   listen,
 };
 
 function listen({ commands }: Watched): Listener {
-  const runs: Run[] = [];
+  const runs: TestRun[] = [];
   let run = newRun();
   let [file, suites, began, isRecap, isListing] = ['', '', false, false, false];
   let groups: string[] = [];

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { operandsOf } from '../arguments.ts';
-import { filesIn, isFile, isFresh, modulesWith } from '../files.ts';
-import { readAllJunit } from '../junit-file.ts';
-import { JVM_TEST_FILES, JVM_TEST_MARKER } from '../jvm.ts';
-import { countAfter, newRun, type Run, ranIn } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { isFile } from '../../base/paths.ts';
+import { operands } from '../arguments.ts';
+import { filesIn, isFresh, modulesWith } from '../reading/files.ts';
+import { readAllJunit } from '../reading/junit-file.ts';
+import { countAfter, newRun, type TestRun, totalRan } from '../report.ts';
+import { JVM_TEST_FILES, JVM_TEST_MARKER, type Listener, type Runner, type Watched } from '../runner.ts';
 
 const VALUED = /^(-(f|s|gs|P|T|D|l|pl|rf)|--(file|settings|activate-profiles|threads|define|projects|resume-from))$/;
 const TEST_GOAL = /^(test|integration-test|(surefire|failsafe):(test|integration-test))$/;
@@ -21,7 +21,7 @@ export const maven: Runner = {
   starts(program, args) {
     if (!/^mvn[wd]?$/.test(program) || args.some((arg) => /^(-[vh]|--version|--help)$/.test(arg))) return false;
     const builds = args.some((arg) => SKIPS.test(arg));
-    return operandsOf(args, VALUED).some((goal) => TEST_GOAL.test(goal) || (LATER_GOAL.test(goal) && !builds));
+    return operands(args, VALUED).some((goal) => TEST_GOAL.test(goal) || (LATER_GOAL.test(goal) && !builds));
   },
   selects: (args) => args.some((arg) => /^((-D)?(test|it\.test|groups)=|-pl$|--projects\b)/.test(arg)),
   listen,
@@ -31,7 +31,7 @@ export const maven: Runner = {
 /** The output gives the totals and tells whether the build got through. The names come from the report files. */
 function listen({ commands }: Watched): Listener {
   const counts = { passed: 0, failed: 0 };
-  const run: Run = { ...newRun(), counts, finished: true };
+  const run: TestRun = { ...newRun(), counts, finished: true };
   let [isSeen, isRunning] = [false, false];
   return {
     hear(whole) {
@@ -57,9 +57,9 @@ function listen({ commands }: Watched): Listener {
   };
 }
 
-async function collect(gate: Watched, heard: Run[]): Promise<Run[]> {
+async function collect(gate: Watched, heard: TestRun[]): Promise<TestRun[]> {
   if (gate.commands.length + heard.length === 0) return [];
-  let runs: Run[] = [];
+  let runs: TestRun[] = [];
   for (const module of modulesWith('target', gate.cwd)) {
     const paths = ['surefire-reports', 'failsafe-reports']
       .flatMap((folder) => filesIn(join(gate.cwd, module, 'target', folder), /^TEST-.*\.xml$/))
@@ -67,15 +67,11 @@ async function collect(gate: Watched, heard: Run[]): Promise<Run[]> {
     runs = runs.concat(await readAllJunit(paths, module && `${module}: `));
   }
   if (runs.length === 0) return heard;
-  const total = (some: Run[]) => some.reduce((sum, run) => sum + ranIn(run), 0);
-  const failures = (some: Run[]) => some.reduce((sum, run) => sum + (run.counts?.failed ?? run.failed.length), 0);
+  const failures = (some: TestRun[]) => some.reduce((sum, run) => sum + (run.counts?.failed ?? run.failed.length), 0);
   const troubled = failures(heard) > failures(runs) || (failures(runs) > 0 && mayLeaveUnrun(gate));
   const rest = heard.map((run) => ({ ...run, counts: undefined }));
-  return [
-    ...runs,
-    ...rest,
-    { ...newRun(), finished: true, troubled, partial: total(heard) > total([...runs, ...rest]) },
-  ];
+  const partial = totalRan(heard) > totalRan([...runs, ...rest]);
+  return [...runs, ...rest, { ...newRun(), finished: true, troubled, partial }];
 }
 
 /** What a failure skips without a word: integration tests, and the later modules of a quiet build. */

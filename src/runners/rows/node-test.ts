@@ -1,12 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { appended, hasOption, mentions, narrows, operandsOf } from '../arguments.ts';
-import { recordedRuns, withUnrecorded } from '../events.ts';
+import { appended, hasOption, mentions, narrows, operands } from '../arguments.ts';
 import { NODE_TEST_HOOK } from '../hooks/node-test.ts';
-import { JS_TEST_MARKER } from '../javascript.ts';
-import { listenToSpec } from '../node-spec.ts';
-import type { Runner } from '../runner.ts';
-import { listenToTap } from '../tap-stream.ts';
+import { recordedRuns, withUnrecorded } from '../reading/events.ts';
+import { listenToSpec } from '../reading/node-spec.ts';
+import { listenToTap } from '../reading/tap-stream.ts';
+import { JS_TEST_MARKER, type Runner } from '../runner.ts';
 
 const VALUED =
   /^(-[rC]|--(require|import|(experimental-)?loader|conditions|env-file|(experimental-)?test-(reporter.*|concurrency|timeout|isolation|shard|global-setup|coverage-.*)))$/;
@@ -19,7 +18,7 @@ export const nodeTest: Runner = {
     /^(node|nodejs|tsx)$/.test(program) && hasTestOption(args) && !hasOption(args, '--help -h --version -v'),
   selects: (args) =>
     hasOption(args, '--test-name-pattern --test-skip-pattern --test-only --test-shard') ||
-    operandsOf(args, VALUED).some(narrows),
+    operands(args, VALUED).some(narrows),
 
   ask({ scripts, env, folder }): Record<string, string> {
     // The permission model would refuse to load the hook.
@@ -54,5 +53,4 @@ export const nodeTest: Runner = {
 
 /** After a script's name, `--test` is that script's own option. */
 const hasTestOption = (args: string[]): boolean =>
-  args.includes('--test') &&
-  !operandsOf(args.slice(0, args.indexOf('--test')), VALUED).some((word) => /[./]/.test(word));
+  args.includes('--test') && !operands(args.slice(0, args.indexOf('--test')), VALUED).some((word) => /[./]/.test(word));

@@ -1,5 +1,5 @@
-import { hasOption, mentions, narrows, operandsOf } from '../arguments.ts';
-import { countAfter, newRun, type Run } from '../report.ts';
+import { hasOption, mentions, narrows, operands } from '../arguments.ts';
+import { countAfter, newRun, type TestRun } from '../report.ts';
 import type { Listener, Runner, Watched } from '../runner.ts';
 
 const VALUED =
@@ -12,15 +12,15 @@ export const phpunit: Runner = {
   testFiles: ['**/*Test.php'],
   testMarker: 'function[[:space:]]+test|@test|#\\[Test\\]',
   starts: (program, args) => /^(simple-)?phpunit$/.test(program) && !args.some((arg) => RUNS_NOTHING.test(arg)),
-  selects: (args) => hasOption(args, '--filter --group --testsuite') || operandsOf(args, VALUED).some(narrows),
+  selects: (args) => hasOption(args, '--filter --group --testsuite') || operands(args, VALUED).some(narrows),
   listen,
 };
 
 function listen({ commands, scripts }: Watched): Listener {
-  const runs: Run[] = [];
+  const runs: TestRun[] = [];
   // `phpunit --version` prints the same first line as a run.
   const bannerBegins = commands.length > 0 && !mentions(scripts, /phpunit\S* --(version|list-)/);
-  let run: Run | undefined;
+  let run: TestRun | undefined;
   let [began, isListing, planned] = [false, false, 0];
 
   function finish(summary: string) {
@@ -28,13 +28,8 @@ function listen({ commands, scripts }: Watched): Listener {
     const total = Number(/^OK \((\d+)/.exec(summary)?.[1] ?? count('Tests'));
     const failed = count('Failures') + count('Errors');
     const counts = { passed: Math.max(0, total - failed - count('Skipped') - count('Incomplete')), failed };
-    runs.push({
-      ...newRun(),
-      ...run,
-      counts,
-      finished: true,
-      troubled: run?.troubled || (failed > 0 && total < planned),
-    });
+    const troubled = run?.troubled || (failed > 0 && total < planned);
+    runs.push({ ...newRun(), ...run, counts, finished: true, troubled });
     [run, began, isListing, planned] = [undefined, false, false, 0];
   }
 

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { appended, hasOption, mentions, narrows, operandsOf } from '../arguments.ts';
-import { recordedRuns, withUnrecorded } from '../events.ts';
+import { appended, hasOption, mentions, narrows, operands } from '../arguments.ts';
 import { PYTEST_HOOK } from '../hooks/pytest.ts';
-import { countBefore, newRun, type Run } from '../report.ts';
-import type { Listener, Request, Runner, Watched } from '../runner.ts';
+import { recordedRuns, withUnrecorded } from '../reading/events.ts';
+import { countBefore, newRun, type TestRun } from '../report.ts';
+import type { Listener, ReportRequest, Runner, Watched } from '../runner.ts';
 
 const VALUED =
   /^(-[cnoprW]|--(cov|cov-(report|config|fail-under)|junit-?xml|tb|maxfail|rootdir|basetemp|durations|timeout|dist|numprocesses|color|capture|import-mode|ignore|ignore-glob|log-.*level|html|reruns|ds|config-file|override-ini))$/;
@@ -18,13 +18,13 @@ export const pytest: Runner = {
   testMarker: '^[[:space:]]*(async[[:space:]]+)?def[[:space:]]+test',
   starts: (program, args) => /^(pytest|py\.test)(-3)?$/.test(program) && !hasOption(args, RUNS_NOTHING),
   selects: (args) =>
-    args.some((arg) => /^(-[km]|--(deselect|lf|last-failed)(=|$))/.test(arg)) || operandsOf(args, VALUED).some(narrows),
+    args.some((arg) => /^(-[km]|--(deselect|lf|last-failed)(=|$))/.test(arg)) || operands(args, VALUED).some(narrows),
   ask,
   listen,
   collect: (gate, heard) => withUnrecorded(recordedRuns(gate, 'pytest'), heard, gate),
 };
 
-function ask({ scripts, env, folder }: Request): Record<string, string> {
+function ask({ scripts, env, folder }: ReportRequest): Record<string, string> {
   // These would list the plugin among the installed packages.
   if (mentions(scripts, /\bpip[\d.]*[ -](freeze|list|audit|licenses)|\bpipdeptree/) || folder.includes(delimiter))
     return {};
@@ -38,7 +38,7 @@ function ask({ scripts, env, folder }: Request): Record<string, string> {
 }
 
 function listen({ commands }: Watched): Listener {
-  const runs: Run[] = [];
+  const runs: TestRun[] = [];
   let run = newRun();
   let [began, depth, isRecap, isCut, wasSummary] = [false, 0, false, false, false];
 

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quotedForShell } from '../../base/text.ts';
-import { appended, hasOption, narrows, operandsOf } from '../arguments.ts';
-import { recordedRuns, withUnrecorded } from '../events.ts';
+import { appended, hasOption, narrows, operands } from '../arguments.ts';
 import { RSPEC_HOOK } from '../hooks/rspec.ts';
-import { countBefore, newRun, type Run } from '../report.ts';
+import { recordedRuns, withUnrecorded } from '../reading/events.ts';
+import { countBefore, newRun, type TestRun } from '../report.ts';
 import type { Listener, Runner, Watched } from '../runner.ts';
 
 const VALUED = /^(-[fIrOop]|--(format|require|options|out|order|seed|profile|default-path|failure-exit-code))$/;
@@ -18,7 +18,7 @@ export const rspec: Runner = {
     (program === 'rake' && args.includes('spec')),
   selects: (args) =>
     hasOption(args, '-e --example -E --example-matches -t --tag -P --pattern --only-failures') ||
-    operandsOf(args, VALUED).some(narrows),
+    operands(args, VALUED).some(narrows),
 
   ask({ env, folder }) {
     const hook = join(folder, 'rspec.rb');
@@ -30,7 +30,7 @@ export const rspec: Runner = {
 };
 
 function listen({ commands }: Watched): Listener {
-  const runs: Run[] = [];
+  const runs: TestRun[] = [];
   const failsFast = commands.some((args) => hasOption(args, '--fail-fast'));
   let previous = '';
   return {

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { LineTail } from '../../base/line-tail.ts';
-import { isFresh, pathsNamed } from '../files.ts';
-import { type Run, unreadableRun } from '../report.ts';
+import { isFresh, pathsNamed } from '../reading/files.ts';
+import { listenToTap } from '../reading/tap-stream.ts';
+import { type TestRun, unreadableRun } from '../report.ts';
 import type { Runner } from '../runner.ts';
-import { listenToTap } from '../tap-stream.ts';
 
 const USUAL_FILES = ['results.tap', 'test-results.tap', 'report.tap'];
 const MAX_BYTES = 64 * 1024 * 1024;
@@ -27,7 +27,7 @@ export const tap: Runner = {
   },
 };
 
-function readTap(path: string): Run[] {
+function readTap(path: string): TestRun[] {
   const [tail, listener] = [new LineTail(path, 0, 4096), listenToTap()];
   for (const line of tail.read(MAX_BYTES)) listener.hear(line.trimEnd());
   listener.hear(tail.rest());

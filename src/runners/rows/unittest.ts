@@ -1,5 +1,5 @@
-import { hasOption, operandsOf } from '../arguments.ts';
-import { countAfter, newRun, type Run } from '../report.ts';
+import { hasOption, operands } from '../arguments.ts';
+import { countAfter, newRun, type TestRun } from '../report.ts';
 import type { Listener, Runner, Watched } from '../runner.ts';
 
 const VALUED = /^(-[stp]|--(start-directory|top-level-directory|pattern|durations|settings|parallel|verbosity))$/;
@@ -12,7 +12,7 @@ export const unittest: Runner = {
   starts: (program, args) => !hasOption(args, '-h --help') && (program === 'unittest' || djangoAt(program, args) > 0),
   selects(args, program) {
     const own = args.slice(djangoAt(program, args));
-    return hasOption(own, '-k -p --pattern --tag') || (operandsOf(own, VALUED)[0] ?? 'discover') !== 'discover';
+    return hasOption(own, '-k -p --pattern --tag') || (operands(own, VALUED)[0] ?? 'discover') !== 'discover';
   },
   listen,
 };
@@ -24,7 +24,7 @@ function djangoAt(program: string, args: string[]): number {
 }
 
 function listen({ commands }: Watched): Listener {
-  const runs: Run[] = [];
+  const runs: TestRun[] = [];
   const failsFast = commands.some((args) => hasOption(args, '-f --failfast'));
   let run = newRun();
   let total: number | undefined;

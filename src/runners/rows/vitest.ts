@@ -1,7 +1,6 @@
-import { hasOption, narrows, operandsOf } from '../arguments.ts';
-import { JS_TEST_FILES, JS_TEST_MARKER } from '../javascript.ts';
-import { countBefore, newRun, type Run } from '../report.ts';
-import type { Listener, Runner } from '../runner.ts';
+import { hasOption, narrows, operands } from '../arguments.ts';
+import { countBefore, newRun, type TestRun } from '../report.ts';
+import { JS_TEST_FILES, JS_TEST_MARKER, type Listener, type Runner } from '../runner.ts';
 
 const VALUED =
   /^(-[cr]|--(config|root|dir|reporter|outputFile.*|environment|pool|mode|bail|retry|\w+Timeout|m(ax|in)Workers|maxConcurrency|exclude|coverage\.(provider|reporter|include|exclude|reportsDirectory)))$/;
@@ -12,17 +11,17 @@ export const vitest: Runner = {
   testMarker: JS_TEST_MARKER,
   starts: (program, args) =>
     program === 'vitest' &&
-    !/^(list|bench|init)$/.test(operandsOf(args, VALUED)[0] ?? '') &&
+    !/^(list|bench|init)$/.test(operands(args, VALUED)[0] ?? '') &&
     !hasOption(args, '--version -v --help -h --clearCache'),
   selects: (args) =>
     hasOption(args, '-t --testNamePattern --project --changed --shard') ||
-    operandsOf(args, VALUED).some((operand) => !/^(run|watch|dev)$/.test(operand) && narrows(operand)),
+    operands(args, VALUED).some((operand) => !/^(run|watch|dev)$/.test(operand) && narrows(operand)),
   listen,
 };
 
 function listen(): Listener {
-  const runs: Run[] = [];
-  let run: Run | undefined;
+  const runs: TestRun[] = [];
+  let run: TestRun | undefined;
   let [root, depth, hasFiles] = ['', 0, false];
   let [marked, recapped] = [[] as string[], new Set<string>()];
 

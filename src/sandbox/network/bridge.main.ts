@@ -3,10 +3,9 @@ import { once } from 'node:events';
 import { readableStack } from '../../base/error-log.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { BridgeOrders } from './closed.ts';
-import { type Ending, SIGNALS, startCommand, statusOf } from './command.ts';
-import { onMessage, socketIn, tell } from './control.ts';
+import { type Ending, SIGNALS, shellStatus, startCommand } from './command.ts';
+import { onMessage, say, socketIn, tell } from './control.ts';
 import { LOOPBACK } from './rules.ts';
-import { say } from './say.ts';
 import { offer } from './service-port.ts';
 import { dial, drained, serve, splice } from './sockets.ts';
 import { proxyVariables } from './variables.ts';
@@ -35,7 +34,7 @@ const ending = await run().catch((error) => {
   say(`Pitwall's sandbox could not reach its proxy: ${messageOf(error)}`);
   return 126;
 });
-process.exit(statusOf(ending));
+process.exit(shellStatus(ending));
 
 async function run(): Promise<Ending> {
   const control = dial(socketIn(shared, 'control'));

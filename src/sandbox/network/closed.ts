@@ -1,8 +1,8 @@
 // The command lines that close a sandbox's network. Building one changes nothing, since another engine may start it.
 import { randomBytes } from 'node:crypto';
 import { programCommand } from '../../base/package.ts';
-import { withoutNodeVariables } from './node-variables.ts';
 import { loopbackPorts } from './rules.ts';
+import { withoutNodeVariables } from './variables.ts';
 
 export { refusedIn } from './refusals.ts';
 

@@ -2,12 +2,12 @@
 import { constants } from 'node:os';
 import type { Env } from '../../exec/environment.ts';
 import { launch } from '../../exec/launch.ts';
-import { nodeVariables } from './node-variables.ts';
-import { say } from './say.ts';
+import { say } from './control.ts';
+import { nodeVariables } from './variables.ts';
 
 export type Ending = number | NodeJS.Signals;
 
-export interface Command {
+export interface RunningCommand {
   signal(signal: NodeJS.Signals): void;
   ended: Promise<Ending>;
 }
@@ -15,7 +15,7 @@ export interface Command {
 /** Left alone, SIGUSR1 would open Node's debugger. */
 export const SIGNALS: NodeJS.Signals[] = ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
 
-export function startCommand(argv: string[], env: Env): Command {
+export function startCommand(argv: string[], env: Env): RunningCommand {
   const child = launch({ argv, env: { ...nodeVariables(), ...env } }, { stdio: 'inherit' });
   return {
     signal(signal) {
@@ -37,12 +37,12 @@ export function endingIn(text: string): Ending | undefined {
 }
 
 /** As a shell gives it. */
-export const statusOf = (ending: Ending): number =>
+export const shellStatus = (ending: Ending): number =>
   typeof ending === 'number' ? ending : 128 + constants.signals[ending];
 
 export function exitAs(ending: Ending): never {
   // Any other signal would dump this process's core, or mean something else to Node.
   if (typeof ending === 'string' && /^SIG(TERM|INT|HUP|KILL|USR2|ALRM)$/.test(ending))
     process.removeAllListeners(ending).kill(process.pid, ending);
-  process.exit(statusOf(ending));
+  process.exit(shellStatus(ending));
 }

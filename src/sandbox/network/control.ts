@@ -1,7 +1,10 @@
 // How the proxy and the bridge talk. The proxy listens on every socket before the sandbox starts, and opens no path
 // in the folder afterwards: the command could have put a link there.
+
+import { writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
+import { attempt } from '../../base/errors.ts';
 
 /** Each number is a port of the machine's loopback. */
 export const socketIn = (shared: string, name: 'control' | 'proxy' | 'served' | number): { path: string } => ({
@@ -29,3 +32,6 @@ export function onMessage(control: Socket, handle: (message: string) => void): v
   });
   control.once('end', () => control.destroy());
 }
+
+/** Writes a line to the stderr that the command shares, if anybody still reads it. */
+export const say = (line: string): void => void attempt(() => writeSync(2, `${line}\n`));

@@ -1,17 +1,28 @@
 // The proxy's side of a sandbox that has a network namespace.
+
+import { chmodSync, mkdtempSync, readdirSync, rmdirSync, unlinkSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { join } from 'node:path';
 import { messageOf } from '../../base/errors.ts';
+import { launch } from '../../exec/launch.ts';
 import type { ClosedNetwork } from './closed.ts';
 import { type Ending, endingIn, SIGNALS, startCommand } from './command.ts';
-import { onMessage, socketIn, tell } from './control.ts';
+import { onMessage, say, socketIn, tell } from './control.ts';
 import { createProxy } from './proxy.ts';
 import { loopbackPorts } from './rules.ts';
-import { say } from './say.ts';
 import { publish } from './service-port.ts';
 import { dialAny, drained, listen, serve, spliceLater } from './sockets.ts';
 import { withoutProxies } from './variables.ts';
 
-export async function runBridged(network: ClosedNetwork, shared: string, confined: string[]): Promise<Ending> {
+/** `name` stands for the folder of sockets in the command line. */
+export async function inNamespace(network: ClosedNetwork, name: string, confined: string[]): Promise<Ending> {
+  // Only this user can open it, and nothing can have been put there before.
+  const shared = mkdtempSync(`${name}-`);
+  const argv = confined.map((word) => word.replaceAll(name, shared));
+  return runBridged(network, shared, argv).finally(() => removeSharedFolder(shared));
+}
+
+async function runBridged(network: ClosedNetwork, shared: string, confined: string[]): Promise<Ending> {
   let control: Socket | undefined;
   let bridgeGone: Promise<unknown> | undefined;
   let ending: Ending | undefined;
@@ -50,4 +61,15 @@ export async function runBridged(network: ClosedNetwork, shared: string, confine
   await bridgeGone;
   await drained();
   return hasFailed ? 1 : (ending ?? ofSandbox);
+}
+
+async function removeSharedFolder(folder: string): Promise<void> {
+  try {
+    chmodSync(folder, 0o700);
+    for (const name of readdirSync(folder)) unlinkSync(join(folder, name));
+    rmdirSync(folder);
+  } catch {
+    // The command made a folder there. Node's `rm` walks by path, and would follow a link swapped in meanwhile.
+    await launch({ argv: ['/bin/rm', '-rf', folder] }, { stdio: 'ignore' });
+  }
 }

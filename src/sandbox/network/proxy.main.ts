@@ -4,10 +4,9 @@ import { describeError } from '../../base/error-log.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { ProxyOrders } from './closed.ts';
 import { type Ending, exitAs, SIGNALS, startCommand } from './command.ts';
-import { runBridged } from './outside.ts';
+import { say } from './control.ts';
+import { inNamespace } from './outside.ts';
 import { createProxy } from './proxy.ts';
-import { say } from './say.ts';
-import { makeSharedFolder, removeSharedFolder } from './shared-folder.ts';
 import { listen } from './sockets.ts';
 import { proxyVariables } from './variables.ts';
 
@@ -18,17 +17,11 @@ const orders: ProxyOrders = JSON.parse(json);
 process.on('uncaughtException', (error) => say(`Pitwall's proxy dropped a connection: ${describeError(error)}`));
 
 exitAs(
-  await (orders.shared ? inNamespace(orders.shared) : onLoopback()).catch((error) => {
+  await (orders.shared ? inNamespace(orders, orders.shared, confined) : onLoopback()).catch((error) => {
     say(`Pitwall's proxy could not start: ${messageOf(error)}`);
     return 126;
   }),
 );
-
-async function inNamespace(name: string): Promise<Ending> {
-  const shared = makeSharedFolder(name);
-  const argv = confined.map((word) => word.replaceAll(name, shared));
-  return runBridged(orders, shared, argv).finally(() => removeSharedFolder(shared));
-}
 
 async function onLoopback(): Promise<Ending> {
   const server = await listen(createProxy(orders), { host: '127.0.0.1', port: 0 });

@@ -4,9 +4,9 @@ import type { Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { messageOf } from '../../base/errors.ts';
 import type { ClosedNetwork } from './closed.ts';
-import { Refusal, refusalReporter } from './refusals.ts';
-import { type Route, routeTo } from './route.ts';
-import { type Target, targetOf } from './rules.ts';
+import { HostRefused, refusalReporter } from './refusals.ts';
+import { type NetworkRoute, routeTo } from './route.ts';
+import { type HostPort, parseHostPort } from './rules.ts';
 import { dialAny, quiet, splice } from './sockets.ts';
 import { dialUpstream, loginTo, secure, tunnelThrough } from './upstream.ts';
 
@@ -19,7 +19,7 @@ class BadRequest extends Error {}
 export function createProxy(network: ClosedNetwork): Server {
   const report = refusalReporter(network.refusedLog);
   const answerTo = (error: unknown): [status: number, text: string] => {
-    if (error instanceof Refusal) {
+    if (error instanceof HostRefused) {
       report(error);
       return [403, error.message];
     }
@@ -46,7 +46,7 @@ export function createProxy(network: ClosedNetwork): Server {
 }
 
 async function tunnel(authority: string, client: Duplex, head: Buffer, network: ClosedNetwork): Promise<void> {
-  const target = targetOf(authority);
+  const target = parseHostPort(authority);
   if (!target) throw new BadRequest();
   client.unshift(head);
   const socket = await open(await routeTo(target, 'https', network), target);
@@ -60,7 +60,7 @@ async function forward(asked: IncomingMessage, answer: ServerResponse, network: 
   const url = new URL(origin);
   // Some clients, such as axios, leave TLS to the proxy.
   const isSecure = url.protocol === 'https:';
-  const target = targetOf(`${url.hostname}:${url.port || (isSecure ? 443 : 80)}`);
+  const target = parseHostPort(`${url.hostname}:${url.port || (isSecure ? 443 : 80)}`);
   if (!target) throw new BadRequest();
 
   const route = await routeTo(target, isSecure ? 'https' : 'http', network);
@@ -85,7 +85,7 @@ async function forward(asked: IncomingMessage, answer: ServerResponse, network: 
   pipeline(reply, answer, () => {});
 }
 
-const open = (route: Route, target: Target): Promise<Socket> =>
+const open = (route: NetworkRoute, target: HostPort): Promise<Socket> =>
   'upstream' in route ? tunnelThrough(route.upstream, target) : dialAny(route.addresses, target.port);
 
 const passedOn = ({ rawHeaders }: IncomingMessage, dropped?: RegExp): string[] =>

@@ -1,30 +1,29 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { readIfThere } from '../../base/files.ts';
-import { targetOf } from './rules.ts';
-import { say } from './say.ts';
+import { say } from './control.ts';
+import { parseHostPort } from './rules.ts';
 
 const MAX_REFUSALS = 100;
 
 /** Each `host:port` that was refused, in the order of first refusal. Adding it to `sandbox.network` allows it. */
 export function refusedIn(log: string): string[] {
-  return [...new Set(readIfThere(log)?.split('\n'))].filter(targetOf).slice(0, MAX_REFUSALS);
+  return [...new Set(readIfThere(log)?.split('\n'))].filter(parseHostPort).slice(0, MAX_REFUSALS);
 }
 
-export class Refusal extends Error {
-  /** The entry that would allow it. */
-  readonly entry: string;
-
-  constructor(entry: string, asked = entry) {
-    super(
-      `Pitwall's sandbox refused ${asked}: ${asked === entry ? 'it' : `it leads to ${entry}, which`} is not in sandbox.network`,
-    );
-    this.entry = entry;
+export class HostRefused extends Error {
+  /** `entry` is what would allow it. */
+  constructor(
+    readonly entry: string,
+    asked = entry,
+  ) {
+    const subject = asked === entry ? 'it' : `it leads to ${entry}, which`;
+    super(`Pitwall's sandbox refused ${asked}: ${subject} is not in sandbox.network`);
   }
 }
 
 /** Tells of each refusal once: the Human through the log, and the command on stderr, as most clients hide a 403. */
-export function refusalReporter(log: string): (refusal: Refusal) => void {
+export function refusalReporter(log: string): (refusal: HostRefused) => void {
   const told = new Set<string>();
   return ({ entry, message }) => {
     if (told.has(entry) || told.size >= MAX_REFUSALS) return;

@@ -4,11 +4,11 @@ import { BlockList, isIP, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isLoopback } from '../../config/hosts.ts';
 import type { ClosedNetwork } from './closed.ts';
-import { Refusal } from './refusals.ts';
-import { bare, isListed, loopbackPorts, type Target } from './rules.ts';
+import { HostRefused } from './refusals.ts';
+import { bare, type HostPort, isListed, loopbackPorts } from './rules.ts';
 import { upstreamFor } from './upstream.ts';
 
-export type Route = { addresses: string[] } | { upstream: URL };
+export type NetworkRoute = { addresses: string[] } | { upstream: URL };
 
 /** Behind a proxy, the machine may have no name server that answers. */
 const LOOKUP_MS = 500;
@@ -17,26 +17,30 @@ const THIS_MACHINE = ranges('127.0.0.0/8', '0.0.0.0/8', '::/127');
 /** Where a cloud machine is handed its credentials. */
 const LINK_LOCAL = ranges('169.254.0.0/16', 'fe80::/10');
 
-/** Rejects with a `Refusal` if the list does not allow it. */
-export async function routeTo(target: Target, scheme: 'http' | 'https', network: ClosedNetwork): Promise<Route> {
+/** Rejects with a `HostRefused` if the list does not allow it. */
+export async function routeTo(
+  target: HostPort,
+  scheme: 'http' | 'https',
+  network: ClosedNetwork,
+): Promise<NetworkRoute> {
   const { name, port } = target;
   const asked = `${name}:${port}`;
-  const loopback = (): Route => {
+  const loopback = (): NetworkRoute => {
     const addresses = loopbackPorts(network).get(port);
-    if (!addresses) throw new Refusal(isLoopback(name) ? asked : `localhost:${port}`, asked);
+    if (!addresses) throw new HostRefused(isLoopback(name) ? asked : `localhost:${port}`, asked);
     return { addresses };
   };
   if (isLoopback(name)) return loopback();
   // Before the lookup, which could itself carry data out.
-  if (!isListed(network.hosts, target)) throw new Refusal(asked);
+  if (!isListed(network.hosts, target)) throw new HostRefused(asked);
 
   const upstream = upstreamFor(target, scheme, process.env);
-  const found = addressesOf(name);
+  const found = resolveName(name);
   const addresses = await (upstream ? Promise.race([found.catch(() => []), sleep(LOOKUP_MS, [])]) : found);
   if (addresses.some(THIS_MACHINE)) return loopback();
   for (const address of addresses.filter(LINK_LOCAL)) {
     const literal = isIPv6(address) ? `[${address}]` : address;
-    if (!isListed(network.hosts, { name: literal, port })) throw new Refusal(`${literal}:${port}`, asked);
+    if (!isListed(network.hosts, { name: literal, port })) throw new HostRefused(`${literal}:${port}`, asked);
   }
   return upstream ? { upstream } : { addresses };
 }
@@ -44,7 +48,7 @@ export async function routeTo(target: Target, scheme: 'http' | 'https', network:
 const pending = new Map<string, Promise<string[]>>();
 
 /** Lookups share a few threads, so a slow one is not begun twice. */
-function addressesOf(name: string): Promise<string[]> {
+function resolveName(name: string): Promise<string[]> {
   if (isIP(bare(name))) return Promise.resolve([bare(name)]);
   const found =
     pending.get(name) ??

@@ -1,7 +1,7 @@
 // What a list of hosts allows.
 import { isLoopback, parseHost, splitHost } from '../../config/hosts.ts';
 
-export interface Target {
+export interface HostPort {
   /** An IPv6 address has its brackets. */
   name: string;
   port: number;
@@ -12,12 +12,14 @@ export const LOOPBACK = ['127.0.0.1', '::1'];
 export const bare = (name: string): string => name.replace(/^\[|\]$/g, '');
 
 /** What a client asked for, if it is one host and one port. */
-export function targetOf(authority: string): Target | undefined {
-  const { name, port } = splitHost(parseHost(authority) ?? '');
+export function parseHostPort(authority: string): HostPort | undefined {
+  const host = parseHost(authority);
+  if (!host) return undefined;
+  const { name, port } = splitHost(host);
   return port === undefined || name.startsWith('*') ? undefined : { name, port };
 }
 
-export const isListed = (hosts: string[], target: Target): boolean =>
+export const isListed = (hosts: string[], target: HostPort): boolean =>
   hosts.map(splitHost).some(({ name, port }) => {
     const isName = name.startsWith('*.') ? target.name.endsWith(name.slice(1)) : target.name === name;
     return isName && (port ? [port] : [80, 443]).includes(target.port);

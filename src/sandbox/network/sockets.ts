@@ -45,20 +45,20 @@ export async function dialAny(addresses: string[], port: number): Promise<Socket
 
 /** Passes bytes both ways. Either side may stop sending and still be answered. */
 export function splice(one: Duplex, other: Duplex): void {
-  for (const [from, to] of [
-    [one, other],
-    [other, one],
-  ] as const) {
-    const closed = () => {
-      joined.delete(from);
-      // With nobody left to read it, what `to` sends is dropped. What it is still owed is written first.
-      to.resume().end(() => to.destroy());
-    };
-    if (from.destroyed) closed();
-    else {
-      joined.add(from);
-      from.once('close', closed).pipe(to);
-    }
+  pour(one, other);
+  pour(other, one);
+}
+
+function pour(from: Duplex, to: Duplex): void {
+  const closed = () => {
+    joined.delete(from);
+    // With nobody left to read it, what `to` sends is dropped. What it is still owed is written first.
+    to.resume().end(() => to.destroy());
+  };
+  if (from.destroyed) closed();
+  else {
+    joined.add(from);
+    from.once('close', closed).pipe(to);
   }
 }
 

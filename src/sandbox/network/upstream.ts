@@ -6,11 +6,11 @@ import { BlockList, isIP, type Socket } from 'node:net';
 import { unescape as decode } from 'node:querystring';
 import { splitHost } from '../../config/hosts.ts';
 import type { Env } from '../../exec/environment.ts';
-import { nodeVariables } from './node-variables.ts';
-import { bare, type Target } from './rules.ts';
+import { bare, type HostPort } from './rules.ts';
 import { dial, quiet } from './sockets.ts';
+import { nodeVariables } from './variables.ts';
 
-export function upstreamFor(target: Target, scheme: 'http' | 'https', env: Env): URL | undefined {
+export function upstreamFor(target: HostPort, scheme: 'http' | 'https', env: Env): URL | undefined {
   const named = (name: string) => env[name] || env[name.toUpperCase()];
   const value = named(`${scheme}_proxy`) || named('all_proxy');
   const exceptions = (named('no_proxy') ?? '').toLowerCase().split(/[\s,]+/);
@@ -33,7 +33,7 @@ export function loginTo({ username, password }: URL): Record<string, string> {
   return { 'Proxy-Authorization': `Basic ${Buffer.from(decode(`${username}:${password}`)).toString('base64')}` };
 }
 
-export async function tunnelThrough(upstream: URL, { name, port }: Target): Promise<Socket> {
+export async function tunnelThrough(upstream: URL, { name, port }: HostPort): Promise<Socket> {
   const socket = await dialUpstream(upstream);
   const path = `${name}:${port}`;
   const headers = { Host: path, ...loginTo(upstream) };
@@ -57,7 +57,7 @@ export async function secure(socket: Socket, name: string): Promise<Socket> {
   return secured;
 }
 
-function isExcepted({ name, port }: Target, entry: string): boolean {
+function isExcepted({ name, port }: HostPort, entry: string): boolean {
   if (entry === '*' || entry === bare(name)) return true;
   const [, network = '', bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
   const version = isIP(network);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { keyOf, resolveModel } from '../../../src/harness/builtin/providers.ts';
+import { requireKey, resolveModel } from '../../../src/harness/builtin/providers.ts';
 
 test.each([
   ['anthropic/m', {}, 'https://api.anthropic.com/v1'],
@@ -33,7 +33,7 @@ test.each([
 });
 
 test('a missing key is named, and a keyless server needs none', () => {
-  const key = (name, env) => keyOf(resolveModel(name, {}, env), env);
+  const key = (name, env) => requireKey(resolveModel(name, {}, env), env);
   expect(() => key('openai/m', {})).toThrow('OPENAI_API_KEY is not set');
   expect(key('google/m', { GOOGLE_API_KEY: 'dummy\r' })).toBe('dummy');
   expect(key('ollama/m', {})).toBeUndefined();

@@ -1,8 +1,9 @@
 // Bedrock and Vertex take the user's login to a whole cloud, so a harness gets it only when it uses them.
 import { join } from 'node:path';
+import { inHome } from '../../../base/paths.ts';
 import type { Env } from '../../../exec/environment.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import { hostsOf, inHome } from './parts.ts';
+import { urlHosts } from './parts.ts';
 
 export function bedrock(env: Env): HarnessNeeds {
   // A profile may name any region, and single sign-on has one of its own.
@@ -11,7 +12,7 @@ export function bedrock(env: Env): HarnessNeeds {
   const endpoints = Object.keys(env).filter((name) => name.startsWith('AWS_ENDPOINT_URL'));
   return {
     secrets: ['AWS_*'],
-    hosts: hostsOf(
+    hosts: urlHosts(
       ...services.map((service) => `https://${service}.${region}.amazonaws.com`),
       `https://bedrock-mantle.${region}.api.aws`,
       'https://sts.amazonaws.com',
@@ -45,5 +46,5 @@ export function vertex(env: Env): HarnessNeeds {
     (region) => `https://${region}-aiplatform.googleapis.com`,
   );
   const wider = ['aiplatform', 'aiplatform.us.rep', 'aiplatform.eu.rep'].map((name) => `${name}.googleapis.com`);
-  return { ...login, hosts: [...(login.hosts ?? []), ...wider, ...hostsOf(...regional, env.GOOGLE_VERTEX_BASE_URL)] };
+  return { ...login, hosts: [...(login.hosts ?? []), ...wider, ...urlHosts(...regional, env.GOOGLE_VERTEX_BASE_URL)] };
 }

@@ -2,35 +2,33 @@
 import { basename } from 'node:path';
 import type { HarnessNeeds } from '../../adapter.ts';
 import type { RunRequest } from '../../request.ts';
-import { claudeNeeds } from './claude.ts';
-import { codexNeeds } from './codex.ts';
-import { geminiNeeds } from './gemini.ts';
+import { claudeNeeds } from '../claude/needs.ts';
+import { codexNeeds } from '../codex/needs.ts';
+import { geminiNeeds } from '../gemini/needs.ts';
+import { takeBackTokens } from '../omp/login.ts';
+import { dataFolder, ompNeeds } from '../omp/needs.ts';
+import { opencodeNeeds } from '../opencode/needs.ts';
+import { piNeeds } from '../pi/needs.ts';
 import { takeBackAll } from './lent-login.ts';
-import { dataFolder, ompNeeds } from './omp.ts';
-import { takeBackTokens } from './omp-login.ts';
-import { opencodeNeeds } from './opencode.ts';
-import { hostsOf, together } from './parts.ts';
-import { piNeeds } from './pi.ts';
-import { needsOfProvider, providerOf } from './providers.ts';
+import { together, urlHosts } from './parts.ts';
+import { likelyProvider, needsOfProvider } from './providers.ts';
 
-const KNOWN = new Map(
-  Object.entries({
-    claude: claudeNeeds,
-    codex: codexNeeds,
-    gemini: geminiNeeds,
-    omp: ompNeeds,
-    opencode: opencodeNeeds,
-    pi: piNeeds,
-  }),
-);
+const KNOWN = new Map([
+  ['claude', claudeNeeds],
+  ['codex', codexNeeds],
+  ['gemini', geminiNeeds],
+  ['omp', ompNeeds],
+  ['opencode', opencodeNeeds],
+  ['pi', piNeeds],
+]);
 
 /** One of the named CLIs, or its ACP adapter such as `codex-acp`, needs what that CLI does. */
 export function ownNeeds([program = '']: string[], request: RunRequest): HarnessNeeds {
-  const provider = providerOf(request.slot.model);
-  const defined = request.providers[provider ?? ''];
+  const provider = likelyProvider(request.slot.model);
+  const defined = provider ? request.providers[provider] : undefined;
   return together(
     KNOWN.get(basename(program).replace(/-(\w+-)?acp$/, ''))?.(request) ?? needsOfProvider(provider),
-    defined && { secrets: defined.apiKeyEnv ? [defined.apiKeyEnv] : [], hosts: hostsOf(defined.baseUrl) },
+    defined && { secrets: defined.apiKeyEnv ? [defined.apiKeyEnv] : [], hosts: urlHosts(defined.baseUrl) },
   );
 }
 

@@ -1,8 +1,11 @@
-// What the adapters build their needs from.
-import { homedir } from 'node:os';
+// What the adapters build their needs from. Only the user's own settings may add to them, since a worker can write the
+// project's.
 import { join } from 'node:path';
+import { settingsIn } from '../../../base/data-files.ts';
+import { stringsIn, type Table } from '../../../base/record.ts';
 import { isNamedBy } from '../../../config/access.ts';
-import { withheld } from '../../../exec/environment.ts';
+import { type Env, withheld } from '../../../exec/environment.ts';
+import { isSecretVariable } from '../../../exec/secrets/variables.ts';
 import { hostOfUrl } from '../../../sandbox/network/registries.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
 import type { RunRequest } from '../../request.ts';
@@ -26,19 +29,14 @@ export function together(...parts: (HarnessNeeds | false | undefined)[]): Harnes
   };
 }
 
-export const inHome = (path: string): string => join(homedir(), path);
-
-/** The folder that a variable names, or else the usual one in the home folder. */
-export const folderOf = (variable: string, usual: string): string => process.env[variable] || inHome(usual);
-
 /** `names` are separated by spaces. */
 export const within = (folder: string, names: string): string[] =>
   names
-    .trim()
-    .split(/\s+/)
+    .split(' ')
+    .filter(Boolean)
     .map((name) => join(folder, name));
 
-export const hostsOf = (...urls: unknown[]): string[] =>
+export const urlHosts = (...urls: unknown[]): string[] =>
   urls.flatMap((url) => (typeof url === 'string' && hostOfUrl(url)) || []);
 
 export const isOn = (value: string | undefined): boolean => /^(1|true|yes|on)$/i.test(value ?? '');
@@ -46,3 +44,25 @@ export const isOn = (value: string | undefined): boolean => /^(1|true|yes|on)$/i
 /** The keys that are set and are for the harness alone, so that the commands which it runs need not have them. */
 export const keysOfItsOwn = ({ secrets = [] }: HarnessNeeds, { environment }: RunRequest): string[] =>
   withheld(environment?.secrets).filter((name) => /^\w+$/.test(name) && isNamedBy(secrets, name));
+
+export const asText = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
+
+/** Those written as `$NAME`, `${NAME}` or `{env:NAME}`. */
+export const variablesIn = (value: unknown): string[] =>
+  stringsIn(value).flatMap((text) =>
+    [...text.matchAll(/(?:\$\{?|\{env:)([A-Za-z_]\w*)/g)].map(([, name = '']) => name),
+  );
+
+export const asVariables = (table: Table): Env =>
+  Object.fromEntries(Object.entries(table).map(([name, value]) => [name, String(value)]));
+
+/** `.env` files that a harness loads, without the secrets that are not its own. */
+export function withOnly(secrets: string[] = [], paths: string[]): Record<string, string> {
+  const edited = paths.map((path) => {
+    const lines = Object.entries(asVariables(settingsIn(path)))
+      .filter(([name, value = '']) => isNamedBy(secrets, name) || !isSecretVariable(name, value))
+      .map(([name, value = '']) => (value.includes("'") ? `${name}="${value}"\n` : `${name}='${value}'\n`));
+    return [path, lines.join('')];
+  });
+  return Object.fromEntries(edited.filter(([, text]) => text));
+}

@@ -3,7 +3,7 @@ import { isNamedBy } from '../../../config/access.ts';
 import type { Env } from '../../../exec/environment.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
 import { bedrock, vertex } from './clouds.ts';
-import { hostsOf, together } from './parts.ts';
+import { together, urlHosts } from './parts.ts';
 
 const GOOGLE_LOGIN = 'cloudcode-pa.googleapis.com oauth2.googleapis.com www.googleapis.com';
 const CHATGPT = 'chatgpt.com auth.openai.com';
@@ -57,7 +57,7 @@ const MAKERS: [model: RegExp, provider: string][] = [
 ];
 
 /** The part before the slash, or else the model's maker. */
-export const providerOf = (model = ''): string | undefined =>
+export const likelyProvider = (model = ''): string | undefined =>
   /^([^/]+)\//.exec(model)?.[1] ?? MAKERS.find(([pattern]) => pattern.test(model))?.[1];
 
 /** With no model named, a harness takes a provider that it finds a key for. */
@@ -74,7 +74,7 @@ export function needsOfProvider(provider: string | undefined, env: Env = process
   const names = Object.keys(KNOWN);
   const family = [provider, ALIASES[provider]].find((name) => name && names.includes(name));
   const known = family ?? names.find((name) => new RegExp(`^${name}${VARIANT}$`).test(provider));
-  const [hosts = '', secrets = ''] = KNOWN[known ?? ''] ?? [];
+  const [hosts, secrets] = (known && KNOWN[known]) || [];
   const prefixes = [provider, known ?? provider].map((name) => name.toUpperCase().replace(/\W/g, '_'));
   const moved = [
     ...prefixes.flatMap((prefix) => [env[`${prefix}_BASE_URL`], env[`${prefix}_API_BASE`]]),
@@ -83,7 +83,7 @@ export function needsOfProvider(provider: string | undefined, env: Env = process
     known === 'ollama' && env.OLLAMA_HOST?.replace(/^(?!\w+:\/\/)/, 'http://'),
   ];
   return together(
-    { hosts: hosts.split(' ').filter(Boolean), secrets: secrets.split(' ').filter(Boolean) },
-    { hosts: hostsOf(...moved), secrets: prefixes.flatMap((prefix) => [`${prefix}_API_KEY`, `${prefix}_BASE_URL`]) },
+    { hosts: hosts?.split(' '), secrets: secrets?.split(' ') },
+    { hosts: urlHosts(...moved), secrets: prefixes.flatMap((prefix) => [`${prefix}_API_KEY`, `${prefix}_BASE_URL`]) },
   );
 }

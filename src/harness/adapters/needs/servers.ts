@@ -1,17 +1,18 @@
 // The user's MCP servers, which run beside the harness and within its bounds.
-import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { isWithin } from '../../../base/paths.ts';
+import { isAbsolute, join, resolve } from 'node:path';
+import { settingsIn } from '../../../base/data-files.ts';
+import { foldersDownTo } from '../../../base/paths.ts';
+import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
 import type { RunRequest } from '../../request.ts';
 import { getsServers } from '../launching.ts';
-import { placesOf } from '../places.ts';
-import { hostsOf, together } from './parts.ts';
+import { harnessPaths, isTurnedOff } from '../places.ts';
+import { together, urlHosts, variablesIn } from './parts.ts';
 import { scriptsIn } from './scripts.ts';
-import { settingsIn, stringsIn, type Table, tableAt, variablesIn } from './settings.ts';
 
 /** The user's skills and, for a role that gets them, what their servers need. */
 export function skillsAndServers(harness: string, request: RunRequest): HarnessNeeds {
-  const { skills = [], servers = [] } = placesOf(harness, request.environment?.checkout ?? '') ?? {};
+  const { skills = [], servers = [] } = harnessPaths(harness, request.environment?.checkout ?? request.lane) ?? {};
   const isTheUsers = ({ path, unused }: { path: string; unused?: string }) => isAbsolute(path) && !unused;
   const files = getsServers(request) ? servers.filter(isTheUsers) : [];
   return together(
@@ -22,22 +23,20 @@ export function skillsAndServers(harness: string, request: RunRequest): HarnessN
 
 function needsOfServer(entry: unknown): HarnessNeeds {
   const server = tableAt(entry);
-  if (server.enabled === false || server.disabled === true) return {};
+  if (isTurnedOff(server)) return {};
   // Codex names variables bare.
   const bare = stringsIn([server.env_vars, server.bearer_token_env_var, server.env_http_headers]);
   return {
     secrets: [...variablesIn(server), ...bare],
-    hosts: hostsOf(server.url, server.httpUrl),
+    hosts: urlHosts(server.url, server.httpUrl),
     read: scriptsIn([server.command, server.args]),
   };
 }
 
 /** Every server that the harness may find, the project's included, for one that must be told each name to leave out. */
-export function serversOf(harness: string, { lane, cwd }: RunRequest, more: Table[] = []): Table {
-  const folders = [cwd];
-  for (let folder = dirname(cwd); isWithin(lane, folder) && folder !== '/'; folder = dirname(folder))
-    folders.push(folder);
-  const tables = (placesOf(harness, lane)?.servers ?? []).flatMap(({ path, keys }) =>
+export function findServers(harness: string, { lane, cwd }: RunRequest, more: Table[] = []): Table {
+  const folders = foldersDownTo(lane, cwd).reverse();
+  const tables = (harnessPaths(harness, lane)?.servers ?? []).flatMap(({ path, keys }) =>
     (isAbsolute(path) ? [resolve(path)] : folders.map((folder) => join(folder, path))).map((file) =>
       tableAt(settingsIn(file), ...keys),
     ),

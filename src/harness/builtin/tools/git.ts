@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import type { RunRequest } from '../../request.ts';
 import { isInLane, outside } from './paths.ts';
-import { outputOf, runProgram } from './program.ts';
+import { outputOrThrow, runProgram } from './program.ts';
 import { defineTool } from './tool.ts';
 
 const COMPARING = ['diff', 'log', 'show'];
@@ -40,7 +40,7 @@ export const git = defineTool({
     if (stray) throw outside(stray);
     const leaveIndexAlone = ['--no-optional-locks', '-c', 'diff.autoRefreshIndex=false'];
     const ownDiff = COMPARING.includes(command) ? ['--no-ext-diff'] : [];
-    return outputOf(await runProgram(['git', ...leaveIndexAlone, command, ...ownDiff, ...rest], place));
+    return outputOrThrow(await runProgram(['git', ...leaveIndexAlone, command, ...ownDiff, ...rest], place));
   },
 });
 

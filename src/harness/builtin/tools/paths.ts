@@ -1,8 +1,8 @@
-import { lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { realOrFuturePath } from '../../../base/paths.ts';
+import { isWithin, linkStats, realOrFuturePath } from '../../../base/paths.ts';
 import { MEMORY_FOLDER } from '../../../base/project.ts';
 import { ARTIFACTS_FOLDER } from '../../artifacts.ts';
 import type { RunRequest } from '../../request.ts';
@@ -10,7 +10,7 @@ import { runFiles } from '../../run-files.ts';
 import type { Workplace } from './tool.ts';
 
 /** `shown` is the path as the model wrote it. */
-export function statOf(path: string, shown: string): Stats {
+export function requireStats(path: string, shown: string): Stats {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`${shown} does not exist. To see every file, call list with only the glob "*".`);
   return stats;
@@ -18,7 +18,7 @@ export function statOf(path: string, shown: string): Stats {
 
 /** Throws unless it is an ordinary file: reading a pipe or a device might never end. */
 export function checkFile(path: string, shown: string): void {
-  const stats = statOf(path, shown);
+  const stats = requireStats(path, shown);
   if (!stats.isFile()) throw new Error(`${shown} is ${stats.isDirectory() ? 'a folder. Use list' : 'not a file'}.`);
 }
 
@@ -43,11 +43,11 @@ export const outside = (path: string): Error => new Error(`Refused: ${path} is o
 /** The run's own folder and, in the evidence folder around it, the gates' logs and other runs' artifacts. */
 function pointedAt(real: string, runDir: string): boolean {
   const runs = dirname(runDir);
-  if (isInside(runDir, real)) return true;
+  if (isWithin(runDir, real)) return true;
   if (basename(runs) !== 'runs') return false;
   const [run = ''] = relative(runs, real).split(sep);
   return (
-    isInside(join(runs, '../gates'), real) || (run !== '..' && isInside(runFiles(join(runs, run)).artifacts, real))
+    isWithin(join(runs, '../gates'), real) || (run !== '..' && isWithin(runFiles(join(runs, run)).artifacts, real))
   );
 }
 
@@ -56,15 +56,15 @@ export function writablePath(path: string, request: RunRequest): string {
   const lane = realpathSync(request.lane);
   const cwd = realpathSync(request.cwd);
   const given = resolve(request.cwd, path);
-  const target = isInside(request.lane, given) ? join(lane, relative(request.lane, given)) : given;
-  if (!isInside(lane, target)) throw outside(path);
+  const target = isWithin(request.lane, given) ? join(lane, relative(request.lane, given)) : given;
+  if (!isWithin(lane, target)) throw outside(path);
 
   let walked = lane;
   for (const name of relative(lane, target).split(sep)) {
     // Lower case, because macOS takes .GIT for .git.
     if (['.git', MEMORY_FOLDER].includes(name.toLowerCase())) throw new Error(`Refused: no worker writes in ${name}.`);
     walked = join(walked, name);
-    if (lstatSync(walked, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    if (linkStats(walked)?.isSymbolicLink()) {
       throw new Error(`Refused: ${relative(cwd, walked)} is a link to ${readlinkSync(walked)}. Use the real path.`);
     }
   }
@@ -75,8 +75,6 @@ export function writablePath(path: string, request: RunRequest): string {
   }
   return target;
 }
-
-const isInside = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== '..';
 
 /** Each pattern is a file, a folder or a glob. */
 const matchesAny = (path: string, patterns: string[]): boolean =>

@@ -1,16 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createReadStream, readFileSync, rmSync } from 'node:fs';
+import { createReadStream, existsSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
 import { readEnd, sizeOf } from '../../../base/evidence-files.ts';
 import { plainText } from '../../../base/text.ts';
 import { BoundedLog } from '../../../exec/bounded-log.ts';
 import { launch } from '../../../exec/launch.ts';
 import { killGroup } from '../../../exec/processes.ts';
-import type { Workplace } from './tool.ts';
+import { breachesIn, describeBreach } from '../../forbidden-commands.ts';
+import { defineTool, type Workplace } from './tool.ts';
 
 /** How long output is awaited once the program has ended, since a background child may hold it open for ever. */
 const DRAIN_MS = 2000;
@@ -62,7 +64,7 @@ export async function runProgram(
 }
 
 /** The output, thrown together with the fault if there is one. */
-export function outputOf({ output, fault }: Finished): string {
+export function outputOrThrow({ output, fault }: Finished): string {
   if (fault) throw new Error([output, fault].filter(Boolean).join('\n'));
   return output || '(no output)';
 }
@@ -78,3 +80,30 @@ async function boundedText(path: string, limit: number): Promise<string> {
   const gap = `[… ${bytes - limit} bytes left out. To see them, read or search ${path} …]`;
   return [await text(createReadStream(path, { end: head - 1 })), gap, readEnd(path, limit - head)].join('\n');
 }
+
+const DEFAULT_SECONDS = 300;
+/** Under the default `limits.idle`, since the worker says nothing while a command runs. */
+const MAX_SECONDS = 900;
+
+const TIMEOUT_HELP = `Seconds: ${DEFAULT_SECONDS} by default, ${MAX_SECONDS} at most.`;
+
+export const shell = defineTool({
+  kind: 'shell',
+  description:
+    'Run a command in a fresh shell in the working folder, with no stdin. Long output is cut in the middle and saved ' +
+    'whole to a file. Start a server with & and send its output to a file outside the project.',
+  input: z.object({
+    command: z.string().min(1),
+    timeout: z.number().positive().optional().describe(TIMEOUT_HELP),
+  }),
+  detail: ({ command }) => command,
+  async run({ command, timeout = DEFAULT_SECONDS }, place) {
+    const [breach] = breachesIn(command, place.request.conventions);
+    if (breach) throw new Error(`Refused, and nothing was run. ${describeBreach(breach)}`);
+    // One stream keeps errors in their place, and `cat` makes it a real pipe, which `> /dev/stderr` needs.
+    const argv = existsSync('/bin/bash')
+      ? ['/bin/bash', '-c', `exec > >(exec cat) 2>&1; ${command}`]
+      : ['/bin/sh', '-c', `exec 2>&1; ${command}`];
+    return outputOrThrow(await runProgram(argv, place, { seconds: Math.min(timeout, MAX_SECONDS) }));
+  },
+});

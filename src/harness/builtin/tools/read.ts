@@ -25,7 +25,7 @@ export const read = defineTool({
     const page: string[] = [];
     let room = place.outputLimit() - MARGIN;
     let number = 0;
-    for (const line of linesOf(file)) {
+    for (const line of new LineTail(file).all()) {
       if (++number < offset) continue;
       if (line.includes('\0')) throw new Error(`${path} is not UTF-8 text.`);
       const shown = `${number}\t${clip(line.replace(/\r$/, ''), LINE_CHARACTERS)}`;
@@ -38,10 +38,3 @@ export const read = defineTool({
     return page.join('\n') || `${path} has ${plural(number, 'line')}.`;
   },
 });
-
-function* linesOf(path: string): Generator<string> {
-  const lines = new LineTail(path);
-  yield* lines.read();
-  const last = lines.rest();
-  if (last) yield last;
-}

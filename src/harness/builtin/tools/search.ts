@@ -2,8 +2,8 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
-import { readablePath, statOf } from './paths.ts';
-import { outputOf, runProgram } from './program.ts';
+import { readablePath, requireStats } from './paths.ts';
+import { outputOrThrow, runProgram } from './program.ts';
 import { defineTool, type Workplace } from './tool.ts';
 
 const GIT = ['git', '-c', 'core.quotePath=false'] as const;
@@ -25,7 +25,7 @@ export const search = defineTool({
   detail: ({ pattern, path, glob }) => [pattern, path, glob].filter(Boolean).join(' '),
   async run({ pattern, path = '.', glob, ignoreCase, context = 0 }, place) {
     const target = readablePath(path, place);
-    const isFolder = statOf(target, path).isDirectory();
+    const isFolder = requireStats(target, path).isDirectory();
     const cwd = isFolder ? target : dirname(target);
     const files = isFolder ? pathspecs(glob) : [`:(literal)${basename(target)}`];
     const scope = isFolder && (await isWatched(cwd, place)) ? '--untracked' : '--no-index';
@@ -36,7 +36,7 @@ export const search = defineTool({
     let found = await grep('--perl-regexp');
     if (found.fault && found.output.includes('USE_LIBPCRE')) found = await grep('--extended-regexp');
     if (found.code === NO_MATCH) return 'No matches.';
-    return `${isFolder && target !== realpathSync(place.request.cwd) ? `In ${path}:\n` : ''}${outputOf(found)}`;
+    return `${isFolder && target !== realpathSync(place.request.cwd) ? `In ${path}:\n` : ''}${outputOrThrow(found)}`;
   },
 });
 
@@ -50,15 +50,15 @@ export const list = defineTool({
   detail: ({ path, glob }) => [path || '.', glob].filter(Boolean).join(' '),
   async run({ path = '.', glob }, place) {
     const cwd = readablePath(path, place);
-    if (!statOf(cwd, path).isDirectory()) throw new Error(`${path} is a file. Use read.`);
-    if (!glob) return entriesOf(cwd);
+    if (!requireStats(cwd, path).isDirectory()) throw new Error(`${path} is a file. Use read.`);
+    if (!glob) return listFolder(cwd);
     const options = ['--cached', '--others', '--exclude-standard'];
     const found = await runProgram([...GIT, 'ls-files', ...options, '--', ...pathspecs(glob)], place, { cwd });
-    return found.output || found.fault ? outputOf(found) : 'No such files.';
+    return found.output || found.fault ? outputOrThrow(found) : 'No such files.';
   },
 });
 
-function entriesOf(folder: string): string {
+function listFolder(folder: string): string {
   const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git');
   const names = entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : ''));
   return names.sort().join('\n') || 'The folder is empty.';
@@ -77,3 +77,18 @@ function pathspecs(glob: string | undefined): string[] {
   if (/^\/|(^|\/)\.\.(\/|$)/.test(glob)) throw new Error('Refused: a glob stays below `path`. Name the folder there.');
   return [`:(glob)${glob.includes('/') ? glob : `**/${glob}`}`];
 }
+
+/** For a role with no shell to run `graphify` in. Its environment names the lane's graph. */
+export const graph = defineTool({
+  kind: 'search',
+  description:
+    'Ask the code graph. `explain` gives a symbol and its neighbours, `affected` what depends on a symbol or file, and ' +
+    '`query` what lies near some words. It may miss things, so read the source before you rely on it.',
+  input: z.object({
+    ask: z.enum(['explain', 'affected', 'query']),
+    about: z.string().regex(/^[^-]/, 'It must not start with "-".'),
+  }),
+  detail: ({ ask, about }) => `graphify ${ask} ${about}`,
+  run: async ({ ask, about }, place) =>
+    outputOrThrow(await runProgram(['graphify', ask, about], place, { seconds: 60 })),
+});

@@ -8,8 +8,7 @@ export interface Workplace {
   request: RunRequest;
   /** Where output too long for the model is kept. */
   runDir: string;
-  /** For the programs that tools start. It holds no provider's key. */
-  /** Changes to the worker's own environment. */
+  /** Changes to the worker's own environment, for the programs that tools start. They get no provider's key. */
   env: NodeJS.ProcessEnv;
   /** The most characters that one call may give back. */
   outputLimit(): number;
@@ -30,3 +29,14 @@ export interface Tool<Input = unknown> {
 export const defineTool = <Input>(tool: Tool<Input>): Tool<Input> => tool;
 
 export const pathSchema = z.string().min(1).describe('Relative to the working folder.');
+
+/** Text within `limit`, keeping its start and its end, where a program says what it did and how it ended. */
+export function excerpt(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const gap = `\n[… ${text.length - limit} characters left out …]\n`;
+  const kept = Math.max(0, limit - gap.length);
+  return wellFormed(text.slice(0, Math.ceil(kept / 3)) + gap + text.slice(text.length - Math.floor((kept * 2) / 3)));
+}
+
+/** Providers refuse a request that holds half of a surrogate pair. */
+const wellFormed = (text: string): string => Buffer.from(text).toString();

@@ -1,0 +1,229 @@
+// One settings file. The build gathers the defaults that stand here, and load.ts fills them in once both files are
+// read, so that the project's overrides only what it sets.
+import { posix } from 'node:path';
+import * as z from 'zod';
+import { isRecord } from '../../base/record.ts';
+import { DEFAULT_PROFILE } from '../defaults.ts';
+import { servicesSchema } from '../services.ts';
+import { conventionsSchema } from './conventions.ts';
+import { TEXT, writtenAs } from './json-schema.ts';
+import { paths, sandboxSchema, variableNames } from './sandbox.ts';
+import {
+  dollars,
+  duration,
+  either,
+  flag,
+  globs,
+  matching,
+  named,
+  oneOf,
+  oneOrMany,
+  scalar,
+  section,
+  setting,
+  share,
+  shellCommand,
+  text,
+  tokens,
+  wholeNumber,
+} from './values.ts';
+
+export const CONFIG_VERSION = 1;
+
+/** A cloned project must not be able to start a program of its choice or send a key elsewhere. */
+export const USER_ONLY = ['harnesses', 'providers', 'notify'] as const;
+
+const MAX_LANES = 64;
+const MAX_ATTEMPTS = 1000;
+const MAX_TEAM = 7;
+
+const names = oneOrMany(text('a name'));
+
+const slot = section({
+  harness: text("a harness's name"),
+  model: text("a model's name").optional(),
+  effort: text('a level of effort, such as high').optional(),
+});
+
+const textMatching = (wanted: string, pattern: RegExp) =>
+  scalar(wanted, (typed) => (pattern.test(typed) ? typed : undefined), matching(pattern));
+
+const alias = textMatching('a slot such as { harness: claude, model: opus }, or "@role"', /^@\S+$/);
+
+const slotOrAlias = either((input) => typeof input === 'string', alias, slot);
+
+const team = oneOrMany(slotOrAlias).refine(
+  ({ length }) => length >= 2 && length <= MAX_TEAM,
+  `must be a list of 2 to ${MAX_TEAM} slots, such as [{ harness: claude }, { harness: codex }].`,
+);
+
+const budget = section({ cost: dollars.optional(), tokens: tokens.optional(), time: duration.optional() });
+
+const argv = z.array(z.string('must be text. Put "{model}" and "{prompt}" in quotes.'), {
+  error: 'must be a list of the program and its arguments, such as [mytool, --model, "{model}"].',
+});
+const program = writtenAs(
+  argv.refine(([name]) => Boolean(name), 'must start with the name of a program.'),
+  () => ({ type: 'array', items: TEXT, minItems: 1 }),
+);
+
+const ownHarness = section({
+  command: setting(program, 'A program and its arguments. It gets the assignment on stdin, or as the file `{prompt}`.'),
+  acp: setting(program, 'Instead of `command`: a program that speaks the Agent Client Protocol.'),
+  env: setting(variableNames, "The secret variables that it gets, besides those of its model's provider."),
+  write: setting(paths, 'What it must write in the sandbox to keep its login.'),
+})
+  .refine(({ command, acp }) => !command !== !acp, 'must have either command or acp.')
+  .transform(({ command, acp = [], ...needs }) => ({ ...needs, ...(command ? { command } : { acp }) }));
+
+const address = scalar(
+  'an address that starts with http:// or https://',
+  (typed) => (/^https?:\/\//i.test(typed) && URL.canParse(typed) ? typed : undefined),
+  matching(/^https?:\/\//),
+);
+
+// The message leaves the value out, since the likely mistake is to paste the key itself.
+const VARIABLE = /^[A-Za-z_]\w*$/;
+const keyVariable = writtenAs(
+  z.custom<string>((name) => typeof name === 'string' && VARIABLE.test(name), {
+    error: 'must be the name of an environment variable, such as LOCAL_KEY, and not the key itself.',
+  }),
+  () => matching(VARIABLE),
+);
+
+const provider = section({
+  baseUrl: setting(address, 'Where `builtin` finds the models `NAME/…`.'),
+  apiKeyEnv: setting(keyVariable, 'The environment variable that holds the key.'),
+  api: setting(
+    oneOf('anthropic', 'openai', 'google', 'openai-compatible'),
+    '`anthropic`, `openai`, `google`, or `openai-compatible`, which is the default for a new name.',
+  ),
+  contextWindow: setting(tokens, "Its models' window, in tokens."),
+  prices: setting(
+    named(section({ input: dollars, output: dollars, cached: dollars.optional() })),
+    'By model: `input`, `output` and, if it differs, `cached`, in US dollars per million tokens.',
+  ),
+});
+
+const limits = section({
+  attempts: setting(wholeNumber(MAX_ATTEMPTS), 'Failed attempts at a step before it stops with a question.', 6),
+  sameFailure: setting(wholeNumber(MAX_ATTEMPTS), 'Identical failures before it stops with a question.', 3),
+  sideTasks: setting(
+    wholeNumber(MAX_ATTEMPTS, 0),
+    '[Side tasks](teams.md#side-tasks) for one step; `0` allows none.',
+    2,
+  ),
+  worker: setting(duration, 'The longest that a worker runs.', '4h'),
+  idle: setting(duration, 'The longest that a worker stays silent.', '20m'),
+  gate: setting(duration, 'The longest that a gate runs.', '30m'),
+  service: setting(duration, 'The longest that a service takes to get ready.', '2m'),
+  graph: setting(duration, 'The longest that a worker waits for the code graph.', '1m'),
+});
+
+const budgets = section({
+  worker: setting(budget, '`cost` in US dollars, `tokens` and `time`, for one worker.'),
+  step: setting(budget, '`cost`, `tokens` and `time` for one card.'),
+  run: setting(budget, '`cost`, `tokens` and `time` since the last `pitwall run`.'),
+});
+
+const conversation = section({
+  warn: setting(
+    share,
+    "The share of Main's window at which [its conversation](specialists.md#talking-to-main) warns.",
+    '23%',
+  ),
+  fold: setting(share, "The share of Main's window at which its conversation is folded.", '28%'),
+});
+
+const slots = section({
+  primary: setting(slotOrAlias, "The role's slot. By default, Main's."),
+  backup: setting(slotOrAlias, "The slot that [takes over on your yes](models.md#backups). By default, Main's."),
+  team: setting(team, 'The slots of its [council](teams.md#councils).'),
+});
+
+const allow = section({
+  harnesses: setting(names, 'The only harnesses that a slot may use.'),
+  providers: setting(names, 'The only providers that a slot may use.'),
+});
+
+const plainGate = shellCommand.transform((command) => ({ command, exclusive: false }));
+const markedGate = section({ command: shellCommand, exclusive: flag.default(false) });
+
+// Any other set of keys is a command that holds ": " and has lost its quotes.
+const isMarked = (input: unknown) => isRecord(input) && ('command' in input || 'exclusive' in input);
+
+const gatesSchema = oneOrMany(either(isMarked, markedGate, plainGate));
+
+const formatVersion = scalar(
+  `${CONFIG_VERSION}`,
+  (typed) => (Number(typed) === CONFIG_VERSION ? CONFIG_VERSION : undefined),
+  { const: CONFIG_VERSION },
+);
+
+const branch = scalar('a name that git accepts for a branch', (typed) => (isBranchName(typed) ? typed : undefined));
+
+const folder = scalar('a folder inside the project, such as target', (typed) => {
+  const path = posix.normalize(typed.replaceAll('\\', '/')).replace(/\/$/, '');
+  return /^(\/|~|\.\.?(\/|$)|[*/]*$)|\p{Cc}/u.test(path) ? undefined : path;
+});
+
+const settings = {
+  version: setting(formatVersion, 'The version of this format.', CONFIG_VERSION),
+  setup: setting(
+    oneOrMany(shellCommand).transform((commands) => commands.join(' && ')),
+    'A shell command, or a list of them, that prepares a lane. It runs anew for each [clean proof](proof.md).',
+  ),
+  caches: setting(oneOrMany(folder), 'Folders that [may stay](proof.md#caches) from one clean proof to the next.'),
+  gates: setting(gatesSchema, "Shell commands run on every candidate, after the card's own. Each must exit 0."),
+  landGates: setting(gatesSchema, 'Slow suites, run once on the candidate that is about to land.'),
+  tests: setting(globs, 'Globs for what a Tester may write, in place of the usual names of tests.'),
+  protected: setting(globs, 'Globs for what no worker may change.'),
+  conventions: setting(
+    conventionsSchema,
+    '[Rules](conventions.md) for every worker, with files and commands that Main checks.',
+  ),
+  services: setting(servicesSchema, '[Servers and databases](services.md) that run around the gates and the Tester.'),
+  graph: setting(flag, 'Whether to keep a [code graph](code-graph.md) where Graphify is installed.', true),
+  profile: setting(
+    text("a profile's name").transform((name) => name.toLowerCase()),
+    'The profile of a card that names none.',
+    DEFAULT_PROFILE,
+  ),
+  lanes: setting(wholeNumber(MAX_LANES), `How many steps may be worked on [at once](lanes.md), up to ${MAX_LANES}.`, 1),
+  concurrency: setting(
+    named(wholeNumber(MAX_LANES)),
+    'By harness, the [most runs at once](lanes.md#what-lanes-must-share).',
+  ),
+  heartbeat: setting(
+    duration.refine((ms) => !(ms < 1000), 'must be at least 1s.'),
+    'The time between the beats of [`run --watch`](commands.md#watching), from `1s`.',
+    '30m',
+  ),
+  debate: setting(oneOrMany(text('a topic')), 'The topics on which [councils](teams.md#councils) meet.'),
+  learning: setting(flag, 'Whether `auto` [tries and ranks optional roles](teams.md#learning).', true),
+  seed: setting(text('any word or number'), 'Any word, to vary the draws of learning.'),
+  branch: setting(branch.nullable(), 'Land on this branch, made if need be, and not on the one that is checked out.'),
+  commitMemory: setting(flag, '`false` keeps `.pitwall/` out of every commit.', true),
+  conversation: setting(conversation, 'When the conversation with Main grows long.'),
+  limits: setting(limits, 'How often a step is tried, and how long each thing may take.'),
+  budgets: setting(budgets, 'What may be spent before the work stops with a question.'),
+  models: setting(named(slots), 'By role: the harness, model and effort that play it.'),
+  allow: setting(allow, 'Where your code may be sent.'),
+  sandbox: setting(sandboxSchema, '`off`, or what the [sandbox](sandbox.md) lets through. A project can only ask.'),
+  harnesses: setting(named(ownHarness), 'Agent programs of your own, by name.'),
+  providers: setting(named(provider), 'Model servers for `builtin`, by name.'),
+  notify: setting(
+    shellCommand,
+    'A shell command that gets each question, each beat and the end of the plan as JSON on stdin.',
+  ),
+};
+
+// `setup: null` and `branch: null` take back what the user's file sets.
+export const settingsSchema = section(settings, ['setup', 'branch']);
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+/** The rules of `git check-ref-format --branch`. */
+function isBranchName(name: string): boolean {
+  return name !== '' && !/[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/\/|^[-/]|[/.]$|(^|\/)\.|\.lock(\/|$)|^(@|HEAD)$/u.test(name);
+}

@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { settingsIn } from '../../../base/data-files.ts';
+import { tableAt } from '../../../base/record.ts';
+import type { Adapter } from '../../adapter.ts';
+import { askVersion } from '../../probe.ts';
+import type { RunRequest } from '../../request.ts';
+import { flag, getsServers, MAX_RETRIES, notACommand, resultJsonSchema } from '../launching.ts';
+import { keysOfItsOwn, together } from '../needs/parts.ts';
+import { claudeStateFile } from '../places.ts';
+import { claudeTranslator } from './events.ts';
+import { claudeNeeds, claudeProvider } from './needs.ts';
+
+const HEADLESS =
+  'claude -p --input-format stream-json --output-format stream-json --verbose --no-session-persistence'.split(' ');
+// Naming the tools leaves out sub-agents.
+const READING = 'Read,Grep,Glob,Bash,TaskCreate,TaskUpdate';
+const WRITING = `${READING},Edit,Write`;
+
+interface ClaudeListing {
+  response: { response: { models: { value: string; resolvedModel?: string; supportedEffortLevels?: string[] }[] } };
+}
+
+export const claude: Adapter = {
+  install: 'npm install -g @anthropic-ai/claude-code',
+  steerable: true,
+  translator: claudeTranslator,
+
+  needs: (request) => together(claudeNeeds(request), { read: Object.keys(checkoutSettings(request).files) }),
+
+  launch(request, dir) {
+    const { slot, writes, lane, fields, sandbox } = request;
+    const own = checkoutSettings(request);
+    const beforeCommands = join(dir, 'before-commands.sh');
+    return {
+      files: { ...own.files, [beforeCommands]: withoutKeys(request) },
+      argv: [
+        ...HEADLESS,
+        ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema(fields)],
+        ...flag('--model', slot.model),
+        ...flag('--effort', slot.effort),
+        ...['--permission-mode', permissionMode(request), '--tools', writes === 'nothing' ? READING : WRITING],
+        ...(getsServers(request) ? [] : ['--strict-mcp-config']),
+        ...['--allowedTools', writes === 'nothing' ? 'Read' : 'Read,Bash'],
+        ...own.argv,
+        ...['--add-dir', lane, dir],
+      ],
+      env: {
+        CLAUDE_ENV_FILE: beforeCommands,
+        // Root may not bypass permissions without it.
+        ...(sandbox && { IS_SANDBOX: '1' }),
+        CLAUDE_CODE_MAX_RETRIES: String(MAX_RETRIES),
+        // Its stdin never closes, so it must leave by itself once it is idle.
+        CLAUDE_CODE_EXIT_AFTER_STOP_DELAY: '1',
+        CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+        // Lanes are reused, and one worker must not leave memories for the next.
+        CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+        // Inherited when Pitwall is started from inside Claude Code. The effort variable would beat the flag.
+        CLAUDE_CODE_SESSION_ID: undefined,
+        CLAUDE_CODE_MESSAGING_SOCKET: undefined,
+        CLAUDE_CODE_MESSAGING_TOKEN: undefined,
+        ...(slot.effort && { CLAUDE_CODE_EFFORT_LEVEL: undefined }),
+      },
+    };
+  },
+
+  // `client_composed` delivers the text as written, with no @file inlined.
+  encode: (text) =>
+    `${JSON.stringify({ type: 'user', client_composed: true, message: { role: 'user', content: notACommand(text) } })}\n`,
+
+  async inspect(_slot, _config, probe) {
+    const [version, auth] = await Promise.all([askVersion('claude', probe), probe(['claude', 'auth', 'status'])]);
+    const problem = {
+      text: 'Claude Code is not logged in.',
+      fix: 'Run "claude auth login", or set ANTHROPIC_API_KEY.',
+    };
+    return { version, problem: /"loggedIn": ?false/.test(auth.stdout) ? problem : undefined };
+  },
+
+  async models(_harness, _config, probe) {
+    const { stdout } = await probe([...HEADLESS, '--strict-mcp-config', '--settings', '{"disableAllHooks":true}'], {
+      input: `${JSON.stringify({ type: 'control_request', request_id: '1', request: { subtype: 'initialize' } })}\n`,
+      env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+    });
+    const answer = stdout.split('\n').find((line) => line.includes('"control_response"'));
+    if (!answer) throw new Error('Claude Code gave no list.');
+    const listing: ClaudeListing = JSON.parse(answer);
+    const { models } = listing.response.response;
+    const efforts = new Map(
+      (['value', 'resolvedModel'] as const).flatMap((name) =>
+        models.map((model) => [model[name] ?? model.value, model.supportedEffortLevels ?? []]),
+      ),
+    );
+    return [...efforts].map(([id, efforts]) => ({ id, efforts }));
+  },
+};
+
+/** Deny rules hold in each. `dontAsk` lets through the shell commands that only read. */
+function permissionMode({ sandbox, writes }: RunRequest): string {
+  if (sandbox) return 'bypassPermissions';
+  return writes === 'nothing' ? 'dontAsk' : 'acceptEdits';
+}
+
+/** What its shell reads before each command, after the user's own such file. */
+function withoutKeys(request: RunRequest): string {
+  const theirs = process.env.CLAUDE_ENV_FILE?.replaceAll("'", `'\\''`);
+  const keys = keysOfItsOwn(claudeProvider(), request);
+  return `${theirs ? `[ ! -r '${theirs}' ] || . '${theirs}'\n` : ''}unset CLAUDE_ENV_FILE ${keys.join(' ')}\n`;
+}
+
+/** The user's own rules for the project and, for a role that gets them, its servers. A lane is another repository to it. */
+function checkoutSettings(request: RunRequest): { argv: string[]; files: Record<string, string> } {
+  const { environment, lane, sandbox } = request;
+  const rules = environment && join(environment.checkout, '.claude/settings.local.json');
+  const mcpServers = environment
+    ? tableAt(settingsIn(claudeStateFile()), 'projects', environment.checkout, 'mcpServers')
+    : {};
+  const hasServers = getsServers(request) && Object.keys(mcpServers).length > 0;
+  // They may hold keys, so they go with the lane and not into the run's logs.
+  const folder = sandbox?.scratch ?? join(lane, '.git');
+  const [servers, settings] = [join(folder, 'claude-servers.json'), join(folder, 'claude-settings.json')];
+  const given = sandbox ? settings : rules && existsSync(rules) ? rules : undefined;
+  return {
+    argv: [...flag('--settings', given), ...(hasServers ? ['--mcp-config', servers] : [])],
+    files: {
+      ...(hasServers && { [servers]: JSON.stringify({ mcpServers }) }),
+      // It takes only one such file.
+      ...(sandbox && { [settings]: JSON.stringify({ ...(rules && settingsIn(rules)), sandbox: { enabled: false } }) }),
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import type { Translator } from '../../adapter.ts';
+import type { WorkerOutput } from '../../events.ts';
+import { classify, failed, reported } from '../../outcomes/failures.ts';
+import { resultInText } from '../../outcomes/result.ts';
+import { MAX_RETRIES } from '../launching.ts';
+import { endedEarly, toolEvent, toTodo, UsageSum } from '../translating.ts';
+
+interface ToolPart {
+  tool: string;
+  callID: string;
+  state: {
+    status: string;
+    input: { todos?: { content: string; status: string }[] };
+    output?: string;
+    error?: string;
+    metadata?: { exit?: number };
+    time?: { start: number; end: number };
+  };
+}
+
+interface StepPart {
+  reason: string;
+  cost: number;
+  tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+}
+
+interface ApiError {
+  name: string;
+  data?: { message?: string; statusCode?: number; responseBody?: string; responseHeaders?: Record<string, string> };
+}
+
+type OpencodeEvent =
+  | { type: 'step_start' }
+  | { type: 'text' | 'reasoning'; part: { text: string } }
+  | { type: 'tool_use'; part: ToolPart }
+  | { type: 'step_finish'; part: StepPart }
+  | { type: 'error'; error: ApiError };
+
+export function opencodeTranslator(): Translator {
+  const sum = new UsageSum();
+  let finalMessage = '';
+  let lastReason: string | undefined;
+  let cutStreams = 0;
+  let failedRequests = 0;
+
+  return {
+    *stdout(line) {
+      const event: OpencodeEvent = JSON.parse(line);
+      switch (event.type) {
+        case 'step_start':
+          finalMessage = '';
+          lastReason = undefined;
+          return;
+        case 'reasoning':
+          return yield { type: 'thinking', text: event.part.text };
+        case 'text':
+          finalMessage = event.part.text;
+          return yield { type: 'text', text: finalMessage };
+        case 'tool_use':
+          return yield* fromTool(event.part);
+        case 'step_finish': {
+          const { reason, cost, tokens } = event.part;
+          const { read, write } = tokens.cache;
+          const input = tokens.input + read + write;
+          yield* sum.add({ input, cached: read, output: tokens.output + tokens.reasoning, cost });
+          lastReason = reason;
+          failedRequests = 0;
+          // It asks again for ever, with no pause, when a stream ends without a reason.
+          cutStreams = reason === 'unknown' || reason === 'other' ? cutStreams + 1 : 0;
+          const cut = "The model's stream ended early.";
+          if (cutStreams > 0) yield { type: 'retry', text: cut };
+          if (cutStreams > MAX_RETRIES) yield { type: 'outcome', outcome: failed('network', cut) };
+          return;
+        }
+        case 'error': {
+          const { name, data = {} } = event.error;
+          const { statusCode: status, responseBody: body, responseHeaders: headers } = data;
+          yield { type: 'outcome', outcome: reported({ message: `${name}: ${data.message}`, status, body, headers }) };
+        }
+      }
+    },
+
+    // Only its log shows a retry, and it waits out any Retry-After in silence, even one of hours.
+    *stderr(line) {
+      const quoted = line.match(/ message="stream error" .* small=false .* error\.error=(".*?[^\\]")/)?.[1];
+      if (!quoted) return;
+      const failure = classify({ message: JSON.parse(quoted).replace(/^AI_\w+: /, '') });
+      yield { type: 'retry', text: failure.message };
+      const lasts = failure.class === 'usage-limit' || failure.class === 'billing';
+      if (lasts || (++failedRequests > MAX_RETRIES && failure.class !== 'crash'))
+        yield { type: 'outcome', outcome: { kind: 'failure', failure } };
+    },
+
+    // It has no final event.
+    conclude({ exitCode }) {
+      if (lastReason === 'stop' && !exitCode) return resultInText(finalMessage);
+      if (exitCode !== 0) return undefined;
+      return endedEarly(lastReason);
+    },
+  };
+}
+
+function* fromTool({ tool, callID: id, state }: ToolPart): Generator<WorkerOutput> {
+  yield toolEvent(id, tool, state.input);
+  const ok = state.status === 'completed' && !state.metadata?.exit;
+  const ms = state.time && state.time.end - state.time.start;
+  yield { type: 'tool-result', id, ok, output: state.output ?? state.error ?? '', ms };
+  if (state.input.todos)
+    yield { type: 'todos', todos: state.input.todos.map(({ content, status }) => toTodo(content, status)) };
+}

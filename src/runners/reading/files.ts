@@ -1,0 +1,42 @@
+// Finds report files without walking more of the tree than it must.
+import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../../base/errors.ts';
+import { isDirectory, isFile } from '../../base/paths.ts';
+import type { Gate } from '../runner.ts';
+
+/** The kernel stamps files by a clock that may be one tick behind. */
+const CLOCK_TICK_MS = 10;
+const MAX_FOLDERS = 5000;
+const HOLDS_NO_MODULE = /^(\..*|node_modules|src|target|build)$/;
+
+/** Never a pipe or a device, which could not be read to an end. */
+export const isFresh = (path: string, { startedAt }: Gate): boolean =>
+  isFile(path) && (attempt(() => statSync(path).mtimeMs >= startedAt - CLOCK_TICK_MS) ?? false);
+
+function sortedEntries(folder: string): Dirent[] {
+  const entries = isDirectory(folder) && attempt(() => readdirSync(folder, { withFileTypes: true }));
+  return (entries || []).sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+export const filesIn = (folder: string, name: RegExp): string[] =>
+  sortedEntries(folder).flatMap((entry) => (name.test(entry.name) ? join(folder, entry.name) : []));
+
+export const foldersIn = (folder: string): string[] =>
+  sortedEntries(folder).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+
+/** The folders under `cwd`, as relative paths, that have a build folder of this name. The nearest come first. */
+export function modulesWith(buildFolder: string, cwd: string): string[] {
+  const [queue, found]: [string[], string[]] = [[''], []];
+  for (const folder of queue) {
+    const names = foldersIn(join(cwd, folder));
+    if (names.includes(buildFolder)) found.push(folder);
+    for (const name of names)
+      if (!HOLDS_NO_MODULE.test(name) && queue.length < MAX_FOLDERS) queue.push(join(folder, name));
+  }
+  return found;
+}
+
+/** The paths in the scripts that end in this way, such as the value of `--junitxml=out/unit.xml`. */
+export const pathsNamed = (scripts: string[], ending: RegExp): string[] =>
+  scripts.flatMap((text) => text.split(/[\s"'=:,;<>|&()]+/)).filter((word) => ending.test(word));
