@@ -5,23 +5,35 @@ import stringWidth from '../../src/base/string-width.ts';
 import { UNSURE } from '../../src/base/styled/width.ts';
 import { oneLine } from '../../src/base/text.ts';
 
+const PASTE = 2004;
 // The alternate screen, bracketed paste, and mouse reports in their SGR form.
-const MODES = [1049, 2004, 1000, 1006];
+const MODES = [1049, PASTE, 1000, 1006];
 // The cursor, and wrapping at the right edge.
 const SUSPENDED = [25, 7];
 
 const set = (modes: number[]) => modes.map((mode) => `\x1b[?${mode}h`).join('');
 const reset = (modes: number[]) => modes.map((mode) => `\x1b[?${mode}l`).join('');
 
-/** The stream that Ink writes whole frames to. Only the rows that changed go on to the terminal. */
+/**
+ * The stream that Ink writes whole frames to. Only the rows that changed go on to the terminal: in their places, or,
+ * if it `isLinear` for a screen reader, one after the other as a shell's output does.
+ */
 export class Display extends Writable {
   #frame: string[] = [];
   #shown: string[] = [];
   #title = '';
   #open = false;
+  #pending?: NodeJS.Immediate;
 
-  constructor(readonly terminal: WriteStream) {
+  constructor(
+    readonly terminal: WriteStream,
+    readonly isLinear: boolean,
+  ) {
     super({ decodeStrings: false });
+    terminal.on('resize', () => {
+      this.emit('resize');
+      this.redraw();
+    });
   }
 
   // A terminal that does not know its size says zero.
@@ -35,22 +47,24 @@ export class Display extends Writable {
 
   open(): void {
     this.#open = true;
-    this.terminal.write(`\x1b[22;0t${set(MODES)}${reset(SUSPENDED)}`);
+    this.terminal.write(`\x1b[22;0t${this.isLinear ? set([PASTE]) : set(MODES) + reset(SUSPENDED)}`);
     this.setTitle(this.#title);
-    this.invalidate();
-    this.#draw();
+    this.emit('resize');
+    this.redraw();
   }
 
   close(): void {
     if (!this.#open) return;
     this.#open = false;
     // After a resize, tmux would carry rows of the alternate screen over into the other.
-    this.terminal.write(`\x1b[0m\x1b[H\x1b[J${set(SUSPENDED)}${reset(MODES.toReversed())}\x1b]2;\x07\x1b[23;0t`);
+    const screen = `\x1b[0m\x1b[H\x1b[J${set(SUSPENDED)}${reset(MODES.toReversed())}`;
+    this.terminal.write(`${this.isLinear ? reset([PASTE]) : screen}\x1b]2;\x07\x1b[23;0t`);
   }
 
-  /** Makes the next frame draw every row. */
-  invalidate(): void {
+  /** Draws every row again. */
+  redraw(): void {
     this.#shown = [];
+    this.#drawSoon();
   }
 
   setTitle(title: string): void {
@@ -64,12 +78,27 @@ export class Display extends Writable {
 
   override _write(frame: string, _encoding: string, done: () => void): void {
     if (frame) this.#frame = frame.split('\n');
-    this.#draw();
+    this.#drawSoon();
     done();
   }
 
+  /** A box that measures itself takes a second frame at once, and only the last is to be seen. */
+  #drawSoon(): void {
+    this.#pending ??= setImmediate(() => {
+      this.#pending = undefined;
+      if (this.#open && this.isLinear) this.#append();
+      else if (this.#open) this.#draw();
+    });
+  }
+
+  #append(): void {
+    const heard = new Set(this.#shown);
+    const news = this.#frame.map((line) => line.trim()).filter((line) => line && !heard.has(line));
+    this.#shown = this.#frame.map((line) => line.trim());
+    if (news.length > 0) this.terminal.write(`${news.join('\r\n')}\r\n`);
+  }
+
   #draw(): void {
-    if (!this.#open) return;
     const rows = Array.from({ length: this.rows }, (_, row) => this.#frame[row] ?? '');
     const changes = rows
       .map((text, row) => (text === this.#shown[row] ? '' : `\x1b[${row + 1}H\x1b[2K${pinned(text)}`))

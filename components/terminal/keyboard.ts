@@ -1,6 +1,8 @@
 import { createInterface, emitKeypressEvents, type Key } from 'node:readline';
 import { PassThrough } from 'node:stream';
-import type { Input } from '../../src/store/keys/key.ts';
+
+/** `key` is a character, or a name such as `enter`, `ctrl+c` or `alt+w`. `text` is what the key types. */
+export type Input = { key: string; text?: string } | { paste: string } | { wheel: number; x: number; y: number };
 
 const PASTE_END = '\x1b[201~';
 const MOUSE_START = '\x1b[<';

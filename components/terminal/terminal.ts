@@ -1,50 +1,85 @@
+import { type Instance, render } from 'ink';
+import type { ReactNode } from 'react';
 import { runEditor } from '../../src/exec/editor.ts';
-import type { Input } from '../../src/store/keys/key.ts';
 import { Display } from './display.ts';
-import { decodeInput } from './keyboard.ts';
 
-/** The screen and the keyboard, taken and given back together. */
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** The screen and the keyboard, taken for the first thing that is shown and given back on every way out. */
 export class Terminal {
-  readonly display = new Display(process.stdout);
-  /** True while another program has the terminal. */
-  lent = false;
-  #onInput: (input: Input) => void = () => {};
-  readonly #read = decodeInput((input) => this.#onInput(input));
+  readonly display = new Display(process.stdout, process.env.INK_SCREEN_READER === 'true');
+  #ink?: Instance;
+  /** Set once the Human has quit, a signal has come or the terminal has gone. */
+  #isOver = false;
+  /** Set while an editor has the terminal. */
+  #isLent = false;
 
-  listen(onInput: (input: Input) => void): void {
-    this.#onInput = onInput;
+  /** Replaces what is shown. Resolves when all is over, and rejects if it cannot be drawn. */
+  async show(node: ReactNode): Promise<void> {
+    if (this.#isOver) return;
+    if (this.#ink) this.#ink.rerender(node);
+    else this.#ink = this.#start(node);
+    await this.#ink.waitUntilExit();
   }
 
-  take(): void {
-    process.stdin.setRawMode(true).on('data', this.#read).resume();
-    this.display.open();
-  }
-
-  readonly release = (): void => {
-    this.display.close();
-    process.stdin.off('data', this.#read).setRawMode(false).pause();
+  readonly end = (): void => {
+    this.#isOver = true;
+    this.#ink?.unmount();
   };
+
+  close(): void {
+    if (!this.#ink) return;
+    this.end();
+    this.#release();
+    process.off('exit', this.#release);
+    for (const signal of SIGNALS) process.off(signal, this.#onSignal);
+  }
 
   /** Resolves with the editor's exit status. */
   async edit(file: string, line: number): Promise<number> {
     const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
     // Others take `+12` for the name of a file.
     const knowsLines = /(^|\/)([gmn]?vim?|nano|emacs(client)?|micro|kak|hx|joe|mg)(\s|$)/.test(editor);
-    this.release();
-    this.lent = true;
+    this.#release();
+    this.#isLent = true;
     try {
       return await runEditor(editor, [...(knowsLines ? [`+${line}`] : []), file]);
     } finally {
-      this.lent = false;
-      this.take();
+      this.#isLent = false;
+      this.#take();
     }
   }
 
   /** Stops as a shell's job does, and goes on from here after `fg`. */
   suspend(): void {
-    this.release();
+    this.#release();
     // The whole job, as the terminal itself would: a wrapper such as npm must stop too, or the shell waits on.
     process.kill(0, 'SIGTSTP');
-    this.take();
+    this.#take();
   }
+
+  #start(node: ReactNode): Instance {
+    // In debug mode Ink hands over whole frames and moves no cursor.
+    const stdout = this.display as NodeJS.WritableStream as NodeJS.WriteStream;
+    const ink = render(node, { stdout, debug: true, patchConsole: false, exitOnCtrlC: false });
+    for (const signal of SIGNALS) process.on(signal, this.#onSignal);
+    // A terminal that has been closed fails every read and write.
+    for (const stream of [process.stdin, process.stdout]) stream.on('error', this.end);
+    process.on('exit', this.#release);
+    this.#take();
+    return ink;
+  }
+
+  #take(): void {
+    process.stdin.setRawMode(true).resume();
+    this.display.open();
+  }
+
+  readonly #release = (): void => {
+    this.display.close();
+    process.stdin.setRawMode(false).pause();
+  };
+
+  // Ctrl-C in an editor reaches us too.
+  readonly #onSignal = (signal: string) => (signal === 'SIGINT' && this.#isLent) || this.end();
 }

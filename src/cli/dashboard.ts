@@ -20,7 +20,7 @@ export async function showDashboard(
   // Git is asked while the dashboard's code loads.
   const [known, { openDashboard }] = await Promise.all([
     folderWithMemory(realpathSync(cwd)) ? openProject(cwd) : undefined,
-    import('../../components/open-dashboard.ts'),
+    import('../../components/open-dashboard.tsx'),
   ]);
   const commands = table
     .filter(({ standalone }) => !standalone)
@@ -40,7 +40,7 @@ export async function showDashboard(
     return { code, out: plainText(out.join('\n')), err: plainText(err.join('\n')) };
   };
   await openDashboard(async (confirm) => {
-    const setup = { execute: captured, commands, banner };
+    const setup = { cwd, execute: captured, commands, banner };
     if (known) return (await offerTrust(known, confirm)) ? { ...setup, project: known, wish } : undefined;
     const { initialise } = await import('../init/initialise.ts');
     if (!(await initialise(cwd, confirm))) return undefined;

@@ -19,11 +19,17 @@ test('shows what runs, what it has cost and why, and runs no command', async () 
 });
 
 test('s starts and p pauses, and the reply is shown', async () => {
-  const screen = mount(await openShop({ engine: false }), { reply: { code: 0, out: 'Running.', err: '' } });
+  const screen = mount(await openShop({ engine: false }), { reply: 'Paused.' });
   await screen.sees(/s resume/);
-  await screen.press('s', 'p', 'P');
-  expect(screen.ran).toEqual([['run'], ['pause'], ['pause', '--now']]);
+  await screen.press('s');
   await screen.sees('✓ Running.');
+  await screen.press('p', 'P');
+  expect(screen.ran).toEqual([
+    ['startWork', { watch: false }],
+    ['pause', { now: false }],
+    ['pause', { now: true }],
+  ]);
+  await screen.sees('✓ Paused.');
 });
 
 test('arrows leave the live step, c follows it again and f filters', async () => {
@@ -42,6 +48,19 @@ test('arrows leave the live step, c follows it again and f filters', async () =>
   await screen.sees('Discount');
 });
 
+test('a card that is too long scrolls, and is searched', async () => {
+  const shop = await openShop();
+  const items = Array.from({ length: 40 }, (_, at) => `- [ ] Item ${at}.`).join('\n');
+  shop.write('.pitwall/STEPS.md', `${STEPS}\n## S7 — Long\n**Do:**\n${items}\n`);
+  const screen = mount(shop);
+  await screen.press('end', 'right', 'end');
+  await screen.sees(/╭ S7 · Long[\s\S]*Coder[\s\S]*Item 39\./);
+  expect(screen.text()).not.toContain('Item 3.');
+  await screen.type('\x06item 3.\r');
+  await screen.sees('Item 3.');
+  expect(screen.text()).not.toContain('Item 39.');
+});
+
 test('a finished step shows its evidence and verdicts, and can be rejected with a reason', async () => {
   const screen = mount(await openShop());
   await screen.press('x');
@@ -52,7 +71,7 @@ test('a finished step shows its evidence and verdicts, and can be rejected with 
   await screen.press('x');
   await screen.type('--no totals');
   await screen.press('enter');
-  expect(screen.ran).toEqual([['reject', '--', 'S2', '--no totals']]);
+  expect(screen.ran).toEqual([['rejectStep', { step: 'S2', why: '--no totals' }]]);
 });
 
 test('a step whose evidence is gone shows its commit and says so', async () => {
@@ -139,15 +158,15 @@ test('q asks while work runs, and leaving offers the standing answers', async ()
   await screen.sees('Always use the backup for Coder, Reviewer and Tester');
   expect(screen.host.quit).not.toHaveBeenCalled();
   await screen.press('down', 'down', 'enter');
-  expect(screen.ran).toEqual([['backup', 'coder', 'always']]);
+  expect(screen.ran).toEqual([['setBackup', { role: 'coder', use: 'always' }]]);
   expect(screen.host.quit).toHaveBeenCalledOnce();
 });
 
 test('a pause that fails keeps the dashboard open', async () => {
-  const screen = mount(await openShop(), { reply: { code: 1, out: '', err: 'The disk is full.' } });
+  const screen = mount(await openShop(), { reply: new Error('The disk is full.') });
   await screen.press('q', 'down', 'down', 'enter');
   await screen.sees('✗ The disk is full.');
-  expect(screen.ran).toEqual([['pause', '--now']]);
+  expect(screen.ran).toEqual([['pause', { now: true }]]);
   expect(screen.host.quit).not.toHaveBeenCalled();
 });
 

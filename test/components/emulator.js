@@ -22,6 +22,9 @@ const KEYS = {
   'alt+q': '\x1bq',
 };
 
+/** A key by its name, or text as it is. */
+export const bytesOf = (key) => KEYS[key] ?? key;
+
 export const paste = (text) => `\x1b[200~${text}\x1b[201~`;
 
 export class Emulator extends EventEmitter {
@@ -66,7 +69,7 @@ export class Emulator extends EventEmitter {
 
   /** Each is a key's name, or text to type. */
   press(...keys) {
-    this.child.write(keys.map((key) => KEYS[key] ?? key).join(''));
+    this.child.write(keys.map(bytesOf).join(''));
   }
 
   resize(cols, rows) {

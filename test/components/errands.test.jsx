@@ -30,8 +30,8 @@ test("a planner's questions come one after the other, and typed words are the an
   await screen.type('A tin');
   await screen.press('enter');
   expect(screen.ran).toEqual([
-    ['answer', '--', 'Q1', 'accept'],
-    ['answer', '--', 'Q2', 'answer', 'A tin'],
+    ['answerQuestion', { id: 'Q1', option: 'accept', note: '', resume: true }],
+    ['answerQuestion', { id: 'Q2', option: 'answer', note: 'A tin', resume: true }],
   ]);
 });
 
@@ -44,7 +44,7 @@ test('a long proposal scrolls, shows its commands exactly, and typing at it is n
   await screen.sees(/T29 — Tea 29[\s\S]*○ \$ echo `date` \*\*\/\*\.js \*\*[\s\S]*❯ Agree/);
   await screen.type('Fewer');
   await screen.press('esc', '!', 'enter');
-  expect(screen.ran).toEqual([['answer', '--', 'Q1', 'revise', 'Fewer']]);
+  expect(screen.ran).toEqual([['answerQuestion', { id: 'Q1', option: 'revise', note: 'Fewer', resume: true }]]);
 });
 
 test('a proposal that changes while it is read is not agreed to', async () => {
@@ -67,17 +67,17 @@ test('the conversation shows its checkpoint, and warns before it folds', async (
   await screen.press('2');
   await screen.sees(/! context 25% of 200k · folds at 28%[\s\S]*folded once[\s\S]*We chose cents\.[\s\S]*in review/);
   await screen.press('enter', 'up', 'enter');
-  expect(screen.ran).toEqual([['ask', '--', 'main', 'Well?']]);
+  expect(screen.ran).toEqual([['ask', { role: 'main', text: 'Well?' }]]);
 });
 
 test('words for Main outlast Esc and a refusal', async () => {
-  const screen = mount(await openShop(), { reply: { code: 2, out: '', err: 'Main has no model.' } });
+  const screen = mount(await openShop(), { reply: new Error('Main has no model.') });
   await screen.press('2');
   await screen.type('"quit" is');
   await screen.press('up', 'esc');
   await screen.type(' a word');
   await screen.press('enter');
-  expect(screen.ran).toEqual([['ask', '--', 'main', '"quit" is a word']]);
+  expect(screen.ran).toEqual([['ask', { role: 'main', text: '"quit" is a word' }]]);
   await screen.sees(/❯ "quit" is a word[\s\S]*✗ Main has no model\./);
 });
 
@@ -86,5 +86,8 @@ test('s goes on with a plan that was cut off and builds nothing, and x drops it'
   shop.setState({ jobs: [], onlyErrands: true, errands: [PLAN] });
   const screen = mount(shop);
   await screen.press('s', 'x', 'enter');
-  expect(screen.ran).toEqual([['plan'], ['skip', '--', 'plan:1']]);
+  expect(screen.ran).toEqual([
+    ['resumeErrand', { id: 'plan:1' }],
+    ['skipStep', { step: 'plan:1' }],
+  ]);
 });

@@ -126,3 +126,17 @@ test('in an empty folder it offers git and the settings, and a no writes nothing
   await terminal.close();
   expectRestored(terminal);
 });
+
+test('a screen reader gets labelled lines one after the other, and Ctrl+L repeats them', async () => {
+  const terminal = openDashboard(makeProject(), { env: { INK_SCREEN_READER: 'true' } });
+  await replies(terminal, 'selected: to do: S1');
+  await replies(terminal, 'Loop: to do: Coder');
+  await replies(terminal, 'shop · main Status: idle. 0 of 1 steps done.');
+  terminal.press('3');
+  await replies(terminal, 'No worker has run yet.');
+  expect(terminal.bytes.split('shop · main')).toHaveLength(2);
+  terminal.press('\x0c');
+  await terminal.sees(() => terminal.bytes.split('shop · main').length === 3);
+  expect(terminal.terminal.buffer.active.type).toBe('normal');
+  expect(terminal.bytes).not.toMatch(/[─-◗]|\p{Cc}\[\d*[HKm]/u);
+});

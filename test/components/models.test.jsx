@@ -18,6 +18,8 @@ const LISTED = [
   { id: 'gpt-5.5-mini', efforts: [] },
 ];
 
+const chose = (role, which, slot) => ['setModel', { role, which, choice: { kind: 'slot', slot } }];
+
 let screen;
 let shop;
 beforeEach(async () => {
@@ -44,7 +46,7 @@ test('picks harness, model and effort from lists that can be searched', async ()
   await screen.press('enter');
   await screen.type('xh');
   await screen.press('enter');
-  expect(screen.ran).toEqual([['model', '--effort=xhigh', '--backup', '--', 'coder', 'codex', 'gpt-5.5']]);
+  expect(screen.ran).toEqual([chose('coder', 'backup', { harness: 'codex', model: 'gpt-5.5', effort: 'xhigh' })]);
 });
 
 test('a listing that comes late does not move what was typed', async () => {
@@ -61,7 +63,7 @@ test('takes a slot typed whole', async () => {
   await screen.press('enter');
   await screen.type('claude opus high');
   await screen.press('enter');
-  expect(screen.ran).toEqual([['model', '--effort=high', '--', 'main', 'claude', 'opus']]);
+  expect(screen.ran).toEqual([chose('main', 'primary', { harness: 'claude', model: 'opus', effort: 'high' })]);
 });
 
 test('b switches to the backup and back, a gives the standing yes, and Alt+Q switches Main', async () => {
@@ -69,12 +71,12 @@ test('b switches to the backup and back, a gives the standing yes, and Alt+Q swi
   shop.setState({ onBackup: ['coder'], backupAlways: ['coder'] });
   await screen.sees('b use primary');
   await screen.press('b', 'a', '1', 'alt+q');
-  expect(screen.ran.map((argv) => argv.join(' '))).toEqual([
-    'backup coder on',
-    'backup coder always',
-    'backup coder off',
-    'backup coder never',
-    'backup main on',
+  expect(screen.ran.map(([name, { role, use }]) => `${name} ${role} ${use}`)).toEqual([
+    'setBackup coder on',
+    'setBackup coder always',
+    'setBackup coder off',
+    'setBackup coder never',
+    'setBackup main on',
   ]);
 });
 

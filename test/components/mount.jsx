@@ -4,13 +4,12 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { expect, onTestFinished, vi } from 'vitest';
-import { App } from '../../components/app.tsx';
+import { App } from '../../components/App.tsx';
 import { takeLock } from '../../src/engine/lock.ts';
 import { createDashboard } from '../../src/store/dashboard.ts';
-import { screenOf } from '../../src/store/frame/screen.ts';
-import { receive } from '../../src/store/keys/receive.ts';
 import { markLook } from '../../src/store/sources/last-look.ts';
 import { watch } from '../../src/store/sources/watch.ts';
+import { bytesOf } from './emulator.js';
 import { stageShop } from './shop.js';
 
 const COMMANDS = [
@@ -35,11 +34,12 @@ export async function openShop({ engine = true, looked = true } = {}) {
   return shop;
 }
 
-/** The dashboard in ink-testing-library, which is 100 columns wide. Commands are recorded, not run. */
-export function mount(
-  { project },
-  { width = 100, height = 30, reply = { code: 0, out: 'Fine.', err: '' }, banner, drawn = true } = {},
-) {
+const CALLS =
+  `addCard answerQuestion ask debate explain pause plan recordDecision rejectStep release resumeErrand sendNote
+  setBackup setModel skipStep startWork stopStep traceJob`.split(/\s+/);
+
+/** The dashboard in ink-testing-library. Commands are recorded in `ran`, not run, and all give `reply`. */
+export function mount({ project }, { width = 100, height = 30, reply = 'Fine.', banner, calm } = {}) {
   const ran = [];
   const host = {
     quit: vi.fn(),
@@ -49,17 +49,43 @@ export function mount(
     setTitle: vi.fn(),
     alert: vi.fn(),
   };
-  const execute = async (argv) => {
+  async function execute(argv) {
     ran.push(argv);
-    return reply;
+    return { code: 0, out: reply, err: '' };
+  }
+  const recorded = (name) => async (_project, input) => {
+    ran.push([name, input]);
+    if (reply instanceof Error) throw reply;
+    return { notice: reply };
   };
-  const dashboard = createDashboard({ project, execute, commands: COMMANDS, banner }, { width, height }, host);
-  const stop = watch(dashboard);
-  const ink = render(drawn && <App store={dashboard} screenOf={screenOf} />);
+  const api = {
+    ...Object.fromEntries(CALLS.map((name) => [name, recorded(name)])),
+    whyPage: () => reply,
+    tracePage: () => reply,
+  };
+  const setup = { project, cwd: project.dir, execute, commands: COMMANDS, banner };
+  const dashboard = { ...createDashboard(setup, host), loadApi: async () => api };
+  const stop = watch(dashboard, { calm });
+
+  const ink = render(null);
+  function resize(columns, rows) {
+    Object.defineProperty(ink.stdout, 'columns', { value: columns, configurable: true });
+    Object.assign(ink.stdout, { rows }).emit('resize');
+  }
+  resize(width, height);
+  ink.rerender(<App dashboard={dashboard} />);
   onTestFinished(() => {
     stop();
     ink.unmount();
   });
+
+  /** Resolves once all of `count` inputs have been served and drawn. */
+  async function write(bytes, count = 1) {
+    const wanted = dashboard.getState().inputs + count;
+    ink.stdin.write(bytes);
+    await vi.waitUntil(() => dashboard.getState().inputs >= wanted, { timeout: 60_000, interval: 2 });
+    await new Promise(setImmediate);
+  }
   const text = () => stripVTControlCharacters(ink.lastFrame());
   return {
     dashboard,
@@ -67,13 +93,14 @@ export function mount(
     ran,
     stop,
     text,
+    resize,
     raw: ink.lastFrame,
-    send: (input) => receive(dashboard, input),
-    // Keys come in one burst, as from a quick typist, and are drawn once.
-    press: (...keys) =>
-      Promise.all(keys.map((key) => receive(dashboard, { key, text: key.length === 1 ? key : undefined }))),
-    type: (words) =>
-      Promise.all([...words].map((text) => receive(dashboard, { key: text === ' ' ? 'space' : text, text }))),
+    send: write,
+    async press(...keys) {
+      for (const key of keys) await write(bytesOf(key));
+    },
+    // In one read, as from a quick typist.
+    type: (words) => write(words, [...words].length),
     sees: (wanted) => vi.waitFor(() => expect(text()).toMatch(wanted), { timeout: 60_000, interval: 25 }),
   };
 }

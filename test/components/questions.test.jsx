@@ -21,7 +21,7 @@ test('it is answered in place, with a note', async () => {
   await screen.sees(/❯ Use the backup for this step +builtin local\/qwen3/);
   await screen.type('q is fine');
   await screen.press('enter');
-  expect(screen.ran).toEqual([['answer', '--', 'Q2', 'backup', 'q is fine']]);
+  expect(screen.ran).toEqual([['answerQuestion', { id: 'Q2', option: 'backup', note: 'q is fine', resume: true }]]);
 });
 
 test('an open question stays as it is when it is settled elsewhere', async () => {

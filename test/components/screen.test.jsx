@@ -1,9 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test, vi } from 'vitest';
-import { paint } from '../../components/paint.ts';
+import { paint } from '../../components/ui/theme.ts';
 import { bad, bold } from '../../src/base/styled/style.ts';
-import { screenOf } from '../../src/store/frame/screen.ts';
-import { bordered } from '../../src/store/panes/border.ts';
 import { mount, openShop } from './mount.jsx';
 import { STEPS } from './shop.js';
 
@@ -84,39 +82,31 @@ test('nothing that a worker or a card says reaches the terminal as a code, or be
   }
 });
 
-/** A layout's rows as Ink will place them, which ink-testing-library cannot show beyond 100 columns. */
-function rowsOf(layout) {
-  if (!layout) return [];
-  if (!layout.parts) {
-    const { top, rows, bottom } = bordered(layout, false);
-    const width = (text) => stringWidth(paint(text));
-    return [width(top), ...rows.map((row) => (row ? width(row) + 4 : layout.width)), width(bottom)];
-  }
-  const parts = layout.parts.map(rowsOf);
-  return layout.direction === 'column'
-    ? parts.flat()
-    : parts[0].map((_, row) => parts.reduce((sum, part) => sum + part[row], 0));
-}
-
 test('every view and dialog fills the screen exactly, at any size', async () => {
-  const screen = mount(await nastyShop(), { banner: 'A standing line.', drawn: false });
+  const screen = mount(await nastyShop(), { banner: 'A standing line.' });
   for (const [width, height] of [
     [60, 16],
-
     [99, 23],
-
     [120, 40],
     [200, 60],
   ]) {
-    screen.dashboard.setState({ size: { width, height } });
+    screen.resize(width, height);
     for (const key of TOUR) {
       await screen.press(key);
-      const { top, body, sheet, bottom } = screenOf(screen.dashboard.getState());
-      const panes = [...rowsOf(body), ...rowsOf(sheet)];
-      const where = `${key} at ${width}×${height}`;
-      expect(top.length + panes.length + bottom.length, where).toBe(height);
-      expect(new Set(panes), where).toEqual(new Set([width]));
-      expect(Math.max(...[...top, ...bottom].map((row) => stringWidth(paint(row)))), where).toBeLessThanOrEqual(width);
+      const where = `${key} at ${width}×${height}\n${screen.text()}`;
+      const rows = screen.text().split('\n');
+      const panes = rows.filter((row) => /^[╭│╰]/.test(row));
+      expect(rows, where).toHaveLength(height);
+      expect(new Set(panes.map((row) => stringWidth(row))), where).toEqual(new Set([width]));
+      expect(Math.max(...rows.map((row) => stringWidth(row))), where).toBeLessThanOrEqual(width);
+      // Every pane is closed, nothing lies over a side, and the keys are in the last row.
+      expect(screen.text().split('╰'), where).toHaveLength(screen.text().split('╭').length);
+      expect(
+        panes.filter((row) => !/[╮│┃╯]$/.test(row)),
+        where,
+      ).toEqual([]);
+      expect(rows.at(-1), where).toMatch(/ (quit|esc \w+)/);
+      expect(screen.text(), where).not.toContain('could not be drawn');
     }
   }
 });

@@ -41,8 +41,8 @@ test("under auto the loop is triage's route, with its reasons, and the gates fol
   await screen.press('down', 'W', 't');
   await screen.sees(/○ Triage .* ○ The roles it picks/);
   expect(screen.ran).toEqual([
-    ['why', '--', 'S4'],
-    ['trace', '--', 'S4'],
+    ['explain', { step: 'S4' }],
+    ['traceJob', { id: 'S4' }],
   ]);
 });
 

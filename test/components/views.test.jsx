@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { journalPath } from '../../src/engine/journal.ts';
+import { paste } from './emulator.js';
 import { mount, openShop } from './mount.jsx';
 
 test('Runs lists the newest first, keeps its selection as runs come, and opens one', async () => {
@@ -100,8 +101,16 @@ test('the prompt completes commands and steps, and remembers them', async () => 
   ]);
 });
 
+test('the prompt splits its line as a shell does, and keeps one that has an open quote', async () => {
+  const screen = mount(await openShop());
+  await screen.type('/add X --gate="npm test\r');
+  await screen.sees('A " is not closed.');
+  await screen.type('"\r');
+  expect(screen.ran).toEqual([['add', 'X', '--gate=npm test']]);
+});
+
 test('long output opens as a page', async () => {
-  const screen = mount(await openShop(), { reply: { code: 0, out: 'one\ntwo\nthree\nfour\n', err: '' } });
+  const screen = mount(await openShop(), { reply: 'one\ntwo\nthree\nfour\n' });
   await screen.press('/', 'c', 'enter');
   await screen.sees(/╭ pitwall c [\s\S]*four/);
   await screen.press('esc');
@@ -110,7 +119,7 @@ test('long output opens as a page', async () => {
 
 test('a paste is never keys', async () => {
   const screen = mount(await openShop({ engine: false }));
-  await screen.send({ paste: 's\nq\n' });
+  await screen.send(paste('s\nq\n'));
   await screen.sees('Pasted text is never taken as keys.');
   expect(screen.ran).toEqual([]);
   expect(screen.host.quit).not.toHaveBeenCalled();
@@ -120,8 +129,8 @@ test('the wheel scrolls the pane under it', async () => {
   const shop = await openShop();
   shop.print('r6', ...Array.from({ length: 50 }, (_, index) => ({ type: 'text', text: `line ${index}.` })));
   const screen = mount(shop);
-  await screen.send({ wheel: -1, x: 60, y: 22 });
+  await screen.send('\x1b[<64;61;23M');
   await screen.sees('end follows again');
-  await screen.send({ wheel: 1, x: 5, y: 22 });
+  await screen.send('\x1b[<65;6;23M');
   await screen.sees('╭ S4 · ');
 });

@@ -1,7 +1,8 @@
 import { truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runDir } from '../../src/base/project.ts';
+import { paste } from './emulator.js';
 import { mount, openShop } from './mount.jsx';
 
 const lines = (from, to) =>
@@ -39,6 +40,22 @@ test('stays where the Human scrolled while output comes, and follows again at th
   await screen.sees('line 199.');
 });
 
+test('for a screen reader, new output waits for a key', async () => {
+  const shop = await openShop();
+  const screen = mount(shop, { calm: true });
+  await screen.press('tab');
+  const advance = vi.spyOn(screen.dashboard.journal, 'advance');
+  // The first may still be the answer to Tab.
+  await vi.waitUntil(() => advance.mock.calls.length > 1, { timeout: 60_000 });
+  const held = screen.dashboard.getState().outputs;
+  shop.print('r6', ...lines(0, 10));
+  advance.mockClear();
+  await vi.waitUntil(() => advance.mock.calls.length > 1, { timeout: 60_000 });
+  expect(screen.dashboard.getState().outputs).toBe(held);
+  await screen.press('end');
+  await screen.sees('line 9.');
+});
+
 test('finds text, and says when it is not there', async () => {
   const shop = await openShop();
   shop.print('r6', ...lines(0, 300));
@@ -62,18 +79,18 @@ test("reads the assignment, and the other roles' runs", async () => {
   await screen.press('esc', '[');
   await screen.sees('The coder of S3 is at work.');
   await screen.press('m', 'b');
-  expect(screen.ran).toEqual([['backup', 'coder', 'on']]);
+  expect(screen.ran).toEqual([['setBackup', { role: 'coder', use: 'on' }]]);
 });
 
 test('sends a note, and stops the worker only after a second key', async () => {
   const screen = mount(await openShop());
   await screen.press('tab', 'i');
   await screen.sees('The worker reads it before its next request.');
-  await screen.send({ paste: 'mind the\r\nrounding' });
+  await screen.send(paste('mind the\r\nrounding'));
   await screen.press('enter', 'x');
-  expect(screen.ran).toEqual([['note', '--', 'S3', 'mind the\nrounding']]);
+  expect(screen.ran).toEqual([['sendNote', { step: 'S3', text: 'mind the\nrounding' }]]);
   await screen.press('enter');
-  expect(screen.ran[1]).toEqual(['stop', '--', 'S3']);
+  expect(screen.ran[1]).toEqual(['stopStep', { step: 'S3' }]);
 });
 
 test('the Board shows retries at once, and how long a worker has been silent', async () => {

@@ -31,6 +31,9 @@ test("CONTRIBUTING.md's role, command, harness and view each work with one file 
       writeFileSync(table, readFileSync(table, 'utf8').replace("'status'", `$&, '${name}'`));
     else appendFileSync(join(copy, dirname(path), 'all.ts'), `export { ${name} } from './${name}.ts';\n`);
   }
+  const [{ text: view }] = blocksIn('tsx', ['CONTRIBUTING.md']);
+  writeFiles(copy, { 'components/views/Gates.tsx': view });
+  appendFileSync(join(copy, 'components/views/all.ts'), "export { gates } from './Gates.tsx';\n");
   await execa({ cwd: copy, preferLocal: true })`tsc`;
   await execa({ cwd: copy })`${process.execPath} scripts/build.js`;
 
@@ -52,6 +55,6 @@ test("CONTRIBUTING.md's role, command, harness and view each work with one file 
   expect(await pitwall('--help')).toMatch(/count +Count the cards/);
   expect(await pitwall('roles', 'licensing')).toContain('A change adds a dependency');
   expect(await pitwall('run')).toContain('Which one?');
-  const { VIEWS } = await import(join(copy, 'src/store/views/registry.ts'));
+  const { VIEWS } = await import(join(copy, 'components/key-table.ts'));
   expect(VIEWS[7].name).toBe('gates');
 });

@@ -1,11 +1,11 @@
 // The reference tables are made from what the program itself reads. `npm run docs` writes them.
 import { expect, test } from 'vitest';
+import { KEY_TABLE } from '../../components/key-table.ts';
 import { commandTable } from '../../src/cli/table.ts';
 import { profilesSchema } from '../../src/config/profiles.ts';
 import { toJsonSchema } from '../../src/config/schema/json-schema.ts';
 import { settingsSchema, USER_ONLY } from '../../src/config/schema/settings.ts';
-import { keyName } from '../../src/store/keys/key.ts';
-import { KEY_TABLE } from '../../src/store/keys/table.ts';
+import { keyName } from '../../src/store/keymap/key.ts';
 import { PAGES, pathOf, textOf } from './pages.js';
 
 const BLOCK = /(<!-- npm run docs: ([^\n]+) -->\n).*?(<!-- end -->)/gs;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { feedLine } from '../../components/worker/run-text.ts';
 import { partsOf } from '../../src/base/styled/lines.ts';
 import { unstyled } from '../../src/base/styled/style.ts';
 import { Feed } from '../../src/store/sources/feed.ts';
@@ -6,11 +7,14 @@ import { Feed } from '../../src/store/sources/feed.ts';
 function read(events) {
   const feed = new Feed();
   for (const event of events) feed.add(event);
-  return feed.lines.items.map(partsOf).map(({ lead, body, end }) =>
-    unstyled([lead, body, end && [' ', end]])
-      .replace(/ +/g, ' ')
-      .trim(),
-  );
+  return feed.lines.items
+    .map(feedLine)
+    .map(partsOf)
+    .map(({ lead, body, end }) =>
+      unstyled([lead, body, end && [' ', end]])
+        .replace(/ +/g, ' ')
+        .trim(),
+    );
 }
 
 const delta = (text) => ({ type: 'text', text, delta: true });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { KEY_TABLE } from '../../src/store/keys/table.ts';
+import { KEY_TABLE } from '../../components/key-table.ts';
 
 test('no section has a key twice', () => {
   for (const { title, keys } of KEY_TABLE) {

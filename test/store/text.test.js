@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
+import { fieldRows } from '../../components/ui/TextField.tsx';
 import quickWidth from '../../src/base/string-width.ts';
 import { fit, partsOf, wrap } from '../../src/base/styled/lines.ts';
 import { bold, spansOf, unstyled } from '../../src/base/styled/style.ts';
 import { table } from '../../src/commands/pages/layout.ts';
-import { drawField } from '../../src/store/dialogs/field.ts';
 
 const piece = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 6 }),
@@ -66,10 +66,10 @@ test('typed text is whole in its rows, none too wide, and the cursor is always i
   fc.assert(
     fc.property(typed, typed, width, (start, end, columns) => {
       const field = { before: `a${start.join('')}`, after: end.join('') };
-      const rows = drawField(field, '', { width: columns, height: 200 }).map(unstyled);
+      const rows = fieldRows(field, '', { width: columns, height: 200 }).map(unstyled);
       expect(rows.join('')).toBe(`${field.before}${field.after} `.replaceAll('\n', ' '));
       expect(Math.max(...rows.map((row) => stringWidth(row)))).toBeLessThanOrEqual(columns);
-      const few = drawField(field, '', { width: columns, height: 2 });
+      const few = fieldRows(field, '', { width: columns, height: 2 });
       expect(spansOf(few).filter(({ styles }) => styles.includes('inverse'))).toHaveLength(1);
     }),
     RUNS,

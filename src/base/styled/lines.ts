@@ -1,19 +1,19 @@
 import { plainText } from '../text.ts';
-import { fromSpans, type Span, spaces, spansOf, type Text } from './style.ts';
+import { fromSpans, type Span, type Styled, spaces, spansOf } from './style.ts';
 import { startOf, WIDEST_GRAPHEME, widthOf } from './width.ts';
 
 /** When `body` wraps, it hangs after `lead`. `end` sits at the right edge of the first row. */
-export type Line = Text | Parts;
+export type Line = Styled | Parts;
 
 interface Parts {
-  lead?: Text;
-  body: Text;
-  end?: Text;
+  lead?: Styled;
+  body: Styled;
+  end?: Styled;
 }
 
-export const measure = (text: Text): number => spansWidth(spansOf(text));
+export const measure = (text: Styled): number => spansWidth(spansOf(text));
 
-export const widest = (texts: readonly Text[]): number =>
+export const widest = (texts: readonly Styled[]): number =>
   texts.reduce<number>((most, text) => Math.max(most, measure(text)), 0);
 
 export const partsOf = (line: Line): Parts => (typeof line === 'object' && 'body' in line ? line : { body: line });
@@ -31,7 +31,7 @@ export function spacedOut(sections: readonly Line[][]): Line[] {
 }
 
 /** At most `width` columns, ending in an ellipsis where something was left out. */
-export function cut(text: Text, width: number): Text {
+export function cut(text: Styled, width: number): Styled {
   const spans = spansOf(text);
   if (spansWidth(spans) <= width) return text;
   if (width < 1) return '';
@@ -40,7 +40,7 @@ export function cut(text: Text, width: number): Text {
 }
 
 /** One row of exactly `width` columns. */
-export function fit(line: Line, width: number): Text {
+export function fit(line: Line, width: number): Styled {
   const { lead, body, end } = partsOf(line);
   const right = cut(end, endRoom(width));
   const taken = measure(right);
@@ -65,10 +65,10 @@ export function wrap(line: Line, width: number): Line[] {
 }
 
 /** The first choice that fits, or else the last. */
-export const firstToFit = (width: number, ...choices: Text[]): Text =>
+export const firstToFit = (width: number, ...choices: Styled[]): Styled =>
   choices.find((choice) => measure(choice) <= width) ?? choices.at(-1);
 
-const endRoom = (width: number): number => Math.floor(width * 0.55);
+export const endRoom = (width: number): number => Math.floor(width * 0.55);
 
 const spansWidth = (spans: readonly Span[]): number => spans.reduce((sum, span) => sum + widthOf(span.text), 0);
 

@@ -1,5 +1,5 @@
 import { type Line, linesOf } from './lines.ts';
-import { accent, bold, dim, type Text } from './style.ts';
+import { accent, bold, dim, type Styled, spokenAs } from './style.ts';
 
 // A line is drawn only up to a limit, and no part of what the Human agrees to may be out of sight.
 const PIECE = /[\s\S]{1,1500}/gu;
@@ -14,7 +14,7 @@ export function markdownLines(text: string): Line[] {
       return [];
     }
     const pieces = line.match(PIECE) ?? [''];
-    if (fence) return pieces.map((body) => ({ lead: dim('│ '), body }));
+    if (fence) return pieces.map((body) => ({ lead: spokenAs('', dim('│ ')), body }));
     return pieces.length > 1 ? pieces : [markdownLine(line)];
   });
 }
@@ -27,9 +27,9 @@ export function markdownLine(line: string): Line {
 }
 
 /** What is in a code span is shown exactly, its own backticks included. */
-export function inline(text: string): Text {
+export function inline(text: string): Styled {
   if (!/[`*]/.test(text)) return text;
-  const parts: Text[] = [];
+  const parts: Styled[] = [];
   let from = 0;
   for (const match of text.matchAll(/(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)|\*\*([^*`]+)\*\*/g)) {
     const [whole, , code, strong] = match;

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { isErrandId } from '../../memory/errands.ts';
 import { questionTitle } from '../../policy/options.ts';
-import { conditionOf, progressOf } from '../parts/condition.ts';
+import { conditionOf, progressOf } from '../selectors/condition.ts';
 import type { Dashboard, State } from '../state.ts';
 
 /** Keeps the window's title current, and rings once for each new question, a dead engine and the end of the plan. */
@@ -11,14 +11,14 @@ export function announce({ getState, subscribe, host }: Dashboard): () => void {
     if (state.status === before.status && state.engine === before.engine && state.problem === before.problem) return;
     if (windowTitle(state) !== windowTitle(before)) host.setTitle(windowTitle(state));
     const news = newsOf(state, before);
-    if (news) host.alert(`${basename(state.setup.project.dir)}: ${news}`);
+    if (news) host.alert(`${basename(state.project.dir)}: ${news}`);
   });
 }
 
 function windowTitle(state: State): string {
   const { done, total } = progressOf(state);
   const asks = state.files.state.questions.length > 0 ? '(!) ' : '';
-  return `${asks}${basename(state.setup.project.dir)}: ${conditionOf(state).word} ${done}/${total} · pitwall`;
+  return `${asks}${basename(state.project.dir)}: ${conditionOf(state)} ${done}/${total} · pitwall`;
 }
 
 function newsOf(state: State, before: State): string | undefined {

@@ -1,80 +1,94 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readEnd, sizeOf } from '../../base/evidence-files.ts';
+import { lastCall } from '../../base/last-call.ts';
 import { type Project, runDir } from '../../base/project.ts';
-import { linesOf } from '../../base/styled/lines.ts';
 import { readStepRecord } from '../../engine/step-record.ts';
-import { openTranscript, type Transcript } from '../../harness/transcript.ts';
-import { Cache } from './cache.ts';
+import { openTranscript } from '../../harness/transcript.ts';
+import { runningGate } from '../selectors/pipeline.ts';
+import { liveRuns, shownRun } from '../selectors/runs.ts';
+import { selectedStep } from '../selectors/steps.ts';
+import type { State } from '../state.ts';
 import { Feed } from './feed.ts';
 
-export interface Output {
-  transcript: Transcript;
-  feed: Feed;
+/** What is read from the evidence folder for the live workers and for the selection. */
+export interface Evidence {
+  outputs: Record<string, Output | undefined>;
+  /** The selected step's, if it has landed. */
+  record?: ReturnType<typeof readStepRecord>;
+  /** The end of the log of the gate that runs for it. */
+  gateLog?: string;
 }
+
+export type Output = ReturnType<OutputSource['snapshot']>;
 
 const LAST_BYTES = 1024 * 1024;
 const SLICE_BYTES = 512 * 1024;
-const MOST_OUTPUTS = 12;
+const GATE_TAIL_BYTES = 16 * 1024;
+const MOST_FINISHED = 12;
 
-/** Logs, patches and checks: read when a view asks, and never more of them than can be shown. */
-export class Evidence {
-  /** Large and cheap to read again. */
-  readonly texts: Cache;
-  /** Small, and slow to learn: each launches a harness. */
-  readonly checks: Cache;
-  /** Once the Human has asked for it, checks pass over the listings cached on disk. */
-  rechecked = false;
-  readonly #outputs = new Map<string, Output>();
+export class EvidenceSource {
+  readonly #outputs = new Map<string, OutputSource>();
+  readonly #record = lastCall((step: string, _landedAt?: number) => readStepRecord(this.project, step));
+  readonly #gateLog = lastCall((path: string, _size: number) => readLog(path, GATE_TAIL_BYTES));
 
-  constructor(
-    readonly project: Project,
-    onLoaded: () => void,
-  ) {
-    this.texts = new Cache(32, onLoaded);
-    this.checks = new Cache(200, onLoaded);
+  constructor(readonly project: Project) {}
+
+  /** Reads what the workers have written meanwhile. */
+  advance(): void {
+    for (const output of this.#outputs.values()) output.advance();
   }
 
-  output(run: string): Output {
-    const output = this.#outputs.get(run) ?? this.#open(run);
+  /** The parts that have not changed keep their identity. */
+  read(state: State): Evidence {
+    const step = selectedStep(state);
+    const runs = [...liveRuns(state), ...[shownRun(state) ?? []].flat()];
+    const outputs = Object.fromEntries(runs.map(({ id }) => [id, this.#open(id).latest]));
+    for (const id of [...this.#outputs.keys()].slice(0, -(runs.length + MOST_FINISHED))) this.#outputs.delete(id);
+    const log = step && runningGate(state, step.id)?.log;
+    return {
+      outputs,
+      record: step?.status === 'done' ? this.#record(step.id, state.journal.landings.get(step.id)?.at) : undefined,
+      gateLog: log && existsSync(log) ? this.#gateLog(log, sizeOf(log)) : undefined,
+    };
+  }
+
+  #open(run: string): OutputSource {
+    const output = this.#outputs.get(run) ?? new OutputSource(runDir(this.project, run));
+    // The map's order is that of last use.
     this.#outputs.delete(run);
     this.#outputs.set(run, output);
     return output;
   }
+}
 
-  /** Reads what the workers have written meanwhile, and says whether there was any. The live ones are all kept open. */
-  advance(liveCount: number): boolean {
-    for (const run of [...this.#outputs.keys()].slice(0, -(liveCount + MOST_OUTPUTS))) this.#outputs.delete(run);
-    return [...this.#outputs.values()].map(readOn).includes(true);
+class OutputSource {
+  latest: Output;
+  readonly #feed = new Feed();
+  readonly #transcript;
+
+  constructor(dir: string) {
+    this.#transcript = openTranscript(dir, { lastBytes: LAST_BYTES });
+    this.advance();
+    this.latest = this.snapshot();
   }
 
-  record(step: string, landedAt = 0) {
-    return this.texts.get(`record ${step} ${landedAt}`, () => readStepRecord(this.project, step)).value;
+  advance(): void {
+    const events = this.#transcript.read(SLICE_BYTES);
+    for (const event of events) this.#feed.add(event);
+    if (events.length > 0 || this.#transcript.lastOutputAt() !== this.latest?.lastOutputAt)
+      this.latest = this.snapshot();
   }
 
-  /** The end of a gate's log, or nothing if it is gone. */
-  log(path: string, lastBytes = LAST_BYTES): string[] | undefined {
-    const size = statSync(path, { throwIfNoEntry: false })?.size;
-    if (size === undefined) return undefined;
-    return this.texts.get(`log ${path} ${size} ${lastBytes}`, () => logLines(path, lastBytes)).value;
-  }
-
-  #open(run: string): Output {
-    const output = {
-      transcript: openTranscript(runDir(this.project, run), { lastBytes: LAST_BYTES }),
-      feed: new Feed(),
-    };
-    readOn(output);
-    return output;
+  snapshot() {
+    const { lines, todos, retries } = this.#feed;
+    const isCut = lines.dropped > 0 || this.#transcript.skippedBytes > 0;
+    const [usage, lastOutputAt] = [{ ...this.#transcript.usage() }, this.#transcript.lastOutputAt()];
+    return { lines: lines.snapshot(), isCut, todos, retries, usage, lastOutputAt };
   }
 }
 
-function readOn({ transcript, feed }: Output): boolean {
-  const events = transcript.read(SLICE_BYTES);
-  for (const event of events) feed.add(event);
-  return events.length > 0;
-}
-
-function logLines(path: string, most: number): string[] {
-  const lines = linesOf(readEnd(path, most));
-  return sizeOf(path) > most ? ['… (only the end of the log is shown)', ...lines] : lines;
+/** The end of a gate's log, or nothing if it is gone. */
+export function readLog(path: string, most = LAST_BYTES): string | undefined {
+  if (!existsSync(path)) return undefined;
+  return `${sizeOf(path) > most ? '… (only the end of the log is shown)\n' : ''}${readEnd(path, most)}`;
 }

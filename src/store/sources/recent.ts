@@ -11,6 +11,10 @@ export class Recent<Item> {
     return this.dropped + this.items.length;
   }
 
+  snapshot(): { items: readonly Item[]; dropped: number } {
+    return { items: [...this.items], dropped: this.dropped };
+  }
+
   /** A large item may count as several. */
   push(item: Item, weight = 1): void {
     this.items.push(item);

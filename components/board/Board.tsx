@@ -1,0 +1,120 @@
+import { BOARD_KEYS } from '../../src/store/keymap/board-keys.ts';
+import { runningGate } from '../../src/store/selectors/pipeline.ts';
+import { shownRun } from '../../src/store/selectors/runs.ts';
+import { allSteps, GATES, type Subject, selected } from '../../src/store/selectors/steps.ts';
+import { workersAtWork } from '../../src/store/selectors/workers.ts';
+import type { State } from '../../src/store/state.ts';
+import { clamp, shareOf, useDashboard, useSize } from '../hooks/index.ts';
+import { Area, Fill } from '../ui/index.ts';
+import { Routing } from '../views/Routing.tsx';
+import type { View } from '../views/view.ts';
+import { GateLog, Transcript } from '../worker/Transcript.tsx';
+import { Away, Beginning, Notice } from './Notices.tsx';
+import { StepCard } from './StepCard.tsx';
+import { StepList } from './StepList.tsx';
+
+const LEAST_TILE_ROWS = 10;
+
+export const board: View = {
+  name: 'board',
+  title: 'Board',
+  about: 'the steps, the selected card with its loop, and its worker.',
+  opens: ['1', 'alt+w'],
+  keys: BOARD_KEYS,
+  Component: Board,
+};
+
+function Board() {
+  const { height } = useSize();
+  const hasSteps = useDashboard((state) => allSteps(state).length > 0);
+  const hasDialog = useDashboard(({ dialog }) => dialog !== undefined);
+  const isAsked = useDashboard(({ status }) => status.questions.length > 0);
+  // A notice gives way to the card, and the summary to a question.
+  const hasNotice = height >= 14 && !hasDialog;
+  return (
+    <>
+      {height >= (hasNotice && isAsked ? 16 : 12) && <Away />}
+      <Fill flexDirection="row">{hasSteps ? <Steps /> : <Beginning />}</Fill>
+      {hasNotice && <Notice />}
+    </>
+  );
+}
+
+const longestTitle = ({ status }: State): number =>
+  status.steps.reduce((most, { id, title }) => Math.max(most, id.length + title.length), 0);
+
+function Steps() {
+  const { width } = useSize();
+  const subject = useDashboard(selected);
+  const wanted = useDashboard(longestTitle) + 9;
+  // As wide as the titles need, within what the card can spare.
+  const most = Math.min(48, width - 56, Math.round(width * 0.33));
+  const left = subject ? clamp(wanted, Math.max(22, Math.round(width * 0.18)), most) : width;
+  return (
+    <>
+      <Area width={left}>
+        <StepList />
+      </Area>
+      {subject && (
+        <Area width={width - left}>
+          <Detail subject={subject} />
+        </Area>
+      )}
+    </>
+  );
+}
+
+/** The card, with whatever is working on it or last did. */
+function Detail({ subject }: { subject: Subject }) {
+  const { width, height } = useSize();
+  const { id } = subject.step;
+  const gate = useDashboard((state) => ((state.station ?? GATES) === GATES ? runningGate(state, id) : undefined));
+  const run = useDashboard(shownRun);
+  const workers = useDashboard(workersAtWork);
+  const tail = gate ? <GateLog gate={gate} /> : run && <Transcript name="tail" run={run} showsTodo />;
+
+  if (!tail || height < 14 || width < 140) {
+    const top = tail && height >= 14 ? Math.round(height * cardShare(subject, height)) : height;
+    return (
+      <>
+        <StepCard subject={subject} height={top} />
+        {top < height && <Area height={height - top}>{tail}</Area>}
+      </>
+    );
+  }
+
+  const half = Math.floor(width / 2);
+  const routing = height >= 36 ? Math.floor(height * 0.4) : 0;
+  // As many live transcripts as fit, with the selected one among them.
+  const at = workers.findIndex((worker) => worker.id === run?.id);
+  const count = Math.min(workers.length, Math.floor(height / LEAST_TILE_ROWS));
+  const tiles = gate || at < 0 || count < 2 ? [] : workers.slice(Math.max(0, at - count + 1)).slice(0, count);
+  return (
+    <Area flexDirection="row">
+      <Area width={half}>
+        <StepCard subject={subject} height={height - routing} />
+        {routing > 0 && <Routing step={id} height={routing} />}
+      </Area>
+      <Area width={width - half}>
+        {tiles.length === 0 && tail}
+        {tiles.map((tile, index) => (
+          <Transcript
+            key={tile.id}
+            name={`tile-${index}`}
+            run={tile}
+            height={shareOf(height, count, index)}
+            showsTodo
+            showsStep
+          />
+        ))}
+      </Area>
+    </Area>
+  );
+}
+
+/** How much of the height the card takes from the worker below it. */
+function cardShare({ errand, step }: Subject, height: number): number {
+  // An errand has little to show but its worker, until that has answered.
+  if (errand && step.status === 'active') return 0.45;
+  return step.status === 'done' || height < 24 ? 0.66 : 0.6;
+}

@@ -1,0 +1,119 @@
+// The Board's word on what has happened, and on what the Human can do next.
+import { Box, Text } from 'ink';
+import { formatDuration } from '../../src/base/format.ts';
+import { inline } from '../../src/base/styled/markdown.ts';
+import { bold, dim, joined, keycap } from '../../src/base/styled/style.ts';
+import { listOf, oneLine, plural } from '../../src/base/text.ts';
+import { MAIN, slotsOf } from '../../src/config/models.ts';
+import { isErrandId } from '../../src/memory/errands.ts';
+import { costOf } from '../../src/metrics/totals.ts';
+import type { PutQuestion } from '../../src/policy/status.ts';
+import { awayNews } from '../../src/store/selectors/away.ts';
+import { meanwhile, openQuestions, questionHeading, roundOf } from '../../src/store/selectors/questions.ts';
+import { questionLines } from '../dialogs/question-text.ts';
+import { useDashboard, useSize } from '../hooks/index.ts';
+import { Excerpt, Item, MARK, Pane, SafeText, Section, tokenCount, when } from '../ui/index.ts';
+
+export function Away() {
+  const away = useDashboard(awayNews);
+  const since = useDashboard(({ awaySince, now }) => (awaySince ? when(awaySince, now) : undefined));
+  if (!away) return null;
+  const { landed, totals, questions, waited } = away;
+  const news = [
+    landed.length
+      ? [MARK.passed, ' ', bold(`${plural(landed.length, 'step')} landed`), `: ${listOf(landed, 6)}`]
+      : 'No step landed',
+    questions ? [MARK.waiting, ' ', bold(`${plural(questions, 'question')} for you`)] : 'nothing waits for you',
+  ];
+  const lost = waited >= 1000 && `${formatDuration(waited)} lost to waiting`;
+  return (
+    <Pane snug tone="special" title={since ? `Since you last looked, ${since}` : 'So far'} aside={dim('esc dismisses')}>
+      <SafeText wrap={2}>{joined(news)}</SafeText>
+      <SafeText wrap={2}>{joined([plural(totals.runs, 'run'), costOf(totals), tokenCount(totals), lost])}</SafeText>
+    </Pane>
+  );
+}
+
+export function Notice() {
+  const questions = useDashboard(openQuestions);
+  return questions[0] ? <Asking question={questions[0]} count={questions.length} /> : <NextMove />;
+}
+
+/** A question shows itself, and takes no key but its own. */
+function Asking({ question, count }: { question: PutQuestion; count: number }) {
+  const rows = useSize().height >= 28 ? 4 : 2;
+  const title = useDashboard((state) => questionHeading(state, question));
+  const aside = useDashboard((state) => meanwhile(state, question));
+  const isOneRound = useDashboard((state) => roundOf(state, question).length === count);
+  const one = question.document ? 'to read it and answer' : 'to answer';
+  const hint = count > 1 ? `${isOneRound ? 'to answer' : 'shows'} all ${count}` : one;
+  return (
+    <Pane snug tone="warn" title={title} aside={aside} hint={[keycap('!'), ' ', hint]}>
+      <Excerpt lines={questionLines(question).filter(Boolean)} rows={rows} />
+    </Pane>
+  );
+}
+
+/** Work never starts by itself, so a plan that stands ready says so. */
+function NextMove() {
+  const { state, steps, errands } = useDashboard(({ status }) => status);
+  const last = useDashboard(({ journal }) =>
+    journal.remarks.items.findLast(({ type }) => type === 'notice' || type === 'opened'),
+  );
+  const todo = steps.filter(({ status }) => status === 'todo').length;
+  const isReady = state === 'idle' && todo > 0 && steps.every(({ status }) => status !== 'active');
+  if (errands.length > 0 || !(isReady || state === 'done')) return null;
+  const outcome = last?.type === 'notice' && isErrandId(last.step ?? '') && inline(oneLine(last.text, 120));
+  return (
+    <Pane snug tone="good" title={isReady ? 'Ready' : 'Finished'}>
+      {isReady && (
+        <SafeText wrap>
+          {plural(todo, 'step')} to build. Press {keycap('s')} to start. {dim(outcome)}
+        </SafeText>
+      )}
+      {!isReady && outcome && (
+        <SafeText wrap>
+          {outcome} {keycap('+')} begins more.
+        </SafeText>
+      )}
+      {!isReady && !outcome && <SafeText wrap>Press {keycap('+')} to release it, or to plan what comes next.</SafeText>}
+    </Pane>
+  );
+}
+
+/** In place of the steps, while there are none. */
+export function Beginning() {
+  const { height } = useSize();
+  const hasModel = useDashboard(({ files }) => slotsOf(files.config, MAIN).primary !== undefined);
+  const hasDialog = useDashboard(({ dialog }) => dialog !== undefined);
+  return (
+    <Pane title="No steps yet">
+      <Box flexDirection="column" marginTop={1} rowGap={1}>
+        {!hasModel && (
+          <Item lead={MARK.waiting} color="warn">
+            No model is set yet. Choose one in Models (4).
+          </Item>
+        )}
+        {!hasDialog && <Text bold>What do you want to build?</Text>}
+        {(hasDialog || height >= 17) && (
+          <Section>
+            <Item lead={dim('  1 ')}>You say what you want, and the Architect asks what it must know.</Item>
+            <Item lead={dim('  2 ')}>
+              It proposes cards, each with the checks that will prove it. You agree, edit or send them back.
+            </Item>
+            <Item lead={dim('  3 ')}>Each card is coded, reviewed and tested, and lands as one commit.</Item>
+          </Section>
+        )}
+        {hasDialog ? (
+          <Text dimColor>Have a plan already? Esc, then + imports it.</Text>
+        ) : (
+          <Section>
+            <Item lead={keycap('  enter ')}>Say it.</Item>
+            <Item lead={keycap('  +     ')}>Import a plan, or add a card.</Item>
+            <Item lead={keycap('  e     ')}>Write the cards yourself.</Item>
+          </Section>
+        )}
+      </Box>
+    </Pane>
+  );
+}

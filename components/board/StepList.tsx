@@ -1,0 +1,86 @@
+import { fit } from '../../src/base/styled/lines.ts';
+import { accent, dim, joined, special, warn } from '../../src/base/styled/style.ts';
+import type { RunRecord } from '../../src/history/runs.ts';
+import { isErrandId } from '../../src/memory/errands.ts';
+import { roleTitle, shortName } from '../../src/store/selectors/runs.ts';
+import { selectedStep, shownSteps, stepMark } from '../../src/store/selectors/steps.ts';
+import { troubles, workersAtWork } from '../../src/store/selectors/workers.ts';
+import { selectStep } from '../../src/store/slices/navigation.ts';
+import { useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
+import { Item, List, MARK, Pane, stopwatch } from '../ui/index.ts';
+
+/** The steps and, with several at work, the workers below them. */
+export function StepList() {
+  const { setState } = useStoreApi();
+  const size = useSize();
+  const steps = useDashboard(shownSteps);
+  const chosen = useDashboard((state) => selectedStep(state)?.id);
+  const filter = useDashboard((state) => state.filter);
+  const standing = useDashboard(({ engine, files }) => ({ engine, files }));
+  const workers = useDashboard((state) => (state.engine === 'up' ? workersAtWork(state) : []));
+
+  const index = steps.findIndex(({ id }) => id === chosen);
+  const room = Math.floor(size.height * 0.6) - 2;
+  const hasDoings = 2 * workers.length <= room;
+  const listed = workers.length < 2 || room < 2 ? [] : workers.slice(0, room);
+  const height = size.height - (listed.length && listed.length * (hasDoings ? 2 : 1) + 2);
+  const idWidth = Math.min(
+    8,
+    steps.reduce((most, { id }) => Math.max(most, isErrandId(id) ? 0 : id.length), 0),
+  );
+
+  return (
+    <>
+      <List
+        name="steps"
+        title="Steps"
+        height={height}
+        aside={filter && accent(`"${filter}"`)}
+        hint={steps.length > height - 2 && `${index + 1} of ${steps.length}`}
+        items={steps}
+        selected={index}
+        onSelect={({ id }) => setState(selectStep(id))}
+        empty="No step matches. Esc clears the filter."
+        row={(step) => ({
+          lead: [
+            MARK[stepMark(standing, step)],
+            ' ',
+            isErrandId(step.id) ? special(step.id) : fit(dim(step.id), idWidth),
+            ' ',
+          ],
+          body: step.status === 'skipped' || step.status === 'parked' ? dim(step.title) : step.title,
+        })}
+      />
+      {listed.length > 0 && (
+        <Pane snug title={`${workers.length} at work`}>
+          {listed.map((run) => (
+            <WorkerRow key={run.id} run={run} showsDoing={hasDoings} />
+          ))}
+        </Pane>
+      )}
+    </>
+  );
+}
+
+function WorkerRow({ run, showsDoing }: { run: RunRecord; showsDoing: boolean }) {
+  const { width } = useSize();
+  const title = useDashboard((state) => roleTitle(state, run.role));
+  const ms = useDashboard(({ now }) => now - run.startedAt);
+  const trouble = joined(useDashboard((state) => troubles(state, run)));
+  const doing = useDashboard(({ outputs }) => {
+    const { todos = [], lines } = outputs[run.id] ?? {};
+    return (todos.find(({ status }) => status === 'doing') ?? lines?.items.findLast(({ text }) => text))?.text;
+  });
+  return (
+    <>
+      <Item lead={dim(run.step)} end={trouble ? warn('!') : width >= 22 && stopwatch(ms)} wrap={false}>
+        {run.sitting ? [shortName(run.slot), dim(` ${run.sitting}s`)] : title}
+      </Item>
+      {showsDoing && (
+        <Item lead=" " dimColor wrap={false}>
+          {trouble ? [MARK.waiting, ' ', warn(trouble)] : (doing ?? 'starting')}
+        </Item>
+      )}
+    </>
+  );
+}

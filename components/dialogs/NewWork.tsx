@@ -1,0 +1,193 @@
+// The ways to give Pitwall something new to do. Each ends in a command.
+import { inline } from '../../src/base/styled/markdown.ts';
+import { dim, warn } from '../../src/base/styled/style.ts';
+import { AUTO } from '../../src/config/defaults.ts';
+import { MAIN } from '../../src/config/models.ts';
+import type { Role } from '../../src/config/types.ts';
+import { describeStages } from '../../src/policy/graph/describe.ts';
+import * as begin from '../../src/store/actions/new-work.ts';
+import { roleTitle } from '../../src/store/selectors/runs.ts';
+import { openDialog } from '../../src/store/slices/dialog.ts';
+import { useDashboard, useStoreApi } from '../hooks/index.ts';
+import type { KeyHint } from '../ui/KeyHints.tsx';
+import { Dialog } from './Dialog.tsx';
+
+export const NEW_WORK = {
+  newWork: Menu,
+  wish: Wish,
+  spec: PlanFromFile,
+  card: AddCard,
+  import: ImportPlan,
+  specialist: AskSpecialist,
+  target: AskTarget,
+  decision: RecordDecision,
+  debate: FindTopics,
+  release: Release,
+};
+
+const WAYS = [
+  ['wish', 'Plan from a wish', 'the Architect asks, then proposes cards'],
+  ['spec', 'Plan from a file', 'a specification that you have written'],
+  ['card', 'Add one card', 'in your own words, with its profile'],
+  ['import', 'Import a plan', 'spec-kit, Kiro, Ralph, Task Master, a checklist'],
+  ['talk', 'Talk to Main', 'it explains, and proposes commands'],
+  ['specialist', 'Ask a specialist', 'for a report, an audit or an edit'],
+  ['decision', 'Record a decision', 'every worker is held to it'],
+  ['debate', 'Find topics for debate', 'what a council of models should meet on'],
+  ['release', 'Release', 'gates, notes and a local tag'],
+] as const;
+
+const NEW_LINE: KeyHint[] = [['ctrl+j', 'new line']];
+
+function Menu() {
+  const { setState } = useStoreApi();
+  const options = WAYS.map(([kind, label, detail]) => ({
+    label,
+    detail,
+    run: () =>
+      setState((state) => ({ ...(kind === 'talk' && begin.showAfresh('main')), ...openDialog({ kind })(state) })),
+  }));
+  return <Dialog title="New" options={options} />;
+}
+
+function Wish() {
+  const dashboard = useStoreApi();
+  return (
+    <Dialog
+      title="What do you want to build?"
+      aside={dim('nothing is built before your yes')}
+      input={{ label: '❯', placeholder: 'A sentence is enough. Paste more if you have it.' }}
+      hints={{ enter: 'plan it', esc: 'later', more: NEW_LINE }}
+      onSubmit={(goal) => goal && begin.planFromWish(dashboard, goal)}
+      keepsDraft
+    />
+  );
+}
+
+function PlanFromFile() {
+  const dashboard = useStoreApi();
+  const input = { label: 'File', placeholder: 'a path, such as docs/spec.md' };
+  const plan = (path: string) => path && begin.planFromFile(dashboard, path);
+  return <Dialog title="Plan from a file" input={input} hints={{ enter: 'plan it' }} onSubmit={plan} keepsDraft />;
+}
+
+function AddCard() {
+  const dashboard = useStoreApi();
+  const config = useDashboard(({ files }) => files.config);
+  const options = [...new Set([config.profile, ...config.profiles.keys()])].map((name) => ({
+    label: name,
+    detail: name === AUTO ? 'triage picks the roles' : describeStages(config, config.profiles.get(name) ?? []),
+    needs: 'what is to be done',
+    run: (text: string) => begin.addCard(dashboard, { text, profile: name === config.profile ? undefined : name }),
+  }));
+  return (
+    <Dialog
+      title="Add one card · with which profile?"
+      input={{ label: 'Card' }}
+      options={options}
+      hints={{ enter: 'add' }}
+      keepsDraft
+    />
+  );
+}
+
+function ImportPlan() {
+  const dashboard = useStoreApi();
+  const needs = 'a file or a folder, such as specs/ or prd.json';
+  const add = (path: string) => begin.importPlan(dashboard, path, { dryRun: false });
+  // The path is kept for the real thing.
+  const look = (path: string) => begin.importPlan(dashboard, path, { dryRun: true }).then(() => false);
+  const options = [
+    { label: 'Add its cards', detail: 'the source is not changed', needs, run: add },
+    { label: 'Show what it would add', detail: 'nothing is written', needs, run: look },
+  ];
+  return <Dialog title="Import a plan" input={{ label: 'Path' }} options={options} keepsDraft />;
+}
+
+const edits = ({ writes }: Role): boolean => writes === 'targets' || writes === 'docs';
+
+/** The roles of the usual loop are reached through cards. */
+function AskSpecialist() {
+  const dashboard = useStoreApi();
+  const { roles, profile, profiles } = useDashboard(({ files }) => files.config);
+  const usual = [MAIN, ...(profiles.get(profile) ?? []).map(({ role }) => role)];
+  const options = [...roles.values()]
+    .filter((role) => !usual.includes(role.name) && (role.output === 'report' || role.duties.audit || edits(role)))
+    .sort((a, b) => Number(edits(a)) - Number(edits(b)))
+    .map((role) => ({
+      label: role.title,
+      detail: [edits(role) ? warn('edits  ') : 'reports', '  ', role.when],
+      needs: 'what you want to know, or to have done',
+      run(text: string) {
+        if (!role.needsTargets) return begin.ask(dashboard, edits(role) ? 'board' : 'main', { role: role.name, text });
+        dashboard.setState(openDialog({ kind: 'target', role: role.name, text }));
+        return false;
+      },
+    }));
+  const aside = dim('one that edits gets a card');
+  return (
+    <Dialog
+      title="Ask a specialist"
+      aside={aside}
+      input={{ label: 'Request' }}
+      options={options}
+      hints={{ enter: 'ask' }}
+      keepsDraft
+    />
+  );
+}
+
+function AskTarget({ role, text }: { role: string; text: string }) {
+  const dashboard = useStoreApi();
+  const title = useDashboard((state) => `${roleTitle(state, role)} · what may it change?`);
+  const input = { label: 'Paths', placeholder: 'files or folders, with commas between' };
+  const ask = (target: string) => target && begin.ask(dashboard, 'board', { role, text, target });
+  return <Dialog title={title} input={input} hints={{ enter: 'add the card' }} onSubmit={ask} keepsDraft />;
+}
+
+function RecordDecision() {
+  const dashboard = useStoreApi();
+  const input = { label: 'Decision', placeholder: 'a title; further lines say why' };
+  const record = (words: string) => words && begin.recordDecision(dashboard, words);
+  return (
+    <Dialog
+      title="Record a decision"
+      input={input}
+      hints={{ enter: 'record', more: NEW_LINE }}
+      onSubmit={record}
+      keepsDraft
+    />
+  );
+}
+
+function FindTopics() {
+  const dashboard = useStoreApi();
+  return (
+    <Dialog
+      title="Find topics for debate"
+      intro={[inline('A role with a `team` of models holds a council on work that turns on one of these topics.')]}
+      input={{ label: 'Hint', placeholder: 'optional: what worries you' }}
+      options={[{ label: 'Have the Architect propose them', run: (hint) => begin.findTopics(dashboard, hint) }]}
+      keepsDraft
+    />
+  );
+}
+
+function Release() {
+  const dashboard = useStoreApi();
+  const prepare = (audit: boolean) => (tag: string) => begin.release(dashboard, { tag: tag || undefined, audit });
+  return (
+    <Dialog
+      title="Release"
+      intro={[
+        'Every gate runs, stability is judged and notes are drafted. Your yes makes a local tag; nothing is pushed.',
+      ]}
+      input={{ label: 'Tag', placeholder: 'optional: the next version, unless you type one' }}
+      options={[
+        { label: 'Prepare the release', run: prepare(false) },
+        { label: 'Prepare it, with a security audit', run: prepare(true) },
+      ]}
+      keepsDraft
+    />
+  );
+}

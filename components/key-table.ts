@@ -1,0 +1,71 @@
+// Every key, by section: the store's, and those that each view declares.
+import { GLOBAL_KEYS, QUIT_KEY } from '../src/store/keymap/global-keys.ts';
+import { type Key, sets } from '../src/store/keymap/key.ts';
+import { PANE_KEYS } from '../src/store/keymap/pane-keys.ts';
+import { hint } from '../src/store/slices/feedback.ts';
+import { back, read, show } from '../src/store/slices/navigation.ts';
+import type { Change, Dashboard, State } from '../src/store/state.ts';
+import { DIALOG_KEYS } from './dialogs/dialog-keys.ts';
+import { WHEEL_ROWS } from './hooks/use-scroll.ts';
+import type { Input } from './terminal/keyboard.ts';
+import * as all from './views/all.ts';
+import type { View } from './views/view.ts';
+
+const rank = ({ opens, name }: View): string => opens?.[0] ?? name;
+
+/** Those with a tab come first, by their digit. */
+export const VIEWS: View[] = Object.values(all).sort((a, b) => (rank(a) < rank(b) ? -1 : 1));
+
+export const viewNamed = (name: string): View => VIEWS.find((view) => view.name === name) ?? all.board;
+
+const VIEW_KEYS: Key[] = VIEWS.flatMap(({ name, title, about, opens }) =>
+  opens ? [{ keys: opens, help: `${title}: ${about}`, run: sets(() => show(name)) }] : [],
+);
+
+/** Always in sight, however narrow the footer. */
+export const LAST_KEYS: Key[] = [{ keys: ['?'], label: 'help', help: 'Every key.', run: sets(toggleHelp) }, QUIT_KEY];
+
+export const KEY_TABLE: { title: string; about?: string; keys: Pick<Key, 'keys' | 'help'>[] }[] = [
+  { title: 'Anywhere', keys: [...GLOBAL_KEYS, ...LAST_KEYS] },
+  { title: 'Views', keys: VIEW_KEYS },
+  { title: 'In any pane', keys: PANE_KEYS },
+  ...VIEWS.filter(({ keys }) => keys.length > 0),
+  { title: 'In a dialog', keys: DIALOG_KEYS },
+];
+
+/** The rows that apply in a view. Where two have the same key, the first wins. */
+export const keysIn = (view: View): Key[] => [...view.keys, ...PANE_KEYS, ...GLOBAL_KEYS, ...VIEW_KEYS, ...LAST_KEYS];
+
+/** Acts on an input while no dialog is open. */
+export function handleInput(dashboard: Dashboard, input: Input): unknown {
+  const state = dashboard.getState();
+  const view = viewNamed(state.view);
+  if ('wheel' in input) return scrollUnder(dashboard, input);
+  if ('paste' in input)
+    return dashboard.setState(view.type?.(input.paste) ?? hint('Pasted text is never taken as keys. Press / first.'));
+
+  const { key, text } = input;
+  const row = keysIn(view).find(({ keys }) => keys.includes(key));
+  if (view.type && text && (!row || /[\p{L} ]/u.test(text))) return dashboard.setState(view.type(text));
+  const reason = row?.unless?.(state);
+  return reason ? dashboard.setState(hint(reason)) : row?.run(dashboard, state);
+}
+
+function scrollUnder({ panes }: Dashboard, { wheel, x, y }: { wheel: number; x: number; y: number }): void {
+  const pane = [...panes].find(({ bounds }) => {
+    const { left, top, width, height } = bounds();
+    return x >= left && x < left + width && y >= top && y < top + height;
+  });
+  pane?.move(pane.find ? wheel * WHEEL_ROWS : wheel, 'row');
+}
+
+function toggleHelp(state: State): Change {
+  if (state.view === 'reader' && state.reading?.kind === 'help') return back(state);
+  const isHere = ({ title }: { title: string }) => Number(title === viewNamed(state.view).title);
+  const sections = KEY_TABLE.toSorted((a, b) => isHere(b) - isHere(a)).map(({ title, about, keys }) => ({
+    title,
+    about,
+    keys: keys.map(({ keys, help }) => ({ keys, help })),
+  }));
+  return read(state, { kind: 'help', title: 'Keys', sections });
+}

@@ -1,0 +1,63 @@
+import { Box } from 'ink';
+import { inline } from '../../src/base/styled/markdown.ts';
+import { dim, joined } from '../../src/base/styled/style.ts';
+import { listOf, oneLine } from '../../src/base/text.ts';
+import { MAIN } from '../../src/config/models.ts';
+import { describeSlot, type Slot } from '../../src/config/slot.ts';
+import { roleTitle } from '../../src/store/selectors/runs.ts';
+import { slotFacts } from '../../src/store/selectors/slots.ts';
+import type { SlotName } from '../../src/store/slices/dialog.ts';
+import { useDashboard } from '../hooks/index.ts';
+import { Pane, SafeText } from '../ui/index.ts';
+import { readinessText, useReadiness } from './readiness.ts';
+
+const MOST_ADVICE = 220;
+
+/** The selected slot in full. Its height stays, so that the list does, unless it must hold a suggestion. */
+export function SlotDetail({ target }: { target: SlotName }) {
+  const { role, which } = target;
+  const title = useDashboard((state) => roleTitle(state, role));
+  const advice = useDashboard((state) => state.advice[role]);
+  const use = useDashboard(({ files }) => files.config.roles.get(role)?.when);
+  const hasTopics = useDashboard(({ files }) => files.config.debate.length > 0);
+  const { slot, follows, isAlways, refusal, team } = useDashboard((state) => slotFacts(state, target));
+
+  const lack = which === 'backup' ? 'With no backup, a failed model is waited for.' : 'No model is set.';
+  const notes = [
+    follows && `It follows ${follows}; Enter gives it its own.`,
+    role === MAIN && 'Roles without their own follow it.',
+    which === 'backup' && (isAlways ? 'It is used whenever the primary fails.' : 'It is used only after your yes.'),
+  ];
+  return (
+    <Pane snug title={`${title}'s ${which}`}>
+      {advice && (
+        <SafeText color="accent" wrap>
+          {oneLine(advice, MOST_ADVICE)}
+        </SafeText>
+      )}
+      <Box flexDirection="column" height={advice ? 2 : 3} overflowY="hidden">
+        {refusal ? <SafeText wrap>{refusal}</SafeText> : slot && <Readiness slot={slot} />}
+        <SafeText dimColor wrap>
+          {slot ? joined(notes, ' ') : `${lack} Enter chooses one.`}
+        </SafeText>
+        {team.length > 1 && (
+          <SafeText wrap>
+            Its council: {listOf(team.map(describeSlot), 8)}.
+            {!hasTopics && ' It has no topics to meet on yet; + finds some.'}
+          </SafeText>
+        )}
+        {use && which === 'primary' && !advice && <SafeText dimColor>{oneLine(use)}</SafeText>}
+      </Box>
+    </Pane>
+  );
+}
+
+function Readiness({ slot }: { slot: Slot }) {
+  const readiness = useReadiness(slot);
+  const { fix, text, version } = readiness.value ?? {};
+  return (
+    <SafeText wrap>
+      {fix ? inline(`${text} ${fix}`) : joined([describeSlot(slot), dim(version), readinessText(readiness)])}
+    </SafeText>
+  );
+}

@@ -1,0 +1,141 @@
+// Harness, then model, then effort. A slot that is in use, or one typed whole, takes a single Enter.
+
+import { useRef } from 'react';
+import { dim, joined, type Styled } from '../../src/base/styled/style.ts';
+import { MAIN, refusalOf, slotsOf } from '../../src/config/models.ts';
+import { describeSlot, type Slot } from '../../src/config/slot.ts';
+import { setModel } from '../../src/store/actions/work.ts';
+import { roleTitle } from '../../src/store/selectors/runs.ts';
+import { allowedHarnesses } from '../../src/store/selectors/slots.ts';
+import { openDialog, type SlotName } from '../../src/store/slices/dialog.ts';
+import type { Dashboard } from '../../src/store/state.ts';
+import { Dialog, type Option, useTyped } from '../dialogs/Dialog.tsx';
+import { useDashboard, useStoreApi } from '../hooks/index.ts';
+import { SafeText } from '../ui/index.ts';
+import { readinessText, useModels, useReadiness } from './readiness.ts';
+
+const USUAL_EFFORTS = ['low', 'medium', 'high'];
+
+export function HarnessPicker({ target }: { target: SlotName }) {
+  const dashboard = useStoreApi();
+  const config = useDashboard(({ files }) => files.config);
+  const text = useTyped().trim();
+  const harnesses = useDashboard(allowedHarnesses);
+
+  const current = slotsOf(config, target.role)[target.which];
+  const slots = [MAIN, ...config.roles.keys()]
+    .flatMap((role) => Object.values(slotsOf(config, role)))
+    .filter((slot) => slot && !refusalOf(config, slot));
+  const inUse = [...new Map(slots.map((slot) => [describeSlot(slot), slot]))].map(([name, slot]) =>
+    choice(dashboard, target, slot, current && name === describeSlot(current) ? 'set now' : 'in use'),
+  );
+  const listed = harnesses.map((harness) => ({
+    label: `${harness} ▸`,
+    detail: <Installed harness={harness} />,
+    run: () => dashboard.setState(openDialog({ kind: 'model', target, harness })),
+  }));
+  const [harness = '', model, effort] = text.split(/\s+/);
+  const typed =
+    model && harnesses.includes(harness)
+      ? choice(dashboard, target, { harness, model, effort }, 'as typed')
+      : undefined;
+  const options = withTyped(matching([...inUse, ...listed], text), typed);
+  return (
+    <Picker
+      target={target}
+      asks={['which harness?']}
+      placeholder="search, or type: harness model effort"
+      options={options}
+    />
+  );
+}
+
+/** The builtin worker is always there, and can be judged only with a model. */
+function Installed({ harness }: { harness: string }) {
+  const readiness = useReadiness(harness === 'builtin' ? undefined : { harness });
+  const text = readiness.value?.ready === false ? `✗ ${readiness.value.text}` : readinessText(readiness);
+  return (
+    <SafeText dimColor>{harness === 'builtin' ? "Pitwall's own, for an API key or a local server" : text}</SafeText>
+  );
+}
+
+export function ModelPicker({ target, harness }: { target: SlotName; harness: string }) {
+  const dashboard = useStoreApi();
+  const text = useTyped().trim();
+  const { done, value: models = [] } = useModels(harness);
+  const option = (model: string, efforts: string[], detail?: string): Option => ({
+    label: model,
+    detail,
+    run: () => dashboard.setState(openDialog({ kind: 'effort', target, slot: { harness, model }, efforts })),
+  });
+
+  const found = matching(
+    models.map(({ id, efforts }) => option(id, efforts)),
+    text,
+  );
+  const usual = { ...choice(dashboard, target, { harness }), label: 'Its default model' };
+  const first = text ? option(text, USUAL_EFFORTS, 'as typed') : usual;
+  // A listing that arrives late must not push what was typed from under the pointer.
+  const typedEarly = useRef('');
+  if (!done) typedEarly.current = text;
+  const options = !text || text === typedEarly.current ? [first, ...found] : withTyped(found, first);
+  const aside = done ? models.length === 0 && `${harness} lists no models` : `asking ${harness} for its models…`;
+  return (
+    <Picker
+      target={target}
+      asks={[harness, 'which model?']}
+      placeholder="search, or type any model ID"
+      options={options}
+      aside={aside}
+    />
+  );
+}
+
+export function EffortPicker({ target, slot, efforts }: { target: SlotName; slot: Slot; efforts: string[] }) {
+  const dashboard = useStoreApi();
+  const text = useTyped().trim();
+  const option = (effort?: string) => ({
+    ...choice(dashboard, target, { ...slot, effort }),
+    label: effort ?? 'Its default effort',
+  });
+  const options = withTyped(matching([option(), ...efforts.map(option)], text), text ? option(text) : undefined);
+  return (
+    <Picker
+      target={target}
+      asks={[describeSlot(slot), 'which effort?']}
+      placeholder="choose, or type one"
+      options={options}
+    />
+  );
+}
+
+function Picker(props: { target: SlotName; asks: string[]; placeholder: string; options: Option[]; aside?: Styled }) {
+  const { target, asks, placeholder, options, aside } = props;
+  const title = useDashboard((state) => roleTitle(state, target.role));
+  return (
+    <Dialog
+      title={joined([`${title}'s ${target.which}`, ...asks], ' · ')}
+      aside={dim(aside || 'applies at the next launch')}
+      input={{ label: 'Find', placeholder, filters: true }}
+      options={options}
+      optionRows={12}
+    />
+  );
+}
+
+const choice = (dashboard: Dashboard, target: SlotName, slot: Slot, detail?: string): Option => ({
+  label: describeSlot(slot),
+  detail,
+  run: () => setModel(dashboard, target, slot),
+});
+
+function matching(options: Option[], text: string): Option[] {
+  const words = text.toLowerCase().split(/\s+/);
+  const exact = ({ label }: Option) => Number(label === text);
+  return options
+    .filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)))
+    .sort((a, b) => exact(b) - exact(a));
+}
+
+const withTyped = (found: Option[], typed?: Option): Option[] =>
+  typed && !found.some(({ label }) => label === typed.label) ? [...found, typed] : found;

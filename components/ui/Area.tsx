@@ -1,0 +1,40 @@
+import { Box, type BoxProps, type DOMElement, useIsScreenReaderEnabled } from 'ink';
+import { type ReactNode, useMemo, useRef } from 'react';
+import { boundsOf, type Size, SizeContext, useMeasured, useSize } from '../hooks/use-size.ts';
+
+interface Props extends Partial<Size>, Pick<BoxProps, 'flexDirection'> {
+  children?: ReactNode;
+}
+
+/** Tells its children their room, through `useSize()`. What is not given stays as it is. */
+export function Room({ children, ...given }: Props) {
+  const around = useSize();
+  const { width = around.width, height = around.height } = given;
+  const size = useMemo(() => ({ width, height }), [width, height]);
+  return <SizeContext value={size}>{children}</SizeContext>;
+}
+
+/** A `Box` whose children know its size. */
+export function Area({ width, height, flexDirection, children }: Props) {
+  return (
+    <Box width={width} height={height} flexDirection={useDirection(flexDirection)} flexShrink={0}>
+      <Room width={width} height={height}>
+        {children}
+      </Room>
+    </Box>
+  );
+}
+
+/** An `Area` of the rows that its siblings leave. With fewer than `least`, it stays blank. */
+export function Fill({ flexDirection, least = 1, children }: Omit<Props, keyof Size> & { least?: number }) {
+  const ref = useRef<DOMElement>(null);
+  const height = useMeasured(() => boundsOf(ref.current).height);
+  return (
+    <Box ref={ref} flexGrow={1} flexBasis={0} flexDirection={useDirection(flexDirection)}>
+      {height >= least && <Room height={height}>{children}</Room>}
+    </Box>
+  );
+}
+
+/** Ink would read panes that stand side by side as one line. */
+const useDirection = (wanted: Props['flexDirection'] = 'column') => (useIsScreenReaderEnabled() ? 'column' : wanted);

@@ -1,0 +1,79 @@
+import { linesOf } from '../../src/base/styled/lines.ts';
+import { markdownLine } from '../../src/base/styled/markdown.ts';
+import { accent, bold, dim, type Styled, special, spokenAs } from '../../src/base/styled/style.ts';
+import type { Decision } from '../../src/memory/decisions.ts';
+import { decisionsPath } from '../../src/memory/paths.ts';
+import { edit } from '../../src/store/actions/edit.ts';
+import { choose, chosenIn } from '../../src/store/slices/navigation.ts';
+import type { State } from '../../src/store/state.ts';
+import { clamp, useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
+import { Area, List, ScrollText } from '../ui/index.ts';
+import type { View } from './view.ts';
+
+/** The entries that are no ordinary ADR. */
+const KINDS: Partial<Record<Decision['kind'], { mark: Styled; name: Styled }>> = {
+  authorization: { mark: special('◆'), name: special('◆ your authorization') },
+  report: { mark: dim('≡'), name: dim('a report') },
+};
+
+const chosenDecision = (state: State) => chosenIn(state, 'decisions', state.decisions.toReversed());
+
+export const decisions: View = {
+  name: 'decisions',
+  title: 'Decisions',
+  about: "the ADRs, the specialists' reports and your authorizations, newest first.",
+  opens: ['6'],
+  keys: [
+    {
+      keys: ['e'],
+      label: 'edit',
+      help: 'Open DECISIONS.md in your editor.',
+      run: (dashboard, state) => edit(dashboard, decisionsPath(state.project), chosenDecision(state)?.line),
+    },
+  ],
+  Component: Decisions,
+};
+
+function Decisions() {
+  const { setState } = useStoreApi();
+  const { width } = useSize();
+  const items = useDashboard((state) => state.decisions).toReversed();
+  const decision = useDashboard(chosenDecision);
+  const left = decision ? clamp(Math.round(width * 0.42), 30, 70) : width;
+  return (
+    <Area flexDirection="row">
+      <List
+        name="decisions"
+        title="Decisions"
+        width={left}
+        items={items}
+        selected={items.findIndex(({ id }) => id === decision?.id)}
+        onSelect={({ id }) => setState(choose('decisions', id))}
+        empty="No decisions yet. Press e to write an ADR that every worker will follow. Your authorizations are recorded here too."
+        row={({ id, title, kind, status }) => ({
+          lead: [spokenAs(kind, KINDS[kind]?.mark ?? dim('◇')), ' ', dim(id.replace('ADR-', '')), ' '],
+          body: status === 'accepted' ? title : dim(title),
+        })}
+      />
+      {decision && <DecisionText decision={decision} width={width - left} />}
+    </Area>
+  );
+}
+
+function DecisionText({ decision: { id, kind, status, title, text }, width }: { decision: Decision; width: number }) {
+  const quote = spokenAs('', accent('│ '));
+  const lines = linesOf(text)
+    .slice(1)
+    .filter((line) => !/^(> )?```/.test(line))
+    .map((line) => (line.startsWith('>') ? { lead: quote, body: line.slice(2) } : markdownLine(line)));
+  return (
+    <ScrollText
+      name="decision"
+      subject={id}
+      title={id}
+      aside={KINDS[kind]?.name ?? dim(status)}
+      width={width}
+      lines={[bold(title), ...lines]}
+    />
+  );
+}

@@ -1,0 +1,128 @@
+import { formatDuration } from '../../src/base/format.ts';
+import { measure } from '../../src/base/styled/lines.ts';
+import { dim } from '../../src/base/styled/style.ts';
+import { costOf } from '../../src/metrics/totals.ts';
+import { workOf } from '../../src/policy/files.ts';
+import { profileOf, repairerOf } from '../../src/policy/profile.ts';
+import type { StepStatus } from '../../src/policy/status.ts';
+import { sets } from '../../src/store/keymap/key.ts';
+import { DIFF_KEY, EDIT_KEY, REJECT_KEY } from '../../src/store/keymap/step-keys.ts';
+import { liveRunsOf, roleTitle, spent } from '../../src/store/selectors/runs.ts';
+import { noStep, selectedStep, shownSteps, stepMark } from '../../src/store/selectors/steps.ts';
+import { selectStep } from '../../src/store/slices/navigation.ts';
+import type { State } from '../../src/store/state.ts';
+import { shareOf, useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
+import { Area, Item, List, MARK, SafeText } from '../ui/index.ts';
+import type { View } from './view.ts';
+
+const STAGES = ['Backlog', 'In progress', 'Review', 'Needs you', 'Done'] as const;
+type Stage = (typeof STAGES)[number];
+
+const sideways = (by: 1 | -1) =>
+  sets((state) => {
+    const step = selectedStep(state);
+    const order = by > 0 ? STAGES : STAGES.toReversed();
+    const beyond = step ? order.slice(order.indexOf(stageOf(state, step)) + 1) : [];
+    const [next] = beyond.flatMap((stage) => stepsIn(state, stage));
+    return next ? selectStep(next.id) : {};
+  });
+
+export const kanban: View = {
+  name: 'kanban',
+  title: 'Kanban',
+  about: 'the steps by where they stand.',
+  opens: ['5'],
+  keys: [
+    { keys: ['left', 'h'], help: 'The column before.', run: sideways(-1) },
+    { keys: ['right', 'l'], help: 'The next column.', run: sideways(1) },
+    {
+      keys: ['enter'],
+      label: 'open',
+      help: 'Show the step on the Board.',
+      unless: noStep,
+      run: sets(() => ({ view: 'board' })),
+    },
+    DIFF_KEY,
+    REJECT_KEY,
+    EDIT_KEY,
+  ],
+  Component: Kanban,
+};
+
+function Kanban() {
+  const { width } = useSize();
+  return (
+    <Area flexDirection="row">
+      {STAGES.map((stage, index) => (
+        <Column key={stage} stage={stage} width={shareOf(width, STAGES.length, index)} />
+      ))}
+    </Area>
+  );
+}
+
+function Column({ stage, width }: { stage: Stage; width: number }) {
+  const { setState } = useStoreApi();
+  const steps = useDashboard((state) => stepsIn(state, stage));
+  const chosen = useDashboard((state) => selectedStep(state)?.id);
+  const hasNoCards = useDashboard(({ status }) => status.steps.length === 0);
+  const count = steps.length > 0 && `${steps.length}`;
+  return (
+    <List
+      name={stage}
+      width={width}
+      title={[stage, width > 17 && count && dim(` ${count}`)]}
+      hint={width <= 17 && count}
+      tone={stage === 'Needs you' && count ? 'warn' : undefined}
+      items={steps}
+      selected={steps.findIndex(({ id }) => id === chosen)}
+      onSelect={({ id }) => setState(selectStep(id))}
+      itemHeight={4}
+      empty={stage === 'Backlog' && hasNoCards ? 'No cards yet. Press + to plan some.' : undefined}
+    >
+      {(step, isSelected) => <Card step={step} isSelected={isSelected} />}
+    </List>
+  );
+}
+
+function Card({ step, isSelected }: { step: StepStatus; isSelected: boolean }) {
+  const { width } = useSize();
+  const mark = useDashboard((state) => stepMark(state, step));
+  const note = useDashboard((state) => noteOn(state, step));
+  return (
+    <>
+      <Item lead={MARK[mark]} end={measure([step.id, note]) + 4 <= width && dim(note)} bold wrap={false}>
+        {step.id}
+      </Item>
+      <SafeText wrap={2} bold={isSelected}>
+        {step.title}
+      </SafeText>
+    </>
+  );
+}
+
+function stageOf(state: State, { id, status }: StepStatus): Stage {
+  if (status === 'done' || status === 'skipped') return 'Done';
+  if (status === 'waiting') return 'Needs you';
+  if (status !== 'active') return 'Backlog';
+  const work = workOf(state.files, id, state.now);
+  if (!work) return 'In progress';
+  const { config, card, job } = work;
+  const builder = repairerOf(profileOf(config, card, job));
+  const isBuilt = job.handoffs.some(({ role }) => role === builder) && job.runs.every(({ role }) => role !== builder);
+  return isBuilt && job.findings.length === 0 ? 'Review' : 'In progress';
+}
+
+/** The latest to finish is on top. */
+function stepsIn(state: State, stage: Stage): StepStatus[] {
+  const steps = shownSteps(state).filter((step) => stageOf(state, step) === stage);
+  return stage === 'Done' ? steps.reverse() : steps;
+}
+
+function noteOn(state: State, { id, status }: StepStatus): string | false {
+  const [run, ...others] = liveRunsOf(state, id);
+  const totals = spent(state, id);
+  if (run?.sitting) return 'council';
+  if (run) return `${roleTitle(state, run.role)}${others.length > 0 ? ` +${others.length}` : ''}`;
+  if (status === 'skipped' || status === 'parked') return status;
+  return totals.runs > 0 && costOf(totals, formatDuration(totals.ms));
+}

@@ -1,0 +1,82 @@
+import { formatDuration } from '../../src/base/format.ts';
+import { partsOf } from '../../src/base/styled/lines.ts';
+import { dim } from '../../src/base/styled/style.ts';
+import { holds } from '../../src/policy/questions.ts';
+import type { PutQuestion } from '../../src/policy/status.ts';
+import { putQuestion } from '../../src/store/actions/answer.ts';
+import { meanwhile, openQuestions, questionHeading } from '../../src/store/selectors/questions.ts';
+import { choose, chosenIn } from '../../src/store/slices/navigation.ts';
+import type { State } from '../../src/store/state.ts';
+import { useAnswers } from '../dialogs/Answer.tsx';
+import { questionLines, wholeQuestion } from '../dialogs/question-text.ts';
+import { useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
+import { List, MARK, ScrollText } from '../ui/index.ts';
+import type { View } from './view.ts';
+
+const chosenQuestion = (state: State) => chosenIn(state, 'questions', openQuestions(state));
+
+export const questions: View = {
+  name: 'questions',
+  title: 'Questions',
+  about: 'everything that waits for you.',
+  keys: [
+    {
+      keys: ['enter'],
+      label: 'answer',
+      help: 'Answer it, with a note if you like.',
+      unless: (state) => !chosenQuestion(state) && 'Nothing waits for you.',
+      run({ setState }, state) {
+        const question = chosenQuestion(state);
+        if (question) setState(putQuestion(question));
+      },
+    },
+  ],
+  Component: Questions,
+};
+
+function Questions() {
+  const { setState } = useStoreApi();
+  const { height } = useSize();
+  const chosen = useDashboard(chosenQuestion);
+  const hasDialog = useDashboard(({ dialog }) => dialog !== undefined);
+  const items = useDashboard((state) =>
+    openQuestions(state).map((question) => ({
+      question,
+      heading: questionHeading(state, question),
+      waited: formatDuration(state.now - question.askedAt),
+    })),
+  );
+  const previewed = !hasDialog && height >= 10 && chosen;
+  const top = previewed ? Math.min(items.length + 2, Math.floor(height / 2)) : height;
+  return (
+    <>
+      <List
+        name="questions"
+        title="Questions"
+        height={top}
+        items={items}
+        selected={items.findIndex(({ question }) => question.id === chosen?.id)}
+        onSelect={({ question }) => setState(choose('questions', question.id))}
+        empty="Nothing waits for you. When something does, it rings the bell and shows in the header. Esc goes back."
+        row={({ question, heading, waited }) => ({
+          lead: [holds(question) ? MARK.waiting : MARK.todo, ' ', dim(question.id), '  '],
+          body: [heading, dim(['  ', partsOf(questionLines(question)[0]).body])],
+          end: dim(`for ${waited}`),
+        })}
+      />
+      {previewed && <Preview question={previewed} height={height - top} />}
+    </>
+  );
+}
+
+function Preview({ question, height }: { question: PutQuestion; height: number }) {
+  const aside = useDashboard((state) => meanwhile(state, question));
+  const options = useAnswers(question).map(({ label, detail }) => ({
+    lead: dim('  · '),
+    body: [label, detail && dim(['   ', detail])],
+  }));
+  const lines = [...wholeQuestion(question), '', dim('Enter lets you choose:'), ...options];
+  return (
+    <ScrollText name="question" subject={question.id} title={question.id} aside={aside} height={height} lines={lines} />
+  );
+}

@@ -1,0 +1,129 @@
+import { formatDuration, formatTokens } from '../../src/base/format.ts';
+import { bold, dim, joined } from '../../src/base/styled/style.ts';
+import { the } from '../../src/base/text.ts';
+import type { RunRecord } from '../../src/history/runs.ts';
+import { costOf } from '../../src/metrics/totals.ts';
+import { sets } from '../../src/store/keymap/key.ts';
+import { DIFF_KEY, FOLLOW_KEY, NOTE_KEY, ROLE_KEYS, SLOTS_KEY, STOP_KEY } from '../../src/store/keymap/step-keys.ts';
+import { roleTitle, runTotals, shownRun } from '../../src/store/selectors/runs.ts';
+import { type Subject, selected } from '../../src/store/selectors/steps.ts';
+import { contextUse, workersAtWork } from '../../src/store/selectors/workers.ts';
+import { read } from '../../src/store/slices/navigation.ts';
+import { Pipeline } from '../board/Pipeline.tsx';
+import { useDashboard, useSize, useTerminalSize } from '../hooks/index.ts';
+import { Fact, Fill, Pane, SafeText, ScrollBox, Section, tokenCount, when } from '../ui/index.ts';
+import type { View } from '../views/view.ts';
+import { NearTodos, Todos, todoCount, useTodos } from './Todos.tsx';
+import { Transcript } from './Transcript.tsx';
+
+const SIDE_WIDTH = 36;
+const WIDE = 110;
+const UNKNOWN = dim('unknown');
+
+export const worker: View = {
+  name: 'worker',
+  title: 'Worker',
+  about: 'one run, live: its text, tool calls, todo list, tokens and context.',
+  keys: [
+    NOTE_KEY,
+    STOP_KEY,
+    {
+      keys: ['a'],
+      label: 'assignment',
+      help: 'Read the exact assignment that it was given.',
+      unless: (state) => !shownRun(state) && 'It has not run yet.',
+      run: sets((state) => {
+        const run = shownRun(state);
+        if (!run) return {};
+        const title = `The assignment of ${the(roleTitle(state, run.role))} of ${run.step}`;
+        return read(state, { kind: 'assignment', title, run: run.id });
+      }),
+    },
+    ...ROLE_KEYS,
+    DIFF_KEY,
+    SLOTS_KEY,
+    FOLLOW_KEY,
+  ],
+  Component: WorkerFocus,
+};
+
+function WorkerFocus() {
+  const { height } = useSize();
+  const run = useDashboard(shownRun);
+  const subject = useDashboard(selected);
+  const station = useDashboard((state) => state.station);
+  return (
+    <>
+      {subject && height >= 14 && (!run || run.step === subject.step.id) && (
+        <StepHead subject={subject} run={run} station={station} />
+      )}
+      <Fill flexDirection="row">
+        {run ? (
+          <Run run={run} />
+        ) : (
+          <Pane title="Worker">
+            <SafeText dimColor wrap>
+              {station
+                ? 'This role has not run yet. [ and ] choose another.'
+                : 'No worker has run on this step yet. s starts the work.'}
+            </SafeText>
+          </Pane>
+        )}
+      </Fill>
+    </>
+  );
+}
+
+function StepHead({ subject, run, station }: { subject: Subject; run?: RunRecord; station?: string }) {
+  const { width, height } = useTerminalSize();
+  const workers = useDashboard(workersAtWork);
+  const place = workers.findIndex(({ id }) => id === run?.id) + 1;
+  const aside = place > 0 && workers.length > 1 && dim(`${place} of ${workers.length} at work`);
+  return (
+    <Pane snug title={joined([bold(subject.step.id), subject.step.title])} aside={aside}>
+      <Pipeline subject={subject} chosen={run?.role ?? station} />
+      {run && width < WIDE && height >= 20 && <NearTodos run={run} />}
+    </Pane>
+  );
+}
+
+function Run({ run }: { run: RunRecord }) {
+  const { width } = useSize();
+  const totals = useDashboard((state) => runTotals(state, run));
+  const todos = useTodos(run);
+  const usage = useDashboard(({ outputs }) => outputs[run.id]?.usage ?? {});
+  const started = useDashboard(({ now }) => when(run.startedAt, now));
+  const context = useDashboard((state) => contextUse(state, run));
+  if (width < WIDE)
+    return (
+      <Transcript
+        name="output"
+        autoFocus
+        run={run}
+        hint={joined([todoCount(todos), tokenCount(totals), costOf(totals)])}
+      />
+    );
+
+  const { inputTokens, cachedTokens, outputTokens, contextWindow } = usage;
+  const tokens = (count?: number) => count !== undefined && formatTokens(count);
+  return (
+    <>
+      <Transcript name="output" autoFocus run={run} width={width - SIDE_WIDTH} />
+      <ScrollBox name="side" title="This run" width={SIDE_WIDTH}>
+        <Section>
+          <Fact name="Started">{started}</Fact>
+          <Fact name="Time">{totals.runs > 0 ? formatDuration(totals.ms) : UNKNOWN}</Fact>
+          <Fact name="Cost">{costOf(totals, '') || UNKNOWN}</Fact>
+          <Fact name="Input">
+            {joined([tokens(inputTokens), !!cachedTokens && dim(`${tokens(cachedTokens)} cached`)]) || UNKNOWN}
+          </Fact>
+          <Fact name="Output">{tokens(outputTokens) || UNKNOWN}</Fact>
+          <Fact name="Context">
+            {context ? joined([context, !!contextWindow && tokens(contextWindow)], ' of ') : UNKNOWN}
+          </Fact>
+        </Section>
+        <Todos todos={todos} />
+      </ScrollBox>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { formatDuration } from '../../src/base/format.ts';
+import type { Project } from '../../src/base/project.ts';
+import type { Line } from '../../src/base/styled/lines.ts';
+import { inline, markdownLine } from '../../src/base/styled/markdown.ts';
+import { accent, dim, italic, special, spokenAs, warn } from '../../src/base/styled/style.ts';
+import { listOf, oneLine } from '../../src/base/text.ts';
+import type { RunRecord } from '../../src/history/runs.ts';
+import { artifactsFolder } from '../../src/store/selectors/runs.ts';
+import type { FeedEntry } from '../../src/store/sources/feed.ts';
+import { MARK } from '../ui/theme.ts';
+
+const VERBS = { shell: '$', other: 'tool', read: 'read', search: 'search', edit: 'edit' };
+const VERB_WIDTH = 7;
+
+export function feedLine(entry: FeedEntry): Line {
+  const { text } = entry;
+  switch (entry.kind) {
+    case 'text':
+      return markdownLine(text);
+    case 'thinking':
+      return dim(italic(text));
+    case 'retry':
+      return { lead: warn('retry'.padEnd(VERB_WIDTH)), body: text };
+    case 'notice':
+      return { lead: special('note'.padEnd(VERB_WIDTH)), body: text };
+    case 'heading':
+      return dim(text);
+    case 'output':
+      return { lead: spokenAs('', dim('│ '.padStart(VERB_WIDTH + 2))), body: dim(text) };
+    case 'call': {
+      const { ok, ms = 0 } = entry.result ?? {};
+      const mark = ok ? spokenAs('done', MARK.passed) : spokenAs('failed', MARK.failed);
+      const end = entry.result ? [ms >= 100 && dim(`${formatDuration(ms)} `), mark] : dim('…');
+      return { lead: accent(VERBS[entry.tool].padEnd(VERB_WIDTH)), body: text, end };
+    }
+  }
+}
+
+/** What a run left besides its result: breaches of the conventions, and artifacts. */
+export function runNotes(project: Project, { id, breaches = [], artifacts }: RunRecord): Line[] {
+  const folder = artifactsFolder(project, id);
+  return [
+    ...breaches.map((text) => ({ lead: warn('Flagged  '), body: inline(text) })),
+    ...(artifacts ? [{ lead: dim('Saved    '), body: [oneLine(listOf(artifacts, 8)), dim(` in ${folder}`)] }] : []),
+  ];
+}

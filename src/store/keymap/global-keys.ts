@@ -1,0 +1,126 @@
+import { MAIN } from '../../config/models.ts';
+import type { Errand } from '../../memory/errands.ts';
+import { holdingQuestion } from '../../policy/questions.ts';
+import { putQuestion } from '../actions/answer.ts';
+import { perform } from '../actions/perform.ts';
+import { errandReply, pause, quit, start, toggleBackup } from '../actions/work.ts';
+import { hasNoPlan, isWorking } from '../selectors/condition.ts';
+import { openQuestions, roundOf } from '../selectors/questions.ts';
+import { liveRuns } from '../selectors/runs.ts';
+import { noBackup } from '../selectors/slots.ts';
+import { toFirstWorker, toNextWorker } from '../selectors/workers.ts';
+import { openDialog } from '../slices/dialog.ts';
+import { back, enter, read, selectStep } from '../slices/navigation.ts';
+import type { State } from '../state.ts';
+import { type Key, sets } from './key.ts';
+
+export const GLOBAL_KEYS: Key[] = [
+  {
+    keys: ['!'],
+    label: ({ files, view }) => files.state.questions.length > 0 && view !== 'questions' && 'answer',
+    help: 'What waits for you: the question if there is one, else the list.',
+    run({ setState }, state) {
+      const all = openQuestions(state);
+      const [first] = all;
+      const isAlone = first && roundOf(state, first).length === all.length;
+      setState(isAlone ? putQuestion(first) : enter(state, 'questions'));
+    },
+  },
+  {
+    keys: ['s'],
+    label: startLabel,
+    help: 'Start, or resume. No step is built before this.',
+    unless: (state) => hasNoPlan(state) && !haltedErrand(state) && 'There is nothing to build yet. Press + to plan.',
+    run(dashboard, state) {
+      const { id } = haltedErrand(state) ?? {};
+      dashboard.setState({ awaySince: undefined });
+      if (!id) return start(dashboard);
+      return perform(dashboard, `resume ${id}`, (api, project) => api.resumeErrand(project, { id }).then(errandReply));
+    },
+  },
+  {
+    keys: ['S'],
+    help: 'Start, and go on taking new cards as they appear, until you pause.',
+    run: (dashboard) => start(dashboard, { watch: true }),
+  },
+  {
+    keys: ['p'],
+    label: (state) => isWorking(state) && !state.files.state.paused && 'pause',
+    help: 'Pause after the running workers.',
+    run: (dashboard) => pause(dashboard),
+  },
+  {
+    keys: ['P'],
+    label: (state) => isWorking(state) && state.files.state.paused && 'stop now',
+    help: 'Pause at once. The work so far is kept.',
+    run: (dashboard) => pause(dashboard, { now: true }),
+  },
+  {
+    keys: ['tab'],
+    label: (state) => state.view === 'worker' && toNextWorker(state) !== undefined && 'next worker',
+    help: 'To the live worker, on to the next if there are several, and back.',
+    run({ setState }, state) {
+      if (state.view !== 'worker') return setState({ ...toFirstWorker(state), ...enter(state, 'worker') });
+      // After the last of several, the next Tab starts from the first again.
+      setState(toNextWorker(state) ?? { ...back(state), ...(liveRuns(state).length > 1 && selectStep()) });
+    },
+  },
+  {
+    keys: ['esc'],
+    label: ({ trail, search, view }) => (search ? 'clear' : (trail.length > 0 || view === 'main') && 'back'),
+    help: 'Clear the search, the filter or the summary; else go back.',
+    run({ setState }, state) {
+      if (state.search) return setState({ search: '' });
+      if (state.view !== 'board') return setState(back(state));
+      setState(state.filter ? { filter: '' } : { awaySince: undefined, station: undefined });
+    },
+  },
+  {
+    keys: ['+'],
+    label: 'new',
+    help: 'Plan, add a card, import, ask Main or a specialist, record a decision, or release.',
+    run: sets(openDialog({ kind: 'newWork' })),
+  },
+  { keys: ['/', ':'], label: 'command', help: 'Run any command.', run: sets(openDialog({ kind: 'prompt' })) },
+  {
+    keys: ['B', 'alt+q'],
+    help: 'Switch Main to its backup, and back. It is recorded as your authorization.',
+    unless: (state) => noBackup(state, MAIN),
+    run: (dashboard) => toggleBackup(dashboard, MAIN),
+  },
+  {
+    keys: ['w'],
+    help: 'The lines of the plan that look meant as a card, field or gate and were not read as one.',
+    unless: ({ files }) => files.plan.warnings.length === 0 && 'The plan has no warnings.',
+    run: sets((state) => read(state, { kind: 'warnings', title: 'Warnings' })),
+  },
+  { keys: ['ctrl+l'], help: 'Draw the screen again.', run: ({ host }) => host.redraw() },
+  { keys: ['ctrl+z'], help: 'Suspend the dashboard. The work goes on.', run: ({ host }) => host.suspend() },
+];
+
+export const QUIT_KEY: Key = {
+  keys: ['q', 'ctrl+c'],
+  label: 'quit',
+  help: 'Quit. With work running, it asks what to do with it.',
+  run: quit,
+};
+
+/** An errand that was cut off while no step was being built. Going on with it must not start any. */
+function haltedErrand({ files: { state }, status, engine }: State): Errand | undefined {
+  if (!state.onlyErrands && status.steps.length > 0) return undefined;
+  return status.errands.find(({ id, paused }) => {
+    const question = holdingQuestion(state, id);
+    return (paused || engine !== 'up') && (!question || question.outage);
+  });
+}
+
+/** Offered only where it would move something. */
+function startLabel(state: State): string | false {
+  const { paused, onlyErrands, jobs, questions } = state.files.state;
+  const canBuild = state.status.steps.some(({ status }) => status === 'todo' || status === 'active');
+  if (haltedErrand(state)) return 'resume';
+  if (isWorking(state)) return paused ? 'resume' : onlyErrands && canBuild && 'start';
+  if (state.status.state === 'waiting')
+    return state.engine !== 'up' && questions.some(({ outage }) => outage) && 'resume';
+  return state.status.state !== 'done' && (paused || jobs.length > 0 ? 'resume' : 'start');
+}

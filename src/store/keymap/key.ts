@@ -1,0 +1,24 @@
+import type { Action, Change, State } from '../state.ts';
+
+/** One row of the key table. The handler, the footer, the help and the docs all read it. */
+export interface Key {
+  /** Each is a character, or a name such as `enter`, `ctrl+c` or `alt+w`. */
+  keys: string[];
+  /** A sentence for the help and the docs. */
+  help: string;
+  /** Its word in the footer, where it should be in sight. */
+  label?: string | ((state: State) => string | false);
+  /** Why it can do nothing now. The footer leaves it out, and pressing it says this. */
+  unless?(state: State): string | false | undefined;
+  run: Action;
+}
+
+/** The action of a key that only changes the state. */
+export const sets =
+  (change: (state: State) => Change): Action =>
+  ({ setState }) =>
+    setState(change);
+
+const SHOWN: Record<string, string> = { up: '↑', down: '↓', left: '←', right: '→' };
+
+export const keyName = (key: string): string => SHOWN[key] ?? key;

@@ -1,0 +1,125 @@
+// Keys that act on the selected step, shared by the views that have one.
+
+import { isErrandId } from '../../memory/errands.ts';
+import { stepsPath } from '../../memory/paths.ts';
+import { editableOf } from '../../policy/errands/documents.ts';
+import { amend } from '../actions/answer.ts';
+import { edit } from '../actions/edit.ts';
+import { perform } from '../actions/perform.ts';
+import { moveStation } from '../selectors/pipeline.ts';
+import { latestRun, liveRunsOf } from '../selectors/runs.ts';
+import { noStep, selected, selectedStep } from '../selectors/steps.ts';
+import { openDialog } from '../slices/dialog.ts';
+import { choose, enter, selectStep } from '../slices/navigation.ts';
+import type { Action, Dashboard, State } from '../state.ts';
+import { type Key, sets } from './key.ts';
+
+const onStep =
+  (act: (dashboard: Dashboard, step: string, state: State) => unknown): Action =>
+  (dashboard, state) => {
+    const step = selectedStep(state);
+    return step && act(dashboard, step.id, state);
+  };
+
+const onErrand = (state: State): boolean => isErrandId(selectedStep(state)?.id ?? '');
+
+export const ROLE_KEYS: Key[] = [
+  { keys: ['['], help: "The step's role before.", unless: noStep, run: sets((state) => moveStation(state, -1)) },
+  {
+    keys: [']'],
+    label: 'role',
+    help: "The step's next role.",
+    unless: noStep,
+    run: sets((state) => moveStation(state, 1)),
+  },
+];
+
+export const SLOTS_KEY: Key = {
+  keys: ['m'],
+  label: ({ station }) => station !== undefined && 'model',
+  help: "That role's slots, in Models.",
+  run({ setState }, state) {
+    const { roles } = state.files.config;
+    const role = [state.station, latestRun(state, selectedStep(state)?.id)?.role].find(
+      (name) => name && roles.has(name),
+    );
+    setState({ ...enter(state, 'models'), chosen: { ...state.chosen, models: role, slot: 'primary' } });
+  },
+};
+
+export const DIFF_KEY: Key = {
+  keys: ['d'],
+  label: (state) => !onErrand(state) && 'diff',
+  help: "The step's changes and gate logs.",
+  unless: noStep,
+  run: sets((state) => ({ ...enter(state, 'diff'), ...choose('diff')(state), step: selectedStep(state)?.id })),
+};
+
+export const STORY_KEYS: Key[] = [
+  {
+    keys: ['W'],
+    help: 'Why the step stands where it does, with its route and its handoff notes.',
+    unless: noStep,
+    run: onStep((dashboard, step, { files }) =>
+      perform(dashboard, `why ${step}`, async (api, project) => ({
+        notice: api.whyPage(project, files.config, await api.explain(project, { step })),
+      })),
+    ),
+  },
+  {
+    keys: ['t'],
+    label: (state) => selectedStep(state)?.status === 'done' && 'trace',
+    help: "The step's trace: its events, what it made, and which run made each thing.",
+    unless: noStep,
+    run: onStep((dashboard, id) =>
+      perform(dashboard, `trace ${id}`, (api, project) => ({ notice: api.tracePage(api.traceJob(project, { id })) })),
+    ),
+  },
+];
+
+export const FOLLOW_KEY: Key = {
+  keys: ['c'],
+  label: ({ step }) => step !== undefined && 'follow',
+  help: 'Follow the live step again.',
+  run: sets(() => ({ ...selectStep(), filter: '' })),
+};
+
+export const EDIT_KEY: Key = {
+  keys: ['e'],
+  label: 'edit',
+  help: "Open the card or the errand's proposal in your editor; or the broken file, if there is one.",
+  run(dashboard, state) {
+    const proposed = state.status.questions.find(
+      (question) => question.step === selectedStep(state)?.id && editableOf(state.files.state, question) !== undefined,
+    );
+    return proposed && !state.problem
+      ? amend(dashboard, proposed)
+      : edit(dashboard, stepsPath(state.project), selected(state)?.card.line || 1);
+  },
+};
+
+export const REJECT_KEY: Key = {
+  keys: ['x'],
+  label: (state) => (onErrand(state) ? 'drop' : 'reject'),
+  help: 'Reject a finished step: it reopens, with your reason as a finding. Or drop an errand.',
+  unless: (state) =>
+    selectedStep(state)?.status !== 'done' && !onErrand(state) && 'Only a finished step can be rejected.',
+  run: onStep(({ setState }, step) => setState(openDialog({ kind: isErrandId(step) ? 'drop' : 'reject', step }))),
+};
+
+export const NOTE_KEY: Key = {
+  keys: ['i'],
+  label: 'note',
+  help: "Send a note to the step's worker, or keep it for the next one.",
+  unless: (state) =>
+    !['active', 'waiting'].includes(selectedStep(state)?.status ?? '') && 'Only a step in progress takes a note.',
+  run: onStep(({ setState }, step) => setState(openDialog({ kind: 'note', step }))),
+};
+
+export const STOP_KEY: Key = {
+  keys: ['x'],
+  label: 'stop',
+  help: "Stop the step's worker. Its work is kept.",
+  unless: (state) => liveRunsOf(state, selectedStep(state)?.id).length === 0 && 'No worker is running on this step.',
+  run: onStep(({ setState }, step) => setState(openDialog({ kind: 'stop', step }))),
+};

@@ -1,0 +1,148 @@
+import { shortHash } from '../../base/format.ts';
+import { AUTO } from '../../config/defaults.ts';
+import { groupOf } from '../../config/profiles.ts';
+import { triageRoleOf } from '../../config/traits.ts';
+import type { Errand } from '../../memory/errands.ts';
+import type { GateResult, Job } from '../../memory/job.ts';
+import { editableOf } from '../../policy/errands/documents.ts';
+import { gatesToLand, isGreen, resultsOf } from '../../policy/gates.ts';
+import { liveSlot } from '../../policy/slots.ts';
+import type { Change, State } from '../state.ts';
+import { isLive, latestRun, roleTitle, shortName } from './runs.ts';
+import { GATES, type Mark, type Subject, selected } from './steps.ts';
+
+/** A place in a step's loop. `role` is absent for the gates and the landing. */
+export interface Station {
+  id: string;
+  role?: string;
+  title: string;
+  mark: Mark;
+  /** It works side by side with the one before. */
+  beside?: boolean;
+  /** Shown beneath it: who does it, and how long it has taken. */
+  who?: string;
+  ms?: number;
+}
+
+export const LAND = 'the landing';
+const YOU = 'the Human';
+const ROUTE = 'the route';
+const COUNCIL = 'the council';
+
+export function stationsOf(state: State, subject: Subject): Station[] {
+  if (subject.errand) return errandStations(state, subject, subject.errand);
+  const { job, landed, history } = subject;
+  const { name, stages } = history.profile;
+  const mark = landingMark(subject);
+  const land = { id: LAND, title: 'Land', mark, who: landed && shortHash(landed.commit) } as const;
+  const triage = name === AUTO ? triageStation(state, subject) : [];
+  if (triage.length > 0 && !job?.route) return [...triage, { id: ROUTE, title: 'The roles it picks', mark }, land];
+
+  const repairer = stages.find(({ repairs }) => repairs) ?? stages[0];
+  const lastWriter = groupOf(stages, repairer?.role ?? '').at(-1);
+  const loop = stages.flatMap((stage) => [
+    ...(stage.beside ? [] : groupOf(stages, stage.role)).flatMap(({ role }) => councilStation(state, subject, role)),
+    { ...roleStation(state, subject, stage.role), beside: stage.beside },
+    ...(stage.role === lastWriter?.role ? [gateStation(state, subject)] : []),
+  ]);
+  return [...triage, ...loop, land];
+}
+
+function landingMark({ step, job }: Subject): Mark {
+  if (step.status === 'done') return 'passed';
+  return job?.landing ? 'live' : 'todo';
+}
+
+function triageStation(state: State, subject: Subject): Station[] {
+  const role = triageRoleOf(state.files.config);
+  const station = role && roleStation(state, subject, role.name);
+  const kind = subject.job?.route?.kind;
+  return station ? [kind && station.ms === undefined ? { ...station, mark: 'passed', who: kind } : station] : [];
+}
+
+/** It is shown while it sits. */
+function councilStation(state: State, { job }: Subject, role: string): Station[] {
+  const council = job?.council;
+  if (council?.role !== role) return [];
+  const asks = state.files.state.questions.some(({ step, kind }) => step === job?.id && kind === 'council');
+  const mark = asks ? 'waiting' : runningMark(state);
+  return [{ id: COUNCIL, title: 'Council', mark, who: council.sitting }];
+}
+
+const ENDS = { debate: 'List', plan: 'Cards', release: 'Tag', ask: 'Report', talk: 'Answer' };
+
+function errandStations(state: State, subject: Subject, errand: Errand): Station[] {
+  const { id, kind, parts, reports, proposal, sentBack } = errand;
+  const handedIn = (proposal || errand.topics.length > 0) && !sentBack ? 1 : reports.length;
+  const asked = state.files.state.questions.filter(({ step }) => step === id);
+  const roles = parts.map(({ role }, at): Station => {
+    const station = roleStation(state, subject, role);
+    const objects = reports[at]?.findings.length && !reports[at].heard;
+    return at < handedIn && station.ms === undefined ? { ...station, mark: objects ? 'sentBack' : 'passed' } : station;
+  });
+  const needsYes = asked.some((question) => editableOf(state.files.state, question) !== undefined);
+  const you: Station = { id: YOU, title: 'Your yes', mark: needsYes ? 'waiting' : 'todo' };
+  const end: Station = { id: LAND, title: ENDS[kind], mark: 'todo' };
+  if (kind === 'release') return [gateStation(state, subject), ...roles, you, end];
+  return kind === 'plan' || kind === 'debate'
+    ? [...councilStation(state, subject, parts[0]?.role ?? ''), ...roles, you, end]
+    : [...roles, end];
+}
+
+/** Before a step's first change, the only results are those that showed the base to be sound. */
+export const gateResults = (job?: Job): GateResult[] =>
+  job && (job.candidate.files > 0 || job.kind === 'errand') ? resultsOf(job) : [];
+
+export const runningGate = (state: State, step: string) =>
+  state.engine === 'up' ? state.journal.gates.get(step) : undefined;
+
+/** Moves the selection along the loop, starting from where the work is. */
+export function moveStation(state: State, by: number): Change {
+  const subject = selected(state);
+  if (!subject) return {};
+  const stations = stationsOf(state, subject).filter(
+    ({ id, role }) => role || (state.view === 'board' && id === GATES),
+  );
+  const from = stations.findIndex(({ id }) => id === (state.station ?? latestRun(state, subject.step.id)?.role));
+  const station = stations.at(from < 0 ? Math.min(0, by) : (from + by) % stations.length);
+  return { step: subject.step.id, station: station?.id, run: undefined };
+}
+
+function roleStation(state: State, subject: Subject, role: string): Station {
+  const { step, job, history } = subject;
+  const run = latestRun(state, step.id, role);
+  const live = run && !run.sitting && isLive(state, run);
+  const slot = live || step.status === 'done' ? run?.slot : liveSlot(state.files, role, job)?.slot;
+  const mark = (): Mark => {
+    if (live) return runningMark(state);
+    if (history.passes.some((pass) => pass.role === role) || (step.status === 'done' && !job)) return 'passed';
+    const asks = state.files.state.questions.some(
+      (question) => question.step === step.id && question.role === role && question.kind !== 'council',
+    );
+    if (asks) return 'waiting';
+    return history.findings.some((finding) => finding.role === role) ? 'sentBack' : 'todo';
+  };
+  return {
+    id: role,
+    role,
+    title: roleTitle(state, role),
+    mark: mark(),
+    who: slot && shortName(slot),
+    ms: live ? state.now - run.startedAt : undefined,
+  };
+}
+
+function gateStation(state: State, { step, job, card }: Subject): Station {
+  const station = { id: GATES, title: 'Gates' };
+  const running = runningGate(state, step.id);
+  if (running) return { ...station, mark: 'live', ms: state.now - running.at };
+  const results = gateResults(job);
+  const green = results.filter(isGreen).length;
+  if (results.length + gatesToLand(card, state.files.config).length === 0)
+    return { ...station, mark: 'skipped', who: 'none' };
+  if (results.length === 0) return { ...station, mark: step.status === 'done' ? 'passed' : 'todo' };
+  return { ...station, mark: green === results.length ? 'passed' : 'failed', who: `${green}/${results.length}` };
+}
+
+/** A run with no engine over it is held. */
+const runningMark = ({ engine }: State): Mark => (engine === 'up' ? 'live' : 'held');

@@ -1,0 +1,31 @@
+import { messageOf } from '../../base/errors.ts';
+import { splitLine } from '../../commands/split-line.ts';
+import { choicesFor } from '../../engine/choices.ts';
+import type { Setup, State } from '../state.ts';
+
+type Suggestion = { label: string; detail?: string; word?: string };
+
+export function parseLine(line: string): { argv?: string[]; fault?: string } {
+  try {
+    return { argv: splitLine(line) };
+  } catch (error) {
+    return { fault: messageOf(error) };
+  }
+}
+
+export function suggestions(state: State, commands: Setup['commands'], line: string): Suggestion[] {
+  const words = line.replace(/^[\s/]*/, '').split(/\s+/);
+  const start = words.pop()?.toLowerCase() ?? '';
+  if (words.length === 0) {
+    const fitting = commands.filter(({ name }) => name.startsWith(start));
+    return fitting.map(({ name, summary }) => ({ label: name, detail: summary, word: name }));
+  }
+  const usage = commands.find(({ name }) => name === words[0])?.usage;
+  if (!usage) return [];
+  // What may come next is read from the command's own usage line.
+  const wanted = usage.replace(/\[--[^\]]*\]/g, '').match(/[\w|-]+/g)?.[words.length] ?? '';
+  const fitting = choicesFor(wanted, words.at(-1) ?? '', () => state).filter(([word]) =>
+    word.toLowerCase().startsWith(start),
+  );
+  return [{ label: usage }, ...fitting.slice(0, 100).map(([word, detail]) => ({ label: `  ${word}`, detail, word }))];
+}

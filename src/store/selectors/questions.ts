@@ -1,0 +1,39 @@
+import { formatDuration } from '../../base/format.ts';
+import { isErrandId } from '../../memory/errands.ts';
+import type { Question } from '../../memory/question.ts';
+import { questionTitle } from '../../policy/options.ts';
+import { holds } from '../../policy/questions.ts';
+import type { PutQuestion } from '../../policy/status.ts';
+import type { State } from '../state.ts';
+
+/** Those that hold the work come before the offers. */
+export const openQuestions = ({ status }: State): PutQuestion[] =>
+  status.questions.toSorted((a, b) => Number(holds(b)) - Number(holds(a)));
+
+export function questionHeading({ files }: State, question: Question): string {
+  const step = isErrandId(question.step) ? [] : [question.step];
+  return [holds(question) ? 'Needs you' : 'Optional', ...step, questionTitle(question, files.config)]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** A planner's questions come together, and are answered one after the other. */
+export const roundOf = ({ status }: State, question: PutQuestion): PutQuestion[] => [
+  question,
+  ...status.questions.filter(
+    ({ id, kind, step }) =>
+      kind === 'planning' && kind === question.kind && step === question.step && id !== question.id,
+  ),
+];
+
+/** What happens if the Human does nothing. */
+export function meanwhile({ now, engine, files }: State, { id }: Question): string | undefined {
+  const question = files.state.questions.find((each) => each.id === id);
+  if (!question) return 'settled meanwhile';
+  if (question.argv) return 'it runs only on your yes';
+  if (!holds(question)) return 'the work goes on';
+  if (!question.outage) return undefined;
+  if (engine !== 'up' || files.state.paused) return 'tried again on resuming';
+  const left = question.outage.retryAt - now;
+  return left > 0 ? `next try in ${formatDuration(left)}` : 'trying again now';
+}

@@ -1,0 +1,74 @@
+import { MAIN, refusalOf, slotsOf, teamOf } from '../../config/models.ts';
+import type { Slot } from '../../config/slot.ts';
+import { HARNESS_NAMES, isSteerable } from '../../harness/registry.ts';
+import { jobOf } from '../../policy/files.ts';
+import { profileOf } from '../../policy/profile.ts';
+import { liveSlot } from '../../policy/slots.ts';
+import type { SlotName } from '../slices/dialog.ts';
+import type { State } from '../state.ts';
+import { roleTitle } from './runs.ts';
+
+/** Main, the usual loop, the roles with a model of their own, and then the rest, as far as they match the search. */
+export function shownRoles(state: State): string[] {
+  const { config } = state.files;
+  const usual = (config.profiles.get(config.profile) ?? []).map(({ role }) => role);
+  const own = Object.keys(config.models).filter((role) => config.roles.has(role));
+  return [...new Set([MAIN, ...usual, ...own, ...config.roles.keys()])].filter((role) =>
+    `${role} ${roleTitle(state, role)}`.toLowerCase().includes(state.search.trim().toLowerCase()),
+  );
+}
+
+export function selectedSlot(state: State): SlotName {
+  const roles = shownRoles(state);
+  const role = roles.find((role) => role === state.chosen.models) ?? roles[0] ?? MAIN;
+  return { role, which: state.chosen.slot === 'backup' ? 'backup' : 'primary' };
+}
+
+export function slotFacts(state: State, { role, which }: SlotName) {
+  const { config } = state.files;
+  const slot = slotsOf(config, role)[which];
+  const source = followedRole(state, { role, which });
+  return {
+    slot,
+    isLive: slot !== undefined && isOnBackup(state, role) === (which === 'backup'),
+    isAlways: which === 'backup' && isAlways(state, role),
+    follows: source && roleTitle(state, source),
+    refusal: slot && refusalOf(config, slot),
+    team: teamOf(config, role),
+  };
+}
+
+/** The role whose slot this one follows, if it has none of its own. */
+function followedRole({ files }: State, { role, which }: SlotName): string | undefined {
+  const own = files.config.models[role];
+  const written = own?.[which] ?? (which === 'primary' ? own?.team?.[0] : undefined);
+  if (typeof written === 'string') return written.slice(1);
+  return written || role === MAIN ? undefined : MAIN;
+}
+
+/** Whether the role's next launch uses its backup, by a switch or after a failure in some step. */
+export const isOnBackup = ({ files }: State, role: string): boolean =>
+  [undefined, ...files.state.jobs].some((job) => liveSlot(files, role, job)?.backup);
+
+/** Whether the Human has given a standing yes to the role's backup. */
+export const isAlways = ({ files }: State, role: string): boolean => files.state.backupAlways.includes(role);
+
+export const noBackup = (state: State, role: string): string | false =>
+  !slotsOf(state.files.config, role).backup && `${roleTitle(state, role)} has no backup. Choose one in Models (4).`;
+
+/** The roles with work ahead whose backup needs a yes. */
+export function rolesThatWouldWait(state: State): string[] {
+  const { plan, config } = state.files;
+  const roles = plan.cards
+    .filter(({ status }) => status === 'open')
+    .flatMap((card) => profileOf(config, card, jobOf(state.files.state, card.id)).stages.map(({ role }) => role));
+  return [...new Set(roles)].filter((role) => slotsOf(config, role).backup && !isAlways(state, role));
+}
+
+export const allowedHarnesses = ({ files: { config } }: State): string[] =>
+  [...new Set([...HARNESS_NAMES, ...Object.keys(config.harnesses)])].filter(
+    (name) => config.allow.harnesses?.includes(name) ?? true,
+  );
+
+export const canBeSteered = ({ files }: State, slot: Slot): boolean =>
+  isSteerable(slot, files.config.harnesses[slot.harness]);

@@ -1,0 +1,101 @@
+import { lastCall } from '../../base/last-call.ts';
+import { type CodeChange, candidateChange, landedChange, setAsideChanges } from '../../history/changes.ts';
+import { type StepHistory, stepHistory } from '../../history/step.ts';
+import { type Errand, isErrandId } from '../../memory/errands.ts';
+import type { Job } from '../../memory/job.ts';
+import type { Card } from '../../memory/plan.ts';
+import { cardFor, errandOf, type Files, isPaused, jobOf } from '../../policy/files.ts';
+import { holdingQuestion } from '../../policy/questions.ts';
+import type { Status, StepStatus } from '../../policy/status.ts';
+import type { State } from '../state.ts';
+
+/** Where a step, a station, an item or a run stands. */
+export type Mark = 'passed' | 'failed' | 'sentBack' | 'live' | 'held' | 'waiting' | 'todo' | 'skipped' | 'parked';
+
+/** The station of a step's loop that is no role and can be selected. */
+export const GATES = 'the gates';
+
+// Each takes a call of git.
+const MOST_SET_ASIDE = 20;
+
+/** A step with all that is known of it. `job` is in flight, or as it was when the step landed. */
+export interface Subject {
+  step: StepStatus;
+  card: Card;
+  job?: Job;
+  /** Of a step in flight, it has only the passes that still stand. */
+  history: StepHistory;
+  errand?: Errand;
+  landed?: { commit: string; profile: string; at: number };
+}
+
+/** While an errand lasts it is listed above the steps, and is selected and watched like one. */
+export const allSteps = ({ status, files }: State): StepStatus[] => withErrands(status, files.plan, files.state);
+
+const withErrands = lastCall(({ errands, steps }: Status, plan: Files['plan'], state: Files['state']) => [
+  ...errands.map(({ id }): StepStatus => {
+    const waits = holdingQuestion(state, id) && !jobOf(state, id)?.runs.length;
+    return { id, title: cardFor({ plan, state }, id)?.title ?? '', status: waits ? 'waiting' : 'active', attempts: 0 };
+  }),
+  ...steps,
+]);
+
+/** Those that pass the Board's filter, which matches ID, title and status. */
+export function shownSteps(state: State): StepStatus[] {
+  const words = state.filter.toLowerCase().split(' ').filter(Boolean);
+  if (words.length === 0) return allSteps(state);
+  return allSteps(state).filter(({ id, title, status }) => {
+    const text = `${id} ${title} ${status}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
+/** Where the work is, or would go on. */
+const liveStep = ({ files: { state } }: State, steps: readonly StepStatus[]): StepStatus | undefined =>
+  steps.find(({ id, status }) => status === 'active' && !isPaused(state, id)) ??
+  steps.find(({ id, status }) => status === 'waiting' && isErrandId(id)) ??
+  steps.find(({ status }) => status === 'active') ??
+  steps.find(({ status }) => status === 'waiting') ??
+  steps.find(({ status }) => status === 'todo') ??
+  steps.at(-1);
+
+export const selectedStep = lastCall((state: State): StepStatus | undefined => {
+  const steps = shownSteps(state);
+  const chosen = steps.find(({ id }) => id === state.step);
+  // A run outlives its errand, and keys pressed beside it must not act on another step.
+  return chosen ?? (state.view === 'worker' && state.run ? undefined : liveStep(state, steps));
+});
+
+export const selected = lastCall((state: State): Subject | undefined => {
+  const { files, record } = state;
+  const step = selectedStep(state);
+  const card = step && cardFor(files, step.id);
+  if (!step || !card) return undefined;
+  const job = record?.job ?? jobOf(files.state, step.id);
+  const history = stepHistory(files.config, card, job);
+  if (step.status === 'done') {
+    const landed = record && { commit: record.commit, profile: record.profile, at: record.landedAt };
+    return { step, card, job, history, landed: landed ?? state.journal.landings.get(step.id) };
+  }
+  const passes = history.passes.filter(({ stands }) => stands);
+  return { step, card, job, history: { ...history, passes }, errand: errandOf(files.state, step.id) };
+});
+
+/** The code that the selected step changed. `unrecorded` is its ID if it has landed and only git can tell where. */
+export function selectedChanges(state: State): { changes: CodeChange[]; unrecorded?: string } {
+  const { step, job, landed } = selected(state) ?? {};
+  const aside = job ? setAsideChanges(state.project, job).slice(-MOST_SET_ASIDE) : [];
+  if (step?.status !== 'done') return { changes: job ? [candidateChange(job), ...aside] : [] };
+  return landed ? { changes: [landedChange(landed.commit), ...aside] } : { changes: aside, unrecorded: step.id };
+}
+
+export const noStep = (state: State): string | false => !selectedStep(state) && 'No step is selected.';
+
+export function stepMark(
+  { engine, files: { state } }: Pick<State, 'engine' | 'files'>,
+  { id, status }: StepStatus,
+): Mark {
+  if (status !== 'active') return status === 'done' ? 'passed' : status;
+  const moves = engine === 'up' && (!isPaused(state, id) || jobOf(state, id)?.runs.length);
+  return moves ? 'live' : 'held';
+}
