@@ -1,7 +1,6 @@
 // Hiding secrets in text. `secrets/` knows them: by name, by form and by source.
 import { open } from 'node:fs/promises';
 import { hasCode } from '../base/errors.ts';
-import type { Provider } from '../config/types.ts';
 import type { Found } from './secrets/forms.ts';
 import { SecretSearch } from './secrets/known.ts';
 import { keyNames } from './secrets/variables.ts';
@@ -10,7 +9,7 @@ const MASK = '[redacted]';
 const CHUNK_BYTES = 4 * 1024 * 1024;
 
 /** From now on, the variables that these providers name are secret whatever they are called. */
-export function rememberKeys(providers: Record<string, Provider>): void {
+export function rememberKeys(providers: Record<string, { apiKeyEnv?: string }>): void {
   for (const { apiKeyEnv } of Object.values(providers)) if (apiKeyEnv) keyNames.add(apiKeyEnv);
 }
 
