@@ -1,3 +1,4 @@
+import { parseByName } from '../base/data-files.ts';
 import { attempt } from '../base/errors.ts';
 import type { Fact } from '../base/offer.ts';
 import { userConfigPath } from '../base/project.ts';
@@ -75,6 +76,8 @@ function withoutRolesIn(own: Config['models'], proposed: Config['models'] | unde
 
 async function notesOn({ manifest, leaves }: Toolchain, survey: Survey, dir: string): Promise<string[]> {
   const notes: string[] = [];
+  if (manifest.endsWith('.toml') && !attempt(() => parseByName(manifest, survey.read(manifest))))
+    notes.push(`${manifest} is not valid TOML, so nothing in it was read. Mend it, and check the setup and the gates.`);
   if (!survey.isCommitted(manifest)) notes.push(`Commit ${manifest}: workers see only what is committed.`);
   if (leaves && !(await isIgnored(dir, `${leaves}/x.pyc`))) {
     notes.push(`Add ${leaves}/ to .gitignore and commit that, or its files will count as a worker's changes.`);

@@ -260,6 +260,12 @@ describe('setup and gates', () => {
     const { config, said } = await machineWith(machine).init();
     expect([config.setup, config.gates]).toEqual([setup, gates]);
     expect(said.includes('No test command was found')).toBe(gates.length === 0);
+    expect(said).not.toContain('not valid TOML');
+  });
+
+  test('a manifest that cannot be parsed is named', async () => {
+    const { said } = await machineWith({ files: python('[project') }).init();
+    expect(said).toContain('pyproject.toml is not valid TOML');
   });
 });
 
