@@ -20,7 +20,12 @@ const SHARES = {
 
 await onTrack(pitwall, { steps, files }, async (track) => {
   const [node, program] = pitwall.program;
-  const profiled = ['--cpu-prof', `--cpu-prof-dir=${track.home}`, '--cpu-prof-name=engine.cpuprofile'];
+  const profiled = [
+    '--v8-pool-size=1',
+    '--cpu-prof',
+    `--cpu-prof-dir=${track.home}`,
+    '--cpu-prof-name=engine.cpuprofile',
+  ];
   // It stays up for as long as its input is open.
   const engine = track.run(node, [...profiled, join(dirname(program), 'engine.js'), '.']);
   await sleep(1000);

@@ -1,3 +1,4 @@
+import '../src/base/small-heap.ts';
 import type { Confirm } from '../src/base/offer.ts';
 import { plainText } from '../src/base/text.ts';
 import { createDashboard } from '../src/store/dashboard.ts';

@@ -7,6 +7,8 @@ const [base] = process.argv.splice(2, 1);
 const script = new Script(readFileSync(`${base}.js`, 'utf8'), { cachedData: readFileSync(`${base}.bytecode`) });
 process.on('exit', () => writeFileSync(`${base}.bytecode`, script.createCachedData()));
 
+// Bytecode that is saved under other flags would be refused.
+require('node:v8').setFlagsFromString = () => {};
 if (process.argv.length === 2) {
   // Enough of a terminal for the dashboard's first frame.
   Object.assign(process.stdin, { isTTY: true, setRawMode: () => process.stdin, ref() {}, unref() {} });

@@ -1,5 +1,6 @@
 // The engine's process: `engine.js PROJECT_FOLDER`.
 
+import '../base/small-heap.ts';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exitOnUncaught } from '../base/error-log.ts';
