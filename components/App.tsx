@@ -7,9 +7,9 @@ import { Footer } from './chrome/Footer.tsx';
 import { Header } from './chrome/Header.tsx';
 import { Tabs } from './chrome/Tabs.tsx';
 import { LEAST, TooSmall } from './chrome/TooSmall.tsx';
-import { WhyLine } from './chrome/WhyLine.tsx';
+import { WhyLine, whyRows } from './chrome/WhyLine.tsx';
 import { OpenDialog } from './dialogs/OpenDialog.tsx';
-import { useDashboard, useKeys, useStoreApi, useTerminalSize } from './hooks/index.ts';
+import { useDashboard, useKeys, useSize, useStoreApi, useTerminalSize } from './hooks/index.ts';
 import { DashboardContext } from './hooks/use-dashboard.ts';
 import { Keyboard } from './hooks/use-keys.tsx';
 import { handleInput, viewNamed } from './key-table.ts';
@@ -38,6 +38,7 @@ export function App({ dashboard }: { dashboard: Dashboard }) {
 
 function Screen() {
   const dashboard = useStoreApi();
+  const size = useSize();
   const { name, title, Component } = viewNamed(useDashboard((state) => state.view));
   const dialog = useDashboard((state) => state.dialog?.request);
   useKeys((input) => handleInput(dashboard, input), { isActive: !dialog });
@@ -51,8 +52,8 @@ function Screen() {
           <Banners />
         </ErrorBoundary>
       </Box>
-      <Fill>
-        <Fill least={dialog ? LEAST_VIEW_ROWS : 1}>
+      <Fill usuallyTaken={2}>
+        <Fill usuallyTaken={whyRows(size) + 1} least={dialog ? LEAST_VIEW_ROWS : 1}>
           <ErrorBoundary key={name} name={`The ${title} view`}>
             <Component />
           </ErrorBoundary>

@@ -1,4 +1,5 @@
 import { BOARD_KEYS } from '../../src/store/keymap/board-keys.ts';
+import { restingPoint } from '../../src/store/selectors/condition.ts';
 import { runningGate } from '../../src/store/selectors/pipeline.ts';
 import { shownRun } from '../../src/store/selectors/runs.ts';
 import { allSteps, GATES, type Subject, selected } from '../../src/store/selectors/steps.ts';
@@ -29,12 +30,15 @@ function Board() {
   const hasSteps = useDashboard((state) => allSteps(state).length > 0);
   const hasDialog = useDashboard(({ dialog }) => dialog !== undefined);
   const isAsked = useDashboard(({ status }) => status.questions.length > 0);
+  const isAtRest = useDashboard(restingPoint) !== undefined;
   // A notice gives way to the card, and the summary to a question.
   const hasNotice = height >= 14 && !hasDialog;
   return (
     <>
       {height >= (hasNotice && isAsked ? 16 : 12) && <Away />}
-      <Fill flexDirection="row">{hasSteps ? <Steps /> : <Beginning />}</Fill>
+      <Fill flexDirection="row" usuallyTaken={hasNotice && isAtRest ? 3 : 0}>
+        {hasSteps ? <Steps /> : <Beginning />}
+      </Fill>
       {hasNotice && <Notice />}
     </>
   );

@@ -9,6 +9,7 @@ import { isErrandId } from '../../src/memory/errands.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import type { PutQuestion } from '../../src/policy/status.ts';
 import { awayNews } from '../../src/store/selectors/away.ts';
+import { restingPoint } from '../../src/store/selectors/condition.ts';
 import { meanwhile, openQuestions, questionHeading, roundOf } from '../../src/store/selectors/questions.ts';
 import { questionLines } from '../dialogs/question-text.ts';
 import { useDashboard, useSize } from '../hooks/index.ts';
@@ -56,13 +57,13 @@ function Asking({ question, count }: { question: PutQuestion; count: number }) {
 
 /** Work never starts by itself, so a plan that stands ready says so. */
 function NextMove() {
-  const { state, steps, errands } = useDashboard(({ status }) => status);
+  const rest = useDashboard(restingPoint);
+  const todo = useDashboard(({ status }) => status.steps.filter((step) => step.status === 'todo').length);
   const last = useDashboard(({ journal }) =>
     journal.remarks.items.findLast(({ type }) => type === 'notice' || type === 'opened'),
   );
-  const todo = steps.filter(({ status }) => status === 'todo').length;
-  const isReady = state === 'idle' && todo > 0 && steps.every(({ status }) => status !== 'active');
-  if (errands.length > 0 || !(isReady || state === 'done')) return null;
+  if (!rest) return null;
+  const isReady = rest === 'ready';
   const outcome = last?.type === 'notice' && isErrandId(last.step ?? '') && inline(oneLine(last.text, 120));
   return (
     <Pane snug tone="good" title={isReady ? 'Ready' : 'Finished'}>

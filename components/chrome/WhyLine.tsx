@@ -5,7 +5,7 @@ import { jobOf } from '../../src/policy/files.ts';
 import { liveRuns, shownRun } from '../../src/store/selectors/runs.ts';
 import { selectedStep } from '../../src/store/selectors/steps.ts';
 import type { State } from '../../src/store/state.ts';
-import { useDashboard, useTerminalSize } from '../hooks/index.ts';
+import { type Size, useDashboard, useTerminalSize } from '../hooks/index.ts';
 import { viewNamed } from '../key-table.ts';
 import { Area, Item, MARK } from '../ui/index.ts';
 
@@ -13,13 +13,15 @@ const MOST_FEEDBACK_ROWS = 4;
 
 const LEADS = { busy: accent('…'), done: MARK.passed, failed: MARK.failed, hint: spokenAs('', warn('›')) };
 
+/** A narrow screen needs a second row more than a wide one, and so gives it up later. */
+export const whyRows = ({ width, height }: Size): number => (height >= (width < 110 ? 20 : 36) && width < 160 ? 2 : 1);
+
 /** Why Main does what it does; or, for a while, what the last key had to say. Its height stays, so that panes do. */
 export function WhyLine() {
   const { width, height } = useTerminalSize();
   const feedback = useDashboard((state) => state.feedback);
   const reason = useDashboard(reasonOf);
-  // A narrow screen needs a second row more than a wide one, and so gives it up later.
-  const rows = height >= (width < 110 ? 20 : 36) && width < 160 ? 2 : 1;
+  const rows = whyRows({ width, height });
 
   return (
     <Box paddingX={1} minHeight={rows} flexShrink={0}>

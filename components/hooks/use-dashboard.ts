@@ -14,10 +14,13 @@ export function useStoreApi(): Dashboard {
 
 /** Renders again only when what is selected differs, by value, so a selector may build its result. */
 export function useDashboard<Value>(select: (state: State) => Value): Value {
-  const last = useRef<{ value: Value }>(undefined);
+  const last = useRef<{ seen: Value; kept: Value }>(undefined);
   return useStore(useStoreApi(), (state) => {
     const value = select(state);
-    if (!last.current || !isDeepStrictEqual(last.current.value, value)) last.current = { value };
-    return last.current.value;
+    const { current } = last;
+    // A large value that came out equal is not compared again.
+    const isSame = current && (value === current.seen || isDeepStrictEqual(value, current.kept));
+    last.current = { seen: value, kept: isSame ? current.kept : value };
+    return last.current.kept;
   });
 }

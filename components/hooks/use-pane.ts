@@ -1,7 +1,6 @@
 import type { DOMElement } from 'ink';
 import { useLayoutEffect, useRef } from 'react';
-import type { PaneHandle } from '../../src/store/keymap/pane-keys.ts';
-import { focusOn } from '../../src/store/slices/navigation.ts';
+import { notePanes, type PaneHandle } from '../../src/store/keymap/pane-keys.ts';
 import { useDashboard, useStoreApi } from './use-dashboard.ts';
 import { boundsOf } from './use-size.ts';
 
@@ -10,7 +9,6 @@ export function usePane(handle: Omit<PaneHandle, 'bounds'>, { isActive = true } 
   const dashboard = useStoreApi();
   const ref = useRef<DOMElement>(null);
   const { name, autoFocus } = handle;
-  const isSearchable = handle.find !== undefined;
 
   useLayoutEffect(() => {
     if (!isActive) return;
@@ -20,16 +18,11 @@ export function usePane(handle: Omit<PaneHandle, 'bounds'>, { isActive = true } 
   });
 
   useLayoutEffect(() => {
-    const count = (by: number) =>
-      isSearchable && dashboard.setState(({ searchable }) => ({ searchable: searchable + by }));
-    count(1);
-    return () => {
-      count(-1);
-      const { focus, view, dialog } = dashboard.getState();
-      // A pane that goes gives the arrows back.
-      if (focus[view] === name && !dialog) dashboard.setState(focusOn());
-    };
-  }, [dashboard, name, isSearchable]);
+    // A change of the store within the commit would draw the whole frame a second time.
+    const tell = () => queueMicrotask(() => notePanes(dashboard));
+    tell();
+    return tell;
+  }, [dashboard]);
 
   const focused = useDashboard(
     ({ focus, view, dialog }) => !dialog && (focus[view] ? focus[view] === name : autoFocus),

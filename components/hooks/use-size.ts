@@ -27,8 +27,6 @@ export function useTerminalSize(): Size {
 
 /** A figure read from Ink's layout, which is there only after the first render. */
 export function useMeasured(measure: () => number): number {
-  // Reading the context has it measured again when the room changes.
-  useSize();
   const dashboard = useStoreApi();
   // A neighbour may have grown with no render of this box. React renders in the next microtask, so this looks after that.
   const subscribe = useCallback(

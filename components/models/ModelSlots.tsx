@@ -27,7 +27,7 @@ function ModelSlots() {
   );
   return (
     <>
-      <Fill>
+      <Fill usuallyTaken={5}>
         <Roles />
       </Fill>
       {target && height >= 12 && <SlotDetail target={target} />}

@@ -23,7 +23,7 @@ export class Display extends Writable {
   #shown: string[] = [];
   #title = '';
   #open = false;
-  #pending?: NodeJS.Immediate;
+  #isDue = false;
 
   constructor(
     readonly terminal: WriteStream,
@@ -82,13 +82,17 @@ export class Display extends Writable {
     done();
   }
 
-  /** A box that measures itself takes a second frame at once, and only the last is to be seen. */
+  /** A box that measures itself may take a second frame in a microtask, and only the last is to be seen. */
   #drawSoon(): void {
-    this.#pending ??= setImmediate(() => {
-      this.#pending = undefined;
-      if (this.#open && this.isLinear) this.#append();
-      else if (this.#open) this.#draw();
-    });
+    if (this.#isDue) return;
+    this.#isDue = true;
+    queueMicrotask(() =>
+      process.nextTick(() => {
+        this.#isDue = false;
+        if (this.#open && this.isLinear) this.#append();
+        else if (this.#open) this.#draw();
+      }),
+    );
   }
 
   #append(): void {

@@ -25,10 +25,18 @@ export function Area({ width, height, flexDirection, children }: Props) {
   );
 }
 
-/** An `Area` of the rows that its siblings leave. With fewer than `least`, it stays blank. */
-export function Fill({ flexDirection, least = 1, children }: Omit<Props, keyof Size> & { least?: number }) {
+interface FillProps extends Omit<Props, keyof Size> {
+  /** The rows that its siblings usually take. If that holds, its first frame needs no second. */
+  usuallyTaken?: number;
+  /** With fewer rows, it stays blank. */
+  least?: number;
+}
+
+/** An `Area` of the rows that its siblings leave. */
+export function Fill({ flexDirection, usuallyTaken = 0, least = 1, children }: FillProps) {
   const ref = useRef<DOMElement>(null);
-  const height = useMeasured(() => boundsOf(ref.current).height);
+  const expected = useSize().height - usuallyTaken;
+  const height = useMeasured(() => (ref.current ? boundsOf(ref.current).height : expected));
   return (
     <Box ref={ref} flexGrow={1} flexBasis={0} flexDirection={useDirection(flexDirection)}>
       {height >= least && <Room height={height}>{children}</Room>}

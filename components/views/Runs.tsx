@@ -53,7 +53,7 @@ function Runs() {
   const run = useDashboard(chosenRun);
   return (
     <>
-      <Fill>
+      <Fill usuallyTaken={4}>
         <RunTable chosen={run?.id} />
       </Fill>
       {run && height >= 14 && <Summary run={run} />}

@@ -57,7 +57,7 @@ function WorkerFocus() {
       {subject && height >= 14 && (!run || run.step === subject.step.id) && (
         <StepHead subject={subject} run={run} station={station} />
       )}
-      <Fill flexDirection="row">
+      <Fill flexDirection="row" usuallyTaken={4}>
         {run ? (
           <Run run={run} />
         ) : (

@@ -5,11 +5,15 @@ type Library = typeof import('string-width');
 export const SURE = ' -~¡-¬®-ɏ‐-‧‹›€←-↓↵−⋯─-╿▀-▟■-◗✓✗❯';
 export const NARROW = new RegExp(`^[${SURE}]*$`);
 
+// Ink measures nested `Text` with its codes.
+const COLOUR_CODES = new RegExp(`${'\x1b'}\\[\\d+m`, 'g');
+
 let library: Library | undefined;
 
 /** The columns that a terminal gives the text. */
 export default function stringWidth(text: string): number {
-  if (NARROW.test(text)) return text.length;
+  const bare = text.replace(COLOUR_CODES, '');
+  if (NARROW.test(bare)) return bare.length;
   library ??= require('string-width') as Library;
   return library.default(text);
 }

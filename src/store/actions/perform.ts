@@ -1,4 +1,5 @@
-import { EXIT, messageOf } from '../../base/errors.ts';
+import { describeError } from '../../base/error-log.ts';
+import { EXIT } from '../../base/errors.ts';
 import type { Project } from '../../base/project.ts';
 import { oneLine, plainText } from '../../base/text.ts';
 import type { Observer } from '../../commands/errands.ts';
@@ -30,7 +31,7 @@ export async function perform(dashboard: Dashboard, name: string, work: Work): P
   const { notice, failed } = await dashboard
     .loadApi()
     .then((api) => work(api, project, { warn: (text) => warnings.push(`Warning: ${text}`) }))
-    .catch((error): Reply => ({ notice: messageOf(error), failed: true }));
+    .catch((error): Reply => ({ notice: describeError(error), failed: true }));
 
   const text = plainText([notice.trimEnd(), ...warnings].join('\n'));
   const isLong = text.split('\n').length > MOST_FEEDBACK.lines || text.length > MOST_FEEDBACK.characters;

@@ -25,6 +25,14 @@ export function focusedPane(dashboard: Dashboard): PaneHandle | undefined {
   return panes.find(({ name }) => name === focus[view]) ?? panes.find(({ autoFocus }) => autoFocus);
 }
 
+/** After panes have come or gone. One that has gone gives the arrows back, unless a dialog only hides it. */
+export function notePanes({ getState, setState, panes }: Dashboard): void {
+  const { focus, view, dialog, isSearchable } = getState();
+  const all = [...panes];
+  if (all.some(({ find }) => find) !== isSearchable) setState({ isSearchable: !isSearchable });
+  if (focus[view] && !dialog && all.every(({ name }) => name !== focus[view])) setState(focusOn());
+}
+
 export function find(dashboard: Dashboard, text: string, direction: 1 | -1): void {
   const pane = [focusedPane(dashboard), ...inOrder(dashboard)].find((pane) => pane?.find);
   if (!pane?.find?.(text, direction)) dashboard.setState(hint(`"${text}" is not here.`));
@@ -43,7 +51,7 @@ const shiftFocus =
     if (next) dashboard.setState(focusOn(next.name));
   };
 
-const noSearch = ({ search, searchable }: State) => !(search && searchable) && 'Search with f first.';
+const noSearch = ({ search, isSearchable }: State) => !(search && isSearchable) && 'Search with f first.';
 
 export const PANE_KEYS: Key[] = [
   { keys: ['up', 'k'], help: 'Up. The mouse wheel scrolls the pane under it.', run: move(-1) },
@@ -58,7 +66,7 @@ export const PANE_KEYS: Key[] = [
     keys: ['f', 'ctrl+f'],
     label: ({ view, search }) => !search && view !== 'main' && 'find',
     help: 'Search the text.',
-    unless: ({ searchable }) => !searchable && 'There is no text to search here.',
+    unless: ({ isSearchable }) => !isSearchable && 'There is no text to search here.',
     run: sets(openDialog({ kind: 'search' })),
   },
   {

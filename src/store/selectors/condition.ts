@@ -27,3 +27,11 @@ export const hasNoPlan = ({ status }: State): boolean =>
 
 export const problemText = ({ project }: State, problem: Problem): string =>
   describeProblem({ ...problem, file: problem.file.replace(`${project.memoryDir}/`, '') });
+
+/** Whether the plan waits to be started, or is finished, with no errand under way. */
+export function restingPoint({ status: { state, steps, errands } }: State): 'ready' | 'finished' | undefined {
+  if (errands.length > 0) return undefined;
+  if (state === 'done') return 'finished';
+  const has = (wanted: string) => steps.some(({ status }) => status === wanted);
+  return state === 'idle' && has('todo') && !has('active') ? 'ready' : undefined;
+}

@@ -1,4 +1,4 @@
-import { messageOf } from '../../base/errors.ts';
+import { describeError } from '../../base/error-log.ts';
 import type { Change } from '../state.ts';
 
 /** What the last key or command had to say, in place of the Why line. */
@@ -12,4 +12,4 @@ export const say = (kind: Feedback['kind'], text: string): Change => ({ feedback
 
 export const hint = (text: string): Change => say('hint', text);
 
-export const failure = (error: unknown): Change => say('failed', messageOf(error));
+export const failure = (error: unknown): Change => say('failed', describeError(error));

@@ -16,8 +16,8 @@ export interface Navigation {
   reading?: Reading;
   filter: string;
   search: string;
-  /** How many of the panes in sight can be searched. */
-  searchable: number;
+  /** Whether a pane in sight can be searched. */
+  isSearchable: boolean;
 }
 
 /** The first row in sight. `found` is the line that a search last stopped at. */
@@ -45,7 +45,7 @@ export const AT_START: Navigation = {
   chosen: {},
   filter: '',
   search: '',
-  searchable: 0,
+  isSearchable: false,
 };
 
 export const show = (view: string): Change => ({ view, trail: [], search: '' });

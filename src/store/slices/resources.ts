@@ -1,4 +1,4 @@
-import { messageOf } from '../../base/errors.ts';
+import { describeError } from '../../base/error-log.ts';
 import type { Change, Dashboard, State } from '../state.ts';
 
 /** Something that is loaded when a component first asks for it. */
@@ -15,7 +15,7 @@ export async function loadResource({ getState, setState }: Dashboard, key: strin
   put(pending);
   const loaded = await new Promise((resolve) => resolve(load())).then(
     (value) => ({ value, done: true }),
-    (error) => ({ error: messageOf(error), done: true }),
+    (error) => ({ error: describeError(error), done: true }),
   );
   // It may have been dropped meanwhile.
   if (getState().resources[key] === pending) put(loaded);
