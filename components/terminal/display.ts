@@ -49,7 +49,6 @@ export class Display extends Writable {
     this.#open = true;
     this.terminal.write(`\x1b[22;0t${this.isLinear ? set([PASTE]) : set(MODES) + reset(SUSPENDED)}`);
     this.setTitle(this.#title);
-    this.emit('resize');
     this.redraw();
   }
 
