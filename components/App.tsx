@@ -46,7 +46,7 @@ function Screen() {
   return (
     <>
       <Box flexDirection="column" flexShrink={0}>
-        <ErrorBoundary name="The header">
+        <ErrorBoundary key={name} name="The header">
           <Header />
           <Tabs />
           <Banners />

@@ -21,7 +21,8 @@ export function Quit() {
   const leaveRunning = () =>
     rolesThatWouldWait(getState()).length ? setState(openDialog({ kind: 'beforeYouGo' })) : leave(dashboard);
   const pauseAndQuit = (now: boolean) => async () => {
-    if (await pause(dashboard, { now })) host.quit(getState().feedback?.text);
+    if (await pause(dashboard, { now }))
+      host.quit(`${now ? 'Stopped' : 'Pausing after the running workers'}. \`pitwall run\` goes on.`);
   };
   const options = [
     { label: 'Leave it running', detail: 'it needs no terminal', run: leaveRunning },

@@ -1,3 +1,4 @@
+import { useMemo } from 'react';
 import { formatDuration, shortHash } from '../../src/base/format.ts';
 import type { PatchLine } from '../../src/base/patch.ts';
 import { type Line, linesOf, measure } from '../../src/base/styled/lines.ts';
@@ -90,8 +91,8 @@ function EntryText({
   step?: string;
   width: number;
 }) {
-  const log = useResource(gate && `log ${gate.log} ${gate.ms}`, () => gate && logLines(gate));
-  const shown = lines ?? log.value ?? [log.error];
+  const log = useResource(gate && `log ${gate.log} ${gate.ms}`, () => gate && readLog(gate.log));
+  const logged = useMemo(() => (gate && log.done ? logLines(gate, log.value ?? log.error) : []), [gate, log]);
   return (
     <ScrollText
       name="patch"
@@ -99,7 +100,7 @@ function EntryText({
       title={name}
       aside={joined([about, end])}
       width={width}
-      lines={shown}
+      lines={lines ?? logged}
     />
   );
 }
@@ -145,8 +146,7 @@ const gateEntry = (gate: GateResult): Entry => ({
   gate,
 });
 
-function logLines({ excerpt, log }: GateResult): Line[] {
-  const text = readLog(log);
+function logLines({ excerpt }: GateResult, text?: string): Line[] {
   const failing = excerpt ? [bold('Failing lines'), ...linesOf(excerpt).map(bad), '', bold('The whole log')] : [];
   return [...failing, ...(text === undefined ? [dim('The log has been pruned.')] : linesOf(text))];
 }

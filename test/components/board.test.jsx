@@ -19,7 +19,7 @@ test('shows what runs, what it has cost and why, and runs no command', async () 
 });
 
 test('s starts and p pauses, and the reply is shown', async () => {
-  const screen = mount(await openShop({ engine: false }), { reply: 'Paused.' });
+  const screen = mount(await openShop({ engine: false }));
   await screen.sees(/s resume/);
   await screen.press('s');
   await screen.sees('✓ Running.');
@@ -29,7 +29,7 @@ test('s starts and p pauses, and the reply is shown', async () => {
     ['pause', { now: false }],
     ['pause', { now: true }],
   ]);
-  await screen.sees('✓ Paused.');
+  await screen.sees('✓ Paused, with all work kept. s goes on.');
 });
 
 test('arrows leave the live step, c follows it again and f filters', async () => {

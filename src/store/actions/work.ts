@@ -14,7 +14,15 @@ export const start = (dashboard: Dashboard, { watch = false } = {}) =>
   });
 
 export const pause = (dashboard: Dashboard, { now = false } = {}) =>
-  perform(dashboard, now ? 'pause --now' : 'pause', (api, project, observer) => api.pause(project, { now }, observer));
+  perform(dashboard, now ? 'pause --now' : 'pause', async (api, project, observer) => {
+    const waits = !now && isWorking(dashboard.getState());
+    await api.pause(project, { now }, observer);
+    return {
+      notice: waits
+        ? 'Pausing after the running workers. `P` stops at once.'
+        : 'Paused, with all work kept. `s` goes on.',
+    };
+  });
 
 export const setBackup = (dashboard: Dashboard, role: string, use: Parameters<Api['setBackup']>[1]['use']) =>
   perform(dashboard, `backup ${role} ${use}`, (api, project) => api.setBackup(project, { role, use }));
