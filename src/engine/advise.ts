@@ -3,10 +3,10 @@ import type { Project } from '../base/project.ts';
 import { type Advice, freshAdvice, hasBeenAdvised, maySuggest } from '../capabilities/suggest.ts';
 import { changesBetween } from '../lanes/trees.ts';
 import { readFiles } from './files.ts';
-import { notice, type Task } from './task.ts';
+import { type EffectContext, notice } from './task.ts';
 
 /** Looks at what `tip` and the uncommitted paths have brought since the last landing. It never holds the work. */
-export async function adviseAgain(task: Task, tip: string, uncommitted: string[] = []): Promise<void> {
+export async function adviseAgain(task: EffectContext, tip: string, uncommitted: string[] = []): Promise<void> {
   const advice = await adviceOn(task.project, tip, uncommitted).catch(() => []);
   for (const { text } of advice) notice(task, `${text} Nothing was installed.`);
 }

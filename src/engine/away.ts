@@ -1,7 +1,9 @@
 // For a Human who has walked away: word of what needs them, and a machine that stays awake.
+
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { launch, type Process } from '../exec/launch.ts';
+import { outagesIn } from '../policy/failover/slots.ts';
 import { statusOf } from '../policy/status.ts';
 import { readFiles } from './files.ts';
 import { followJournal, record } from './journal.ts';
@@ -28,7 +30,7 @@ export class Away {
 
   look(settled: boolean): void {
     const files = readFiles(this.project);
-    const waitsForModel = !files.state.paused && files.state.questions.some(({ outage }) => outage);
+    const waitsForModel = !files.state.paused && outagesIn(files.state).length > 0;
     this.#keepAwake(!settled || waitsForModel);
     for (const entry of this.#news()) {
       if (entry.type === 'question')

@@ -1,14 +1,18 @@
 // What may stand for a word of a command's usage, at the dashboard's prompt and in a shell alike.
 import { MAIN } from '../config/models.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
-import type { Files } from '../policy/files.ts';
-import { optionLabel } from '../policy/options.ts';
+import type { ProjectState } from '../policy/context.ts';
+import { optionLabel } from '../policy/questions/options.ts';
 import type { Status } from '../policy/status.ts';
 
 export type Choice = [word: string, detail?: string];
 
 /** `previous` is the word that was typed before. `look` is called only if the answer depends on the project. */
-export function choicesFor(wanted: string, previous: string, look: () => { files: Files; status: Status }): Choice[] {
+export function choicesFor(
+  wanted: string,
+  previous: string,
+  look: () => { files: ProjectState; status: Status },
+): Choice[] {
   switch (wanted.toLowerCase()) {
     case 'id':
     case 'ids':
@@ -24,7 +28,7 @@ export function choicesFor(wanted: string, previous: string, look: () => { files
     case 'option': {
       const { files, status } = look();
       const question = status.questions.find(({ id }) => id.toLowerCase() === previous.toLowerCase());
-      return question?.options.map((option) => [option, optionLabel(question, option, files.config).label]) ?? [];
+      return question?.options.map((option) => [option, optionLabel(files, question, option).label]) ?? [];
     }
     case 'role':
       return plain(new Set([MAIN, ...look().files.config.roles.keys()]));

@@ -7,7 +7,7 @@ import { readIfThere } from '../base/files.ts';
 import { programCommand } from '../base/package.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import type { Process } from '../exec/launch.ts';
-import type { Order, Reply } from '../policy/order.ts';
+import type { Order, Reply } from '../policy/orders/order.ts';
 import { type Holder, holderOf, isEngineUp, takeLock } from './lock.ts';
 import { type Request, request, Silence } from './socket.ts';
 

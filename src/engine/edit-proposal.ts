@@ -6,8 +6,8 @@ import { readUserFile } from '../base/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { runEditor } from '../exec/editor.ts';
 import { askGit } from '../lanes/git.ts';
-import type { Question } from '../memory/question.ts';
-import { editableOf } from '../policy/errands/documents.ts';
+import { editableOf } from '../policy/questions/documents.ts';
+import type { Question } from '../policy/questions/table.ts';
 import { giveOrder } from './client.ts';
 import { currentState } from './files.ts';
 

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { exitOnUncaught } from '../base/error-log.ts';
 import { FileError, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import type { Order, Reply } from '../policy/order.ts';
+import type { Order, Reply } from '../policy/orders/order.ts';
 import { Away } from './away.ts';
 import { Engine } from './engine.ts';
 import { Heartbeat } from './heartbeat.ts';

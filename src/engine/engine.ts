@@ -3,17 +3,22 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { FileError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { redact, rememberKeys } from '../exec/secrets.ts';
-import { type Action, apply, type Effect } from '../policy/actions.ts';
+import { wantsProof } from '../policy/checks/gates.ts';
+import type { ProjectState, Target } from '../policy/context.ts';
+import { isWatching } from '../policy/context.ts';
 import { decide } from '../policy/decide.ts';
+import type { Action, Effect } from '../policy/decision.ts';
+import { apply } from '../policy/decision.ts';
 import type { JobEvent } from '../policy/events.ts';
-import { type Files, isWatching, jobOf, workOf } from '../policy/files.ts';
-import { wantsProof } from '../policy/gate-move.ts';
+import { contextOf, situationOf } from '../policy/jobs/find-context.ts';
+import { asked } from '../policy/questions/ask.ts';
+import { errorQuestion } from '../policy/questions/run/error.ts';
 import { reduce } from '../policy/reduce.ts';
 import { currentState, readFiles, whileReadable } from './files.ts';
 import { record } from './journal.ts';
 import { ONE_AT_A_TIME, perform } from './perform.ts';
 import { saveState } from './save-state.ts';
-import { Overtaken, type Task } from './task.ts';
+import { type EffectContext, Overtaken } from './task.ts';
 import { Trouble, withDiskAdvice } from './trouble.ts';
 
 // The Human's edits are noticed by looking, since watchers miss renames and network folders.
@@ -28,7 +33,6 @@ const QUIET: (Effect | JobEvent)['type'][] = [
   'file-report',
   'sitting-ended',
 ];
-const CHECKING: Effect['type'][] = ['prepare', 'gates', 'prove', 'try-wider', 'see-red'];
 // Far more than any step needs between two workers.
 const MAX_MOVES = 100;
 
@@ -37,11 +41,11 @@ export class Engine {
   readonly trouble: Trouble;
   readonly #startedAt = Date.now();
   /** By `keyOf`. */
-  readonly #inHand = new Map<string, Action & Effect & { stop: AbortController }>();
+  readonly #inHand = new Map<string, Action & Effect & { stop: AbortController; lane?: number }>();
   /** By step, the moves made since it last had a worker or waited. */
   readonly #moves = new Map<string, number>();
   /** They wait here while a file is broken, so that no gate is run again for that. */
-  readonly #unrecorded: { step: string; event: JobEvent }[] = [];
+  readonly #unrecorded: { target: Target; event: JobEvent }[] = [];
   /** The keys whose last effect failed. */
   readonly #failed = new Set<string>();
   #wake = () => {};
@@ -89,7 +93,7 @@ export class Engine {
 
   /** Whether setup or a gate may be running. */
   get isChecking(): boolean {
-    return [...this.#inHand.values()].some(({ type }) => CHECKING.includes(type));
+    return [...this.#inHand.values()].some(runsGates);
   }
 
   /** Ends running workers, gates and setup. A landing is finished. */
@@ -123,7 +127,7 @@ export class Engine {
     rememberKeys(files.config.providers);
     // The Human has deleted its job, or all of STATE.yaml. Nothing may take its lane until it has ended.
     const forgotten = [...this.#inHand.values()].filter(
-      ({ step, type }) => type !== 'open' && !jobOf(files.state, step),
+      ({ step, attempt, type }) => type !== 'open' && !situationOf(files, { step, attempt }, Date.now()).attempt,
     );
     for (const { stop } of forgotten) stop.abort();
     if (forgotten.length > 0) return undefined;
@@ -136,11 +140,12 @@ export class Engine {
       const { step, event, reason } = change;
       if (!QUIET.includes(event.type)) record(this.project, { type: 'decision', step, text: reason });
       this.#count(step);
-      this.#unrecorded.push({ step, event });
+      this.#unrecorded.push({ target: change, event });
       this.#recordEvents();
       return Date.now();
     }
-    for (const action of actions) if (action.type !== 'wait' && action.type !== 'apply') void this.#perform(action);
+    for (const action of actions)
+      if (action.type !== 'wait' && action.type !== 'apply') void this.#perform(action, files);
 
     const settled = this.#inHand.size === 0;
     if (settled && !this.#settled) record(this.project, { type: 'settled', text: 'Nothing is in hand.' });
@@ -150,37 +155,39 @@ export class Engine {
     return times.length > 0 ? Math.min(...times) : undefined;
   }
 
-  /** A job does one thing at a time, except that its runs are watched, others launched and its proof made side by side. */
+  /** An attempt does one thing at a time, except that its runs are watched, others launched and its proof made side by side. */
   #mayStart(action: Action): boolean {
-    const joins = ['watch', 'prove'].includes(action.type) || (action.type === 'launch' && action.seat !== undefined);
-    const allows = ({ type }: Effect) =>
-      type === 'prove'
+    const inHand = [...this.#inHand.values()];
+    const joins = action.type === 'watch' || isProof(action) || (action.type === 'launch' && action.seat !== undefined);
+    const allows = (other: Action) =>
+      isProof(other)
         ? joins || ['launch', 'apply', 'wait'].includes(action.type)
-        : joins && (type === 'watch' || type === 'launch');
-    const own = [...this.#inHand.values()].filter(({ step }) => step === action.step);
+        : joins && (other.type === 'watch' || other.type === 'launch');
+    const own = inHand.filter((other) => attemptKey(other) === attemptKey(action));
     // Another job may have had the lane, and be ending its proof there.
-    const isLaneBusy = [...this.#inHand.values()].some(({ type, stop }) => type === 'prove' && stop.signal.aborted);
-    return (
-      !this.#inHand.has(keyOf(action)) &&
-      own.every(allows) &&
-      !(isLaneBusy && CHECKING.some((type) => type === action.type))
-    );
+    const isLaneBusy = inHand.some((other) => isProof(other) && other.stop.signal.aborted);
+    return !this.#inHand.has(keyOf(action)) && own.every(allows) && !(isLaneBusy && runsGates(action));
   }
 
-  #endNeedlessProofs(files: Files): void {
-    for (const proof of [...this.#inHand.values()].filter((effect) => effect.type === 'prove')) {
-      const work = workOf(files, proof.step, Date.now());
-      if (!work || !wantsProof(work, proof.tree, proof.lane)) proof.stop.abort();
+  #endNeedlessProofs(files: ProjectState): void {
+    for (const proof of this.#inHand.values()) {
+      if (proof.type !== 'trial' || !isProof(proof)) continue;
+      const context = contextOf(files, proof, Date.now());
+      if (!context || context.attempt.lane !== proof.lane || !wantsProof(context, proof.tree)) proof.stop.abort();
     }
   }
 
   /** Whatever the state, and whatever a fault in the policy makes of it, the engine comes to rest. */
   #unlessGoingRound(action: Action): Action {
-    const { step, type, reason } = action;
+    const { step, attempt, type, reason } = action;
     if (type === 'wait' || type === 'watch') this.#moves.delete(step);
     if ((this.#moves.get(step) ?? 0) < MAX_MOVES) return action;
     this.#moves.delete(step);
-    return { step, ...apply(questionAbout(`${step} goes round without getting on. Its last move: ${reason}`), reason) };
+    return {
+      step,
+      attempt,
+      ...apply(questionAbout(`${step} goes round without getting on. Its last move: ${reason}`), reason),
+    };
   }
 
   #count(step: string): void {
@@ -188,16 +195,16 @@ export class Engine {
   }
 
   #recordEvents(): void {
-    for (const { step, event } of [...this.#unrecorded]) {
-      this.#apply(step, event);
+    for (const { target, event } of [...this.#unrecorded]) {
+      this.#apply(target, event);
       this.#unrecorded.shift();
     }
   }
 
-  #apply(step: string, event: JobEvent): void {
+  #apply(target: Target, event: JobEvent): void {
     const files = readFiles(this.project);
     const save = (happened: JobEvent) =>
-      saveState(this.project, files.state, reduce(files, step, happened, Date.now()));
+      saveState(this.project, files.state, reduce(files, target, happened, Date.now()));
     try {
       save(event);
     } catch (error) {
@@ -206,16 +213,24 @@ export class Engine {
     }
   }
 
-  async #perform(action: Action & Effect): Promise<void> {
+  async #perform(action: Action & Effect, files: ProjectState): Promise<void> {
     const { project } = this;
-    const { step, type, reason } = action;
+    const { step, attempt, type, reason } = action;
     if (ONE_AT_A_TIME.includes(type) && [...this.#inHand.values()].some((other) => other.type === type)) return;
     if (!QUIET.includes(type)) record(project, { type: 'decision', step, text: reason });
     const stop = new AbortController();
-    const emit = (event: JobEvent) => void this.#unrecorded.push({ step, event });
-    const task: Task = { project, step, reason, signal: stop.signal, engineStartedAt: this.#startedAt, emit };
+    const emit = (event: JobEvent) => void this.#unrecorded.push({ target: action, event });
+    const task: EffectContext = {
+      project,
+      step,
+      attempt,
+      reason,
+      signal: stop.signal,
+      engineStartedAt: this.#startedAt,
+      emit,
+    };
     const key = keyOf(action);
-    this.#inHand.set(key, { ...action, stop });
+    this.#inHand.set(key, { ...action, stop, lane: situationOf(files, action, Date.now()).attempt?.lane });
     this.#count(step);
     try {
       const event = await perform(task, action);
@@ -229,19 +244,22 @@ export class Engine {
   }
 
   /** A lane deleted under it, or a file caught half saved, makes an effect fail once. Twice needs the Human. */
-  async #onFailure(key: string, { emit }: Task, error: unknown): Promise<void> {
+  async #onFailure(key: string, { emit }: EffectContext, error: unknown): Promise<void> {
     if (this.#failed.delete(key)) return emit(questionAbout(error));
     this.#failed.add(key);
     await sleep(LOOK_MS);
   }
 }
 
+const isProof = (action: Action): boolean => action.type === 'trial' && action.mode === 'beside';
+
+const runsGates = ({ type }: Action): boolean => type === 'prepare' || type === 'trial';
+
+const attemptKey = ({ step, attempt = 1 }: Target): string => `${step} ${attempt}`;
+
 function keyOf(action: Action): string {
-  if (action.type === 'watch') return `${action.step} ${action.run.id}`;
-  return action.type === 'prove' ? `${action.step} proof` : action.step;
+  if (action.type === 'watch') return `${attemptKey(action)} ${action.run.id}`;
+  return action.type === 'trial' && isProof(action) ? `${attemptKey(action)} ${action.check}` : attemptKey(action);
 }
 
-const questionAbout = (error: unknown): JobEvent => ({
-  type: 'asked',
-  question: { kind: 'error', text: redact(withDiskAdvice(error)) },
-});
+const questionAbout = (error: unknown): JobEvent => asked(errorQuestion, { text: redact(withDiskAdvice(error)) });

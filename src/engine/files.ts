@@ -2,20 +2,19 @@ import { existsSync, statSync } from 'node:fs';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files.ts';
 import { lastCall } from '../base/last-call.ts';
+import { without } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { configSources, loadConfig } from '../config/load.ts';
 import { configPath } from '../config/settings-file.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
 import { readDecisions } from '../memory/decisions.ts';
 import { decisionsPath, statePath, stepsPath } from '../memory/paths.ts';
-import { readState } from '../memory/state-file.ts';
 import { parsePlan } from '../memory/steps.ts';
-import { type Files, without } from '../policy/files.ts';
+import type { ProjectState } from '../policy/context.ts';
 import { unknownNameIn } from '../policy/lookup.ts';
 import { lastProbed, probedPath, sandboxStatus } from '../sandbox/status.ts';
 import { gatesRun, gatesRunPath } from './gates-run.ts';
-
-export type { Files };
+import { readState } from './state-file.ts';
 
 const cachedPlan = cachedByStat(
   (project) => [stepsPath(project)],
@@ -29,7 +28,7 @@ const cachedConfig = cachedByStat(
   },
 );
 const cachedGatesRun = cachedByStat((project) => [gatesRunPath(project)], gatesRun);
-const lostAmong = lastCall((run: string[], { gates, landGates }: Files['config']) =>
+const lostAmong = lastCall((run: string[], { gates, landGates }: ProjectState['config']) =>
   without(run, ...gates, ...landGates),
 );
 const cachedProbe = cachedByStat(() => [probedPath()], lastProbed);
@@ -38,7 +37,7 @@ const checkDecisions = cachedByStat((project) => [decisionsPath(project)], readD
 export const currentState = cachedByStat((project) => [statePath(project)], readState);
 
 /** The files as they are now. Cheap to call often: a part that has not changed is the same object as before. */
-export function readFiles(project: Project): Files {
+export function readFiles(project: Project): ProjectState {
   const [plan, state, config] = [cachedPlan(project), currentState(project), cachedConfig(project)];
   const files = {
     plan,
@@ -76,9 +75,9 @@ function checkSettingsStayed(project: Project): void {
     });
 }
 
-let namesChecked: Partial<Files> = {};
+let namesChecked: Partial<ProjectState> = {};
 
-function checkNames(project: Project, { plan, config }: Files): void {
+function checkNames(project: Project, { plan, config }: ProjectState): void {
   if (namesChecked.plan === plan && namesChecked.config === config) return;
   for (const card of plan.cards) {
     const problem = card.status === 'open' && unknownNameIn(config, card);

@@ -1,4 +1,5 @@
 // Runs that STATE.yaml no longer knows, as when it has been deleted. What they wrote was paid for.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeJson } from '../base/evidence-files.ts';
@@ -10,6 +11,7 @@ import { claimOf } from '../harness/wrapper.ts';
 import { askGit } from '../lanes/git.ts';
 import { takeSnapshot } from '../lanes/snapshot.ts';
 import { changesBetween } from '../lanes/trees.ts';
+import { liveRuns } from '../policy/context.ts';
 import { currentState } from './files.ts';
 import { keepSnapshot } from './kept.ts';
 import { laneAt, notice } from './task.ts';
@@ -17,7 +19,7 @@ import { laneAt, notice } from './task.ts';
 /** Keeps their work before a new job takes their lane. */
 export async function keepForgottenRuns(project: Project): Promise<void> {
   const folder = join(project.evidenceDir, 'runs');
-  const known = currentState(project).jobs.flatMap(({ runs }) => runs.map(({ id }) => id));
+  const known = liveRuns(currentState(project)).map(({ id }) => id);
   const forgotten = namesIn(folder).filter(
     (id) => !isAccountedFor(project, id) && !known.includes(id) && claimOf(runDir(project, id)),
   );
@@ -45,6 +47,6 @@ async function keepWork(project: Project, id: string): Promise<void> {
   const tree = await takeSnapshot(lane);
   const paths = (await changesBetween(project, base, tree)).map(({ path }) => path);
   if (paths.length === 0) return;
-  await keepSnapshot(project, { id: step, base }, { run: id, tree, setAside: paths });
+  await keepSnapshot(project, { step, attempt: { base } }, { run: id, tree, setAside: paths });
   notice({ project, step }, `STATE.yaml no longer knows the run ${id}. Its work is kept; \`pitwall kept\` lists it.`);
 }

@@ -3,11 +3,11 @@ import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readJson } from '../base/evidence-files.ts';
 import { writeAtomic } from '../base/files.ts';
+import { union, without } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { configPath } from '../config/settings-file.ts';
 import type { Config } from '../config/types.ts';
-import type { GateResult } from '../memory/job.ts';
-import { union, without } from '../policy/files.ts';
+import type { GateResult } from '../policy/state/results.ts';
 
 export const gatesRunPath = ({ commonDir, key }: Pick<Project, 'commonDir' | 'key'>): string =>
   join(commonDir, 'pitwall', `${key}.gates.json`);

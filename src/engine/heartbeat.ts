@@ -1,5 +1,5 @@
 import type { Project } from '../base/project.ts';
-import { isWatching } from '../policy/files.ts';
+import { isWatching } from '../policy/context.ts';
 import { afterBeat, finishedIn, progressSince } from '../policy/heartbeat.ts';
 import { readFiles } from './files.ts';
 import { record } from './journal.ts';

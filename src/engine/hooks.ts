@@ -4,8 +4,8 @@ import { readEnd } from '../base/evidence-files.ts';
 import { quotedForShell } from '../base/text.ts';
 import { type HookRunner, messageFile } from '../lanes/commit.ts';
 import { hookFiles, judgingHooks } from '../lanes/hooks.ts';
-import type { GateResult } from '../memory/job.ts';
-import { isGreen } from '../policy/gates.ts';
+import { isGreen } from '../policy/gates/results.ts';
+import type { GateResult } from '../policy/state/results.ts';
 import { installOf } from '../sandbox/programs.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 

@@ -8,10 +8,10 @@ import { LineTail } from '../base/line-tail.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import type { Slot } from '../config/slot.ts';
 import { redactAll } from '../exec/secrets.ts';
-import type { Sitting } from '../memory/council.ts';
-import type { GateResult } from '../memory/job.ts';
-import type { Question } from '../memory/question.ts';
 import type { Progress } from '../policy/heartbeat.ts';
+import type { Question } from '../policy/questions/table.ts';
+import type { Sitting } from '../policy/state/council.ts';
+import type { GateResult } from '../policy/state/results.ts';
 
 export type Happening = { text: string; step?: string } & (
   | { type: 'decision' | 'notice' | 'attempt' }

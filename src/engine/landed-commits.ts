@@ -7,7 +7,7 @@ import { readFromTree } from '../lanes/trees.ts';
 import { stepsPath } from '../memory/paths.ts';
 import type { Card } from '../memory/plan.ts';
 import { parsePlan } from '../memory/steps.ts';
-import { cardOf } from '../policy/files.ts';
+import { cardOf } from '../policy/context.ts';
 import { whileReadable } from './files.ts';
 import { readStepRecord } from './step-record.ts';
 
@@ -20,7 +20,7 @@ export async function landedCommits(project: Project, card: Card, tip: string): 
   }
   // A message that the Human wrote may have no trailer.
   const last = readStepRecord(project, card.id);
-  const unmarked = last?.job.message.byHuman && !commits.includes(last.commit);
+  const unmarked = last?.job.attempts[0].message.byHuman && !commits.includes(last.commit);
   return unmarked && (await isAncestor(project, last.commit, tip)) ? [last.commit, ...commits] : commits;
 }
 

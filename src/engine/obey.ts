@@ -1,23 +1,21 @@
-import { editFile } from '../base/files.ts';
 import { type Project, runDir } from '../base/project.ts';
 import { grantAccess } from '../config/edit.ts';
 import { redact } from '../exec/secrets.ts';
 import { sendNote } from '../harness/run-folder.ts';
 import { restoreSettings } from '../lanes/shared.ts';
-import { recordAuthorization, recordEntry } from '../memory/decisions.ts';
-import { stepsPath } from '../memory/paths.ts';
-import { putCards, setCardStatus } from '../memory/steps-edit.ts';
-import { jobOf, titleOf } from '../policy/files.ts';
+import { recordAuthorization } from '../memory/decisions.ts';
+import { jobOf, runsOf, titleOf } from '../policy/context.ts';
 import { findJobId } from '../policy/lookup.ts';
-import type { Order, OrderOf, Reply } from '../policy/order.ts';
-import { rule } from '../policy/rule.ts';
-import { pause } from '../policy/run-orders.ts';
+import { applyOrder } from '../policy/orders/apply-order.ts';
+import type { Order, OrderOf, Reply } from '../policy/orders/order.ts';
+import { pause } from '../policy/orders/run-orders.ts';
 import { probe, waive } from '../sandbox/status.ts';
 import { currentState, readFiles } from './files.ts';
 import { forgetGates } from './gates-run.ts';
 import { record } from './journal.ts';
 import { learnSecrets } from './learn-secrets.ts';
 import { saveState } from './save-state.ts';
+import { writeChanges } from './write-changes.ts';
 
 /** Carries out an order for whoever holds the lock, be it the engine or a command. Gives the reply. */
 export async function obey(project: Project, given: Order, { checking = false } = {}): Promise<Reply> {
@@ -29,7 +27,7 @@ export async function obey(project: Project, given: Order, { checking = false } 
     return { text: reply };
   }
   await learnSecrets(project);
-  const { settings } = rule(readFiles(project), given, Date.now());
+  const { gitSettings } = applyOrder(readFiles(project), given, Date.now());
   const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
   // The Human may have mended it since.
   if (
@@ -37,31 +35,19 @@ export async function obey(project: Project, given: Order, { checking = false } 
     (order.type === 'resume' || (order.type === 'answer' && order.option === 'retry'))
   )
     await probe(readFiles(project).config);
-  if (settings) await restoreSettings(project, settings);
+  if (gitSettings) await restoreSettings(project, gitSettings);
   const rewound = order.type === 'rewind' ? await (await import('./rewind.ts')).rewindCode(project, order) : '';
 
   // From here on nothing is awaited, so no event can come between the reading and the writing.
   const [files, at] = [readFiles(project), Date.now()];
-  const {
-    state,
-    card,
-    cards,
-    decision,
-    record: authorization,
-    droppedGates,
-    granted,
-    waivesSandbox,
-    reply,
-    errand,
-  } = rule(files, order, at);
+  const outcome = applyOrder(files, order, at);
+  const { state, record: authorization, droppedGates, granted, waivesSandbox, reply, errand } = outcome;
   // The yes is on record before anything acts on it.
   if (authorization) recordAuthorization(project, { ...authorization, at });
   if (droppedGates) forgetGates(project, droppedGates);
   if (granted) grantAccess(project.dir, files.config, granted);
   if (waivesSandbox) waive();
-  if (card) editFile(stepsPath(project), (text) => setCardStatus(text, card.id, card.status));
-  if (cards) editFile(stepsPath(project), (text) => putCards(text, cards));
-  if (decision) recordEntry(project, { kind: 'decision', ...decision, at });
+  writeChanges(project, outcome);
   saveState(project, files.state, state);
   const text = order.type === 'note' ? (steer(project, order) ?? reply) : `${rewound}${reply}`;
   if (!['resume', 'errands'].includes(order.type)) record(project, { type: 'notice', step: authorization?.step, text });
@@ -71,7 +57,7 @@ export async function obey(project: Project, given: Order, { checking = false } 
 /** Sends a note to every running worker that can take one. Gives the reply if any did. */
 function steer(project: Project, { step, words }: OrderOf<'note'>): string | undefined {
   const { plan, state, config } = readFiles(project);
-  const runs = jobOf(state, findJobId({ plan, state }, step))?.runs ?? [];
+  const runs = runsOf(jobOf(state, findJobId({ plan, state }, step)));
   const [told] = runs.filter(({ id }) => sendNote(runDir(project, id), words));
   return told && `Delivered to the running ${titleOf(config, told.role)}. Later workers on this step get it too.`;
 }

@@ -1,5 +1,6 @@
 import type { Project } from '../base/project.ts';
 import { signalIfThere } from '../exec/processes.ts';
+import { liveRuns } from '../policy/context.ts';
 import { FrozenEngine, giveOrder, isStillHolder, startEngine, URGENT_SILENCE_MS } from './client.ts';
 import { currentState } from './files.ts';
 import { engineDied, type Holder } from './lock.ts';
@@ -16,7 +17,7 @@ export async function pauseWork(project: Project, now: boolean, say: (text: stri
     return giveOrder(project, order);
   });
   // What a dead engine left running needs another to end it and keep its work.
-  const isLeft = died || currentState(project).jobs.some(({ runs }) => runs.length > 0);
+  const isLeft = died || liveRuns(currentState(project)).length > 0;
   if (isLeft && isTrusted(project)) await startEngine(project);
   return reply.text;
 }

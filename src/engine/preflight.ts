@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.ts';
+import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { The } from '../base/text.ts';
 import { refusalOf, slotsOf, teamOf } from '../config/models.ts';
@@ -6,17 +7,18 @@ import { describeSlot, type Slot } from '../config/slot.ts';
 import { checkSlot, type Readiness } from '../harness/readiness.ts';
 import { gitProblems } from '../lanes/preflight.ts';
 import { readDecisions } from '../memory/decisions.ts';
+import type { ProjectState } from '../policy/context.ts';
+import { jobOf, titleOf } from '../policy/context.ts';
 import { hasAnyTeam } from '../policy/council/members.ts';
-import { type Files, jobOf, titleOf, union } from '../policy/files.ts';
-import { profileOf } from '../policy/profile.ts';
-import { liveSlot } from '../policy/slots.ts';
+import { liveSlot } from '../policy/failover/slots.ts';
+import { profileOf } from '../policy/stages/profile.ts';
 import { NO_CARDS } from '../policy/status.ts';
 
 const NO_TOPICS =
   'A role has a team, but no council meets until `debate` lists topics. `pitwall debate` proposes some.';
 
 /** The free checks before the first worker. Throws if no step could land; otherwise gives warnings. */
-export async function preflight(project: Project, files: Files): Promise<string[]> {
+export async function preflight(project: Project, files: ProjectState): Promise<string[]> {
   const { plan, state, config } = files;
   if (plan.cards.length + state.errands.length === 0) throw new UsageError(NO_CARDS);
   readDecisions(project);
@@ -26,7 +28,7 @@ export async function preflight(project: Project, files: Files): Promise<string[
   return checkRoles(project, files, union(stages.map(({ role }) => role)));
 }
 
-export async function checkRoles(project: Project, files: Files, roles: string[]): Promise<string[]> {
+export async function checkRoles(project: Project, files: ProjectState, roles: string[]): Promise<string[]> {
   const { state, config } = files;
   const checked = new Map<string, Promise<Readiness>>();
   const check = (slot: Slot) => {
@@ -48,7 +50,11 @@ export async function checkRoles(project: Project, files: Files, roles: string[]
   );
 }
 
-async function checkRole(files: Files, role: string, check: (slot: Slot) => Promise<Readiness>): Promise<string[]> {
+async function checkRole(
+  files: ProjectState,
+  role: string,
+  check: (slot: Slot) => Promise<Readiness>,
+): Promise<string[]> {
   const { config } = files;
   const title = titleOf(config, role);
   const slot = liveSlot(files, role)?.slot;

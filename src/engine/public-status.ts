@@ -14,14 +14,16 @@ export function publicStatus(project: Project, { state, reason, watching, steps,
     reason,
     watching,
     steps: steps.map((step) =>
-      step.status === 'done' ? { ...step, attempts: readStepRecord(project, step.id)?.job.attempts ?? 0 } : step,
+      step.status === 'done' ? { ...step, attempts: readStepRecord(project, step.id)?.job.failureCount ?? 0 } : step,
     ),
     errands: errands.map(({ id, kind, text }) => ({ id, kind, text })),
     questions: questions.map(publicQuestion),
   };
 }
 
-export function publicQuestion({ id, kind, step, role, text, options, outage, document }: PutQuestion) {
+export function publicQuestion(question: PutQuestion) {
+  const { id, kind, step, role, text, options, document } = question;
+  const outage = question.kind === 'model-failure' && question.outage;
   const failure = outage && { failure: outage.class, retryAt: new Date(outage.retryAt).toISOString() };
   return { id, kind, step, role: role ?? null, text, options, document, ...failure };
 }

@@ -4,11 +4,11 @@ import { existsSync, realpathSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, removeHalfWritten } from '../base/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
-import { assign } from '../base/record.ts';
 import { endMarked } from '../exec/processes.ts';
 import { forgetWorktreesIn } from '../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../lanes/refs.ts';
-import type { State } from '../memory/state.ts';
+import { liveRuns } from '../policy/context.ts';
+import type { State } from '../policy/state/state.ts';
 import { probe } from '../sandbox/status.ts';
 import { currentState, readFiles, whileReadable } from './files.ts';
 import { moveGatesRun } from './gates-run.ts';
@@ -26,7 +26,7 @@ export const PROJECT_MARK = 'PITWALL_PROJECT';
 export async function recover(project: Project): Promise<void> {
   const before = currentState(project);
   if (before.project && before.project !== project.memoryDir) await bringAlong(project, before, before.project);
-  const runs = currentState(project).jobs.flatMap((job) => job.runs);
+  const runs = liveRuns(currentState(project));
   const adopted = runs.filter(({ stop }) => !stop).map(({ id }) => id);
   await endMarked(
     PROJECT_MARK,
@@ -50,7 +50,10 @@ async function bringAlong(project: Project, before: State, oldPath: string): Pro
   const oldEvidence = evidenceDirOf(oldKey);
   if (existsSync(oldPath) && realpathSync(oldPath) !== project.memoryDir) {
     // A copy: the workers, lanes and landing still belong to the original.
-    for (const job of after.jobs) assign(job, { runs: [], landing: undefined });
+    for (const job of after.jobs) {
+      for (const attempt of job.attempts) attempt.runs = [];
+      if (job.kind === 'step') job.landing = undefined;
+    }
   } else {
     // Their lanes are about to move from under them. What they have written is kept.
     await endMarked(PROJECT_MARK, (key) => key === oldKey);

@@ -3,9 +3,9 @@
 import { readJson, writeJson } from '../base/evidence-files.ts';
 import { type Project, runDir } from '../base/project.ts';
 import { runFiles } from '../harness/run-files.ts';
-import type { Handoff } from '../memory/job.ts';
-import type { State } from '../memory/state.ts';
-import { jobOf } from '../policy/files.ts';
+import { attemptOf, jobOf } from '../policy/context.ts';
+import type { Handoff } from '../policy/state/results.ts';
+import type { State } from '../policy/state/state.ts';
 
 export interface RunEffect {
   /** It changed the candidate. */
@@ -18,14 +18,16 @@ export interface RunEffect {
 export function keepRunEffects(project: Project, before: State, after: State): void {
   const keep = (run: string, effect: RunEffect) =>
     writeJson(runFiles(runDir(project, run)).effect, { ...effectOf(project, run), ...effect });
-  for (const { id, runs, candidate, handoffs } of before.jobs) {
+  const attempts = before.jobs.flatMap(({ id, attempts }) => attempts.map((attempt) => ({ id, ...attempt })));
+  for (const { id, number, runs, candidate, handoffs } of attempts) {
     const job = jobOf(after, id);
-    if (!job) continue;
-    const ended = runs.filter((run) => !job.runs.some((each) => each.id === run.id));
-    if (job.candidate.tree !== candidate.tree)
+    const attempt = job && attemptOf(job, number);
+    if (!attempt) continue;
+    const ended = runs.filter((run) => !attempt.runs.some((each) => each.id === run.id));
+    if (attempt.candidate.tree !== candidate.tree)
       for (const run of ended) keep(run.id, { changed: true, first: candidate.files === 0 });
     // A council's draft becomes a handoff long after its run has ended.
-    for (const handoff of job.handoffs)
+    for (const handoff of attempt.handoffs)
       if (!handoffs.some(({ run }) => run === handoff.run)) keep(handoff.run, { handoff });
   }
 }

@@ -8,15 +8,15 @@ import type { Role } from '../config/types.ts';
 import { readRequest } from '../harness/run-files.ts';
 import type { RunReport } from '../harness/supervise.ts';
 import { claimOf } from '../harness/wrapper.ts';
-import type { Run } from '../memory/job.ts';
-import { titleOf } from '../policy/files.ts';
-import { FAILURE_NAMES } from '../policy/model-failure.ts';
+import { titleOf } from '../policy/context.ts';
+import { FAILURE_NAMES } from '../policy/failover/model-failure.ts';
+import type { Run } from '../policy/state/attempt.ts';
 import { readFiles } from './files.ts';
 import { accountFor, isAccountedFor } from './forgotten-runs.ts';
 import { record } from './journal.ts';
-import type { Task } from './task.ts';
+import type { EffectContext } from './task.ts';
 
-export function recordStart({ project, step }: Task, { id, role, slot, backup, sitting }: Run): void {
+export function recordStart({ project, step }: EffectContext, { id, role, slot, backup, sitting }: Run): void {
   const dir = runDir(project, id);
   if (claimOf(dir) || !readRequest(dir)) return;
   const title = titleOf(readFiles(project).config, role);
@@ -25,7 +25,7 @@ export function recordStart({ project, step }: Task, { id, role, slot, backup, s
 }
 
 export function recordEnd(
-  { project, step }: Task,
+  { project, step }: EffectContext,
   { id, slot, sitting }: Run,
   role: Role,
   { outcome, usage, ms }: RunReport,

@@ -3,11 +3,11 @@ import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
 import { redactAll } from '../exec/secrets.ts';
-import type { State } from '../memory/state.ts';
-import { writeState } from '../memory/state-file.ts';
-import { jobOf } from '../policy/files.ts';
+import { jobOf } from '../policy/context.ts';
+import type { State } from '../policy/state/state.ts';
 import { record } from './journal.ts';
 import { keepRunEffects } from './run-effect.ts';
+import { writeState } from './state-file.ts';
 
 // These must go on matching the Human's own commands and settings, from which they come.
 const EXACT = ['command', 'gates', 'waived', 'flaky', 'settings', 'branch', 'project'];
@@ -24,10 +24,10 @@ export function saveState(project: Project, before: State, changed: State): void
 }
 
 function recordAttempts(project: Project, before: State, after: State): void {
-  for (const { id, attempts, facts } of after.jobs) {
+  for (const { id, failureCount, facts } of after.jobs) {
     const fact = facts.at(-1);
-    if (!fact || attempts <= (jobOf(before, id)?.attempts ?? 0)) continue;
-    record(project, { type: 'attempt', step: id, text: `Attempt ${attempts} failed: ${fact.why}.` });
+    if (!fact || failureCount <= (jobOf(before, id)?.failureCount ?? 0)) continue;
+    record(project, { type: 'attempt', step: id, text: `Attempt ${failureCount} failed: ${fact.why}.` });
   }
 }
 

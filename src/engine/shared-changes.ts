@@ -1,4 +1,5 @@
 // What changed in the repository itself while a worker ran. It may be the worker's doing or the Human's.
+
 import { join } from 'node:path';
 import { readJson, writeJson } from '../base/evidence-files.ts';
 import { shortHash } from '../base/format.ts';
@@ -18,18 +19,19 @@ import {
   type Shared,
   settingName,
 } from '../lanes/shared.ts';
-import type { Job, Run } from '../memory/job.ts';
+import type { Run } from '../policy/state/attempt.ts';
 import { keepStranded } from './kept.ts';
-import { notice, type Task } from './task.ts';
+import type { Located } from './task.ts';
+import { type EffectContext, notice } from './task.ts';
 
 const sharedFile = (dir: string): string => join(dir, 'repository.json');
 
 export const saveShared = (dir: string, shared: Shared): void => writeJson(sharedFile(dir), shared);
 
 /** Reports the changes, keeps any commit that they left unreachable, and gives the guarded settings as they were. */
-export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): Promise<Setting[]> {
+export async function reviewShared(task: EffectContext, located: Located, run: Run, lane: Lane): Promise<Setting[]> {
   const { project } = task;
-  await keepOwnCommits(task, job, lane);
+  await keepOwnCommits(task, located, lane);
   const before = readJson<Shared>(sharedFile(runDir(project, run.id)));
   if (!before) return [];
   const after = await noteShared(project);
@@ -38,12 +40,12 @@ export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): 
 
   for (const ref of changedRefs(before, after)) {
     const [from, to] = [before.refs[ref], after.refs[ref]];
-    const isOwnBranch = ref === `refs/heads/${job.branch}`;
+    const isOwnBranch = ref === `refs/heads/${located.job.branch}`;
     if (!from) reported.push(`${ref} (new)`);
     else if (isOwnBranch && to && (await isAncestor(project, from, to))) continue;
     else if (await isOnBranchOrTag(project, from)) reported.push(`${ref} (it was ${shortHash(from)})`);
     else {
-      await keepStranded(project, job, from);
+      await keepStranded(project, located, from);
       reported.push(`${ref} (it was ${shortHash(from)}, which is kept)`);
     }
   }
@@ -52,12 +54,12 @@ export async function reviewShared(task: Task, job: Job, run: Run, lane: Lane): 
 }
 
 /** The next reset takes the lane's own stash and branches away. */
-async function keepOwnCommits(task: Task, job: Job, lane: Lane): Promise<void> {
+async function keepOwnCommits(task: EffectContext, located: Located, lane: Lane): Promise<void> {
   disarm(lane);
   const commits = lane.isWhole ? await commitsOnlyIn(lane) : [];
   if (commits.length === 0) return;
-  await bringBack(lane, job.base, commits);
-  for (const commit of commits) await keepStranded(task.project, job, commit);
+  await bringBack(lane, located.attempt.base, commits);
+  for (const commit of commits) await keepStranded(task.project, located, commit);
   notice(
     task,
     `The worker left ${listOf(commits.map(shortHash))} in its stash or on a branch. \`pitwall kept\` lists it.`,

@@ -1,10 +1,12 @@
 // How a finished step went. STATE.yaml forgets it, so it is kept with the evidence.
+
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readIfThere, writeAtomic } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { escapeName } from '../lanes/names.ts';
-import { type Job, newJob } from '../memory/job.ts';
+import type { Job } from '../policy/jobs/table.ts';
+import { decodeJob, encodeJob, storedJobSchema } from '../policy/state/stored-job.ts';
 
 export interface StepRecord {
   job: Job;
@@ -19,15 +21,15 @@ export const stepRecordPath = (project: Project, id: string): string =>
 export function writeStepRecord(project: Project, record: StepRecord): void {
   const path = stepRecordPath(project, record.job.id);
   mkdirSync(dirname(path), { recursive: true });
-  writeAtomic(path, JSON.stringify(record));
+  writeAtomic(path, JSON.stringify({ ...record, job: encodeJob(record.job) }));
 }
 
 /** Nothing if it has been pruned, or cannot be read. */
 export function readStepRecord(project: Project, id: string): StepRecord | undefined {
   try {
     const text = readIfThere(stepRecordPath(project, id));
-    const record: StepRecord | undefined = text && JSON.parse(text);
-    return record && { ...record, job: newJob(record.job) };
+    const record = text && JSON.parse(text);
+    return record && { ...record, job: decodeJob(storedJobSchema.parse(record.job)) };
   } catch {
     return undefined;
   }

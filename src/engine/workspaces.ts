@@ -1,22 +1,24 @@
 // The workspaces of a job, and how what runs in them is told to the journal.
+
 import { formatDuration } from '../base/format.ts';
+import { without } from '../base/lists.ts';
 import { oneLine, plural } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import type { Round } from '../gates/round.ts';
 import { Lane } from '../lanes/lane.ts';
-import type { GateResult } from '../memory/job.ts';
 import { tickCard } from '../memory/steps-edit.ts';
-import type { Work } from '../policy/files.ts';
-import { ownGatesOf } from '../policy/gates.ts';
+import type { JobContext } from '../policy/context.ts';
+import { ownGatesOf } from '../policy/gates/results.ts';
+import type { GateResult } from '../policy/state/results.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { subjectOfCard } from './commit-message.ts';
 import { readFiles } from './files.ts';
 import { inTurn } from './in-turn.ts';
 import { record } from './journal.ts';
 import { memoryToCommit } from './memory-commit.ts';
-import { laneOf, notice, type Task } from './task.ts';
+import { type EffectContext, laneOf, notice } from './task.ts';
 
-type User = Pick<Task, 'project' | 'step'> & { signal?: AbortSignal };
+type User = Pick<EffectContext, 'project' | 'step'> & { signal?: AbortSignal };
 
 const SAID: Record<GateResult['status'], string> = {
   green: 'is green',
@@ -28,8 +30,8 @@ const SAID: Record<GateResult['status'], string> = {
 };
 
 /** Where the job's workers run. */
-export const workspaceOf = (task: Task, { job, config }: Work, seat?: number): Workspace =>
-  workspaceIn(task, laneOf(task.project, job, seat), config, false);
+export const workspaceOf = (task: EffectContext, context: JobContext, seat?: number): Workspace =>
+  workspaceIn(task, laneOf(task.project, context, seat), context.config, false);
 
 /** The two lanes that go with the one of this name, in which no worker runs. */
 export const cleanWorkspaces = (
@@ -42,21 +44,28 @@ export const cleanWorkspaces = (
 });
 
 /** A clean round on the job's candidate. */
-export function roundOf(task: Task, { job, card, config, state }: Work, commands: string[]): Round {
-  return {
-    ...cleanWorkspaces(task, laneOf(task.project, job).name, config),
-    base: job.base,
-    tree: job.candidate.tree,
-    changed: job.candidate.files > 0,
+export function roundOf(task: EffectContext, context: JobContext, commands: string[]): Round {
+  const { project, step } = task;
+  const { attempt, config } = context;
+  const round = {
+    ...cleanWorkspaces(task, laneOf(project, context).name, config),
+    base: attempt.base,
+    tree: attempt.candidate.tree,
+    changed: attempt.candidate.files > 0,
     commands,
-    own: ownGatesOf(card),
-    // A release is held by a known failure too.
-    known: job.kind === 'step' ? state.known : [],
+  };
+  // A release is held by a known failure too.
+  if (context.kind !== 'step')
+    return { ...round, own: without(commands, ...config.gates, ...config.landGates), known: [] };
+  return {
+    ...round,
+    own: ownGatesOf(context.card),
+    known: context.state.known,
     landing: async () => ({
-      message: job.message.text ?? (await subjectOfCard(task.project, job.base, card)),
-      memory: await memoryToCommit(task.project, config, (text) => tickCard(text, job.id)),
+      message: attempt.message.text ?? (await subjectOfCard(project, attempt.base, context.card)),
+      memory: await memoryToCommit(project, config, (text) => tickCard(text, step)),
     }),
-    mendsSetup: job.baseline === 'waived',
+    mendsSetup: context.job.baseline === 'waived',
   };
 }
 

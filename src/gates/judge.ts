@@ -1,6 +1,6 @@
 // Whether a gate's run is green, from its exit status and from what its tests did.
 import { listOf, oneLine, plural } from '../base/text.ts';
-import type { GateResult } from '../memory/job.ts';
+import type { GateResult } from '../policy/state/results.ts';
 import type { TestReport } from '../runners/report.ts';
 import { runnersIn } from '../runners/table.ts';
 import type { EarlierRun } from './earlier-runs.ts';

@@ -4,9 +4,9 @@ import type { Project } from '../base/project.ts';
 import { tryGit } from '../lanes/git.ts';
 import { commitTree } from '../lanes/refs.ts';
 import { changesBetween, withFiles } from '../lanes/trees.ts';
-import type { GateResult } from '../memory/job.ts';
-import type { KnownFailures } from '../memory/state.ts';
-import { isGreen } from '../policy/gates.ts';
+import { isGreen } from '../policy/gates/results.ts';
+import type { GateResult } from '../policy/state/results.ts';
+import type { KnownFailures } from '../policy/state/state.ts';
 import type { TestReport } from '../runners/report.ts';
 import { RUNNERS, selectsTests } from '../runners/table.ts';
 import { type Judged, Services } from '../workspace/services.ts';
@@ -65,12 +65,12 @@ async function headOf(project: Project, { base, tree, changed, landing }: Pass):
   return commitTree(project, await withFiles(project, tree, memory), base, message);
 }
 
-/** The gate and those before it, on the base. Gives its own result, or the failure of setup or a service. */
-export async function tryOnBase(pass: Pass, command: string): Promise<GateResult | undefined> {
+/** The gate and those before it, on the base. The last result is its own, or the failure of setup or a service. */
+export async function tryOnBase(pass: Pass, command: string): Promise<GateResult[]> {
   const { base, own, known, baseWorkspace } = pass;
   const commands = pass.commands.slice(0, pass.commands.indexOf(command) + 1);
   const onBase = { base, tree: base, changed: false, commands, own, known, baseWorkspace, keepsGoing: true };
-  return (await runPass(baseWorkspace, onBase)).at(-1);
+  return runPass(baseWorkspace, onBase);
 }
 
 async function runAmong(

@@ -1,8 +1,8 @@
 // A round of gates: a pass, a clean second try of what fails, and then the question whose fault a failure is.
 import { readEnd } from '../base/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
-import type { GateResult } from '../memory/job.ts';
-import { isGreen } from '../policy/gates.ts';
+import { isGreen } from '../policy/gates/results.ts';
+import type { GateResult } from '../policy/state/results.ts';
 import type { Turn } from '../workspace/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Pass, runPass, tryOnBase } from './pass.ts';
@@ -59,6 +59,13 @@ export async function runFirstPass(round: Round): Promise<GateResult[]> {
   return results.map((result) => (isGreen(result) ? result : { ...result, unconfirmed: true }));
 }
 
+/** Every command, and on the base those up to the last that fails. */
+export async function runAgainstBase(round: Round): Promise<{ results: GateResult[]; onBase: GateResult[] }> {
+  const results = await runRound({ ...round, keepsGoing: true });
+  const last = results.findLast(({ status, command }) => status === 'red' && round.commands.includes(command));
+  return { results, onBase: last ? await tryOnBase(round, last.command) : [] };
+}
+
 /** Other steps' workers may run for hours, so they are waited for only if one of them looks like the cause. */
 function shunsOf(first: GateResult | undefined): Turn['shuns'] {
   return first && (({ kind }) => kind === 'command' || looksLikeClash(first));
@@ -108,7 +115,7 @@ async function blame(round: Round, result: GateResult): Promise<GateResult> {
   }
   const isSetup = !round.commands.includes(command) && command === config.setup;
   const isSuspect = isSetup ? round.changed && !round.mendsSetup : status !== 'red';
-  const onBase = isSuspect && (round.changed ? await tryOnBase(round, command) : result);
+  const onBase = isSuspect && (round.changed ? (await tryOnBase(round, command)).at(-1) : result);
   // A script that the step adds is missing on the base, and may only lack its mode here.
   const isSame =
     onBase && onBase.command === command && onBase.status === status && endingOf(onBase) === endingOf(result);

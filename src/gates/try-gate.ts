@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { environmentOf } from '../exec/environment.ts';
 import { removeFolder } from '../lanes/removal.ts';
-import type { GateResult } from '../memory/job.ts';
+import type { GateResult } from '../policy/state/results.ts';
 import { askForReports, readTests } from '../runners/read.ts';
 import type { TestReport } from '../runners/report.ts';
 import { withoutFailFast } from '../runners/table.ts';

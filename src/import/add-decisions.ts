@@ -1,9 +1,9 @@
-import { appendDecisions, type Decision, decisionIdAfter, parseDecisions } from '../memory/decisions.ts';
+import { appendDecisions, type DecisionEntry, decisionIdAfter, parseDecisions } from '../memory/decisions.ts';
 import { readLines } from '../memory/markdown.ts';
 import { earlierImports, fingerprint, originComment } from './origin.ts';
 
 export interface PlacedDecision {
-  decision: Decision;
+  decision: DecisionEntry;
   /** The one that it has here. */
   id: string;
   comment: string;
@@ -11,7 +11,7 @@ export interface PlacedDecision {
 }
 
 /** A decision keeps its number if that is free, and else gets one after all others. */
-export function placeDecisions(text: string, file: string, entries: Decision[], from: string, projectDir: string) {
+export function placeDecisions(text: string, file: string, entries: DecisionEntry[], from: string, projectDir: string) {
   const existing = parseDecisions(text, file);
   const incoming = entries.map((decision) => {
     const { id, title } = decision;

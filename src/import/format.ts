@@ -1,7 +1,7 @@
 import { describeProblem, type Problem } from '../base/errors.ts';
 import type { SlotKind } from '../config/models.ts';
 import type { Slot } from '../config/slot.ts';
-import type { Decision } from '../memory/decisions.ts';
+import type { DecisionEntry } from '../memory/decisions.ts';
 import type { Card } from '../memory/plan.ts';
 import type { CardDraft } from '../memory/render-card.ts';
 import type { Source } from './source.ts';
@@ -31,7 +31,7 @@ export interface ImportedPlan {
   remarks?: string[];
   /** What every worker should know. */
   contexts?: { file: string; text: string }[];
-  decisions?: { file: string; entries: Decision[] };
+  decisions?: { file: string; entries: DecisionEntry[] };
   slots?: RoleSlot[];
 }
 

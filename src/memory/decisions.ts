@@ -6,7 +6,7 @@ import { isBlank, type Line, readLines, textOf, visible } from './markdown.ts';
 import { appendLines, quoted } from './markdown-write.ts';
 import { decisionsPath, type MemoryFolder } from './paths.ts';
 
-export interface Decision {
+export interface DecisionEntry {
   /** Such as `ADR-003`. */
   id: string;
   title: string;
@@ -47,12 +47,12 @@ const HEADING = /^\P{L}{0,9}ADR[-‑–_ ]?(\d{1,9})(?!\d)[\]*_]{0,2} ?(?:[—�
 const WHOLE_ID = new RegExp(`^${ID}$`);
 const STEP_FIELDS = ['applies to', 'step', 'steps', 'card', 'cards'];
 
-export function readDecisions(project: MemoryFolder): Decision[] {
+export function readDecisions(project: MemoryFolder): DecisionEntry[] {
   const file = decisionsPath(project);
   return parseDecisions(readUserFile(file) ?? '', file);
 }
 
-export function parseDecisions(text: string, file: string): Decision[] {
+export function parseDecisions(text: string, file: string): DecisionEntry[] {
   const entries: Line[][] = [];
   let open: Line[] | undefined;
   for (const line of readLines(text, file)) {
@@ -99,7 +99,7 @@ const idOf = (number: number): string => `ADR-${String(number).padStart(3, '0')}
 const isSectionOfEntry = (line: Line): boolean =>
   /^(?:status|context|decision|consequences|alternatives)$/.test(labelOf(line)?.name ?? '');
 
-function decisionOf(text: string, lines: Line[]): Decision {
+function decisionOf(text: string, lines: Line[]): DecisionEntry {
   const [, number, title = ''] = HEADING.exec(lines[0]?.heading?.title ?? '') ?? [];
   const fields = fieldsOf(lines.slice(1).filter((line) => !line.literal && !isBlank(line)));
   const scope = STEP_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
@@ -114,7 +114,7 @@ function decisionOf(text: string, lines: Line[]): Decision {
   };
 }
 
-function kindIn(word: string): Decision['kind'] {
+function kindIn(word: string): DecisionEntry['kind'] {
   if (/^authori[sz]ation$/.test(word)) return 'authorization';
   return word === 'report' ? 'report' : 'decision';
 }

@@ -1,8 +1,9 @@
 import { totalTokens, type Usage } from '../base/contract.ts';
 import { formatCost, formatDuration, formatTokens } from '../base/format.ts';
 import type { Budget } from '../config/types.ts';
-import type { Spent } from '../memory/state.ts';
-import type { Work } from './files.ts';
+import type { JobContext } from './context.ts';
+import type { GateResult } from './state/results.ts';
+import type { Spent } from './state/state.ts';
 
 const NOTHING: Spent = { time: 0 };
 const MEASURES = {
@@ -23,18 +24,18 @@ export function addSpent(a: Spent, b: Spent, sign = 1): Spent {
   return { cost: sum(a.cost, b.cost), tokens: sum(a.tokens, b.tokens), time: Math.max(0, a.time + sign * b.time) };
 }
 
-export const stepBudgetReached = ({ job, config }: Work, live = NOTHING): string | undefined =>
+export const stepBudgetReached = ({ job, config }: JobContext, live = NOTHING): string | undefined =>
   reached(config.budgets.step, addSpent(addSpent(job.spent, live), job.budgetFrom, -1), job.id);
 
-export const runBudgetReached = ({ state, config }: Work, live = NOTHING): string | undefined =>
+export const runBudgetReached = ({ state, config }: JobContext, live = NOTHING): string | undefined =>
   reached(config.budgets.run, addSpent(state.spent, live), 'This run');
 
-export const workerBudgetReached = ({ job, config }: Work, live: Spent): string | undefined =>
+export const workerBudgetReached = ({ job, config }: JobContext, live: Spent): string | undefined =>
   reached(config.budgets.worker, live, `A worker on ${job.id}`);
 
 /** `live` is what a worker that is still running has spent. */
-export const budgetReached = (work: Work, live = NOTHING): string | undefined =>
-  stepBudgetReached(work, live) ?? runBudgetReached(work, live) ?? workerBudgetReached(work, live);
+export const budgetReached = (context: JobContext, live = NOTHING): string | undefined =>
+  stepBudgetReached(context, live) ?? runBudgetReached(context, live) ?? workerBudgetReached(context, live);
 
 function reached(budget: Budget, spent: Spent, who: string): string | undefined {
   for (const measure of ['cost', 'tokens', 'time'] as const) {
@@ -43,4 +44,11 @@ function reached(budget: Budget, spent: Spent, who: string): string | undefined 
     return `${who} has used ${format(used)}, and its budget is ${format(limit)}.`;
   }
   return undefined;
+}
+
+/** Changes a draft. */
+export function spendOn({ job, state }: JobContext, results: GateResult[]): void {
+  const spent = { time: Math.round(results.reduce((sum, { ms }) => sum + ms, 0)) };
+  job.spent = addSpent(job.spent, spent);
+  state.spent = addSpent(state.spent, spent);
 }

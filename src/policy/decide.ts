@@ -1,112 +1,142 @@
-import { listOf } from '../base/text.ts';
-import type { Job } from '../memory/job.ts';
+import { listOf, the } from '../base/text.ts';
+import type { Card } from '../memory/plan.ts';
 import { isPutAside } from '../memory/plan.ts';
-import { type Action, apply, asking, type Move } from './actions.ts';
-import { withinConcurrency } from './concurrency.ts';
-import { cardFor, type Files, isPaused, type Work, workOf } from './files.ts';
-import { proofMove } from './gate-move.ts';
-import { isMended, projectQuestion, unreadQuestion } from './holds.ts';
-import { besideMove, nextMove } from './next-move.ts';
-import { holdingQuestion } from './questions.ts';
+import { budgetReached } from './budget.ts';
+import type { JobContext, ProjectState, Target } from './context.ts';
+import { cardOf, errandOf, isLanding, isPaused, jobOf, titleOf } from './context.ts';
+import type { Action, Decision } from './decision.ts';
+import { apply, wait } from './decision.ts';
+import { retryTime } from './failover/slots.ts';
+import { contextOf, situationOf } from './jobs/find-context.ts';
+import type { Job } from './jobs/table.ts';
+import { kindOfJob } from './jobs/table.ts';
+import { asking } from './questions/ask.ts';
+import { cardQuestion } from './questions/step/card.ts';
+import { describeUnread, unreadQuestion } from './questions/step/unread.ts';
+import type { Question } from './questions/table.ts';
+import { holdingQuestion, kindOfQuestion, questionFromFiles } from './questions/table.ts';
+import { withinConcurrency } from './runs/launch.ts';
 import { freeLane, nextCard, nextErrand, unmetDependencies } from './schedule.ts';
-import { retryTime } from './slots.ts';
+import type { Attempt } from './state/attempt.ts';
+import { isErrandId } from './state/errand.ts';
+import type { Spent } from './state/state.ts';
 
-/** What is to be done now and why: one action for each job, or for each of its runs, and perhaps a step to open. */
-export function decide(files: Files, now: number): Action[] {
+/** What is to be done now and why: one action for each attempt, or for each of its runs, and perhaps a job to open. */
+export function decide(files: ProjectState, now: number): Action[] {
   const wanted = files.state.jobs.flatMap((job) =>
-    [decideJob(files, job, now)].flat().map((move): Action => ({ step: job.id, ...move })),
+    job.attempts.flatMap((attempt) => {
+      const decisions = [decideAttempt(files, job, attempt, now)].flat();
+      return decisions.map((decision): Action => ({ step: job.id, attempt: attempt.number, ...decision }));
+    }),
   );
   const actions = withinConcurrency(files, wanted);
-  const orphan = files.state.questions.find(
-    ({ step, landed, argv }) =>
-      !landed && !argv && !actions.some((each) => each.step === step) && cardFor(files, step)?.status !== 'open',
-  );
-  if (orphan)
-    return [
-      ...actions,
-      { step: orphan.step, ...apply({ type: 'withdrawn', id: orphan.id }, `${orphan.step} is no longer open.`) },
-    ];
-  const mended = files.state.questions.find((question) => isMended(files, question));
-  if (mended) {
-    const withdrawal = apply({ type: 'withdrawn', id: mended.id }, `${mended.id} no longer applies.`);
-    return [{ step: mended.step, ...withdrawal }, ...actions];
-  }
+  const orphan = files.state.questions.find((question) => isOrphan(files, question));
+  if (orphan) return [...actions, withdrawal(orphan, `${orphan.step} is no longer open.`)];
+  const mended = files.state.questions.find((question) => kindOfQuestion(question).isMended?.(files, question));
+  if (mended) return [withdrawal(mended, `${mended.id} no longer applies.`), ...actions];
+
   const errand = nextErrand(files.state);
   if (errand) actions.push({ step: errand.id, type: 'open', reason: `You asked for ${errand.id}.` });
   // Work in flight gets a free lane before a new step does.
   const claimsLane = actions.some((action) => action.type === 'apply' && action.event.type === 'lane-changed');
   const card = claimsLane ? undefined : nextCard(files);
-  if (!card) return actions;
-  const unread = unreadQuestion(card);
-  if (unread) return [...actions, { step: card.id, ...asking(unread) }];
-  const ready = card.dependsOn.length > 0 ? 'what it depends on is finished' : 'it depends on nothing';
-  return [...actions, { step: card.id, type: 'open', reason: `${card.id} is next, and ${ready}.` }];
+  return card ? [...actions, { step: card.id, ...decideOpening(card) }] : actions;
 }
 
-/** Whether the Human has taken a job's card out of the plan. */
-export const isLeaving = ({ job, card }: Pick<Work, 'job' | 'card'>): boolean => job.dropped || isPutAside(card.status);
+/** Whether a running worker that has spent `live` so far is to be ended. */
+export function shouldStop(files: ProjectState, target: Target, runId: string, live: Spent, now: number): boolean {
+  const context = situationOf(files, target, now);
+  const run = context.attempt?.runs.find(({ id }) => id === runId);
+  if (!run || run.stop || context.attempt?.dropped) return true;
+  return context.kind !== undefined && (isCardPutAside(context) || budgetReached(context, live) !== undefined);
+}
 
-function decideJob(files: Files, job: Job, now: number): Move | Move[] {
-  const work = workOf(files, job.id, now);
-  const question = holdingQuestion(files.state, job.id);
-  const awaited = files.state.errands.find(({ about }) => about === job.id);
-  const paused = isPaused(files.state, job.id);
-  if (job.landing && !question)
-    return { type: 'land', reason: `All six checks hold, so ${job.id} lands on ${job.branch}.` };
-  if (!job.landing && (job.dropped || (work && isLeaving(work))) && question?.kind !== 'error') {
-    return {
-      type: 'shelve',
-      reason: `${job.id} is ${job.dropped ? 'dropped' : work?.card.status}, so its work is put aside and kept.`,
-    };
-  }
-  const doubt = doubtAbout(job, work);
-  const hold = work && (projectQuestion(work) ?? (job.kind === 'audit' ? undefined : unreadQuestion(work.card)));
-  if (work && job.runs.length > 0 && question?.kind !== 'error') {
-    const others = question || paused || awaited || doubt || hold ? [] : [besideMove(work), proofMove(work)];
-    return [
-      ...job.runs.map((run): Move => ({ type: 'watch', run, reason: run.reason })),
-      ...others.filter((move) => move !== undefined),
-    ];
+function decideAttempt(files: ProjectState, job: Job, attempt: Attempt, now: number): Decision | Decision[] {
+  const { state, config } = files;
+  const { id } = job;
+  const context = contextOf(files, { step: id, attempt: attempt.number }, now);
+  const question = holdingQuestion(state, id);
+  // The effect that failed would only fail again.
+  const isBroken = question?.kind === 'error';
+  if (isLanding(job) && !question)
+    return { type: 'land', reason: `Every check holds, so ${id} lands on ${job.branch}.` };
+  if (!isLanding(job) && !isBroken && (attempt.dropped || isCardPutAside(context))) {
+    const what = attempt.dropped ? 'dropped' : context?.card?.status;
+    return { type: 'shelve', reason: `${id} is ${what}, so its work is put aside and kept.` };
   }
 
-  if (question?.kind === 'card' && !doubt)
-    return apply({ type: 'withdrawn', id: question.id }, `${job.id} is open in the plan again.`);
-  const retryAt = question && retryTime(files, question);
-  if (question && !(retryAt !== undefined && retryAt <= now)) {
-    return {
-      type: 'wait',
-      until: paused ? undefined : retryAt,
-      reason: `${job.id} waits for your answer to ${question.id}.`,
-    };
+  const doubt = doubtAbout(id, context);
+  const hold = context && questionFromFiles(context);
+  const awaited = state.errands.find(({ about }) => about === id);
+  const paused = isPaused(state, id);
+  if (context && attempt.runs.length > 0 && !isBroken) {
+    const isHeld = question || paused || awaited || doubt || hold;
+    const watches = attempt.runs.map((run): Decision => ({ type: 'watch', run, reason: run.reason }));
+    return isHeld ? watches : [...watches, ...(kindOfJob(job).beside?.(context) ?? [])];
   }
-  if (paused) return { type: 'wait', reason: `${job.id} is paused.` };
-  if (doubt || !work) {
-    const options = work ? ['continue', 'drop'] : ['drop'];
-    return apply(
-      { type: 'asked', question: { kind: 'card', text: doubt ?? '', options } },
-      `${job.id} changed in the plan while in flight.`,
-    );
+
+  if (question?.kind === 'card' && !doubt) return withdrawal(question, `${id} is open in the plan again.`);
+  const retryAt = question?.kind === 'model-failure' ? retryTime(files, question) : undefined;
+  if (question && (retryAt === undefined || retryAt > now))
+    return wait(`${id} waits for your answer to ${question.id}.`, paused ? undefined : retryAt);
+  if (paused) return wait(`${id} is paused.`);
+  if (!context && job.kind === 'errand' && !errandOf(state, id))
+    return apply({ type: 'closed' }, `${id} is no longer in STATE.yaml.`);
+  if (!context || doubt)
+    return asking(cardQuestion, { text: doubt ?? id }, `${id} changed in the plan while in flight.`);
+  if (hold) {
+    const asked = kindOfQuestion(hold).isProjectWide && state.questions.find(({ kind }) => kind === hold.kind);
+    return asked
+      ? wait(`${id} waits for your answer to ${asked.id}.`)
+      : apply({ type: 'asked', question: hold }, hold.text);
   }
-  const asked = files.state.questions.find(({ kind }) => kind === hold?.kind && kind !== 'unread');
-  if (asked) return { type: 'wait', reason: `${job.id} waits for your answer to ${asked.id}.` };
-  if (hold) return asking(hold);
-  if (awaited) return { type: 'wait', reason: `${job.id} waits for the report of ${awaited.id}.` };
-  const unmet = job.kind === 'step' ? unmetDependencies(files, work.card) : [];
+  if (awaited) return wait(`${id} waits for the report of ${awaited.id}.`);
+  const unmet = context.kind === 'step' ? unmetDependencies(files, context.card) : [];
   if (unmet.length > 0) {
-    const reason = `${job.id} depends on ${listOf(unmet)}, which must be finished first.`;
-    return job.lane ? apply({ type: 'lane-changed' }, reason) : { type: 'wait', reason };
+    const reason = `${id} depends on ${listOf(unmet)}, which must be finished first.`;
+    return attempt.lane ? apply({ type: 'lane-changed' }, reason) : wait(reason);
   }
-  if (job.lane) return nextMove(work);
-  const lane = freeLane(files.state, files.config, job.id);
+  if (attempt.lane) return decideFiling(context) ?? kindOfJob(job).next(context);
+  const lane = freeLane(state, config, id);
   return lane
-    ? apply({ type: 'lane-changed', lane }, `${job.id} goes on in lane ${lane}.`)
-    : { type: 'wait', reason: `${job.id} waits for a free lane.` };
+    ? apply({ type: 'lane-changed', lane }, `${id} goes on in lane ${lane}.`)
+    : wait(`${id} waits for a free lane.`);
 }
+
+function decideFiling({ job, config }: JobContext): Decision | undefined {
+  const [report] = job.unfiled;
+  if (!report) return undefined;
+  return {
+    type: 'file-report',
+    reason: `The report of ${the(titleOf(config, report.role))} is saved for later workers.`,
+  };
+}
+
+function decideOpening(card: Card): Decision {
+  if (card.unread.length > 0) return asking(unreadQuestion, { text: describeUnread(card) });
+  const ready = card.dependsOn.length > 0 ? 'what it depends on is finished' : 'it depends on nothing';
+  return { type: 'open', reason: `${card.id} is next, and ${ready}.` };
+}
+
+const isCardPutAside = (context: JobContext | undefined): boolean =>
+  context?.card !== undefined && isPutAside(context.card.status);
 
 /** A tick proves nothing, and a card can vanish with a switch of branch. Neither ends the work by itself. */
-function doubtAbout(job: Job, work: Work | undefined): string | undefined {
-  if (!work)
-    return `${job.id} is in flight but no longer in STEPS.md. Put the card back to go on, or drop it; its work is kept.`;
-  if (job.kind !== 'step' || work.card.status !== 'done') return undefined;
-  return `${job.id} was marked done in STEPS.md, but Pitwall has not proved it and its work has not landed.`;
+function doubtAbout(id: string, context: JobContext | undefined): string | undefined {
+  if (!context)
+    return `${id} is in flight but no longer in STEPS.md. Put the card back to go on, or drop it; its work is kept.`;
+  if (context.kind !== 'step' || context.card.status !== 'done') return undefined;
+  return `${id} was marked done in STEPS.md, but Pitwall has not proved it and its work has not landed.`;
 }
+
+function isOrphan({ plan, state }: ProjectState, question: Question): boolean {
+  const { step } = question;
+  const isOpen =
+    jobOf(state, step) || (isErrandId(step) ? errandOf(state, step) : cardOf(plan, step)?.status === 'open');
+  return !isOpen && !kindOfQuestion(question).outlivesJob?.(question);
+}
+
+const withdrawal = ({ id, step }: Question, reason: string): Action => ({
+  step,
+  ...apply({ type: 'withdrawn', id }, reason),
+});

@@ -1,8 +1,10 @@
 import type { Outcome, Usage } from '../base/contract.ts';
-import type { Candidate, GateResult, Job, Landing, Proof, Run } from '../memory/job.ts';
-import type { Question } from '../memory/question.ts';
-
-export type NewQuestion = Omit<Question, 'id' | 'step' | 'askedAt' | 'options'> & { options?: string[] };
+import type { CheckName } from './checks/table.ts';
+import type { StepJob } from './jobs/table.ts';
+import type { NewQuestion } from './questions/ask.ts';
+import type { QuestionOf } from './questions/table.ts';
+import type { Attempt, Run } from './state/attempt.ts';
+import type { Candidate, GateResult, Proof } from './state/results.ts';
 
 /** Changes that cannot land from where they are. */
 export interface LeftOut {
@@ -33,7 +35,7 @@ export interface Inspection {
   /** Why a ref did not check out, by item. */
   badRefs: { id: string; why: string }[];
   /** Guarded git settings that changed meanwhile, as they were before. */
-  settings: NonNullable<Question['settings']>;
+  settings: QuestionOf<'repository'>['settings'];
 }
 
 export interface RunEnded {
@@ -48,12 +50,14 @@ export interface RunEnded {
   message?: string;
 }
 
+export type Landing = NonNullable<StepJob['landing']>;
+
 export type JobEvent =
   | { type: 'opened'; branch: string; base: string; tree: string }
   | { type: 'lane-changed'; lane?: number }
   /** `withheld` are the secret variables that the gates did not get. */
   | { type: 'prepared'; base: string; tree: string; results: GateResult[]; withheld?: string[] }
-  | { type: 'measured'; candidate: Candidate; setAside?: Job['setAside'][number] }
+  | { type: 'measured'; candidate: Candidate; setAside?: Attempt['setAside'][number] }
   | { type: 'escalated'; why: string }
   | { type: 'offered'; role: string; text: string }
   | { type: 'launched'; run: Run }
@@ -61,24 +65,23 @@ export type JobEvent =
   | { type: 'council-called'; role: string }
   | { type: 'sitting-ended' | 'council-closed' }
   | RunEnded
-  | { type: 'gated'; tree: string; results: GateResult[] }
-  | { type: 'wider-gated'; results: GateResult[] }
-  | { type: 'gate-failed'; result: GateResult }
-  | { type: 'flawed' }
+  /** `onBase` is what the commands that failed did without the change, if the trial asked for that. */
+  | { type: 'tried'; check: CheckName; tree: string; results: GateResult[]; onBase?: GateResult[] }
+  | { type: 'gate-failed' | 'service-failed'; result: GateResult }
+  /** The builder is to mend something, and that counts as a failure. */
+  | { type: 'sent-back'; observed: string; why: string }
   | { type: 'scope-settled' }
   | { type: 'handoffs-voided'; fault: string }
   | { type: 'rebased'; base: string; candidate: Candidate; conflicts: string[]; sameCode: boolean }
-  | { type: 'reformatted'; candidate: Candidate; paths: string[]; made?: Job['made'] }
-  | { type: 'content-refused' | 'message-refused'; output: string }
-  | { type: 'turn-taken' }
+  | { type: 'reformatted'; candidate: Candidate; paths: string[]; made?: StepJob['made'] }
+  | { type: 'message-refused'; output: string }
+  | { type: 'attempt-chosen' | 'turn-taken' }
   | { type: 'landing-recorded'; landing: Landing }
   | { type: 'landing-abandoned'; obstacle?: string }
   | { type: 'landed'; commit: string; gated: boolean }
   | { type: 'shelved'; kept?: string }
-  | { type: 'audit-closed' | 'errand-closed' | 'plan-adopted' }
+  | { type: 'closed' }
   | { type: 'report-filed'; entry: string }
-  /** `shown` is the gate that fails because of the new tests, if one does. */
-  | { type: 'tests-tried'; shown?: GateResult; results: GateResult[] }
   | { type: 'started-over'; tree: string }
   | { type: 'asked'; question: NewQuestion }
   | { type: 'withdrawn'; id: string };

@@ -6,7 +6,8 @@ import { noSuchRole, suggestRole } from '../config/roles.ts';
 import { canBeStage } from '../config/traits.ts';
 import type { Config } from '../config/types.ts';
 import type { Card, Plan } from '../memory/plan.ts';
-import { cardInAnyCase, errandOf, type Files } from './files.ts';
+import type { ProjectState } from './context.ts';
+import { cardInAnyCase, errandOf } from './context.ts';
 
 export function findCard(plan: Plan, id: string): Card {
   const card = cardInAnyCase(plan, id);
@@ -15,7 +16,7 @@ export function findCard(plan: Plan, id: string): Card {
 }
 
 /** The ID of a card or an errand. */
-export const findJobId = ({ plan, state }: Pick<Files, 'plan' | 'state'>, id: string): string =>
+export const findJobId = ({ plan, state }: Pick<ProjectState, 'plan' | 'state'>, id: string): string =>
   errandOf(state, id.toLowerCase())?.id ?? findCard(plan, id).id;
 
 /** A profile or role that a card cannot have. */

@@ -1,128 +1,110 @@
 import { assign } from '../base/record.ts';
-import { listOf } from '../base/text.ts';
-import type { State } from '../memory/state.ts';
-import { addFact, countAttempt, lastApproach, sendBack } from './attempts.ts';
-import { keepAudit, namesWeaknesses } from './audits.ts';
-import { onStartedOver, onTestsTried } from './before-building.ts';
-import { handoffBefore } from './beside.ts';
-import { replaceCandidate } from './candidate.ts';
+import { spendOn } from './budget.ts';
+import { onScopeSettled } from './checks/evidence.ts';
+import { checkNamed } from './checks/table.ts';
+import type { BareContext, JobContext, ProjectState, Target } from './context.ts';
+import { onStep } from './context.ts';
 import { closeCouncil } from './council/outcome.ts';
 import { callCouncil, endSitting } from './council/sittings.ts';
-import { endJob } from './ending.ts';
-import { onPlanAdopted } from './errands/planning.ts';
+import { kindOfErrand } from './errands/table.ts';
 import type { EventOf, JobEvent } from './events.ts';
-import { type Files, jobOf, union, type Work, workOf } from './files.ts';
-import { failRepairably, onGated, onGateFailed, onPrepared, onScopeSettled, onWiderGated } from './gate-results.ts';
-import { onLanded, onLandingAbandoned, onMessageRefused, onReformatted } from './landing.ts';
-import { onOpened } from './opening.ts';
-import { ask, withdraw } from './questions.ts';
-import { onModelAnswered, onRunEnded } from './run-ended.ts';
+import { onPrepared } from './gates/baseline.ts';
+import { askAboutService, onGateFailed } from './gates/failure.ts';
+import { onMeasured, onRebased, onStartedOver } from './jobs/attempts.ts';
+import { endAttempt } from './jobs/ending.ts';
+import { situationOf } from './jobs/find-context.ts';
+import { onOpened } from './jobs/opening.ts';
+import type { Job } from './jobs/table.ts';
+import { onLandingEnded, onMessageRefused, onReformatted } from './landing/landing.ts';
+import { ask, putQuestion, withdraw } from './questions/ask.ts';
+import { offerQuestion } from './questions/step/offer.ts';
+import { kindOfQuestion, leaveLanesIfHeld } from './questions/table.ts';
+import { onReportFiled } from './runs/reports.ts';
+import { onModelAnswered, onRunEnded } from './runs/run-ended.ts';
+import { handoffBefore } from './stages/beside.ts';
+import { countFailure, failRepairably } from './stages/failures.ts';
+import { lastApproach } from './stages/send-back.ts';
+import type { Attempt } from './state/attempt.ts';
+import type { State } from './state/state.ts';
 
-/** The state after something happened to a step. */
-export function reduce(files: Files, step: string, event: JobEvent, now: number): State {
+/** The state after something has happened to a job. */
+export function reduce(files: ProjectState, target: Target, event: JobEvent, now: number): State {
   const state = structuredClone(files.state);
-  const draft = { ...files, state };
-  const [job, work] = [jobOf(state, step), workOf(draft, step, now)];
+  const context = situationOf({ ...files, state }, target, now);
+  const { job, attempt } = context;
   // These can happen to a step that has no job, or whose card is gone.
-  if (event.type === 'asked') ask(state, step, now, event.question);
+  if (event.type === 'asked') putQuestion(context, kindOfQuestion(event.question), event.question);
   else if (event.type === 'withdrawn') withdraw(state, ({ id }) => id === event.id);
-  else if (event.type === 'opened') onOpened(draft, step, event, now);
-  else if (!job) return state;
-  else if (event.type === 'landed') onLanded(draft, job, event);
-  else if (event.type === 'landing-abandoned') onLandingAbandoned(state, job, event, now);
-  else if (event.type === 'shelved') endJob(state, job, { restore: event.kept });
-  else if (event.type === 'audit-closed' || event.type === 'errand-closed') endJob(state, job, {});
-  else if (work) (HANDLERS[event.type] as (work: Work, event: JobEvent) => void)(work, event);
+  else if (event.type === 'opened') onOpened(context, event);
+  else if (!job || !attempt) return state;
+  else if (event.type === 'landed' || event.type === 'landing-abandoned') onLandingEnded(context, event);
+  else if (event.type === 'shelved') endAttempt(state, job, attempt, event.kept);
+  else if (event.type === 'closed') onClosed(context, job, attempt);
+  else if (context.kind) handle(context, event);
+  if (job) leaveLanesIfHeld(state, job);
   return state;
 }
 
 type Handled = Exclude<
   JobEvent['type'],
-  'asked' | 'withdrawn' | 'opened' | 'landed' | 'landing-abandoned' | 'shelved' | 'audit-closed' | 'errand-closed'
+  'asked' | 'withdrawn' | 'opened' | 'landed' | 'landing-abandoned' | 'shelved' | 'closed'
 >;
 
-const HANDLERS: { [Type in Handled]: (work: Work, event: EventOf<Type>) => void } = {
-  'lane-changed': ({ job }, { lane }) => {
-    job.lane = lane;
-  },
-  prepared: onPrepared,
-  measured: (work, { candidate, setAside }) => {
-    replaceCandidate(work, candidate, { harmless: false });
-    work.job.wider = undefined;
-    if (!setAside) return;
-    work.job.setAside.push(setAside);
-    // What its author claimed may have rested on those changes.
-    sendBack(work);
-  },
-  escalated: ({ job }, { why }) => {
-    job.escalated = why;
-  },
-  offered: ({ job, state, now }, { role, text }) => {
-    job.offered.push(role);
-    ask(state, job.id, now, { kind: 'offer', role, text });
-  },
-  launched: (work, { run }) => {
-    const isPeer = run.seat !== undefined && !run.sitting;
-    work.job.runs.push({ ...run, after: isPeer ? handoffBefore(work, run.role)?.digest : undefined });
-    work.job.notBefore = undefined;
-  },
-  'council-called': (work, { role }) => callCouncil(work, role),
-  'sitting-ended': endSitting,
-  'council-closed': (work) => closeCouncil(work, { heard: true }),
-  'tests-tried': onTestsTried,
-  'started-over': onStartedOver,
-  'report-filed': (work, { entry }) => {
-    const report = work.job.unfiled.shift();
-    if (!report) return;
-    work.errand?.reports.push({ ...report, saved: entry });
-    if (namesWeaknesses(work, report)) keepAudit(work, report, entry);
-  },
-  'plan-adopted': onPlanAdopted,
-  'model-answered': (work, event) =>
+const handle = <Type extends Handled>(context: JobContext, event: EventOf<Type>): void =>
+  HANDLERS[event.type as Type](context, event);
+
+const HANDLERS: { [Type in Handled]: (context: JobContext, event: EventOf<Type>) => void } = {
+  'lane-changed': ({ attempt }, { lane }) => assign(attempt, { lane }),
+  launched: onLaunched,
+  'model-answered': (context, { run }) =>
     onModelAnswered(
-      work,
-      work.job.runs.find(({ id }) => id === event.run),
+      context,
+      context.attempt.runs.find(({ id }) => id === run),
     ),
   'run-ended': onRunEnded,
-  gated: onGated,
-  'wider-gated': onWiderGated,
-  'gate-failed': onGateFailed,
-  flawed: (work) =>
-    failRepairably(work, work.job.candidate.flaws.join('\n'), 'the change held something that must not land'),
-  'scope-settled': onScopeSettled,
-  'handoffs-voided': (work, { fault }) => {
-    countAttempt(
-      work,
-      { ...lastApproach(work), observed: '', why: `the step could not close because ${fault}` },
-      fault,
-    );
-    work.job.handoffs = [];
+  'report-filed': onReportFiled,
+  'council-called': (context, { role }) => callCouncil(context, role),
+  'sitting-ended': endSitting,
+  'council-closed': closeCouncil,
+  tried: (context, event) => {
+    const check = checkNamed(event.check);
+    spendOn(context, [...event.results, ...(event.onBase ?? [])]);
+    if (event.tree === (check.tree?.(context.attempt) ?? context.attempt.candidate.tree)) check.judge?.(context, event);
   },
-  rebased: onRebased,
-  reformatted: onReformatted,
-  'content-refused': (work, { output }) =>
-    failRepairably(work, output, "the repository's pre-commit hook refused the change"),
-  'message-refused': onMessageRefused,
-  'turn-taken': ({ job, state }) => {
-    state.turnToLand = job.id;
+  'service-failed': (context, { result }) => askAboutService(context, result) || onGateFailed(context, result),
+  'gate-failed': (context, { result }) => onGateFailed(context, result),
+  'sent-back': (context, { observed, why }) => failRepairably(context, observed, why),
+  prepared: onStep(onPrepared),
+  measured: onStep(onMeasured),
+  rebased: onStep(onRebased),
+  'started-over': onStep(onStartedOver),
+  'attempt-chosen': ({ job, attempt }) => {
+    for (const other of job.attempts) other.dropped = other !== attempt;
   },
-  'landing-recorded': ({ job }, { landing }) => {
-    job.landing = landing;
+  escalated: onStep(({ job }, { why }) => assign(job, { escalated: why })),
+  offered: onStep((context, { role, text }) => {
+    context.job.offered.push(role);
+    ask(context, offerQuestion, { role, text });
+  }),
+  'scope-settled': onStep(onScopeSettled),
+  'handoffs-voided': (context, { fault }) => {
+    const why = `the step could not close because ${fault}`;
+    countFailure(context, { ...lastApproach(context), observed: '', why }, fault);
+    context.attempt.handoffs = [];
   },
+  'turn-taken': ({ step, state }) => assign(state, { turnToLand: step }),
+  reformatted: onStep(onReformatted),
+  'message-refused': onStep(onMessageRefused),
+  'landing-recorded': onStep(({ job }, { landing }) => assign(job, { landing })),
 };
 
-function onRebased(work: Work, { base, candidate, conflicts, sameCode }: EventOf<'rebased'>): void {
-  const { job } = work;
-  if (sameCode && job.gates?.tree === job.candidate.tree) job.gates.tree = candidate.tree;
-  if (candidate.tree !== job.candidate.tree) job.wider = undefined;
-  replaceCandidate(work, candidate, { harmless: conflicts.length === 0 && !job.restore });
-  assign(job, { base, catchUp: false, restore: undefined, conflicts: union(job.conflicts, conflicts) });
-  if (conflicts.length === 0) return;
-  const observed = `Resolve the conflicts in ${listOf(conflicts, 20)}, keeping what both sides meant.`;
-  addFact(work, {
-    ...lastApproach(work),
-    observed,
-    why: `${job.branch} moved on and the change no longer applies cleanly`,
-  });
-  sendBack(work);
+function onLaunched(context: JobContext, { run }: EventOf<'launched'>): void {
+  const isPeer = run.seat !== undefined && !run.sitting;
+  context.attempt.runs.push({ ...run, after: isPeer ? handoffBefore(context, run.role)?.digest : undefined });
+  context.job.failover.notBefore = undefined;
+}
+
+function onClosed(context: JobContext | BareContext, job: Job, attempt: Attempt): void {
+  if (context.kind === 'errand') kindOfErrand(context.errand).onClosed?.(context);
+  endAttempt(context.state, job, attempt);
 }

@@ -1,39 +1,46 @@
 // Which card opens next, and in which lane.
+
 import type { Config } from '../config/types.ts';
-import { type Errand, isErrandId } from '../memory/errands.ts';
 import type { Card } from '../memory/plan.ts';
-import type { State } from '../memory/state.ts';
-import { cardOf, type Files, isFinished, jobOf } from './files.ts';
-import { holdingQuestion, holds } from './questions.ts';
+import type { ProjectState } from './context.ts';
+import { cardOf, isFinished, isLanding, jobOf } from './context.ts';
+import type { Errand } from './errands/table.ts';
+import { firstInLine } from './errands/table.ts';
+import type { Job } from './jobs/table.ts';
+import { holdingQuestion, holds } from './questions/table.ts';
+import { isErrandId } from './state/errand.ts';
+import type { State } from './state/state.ts';
 
 const ERRAND_LANES = 3;
 
 /** Errands have lanes of their own above the steps', so that the Human can ask while the work goes on. */
-export function freeLane(state: State, config: Config, id = ''): number | undefined {
-  const [first, count] = isErrandId(id) ? [config.lanes + 1, ERRAND_LANES] : [1, config.lanes];
-  const holders = state.jobs.filter(({ lane }) => lane);
-  if (holders.filter((job) => isErrandId(job.id) === isErrandId(id)).length >= count) return undefined;
-  return Array.from({ length: count }, (_, at) => first + at).find((lane) => !holders.some((job) => job.lane === lane));
+export function freeLane(state: State, config: Config, id?: string): number | undefined {
+  const isErrand = id !== undefined && isErrandId(id);
+  const [first, count] = isErrand ? [config.lanes + 1, ERRAND_LANES] : [1, config.lanes];
+  const lanesOf = (jobs: Job[]) => jobs.flatMap(({ attempts }) => attempts.flatMap(({ lane }) => lane ?? []));
+  const alike = state.jobs.filter((job) => isErrandId(job.id) === isErrand);
+  if (lanesOf(alike).length >= count) return undefined;
+  const taken = lanesOf(state.jobs);
+  return Array.from({ length: count }, (_, at) => first + at).find((lane) => !taken.includes(lane));
 }
 
-/** Turns of the conversation come one at a time, since each builds on the one before. */
-export const nextErrand = ({ errands, ...state }: State): Errand | undefined =>
-  errands.find(
+export const nextErrand = (state: State): Errand | undefined =>
+  state.errands.find(
     (errand) =>
       isErrandId(errand.id) &&
       !errand.paused &&
-      !state.jobs.some(({ id }) => id === errand.id) &&
+      !jobOf(state, errand.id) &&
       !state.questions.some(({ step }) => step === errand.id) &&
-      (errand.kind !== 'talk' || errand === errands.find(({ kind }) => kind === 'talk')),
+      firstInLine(state, errand) === errand,
   );
 
-export const untilReached = ({ plan, state }: Files): boolean =>
-  state.until !== undefined && isFinished(cardOf(plan, state.until)) && !jobOf(state, state.until)?.landing;
+export const untilReached = ({ plan, state }: ProjectState): boolean =>
+  state.until !== undefined && isFinished(cardOf(plan, state.until)) && !isLanding(jobOf(state, state.until));
 
-export const unmetDependencies = ({ plan, state }: Files, card: Card): string[] =>
+export const unmetDependencies = ({ plan, state }: ProjectState, card: Card): string[] =>
   card.dependsOn.filter((id) => !isFinished(cardOf(plan, id)) || jobOf(state, id)?.kind === 'step');
 
-export function nextCard(files: Files): Card | undefined {
+export function nextCard(files: ProjectState): Card | undefined {
   const { plan, state, config } = files;
   // Whatever kept one step from opening would keep the others from it too.
   const cannotOpen = state.questions.some(
@@ -43,7 +50,7 @@ export function nextCard(files: Files): Card | undefined {
   if (state.paused || state.onlyErrands || cannotOpen || untilReached(files) || !freeLane(state, config))
     return undefined;
   const atWork = state.jobs
-    .filter(({ id, lane }) => lane && !holdingQuestion(state, id))
+    .filter(({ id, attempts }) => attempts.some(({ lane }) => lane) && !holdingQuestion(state, id))
     .flatMap(({ id }) => cardOf(plan, id) ?? []);
   return plan.cards.find(
     (card) =>

@@ -1,15 +1,17 @@
 import { listOf, oneLine, plural } from '../base/text.ts';
-import { type Errand, isErrandId } from '../memory/errands.ts';
 import type { Card } from '../memory/plan.ts';
 import { isPutAside } from '../memory/plan.ts';
-import type { Question } from '../memory/question.ts';
-import type { Action } from './actions.ts';
+import type { ProjectState } from './context.ts';
+import { isFinished, isPaused, isWatching, jobOf, runsOf } from './context.ts';
 import { decide } from './decide.ts';
-import { documentOf } from './errands/documents.ts';
-import { type Files, isFinished, isPaused, isWatching, jobOf } from './files.ts';
-import { optionsOf } from './options.ts';
-import { holdingQuestion, holds } from './questions.ts';
+import type { Action } from './decision.ts';
+import type { Errand } from './errands/table.ts';
+import { documentOf } from './questions/documents.ts';
+import { optionsOf } from './questions/options.ts';
+import type { Question } from './questions/table.ts';
+import { holdingQuestion, holds } from './questions/table.ts';
 import { untilReached } from './schedule.ts';
+import { isErrandId } from './state/errand.ts';
 
 export interface Status {
   state: 'idle' | 'running' | 'paused' | 'waiting' | 'done';
@@ -34,18 +36,18 @@ export interface StepStatus {
 export const NO_CARDS =
   'There are no cards in .pitwall/STEPS.md. Add one under a heading such as "## S1 — What to build", or run `pitwall plan "goal"`.';
 
-export function statusOf(files: Files, { engineUp, now }: { engineUp: boolean; now: number }): Status {
-  const { plan, state, config } = files;
+export function statusOf(files: ProjectState, { engineUp, now }: { engineUp: boolean; now: number }): Status {
+  const { plan, state } = files;
   const questions = state.questions.map((question) => ({
     ...question,
-    options: optionsOf(config, question),
+    options: optionsOf(files, question),
     document: documentOf(files, question),
   }));
   const steps = plan.cards.map((card) => ({
     id: card.id,
     title: card.title,
     status: stepStatus(files, card),
-    attempts: jobOf(state, card.id)?.attempts ?? 0,
+    attempts: jobOf(state, card.id)?.failureCount ?? 0,
   }));
   // What matters to the Human is what `run` would do.
   const asIfRun = state.onlyErrands ? { ...files, state: { ...state, onlyErrands: false } } : files;
@@ -56,15 +58,15 @@ export function statusOf(files: Files, { engineUp, now }: { engineUp: boolean; n
   return { ...overall(files, actions, inHand), watching: engineUp && isWatching(state), steps, errands, questions };
 }
 
-function stepStatus({ state }: Files, card: Card): StepStatus['status'] {
+function stepStatus({ state }: ProjectState, card: Card): StepStatus['status'] {
   const job = jobOf(state, card.id);
   if (isPutAside(card.status)) return card.status;
-  if (holdingQuestion(state, card.id) && !job?.runs.length) return 'waiting';
+  if (holdingQuestion(state, card.id) && runsOf(job).length === 0) return 'waiting';
   if (job) return 'active';
   return card.status === 'done' ? 'done' : 'todo';
 }
 
-function overall(files: Files, actions: Action[], inHand: Action[]): Pick<Status, 'state' | 'reason'> {
+function overall(files: ProjectState, actions: Action[], inHand: Action[]): Pick<Status, 'state' | 'reason'> {
   const { plan, state } = files;
   const holding = state.questions.filter(holds);
   const question = holding.find(({ step }) => isErrandId(step)) ?? holding[0];

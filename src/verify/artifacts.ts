@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { sizeOf } from '../base/evidence-files.ts';
 import { ARTIFACTS_FOLDER, artifactPath, artifactsOf } from '../harness/artifacts.ts';
-import type { Proof } from '../memory/job.ts';
+import type { Proof } from '../policy/state/results.ts';
 
 export const isInArtifacts = (path: string): boolean => path.split('/').includes(ARTIFACTS_FOLDER);
 

@@ -1,4 +1,4 @@
-import type { Candidate } from '../memory/job.ts';
+import type { Candidate } from '../policy/state/results.ts';
 import { namesDependencies } from './paths.ts';
 
 const WORDS: Record<string, string> = {

@@ -6,13 +6,14 @@ import { ARTIFACTS_FOLDER } from '../harness/artifacts.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { fromProject } from '../lanes/repository.ts';
 import { changesBetween, readFromTree } from '../lanes/trees.ts';
-import type { Proof, Run } from '../memory/job.ts';
+import type { JobContext } from '../policy/context.ts';
 import type { Inspection } from '../policy/events.ts';
-import type { Work } from '../policy/files.ts';
+import type { Run } from '../policy/state/attempt.ts';
+import type { Proof } from '../policy/state/results.ts';
 import { artifactName, readArtifact } from './artifacts.ts';
 import { isMemory } from './scope.ts';
 
-interface Place {
+interface Cited {
   path: string;
   line?: number;
 }
@@ -38,7 +39,7 @@ const NO_SUCH_LINE = 'names a line that the file does not have';
 
 /** Checks that each ref names a real file and line, an artifact or a command gate. Whether it proves its item is for a reviewer. */
 export async function checkEvidence(
-  work: Work,
+  context: JobContext,
   lane: Lane,
   run: Run,
   evidence: WorkerResult['evidence'],
@@ -52,33 +53,33 @@ export async function checkEvidence(
       .map((each) => ({ ...each, id })),
   );
   const checked: Pick<Inspection, 'proofs' | 'badRefs'> = { proofs: [], badRefs: [] };
-  if (asked.length === 0 || work.errand) return checked;
+  if (asked.length === 0 || context.kind === 'errand') return checked;
   const paths = asked.flatMap(({ ref }) => placesOf(lane, ref)).map(({ path }) => path);
   const changes = new Map(
-    (await changesBetween(project, work.job.base, trees.candidate)).map(({ path, status }) => [path, status]),
+    (await changesBetween(project, context.attempt.base, trees.candidate)).map(({ path, status }) => [path, status]),
   );
   const [now, deleted, aside] = await Promise.all([
     readFromTree(project, trees.candidate, paths),
     readFromTree(
       project,
-      work.job.base,
+      context.attempt.base,
       paths.filter((path) => changes.get(path) === 'deleted'),
     ),
     readFromTree(project, trees.wider ?? trees.candidate, trees.wider ? paths : []),
   ]);
-  const find = (place: Place): Proof['found'] | undefined => {
+  const find = (place: Cited): Proof['found'] | undefined => {
     const there = holds(now, place) || holds(deleted, place);
     if (there && changes.has(place.path)) return 'diff';
     if (trees.setAside.includes(place.path)) return holds(aside, place) ? 'aside' : undefined;
     return there ? 'tree' : undefined;
   };
-  const whyNot = (places: Place[]): string => {
+  const whyNot = (places: Cited[]): string => {
     if (places.some(({ path }) => trees.setAside.includes(path))) return 'was set aside';
     if (places.some(({ path }) => now.has(path))) return NO_SUCH_LINE;
     return 'is neither a file that would land nor a command gate';
   };
   // No step closes unless every command gate is green, so a writer may cite one that has yet to run.
-  const gates = work.card.items.filter(({ commands }) => commands.length > 0).map(({ id }) => id);
+  const gates = context.card.items.filter(({ commands }) => commands.length > 0).map(({ id }) => id);
 
   for (const { id, ref, note } of asked) {
     const places = placesOf(lane, ref);
@@ -93,7 +94,7 @@ export async function checkEvidence(
 }
 
 /** Nothing, unless the ref points into the artifacts' folder. */
-function artifactAt(runFolder: string, places: Place[]): ArtifactRef | undefined {
+function artifactAt(runFolder: string, places: Cited[]): ArtifactRef | undefined {
   const readings = places.flatMap(({ path, line }): ArtifactRef | [] => {
     const name = artifactName(path);
     if (name === undefined) return [];
@@ -106,7 +107,7 @@ function artifactAt(runFolder: string, places: Place[]): ArtifactRef | undefined
 }
 
 /** The ways to read a ref: with a line or as a name that holds a colon; from the project's folder or the repository's. */
-function placesOf(lane: Lane, written: string): Place[] {
+function placesOf(lane: Lane, written: string): Cited[] {
   const ref = written
     .trim()
     .replace(/^`(.*)`$/, '$1')
@@ -124,7 +125,7 @@ function placesOf(lane: Lane, written: string): Place[] {
     .filter(({ path }) => !isMemory(path));
 }
 
-function holds(texts: Map<string, string>, { path, line }: Place): boolean {
+function holds(texts: Map<string, string>, { path, line }: Cited): boolean {
   const text = texts.get(path);
   if (text === undefined || line === undefined) return text !== undefined;
   return line >= 1 && text !== '' && line <= text.replace(/\n$/, '').split('\n', line).length;

@@ -1,4 +1,5 @@
 // What a worker changed where no snapshot sees it: in a submodule, among ignored files, or in the Human's checkout.
+
 import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readEnd } from '../base/evidence-files.ts';
@@ -12,9 +13,10 @@ import { escapeName } from '../lanes/names.ts';
 import { fromProject } from '../lanes/repository.ts';
 import { keepSubmoduleChanges } from '../lanes/submodules.ts';
 import { readFromTree } from '../lanes/trees.ts';
-import type { Run } from '../memory/job.ts';
+import type { JobContext, StepContext } from '../policy/context.ts';
+import { roleOf } from '../policy/context.ts';
 import type { Inspection, LeftOut } from '../policy/events.ts';
-import { roleOf, type Work } from '../policy/files.ts';
+import type { Run } from '../policy/state/attempt.ts';
 import { ignoredWork, isSource, patchedInstalls } from './ignored-work.ts';
 import { litterRootOf } from './litter.ts';
 import { matcherOf } from './paths.ts';
@@ -23,26 +25,31 @@ import { writablePaths } from './scope.ts';
 const MAX_READ_FILES = 500;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
-type Landing = Pick<Inspection, 'changed' | 'written' | 'candidate'>;
+type Allowed = Pick<Inspection, 'changed' | 'written' | 'candidate'>;
 
-function deletedIn({ changed, written }: Landing): string[] {
+function deletedIn({ changed, written }: Allowed): string[] {
   const isWritten = new Set(written);
   return changed.filter((path) => !isWritten.has(path));
 }
 
-export async function leftOut(work: Work, lane: Lane, run: Run, landing: Promise<Landing>): Promise<LeftOut[]> {
+export async function leftOut(
+  context: StepContext,
+  lane: Lane,
+  run: Run,
+  allowed: Promise<Allowed>,
+): Promise<LeftOut[]> {
   const { project } = lane;
-  const copies = join(setAsideDir(project), escapeName(work.job.id), run.id);
+  const copies = join(setAsideDir(project), escapeName(context.job.id), run.id);
   const [inSubmodules, ignored, patched, inCheckout] = await Promise.all([
     keepSubmoduleChanges(lane, copies),
-    ignoredWork(lane, landing.then(deletedIn)),
+    ignoredWork(lane, allowed.then(deletedIn)),
     patchedInstalls(lane, runFiles(runDir(project, run.id)).request),
-    changedInCheckout(work, lane, run, landing),
+    changedInCheckout(context, lane, run, allowed),
   ]);
   const own = (paths: string[]) => paths.map((path) => fromProject(project, path));
-  const isUsed = ignored.length > 0 ? await usedBy(work, lane, await landing) : () => false;
+  const isUsed = ignored.length > 0 ? await usedBy(context, lane, await allowed) : () => false;
   // One that was added by force lands.
-  const lands = new Set((await landing).written);
+  const lands = new Set((await allowed).written);
   const unseen = own(ignored).filter((path) => !lands.has(path));
   const found: LeftOut[] = [
     { paths: own(inSubmodules).filter((path) => !litterRootOf(path)), why: 'inside a submodule', needed: true },
@@ -60,12 +67,12 @@ export async function leftOut(work: Work, lane: Lane, run: Run, landing: Promise
 }
 
 /** Whether the card names a file, or the change newly names it as a path or a module, or deletes one of its name. */
-async function usedBy({ job, card }: Work, { project }: Lane, landing: Landing) {
-  const { written, candidate } = landing;
-  const moved = deletedIn(landing).map((path) => posix.basename(path));
+async function usedBy({ attempt, card }: StepContext, { project }: Lane, allowed: Allowed) {
+  const { written, candidate } = allowed;
+  const moved = deletedIn(allowed).map((path) => posix.basename(path));
   const sources = written.filter((path) => !/ignore$|\.md$/.test(path)).slice(0, MAX_READ_FILES);
   const [before = '', after = ''] = await Promise.all(
-    [job.base, candidate.tree].map(async (side) =>
+    [attempt.base, candidate.tree].map(async (side) =>
       [...(await readFromTree(project, side, sources)).values()].join('\n'),
     ),
   );
@@ -91,7 +98,7 @@ async function usedBy({ job, card }: Work, { project }: Lane, landing: Landing) 
  * The Human may be at work there too. A change is the worker's if its output has the file's whole path. It may be if the
  * output names the checkout, or if the harness does not say what it does.
  */
-async function changedInCheckout(work: Work, { project }: Lane, run: Run, landing: Promise<Landing>) {
+async function changedInCheckout(context: JobContext, { project }: Lane, run: Run, allowed: Promise<Allowed>) {
   const changedAt = (path: string) => {
     const file = join(project.root, path);
     // A deletion shows in the time of its folder.
@@ -106,10 +113,10 @@ async function changedInCheckout(work: Work, { project }: Lane, run: Run, landin
   const named = output.includes(project.root)
     ? paths.slice(0, MAX_READ_FILES).filter((path) => output.includes(join(project.root, path)))
     : [];
-  const isOpaque = 'command' in (work.config.harnesses[run.slot.harness] ?? {});
-  const isWritable = matcherOf(writablePaths(work, roleOf(work.config, run.role)));
+  const isOpaque = 'command' in (context.config.harnesses[run.slot.harness] ?? {});
+  const isWritable = matcherOf(writablePaths(context, roleOf(context, run.role)));
   // One that the run changed in its lane too is in the way of the landing, and is asked about then.
-  const inLane = new Set((await landing).written);
+  const inLane = new Set((await allowed).written);
   const isSuspect = (path: string) => isWritable(path) && !inLane.has(path);
   const others = isOpaque || output.includes(project.root) ? paths.filter((path) => !named.includes(path)) : [];
   return { named, inScope: others.filter((path) => isSuspect(fromProject(project, path))) };

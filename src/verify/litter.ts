@@ -1,7 +1,7 @@
 // What agents and package managers leave in a folder. It is no part of a change, whether or not git ignores it.
 import type { Project } from '../base/project.ts';
 import { fields, git } from '../lanes/git.ts';
-import type { Work } from '../policy/files.ts';
+import type { JobContext } from '../policy/context.ts';
 import type { Matcher } from './paths.ts';
 
 const AGENT_FOLDERS =
@@ -25,19 +25,23 @@ export const isAgents: Matcher = (path) =>
   path.split('/').some((part) => AGENT_FOLDERS.split(' ').some((name) => part === `.${name}`));
 
 /** For these changed paths. What the project tracks, or the card names, is no litter. */
-export async function litterMatcher(project: Project, { job, card }: Work, paths: string[]): Promise<Matcher> {
+export async function litterMatcher(
+  project: Project,
+  { attempt, card, subject }: JobContext,
+  paths: string[],
+): Promise<Matcher> {
   const environments = paths.flatMap(
     (path) => /^(.+)\/(?:pyvenv\.cfg|composer\/installed\.json)$/.exec(path)?.[1] ?? [],
   );
   const rootOf = (path: string) => environments.find((folder) => path.startsWith(`${folder}/`)) ?? litterRootOf(path);
   const roots = new Set(paths.flatMap((path) => rootOf(path) ?? []));
   if (roots.size === 0) return () => false;
-  const tracked = fields(await git(project.dir, ['ls-tree', '-r', '-t', '-z', '--name-only', job.base]));
+  const tracked = fields(await git(project.dir, ['ls-tree', '-r', '-t', '-z', '--name-only', attempt.base]));
   for (const path of tracked) roots.delete(path);
   // Prose such as "keep node_modules out" names nothing to write, but a path inside the folder does.
   const isNamed = (root: string) =>
-    card.targets.some((target) => `/${target}/`.includes(`/${root}/`)) ||
-    card.text
+    card?.targets.some((target) => `/${target}/`.includes(`/${root}/`)) ||
+    subject.text
       .split(root)
       .slice(1)
       .some((rest) => /^\/[\w.*]/.test(rest) || (paths.includes(root) && /^\W/.test(rest)));

@@ -1,13 +1,15 @@
+import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
 import { redact } from '../exec/secrets.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
 import { changesBetween, readFromTree } from '../lanes/trees.ts';
-import type { Candidate } from '../memory/job.ts';
-import { numbered, type Suspect } from '../policy/checks.ts';
-import { union, type Work } from '../policy/files.ts';
-import { gatesToLand } from '../policy/gates.ts';
+import type { JobContext } from '../policy/context.ts';
+import { gatesToLand } from '../policy/gates/results.ts';
+import type { Suspect } from '../policy/stages/changed-checks.ts';
+import { numbered } from '../policy/stages/changed-checks.ts';
+import type { Candidate } from '../policy/state/results.ts';
 import { blastRadius } from './blast.ts';
 import { type Reach, reachOf } from './gate-reach.ts';
 import { type Leak, leaksIn } from './leaks.ts';
@@ -20,35 +22,37 @@ const ASSET =
   /\.(png|jpe?g|gif|webp|avif|tiff?|bmp|psd|pdf|mp[34]|m4[av]|mov|webm|mkv|avi|wav|flac|ogg|[ot]tf|woff2?|zip|t?gz|bz2|xz|zst|7z|tar|bin|db|sqlite3?|parquet|npy|npz|onnx|glb|fbx)$/i;
 
 /** All that Main reads from a tree's diff against the base. `suspects` are checks that this diff cannot show. */
-export async function measure(
+export async function analyseCandidate(
   project: Project,
-  work: Work,
+  context: JobContext,
   tree: string,
   suspects: Suspect[] = [],
 ): Promise<Candidate> {
-  const { job, card, config } = work;
-  const changes = await changesBetween(project, job.base, tree);
+  const { attempt, card, config } = context;
+  const changes = await changesBetween(project, attempt.base, tree);
   const [dangling, reach] = await Promise.all([
     danglingSubmodules(project, changes),
-    reachOf([...gatesToLand(card, config), config.setup ?? ''], (paths) => readFromTree(project, job.base, paths)),
+    reachOf([...(card ? gatesToLand(card, config) : []), ...(config.setup ? [config.setup] : [])], (paths) =>
+      readFromTree(project, attempt.base, paths),
+    ),
   ]);
-  const isTest = testMatcher(work);
+  const isTest = testMatcher(context);
   const found: Suspect[] = [];
   const flaws: string[] = [];
   for await (const scanned of scanChanges(project, changes)) {
-    const why = doubtsAbout(work, scanned, reach, isTest).join(', and ');
+    const why = doubtsAbout(context, scanned, reach, isTest).join(', and ');
     if (why) found.push({ path: scanned.change.path, why, inStep: false });
-    if (isUnresolved(work, scanned)) flaws.push(`${oneLine(scanned.change.path)} still holds conflict markers`);
+    if (isUnresolved(context, scanned)) flaws.push(`${oneLine(scanned.change.path)} still holds conflict markers`);
   }
-  const leaks = (await leaksIn(project, job.base, changes)).flatMap(describeLeak);
+  const leaks = (await leaksIn(project, attempt.base, changes)).flatMap(describeLeak);
   return {
     tree,
     files: changes.length,
     added: changes.reduce((sum, change) => sum + change.addedLines, 0),
     removed: changes.reduce((sum, change) => sum + change.removedLines, 0),
     // Only `rescope` holds the whole change against the scope.
-    rules: job.candidate.rules,
-    checks: numbered(work, [...found, ...suspects, ...job.candidate.checks.filter(({ inStep }) => inStep)]),
+    rules: attempt.candidate.rules,
+    checks: numbered(context, [...found, ...suspects, ...attempt.candidate.checks.filter(({ inStep }) => inStep)]),
     flaws: [
       ...dangling.map((path) => `${oneLine(path)} points at a commit that the Human's copy of that submodule lacks`),
       ...leaks,
@@ -59,14 +63,19 @@ export async function measure(
 }
 
 /** Narrowing what a Tester may write does not make the other tests fair game. */
-export const testMatcher = ({ config }: Work): Matcher => matcherOf(union(config.tests, DEFAULT_TESTS));
+export const testMatcher = ({ config }: JobContext): Matcher => matcherOf(union(config.tests, DEFAULT_TESTS));
 
-function doubtsAbout({ job }: Work, { change, before, after }: Scanned, reach: Reach, isTest: Matcher): string[] {
+function doubtsAbout(
+  { attempt }: JobContext,
+  { change, before, after }: Scanned,
+  reach: Reach,
+  isTest: Matcher,
+): string[] {
   const isUnread = [before, after].some(
     ({ text, hasNul }) => text === undefined && !(hasNul && ASSET.test(change.path)),
   );
   // With a conflict on record they are a flaw. Without one they may be meant, as in a test of a merge tool.
-  const hasMarkers = job.conflicts.length === 0 && after.opens > before.opens && after.closes > before.closes;
+  const hasMarkers = attempt.conflicts.length === 0 && after.opens > before.opens && after.closes > before.closes;
   return [
     whyWeakened(change, { before: before.text ?? '', after: after.text ?? '' }, reach, isTest),
     isUnread && change.oldBlob !== change.newBlob && `a file over ${MAX_TEXT_MB} MB cannot be read for weakened checks`,
@@ -74,8 +83,8 @@ function doubtsAbout({ job }: Work, { change, before, after }: Scanned, reach: R
   ].filter((why) => typeof why === 'string');
 }
 
-const isUnresolved = ({ job }: Work, { before, after }: Scanned): boolean =>
-  job.conflicts.length > 0 && after.opens + after.closes > before.opens + before.closes;
+const isUnresolved = ({ attempt }: JobContext, { before, after }: Scanned): boolean =>
+  attempt.conflicts.length > 0 && after.opens + after.closes > before.opens + before.closes;
 
 function describeLeak({ change, inText, inName }: Leak): string[] {
   const path = oneLine(redact(change.path));

@@ -6,7 +6,8 @@ import type { Convention, Role } from '../config/types.ts';
 import type { Lane } from '../lanes/lane.ts';
 import type { Change } from '../lanes/trees.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
-import type { Work } from '../policy/files.ts';
+import type { JobContext } from '../policy/context.ts';
+import { widenedPaths } from '../policy/jobs/ending.ts';
 import { isInArtifacts } from './artifacts.ts';
 import { litterMatcher } from './litter.ts';
 import { type Matcher, manifestOf, matcherOf } from './paths.ts';
@@ -23,10 +24,10 @@ export interface Scope {
 const DOCS = ['**/*.{md,mdx,rst,adoc}', 'docs/**', 'doc/**'];
 
 /** What a role is told that it may write. */
-export function writablePaths({ card, config, job }: Work, { writes }: Role): string[] {
-  const targets = card.targets.length > 0 ? card.targets : ['.'];
+export function writablePaths({ card, config, job, attempt }: JobContext, { writes }: Role): string[] {
+  const targets = card?.targets.length ? card.targets : ['.'];
   return {
-    targets: [...targets, ...config.tests, ...job.widened, ...job.conflicts],
+    targets: [...targets, ...config.tests, ...widenedPaths(job), ...attempt.conflicts],
     tests: config.tests,
     docs: DOCS,
     scratch: [],
@@ -38,14 +39,20 @@ export function writablePaths({ card, config, job }: Work, { writes }: Role): st
  * `changed` are the paths to be judged, since a workspace's lockfile goes with the manifests among them. `whole` is the
  * change from the base, which tells a new file from one that the branch has.
  */
-export async function scopeOf(work: Work, role: Role, lane: Lane, changed: string[], whole: Change[]): Promise<Scope> {
-  const { job, config } = work;
-  const isLitter = await litterMatcher(lane.project, work, changed);
+export async function scopeOf(
+  context: JobContext,
+  role: Role,
+  lane: Lane,
+  changed: string[],
+  whole: Change[],
+): Promise<Scope> {
+  const { attempt, config } = context;
+  const isLitter = await litterMatcher(lane.project, context, changed);
   const exists: Matcher = (path) => [lane.cwd, lane.project.dir].some((folder) => existsSync(join(folder, path)));
   const isProtected = matcherOf(config.protected, exists);
-  const isWritable = matcherOf(writablePaths(work, role), exists);
+  const isWritable = matcherOf(writablePaths(context, role), exists);
   const isHeldTest: Matcher = (path) =>
-    role.writes === 'targets' && isAmong(job.protectedTests, path) && !job.conflicts.includes(path);
+    role.writes === 'targets' && isAmong(attempt.protectedTests, path) && !attempt.conflicts.includes(path);
   const isAnyMemory = memoryMatcher(lane.project);
   const broken = brokenRules(config.conventions, whole, exists);
   const forbids: Matcher = (path) =>

@@ -9,7 +9,7 @@ import { redact, redactFile } from '../exec/secrets.ts';
 import { type ServiceProcess, startService } from '../exec/service.ts';
 import { runFiles } from '../harness/run-files.ts';
 import { removeFolder } from '../lanes/removal.ts';
-import type { GateResult } from '../memory/job.ts';
+import type { GateResult } from '../policy/state/results.ts';
 import { confine } from '../sandbox/confine.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import type { Needs } from './bounds.ts';

@@ -22,7 +22,7 @@ import { removeFolder } from '../lanes/removal.ts';
 import { fromProject } from '../lanes/repository.ts';
 import { syncSubmodules } from '../lanes/submodules.ts';
 import { changesBetween } from '../lanes/trees.ts';
-import type { GateResult } from '../memory/job.ts';
+import type { GateResult } from '../policy/state/results.ts';
 import { confine as confined } from '../sandbox/confine.ts';
 import { cacheVariables } from '../sandbox/home.ts';
 import type { Policy } from '../sandbox/policy.ts';

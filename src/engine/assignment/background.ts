@@ -1,9 +1,9 @@
 import type { Project } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
 import { recentSubjects, wholePatch } from '../../lanes/history.ts';
-import type { Run } from '../../memory/job.ts';
-import type { Work } from '../../policy/files.ts';
-import { isEvaluator } from '../../policy/profile.ts';
+import type { JobContext } from '../../policy/context.ts';
+import { isJudge } from '../../policy/stages/profile.ts';
+import type { Run } from '../../policy/state/attempt.ts';
 import { attach } from './attach.ts';
 import { councilPart } from './council.ts';
 import { decisionsFor } from './decisions.ts';
@@ -24,24 +24,24 @@ export interface Background {
 
 export async function gatherBackground(
   project: Project,
-  work: Work,
+  context: JobContext,
   role: Role,
   runFolder: string,
   run: Pick<Run, 'seat' | 'sitting'>,
 ): Promise<Background> {
-  const { job, errand } = work;
-  const showsDiff = (isEvaluator(role) && role.output !== 'message') || errand?.about;
+  const { attempt, errand } = context;
+  const showsDiff = (isJudge(role) && role.output !== 'message') || errand?.about;
   const [patch, subjects] = await Promise.all([
-    showsDiff ? wholePatch(project, job.base, job.candidate.tree) : '',
-    showsDiff ? [] : recentSubjects(project, job.base),
+    showsDiff ? wholePatch(project, attempt.base, attempt.candidate.tree) : '',
+    showsDiff ? [] : recentSubjects(project, attempt.base),
   ]);
   const diff = attach(runFolder, 'change.diff', patch);
   return {
     // The conversation is given the whole file.
-    decisions: role.output === 'talk' ? '' : decisionsFor(project, work, runFolder),
+    decisions: role.output === 'talk' ? '' : decisionsFor(project, context, runFolder),
     diff,
     subjects,
-    council: councilPart(work, run, runFolder),
-    matter: errand && (await errandMatter(project, work, errand, { runFolder, diff })),
+    council: councilPart(context, run, runFolder),
+    matter: context.kind === 'errand' ? await errandMatter(project, context, runFolder, diff) : undefined,
   };
 }

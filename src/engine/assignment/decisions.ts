@@ -1,24 +1,24 @@
 // The decisions and reports that reach a worker.
 import type { Project } from '../../base/project.ts';
+import { fenced, paragraphs, section } from '../../base/sections.ts';
 import { listOf, oneLine } from '../../base/text.ts';
-import { type Decision, readDecisions } from '../../memory/decisions.ts';
-import { isErrandId } from '../../memory/errands.ts';
-import { IN_STATE } from '../../policy/audits.ts';
-import { partOf } from '../../policy/cast.ts';
-import { cardOf, type Work } from '../../policy/files.ts';
-import { wholeReport } from '../../policy/reports.ts';
+import { type DecisionEntry, readDecisions } from '../../memory/decisions.ts';
+import type { JobContext } from '../../policy/context.ts';
+import { cardOf } from '../../policy/context.ts';
+import { partOf } from '../../policy/runs/cast.ts';
+import { IN_STATE, wholeReport } from '../../policy/runs/reports.ts';
+import { isErrandId } from '../../policy/state/errand.ts';
 import { leave } from './attach.ts';
-import { fenced, paragraphs, section } from './markdown.ts';
 
 const ROOM = { decision: 6000, report: 16_000 };
 // Every worker pays to read them, so only the latest of those about no particular step come whole.
 const MAX_GENERAL_REPORTS = 2;
 
-export function decisionsFor(project: Project, work: Work, runFolder: string): string {
-  const { job, plan, errand } = work;
+export function decisionsFor(project: Project, context: JobContext, runFolder: string): string {
+  const { job, plan, errand } = context;
   const accepted = readDecisions(project)
     .filter(({ status }) => status.startsWith('accepted'))
-    .flatMap((entry) => withAudit(work, entry));
+    .flatMap((entry) => withAudit(context, entry));
   const part = (kind: keyof typeof ROOM, most = Number.POSITIVE_INFINITY) => {
     const entries = accepted.filter((entry) => entry.kind === kind);
     const own = entries.filter(({ steps }) => steps.includes(errand?.about ?? job.id));
@@ -38,14 +38,14 @@ export function decisionsFor(project: Project, work: Work, runFolder: string): s
 }
 
 /** An audit reaches only the workers of its own job, and not the one whose notes go into a tag. */
-function withAudit({ state, job, errand }: Work, entry: Decision): Decision[] {
+function withAudit({ state, job, errand }: JobContext, entry: DecisionEntry): DecisionEntry[] {
   if (!entry.text.includes(IN_STATE)) return [entry];
   const audit = state.audits.findLast(({ saved }) => saved === entry.id);
-  if (audit?.step !== (errand?.about ?? job.id) || (errand && partOf(errand)?.duty === 'notes')) return [];
+  if (audit?.step !== (errand?.about ?? job.id) || (errand && partOf(errand).duty === 'notes')) return [];
   return [{ ...entry, text: entry.text.replace(IN_STATE, () => `${audit.summary}\n\n${wholeReport(audit)}`) }];
 }
 
-function fitting(entries: Decision[], room: number): Decision[] {
+function fitting(entries: DecisionEntry[], room: number): DecisionEntry[] {
   let left = room;
   return entries.filter(({ text }) => {
     const fits = text.length <= left;
@@ -54,4 +54,4 @@ function fitting(entries: Decision[], room: number): Decision[] {
   });
 }
 
-const textOf = (entries: Decision[]): string => entries.map(({ text }) => text).join('\n\n');
+const textOf = (entries: DecisionEntry[]): string => entries.map(({ text }) => text).join('\n\n');

@@ -1,36 +1,37 @@
 // The parts of an assignment that say what has happened to the step so far.
 
+import { bullets, fenced, section } from '../../base/sections.ts';
 import { clip, oneLine, The, the } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
-import type { GateResult, Proof } from '../../memory/job.ts';
-import { titleOf, type Work } from '../../policy/files.ts';
-import { isGreen, resultsOf } from '../../policy/gates.ts';
-import { itemsOf } from '../../policy/items.ts';
-import { describeNote } from '../../policy/notes.ts';
-import { isEvaluator } from '../../policy/profile.ts';
-import { describeFinding } from '../../policy/reports.ts';
-import { describeSetAside } from '../../policy/set-aside.ts';
-import { standingHandoffs } from '../../policy/standing.ts';
-import { bullets, fenced, section } from './markdown.ts';
+import type { JobContext } from '../../policy/context.ts';
+import { titleOf } from '../../policy/context.ts';
+import { isGreen, resultsOf } from '../../policy/gates/results.ts';
+import { describeFinding } from '../../policy/runs/reports.ts';
+import { describeSetAside } from '../../policy/runs/set-aside.ts';
+import { describeNote } from '../../policy/stages/handoff-notes.ts';
+import { itemsOf } from '../../policy/stages/items.ts';
+import { isJudge } from '../../policy/stages/profile.ts';
+import { standingHandoffs } from '../../policy/stages/standing.ts';
+import type { GateResult, Proof } from '../../policy/state/results.ts';
 
 const PASSED: Partial<Record<GateResult['status'], string>> = {
   flaky: 'is FLAKY: it failed, then passed',
   known: 'fails only in tests that failed before, which the Human has accepted',
 };
 
-export function changeSoFar({ job, card, config }: Work, role: Role, diff: string): string {
-  const { files, added, removed } = job.candidate;
+export function changeSoFar({ job, attempt, subject, roles, config }: JobContext, role: Role, diff: string): string {
+  const { files, added, removed } = attempt.candidate;
   const size = `${files} changed (+${added} −${removed})`;
-  if (!isEvaluator(role))
+  if (!isJudge(role))
     return section(
       'Work so far',
       files > 0 && `Earlier work is in your folder, with ${size}; see \`git diff HEAD\`. Go on from it.`,
     );
-  const claims = standingHandoffs(job, card).filter(
-    (handoff) => handoff.role !== role.name && !isEvaluator(config.roles.get(handoff.role)),
+  const claims = standingHandoffs(attempt, subject).filter(
+    (handoff) => handoff.role !== role.name && !isJudge(roles.get(handoff.role)),
   );
-  const undone = describeSetAside(job.setAside.filter((entry) => config.roles.get(entry.role)?.writes !== 'nothing'));
-  const gates = resultsOf(job)
+  const undone = describeSetAside(attempt.setAside.filter((entry) => roles.get(entry.role)?.writes !== 'nothing'));
+  const gates = resultsOf(attempt)
     .filter(isGreen)
     .map(({ command, status }) => `\`${oneLine(command, 120)}\` ${PASSED[status] ?? 'is green'}`);
   return section(
@@ -46,17 +47,17 @@ export function changeSoFar({ job, card, config }: Work, role: Role, diff: strin
   );
 }
 
-export function earlierAttempts({ job, config }: Work, role: Role): string {
+export function earlierAttempts({ job, attempt, config }: JobContext, role: Role): string {
   // An evaluator is told only of its own slips, so that it judges the work and not its history.
-  const facts = job.facts.filter((fact) => !isEvaluator(role) || fact.role === role.name);
+  const facts = job.facts.filter((fact) => !isJudge(role) || fact.role === role.name);
   const told = facts.map(({ role: who, approach, observed, why }, index) => {
     const head = `${approach ? `${titleOf(config, who)}: ${approach} → ` : ''}${why}`;
-    const inFindings = job.findings.some(({ problem }) => observed.startsWith(problem.slice(0, 80)));
+    const inFindings = attempt.findings.some(({ problem }) => observed.startsWith(problem.slice(0, 80)));
     if (!observed || inFindings) return `- ${head}.`;
     return index === facts.length - 1 ? `- ${head}:\n${fenced(observed)}` : `- ${head}: ${oneLine(observed, 160)}`;
   });
-  const findings = job.findings.filter((finding) => !isEvaluator(role) || finding.role === role.name);
-  const aside = describeSetAside(job.setAside.filter((entry) => entry.role === role.name));
+  const findings = attempt.findings.filter((finding) => !isJudge(role) || finding.role === role.name);
+  const aside = describeSetAside(attempt.setAside.filter((entry) => entry.role === role.name));
   return section(
     'Earlier attempts',
     ...told,
@@ -66,13 +67,14 @@ export function earlierAttempts({ job, config }: Work, role: Role): string {
 }
 
 function whatToDoWithFindings(role: Role): string {
-  if (isEvaluator(role)) return 'Check that these are mended, and repeat word for word any that is not';
+  if (isJudge(role)) return 'Check that these are mended, and repeat word for word any that is not';
   return role.output === 'brief' ? 'Plan anew for these' : 'Mend these';
 }
 
-export function theBriefs({ job, card, config }: Work, role: Role): string {
+export function theBriefs({ kind, job, card, config }: JobContext, role: Role): string {
+  if (kind !== 'step') return '';
   const requirements = itemsOf(card, job).filter(({ kind }) => kind === 'requirements');
-  const briefs = (job.kind === 'step' ? job.briefs : []).map((brief) =>
+  const briefs = job.briefs.map((brief) =>
     section(
       brief.role === role.name ? 'Your earlier brief' : `${The(titleOf(config, brief.role))}'s brief`,
       fenced(brief.text, 'markdown'),
@@ -83,17 +85,17 @@ export function theBriefs({ job, card, config }: Work, role: Role): string {
 }
 
 /** A judge is not told why another sent the work back, so that it judges for itself. */
-export function notesHandedOn({ job, card, config }: Work, role: Role): string {
-  const back = job.noteBack && (!isEvaluator(role) || job.noteBack.role === role.name) ? [job.noteBack] : [];
+export function notesHandedOn({ attempt, subject, config }: JobContext, role: Role): string {
+  const back = attempt.noteBack && (!isJudge(role) || attempt.noteBack.role === role.name) ? [attempt.noteBack] : [];
   return section(
     'Notes handed on',
-    ...[...standingHandoffs(job, card), ...back].flatMap(({ role: author, note }) =>
+    ...[...standingHandoffs(attempt, subject), ...back].flatMap(({ role: author, note }) =>
       note ? `From ${the(titleOf(config, author))}:\n${bullets(describeNote(note))}` : [],
     ),
   );
 }
 
-export const humansNotes = ({ job }: Work): string =>
+export const humansNotes = ({ job }: JobContext): string =>
   section('From the Human', bullets(job.notes.map((note) => clip(note, 4000).replaceAll('\n', '\n  '))));
 
 const describeProof = ({ id, ref, note, found }: Proof): string =>

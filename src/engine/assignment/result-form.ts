@@ -1,15 +1,15 @@
 // How a worker is told to answer, by its role's output.
 import { type Field, fieldsOf, type Output } from '../../base/contract.ts';
+import { bullets } from '../../base/sections.ts';
 import { oneLine } from '../../base/text.ts';
 import { canBeStage } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
-import type { Sitting } from '../../memory/council.ts';
-import { PROPOSABLE } from '../../policy/errands/talking.ts';
-import type { Work } from '../../policy/files.ts';
-import { MAX_NOTE } from '../../policy/notes.ts';
-import { stageOf } from '../../policy/profile.ts';
-import { helpersOf } from '../../policy/side-tasks.ts';
-import { bullets } from './markdown.ts';
+import type { JobContext } from '../../policy/context.ts';
+import { PROPOSABLE } from '../../policy/errands/talk.ts';
+import { MAX_NOTE } from '../../policy/stages/handoff-notes.ts';
+import { stageOf } from '../../policy/stages/profile.ts';
+import { helpersOf } from '../../policy/stages/side-tasks.ts';
+import type { Sitting } from '../../policy/state/council.ts';
 
 const PASS_OR_BLOCK = ['verdict: "pass", or "block" with a question', 'summary: one sentence'];
 
@@ -71,22 +71,22 @@ interface Occasion {
   subjects?: string[];
 }
 
-export function resultForm(work: Work, role: Role, { sitting, subjects }: Occasion): string {
+export function resultForm(context: JobContext, role: Role, { sitting, subjects }: Occasion): string {
   const style = subjects?.slice(0, 2).map((subject) => `"${oneLine(subject, 72)}"`);
   const commit = style ? [`commit: a message for the whole step, in the style of ${style.join(', ')}`] : [];
-  const lines = [...FIELDS[role.output], ...commit, ...extraFields(work, role, sitting).values()];
+  const lines = [...FIELDS[role.output], ...commit, ...extraFields(context, role, sitting).values()];
   return `End with one JSON object, or give it to your result tool if you have one:\n${bullets(lines)}`;
 }
 
-export const fieldsFor = (work: Work, role: Role, sitting?: Sitting): Field[] => [
+export const fieldsFor = (context: JobContext, role: Role, sitting?: Sitting): Field[] => [
   ...fieldsOf(role.output),
-  ...extraFields(work, role, sitting).keys(),
+  ...extraFields(context, role, sitting).keys(),
 ];
 
 /** The fields that the occasion adds to the role's own, each with what the worker is told of it. */
-function extraFields(work: Work, role: Role, sitting?: Sitting): Map<Field, string> {
-  const stage = work.job.kind === 'step' && canBeStage(role) ? stageOf(work, role.name) : undefined;
-  const helpers = stage && !sitting ? helpersOf(work, role.name) : [];
+function extraFields(context: JobContext, role: Role, sitting?: Sitting): Map<Field, string> {
+  const stage = context.job.kind === 'step' && canBeStage(role) ? stageOf(context, role.name) : undefined;
+  const helpers = stage && !sitting ? helpersOf(context, role.name) : [];
   const fields = new Map<Field, string>();
   if (stage)
     fields.set(

@@ -1,19 +1,19 @@
 // The parts of an assignment about what surrounds the work: conventions, services, artifacts and the code graph.
 import { type Project, runDir } from '../../base/project.ts';
+import { bullets, fenced, section } from '../../base/sections.ts';
 import { clip, listOf, oneLine } from '../../base/text.ts';
 import { portVariable } from '../../config/services.ts';
 import type { Convention, Role } from '../../config/types.ts';
 import { ARTIFACTS_FOLDER, MAX_ARTIFACT_MB } from '../../harness/artifacts.ts';
-import { tellBreach } from '../../policy/breaches.ts';
-import type { Work } from '../../policy/files.ts';
-import { isEvaluator } from '../../policy/profile.ts';
-import { standingHandoffs } from '../../policy/standing.ts';
+import type { JobContext } from '../../policy/context.ts';
+import { tellBreach } from '../../policy/runs/breaches.ts';
+import { isJudge } from '../../policy/stages/profile.ts';
+import { standingHandoffs } from '../../policy/stages/standing.ts';
 import { whereIs } from '../../verify/artifacts.ts';
 import type { Placed } from '../../workspace/services.ts';
-import { bullets, fenced, section } from './markdown.ts';
 
-export function conventionsPart({ config, job }: Work, role: Role): string {
-  const judging = isEvaluator(role);
+export function conventionsPart({ config, job }: JobContext, role: Role): string {
+  const judging = isJudge(role);
   return section(
     'Conventions',
     bullets(config.conventions.map(describeConvention)),
@@ -44,8 +44,13 @@ export function servicesPart(services: Placed[], running: boolean): string {
   return section('Services', lines.length > 0 && opening, bullets(lines));
 }
 
-export function artifactsPart(project: Project, { job, card, sandbox }: Work, role: Role, proves: string[]): string {
-  const cited = standingHandoffs(job, card).flatMap(({ run, evidence }) =>
+export function artifactsPart(
+  project: Project,
+  { attempt, subject, sandbox }: JobContext,
+  role: Role,
+  proves: string[],
+): string {
+  const cited = standingHandoffs(attempt, subject).flatMap(({ run, evidence }) =>
     evidence
       .filter(({ found }) => found === 'artifact')
       .map((proof) => `${proof.id}: ${whereIs(runDir(project, run), proof)}`),

@@ -1,7 +1,7 @@
+import { bullets, section } from '../../base/sections.ts';
 import { canBeStage } from '../../config/traits.ts';
 import type { Config } from '../../config/types.ts';
-import { kindsOf } from '../../policy/graph/admit.ts';
-import { bullets, section } from './markdown.ts';
+import { kindsOf } from '../../policy/routing/admit.ts';
 
 /** The kinds of task, and the roles that each may start from. */
 export function triagePart(config: Config): string {

@@ -4,29 +4,31 @@ import { plural } from '../../base/text.ts';
 import { rewriteOf } from '../../lanes/history.ts';
 import { moveBranch } from '../../lanes/move-branch.ts';
 import { commitOf, isAncestor, tipOf } from '../../lanes/repository.ts';
-import type { Job, Landing } from '../../memory/job.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { isPutAside } from '../../memory/plan.ts';
 import { parsePlan } from '../../memory/steps.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
-import type { JobEvent } from '../../policy/events.ts';
-import { cardOf } from '../../policy/files.ts';
-import { profileOf } from '../../policy/profile.ts';
+import { cardOf } from '../../policy/context.ts';
+import type { JobEvent, Landing } from '../../policy/events.ts';
+import type { Job } from '../../policy/jobs/table.ts';
+import { profileOf } from '../../policy/stages/profile.ts';
 import { adviseAgain } from '../advise.ts';
 import { readFiles } from '../files.ts';
 import { record } from '../journal.ts';
 import { mendCheckout } from '../mend-checkout.ts';
 import { writeStepRecord } from '../step-record.ts';
-import { currentJob, type Done, notice, type Task } from '../task.ts';
+import { currentAttempt, type Done, type EffectContext, notice } from '../task.ts';
 import { withDiskAdvice } from '../trouble.ts';
 import { hasBranchMoved } from './candidate.ts';
 
 /** Finishes a recorded landing from wherever it stands, or abandons it with the checkout as it was. */
-export async function land(task: Task): Done {
+export async function land(task: EffectContext): Done {
   const { project, step } = task;
-  const job = currentJob(task);
-  const { landing, branch, base } = job;
-  if (!landing) return undefined;
+  const located = currentAttempt(task);
+  const { job } = located;
+  if (job.kind !== 'step' || !job.landing) return undefined;
+  const { landing, branch } = job;
+  const { base } = located.attempt;
   await mendCheckout(project);
 
   const tip = await tipOf(project, branch);
@@ -44,12 +46,12 @@ export async function land(task: Task): Done {
   if (card && (card.digest !== landing.card || isPutAside(card.status))) return abandoned();
   const obstacle = await moveBranch(project, { ...landing, branch, base, aside: config.branch === branch });
   if (!obstacle) return finish(task, job, landing, landing.commit);
-  return (await hasBranchMoved(project, job)) ? land(task) : abandoned(withDiskAdvice(obstacle));
+  return (await hasBranchMoved(project, located)) ? land(task) : abandoned(withDiskAdvice(obstacle));
 }
 
 const abandoned = (obstacle?: string): JobEvent => ({ type: 'landing-abandoned', obstacle });
 
-async function finish(task: Task, job: Job, landing: Landing, commit: string): Done {
+async function finish(task: EffectContext, job: Job, landing: Landing, commit: string): Done {
   const { project, step } = task;
   const file = stepsPath(project);
   editFile(file, (text) =>
@@ -58,7 +60,7 @@ async function finish(task: Task, job: Job, landing: Landing, commit: string): D
   const { plan, config } = readFiles(project);
   const card = cardOf(plan, step);
   const profile = card ? profileOf(config, card, job).name : config.profile;
-  const { files, added, removed } = job.candidate;
+  const { files, added, removed } = job.attempts[0].candidate;
   writeStepRecord(project, { job, commit, profile, landedAt: Date.now() });
   const text = `Landed on ${job.branch} as ${shortHash(commit)}: ${plural(files, 'file')}, +${added} −${removed}.`;
   record(project, { type: 'landed', step, commit, profile, text });

@@ -5,11 +5,12 @@ import { runFiles } from '../../harness/run-files.ts';
 import { prepareRun } from '../../harness/run-folder.ts';
 import { escapeName } from '../../lanes/names.ts';
 import { noteShared } from '../../lanes/shared.ts';
-import type { Effect } from '../../policy/actions.ts';
+import type { JobContext } from '../../policy/context.ts';
+import { roleOf } from '../../policy/context.ts';
 import { atSitting } from '../../policy/council/cast.ts';
 import { decide } from '../../policy/decide.ts';
-import { roleOf, type Work } from '../../policy/files.ts';
-import { owesNote } from '../../policy/notes.ts';
+import type { Effect, EffectOf } from '../../policy/decision.ts';
+import { owesNote } from '../../policy/stages/handoff-notes.ts';
 import { writablePaths } from '../../verify/scope.ts';
 import { gateLogsDir, uniqueName } from '../../workspace/logs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -18,12 +19,12 @@ import { fieldsFor } from '../assignment/result-form.ts';
 import { writeAssignment } from '../assignment/write.ts';
 import { readFiles } from '../files.ts';
 import { saveShared } from '../shared-changes.ts';
-import { currentWork, type Done, type Task } from '../task.ts';
+import { currentContext, type Done, type EffectContext } from '../task.ts';
 import { workspaceOf } from '../workspaces.ts';
 import { type Surroundings, surround } from './surround.ts';
 
 interface Readied {
-  before: Work;
+  before: JobContext;
   workspace: Workspace;
   id: string;
   role: Role;
@@ -31,23 +32,23 @@ interface Readied {
 }
 
 /** Readies a run and records it. It is started by watching it, which a later engine can do as well as this one. */
-export async function launch(task: Task, effect: Effect & { type: 'launch' }): Done {
-  const before = atSitting(currentWork(task), effect);
+export async function launch(task: EffectContext, effect: EffectOf<'launch'>): Done {
+  const before = atSitting(currentContext(task), effect);
   const workspace = workspaceOf(task, before, effect.seat);
-  const role = roleOf(before.config, effect.role);
+  const role = roleOf(before, effect.role);
   const id = `${escapeName(task.step)}.${role.name}.${uniqueName()}`;
   // A run that only reads, and judges no change, needs nothing installed.
   const onlyReads = role.writes === 'nothing' && (before.errand || effect.sitting || role.output === 'triage');
   const setup = onlyReads ? undefined : before.config.setup;
   // If setup fails on this candidate, the worker has been told and is there to mend it.
-  await workspace.with({ setup }).checkOut(before.job.base, before.job.candidate.tree);
+  await workspace.with({ setup }).checkOut(before.attempt.base, before.attempt.candidate.tree);
   const coming = { id, role, proves: effect.proves };
   return surround(workspace, before, coming, (around) =>
     recordRun(task, effect, { before, workspace, id, role, around }),
   );
 }
 
-async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readied: Readied): Done {
+async function recordRun(task: EffectContext, effect: EffectOf<'launch'>, readied: Readied): Done {
   const { project, reason } = task;
   const { slot, backup, proves, seat, sitting } = effect;
   const { before, workspace, id, role, around } = readied;
@@ -60,12 +61,12 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
   ]);
 
   // Setup can take minutes, in which the Human may pause, edit the card or take back a yes.
-  const work = atSitting(currentWork(task), effect);
-  const on = seat === undefined ? undefined : before.job.candidate.tree;
-  const isOutdated = on !== undefined && on !== work.job.candidate.tree;
-  if (isOutdated || !isStillWanted(task, effect, work.now)) return undefined;
+  const context = atSitting(currentContext(task), effect);
+  const on = seat === undefined ? undefined : before.attempt.candidate.tree;
+  const isOutdated = on !== undefined && on !== context.attempt.candidate.tree;
+  if (isOutdated || !isStillWanted(task, effect, context.now)) return undefined;
 
-  const { config, card } = work;
+  const { config, subject } = context;
   const env = {
     ...around.env,
     PITWALL_STEP: task.step,
@@ -75,20 +76,20 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
   };
   const place = { cwd: workspace.lane.cwd, lane: workspace.lane.dir };
   const writes = role.writes === 'scratch' ? 'targets' : role.writes;
-  const writable = writes === 'targets' ? undefined : writablePaths(work, role);
+  const writable = writes === 'targets' ? undefined : writablePaths(context, role);
   const request = {
     id,
     slot,
     ...place,
     ...around.request,
     writes,
-    fields: fieldsFor(work, role, sitting),
-    optional: owesNote(work, role.name) ? [] : ['handoff' as const],
+    fields: fieldsFor(context, role, sitting),
+    optional: owesNote(context, role.name) ? [] : ['handoff' as const],
     writable,
     sandbox: workspace.policy({
       purpose,
       ...around.needs,
-      read: [dir, ...toldOf(work, project)],
+      read: [dir, ...toldOf(context, project)],
       refusedLog: runFiles(dir).refused,
     }),
     mcp: config.sandbox.access.mcp.includes(role.name),
@@ -97,7 +98,7 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
     own: config.harnesses[slot.harness],
     providers: config.providers,
   };
-  prepareRun(dir, request, writeAssignment(work, role, effect, { ...background, surroundings: around.text }));
+  prepareRun(dir, request, writeAssignment(context, role, effect, { ...background, surroundings: around.text }));
   saveShared(dir, shared);
   return {
     type: 'launched',
@@ -106,8 +107,8 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
       role: role.name,
       slot,
       backup,
-      startedAt: work.now,
-      card: card.digest,
+      startedAt: context.now,
+      card: subject.digest,
       proves,
       reason,
       seat,
@@ -118,13 +119,13 @@ async function recordRun(task: Task, effect: Effect & { type: 'launch' }, readie
 }
 
 /** The logs and artifacts that an assignment may point at. */
-const toldOf = ({ job, errand }: Work, project: Project): string[] => [
+const toldOf = ({ job, attempt, errand }: JobContext, project: Project): string[] => [
   ...[job.id, errand?.about].flatMap((step) => (step ? gateLogsDir(project, step) : [])),
-  ...job.handoffs.map(({ run }) => runFiles(runDir(project, run)).artifacts),
+  ...attempt.handoffs.map(({ run }) => runFiles(runDir(project, run)).artifacts),
 ];
 
 /** Whether the policy would decide on this launch again, for whatever reason. */
-const isStillWanted = ({ project, step, reason }: Task, effect: Effect, now: number): boolean =>
+const isStillWanted = ({ project, step, reason }: EffectContext, effect: Effect, now: number): boolean =>
   decide(readFiles(project), now).some((action) =>
     isDeepStrictEqual({ ...action, reason }, { ...effect, step, reason }),
   );

@@ -4,18 +4,19 @@ import type { Project } from '../../base/project.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { uncommittedPaths } from '../../lanes/checkout.ts';
 import { commitOf, landingBranch, tipOf, treeOf } from '../../lanes/repository.ts';
-import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { openCard } from '../../memory/steps-edit.ts';
-import { cardFor, errandOf, jobOf } from '../../policy/files.ts';
+import { cardOf, errandOf, jobOf } from '../../policy/context.ts';
+import { subjectOf } from '../../policy/jobs/find-context.ts';
+import { isErrandId } from '../../policy/state/errand.ts';
 import { adviseAgain } from '../advise.ts';
 import { readFiles } from '../files.ts';
 import { keepForgottenRuns } from '../forgotten-runs.ts';
 import { record } from '../journal.ts';
 import { areTicksStashed } from '../landed-commits.ts';
-import { type Done, notice, type Task } from '../task.ts';
+import { type Done, type EffectContext, notice } from '../task.ts';
 
-export async function open(task: Task): Done {
+export async function open(task: EffectContext): Done {
   const { project, step } = task;
   await keepForgottenRuns(project);
   const [{ branch, base, tree }, unseen, stash] = await Promise.all([
@@ -24,16 +25,17 @@ export async function open(task: Task): Done {
     commitOf(project, 'refs/stash'),
   ]);
   const files = readFiles(project);
-  const card = cardFor(files, step);
-  if (card && isErrandId(step)) {
-    const about = errandOf(files.state, step)?.about;
-    record(project, { type: 'opened', step, about, text: card.title });
+  const errand = isErrandId(step) ? errandOf(files.state, step) : undefined;
+  const subject = subjectOf(files, step);
+  if (errand && subject) {
+    record(project, { type: 'opened', step, about: errand.about, text: subject.title });
     // A specialist sees the step's work as it stands.
-    const stuck = jobOf(files.state, about ?? '');
-    return stuck?.kind === 'step'
-      ? { type: 'opened', branch, base: stuck.base, tree: stuck.candidate.tree }
-      : { type: 'opened', branch, base, tree };
+    const stuck = jobOf(files.state, errand.about);
+    if (stuck?.kind !== 'step') return { type: 'opened', branch, base, tree };
+    const [attempt] = stuck.attempts;
+    return { type: 'opened', branch, base: attempt.base, tree: attempt.candidate.tree };
   }
+  const card = cardOf(files.plan, step);
   if (card?.status !== 'open') return undefined;
   if (stash && (await areTicksStashed(project, stash, card)))
     throw new Error(`${step} is done in your latest stash. Pop the stash, or drop it to have ${step} done again.`);

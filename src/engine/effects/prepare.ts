@@ -7,24 +7,25 @@ import { askGit, lines } from '../../lanes/git.ts';
 import { recentMessages, STEP_TRAILER } from '../../lanes/history.ts';
 import { tipOf, treeOf } from '../../lanes/repository.ts';
 import { sameCode } from '../../lanes/trees.ts';
-import type { GateResult } from '../../memory/job.ts';
 import type { Card } from '../../memory/plan.ts';
-import { isGreen } from '../../policy/gates.ts';
+import { isGreen } from '../../policy/gates/results.ts';
+import type { GateResult } from '../../policy/state/results.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { subjectOfCard, withTrailer } from '../commit-message.ts';
 import { noteGatesRun } from '../gates-run.ts';
 import { tryHooks } from '../hooks.ts';
-import { currentWork, type Done, type Task } from '../task.ts';
+import type { Done, EffectContext } from '../task.ts';
+import { currentStep } from '../task.ts';
 import { roundOf, workspaceOf } from '../workspaces.ts';
 
 const PRECEDENTS = 3;
 
 /** Finds out, before a token is spent, whether the branch works in a lane. */
-export async function prepare(task: Task): Done {
+export async function prepare(task: EffectContext): Done {
   const { project } = task;
-  const work = currentWork(task);
-  const { job, card, state, config } = work;
-  const workspace = workspaceOf(task, work);
+  const context = currentStep(task);
+  const { job, card, state, config } = context;
+  const workspace = workspaceOf(task, context);
   // The Human may have committed a fix since the last try.
   const base = await tipOf(project, job.branch);
   const tree = await treeOf(project, base);
@@ -40,7 +41,7 @@ export async function prepare(task: Task): Done {
   }
   // In the workers' lane, which is then set up for the first of them.
   const onBase = { workspace, base, tree, changed: false, own: [], keepsGoing: true };
-  const results = await runRound({ ...roundOf(task, work, config.gates), ...onBase });
+  const results = await runRound({ ...roundOf(task, context, config.gates), ...onBase });
   noteGatesRun(project, config, results);
   const broken = results.every(isGreen) ? await brokenHooks(workspace, base, card) : [];
   if (results.every(isGreen)) return { type: 'prepared', base, tree, results: [...results, ...broken] };

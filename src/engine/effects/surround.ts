@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { namesIn } from '../../base/files.ts';
 import { runDir } from '../../base/project.ts';
+import { paragraphs } from '../../base/sections.ts';
 import { listOf, oneLine, The } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import { redactFile } from '../../exec/secrets.ts';
@@ -11,21 +12,20 @@ import type { RunRequest } from '../../harness/request.ts';
 import { readRequest, runFiles } from '../../harness/run-files.ts';
 import type { RunReport } from '../../harness/supervise.ts';
 import { changesBetween } from '../../lanes/trees.ts';
-import type { Run } from '../../memory/job.ts';
-import { breachesOf, tellBreach } from '../../policy/breaches.ts';
-import { partOf } from '../../policy/cast.ts';
+import type { JobContext } from '../../policy/context.ts';
+import { titleOf } from '../../policy/context.ts';
 import type { RunEnded } from '../../policy/events.ts';
-import { titleOf, type Work } from '../../policy/files.ts';
-import { questionAboutService } from '../../policy/services.ts';
+import { breachesOf, tellBreach } from '../../policy/runs/breaches.ts';
+import { partOf } from '../../policy/runs/cast.ts';
+import type { Run } from '../../policy/state/attempt.ts';
 import { matcherOf } from '../../verify/paths.ts';
 import type { Needs } from '../../workspace/bounds.ts';
 import { tellRefused } from '../../workspace/denials.ts';
 import { Services } from '../../workspace/services.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { paragraphs } from '../assignment/markdown.ts';
 import { artifactsPart, conventionsPart, graphPart, servicesPart } from '../assignment/surroundings.ts';
 import { record } from '../journal.ts';
-import { type Done, laneOfRun, type Task } from '../task.ts';
+import { type Done, type EffectContext, laneOfRun } from '../task.ts';
 
 export interface Surroundings {
   env: Record<string, string>;
@@ -44,30 +44,30 @@ interface Coming {
 /** Readies them in a lane that is itself ready. Services go on running only if `launch` records the run. */
 export async function surround(
   workspace: Workspace,
-  work: Work,
+  context: JobContext,
   run: Coming,
   launch: (around: Surroundings) => Done,
 ): Done {
   const { lane } = workspace;
-  const { config } = work;
-  const { base, candidate } = work.job;
+  const { config } = context;
+  const { base, candidate } = context.attempt;
   const { id, role, proves } = run;
   const graph = await refreshGraph(workspace, base, candidate.tree);
   const services = new Services(workspace, { id, dir: runDir(lane.project, id) });
   // Objective gates and stability are judged by running the product.
-  const runsProduct = work.errand ? partOf(work.errand)?.duty === 'stability' : role.proves.includes('objective');
+  const runsProduct = context.errand ? partOf(context.errand).duty === 'stability' : role.proves.includes('objective');
   const served = config.services.length > 0 && runsProduct;
   let launched = false;
   try {
     if (!served && role.writes !== 'nothing') await services.place();
     const failure = served && (await services.bringUp({ base, tree: candidate.tree, changed: candidate.files > 0 }));
-    if (failure) return questionAboutService(work.job, failure) ?? { type: 'gate-failed', result: failure };
+    if (failure) return { type: 'service-failed', result: failure };
 
     const parts = [
-      conventionsPart(work, role),
-      graph.file && graphPart(await excerptFor(workspace, work, graph.file), role),
+      conventionsPart(context, role),
+      graph.file && graphPart(await excerptFor(workspace, context, graph.file), role),
       servicesPart(services.placed, served),
-      artifactsPart(lane.project, work, role, proves),
+      artifactsPart(lane.project, context, role, proves),
     ];
     const event = await launch({
       env: { ...graph.env, ...services.env, PITWALL_ARTIFACTS: join(lane.cwd, ARTIFACTS_FOLDER) },
@@ -84,14 +84,17 @@ export async function surround(
 }
 
 /** The files that the step has changed, then its targets; with no targets, the whole project. */
-async function excerptFor({ lane }: Workspace, { job, card }: Work, graphFile: string): Promise<string> {
-  const changed = new Set((await changesBetween(lane.project, job.base, job.candidate.tree)).map(({ path }) => path));
-  const targets = card.targets.length > 0 || changed.size > 0 ? card.targets : ['.'];
+async function excerptFor({ lane }: Workspace, { attempt, card }: JobContext, graphFile: string): Promise<string> {
+  const changed = new Set(
+    (await changesBetween(lane.project, attempt.base, attempt.candidate.tree)).map(({ path }) => path),
+  );
+  const named = card?.targets ?? [];
+  const targets = named.length > 0 || changed.size > 0 ? named : ['.'];
   return excerptOfGraph(graphFile, [(path) => changed.has(path), matcherOf(targets)]);
 }
 
 /** Once its processes have ended, and before the lane is looked at. */
-export async function clearAway({ project }: Task, run: Run, { outcome }: RunReport): Promise<void> {
+export async function clearAway({ project }: EffectContext, run: Run, { outcome }: RunReport): Promise<void> {
   const dir = runDir(project, run.id);
   const [request, { services }] = [readRequest(dir), runFiles(dir)];
   const refs = outcome.kind === 'result' ? outcome.result.evidence.map(({ ref }) => ref) : [];
@@ -100,8 +103,9 @@ export async function clearAway({ project }: Task, run: Run, { outcome }: RunRep
 }
 
 /** Tells the Human what the run saved, and what it did against the conventions. */
-export function followUp(task: Task, { job, config }: Work, run: Run, event: RunEnded): RunEnded {
+export function followUp(task: EffectContext, context: JobContext, run: Run, event: RunEnded): RunEnded {
   const { project, step } = task;
+  const { config } = context;
   const dir = runDir(project, run.id);
   const { kept } = artifactsOf(dir);
   if (kept.length > 0) {
@@ -113,7 +117,7 @@ export function followUp(task: Task, { job, config }: Work, run: Run, event: Run
   for (const breach of breachesOf(run.role, event))
     record(project, { type: 'breach', step, run: run.id, text: tellBreach(config, breach) });
   // Such a command may have installed what the gates would otherwise lack.
-  const lane = laneOfRun(project, job, run);
+  const lane = laneOfRun(project, context, run);
   if (event.flagged && lane.isWhole) lane.note({ setup: undefined });
   return event;
 }

@@ -1,6 +1,6 @@
 import type { Outcome, Usage } from '../../base/contract.ts';
 import { abridged } from '../../base/path-lists.ts';
-import { type Project, runDir } from '../../base/project.ts';
+import { runDir } from '../../base/project.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
 import { leavesWork } from '../../config/traits.ts';
 import { readRequest, runFiles } from '../../harness/run-files.ts';
@@ -11,14 +11,14 @@ import type { Lane } from '../../lanes/lane.ts';
 import { keptRef } from '../../lanes/refs.ts';
 import { commitOf, treeOf } from '../../lanes/repository.ts';
 import { takeSnapshot } from '../../lanes/snapshot.ts';
-import { isErrandId } from '../../memory/errands.ts';
-import type { Job, Run } from '../../memory/job.ts';
-import type { Effect } from '../../policy/actions.ts';
 import { spentOn } from '../../policy/budget.ts';
+import { roleOf } from '../../policy/context.ts';
 import { atSitting } from '../../policy/council/cast.ts';
-import { roleOf } from '../../policy/files.ts';
-import { noteFault, owesNote } from '../../policy/notes.ts';
-import { shouldStop } from '../../policy/stop.ts';
+import { shouldStop } from '../../policy/decide.ts';
+import type { EffectOf } from '../../policy/decision.ts';
+import { noteFault, owesNote } from '../../policy/stages/handoff-notes.ts';
+import type { Run } from '../../policy/state/attempt.ts';
+import { isErrandId } from '../../policy/state/errand.ts';
 import { forgetChangedInstalls } from '../../verify/ignored-work.ts';
 import { inspect } from '../../verify/inspect.ts';
 import { leftOut } from '../../verify/left-out.ts';
@@ -28,11 +28,11 @@ import { readFiles, whileReadable } from '../files.ts';
 import { keepSnapshot } from '../kept.ts';
 import { recordEnd, recordStart } from '../run-journal.ts';
 import { reviewShared } from '../shared-changes.ts';
-import { currentWork, type Done, laneOfRun, notice, type Task } from '../task.ts';
+import { currentContext, type Done, type EffectContext, laneOfRun, notice } from '../task.ts';
 import { clearAway, followUp } from './surround.ts';
 
 /** Starts a recorded run or adopts it, waits for its end, and inspects what it left. The lane is not changed. */
-export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Done {
+export async function watch(task: EffectContext, { run }: EffectOf<'watch'>): Done {
   const { project } = task;
   const adopted = run.startedAt < task.engineStartedAt;
   // Its services went with the engine that started them.
@@ -41,15 +41,16 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   const { report, stopped } = await inWorkersTurn(task, run, () =>
     supervise(task, run, (usage) => mustStop(task, run, usage)),
   );
-  const work = atSitting(currentWork(task), run);
-  const { job, config } = work;
-  const [role, lane] = [roleOf(config, run.role), laneOfRun(project, job, run)];
-  const start = run.on ?? job.candidate.tree;
+  const context = atSitting(currentContext(task), run);
+  const { attempt } = context;
+  const role = roleOf(context, run.role);
+  const lane = laneOfRun(project, context, run);
+  const start = run.on ?? attempt.candidate.tree;
 
   const [snapshot, settings] = await Promise.all([
     // A member's files are never put into git, where the others could find them.
-    role.writes === 'scratch' || run.sitting ? start : snapshotOf(project, job, run, lane),
-    reviewShared(task, job, run, lane),
+    role.writes === 'scratch' || run.sitting ? start : snapshotOf(task, run, lane),
+    reviewShared(task, context, run, lane),
   ]);
   const outcome = outcomeOf(report.outcome, {
     stopped,
@@ -57,14 +58,17 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
     workLost: !snapshot && (role.writes !== 'nothing' || !adopted),
   });
   const result = outcome.kind === 'result' ? outcome.result : undefined;
-  const inspecting = inspect(work, lane, run, snapshot ?? start, result?.evidence ?? []);
-  const mayLeaveOut = job.kind === 'step' && leavesWork(role) && !run.sitting && lane.isWhole;
-  const [inspection, unseen] = await Promise.all([inspecting, mayLeaveOut ? leftOut(work, lane, run, inspecting) : []]);
+  const inspecting = inspect(context, lane, run, snapshot ?? start, result?.evidence ?? []);
+  const mayLeaveOut = context.kind === 'step' && leavesWork(role) && !run.sitting && lane.isWhole;
+  const [inspection, unseen] = await Promise.all([
+    inspecting,
+    mayLeaveOut ? leftOut(context, lane, run, inspecting) : [],
+  ]);
   const { changed, setAside, candidate } = inspection;
   if (snapshot && changed.length + setAside.length > 0)
     await keepSnapshot(
       project,
-      job,
+      context,
       { run: run.id, tree: snapshot, setAside },
       changed.length > 0 ? candidate.tree : undefined,
     );
@@ -73,7 +77,7 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
   if (setAside.length > 0)
     notice(task, `Set aside, as outside ${the(role.title)}'s scope: ${oneLine(listOf(abridged(setAside)), 1000)}.`);
   for (const { paths, why } of unseen) notice(task, `Cannot land: ${oneLine(listOf(paths), 1000)} (${why}).`);
-  const badNote = result && !run.sitting && !owesNote(work, role.name) && noteFault(work, role.name, result);
+  const badNote = result && !run.sitting && !owesNote(context, role.name) && noteFault(context, role.name, result);
   if (badNote) notice(task, `The note of ${the(role.title)} is not handed on. ${badNote}`);
   const message = result?.commit ? safeMessage(result.commit) : undefined;
   // In a sandbox a reader may run the tests, and they may write.
@@ -86,11 +90,11 @@ export async function watch(task: Task, { run }: Effect & { type: 'watch' }): Do
     settings,
   };
   const ended = { run: run.id, ...report, outcome, inspection: found, message };
-  return followUp(task, work, run, { type: 'run-ended', ...ended });
+  return followUp(task, context, run, { type: 'run-ended', ...ended });
 }
 
 /** A worker may run the tests, and so waits for a gate that must run alone. An errand that only reads does not. */
-async function inWorkersTurn<Result>(task: Task, run: Run, act: () => Promise<Result>): Promise<Result> {
+async function inWorkersTurn<Result>(task: EffectContext, run: Run, act: () => Promise<Result>): Promise<Result> {
   const { project, step, signal } = task;
   if (isErrandId(step) && readRequest(runDir(project, run.id))?.writes === 'nothing') return act();
   const onWait = () => notice(task, 'The next worker waits, since a gate must run alone.');
@@ -98,7 +102,7 @@ async function inWorkersTurn<Result>(task: Task, run: Run, act: () => Promise<Re
 }
 
 export async function supervise(
-  task: Task,
+  task: EffectContext,
   run: Run,
   stopNow: (usage: Usage) => boolean,
 ): Promise<{ report: RunReport; stopped: boolean }> {
@@ -122,17 +126,18 @@ export async function supervise(
 }
 
 /** From the lane or, if that has been deleted, from an inspection that an earlier engine did not finish. */
-export async function snapshotOf(project: Project, job: Job, run: Run, lane: Lane): Promise<string | undefined> {
+export async function snapshotOf({ project, step }: EffectContext, run: Run, lane: Lane): Promise<string | undefined> {
   if (lane.hasFiles) return takeSnapshot(lane);
-  const kept = await commitOf(project, keptRef(project, job.id, run.id));
+  const kept = await commitOf(project, keptRef(project, step, run.id));
   return kept && treeOf(project, await exactOf(project, kept));
 }
 
 /** A slip in a file is no reason to end a worker. */
-function mustStop({ project, step, signal }: Task, run: Run, usage: Usage): boolean {
+function mustStop(task: EffectContext, run: Run, usage: Usage): boolean {
+  const { project, signal } = task;
   const now = Date.now();
   const spent = spentOn(usage, now - run.startedAt);
-  return signal.aborted || (whileReadable(() => shouldStop(readFiles(project), step, run.id, spent, now)) ?? false);
+  return signal.aborted || (whileReadable(() => shouldStop(readFiles(project), task, run.id, spent, now)) ?? false);
 }
 
 /** An interruption costs nothing, so one that a worker could bring about by itself must count as something else. */

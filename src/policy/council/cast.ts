@@ -1,8 +1,8 @@
 // How a role is played at each sitting of its council.
 import type { Role } from '../../config/types.ts';
-import type { Sitting } from '../../memory/council.ts';
-import { withRole } from '../cast.ts';
-import { roleOf, type Work } from '../files.ts';
+import type { JobContext } from '../context.ts';
+import { roleOf } from '../context.ts';
+import type { Sitting } from '../state/council.ts';
 
 const APART = 'Others do the same apart from you. Do not name yourself or your model.';
 
@@ -17,15 +17,17 @@ const COMBINE = `Your council's drafts and their critiques are below. Give one p
 /** A plan or a brief can be drafted whole. Work that needs evidence is drafted as an approach, and then done once. */
 export const isDraftedWhole = ({ output }: Role): boolean => output !== 'result';
 
-/** The work, with the role as it is played at a sitting. */
-export function atSitting(work: Work, { role: name, sitting }: { role: string; sitting?: Sitting }): Work {
-  if (!sitting) return work;
-  const { config } = work;
-  const role = roleOf(config, name);
+/** The context, with the role as it is played at a sitting. */
+export function atSitting(
+  context: JobContext,
+  { role: name, sitting }: { role: string; sitting?: Sitting },
+): JobContext {
+  if (!sitting) return context;
+  const role = roleOf(context, name);
   const said = { vote: 'voted', draft: 'drafted', critique: 'critiqued', combine: 'combined' }[sitting];
   const verdicts = { pass: said, revise: said, block: 'blocked' };
   const played = { ...role, proves: [], advice: {}, mustProve: '', verdicts, ...formOf(role, sitting) };
-  return { ...work, config: withRole(config, played) };
+  return { ...context, roles: new Map(context.roles).set(name, played) };
 }
 
 function formOf(role: Role, sitting: Sitting): Pick<Role, 'output' | 'writes' | 'contract'> {

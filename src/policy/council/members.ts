@@ -1,10 +1,13 @@
 // Who sits on a council, and how their drafts are named.
+
 import { digestOf } from '../../base/digest.ts';
 import { MAIN, teamOf } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
+import { sameSlot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
-import type { Council, Draft, Member } from '../../memory/council.ts';
-import type { Work } from '../files.ts';
+import type { JobContext } from '../context.ts';
+import type { Job } from '../jobs/table.ts';
+import type { Council, Draft, Member } from '../state/council.ts';
 
 /** A member gets one more run after a failure, as any worker does. */
 const MAX_FAILURES = 2;
@@ -15,7 +18,7 @@ export interface Labelled extends Draft {
 }
 
 /** Planning is Main's as much as the planner's. */
-export function teamFor({ config, errand }: Work, role: string): Slot[] {
+export function teamFor({ config, errand }: JobContext, role: string): Slot[] {
   const own = teamOf(config, role);
   return own.length === 0 && errand?.kind === 'plan' ? teamOf(config, MAIN) : own;
 }
@@ -63,4 +66,23 @@ export function hasVotesToMeet(council: Council): boolean {
 export function bestDraft(council: Council): Labelled | undefined {
   const votes = ({ label }: Labelled) => council.members.filter(({ critique }) => critique?.best === label).length;
   return draftsOf(council).sort((a, b) => votes(b) - votes(a))[0];
+}
+
+/** The Human may have mended the team. What its remaining members have given is kept. */
+export function recallMembers(context: JobContext): void {
+  const { council } = context.job;
+  if (!council) return;
+  const team = teamFor(context, council.role);
+  council.members = Array.from({ length: Math.max(team.length, council.members.length) }).flatMap((_, at) => {
+    const [slot, member] = [team[at], council.members[at]];
+    if (member && (member.draft || (slot && sameSlot(slot, member.slot))))
+      return { ...member, slot: slot ?? member.slot, failures: 0 };
+    return slot ? { slot, failures: 0 } : [];
+  });
+}
+
+/** Changes a draft. The role then goes on without asking its council again. */
+export function dismissCouncil(job: Job): void {
+  if (job.council) job.convened.push(job.council.role);
+  job.council = undefined;
 }

@@ -1,40 +1,42 @@
 // What a council decided: its record, and how the work goes on from it.
+
 import type { WorkerResult } from '../../base/contract.ts';
 import { formatCost, formatDuration, formatTokens } from '../../base/format.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { describeSlot } from '../../config/slot.ts';
-import type { Council, Draft } from '../../memory/council.ts';
-import { onPlanned } from '../errands/planning.ts';
+import type { JobContext } from '../context.ts';
+import { roleOf } from '../context.ts';
+import { onPlanned, planningIn } from '../errands/planning.ts';
 import { proposalFrom, sideEffectsOf } from '../errands/proposal.ts';
-import { roleOf, type Work } from '../files.ts';
-import { acceptDraft } from '../passing.ts';
-import { reportOf } from '../reports.ts';
+import { reportOf } from '../runs/reports.ts';
+import { acceptDraft } from '../stages/passing.ts';
+import type { Council, Draft } from '../state/council.ts';
 import { isDraftedWhole } from './cast.ts';
-import { bestDraft, draftsOf, isPresent, labelIn } from './members.ts';
+import { bestDraft, dismissCouncil, draftsOf, isPresent, labelIn } from './members.ts';
 
 const winnerOf = (council: Council): Draft | undefined => council.combined ?? bestDraft(council);
 
-/** Changes a draft. With `heard` false, the Human has said to do without the council. */
-export function closeCouncil(work: Work, { heard }: { heard: boolean }): void {
-  const { job, errand, config } = work;
+/** Changes a draft. */
+export function closeCouncil(context: JobContext): void {
+  const { job } = context;
   const { council } = job;
-  if (!council) return;
-  job.council = undefined;
-  job.convened.push(council.role);
-  const [role, winner] = [roleOf(config, council.role), winnerOf(council)];
-  if (!heard || !winner) return;
-  if (errand) onPlanned(work, errand, { role, result: winner.result });
-  else if (isDraftedWhole(role)) acceptDraft(work, role, winner);
+  dismissCouncil(job);
+  const winner = council && winnerOf(council);
+  if (!council || !winner) return;
+  const role = roleOf(context, council.role);
+  const errand = planningIn(context);
+  if (errand) onPlanned(context, errand, role, winner.result);
+  else if (isDraftedWhole(role)) acceptDraft(context, role, winner);
   else {
-    const report = reportOf(work, role, winner.result);
+    const report = reportOf(context, role, winner.result);
     job.unfiled.push({ ...report, verdict: 'pass', summary: `The approach that the council chose. ${report.summary}` });
   }
 }
 
 /** As critics read it. */
-export function draftText(work: Work, result: WorkerResult): string {
-  if (!work.errand) return [result.report, ...(result.requirements ?? []).map((line) => `- ${line}`)].join('\n');
-  const { proposal } = proposalFrom(work, result);
+export function draftText(context: JobContext, result: WorkerResult): string {
+  if (!context.errand) return [result.report, ...(result.requirements ?? []).map((line) => `- ${line}`)].join('\n');
+  const { proposal } = proposalFrom(context, result);
   return [proposal.summary, ...sideEffectsOf(proposal), proposal.cards, proposal.decisions].join('\n\n').trim();
 }
 

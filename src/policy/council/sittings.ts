@@ -3,16 +3,17 @@
 import type { Outcome, WorkerResult } from '../../base/contract.ts';
 import { assign } from '../../base/record.ts';
 import { clip, listOf, oneLine, plainText } from '../../base/text.ts';
-import { sameSlot } from '../../config/slot.ts';
-import { type Council, councilSchema, type Member, SITTINGS } from '../../memory/council.ts';
-import type { Run } from '../../memory/job.ts';
-import type { Spent } from '../../memory/state.ts';
 import { addSpent } from '../budget.ts';
-import { askPlanningQuestions, MAX_ROUNDS, questionsFault, questionsIn } from '../errands/planning.ts';
+import type { JobContext } from '../context.ts';
+import { roleOf } from '../context.ts';
+import { askPlanningQuestions, MAX_ROUNDS, planningIn, questionsFault, questionsIn } from '../errands/planning.ts';
 import { proposalFrom } from '../errands/proposal.ts';
-import { roleOf, type Work } from '../files.ts';
-import { FAILURE_NAMES } from '../model-failure.ts';
-import { noteFault, owesNote } from '../notes.ts';
+import { FAILURE_NAMES } from '../failover/model-failure.ts';
+import { noteFault, owesNote } from '../stages/handoff-notes.ts';
+import type { Run } from '../state/attempt.ts';
+import type { Council, Member } from '../state/council.ts';
+import { councilSchema, SITTINGS } from '../state/council.ts';
+import type { Spent } from '../state/state.ts';
 import { isDraftedWhole } from './cast.ts';
 import { draftsOf, hasVotesToMeet, labelIn, teamFor } from './members.ts';
 
@@ -20,32 +21,19 @@ import { draftsOf, hasVotesToMeet, labelIn, teamFor } from './members.ts';
 const MAX_DRAFT = 60_000;
 const MAX_CRITIQUE = 6000;
 
-export function callCouncil(work: Work, role: string): void {
-  const members = teamFor(work, role).map((slot) => ({ slot }));
-  work.job.council = councilSchema.parse({ role, card: work.card.digest, at: work.now, members });
+export function callCouncil(context: JobContext, role: string): void {
+  const members = teamFor(context, role).map((slot) => ({ slot }));
+  context.job.council = councilSchema.parse({ role, card: context.subject.digest, at: context.now, members });
 }
 
-/** The Human may have mended the team. What its remaining members have given is kept. */
-export function recallMembers(work: Work): void {
-  const { council } = work.job;
-  if (!council) return;
-  const team = teamFor(work, council.role);
-  council.members = Array.from({ length: Math.max(team.length, council.members.length) }).flatMap((_, at) => {
-    const [slot, member] = [team[at], council.members[at]];
-    if (member && (member.draft || (slot && sameSlot(slot, member.slot))))
-      return { ...member, slot: slot ?? member.slot, failures: 0 };
-    return slot ? { slot, failures: 0 } : [];
-  });
-}
-
-export function onMemberEnded(work: Work, run: Run, outcome: Outcome, spent: Spent): void {
-  const { council } = work.job;
+export function onMemberEnded(context: JobContext, run: Run, outcome: Outcome, spent: Spent): void {
+  const { council } = context.job;
   const member = council?.members[(run.seat ?? 0) - 1];
   if (!council || !member || council.sitting !== run.sitting || council.card !== run.card) return;
   council.runs += 1;
   council.spent = addSpent(council.spent, spent);
   if (outcome.kind === 'interrupted') return;
-  const fault = outcome.kind === 'result' ? hear(work, council, member, run.id, outcome.result) : causeOf(outcome);
+  const fault = outcome.kind === 'result' ? hear(context, council, member, run.id, outcome.result) : causeOf(outcome);
   // One try is all that combining gets, since the best draft will do.
   if (council.sitting === 'combine') assign(council, { sitting: 'over', notCombined: fault && oneLine(fault, 400) });
   else assign(member, { failures: fault ? member.failures + 1 : 0, fault: fault && oneLine(fault, 600) });
@@ -55,7 +43,13 @@ const causeOf = (outcome: Extract<Outcome, { kind: 'failure' | 'no-result' }>): 
   outcome.kind === 'failure' ? `${FAILURE_NAMES[outcome.failure.class]}. ${outcome.failure.message}` : outcome.cause;
 
 /** Gives the reason if the result cannot be used. */
-function hear(work: Work, council: Council, member: Member, run: string, result: WorkerResult): string | undefined {
+function hear(
+  context: JobContext,
+  council: Council,
+  member: Member,
+  run: string,
+  result: WorkerResult,
+): string | undefined {
   const why = oneLine(result.summary, 400);
   const labels = draftsOf(council).map(({ label }) => label);
   if (result.verdict === 'block') return `It is blocked: ${result.question ?? why}`;
@@ -68,7 +62,7 @@ function hear(work: Work, council: Council, member: Member, run: string, result:
     member.critique = { best, why, text: clip(plainText(result.report ?? why), MAX_CRITIQUE) };
   } else {
     const fault =
-      draftFault(work, council, result) ?? (council.sitting === 'combine' ? unbeaten(labels, result) : undefined);
+      draftFault(context, council, result) ?? (council.sitting === 'combine' ? unbeaten(labels, result) : undefined);
     if (fault) return fault;
     if (council.sitting === 'draft') member.draft = { run, result };
     else council.combined = { run, result };
@@ -76,14 +70,16 @@ function hear(work: Work, council: Council, member: Member, run: string, result:
   return undefined;
 }
 
-function draftFault(work: Work, { role, sitting }: Council, result: WorkerResult): string | undefined {
-  const { errand, config } = work;
+function draftFault(context: JobContext, { role, sitting }: Council, result: WorkerResult): string | undefined {
+  const errand = planningIn(context);
   if (JSON.stringify(result).length > MAX_DRAFT) return `Its draft is longer than ${MAX_DRAFT} characters.`;
   if (!errand) {
     if (!result.report?.trim()) return 'Its result has no "report".';
-    return isDraftedWhole(roleOf(config, role)) && owesNote(work, role) ? noteFault(work, role, result) : undefined;
+    return isDraftedWhole(roleOf(context, role)) && owesNote(context, role)
+      ? noteFault(context, role, result)
+      : undefined;
   }
-  if (questionsIn(result).length === 0) return proposalFrom(work, result).faults.join(' ') || undefined;
+  if (questionsIn(result).length === 0) return proposalFrom(context, result).faults.join(' ') || undefined;
   if (sitting !== 'draft' || errand.rounds >= MAX_ROUNDS) return 'It asked questions when it was to propose.';
   return questionsFault(result);
 }
@@ -94,14 +90,14 @@ function unbeaten(labels: string[], { beats = [] }: WorkerResult): string | unde
   return left.length > 0 ? `It states no criterion on which it beats ${listOf(left, 10)}.` : undefined;
 }
 
-export function endSitting(work: Work): void {
-  const { job, errand, config } = work;
-  const { council } = job;
+export function endSitting(context: JobContext): void {
+  const { council } = context.job;
+  const errand = planningIn(context);
   if (!council || council.sitting === 'over') return;
   const questions = draftsOf(council).flatMap(({ result }) => questionsIn(result));
   if (errand && questions.length > 0) {
     // The Human's answers could change every draft.
-    askPlanningQuestions(work, errand, roleOf(config, council.role), questions);
+    askPlanningQuestions(context, errand, council.role, questions);
     for (const member of council.members) member.draft = undefined;
   } else if (council.sitting === 'vote' && !hasVotesToMeet(council)) council.sitting = 'over';
   else council.sitting = SITTINGS[SITTINGS.indexOf(council.sitting) + 1] ?? 'over';

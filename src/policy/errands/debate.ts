@@ -1,39 +1,54 @@
 // The list of what deserves a council: proposed from the repository, and agreed to by the Human.
 
-import type { WorkerResult } from '../../base/contract.ts';
 import { assign } from '../../base/record.ts';
-import { oneLine, plural, The } from '../../base/text.ts';
-import type { Errand } from '../../memory/errands.ts';
-import { asking, type Move } from '../actions.ts';
-import { partOf } from '../cast.ts';
-import { titleOf, union, type Work } from '../files.ts';
-import { launchPart } from './launch-part.ts';
+import { bullets, fenced, section } from '../../base/sections.ts';
+import { plural, The } from '../../base/text.ts';
+import { titleOf } from '../context.ts';
+import { hasAnyTeam } from '../council/members.ts';
+import { asking } from '../questions/ask.ts';
+import { topicsIn, topicsQuestion } from '../questions/errand/topics.ts';
+import { partOf } from '../runs/cast.ts';
+import { flag, names } from '../state/values.ts';
+import type { ErrandKind } from './kind.ts';
+import { launchPart, onDuty } from './parts.ts';
 
 const MAX_TOPICS = 12;
+const NO_TEAM = ' No council meets until a role has a `team` under `models` in .pitwall/config.yaml.';
 
-export function debateMove(work: Work, errand: Errand): Move {
-  const { topics, sentBack, approved } = errand;
-  if (topics.length === 0 || sentBack) return launchPart(work, errand, 'looks for what deserves debate');
-  if (approved.includes('topics')) return { type: 'adopt-topics', reason: 'You agreed, so the list is set.' };
-  const role = partOf(errand)?.role ?? '';
-  const text = `${The(titleOf(work.config, role))} proposes ${plural(topics.length, 'topic')} on which a council should meet.`;
-  return asking({ kind: 'topics', role, text }, 'Councils cost many runs, so only you can say what deserves one.');
-}
+const fields = { topics: names, sentBack: flag, approved: names };
 
-/** Changes a draft. Gives the reason if the result cannot be used. */
-export function onTopics(errand: Errand, { topics = [] }: WorkerResult): string | undefined {
-  if (topicsIn(topics).length === 0) return 'Its result has no "topics".';
-  assign(errand, { topics: topicsIn(topics).slice(0, MAX_TOPICS), sentBack: false });
-  return undefined;
-}
-
-export const topicsIn = (lines: string[]): string[] =>
-  union(
-    lines
-      .map((line) =>
-        oneLine(line, 300)
-          .replace(/^[-*+•]( |$)/, '')
-          .trim(),
-      )
-      .filter(Boolean),
-  );
+export const debateErrand: ErrandKind<'debate', typeof fields> = {
+  name: 'debate',
+  fields,
+  others: 'refused',
+  parts: (config) => [onDuty(config, 'debate')],
+  next(context) {
+    const { errand, config } = context;
+    const { topics, sentBack, approved } = errand;
+    if (topics.length === 0 || sentBack) return launchPart(context, 'looks for what deserves debate');
+    const counted = plural(topics.length, 'topic');
+    if (approved.includes('topics')) {
+      const news = `The setting \`debate\` now has ${counted}.${hasAnyTeam(config) ? '' : NO_TEAM}`;
+      return {
+        type: 'close',
+        changes: { settings: { debate: topics } },
+        news,
+        reason: 'You agreed, so the list is set.',
+      };
+    }
+    const { role } = partOf(errand);
+    const text = `${The(titleOf(config, role))} proposes ${counted} on which a council should meet.`;
+    return asking(topicsQuestion, { role, text }, 'Councils cost many runs, so only you can say what deserves one.');
+  },
+  onResult({ errand }, { result }) {
+    const topics = topicsIn(result.topics ?? []).slice(0, MAX_TOPICS);
+    if (topics.length === 0) return 'Its result has no "topics".';
+    assign(errand, { topics, sentBack: false });
+    return undefined;
+  },
+  matter: ({ errand, config }) => [
+    section('Request', fenced(errand.text)),
+    section('The list as it is', bullets(config.debate)),
+    section('Your list, which was sent back', bullets(errand.topics)),
+  ],
+};

@@ -1,22 +1,24 @@
 // A proposal's cards and decisions: written from a model's result, and read as the plan's own reader would.
 import type { ProposedCard, WorkerResult } from '../../base/contract.ts';
 import { FileError, type Problem } from '../../base/errors.ts';
+import { union } from '../../base/lists.ts';
 import { clip, listOf, oneLine, plainText } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import { cardHeadingOf } from '../../memory/card-heading.ts';
-import type { Proposal } from '../../memory/errands.ts';
 import { codeSpan } from '../../memory/markdown-write.ts';
 import type { Card, Plan } from '../../memory/plan.ts';
 import { dependsOnLine, type ItemDraft, renderCard } from '../../memory/render-card.ts';
 import { parsePlan } from '../../memory/steps.ts';
-import { cardInAnyCase, cardOf, type Files, union } from '../files.ts';
+import type { ProjectState } from '../context.ts';
+import { cardInAnyCase, cardOf } from '../context.ts';
 import { unknownNameIn } from '../lookup.ts';
-import { asksOnlyForReport, isEvaluator } from '../profile.ts';
+import { asksOnlyForReport, isJudge } from '../stages/profile.ts';
+import type { Proposal } from '../state/errand.ts';
 
 const MAX_DECISION = 4000;
 
 /** `faults` are what its author must mend. */
-export function proposalFrom(files: Files, result: WorkerResult): { proposal: Proposal; faults: string[] } {
+export function proposalFrom(files: ProjectState, result: WorkerResult): { proposal: Proposal; faults: string[] } {
   const { plan, config } = files;
   const { cards: proposed = [], decisions = [], drops = [], setup = '', gates = [] } = result;
   const drafts = proposed.filter(({ id }) => isCardId(id));
@@ -55,7 +57,7 @@ export const unsetOf = (config: Config, { setup, gates }: Pick<Proposal, 'setup'
 });
 
 /** Why the plan, as it is now, cannot take a proposal. */
-export function proposalFaults({ plan, config }: Files, { cards: text, replaces, drops }: Proposal): string[] {
+export function proposalFaults({ plan, config }: ProjectState, { cards: text, replaces, drops }: Proposal): string[] {
   const { cards, problems } = readCards(plan, text);
   const clashes = cards.flatMap(({ id, digest }) => {
     const old = cardInAnyCase(plan, id);
@@ -150,8 +152,7 @@ function draftFaults(config: Config, { id, title, gates = [] }: ProposedCard, ca
   const commands = gates.flatMap(({ command }) => (command?.trim() ? oneLine(command) : []));
   const faults = [
     !title.trim() && 'it has no title',
-    stages?.every(({ role }) => !isEvaluator(config.roles.get(role))) &&
-      `only the Human may choose ${card.profile?.name}`,
+    stages?.every(({ role }) => !isJudge(config.roles.get(role))) && `only the Human may choose ${card.profile?.name}`,
     gates.some(({ command, check }) => !command?.trim() && !check?.trim()) &&
       'a gate has neither a command nor a check',
     gates.length === 0 && !asksOnlyForReport(config, card) && 'it has no gate',

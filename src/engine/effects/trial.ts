@@ -1,0 +1,34 @@
+import type { Round } from '../../gates/round.ts';
+import { runAgainstBase, runFirstPass, runRound } from '../../gates/round.ts';
+import type { EffectOf } from '../../policy/decision.ts';
+import { provedGates, resultsOf } from '../../policy/gates/results.ts';
+import { noteGatesRun } from '../gates-run.ts';
+import type { Done, EffectContext } from '../task.ts';
+import { currentContext } from '../task.ts';
+import { roundOf, workspaceOf } from '../workspaces.ts';
+import { catchUp, hasBranchMoved } from './candidate.ts';
+
+/** Runs the commands that a check asks for on a tree, and leaves the judging to it. */
+export async function trial(task: EffectContext, wanted: EffectOf<'trial'>): Done {
+  const { check, tree, commands, mode, needsTip } = wanted;
+  const context = currentContext(task);
+  const { attempt, config } = context;
+  if (needsTip && (await hasBranchMoved(task.project, context))) return catchUp(task);
+  // What is known of the candidate says nothing of another tree.
+  const isCandidate = tree === attempt.candidate.tree;
+  const round: Round = {
+    ...roundOf(task, context, commands),
+    ...(isCandidate ? { proved: provedGates(attempt) } : { tree, changed: true }),
+  };
+  const tried = { type: 'tried', check, tree } as const;
+  if (mode === 'beside') return { ...tried, results: await runFirstPass(round) };
+  if (mode === 'against-base') return { ...tried, ...(await runAgainstBase(round)) };
+  const workers = workspaceOf(task, context);
+  const results = await runRound({
+    ...round,
+    warmWorkspace: mode === 'warm' && workers.isWarm ? workers : undefined,
+    failed: isCandidate ? resultsOf(attempt).find(({ unconfirmed }) => unconfirmed) : undefined,
+  });
+  noteGatesRun(task.project, config, results);
+  return { ...tried, results };
+}

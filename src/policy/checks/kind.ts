@@ -1,0 +1,24 @@
+import type { JobContext, StepContext } from '../context.ts';
+import type { Decision } from '../decision.ts';
+import type { EventOf } from '../events.ts';
+import type { Attempt } from '../state/attempt.ts';
+
+/** What a candidate is about to go to. */
+export type NextStop = 'judge' | 'queue' | 'landing';
+
+/** One of Main's checks on a step. `all.ts` lists them. */
+export interface Check<Name extends string = string> {
+  name: Name;
+  /** The checks take their turns by it, from the lowest. */
+  rank: number;
+  /** What it wants done first: before any stage goes on, before a builder's work goes further, and while judges work. */
+  beforeStage?(context: StepContext): Decision | undefined;
+  onCandidate?(context: StepContext, next: NextStop): Decision | undefined;
+  besideJudges?(context: StepContext): Decision | undefined;
+  /** The tree that its trial is about, if that is not the candidate. Results for any other tree are not judged. */
+  tree?(attempt: Attempt): string | undefined;
+  /** Changes a draft. */
+  judge?(context: JobContext, tried: EventOf<'tried'>): void;
+  /** Why the step may not land. */
+  fault(context: StepContext): string | undefined;
+}

@@ -1,0 +1,57 @@
+// The way of a council: vote, draft, critique, combine. It is worked out afresh from its state each time.
+
+import { plural, The, the } from '../../base/text.ts';
+import { describeSlot } from '../../config/slot.ts';
+import type { JobContext } from '../context.ts';
+import { titleOf } from '../context.ts';
+import type { Decision } from '../decision.ts';
+import { apply } from '../decision.ts';
+import { asking } from '../questions/ask.ts';
+import { councilQuestion } from '../questions/run/council.ts';
+import { decideLaunch } from '../runs/launch.ts';
+import type { Council, Sitting } from '../state/council.ts';
+import { answered, awaited, hasVotesToMeet, isPresent, quorumOf, teamFor, votesOf } from './members.ts';
+
+const DOES: Record<Sitting, string> = {
+  vote: 'votes on whether this deserves debate',
+  draft: 'drafts, seeing no other draft',
+  critique: 'critiques the drafts, which bear no names',
+  combine: 'tries to combine the drafts',
+};
+
+/** Nothing if the role has no council to hear first. */
+export function decideCouncil(context: JobContext, role: string): Decision | undefined {
+  const { job, attempt, subject, config } = context;
+  const team = teamFor(context, role);
+  if (team.length < 2 || config.debate.length === 0 || job.convened.includes(role)) return undefined;
+  const title = titleOf(config, role);
+  const { council } = job;
+  if (council?.role !== role || council.card !== subject.digest)
+    return apply({ type: 'council-called', role }, `${The(title)} has a team of ${team.length}, which votes first.`);
+  if (council.sitting === 'over') return closingMove(council, title);
+
+  const waiting = awaited(council);
+  if (council.sitting !== 'combine' && answered(council).length + waiting.length < quorumOf(council))
+    return asking(councilQuestion, { role, text: tooFew(council, title) }, 'Too few members are left to decide.');
+  // Each has a lane of its own, so that nothing which one leaves behind can reach another.
+  const seats = waiting.map((member) => ({ slot: member.slot, seat: council.members.indexOf(member) + 1 }));
+  const next = seats.find(({ seat }) => !attempt.runs.some((run) => run.seat === seat));
+  if (!next) return apply({ type: 'sitting-ended' }, `Every member who is left has answered.`);
+  const reason = `Member ${next.seat} of ${the(title)}'s council ${DOES[council.sitting]}.`;
+  return decideLaunch(context, { role, proves: [], ...next, sitting: council.sitting }, reason);
+}
+
+function closingMove(council: Council, title: string): Decision {
+  if (hasVotesToMeet(council)) return { type: 'file-council', reason: `${The(title)}'s council has decided.` };
+  const { cast, ayes } = votesOf(council);
+  const reason = `${ayes} of ${plural(cast, 'member')} voted for a council, so ${the(title)} works alone.`;
+  return apply({ type: 'council-closed' }, reason);
+}
+
+function tooFew(council: Council, title: string): string {
+  const missing = council.members.filter((member) => !isPresent(member));
+  return [
+    `${The(title)}'s council needs ${quorumOf(council)} of its ${council.members.length} members, and has lost ${missing.length}.`,
+    ...missing.map(({ slot, fault }) => `${describeSlot(slot)}: ${fault}`),
+  ].join('\n');
+}

@@ -1,0 +1,139 @@
+// Planning: the planner's questions, its proposal, and the Human's yes to scope and to design.
+import * as z from 'zod';
+import { bullets, fenced, section } from '../../base/sections.ts';
+import { listOf, oneLine, plural, The } from '../../base/text.ts';
+import type { Config } from '../../config/types.ts';
+import { codeSpan } from '../../memory/markdown-write.ts';
+import type { ErrandContext } from '../context.ts';
+import { cardInAnyCase, titleOf } from '../context.ts';
+import { decideCouncil } from '../council/decide.ts';
+import type { Decision, MemoryChanges } from '../decision.ts';
+import { nextId } from '../orders/new-cards.ts';
+import { asking } from '../questions/ask.ts';
+import { designQuestion } from '../questions/errand/design.ts';
+import { planQuestion } from '../questions/errand/plan.ts';
+import { partOf } from '../runs/cast.ts';
+import { isJudge } from '../stages/profile.ts';
+import type { Proposal } from '../state/errand.ts';
+import { proposalSchema } from '../state/errand.ts';
+import { count, flag, list, names } from '../state/values.ts';
+import type { ErrandKind, Sources } from './kind.ts';
+import { launchPart, onDuty } from './parts.ts';
+import { MAX_ROUNDS, onPlanned } from './planning.ts';
+import { decisionsIn, proposalFaults, readCards, sideEffectsOf, unsetOf } from './proposal.ts';
+
+const fields = {
+  answers: list(z.object({ question: z.string(), answer: z.string() })),
+  rounds: count,
+  proposal: proposalSchema.optional(),
+  /** The proposal has been sent back, and is kept for its author to go on from. */
+  sentBack: flag,
+  /** The kinds of question to which the Human has said yes. */
+  approved: names,
+};
+
+export const planErrand: ErrandKind<'plan', typeof fields> = {
+  name: 'plan',
+  fields,
+  maxRequest: 100_000,
+  others: 'refused',
+  parts: (config) => [onDuty(config, 'plan')],
+  next,
+  onResult: (context, { role, result }) => onPlanned(context, context.errand, role, result),
+  onClosed({ state, plan, errand: { proposal } }) {
+    const first = proposal && (proposal.setup || proposal.gates.length > 0) && readCards(plan, proposal.cards).cards[0];
+    if (!first) return;
+    // The gates came with the plan, and its first card is what makes them work.
+    state.reopened = state.reopened.filter(({ step }) => step !== first.id);
+    state.reopened.push({ step: first.id, findings: [], notes: [], widened: [], baseline: 'waived' });
+  },
+  matter,
+};
+
+function next(context: ErrandContext<'plan'>): Decision {
+  const { errand, plan, config } = context;
+  const { proposal, approved } = errand;
+  const { role } = partOf(errand);
+  if (!proposal || errand.sentBack) {
+    const drafts = errand.rounds > 0 ? 'goes on from your answers' : 'reads the project';
+    return decideCouncil(context, role) ?? launchPart(context, proposal ? 'reworks the plan' : drafts);
+  }
+  const who = The(titleOf(config, role));
+  const faults = proposalFaults(context, proposal);
+  if (!approved.includes('plan') || faults.length > 0) {
+    const cards = plural(readCards(plan, proposal.cards).cards.length, 'card');
+    const text = [`${who} proposes ${cards}: ${proposal.summary}`, ...faults].join('\n');
+    return asking(planQuestion, { role, text }, 'Nothing is built before you agree to the plan.');
+  }
+  const decisions = decisionsIn(proposal.decisions);
+  if (decisions.length > 0 && !approved.includes('design')) {
+    const text = `${who} proposes ${plural(decisions.length, 'decision')}, which every worker will be held to.`;
+    return asking(designQuestion, { role, text }, 'Nothing is built before you agree to the design.');
+  }
+  return adopt(context, { ...proposal, ...unsetOf(config, proposal) });
+}
+
+function adopt({ plan, errand }: ErrandContext, proposal: Proposal): Decision {
+  const { setup, gates, drops } = proposal;
+  const { cards } = readCards(plan, proposal.cards);
+  const decisions = decisionsIn(proposal.decisions).map((decision) => ({ ...decision, at: errand.at }));
+  const changes: MemoryChanges = {
+    settings: { ...(setup && { setup }), ...(gates.length > 0 && { gates }) },
+    decisions,
+    cards: cards.filter(({ id, digest }) => cardInAnyCase(plan, id)?.digest !== digest),
+    statuses: drops.map((id) => ({ id, status: 'skipped' })),
+  };
+  const ids = cards.map(({ id }) => id);
+  const news = [
+    `The plan now has ${ids.length > 0 ? listOf(ids, 12) : 'no new card'}.`,
+    ...sideEffectsOf(proposal),
+    ...(decisions.length > 0 ? [`Records ${plural(decisions.length, 'decision')}.`] : []),
+  ];
+  return { type: 'close', changes, news: news.join(' '), reason: 'You agreed, so the proposal goes into the plan.' };
+}
+
+function matter({ plan, state, config, errand }: ErrandContext<'plan'>, { attach }: Sources): string[] {
+  const { text, answers, rounds, proposal } = errand;
+  const cards = plan.cards.map((card) => (card.status === 'done' ? `## ${card.id} — ${card.title} (done)` : card.text));
+  const freeId = nextId({ plan, state: { ...state, errands: [] } });
+  const sentBack = proposal && [...sideEffectsOf(proposal), proposal.cards, proposal.decisions].join('\n\n');
+  return [
+    section('Goal', fenced(text)),
+    section('The plan so far', attach('STEPS.md', cards.join('\n\n')), `The next free ID is ${freeId}.`),
+    section('Settings', bullets(describeSettings(config))),
+    section(
+      'Specialists',
+      'Most cards need no role. One that builds does the card in place of the usual builder. A card with one that advises, no targets and no command asks only for a report.',
+      bullets(describeSpecialists(config)),
+    ),
+    section(
+      'What the Human has answered',
+      bullets(answers.map(({ question, answer }) => `${question} → ${oneLine(answer)}`)),
+      rounds >= MAX_ROUNDS && 'You have asked enough. Propose now.',
+    ),
+    section(
+      'The proposal so far',
+      sentBack && 'It has been sent back. Give it again, whole, with the changes that are asked for below.',
+      sentBack && attach('proposal.md', sentBack),
+    ),
+  ];
+}
+
+function describeSettings({ gates, profile, profiles, roles }: Config): string[] {
+  const reviewed = [...profiles]
+    .filter(([, stages]) => stages.some(({ role }) => isJudge(roles.get(role))))
+    .map(([name, stages]) => `${name} (${stages.map(({ role }) => role).join(', ')})`);
+  return [
+    gates.length > 0
+      ? `These gates run on every card, so no card repeats them: ${listOf(gates.map(codeSpan), 20)}.`
+      : 'The project has no gates yet. Give `gates`, and `setup` if tools must be installed.',
+    `Profiles: ${reviewed.join('; ')}. The default is ${profile}.`,
+  ];
+}
+
+function describeSpecialists({ profile, profiles, roles }: Config): string[] {
+  const usual = profiles.get(profile)?.map(({ role }) => role) ?? [];
+  return [...roles.values()]
+    .filter(({ name, output, writes }) => (output === 'report' || writes === 'targets') && !usual.includes(name))
+    .map(({ name, writes, when }) => `${name} (${writes === 'targets' ? 'builds' : 'advises'}): ${oneLine(when, 200)}`);
+}

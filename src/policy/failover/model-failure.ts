@@ -1,0 +1,115 @@
+import type { Failure, FailureClass } from '../../base/contract.ts';
+import { formatClock } from '../../base/format.ts';
+import { union, without } from '../../base/lists.ts';
+import { listOf, oneLine, plural, The } from '../../base/text.ts';
+import { describeSlot } from '../../config/slot.ts';
+import type { Role } from '../../config/types.ts';
+import type { JobContext } from '../context.ts';
+import { titleOf } from '../context.ts';
+import { ask, withdraw } from '../questions/ask.ts';
+import { modelFailureQuestion } from '../questions/run/model-failure.ts';
+import { noResultQuestion } from '../questions/run/no-result.ts';
+import type { Run } from '../state/attempt.ts';
+import type { Spent } from '../state/state.ts';
+import { rolesSharing } from './backups.ts';
+import type { Outage } from './slots.ts';
+import { mayFallBack, sharedOutage, slotSetting, usableBackup } from './slots.ts';
+
+const QUICK_RETRY_MS = 1000;
+const FIRST_WAIT_MS = 60_000;
+const LONGEST_WAIT_MS = 30 * 60_000;
+// Clocks differ, and a try that comes a moment early would fail.
+const RESET_MARGIN_MS = 2000;
+
+const MAX_PAID_TRIES = 3;
+
+const PASSING: FailureClass[] = ['rate-limit', 'overload', 'network', 'stall', 'context-overflow', 'crash'];
+
+export const FAILURE_NAMES: Record<FailureClass, string> = {
+  login: 'not logged in',
+  billing: 'billing problem',
+  'usage-limit': 'usage limit reached',
+  'rate-limit': 'rate limited',
+  overload: 'provider overloaded',
+  network: 'no connection',
+  'unknown-model': 'unknown model',
+  'context-overflow': 'context overflow',
+  stall: 'no answer',
+  'not-installed': 'not installed',
+  crash: 'it failed',
+};
+
+/** Changes a draft: one quick retry, then a backup that the Human has allowed, then a question. No attempt is counted. */
+export function onModelFailure(context: JobContext, run: Run, failure: Failure): void {
+  const { job, state, config, now } = context;
+  const { failover } = job;
+  const resetAt = failure.resetAt !== undefined && failure.resetAt > now ? failure.resetAt : undefined;
+  const passing = PASSING.includes(failure.class) && (resetAt ?? now) < now + 10 * QUICK_RETRY_MS;
+  if (passing && !failover.retried && failover.faults === 0) {
+    failover.retried = true;
+    failover.notBefore = Math.max(now + QUICK_RETRY_MS, resetAt ?? 0);
+    return;
+  }
+  failover.retried = false;
+  if (!run.backup && mayFallBack(state, job, run.role) && usableBackup(config, run.role, run.slot, failure)) {
+    failover.onBackup = union(failover.onBackup, [run.role]);
+    return;
+  }
+  failover.onBackup = without(failover.onBackup, run.role);
+  if (sharedOutage(context, run.role)) return;
+  const wait = Math.min(FIRST_WAIT_MS * 2 ** failover.faults, LONGEST_WAIT_MS);
+  failover.faults += 1;
+  // A failed backup's reset time says nothing about the primary, which is what is tried next.
+  const triesSameSlot = !run.backup || state.onBackup.includes(run.role);
+  const retryAt = resetAt && triesSameSlot ? resetAt + RESET_MARGIN_MS : now + wait;
+  const setting = slotSetting(context, run.role, run.backup);
+  const outage = {
+    ...failure,
+    message: oneLine(failure.message, 600),
+    resetAt,
+    slot: run.slot,
+    backup: run.backup,
+    setting,
+    retryAt,
+  };
+  const text = describe(context, run, outage);
+  // An edit can send the step back to an earlier role while a later one's question is open.
+  withdraw(state, ({ step, kind, role }) => step === job.id && kind === 'model-failure' && role !== run.role);
+  const formerId = failover.outage?.role === run.role ? failover.outage.question : undefined;
+  const question = ask(context, modelFailureQuestion, { role: run.role, text, outage }, formerId);
+  failover.outage = { question, role: run.role };
+}
+
+/** Waiting does not mend these, and each try is paid for. */
+export const isCostlyHabit = ({ job }: JobContext, failure: Failure, { tokens }: Spent): boolean =>
+  Boolean(tokens) && job.failover.faults >= MAX_PAID_TRIES && ['context-overflow', 'crash'].includes(failure.class);
+
+export function askAboutCostlyFailures(context: JobContext, role: Role, { message }: Failure): void {
+  withdraw(context.state, ({ step, kind }) => step === context.step && kind === 'model-failure');
+  const text = `${The(role.title)} keeps failing after its model has been paid, so it is not tried again by itself: ${oneLine(message, 600)}`;
+  ask(context, noResultQuestion, { role: role.name, text });
+}
+
+function describe(context: JobContext, run: Run, outage: Outage['outage']): string {
+  const { config, job, attempt } = context;
+  const hasBackup = usableBackup(config, run.role, run.slot, outage) !== undefined;
+  const what = `${describeSlot(run.slot)}${run.backup ? ' (the backup)' : ''}: ${FAILURE_NAMES[outage.class]}.`;
+  const when = formatClock(outage.retryAt, context.now);
+  const wait = outage.resetAt
+    ? `Waiting for the reset: the work goes on by itself at ${when}.`
+    : `Trying again at ${when}.`;
+  const sharing = rolesSharing(context, run.role, run.slot, outage).map((role) => titleOf(config, role));
+  return [
+    !hasBackup && outage.resetAt ? `${wait} ${what}` : `${what} ${wait}`,
+    outage.message && `It said: ${outage.message}`,
+    !hasBackup &&
+      !outage.resetAt &&
+      `\`pitwall doctor\` checks it, and \`pitwall model ${run.role} HARNESS MODEL\` sets another.`,
+    hasBackup &&
+      sharing.length > 0 &&
+      `This account also serves ${listOf(sharing)}; your answer covers them for this step.`,
+    attempt.candidate.files > 0 && `The work on ${job.id} so far is kept (${plural(attempt.candidate.files, 'file')}).`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

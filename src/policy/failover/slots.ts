@@ -1,0 +1,67 @@
+// Which model plays a role. A backup is used only on the Human's recorded yes.
+
+import type { Failure, FailureClass } from '../../base/contract.ts';
+import { digestOf } from '../../base/digest.ts';
+import { refusalOf, slotsOf } from '../../config/models.ts';
+import type { Slot } from '../../config/slot.ts';
+import { accountOf, sameSlot } from '../../config/slot.ts';
+import type { Config } from '../../config/types.ts';
+import type { JobContext, ProjectState } from '../context.ts';
+import type { Job } from '../jobs/table.ts';
+import type { QuestionOf } from '../questions/table.ts';
+import type { State } from '../state/state.ts';
+
+// These fail every model on the account, so a backup on it would fail too.
+const WHOLE_ACCOUNT: FailureClass[] = ['login', 'billing', 'not-installed'];
+// These tend to, so other roles wait, but another model there may have a limit of its own.
+const SHARED: FailureClass[] = [...WHOLE_ACCOUNT, 'usage-limit', 'rate-limit', 'overload', 'network'];
+
+export function liveSlot(
+  { state, config }: ProjectState,
+  role: string,
+  job?: Job,
+): { slot: Slot; backup: boolean } | undefined {
+  const { primary, backup } = slotsOf(config, role);
+  const fellBack = job?.failover.onBackup.includes(role) && mayFallBack(state, job, role);
+  if (backup && (fellBack || state.onBackup.includes(role))) return { slot: backup, backup: true };
+  return primary && { slot: primary, backup: false };
+}
+
+export const mayFallBack = (state: ProjectState['state'], job: Job, role: string): boolean =>
+  job.failover.backupAllowed.includes(role) || state.backupAlways.includes(role);
+
+/** The role's backup, if it could work where `failed` did not. */
+export function usableBackup(config: Config, role: string, failed: Slot, failure: Failure): Slot | undefined {
+  const { backup } = slotsOf(config, role);
+  if (!backup || sameSlot(backup, failed) || refusalOf(config, backup)) return undefined;
+  const sameAccount = accountOf(backup) === accountOf(failed);
+  const failsToo =
+    WHOLE_ACCOUNT.includes(failure.class) || (SHARED.includes(failure.class) && backup.model === failed.model);
+  return sameAccount && failsToo ? undefined : backup;
+}
+
+export const affects = (failed: Slot, failure: Failure, other: Slot | undefined): boolean =>
+  other !== undefined && SHARED.includes(failure.class) && accountOf(other) === accountOf(failed);
+
+export type Outage = QuestionOf<'model-failure'>;
+
+export const outagesIn = ({ questions }: State): Outage[] => questions.filter((each) => each.kind === 'model-failure');
+
+/** Another step's question about the account that this role would run on. It waits on that one too. */
+export function sharedOutage(context: JobContext, role: string): Outage | undefined {
+  const { state, job } = context;
+  const outages = outagesIn(state);
+  if (mayFallBack(state, job, role) || outages.some(({ step }) => step === job.id)) return undefined;
+  const slot = liveSlot(context, role, job)?.slot;
+  return outages.find((each) => affects(each.outage.slot, each.outage, slot) && retryTime(context, each) > 0);
+}
+
+/** Changes when the Human changes what the role would run on. */
+export const slotSetting = ({ state, config }: ProjectState, role: string, failedBackup: boolean): string => {
+  const { primary, backup } = slotsOf(config, role);
+  return digestOf([primary, (failedBackup || state.onBackup.includes(role)) && backup]);
+};
+
+/** When a failed model is tried again: at once, if the Human has changed what the role runs on. */
+export const retryTime = (files: ProjectState, { outage, role }: Outage): number =>
+  outage.setting === slotSetting(files, role, outage.backup) ? outage.retryAt : 0;

@@ -1,0 +1,81 @@
+// Which gates a step has, and what they have said of its candidate.
+
+import { digestOf } from '../../base/digest.ts';
+import { union, without } from '../../base/lists.ts';
+import { clip } from '../../base/text.ts';
+import type { Config } from '../../config/types.ts';
+import type { Card } from '../../memory/plan.ts';
+import type { NextStop } from '../checks/kind.ts';
+import type { CheckName } from '../checks/table.ts';
+import type { StepContext } from '../context.ts';
+import type { Decision, Trial } from '../decision.ts';
+import type { Attempt } from '../state/attempt.ts';
+import type { GateResult } from '../state/results.ts';
+
+export const ownGatesOf = (card: Card): string[] => union(card.items.flatMap((item) => item.commands));
+
+/** The card's own gates, then the project's. */
+export const gatesOf = (card: Card, config: Config): string[] => union(ownGatesOf(card), config.gates);
+
+export const gatesToLand = (card: Card, config: Config): string[] => union(gatesOf(card, config), config.landGates);
+
+export const gatesFor = ({ card, config }: StepContext, next: NextStop): string[] =>
+  next === 'landing' ? gatesToLand(card, config) : gatesOf(card, config);
+
+export const runGates = (attempt: Attempt, commands: string[], reason: string, how?: Partial<Trial>): Decision => ({
+  type: 'trial',
+  check: 'gates',
+  tree: attempt.candidate.tree,
+  commands,
+  mode: 'clean',
+  ...how,
+  reason,
+});
+
+/** Nothing unless the check's latest trial was of this tree. */
+export function trialResults(
+  attempt: Attempt,
+  check: CheckName,
+  tree = attempt.candidate.tree,
+): GateResult[] | undefined {
+  const trial = attempt.trials[check];
+  return trial?.tree === tree ? trial.results : undefined;
+}
+
+export const resultsOf = (attempt: Attempt): GateResult[] => trialResults(attempt, 'gates') ?? [];
+
+export const isGreen = ({ status }: GateResult): boolean => ['green', 'flaky', 'known'].includes(status);
+
+/** Setup or a service, without which no gate runs. */
+export const isGroundwork = ({ setup, services }: Config, { command }: GateResult): boolean =>
+  command === setup || services.some((service) => service.command === command);
+
+export function failedGate(context: StepContext): GateResult | undefined {
+  const counts = (result: GateResult) =>
+    gatesFor(context, 'landing').includes(result.command) || isGroundwork(context.config, result);
+  return resultsOf(context.attempt).find((result) => !isGreen(result) && counts(result));
+}
+
+export const notYetGreen = (attempt: Attempt, commands: string[]): string[] =>
+  commands.filter((command) => !resultsOf(attempt).some((result) => result.command === command && isGreen(result)));
+
+/** The gates that are green on the candidate in a clean lane. */
+export const provedGates = (attempt: Attempt): string[] =>
+  resultsOf(attempt).flatMap((result) => (isGreen(result) && result.clean ? result.command : []));
+
+export const notYetProved = (attempt: Attempt, commands: string[]): string[] =>
+  without(commands, ...provedGates(attempt));
+
+/** A candidate is measured again when this changes. */
+export const rulesDigest = (card: Card, config: Config): string =>
+  digestOf([
+    card.targets,
+    config.tests,
+    config.protected,
+    config.setup,
+    gatesToLand(card, config),
+    ...config.conventions,
+  ]);
+
+export const excerptOf = ({ excerpt = '', log }: GateResult, limit: number): string =>
+  `${clip(excerpt, limit)}\nFull log: ${log}`.trim();

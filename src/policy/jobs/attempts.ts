@@ -1,0 +1,52 @@
+// How an attempt's candidate changes other than by a worker, and how one attempt gives way to another.
+
+import { union } from '../../base/lists.ts';
+import { assign } from '../../base/record.ts';
+import { listOf } from '../../base/text.ts';
+import type { StepContext } from '../context.ts';
+import type { Decision } from '../decision.ts';
+import { apply, wait } from '../decision.ts';
+import type { EventOf } from '../events.ts';
+import { emptyCandidate, replaceCandidate } from '../stages/candidate.ts';
+import { addFact, lastApproach, sendBack } from '../stages/send-back.ts';
+import { newAttempt } from '../state/attempt.ts';
+
+export function onMeasured(context: StepContext, { candidate, setAside }: EventOf<'measured'>): void {
+  const { attempt } = context;
+  replaceCandidate(context, candidate, { harmless: false });
+  attempt.wider = undefined;
+  if (!setAside) return;
+  attempt.setAside.push(setAside);
+  // What its author claimed may have rested on those changes.
+  sendBack(context);
+}
+
+export function onRebased(context: StepContext, { base, candidate, conflicts, sameCode }: EventOf<'rebased'>): void {
+  const { job, attempt } = context;
+  const { gates } = attempt.trials;
+  if (sameCode && gates?.tree === attempt.candidate.tree) gates.tree = candidate.tree;
+  if (candidate.tree !== attempt.candidate.tree) attempt.wider = undefined;
+  replaceCandidate(context, candidate, { harmless: conflicts.length === 0 && !attempt.restore });
+  assign(attempt, { base, catchUp: false, restore: undefined, conflicts: union(attempt.conflicts, conflicts) });
+  if (conflicts.length === 0) return;
+  const observed = `Resolve the conflicts in ${listOf(conflicts, 20)}, keeping what both sides meant.`;
+  const why = `${job.branch} moved on and the change no longer applies cleanly`;
+  addFact(context, { ...lastApproach(context), observed, why });
+  sendBack(context);
+}
+
+/** A new attempt takes over the lane, with nothing of the old one but what was said against it. */
+export function onStartedOver({ job, attempt }: StepContext, { tree }: EventOf<'started-over'>): void {
+  const { number, lane, base, catchUp, restore, findings, noteBack } = attempt;
+  const candidate = emptyCandidate(tree, attempt.candidate.rules);
+  const fresh = newAttempt({ number, lane, base, catchUp, restore, candidate, findings, noteBack });
+  job.attempts[job.attempts.indexOf(attempt)] = fresh;
+}
+
+/** For an attempt that has passed every stage. Nothing once it is the only one. */
+export function decideAmongAttempts({ job, attempt }: StepContext): Decision | undefined {
+  const others = job.attempts.filter((other) => other !== attempt);
+  if (others.length === 0) return undefined;
+  if (others.every(({ dropped }) => dropped)) return wait(`${job.id} waits for its other attempts to be put aside.`);
+  return apply({ type: 'attempt-chosen' }, `Attempt ${attempt.number} at ${job.id} is the first to pass every stage.`);
+}

@@ -1,0 +1,50 @@
+// What the opening of a step or an errand does to a draft of the state.
+import { union } from '../../base/lists.ts';
+import type { BareContext, JobContext } from '../context.ts';
+import { cardOf, errandOf } from '../context.ts';
+import { askErrand } from '../errands/ask.ts';
+import { partFor } from '../errands/parts.ts';
+import type { EventOf } from '../events.ts';
+import { rulesDigest } from '../gates/results.ts';
+import { freeLane } from '../schedule.ts';
+import { emptyCandidate } from '../stages/candidate.ts';
+import { asksOnlyForReport, firstJudge } from '../stages/profile.ts';
+import { newAttempt } from '../state/attempt.ts';
+import { newErrand } from '../state/errand.ts';
+import { newJob } from '../state/job.ts';
+import { errandJob } from './errand.ts';
+import { subjectOf } from './find-context.ts';
+import { stepJob } from './step.ts';
+
+export function onOpened(context: JobContext | BareContext, { branch, base, tree }: EventOf<'opened'>): void {
+  const { plan, state, config, step: id, now } = context;
+  if (context.job || !subjectOf(context, id)) return;
+  const card = cardOf(plan, id);
+  if (card) {
+    state.errands = state.errands.filter((each) => each.id !== id);
+    if (card.role && asksOnlyForReport(config, card))
+      state.errands.push(
+        newErrand(askErrand, { id, text: card.title, at: now, parts: [partFor(config, card.role.name)] }),
+      );
+  }
+
+  const earlier = state.reopened.find(({ step }) => step === id);
+  state.reopened = state.reopened.filter((each) => each !== earlier);
+  const { findings = [], notes, widened, baseline, protectedTests, seenRed, restore } = earlier ?? {};
+  const attempt = newAttempt({
+    base,
+    lane: freeLane(state, config, id),
+    candidate: emptyCandidate(tree, card && rulesDigest(card, config)),
+    findings: card ? findings.map((finding) => ({ ...finding, role: firstJudge(config, card) })) : [],
+    protectedTests,
+    seenRed,
+    restore,
+    catchUp: restore !== undefined,
+  });
+  const job = { id, openedAt: now, branch, notes };
+  const errand = errandOf(state, id);
+  if (errand) {
+    const addedRoles = union(errand.parts.map(({ role }) => role));
+    state.jobs.push(newJob(errandJob, { ...job, addedRoles, attempts: [attempt] }));
+  } else state.jobs.push(newJob(stepJob, { ...job, widened, baseline, attempts: [attempt] }));
+}

@@ -1,0 +1,100 @@
+// A card's way from its opening to its commit, worked out afresh from its state each time.
+import * as z from 'zod';
+import { CHECKS, firstDue } from '../checks/table.ts';
+import type { StepContext } from '../context.ts';
+import type { Decision } from '../decision.ts';
+import { apply } from '../decision.ts';
+import { rulesDigest } from '../gates/results.ts';
+import { decideLanding, decideTurn } from '../landing/decide.ts';
+import { decideTriage, onTriaged } from '../routing/triage.ts';
+import { decideStage, launchesBeside } from '../stages/decide.ts';
+import { noteOf } from '../stages/handoff-notes.ts';
+import { onPass } from '../stages/passing.ts';
+import { profileOf, stageOf } from '../stages/profile.ts';
+import { helpersOf, startSideTask } from '../stages/side-tasks.ts';
+import type { Given } from '../stages/verdict.ts';
+import { askHuman, objects, onRevise } from '../stages/verdict.ts';
+import { routeSchema } from '../state/routes.ts';
+import { count, hash, list, names, spentSchema } from '../state/values.ts';
+import { decideAmongAttempts } from './attempts.ts';
+import type { JobKind } from './kind.ts';
+
+const fields = {
+  /** Whether setup and the project's gates were green before any work, or the Human said to go on. */
+  baseline: z.enum(['due', 'green', 'waived']).default('due'),
+  /** Why an unreviewed profile became `standard`. */
+  escalated: z.string().optional(),
+  /** The roles whose pass has been offered. */
+  offered: names,
+  /** The paths that the Human has let into its scope, and those that they have kept out. */
+  widened: names,
+  scopeRefused: names,
+  route: routeSchema.optional(),
+  /** Under `auto`, what each role has cost, and the candidates that it sent back. */
+  efforts: list(z.object({ role: z.string(), spent: spentSchema, objected: names })),
+  sideTasks: count,
+  /** Times that a commit hook has rewritten the candidate and refused it. */
+  reformats: count,
+  /** A commit whose files a hook rewrote. It can land once the gates have passed them, if its inputs are still these. */
+  made: z.object({ commit: hash, inputs: z.string() }).optional(),
+  /** Recorded before the branch moves. `index` holds the checkout's entries for the memory files as they were. */
+  landing: z.object({ commit: hash, card: z.string(), at: z.number(), index: names }).optional(),
+};
+
+export const stepJob: JobKind<'step', typeof fields> = {
+  name: 'step',
+  fields,
+  next: (context) =>
+    decideReadying(context) ??
+    decideTriage(context) ??
+    decideProfile(context) ??
+    firstDue((check) => check.beforeStage?.(context)) ??
+    decideStage(context) ??
+    decideAmongAttempts(context) ??
+    decideTurn(context) ??
+    decideLanding(context),
+  beside: (context) => [...launchesBeside(context), ...CHECKS.flatMap((check) => check.besideJudges?.(context) ?? [])],
+  onResult,
+};
+
+function decideReadying({ job, attempt, card, config }: StepContext): Decision | undefined {
+  const { id, branch } = job;
+  if (job.baseline === 'due')
+    return { type: 'prepare', reason: `Before a token is spent, ${branch} must work in a lane of its own.` };
+  if (attempt.startOver)
+    return { type: 'start-over', reason: `${id} is planned anew, so its work is put aside and kept.` };
+  if (attempt.catchUp) return { type: 'catch-up', reason: `The kept work on ${id} moves onto the tip of ${branch}.` };
+  if (attempt.candidate.rules === rulesDigest(card, config)) return undefined;
+  return { type: 'measure', reason: `The targets or gates of ${id} changed, so its scope is checked again.` };
+}
+
+function decideProfile({ job, attempt, card, config }: StepContext): Decision | undefined {
+  const { name, escalated, stages } = profileOf(config, card, job);
+  if (escalated && !job.escalated)
+    return apply({ type: 'escalated', why: escalated }, `${job.id} becomes ${name} because ${escalated}.`);
+  for (const role of config.roles.values()) {
+    const hit = attempt.candidate.blast.find(({ kind }) => role.offeredOn.includes(kind));
+    if (!hit || job.offered.includes(role.name) || stages.some((stage) => stage.role === role.name)) continue;
+    const text = `${job.id} touches ${hit.path} (${hit.kind}). Add a ${role.title} pass? The work goes on meanwhile.`;
+    const reason = `${job.id} touches ${hit.path}, so a ${role.title} pass is offered.`;
+    return apply({ type: 'offered', role: role.name, text }, reason);
+  }
+  return undefined;
+}
+
+function onResult(context: StepContext, given: Given): string | undefined {
+  const { role, result } = given;
+  const stage = stageOf(context, role.name);
+  const isBlock = result.verdict === 'block';
+  const note = noteOf(result);
+  if (note) context.attempt.noteBack = { role: role.name, note };
+  if (isBlock && result.sideTask && helpersOf(context, role.name).length > 0)
+    return startSideTask(context, role, result.sideTask, result.summary);
+  if (stage?.advisory) onPass(context, given);
+  else if (isBlock && !stage?.block) askHuman(context, given);
+  else if (role.output === 'triage') return onTriaged(context, role, result);
+  else if (isBlock) onRevise(context, given, stage?.block);
+  else if (objects(given)) onRevise(context, given, stage?.revise);
+  else onPass(context, given);
+  return undefined;
+}

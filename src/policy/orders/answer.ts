@@ -1,0 +1,60 @@
+import { UsageError } from '../../base/errors.ts';
+import { listOf } from '../../base/text.ts';
+import type { ProjectState } from '../context.ts';
+import { situationOf } from '../jobs/find-context.ts';
+import { withdraw } from '../questions/ask.ts';
+import type { AnswerOutcome } from '../questions/kind.ts';
+import { openOptions, optionLabel, questionTitle } from '../questions/options.ts';
+import type { Question } from '../questions/table.ts';
+import { kindOfQuestion } from '../questions/table.ts';
+import { addNote } from '../stages/send-back.ts';
+import type { State } from '../state/state.ts';
+import type { OrderOutcome } from './apply-order.ts';
+import type { OrderOf } from './order.ts';
+
+/** Changes a draft of the state. */
+export function answer(files: ProjectState, order: OrderOf<'answer'>, now: number): OrderOutcome {
+  const { state, config } = files;
+  const question = findQuestion(state, order.id);
+  const { id, step } = question;
+  const options = openOptions(files, question);
+  const option = options.get(order.option);
+  if (!option)
+    throw new UsageError(`${id} has no option "${order.option}". Choose one of: ${[...options.keys()].join(', ')}.`);
+  const note = order.words || undefined;
+  if (option.note === 'needed' && !note)
+    throw new UsageError(`That needs your words: pitwall answer ${id} ${order.option} "…"`);
+  const { label } = optionLabel(files, question, order.option);
+
+  const rules = kindOfQuestion(question);
+  const situation = situationOf(files, question, now);
+  const { job } = situation;
+  const outcome: AnswerOutcome = {};
+  withdraw(state, (each) => each === question);
+  if (job) job.failover.outage = undefined;
+  option.apply(situation, { question, note, outcome });
+  const handedOn = note && (rules.noteForWorkers ? rules.noteForWorkers(situation, question, note) : note);
+  if (job && handedOn) addNote(job, handedOn);
+
+  const { covers, replaced, ...changes } = outcome;
+  const said = `${order.option} (${covers ? `${label}: ${covers}` : label})`;
+  const record = {
+    title: `${step}: ${questionTitle(question, config)}`,
+    step,
+    question: rules.record ? rules.record(question) : question.text,
+    answer: said,
+    words: note,
+    replaced,
+  };
+  // Trying again allows nothing new.
+  const isRoutine = order.option === 'retry' && !note;
+  return { ...changes, state, reply: `${id} answered: ${said}.`, record: isRoutine ? undefined : record };
+}
+
+function findQuestion({ questions }: State, id: string): Question {
+  const question = questions.find((each) => each.id.toLowerCase() === id.toLowerCase());
+  if (question) return question;
+  const open = questions.map((each) => each.id);
+  const others = open.length > 0 ? `Open: ${listOf(open, 20)}.` : 'Nothing waits for you.';
+  throw new UsageError(`There is no open question ${id}. ${others}`);
+}

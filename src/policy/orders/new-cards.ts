@@ -1,0 +1,92 @@
+// Cards that code makes, from the Human's own words or from findings that they accept.
+import type { Finding } from '../../base/contract.ts';
+import { UsageError } from '../../base/errors.ts';
+import { oneLine } from '../../base/text.ts';
+import type { Card } from '../../memory/plan.ts';
+import { type CardDraft, renderCard } from '../../memory/render-card.ts';
+import type { ProjectState } from '../context.ts';
+import { readCards } from '../errands/proposal.ts';
+import { findCard, findRole, unknownNameIn } from '../lookup.ts';
+import type { OrderOutcome } from './apply-order.ts';
+import type { OrderOf } from './order.ts';
+
+const MAX_TITLE = 80;
+
+export function addCard(
+  files: ProjectState,
+  { words, role, profile, target, gate, after }: OrderOf<'add'>,
+): OrderOutcome {
+  const { plan, state } = files;
+  const [first = '', ...rest] = words.trim().split('\n');
+  if (!oneLine(first)) throw new UsageError('Say what is to be done: pitwall add "Show the total in the cart".');
+  if (gate?.trim().includes('\n')) throw new UsageError('A gate is a command of one line.');
+  const last = plan.cards.findLast(({ status }) => status === 'open')?.id ?? 'none';
+  const needed = after ?? (role ? 'none' : last);
+  const cards = cardsFrom(files, [
+    {
+      title: oneLine(first, MAX_TITLE),
+      dependsOn: needed.toLowerCase() === 'none' ? [] : needed.split(',').map((id) => findCard(plan, id.trim()).id),
+      fields: { Role: role && findRole(files, role), Profile: profile },
+      targets: target?.match(/(?:\{[^{}]*\}|[^,])+/g)?.map((path) => path.trim()),
+      notes: rest.join('\n'),
+      items: [
+        { kind: 'do', text: first, ticked: false },
+        ...(gate?.trim() ? [{ kind: 'objective' as const, text: gate, ticked: false, isCommand: true }] : []),
+      ],
+    },
+  ]);
+  return { state, cards, reply: `Added ${cards[0]?.id} — ${cards[0]?.title}` };
+}
+
+/** `picks` are numbers from 1 in the Human's note. With none, every finding becomes a card. */
+export function cardsFromFindings(files: ProjectState, findings: Finding[], note = '', source = 'a report'): Card[] {
+  const picks = picksIn(note);
+  const wrong = picks.find((pick) => pick < 1 || pick > findings.length);
+  if (wrong !== undefined)
+    throw new UsageError(`There is no finding ${wrong}. They are numbered from 1 to ${findings.length}.`);
+  const chosen = findings.filter((_, at) => picks.length === 0 || picks.includes(at + 1));
+  const drafts = chosen.map(
+    ({ ref, problem, fix }): Draft => ({
+      title: oneLine(fix || problem, MAX_TITLE),
+      goal: `Mend this finding of ${source}. ${ref ? `At ${ref}: ` : ''}${problem}`,
+      dependsOn: [],
+      notes: picks.length === 0 ? note : '',
+      items: [{ kind: 'do', text: fix || `Mend: ${problem}`, ticked: false }],
+    }),
+  );
+  return cardsFrom(files, drafts);
+}
+
+/** "1 3", "#1, #3", "1 and 3" or "1-3". Any other note is a remark on all the findings. */
+function picksIn(note: string): number[] {
+  if (!/^(?:[\d\s,#.–-]|and|only)+$/i.test(note)) return [];
+  return [...note.matchAll(/(\d+)(?: ?[–-] ?(\d{1,2})\b)?/g)].flatMap(([, first, last = first]) => {
+    const [from, to] = [Math.min(Number(first), Number(last)), Math.max(Number(first), Number(last))];
+    return Array.from({ length: Math.min(to - from + 1, 100) }, (_, at) => from + at);
+  });
+}
+
+/** The next ID in the series of the last numbered card. */
+export function nextId({ plan, state }: Pick<ProjectState, 'plan' | 'state'>, skip = 0): string {
+  const proposed = state.errands.flatMap((errand) =>
+    errand.kind === 'plan' && errand.proposal ? readCards(plan, errand.proposal.cards).cards : [],
+  );
+  const numbered = [...plan.cards, ...proposed].flatMap(({ id }) => {
+    const [, series, number] = /^([A-Za-z]+-?)(\d{1,9})/.exec(id) ?? [];
+    return series && number ? { series, number } : [];
+  });
+  const { series = 'S', number = '' } = numbered.at(-1) ?? {};
+  const inSeries = numbered.filter((each) => each.series.toLowerCase() === series.toLowerCase());
+  const highest = inSeries.reduce((most, each) => Math.max(most, Number(each.number)), 0);
+  return series + String(highest + 1 + skip).padStart(number.startsWith('0') ? number.length : 0, '0');
+}
+
+type Draft = Omit<CardDraft, 'id' | 'status'>;
+
+function cardsFrom(files: ProjectState, drafts: Draft[]): Card[] {
+  const texts = drafts.map((draft, at) => renderCard({ ...draft, id: nextId(files, at), status: 'open' }).join('\n'));
+  const { cards, problems } = readCards(files.plan, texts.join('\n\n'));
+  const [problem] = [...problems, ...cards.flatMap((card) => unknownNameIn(files.config, card) ?? [])];
+  if (problem) throw new UsageError(`No card was added. ${problem.cause}`);
+  return cards;
+}

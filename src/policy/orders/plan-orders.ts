@@ -1,0 +1,118 @@
+// Orders that change where a card stands. They change a draft of the state.
+
+import { UsageError } from '../../base/errors.ts';
+import { assign } from '../../base/record.ts';
+import { listOf, oneLine } from '../../base/text.ts';
+import type { Card, Plan } from '../../memory/plan.ts';
+import type { ProjectState } from '../context.ts';
+import { errandOf, isLanding, jobOf, runsOf } from '../context.ts';
+import { carryOver, drop } from '../jobs/ending.ts';
+import { findCard } from '../lookup.ts';
+import { withdraw } from '../questions/ask.ts';
+import { learnFromRejection } from '../routing/learning.ts';
+import { isErrandId } from '../state/errand.ts';
+import type { OrderOutcome } from './apply-order.ts';
+import type { OrderOf } from './order.ts';
+
+export function setStatus({ state, plan }: ProjectState, { step, status, words }: OrderOf<'set-status'>): OrderOutcome {
+  const errand = isErrandId(step) ? errandOf(state, step.toLowerCase()) : undefined;
+  if (errand && status === 'skipped') {
+    drop(state, errand.id);
+    return { state, reply: `${errand.id} is dropped.` };
+  }
+  const card = findCard(plan, step);
+  const { id } = card;
+  const job = jobOf(state, id);
+  if (card.status === status) return { state, reply: `${id} is already ${status}.` };
+  if (isLanding(job)) throw new UsageError(`${id} is landing just now. Try again once it has.`);
+  if (card.status === 'done' && status !== 'open')
+    throw new UsageError(`${id} is done. To take it back, use \`pitwall rewind ${id}\`.`);
+  withdraw(state, (question) => question.step === id);
+  const kept = job ? ' Its work is kept, and comes back if you reopen it.' : '';
+  return {
+    state,
+    reply: status === 'open' ? `${id} is open again.` : `${id} is ${status}.${kept}`,
+    statuses: [{ id, status }],
+    record: {
+      title: `${id}: ${status === 'open' ? 'reopened' : status}`,
+      step: id,
+      answer: status,
+      words: words || undefined,
+    },
+  };
+}
+
+export function reject(files: ProjectState, { step, words }: OrderOf<'reject'>): OrderOutcome {
+  const { id, status } = restingCard(files, step);
+  if (status !== 'done') throw new UsageError(`${id} is ${status}. Only a finished step can be rejected.`);
+  learnFromRejection(files.state, id);
+  addFinding(files, id, `The Human rejected this step as it landed: ${oneLine(words)}`);
+  return reopening(files, id, 'rejected', words, `${id} is open again, with your reason as a finding. Its code stays.`);
+}
+
+/** The engine makes the commit that takes the code back. A card that is not done may have code from before. */
+export function rewind(files: ProjectState, { step, words }: OrderOf<'rewind'>): OrderOutcome {
+  const { id, status } = restingCard(files, step);
+  const dependents = dependentsOf(files.plan, id).map((card) => `${card.id} (${card.status})`);
+  const warning = dependents.length > 0 ? ` These depend on it: ${listOf(dependents, 20)}.` : '';
+  learnFromRejection(files.state, id);
+  if (words) addFinding(files, id, `The Human took back an earlier version of this step: ${oneLine(words)}`);
+  else if (status === 'open') return { state: files.state, reply: `${id} is open.${warning}` };
+  return reopening(files, id, 'rewound', words, `${id} is open again.${warning}`);
+}
+
+export function restore({ state, plan }: ProjectState, { step, commit }: OrderOf<'restore'>): OrderOutcome {
+  const { id, status } = findCard(plan, step);
+  const job = jobOf(state, id);
+  if (job && (runsOf(job).length > 0 || isLanding(job) || job.kind !== 'step')) {
+    throw new UsageError(`${id} is being worked on. Run \`pitwall pause --now\` first.`);
+  }
+  if (job) assign(job.attempts[0], { restore: commit, catchUp: true, handoffs: [] });
+  else carryOver(state, id, { restore: commit });
+  withdraw(state, (question) => question.step === id);
+  return {
+    state,
+    reply: `${id} ${status === 'open' ? '' : 'is open again, and '}starts from that work when it next runs.`,
+    statuses: status === 'open' ? [] : [{ id, status: 'open' }],
+  };
+}
+
+export function addDecision({ state }: ProjectState, { title, words }: OrderOf<'decide'>, at: number): OrderOutcome {
+  if (!oneLine(title))
+    throw new UsageError('Give the decision a title: pitwall decide "Prices are cents" "Why, and what follows."');
+  return {
+    state,
+    reply: 'Recorded. It reaches every worker from the next launch.',
+    decisions: [{ title, text: words, at }],
+  };
+}
+
+function restingCard({ plan, state }: ProjectState, step: string): Card {
+  const card = findCard(plan, step);
+  if (jobOf(state, card.id)) throw new UsageError(`${card.id} is in flight. Let it land, or park it first.`);
+  return card;
+}
+
+function addFinding({ state }: ProjectState, id: string, problem: string): void {
+  const earlier = state.reopened.find(({ step }) => step === id)?.findings ?? [];
+  if (!earlier.some((each) => each.problem === problem)) carryOver(state, id, { findings: [{ ids: [], problem }] });
+}
+
+function reopening({ state }: ProjectState, id: string, verb: string, words: string, reply: string): OrderOutcome {
+  withdraw(state, (question) => question.step === id);
+  return {
+    state,
+    reply,
+    statuses: [{ id, status: 'open' }],
+    record: { title: `${id}: ${verb}`, step: id, answer: verb, words: words || undefined },
+  };
+}
+
+function dependentsOf(plan: Plan, id: string): Card[] {
+  const direct = new Map<string, string[]>();
+  for (const card of plan.cards)
+    for (const needed of card.dependsOn) direct.set(needed, [...(direct.get(needed) ?? []), card.id]);
+  const found = new Set(direct.get(id));
+  for (const each of found) for (const next of direct.get(each) ?? []) found.add(next);
+  return plan.cards.filter((card) => found.has(card.id));
+}

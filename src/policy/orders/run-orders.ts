@@ -1,0 +1,116 @@
+// Orders about the work in flight. All but `pause` change a draft of the state.
+
+import { UsageError } from '../../base/errors.ts';
+import { union, without } from '../../base/lists.ts';
+import { assign } from '../../base/record.ts';
+import { listOf, plural, the } from '../../base/text.ts';
+import { refusalOf, slotsOf } from '../../config/models.ts';
+import { describeSlot } from '../../config/slot.ts';
+import type { ProjectState } from '../context.ts';
+import { jobOf, liveRuns, runsOf, titleOf } from '../context.ts';
+import { switchToBackup } from '../failover/backups.ts';
+import { outagesIn, usableBackup } from '../failover/slots.ts';
+import { findCard, findJobId, findRole } from '../lookup.ts';
+import { withdraw } from '../questions/ask.ts';
+import { kindOfQuestion } from '../questions/table.ts';
+import { addNote } from '../stages/send-back.ts';
+import type { State } from '../state/state.ts';
+import type { OrderOutcome } from './apply-order.ts';
+import type { OrderOf } from './order.ts';
+
+/** Needs the state alone, so that a slip in the plan or the settings cannot keep the Human from stopping the work. */
+export function pause(before: State, { now }: OrderOf<'pause'>, checking = false): OrderOutcome {
+  const state = { ...structuredClone(before), paused: true, watching: false };
+  const runs = liveRuns(state);
+  for (const errand of state.errands) errand.paused = true;
+  if (now) for (const run of runs) run.stop ??= 'pause';
+  const busy = [runs.length > 0 && plural(runs.length, 'running worker'), checking && 'the running gates']
+    .filter(Boolean)
+    .join(' and ');
+  if (!busy) return { state, reply: `${before.paused ? 'Already paused' : 'Paused'}. \`pitwall run\` goes on.` };
+  return {
+    state,
+    reply: now
+      ? `Paused: stopping ${busy}, with the work kept.`
+      : `Pausing after ${busy}. \`pitwall pause --now\` stops at once.`,
+  };
+}
+
+export function resume(
+  { state, plan }: ProjectState,
+  { anew, until, watch }: OrderOf<'resume'>,
+  now: number,
+): OrderOutcome {
+  assign(state, { paused: false, onlyErrands: false, watching: watch ?? state.watching });
+  for (const errand of state.errands) errand.paused = false;
+  if (watch) state.until = undefined;
+  if (!anew) return { state, reply: 'Going on.' };
+  state.spent = { time: 0 };
+  state.until = until && findCard(plan, until).id;
+  withdraw(state, (question) => kindOfQuestion(question).recheckedBy !== undefined);
+  for (const { outage } of outagesIn(state)) outage.retryAt = now;
+  for (const job of state.jobs) if (job.kind === 'step') job.reformats = 0;
+  return { state, reply: 'Running.' };
+}
+
+export function stop({ state, plan, config }: ProjectState, { step }: OrderOf<'stop'>): OrderOutcome {
+  const id = findJobId({ plan, state }, step);
+  const runs = runsOf(jobOf(state, id));
+  if (runs.length === 0)
+    throw new UsageError(`No worker is running on ${id}. \`pitwall pause --now\` stops everything else.`);
+  for (const run of runs) run.stop = 'stop';
+  return {
+    state,
+    reply: `Stopping ${listOf(union(runs.map(({ role }) => the(titleOf(config, role)))))} on ${id}. Its work is kept.`,
+  };
+}
+
+export function addHumansNote({ state, plan }: ProjectState, { step, words }: OrderOf<'note'>): OrderOutcome {
+  const id = findJobId({ plan, state }, step);
+  const job = jobOf(state, id);
+  if (!job) throw new UsageError(`${id} is not in flight. Write the note into its card instead.`);
+  addNote(job, words);
+  return { state, reply: `Saved: the note reaches the workers on ${id} from the next launch.` };
+}
+
+export function setBackup(files: ProjectState, { role: name, use, words }: OrderOf<'backup'>): OrderOutcome {
+  const { state, config } = files;
+  const role = findRole(files, name);
+  const [title, { backup }] = [titleOf(config, role), slotsOf(config, role)];
+  const allows = use === 'on' || use === 'always';
+  if (allows && !backup)
+    throw new UsageError(`${title} has no backup. Set one with \`pitwall model ${role} HARNESS MODEL --backup\`.`);
+  const refusal = allows && backup && refusalOf(config, backup);
+  if (refusal) throw new UsageError(`${title}'s backup may not be used: ${refusal}`);
+
+  const list = use === 'on' || use === 'off' ? 'onBackup' : 'backupAlways';
+  state[list] = allows ? union(state[list], [role]) : without(state[list], role);
+  if (allows) endOutages(files, role);
+  for (const job of use === 'off' ? state.jobs : []) {
+    job.failover.onBackup = without(job.failover.onBackup, role);
+    job.failover.backupAllowed = without(job.failover.backupAllowed, role);
+  }
+  const slot = backup && describeSlot(backup);
+  const said = {
+    on: `${title} runs on its backup, ${slot}, from the next launch`,
+    off: `${title} runs on its primary from the next launch`,
+    always: `${title} may use its backup, ${slot}, whenever its primary fails`,
+    never: `${title} asks before it uses its backup`,
+  }[use];
+  return {
+    state,
+    reply: `${said}.`,
+    record: { title: `${title}: backup ${use}`, answer: said, words: words || undefined },
+  };
+}
+
+/** A yes to the backup also answers any question that was waiting for one. */
+function endOutages({ state, config }: ProjectState, role: string): void {
+  for (const question of outagesIn(state)) {
+    const { outage } = question;
+    const job = jobOf(state, question.step);
+    if (!job || question.role !== role || !usableBackup(config, role, outage.slot, outage)) continue;
+    switchToBackup(job, role);
+    withdraw(state, (each) => each === question);
+  }
+}

@@ -1,0 +1,50 @@
+import { assign } from '../../../base/record.ts';
+import { listOf } from '../../../base/text.ts';
+import type { ProjectState } from '../../context.ts';
+import { errandOf, errandOfKind } from '../../context.ts';
+import { forget } from '../../jobs/ending.ts';
+import { cardsFromFindings } from '../../orders/new-cards.ts';
+import { wholeReport } from '../../runs/reports.ts';
+import type { Report } from '../../state/errand.ts';
+import type { State } from '../../state/state.ts';
+import type { Option, QuestionKind, Situation } from '../kind.ts';
+
+export const MAKE_CARDS: Option<unknown> = {
+  label: 'Make cards of the findings; a note such as "1 3" picks some',
+  apply(situation, { note, outcome }) {
+    const { state, step } = situation;
+    const report = objectionIn(state, step);
+    if (!report) return;
+    const cards = cardsFromFindings(situation, report.findings, note, report.saved);
+    const ids = cards.map(({ id }) => id);
+    assign(outcome, { cards, covers: listOf(ids, 20) });
+    report.heard = true;
+    // What stood in a release's way is now work to be done first.
+    if (errandOfKind(state, step, 'release')) forget(state, step);
+  },
+};
+
+export const findingsQuestion: QuestionKind<'findings', 'cards' | 'dismiss'> = {
+  name: 'findings',
+  fields: {},
+  title: '{role} has findings',
+  holds: 'job-not-lane',
+  options: { cards: MAKE_CARDS, dismiss: { label: 'Keep the report and add no card', apply: overruleObjection } },
+  // It may quote an audit.
+  record: () => undefined,
+  document: objectionText,
+};
+
+/** The first report of an errand whose findings the Human has yet to hear. */
+export const objectionIn = (state: State, id: string): Report | undefined =>
+  errandOf(state, id)?.reports.find(({ findings, heard }) => findings.length > 0 && !heard);
+
+export function objectionText({ state }: ProjectState, { step }: { step: string }): string | undefined {
+  const report = objectionIn(state, step);
+  return report && wholeReport(report);
+}
+
+export function overruleObjection({ state, step }: Situation): void {
+  const report = objectionIn(state, step);
+  if (report) report.heard = true;
+}

@@ -1,0 +1,37 @@
+import { assign } from '../../../base/record.ts';
+import { proposalFaults, readCards, replacedBy, sideEffectsOf, unsetOf } from '../../errands/proposal.ts';
+import type { QuestionKind } from '../kind.ts';
+import { approvingPlan, proposalIn, SEND_BACK, STOP_PLANNING } from './proposal-options.ts';
+
+export const planQuestion: QuestionKind<'plan', 'approve' | 'revise' | 'drop'> = {
+  name: 'plan',
+  fields: {},
+  title: 'A plan is proposed',
+  holds: 'job-not-lane',
+  options: {
+    approve: approvingPlan('Agree to these cards and their commands'),
+    revise: SEND_BACK,
+    drop: STOP_PLANNING,
+  },
+  draft: {
+    read: (state, question) => proposalIn(state, question)?.cards,
+    save(files, question, text) {
+      const proposal = proposalIn(files.state, question);
+      if (!proposal) return undefined;
+      const { cards } = readCards(files.plan, text);
+      assign(proposal, { cards: text, replaces: replacedBy(files.plan, cards) });
+      question.text = `Your edit of the proposal: ${proposal.summary}`;
+      const faults = proposalFaults(files, proposal);
+      if (faults.length > 0) return faults.join('\n');
+      return cards[0]?.line === 1
+        ? undefined
+        : 'It must start with a card, under a heading such as "## S1 — What to build".';
+    },
+  },
+  document({ state, config }, question) {
+    const proposal = proposalIn(state, question);
+    if (!proposal) return undefined;
+    const sideEffects = sideEffectsOf({ ...proposal, ...unsetOf(config, proposal) });
+    return [...sideEffects, '', proposal.cards].join('\n').trim();
+  },
+};

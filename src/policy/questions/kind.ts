@@ -1,0 +1,88 @@
+import * as z from 'zod';
+import type { Config } from '../../config/types.ts';
+import type { BareContext, JobContext, ProjectState } from '../context.ts';
+import type { OrderOutcome } from '../orders/apply-order.ts';
+import type { State } from '../state/state.ts';
+import type { NoFields, OfKind } from '../state/values.ts';
+
+/** Those of every question. Each kind adds its own. */
+export const questionFields = {
+  id: z.string(),
+  step: z.string(),
+  /** Where the step has several attempts, the one that it is about. */
+  attempt: z.number().optional(),
+  role: z.string().optional(),
+  text: z.string(),
+  options: z.array(z.string()).min(1),
+  askedAt: z.number(),
+};
+
+/** The step or errand that a question is about, in a draft of the state when it is answered. */
+export type Situation = JobContext | BareContext;
+
+export interface Answer<Asked> {
+  question: Asked;
+  /** The Human's words, if they gave any. */
+  note?: string;
+  /** For what the answer changes outside the state. */
+  outcome: AnswerOutcome;
+}
+
+export interface AnswerOutcome extends Omit<OrderOutcome, 'state' | 'reply' | 'record'> {
+  /** What the yes covers, for the reply and the record. */
+  covers?: string;
+  /** The text that it overwrites. */
+  replaced?: string;
+}
+
+/** In a label, `{role}` stands for the title of the question's role. */
+export interface Option<Asked> {
+  label: string;
+  detail?(config: Config, question: Asked): string | undefined;
+  /** Without it, the option is always offered. */
+  when?(situation: Situation, question: Asked): boolean;
+  /** Whether it is refused without the Human's words, or means little without them. */
+  note?: 'needed' | 'wanted';
+  apply(situation: Situation, answer: Answer<Asked>): void;
+}
+
+export interface QuestionRules<Asked, Options extends string = string> {
+  title: string;
+  /** With `job-not-lane` another step may use the lane meanwhile. */
+  holds: 'job' | 'job-not-lane' | 'nothing';
+  options: Record<Options, Option<Asked>>;
+  /** Its options follow the settings, which the Human may change while it is open. */
+  followsSettings?: true;
+  /** Several can be open on one job. */
+  several?: true;
+  /** Finding out whether it still applies costs no tokens. A new `run` does, and a beat too unless that is for the Human. */
+  recheckedBy?: 'run' | 'run-or-beat';
+  /** For one that follows from the files alone: when it is asked, and when it ends by itself. */
+  arises?(context: JobContext): Details<Asked> | undefined;
+  isMended?(files: ProjectState, question: Asked): boolean;
+  /** One job asks it, and the others wait. */
+  isProjectWide?: true;
+  outlivesJob?(question: Asked): boolean;
+  /** What DECISIONS.md gets in place of its text. That file is committed, so it must get no output and no weakness. */
+  record?(question: Asked): string | undefined;
+  /** What the job's workers are told of the Human's note, if not just the note. */
+  noteForWorkers?(situation: Situation, question: Asked, note: string): string | undefined;
+  /** A text that the Human may edit before they agree. `save` changes a draft, or gives the reason why not. */
+  draft?: {
+    read(state: State, question: Asked): string | undefined;
+    save(files: ProjectState, question: Asked, text: string): string | undefined;
+  };
+  /** All that an answer agrees to, or is about, if that is not just the draft. */
+  document?(files: ProjectState, question: Asked): string | undefined;
+}
+
+/** One kind of question. `all.ts` lists them. */
+export interface QuestionKind<Name extends string, Options extends string, Fields extends z.ZodRawShape = NoFields>
+  extends QuestionRules<OfKind<Name, typeof questionFields, Fields>, Options> {
+  name: Name;
+  /** What STATE.yaml holds of it beside `questionFields`. */
+  fields: Fields;
+}
+
+/** What the one who asks a question gives. */
+export type Details<Asked> = Omit<Asked, 'id' | 'kind' | 'step' | 'attempt' | 'options' | 'askedAt'>;

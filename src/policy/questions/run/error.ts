@@ -1,0 +1,15 @@
+import { onJob } from '../../context.ts';
+import { recallMembers } from '../../council/members.ts';
+import type { Leave } from '../common-options.ts';
+import { firstLine, LEAVE, RETRY } from '../common-options.ts';
+import type { QuestionKind } from '../kind.ts';
+
+export const errorQuestion: QuestionKind<'error', 'retry' | Leave> = {
+  name: 'error',
+  fields: {},
+  title: 'Something went wrong',
+  holds: 'job',
+  recheckedBy: 'run-or-beat',
+  options: { retry: { label: RETRY, apply: onJob(recallMembers) }, ...LEAVE },
+  record: firstLine,
+};

@@ -1,0 +1,27 @@
+import { assign } from '../../../base/record.ts';
+import { onJob } from '../../context.ts';
+import { forgetFailures } from '../../stages/send-back.ts';
+import type { Leave } from '../common-options.ts';
+import { firstLine, LEAVE, RELEASE_TESTS, stuckFields } from '../common-options.ts';
+import type { QuestionKind } from '../kind.ts';
+
+export const limitQuestion: QuestionKind<'limit', 'retry' | 'release' | Leave, typeof stuckFields> = {
+  name: 'limit',
+  fields: stuckFields,
+  title: 'The step keeps failing',
+  holds: 'job-not-lane',
+  options: {
+    retry: {
+      label: 'Try again; a note is a hint',
+      note: 'wanted',
+      // The Human may have mended the machine or the branch, so nothing is taken from before.
+      apply: onJob((context) => {
+        forgetFailures(context);
+        assign(context.attempt, { trials: {}, catchUp: context.kind === 'step' });
+      }),
+    },
+    release: RELEASE_TESTS,
+    ...LEAVE,
+  },
+  record: firstLine,
+};

@@ -1,0 +1,13 @@
+import { assign } from '../../../base/record.ts';
+import { onJob } from '../../context.ts';
+import type { Leave } from '../common-options.ts';
+import { LEAVE, RETRY } from '../common-options.ts';
+import type { QuestionKind } from '../kind.ts';
+
+export const noResultQuestion: QuestionKind<'no-result', 'retry' | Leave> = {
+  name: 'no-result',
+  fields: {},
+  title: '{role} gave no result',
+  holds: 'job',
+  options: { retry: { label: RETRY, apply: onJob(({ job }) => assign(job, { missingResults: 0 })) }, ...LEAVE },
+};

@@ -1,0 +1,24 @@
+import { assign } from '../../../base/record.ts';
+import { onStep } from '../../context.ts';
+import { resultsOf } from '../../gates/results.ts';
+import type { Leave } from '../common-options.ts';
+import { firstLine, LEAVE } from '../common-options.ts';
+import type { QuestionKind } from '../kind.ts';
+
+export const gateQuestion: QuestionKind<'gate', 'retry' | 'repair' | Leave> = {
+  name: 'gate',
+  fields: {},
+  title: 'A gate cannot run',
+  holds: 'job-not-lane',
+  options: {
+    retry: { label: 'Run it again', apply: onStep(({ attempt }) => assign(attempt, { trials: {}, catchUp: true })) },
+    repair: {
+      label: 'Make it part of the step to mend this',
+      apply: onStep(({ attempt }) => {
+        for (const result of resultsOf(attempt)) if (result.status === 'unusable') result.status = 'red';
+      }),
+    },
+    ...LEAVE,
+  },
+  record: firstLine,
+};

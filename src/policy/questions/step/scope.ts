@@ -1,0 +1,27 @@
+import { union } from '../../../base/lists.ts';
+import { listOf } from '../../../base/text.ts';
+import type { StepContext } from '../../context.ts';
+import { onStep } from '../../context.ts';
+import { addFact, lastApproach, sendBack } from '../../stages/send-back.ts';
+import type { Leave } from '../common-options.ts';
+import { LEAVE, WIDEN } from '../common-options.ts';
+import type { QuestionKind } from '../kind.ts';
+
+export const scopeQuestion: QuestionKind<'scope', 'widen' | 'refuse' | Leave> = {
+  name: 'scope',
+  fields: {},
+  title: 'The change needs a wider scope',
+  holds: 'job-not-lane',
+  options: { widen: WIDEN, refuse: { label: 'Keep the scope and send it back', apply: onStep(refuse) }, ...LEAVE },
+};
+
+function refuse(context: StepContext): void {
+  const { job, attempt } = context;
+  if (!attempt.wider) return;
+  const { paths, role, needed } = attempt.wider;
+  job.scopeRefused = union(job.scopeRefused, paths);
+  attempt.wider = undefined;
+  if (!needed) return;
+  addFact(context, { ...lastApproach(context), observed: '', why: `the Human refused the change to ${listOf(paths)}` });
+  sendBack(context, role);
+}

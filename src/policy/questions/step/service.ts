@@ -1,0 +1,35 @@
+import { onJob, onStep } from '../../context.ts';
+import { reopenErrand } from '../../jobs/ending.ts';
+import { addFact, lastApproach, sendBack } from '../../stages/send-back.ts';
+import type { Leave } from '../common-options.ts';
+import { firstLine, LEAVE } from '../common-options.ts';
+import type { QuestionKind } from '../kind.ts';
+
+export const serviceQuestion: QuestionKind<'service', 'retry' | 'repair' | Leave> = {
+  name: 'service',
+  fields: {},
+  title: 'A service is not ready',
+  holds: 'job-not-lane',
+  recheckedBy: 'run-or-beat',
+  options: {
+    // The Human may have committed the mend.
+    retry: {
+      label: 'Start it again',
+      apply: onJob((context) => {
+        if (context.kind === 'errand') reopenErrand(context);
+        else context.attempt.catchUp = context.kind === 'step';
+      }),
+    },
+    repair: {
+      label: 'Make it part of the step to mend this',
+      when: ({ kind }) => kind === 'step',
+      apply: onStep((context, { question }) => {
+        const why = 'the Human made it part of the step to mend a service';
+        addFact(context, { ...lastApproach(context), observed: question.text, why });
+        sendBack(context);
+      }),
+    },
+    ...LEAVE,
+  },
+  record: firstLine,
+};

@@ -1,0 +1,43 @@
+import type { JobContext } from '../context.ts';
+import type { Job } from '../jobs/table.ts';
+import type { State } from '../state/state.ts';
+import type { OfKind } from '../state/values.ts';
+import { tableOf } from '../state/values.ts';
+import * as all from './all.ts';
+import type { NewQuestion } from './ask.ts';
+import { asked } from './ask.ts';
+import type { QuestionRules, questionFields } from './kind.ts';
+
+type Kinds = typeof all;
+
+export type Question = {
+  [Key in keyof Kinds]: OfKind<Kinds[Key]['name'], typeof questionFields, Kinds[Key]['fields']>;
+}[keyof Kinds];
+export type QuestionOf<Kind extends Question['kind']> = Extract<Question, { kind: Kind }>;
+
+const KINDS: (QuestionRules<Question> & { name: Question['kind'] })[] = Object.values(all);
+
+export const kindOfQuestion = tableOf(KINDS);
+
+export const holds = (question: Question): boolean => kindOfQuestion(question).holds !== 'nothing';
+
+/** A model failure comes last, since it lets the job try again by the clock and no other question does. */
+export function holdingQuestion(state: State, step: string): Question | undefined {
+  const holding = state.questions.filter((question) => question.step === step && holds(question));
+  return holding.find(({ kind }) => kind !== 'model-failure') ?? holding[0];
+}
+
+/** The first that the files call for as they are. */
+export function questionFromFiles(context: JobContext): NewQuestion | undefined {
+  for (const kind of KINDS) {
+    const details = kind.arises?.(context);
+    if (details) return asked(kind, details).question;
+  }
+  return undefined;
+}
+
+/** Changes a draft. */
+export function leaveLanesIfHeld({ questions }: State, job: Job): void {
+  if (!questions.some((each) => each.step === job.id && kindOfQuestion(each).holds === 'job-not-lane')) return;
+  for (const attempt of job.attempts) if (attempt.runs.length === 0) attempt.lane = undefined;
+}

@@ -1,0 +1,59 @@
+import { plural, The } from '../../base/text.ts';
+import { refusalOf } from '../../config/models.ts';
+import type { Slot } from '../../config/slot.ts';
+import { describeSlot } from '../../config/slot.ts';
+import { budgetReached } from '../budget.ts';
+import type { JobContext, ProjectState } from '../context.ts';
+import { liveRuns, titleOf } from '../context.ts';
+import type { Action, Decision } from '../decision.ts';
+import { wait } from '../decision.ts';
+import { liveSlot, sharedOutage } from '../failover/slots.ts';
+import { asking } from '../questions/ask.ts';
+import { budgetQuestion } from '../questions/run/budget.ts';
+import { errorQuestion } from '../questions/run/error.ts';
+import type { Run } from '../state/attempt.ts';
+
+/** A member of a council has its own slot, and no backup. */
+type Wanted = Pick<Run, 'role' | 'proves' | 'seat' | 'sitting'> & { slot?: Slot };
+
+/** Every worker starts here, so here the budgets, the allowed models and the backup rules hold for all. */
+export function decideLaunch(context: JobContext, { slot, ...wanted }: Wanted, reason: string): Decision {
+  const { role } = wanted;
+  const { job, config, now } = context;
+  const who = The(titleOf(config, role));
+  const live = slot ? { slot, backup: false } : liveSlot(context, role, job);
+  if (!live)
+    return asking(errorQuestion, {
+      role,
+      text: `${who} has no model. Set one with \`pitwall model ${role} HARNESS MODEL\`.`,
+    });
+  const refusal = refusalOf(config, live.slot);
+  if (refusal)
+    return asking(errorQuestion, { role, text: `${who} may not run on ${describeSlot(live.slot)}: ${refusal}` });
+  const overspent = budgetReached(context);
+  if (overspent) return asking(budgetQuestion, { text: `${overspent} The work so far is kept.` });
+  const { notBefore = now } = job.failover;
+  if (notBefore > now) return wait(`${who}'s model failed, and is tried once more in a moment.`, notBefore);
+  const shared = slot ? undefined : sharedOutage(context, role);
+  if (shared) return wait(`${who} of ${job.id} is on the account that failed, so it waits on ${shared.id} too.`);
+  const onBackup = live.backup ? ` It runs on its backup, ${describeSlot(live.slot)}, as you allowed.` : '';
+  return { type: 'launch', ...wanted, ...live, reason: reason + onBackup };
+}
+
+/** Holds back the launches for which a harness has no room. The older job goes first. */
+export function withinConcurrency({ state, config }: ProjectState, actions: Action[]): Action[] {
+  const taken = liveRuns(state).map(({ slot }) => slot.harness);
+  return actions.map((action) => {
+    if (action.type !== 'launch') return action;
+    const { step, attempt, slot } = action;
+    const most = config.concurrency.get(slot.harness);
+    if (most !== undefined && taken.filter((harness) => harness === slot.harness).length >= most)
+      return {
+        step,
+        attempt,
+        ...wait(`${step} waits for ${slot.harness}, which may have ${plural(most, 'run')} at once.`),
+      };
+    taken.push(slot.harness);
+    return action;
+  });
+}

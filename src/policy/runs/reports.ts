@@ -1,0 +1,61 @@
+// A worker's findings and report, bounded for the state.
+
+import type { Finding, WorkerResult } from '../../base/contract.ts';
+import { clip, oneLine, plainText } from '../../base/text.ts';
+import type { Role } from '../../config/types.ts';
+import type { JobContext } from '../context.ts';
+import { roleOf } from '../context.ts';
+import type { EventOf } from '../events.ts';
+import type { Report } from '../state/errand.ts';
+import { partOf } from './cast.ts';
+
+const MAX_FINDINGS = 20;
+const MAX_REPORT = 12_000;
+const MAX_AUDITS = 20;
+
+/** What DECISIONS.md holds in place of an audit's report. */
+export const IN_STATE = 'This report is not committed. It is in STATE.yaml, under `audits`.';
+
+/** Unfixed weaknesses stay in STATE.yaml, since a commit would tell them to whoever reads the repository. */
+export const namesWeaknesses = ({ config }: JobContext, { role, verdict, findings }: Report): boolean =>
+  roleOf(config, role).duties.audit !== undefined && (verdict !== 'pass' || findings.length > 0);
+
+/** Changes a draft. */
+export function onReportFiled(context: JobContext, { entry }: EventOf<'report-filed'>): void {
+  const { step, state, job, errand } = context;
+  const report = job.unfiled.shift();
+  if (!report) return;
+  const filed = { ...report, saved: entry };
+  errand?.reports.push(filed);
+  if (namesWeaknesses(context, report))
+    state.audits = [...state.audits, { ...filed, step: errand?.about ?? step }].slice(-MAX_AUDITS);
+}
+
+/** A result with nothing but a summary is a short report. */
+export const reportOf = ({ errand, subject, now }: JobContext, role: Role, result: WorkerResult): Report => ({
+  role: role.name,
+  duty: errand && partOf(errand).duty,
+  verdict: result.verdict,
+  summary: oneLine(result.summary, 500),
+  text: clip(plainText(result.report?.trim() || result.summary).trim(), MAX_REPORT),
+  findings: tidy(result.findings),
+  at: now,
+  card: subject.digest,
+  heard: false,
+});
+
+export const describeFinding = ({ ref, problem, fix }: Finding): string =>
+  `${ref ? `${ref}: ` : ''}${problem}${fix ? ` Fix: ${fix}` : ''}`;
+
+export const wholeReport = ({ text, findings }: Report): string =>
+  [text, findings.map((finding, at) => `${at + 1}. ${describeFinding(finding)}`).join('\n')]
+    .filter(Boolean)
+    .join('\n\nFindings:\n');
+
+export const tidy = (findings: Finding[]): Finding[] =>
+  findings.slice(0, MAX_FINDINGS).map(({ ids, ref, problem, fix }) => ({
+    ids: ids.slice(0, MAX_FINDINGS).map((id) => oneLine(id, 60)),
+    ref: ref && oneLine(ref, 200),
+    problem: oneLine(problem, 1000),
+    fix: fix && oneLine(fix, 600),
+  }));

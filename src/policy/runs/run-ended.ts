@@ -1,0 +1,134 @@
+// What the end of a run does to a draft of its job.
+
+import { union } from '../../base/lists.ts';
+import { abridged } from '../../base/path-lists.ts';
+import { assign } from '../../base/record.ts';
+import { listOf, oneLine, the } from '../../base/text.ts';
+import { leavesWork } from '../../config/traits.ts';
+import type { Role } from '../../config/types.ts';
+import { addSpent, spentOn, workerBudgetReached } from '../budget.ts';
+import type { JobContext } from '../context.ts';
+import { jobOf, roleOf } from '../context.ts';
+import { onMemberEnded } from '../council/sittings.ts';
+import type { Inspection, RunEnded } from '../events.ts';
+import { askAboutCostlyFailures, isCostlyHabit, onModelFailure } from '../failover/model-failure.ts';
+import { ask, withdraw } from '../questions/ask.ts';
+import { repositoryQuestion } from '../questions/project/repository.ts';
+import { budgetQuestion } from '../questions/run/budget.ts';
+import { stoppedQuestion } from '../questions/run/stopped.ts';
+import { noteEffort } from '../routing/learning.ts';
+import { replaceCandidate } from '../stages/candidate.ts';
+import { addChecks, forgetAnswers } from '../stages/changed-checks.ts';
+import { onMissingResult } from '../stages/failures.ts';
+import { isJudge } from '../stages/profile.ts';
+import { sendBack } from '../stages/send-back.ts';
+import type { Run } from '../state/attempt.ts';
+import type { Spent } from '../state/state.ts';
+import { noteBreaches } from './breaches.ts';
+import { onResult } from './result.ts';
+
+const MAX_SET_ASIDE_RUNS = 10;
+
+export function onRunEnded(context: JobContext, event: RunEnded): void {
+  const { job, attempt, subject } = context;
+  const { outcome, inspection } = event;
+  const run = attempt.runs.find(({ id }) => id === event.run);
+  // A run beside it has just changed the candidate, so it is inspected again.
+  if (!run || (inspection.onto ?? attempt.candidate.tree) !== attempt.candidate.tree) return;
+  const role = roleOf(context, run.role);
+  const spent = spentOn(event.usage, event.ms);
+  const judged = run.on ?? attempt.candidate.tree;
+  attempt.runs = attempt.runs.filter((each) => each !== run);
+  pay(context, role, spent);
+  if (!run.sitting) keepWork(context, run, role, inspection);
+  askAboutSettings(context, role, inspection);
+  if (!run.sitting) noteBreaches(job, role.name, event);
+
+  if (outcome.kind === 'interrupted') onInterrupted(context, run, role, spent);
+  if (run.sitting) onMemberEnded(context, run, outcome, spent);
+  else if (outcome.kind === 'failure') {
+    if (isCostlyHabit(context, outcome.failure, spent)) askAboutCostlyFailures(context, role, outcome.failure);
+    else onModelFailure(context, run, outcome.failure);
+  } else if (outcome.kind !== 'interrupted') {
+    if (onModelAnswered(context, run)) assign(job.failover, { faults: 0, retried: false, outage: undefined });
+    if (outcome.kind === 'no-result') onMissingResult(context, role, outcome.cause);
+    else if (role.output === 'message' && outcome.result.verdict !== 'block') onMessage(context, role, event.message);
+    // A verdict on a card that has since been edited is void, through no fault of the worker's.
+    else if (run.card === subject.digest) onResult(context, { ...event, run, role, result: outcome.result, judged });
+  }
+}
+
+/** Gives false if the model that has been failing is that of another role, beside this run. */
+export function onModelAnswered({ state, job }: JobContext, run: Run | undefined): boolean {
+  if (run?.seat !== undefined && job.failover.outage && job.failover.outage.role !== run.role) return false;
+  withdraw(state, ({ step, kind }) => step === job.id && kind === 'model-failure');
+  return true;
+}
+
+/** A side task is paid for by the step that asked for it too. */
+function pay({ job, state, errand }: JobContext, role: Role, spent: Spent): void {
+  const asker = errand?.by ? jobOf(state, errand.about) : undefined;
+  for (const payer of [job, state, ...(asker ? [asker] : [])]) payer.spent = addSpent(payer.spent, spent);
+  if (job.kind === 'step') noteEffort(job, role.name, { spent });
+}
+
+function onInterrupted(context: JobContext, run: Run, role: Role, spent: Spent): void {
+  const { job, state } = context;
+  const overspent = workerBudgetReached(context, spent);
+  const isAsked = state.questions.some(({ step, kind }) => step === job.id && kind === 'stopped');
+  if (overspent) ask(context, budgetQuestion, { text: `${overspent} Its work is kept.` });
+  else if (run.stop === 'stop' && !isAsked) {
+    const text = `You stopped ${the(role.title)} on ${job.id}. Its work is kept.`;
+    ask(context, stoppedQuestion, { role: role.name, text });
+  }
+}
+
+function onMessage(context: JobContext, role: Role, message: string | undefined): void {
+  if (message) context.attempt.message.text = message;
+  else onMissingResult(context, role, 'Its result has no "commit".');
+}
+
+function keepWork(
+  context: JobContext,
+  run: Run,
+  role: Role,
+  { candidate, changed, written, setAside, wider, leftOut = [] }: Inspection,
+): void {
+  const { attempt } = context;
+  const entries = [{ paths: abridged(setAside) }, ...leftOut.map(({ paths, why }) => ({ paths, why }))];
+  const added = entries
+    .filter(({ paths }) => paths.length > 0)
+    .map((entry) => ({ run: run.id, role: role.name, ...entry }));
+  attempt.setAside = [...attempt.setAside, ...added].slice(-MAX_SET_ASIDE_RUNS);
+  if (!leavesWork(role)) return;
+  // An earlier pass of its own does not cover what it has written since.
+  if (changed.length > 0 && !isJudge(role)) sendBack(context, role.name);
+  attempt.unfinished = role.name;
+  attempt.wider = wider && { ...wider, role: role.name };
+  delete attempt.trials.scope;
+  addChecks(
+    context,
+    leftOut.map(({ paths, why }) => ({
+      path: oneLine(listOf(paths), 300),
+      why: `it was changed and does not land (${why}). The rest must be whole without it`,
+    })),
+  );
+  if (changed.length === 0) return;
+  replaceCandidate(context, candidate, { harmless: isJudge(role) });
+  if (role.writes === 'tests') {
+    attempt.writtenTests = abridged(union(attempt.writtenTests, written));
+    attempt.newTests = abridged(union(attempt.newTests, written));
+  }
+  // An answer about a check does not cover a later change to the same file.
+  forgetAnswers(
+    context,
+    attempt.candidate.checks.filter(({ path }) => changed.includes(path)).map(({ id }) => id),
+  );
+}
+
+function askAboutSettings(context: JobContext, role: Role, { settings }: Inspection): void {
+  if (settings.length === 0) return;
+  const keys = listOf(settings.map(({ key }) => key));
+  const text = `While ${the(role.title)} ran, ${keys} changed in the repository's git settings, which shape how steps are committed. If that was not you, restore them.`;
+  ask(context, repositoryQuestion, { text, settings });
+}

@@ -1,0 +1,62 @@
+// Which of a job's verdicts still hold, and what each stage still owes.
+
+import { digestOf } from '../../base/digest.ts';
+import type { JobContext, Subject } from '../context.ts';
+import type { Attempt } from '../state/attempt.ts';
+import type { Handoff, Proof } from '../state/results.ts';
+import { describeNote } from './handoff-notes.ts';
+import { itemsOf, proverOf } from './items.ts';
+import { builderOf, stagesOf } from './profile.ts';
+
+export interface PendingStage {
+  role: string;
+  proves: string[];
+  /** The role has passed this candidate, and is asked only about items that came up since. */
+  followUp: boolean;
+}
+
+/** The passes given on this text of the card that hold for this candidate. */
+export const standingHandoffs = (attempt: Attempt, card: Subject): Handoff[] =>
+  attempt.handoffs.filter(
+    (handoff) => handoff.builtOn.card === card.digest && handoff.holdsFor === attempt.candidate.tree,
+  );
+
+export const hasBuilderPassed = (context: JobContext): boolean =>
+  standingHandoffs(context.attempt, context.subject).some(({ role }) => role === builderOf(context));
+
+export const handoffDigest = ({ role, summary, findings, note, builtOn }: Omit<Handoff, 'digest'>): string =>
+  digestOf([
+    role,
+    summary,
+    findings.map(({ problem }) => problem),
+    builtOn.card,
+    builtOn.candidate,
+    builtOn.handoff,
+    ...(note ? describeNote(note) : []),
+  ]);
+
+/** Those that are still linked, by what they were built on, to the start of the job. */
+export function chained(handoffs: Handoff[]): Handoff[] {
+  const links = new Set<string | undefined>([undefined]);
+  return handoffs.filter(({ builtOn, digest }) => links.has(builtOn.handoff) && links.add(digest));
+}
+
+export const proofOf = (attempt: Attempt, card: Subject, role: string, id: string): Proof | undefined =>
+  standingHandoffs(attempt, card)
+    .filter((handoff) => handoff.role === role)
+    .flatMap(({ evidence }) => evidence)
+    .find((proof) => proof.id === id);
+
+/** In the profile's order. */
+export function pendingStages(context: JobContext): PendingStage[] {
+  const { attempt, subject } = context;
+  const stages = stagesOf(context);
+  const items = context.kind === 'step' ? itemsOf(context.card, context.job, attempt) : [];
+  const passed = standingHandoffs(attempt, subject).map(({ role }) => role);
+  return stages.flatMap(({ role }) => {
+    const own = items.filter((item) => proverOf(item, stages, context) === role).map(({ id }) => id);
+    const proves = own.filter((id) => !proofOf(attempt, subject, role, id));
+    const followUp = passed.includes(role) && !attempt.findings.some((finding) => finding.role === role);
+    return followUp && proves.length === 0 ? [] : [{ role, proves: followUp ? proves : own, followUp }];
+  });
+}

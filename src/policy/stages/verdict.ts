@@ -1,0 +1,78 @@
+// What a worker's objection, or its question, does to a draft of its job.
+
+import type { Usage, WorkerResult } from '../../base/contract.ts';
+import { listOf, oneLine, The, the } from '../../base/text.ts';
+import { MAIN } from '../../config/models.ts';
+import type { Role } from '../../config/types.ts';
+import type { JobContext, StepContext } from '../context.ts';
+import type { Inspection } from '../events.ts';
+import { ask } from '../questions/ask.ts';
+import { blockedQuestion } from '../questions/run/blocked.ts';
+import { disputeQuestion } from '../questions/step/dispute.ts';
+import { noteEffort } from '../routing/learning.ts';
+import { tidy } from '../runs/reports.ts';
+import type { Attempt, Run } from '../state/attempt.ts';
+import { isOvertaken } from './beside.ts';
+import { countFailure, withoutNoise } from './failures.ts';
+import { isJudge, stageOf } from './profile.ts';
+import { addFact, lastApproach, sendBack } from './send-back.ts';
+
+export interface Given {
+  run: Run;
+  role: Role;
+  result: WorkerResult;
+  inspection: Inspection;
+  message?: string;
+  usage: Usage;
+  /** The candidate that the run started on. */
+  judged: string;
+}
+
+/** A judge's finding is open whatever the verdict beside it says. A report's findings are only filed. */
+export const objects = ({ role, result }: Given): boolean =>
+  role.output !== 'report' && (result.verdict === 'revise' || (isJudge(role) && result.findings.length > 0));
+
+/** They take the place of the role's earlier ones. Gives them. */
+export function recordFindings({ attempt }: JobContext, { role, result }: Given): Attempt['findings'] {
+  const given =
+    result.findings.length > 0 ? result.findings : [{ ids: [], problem: result.question || result.summary }];
+  const open = tidy(given).map((each) => {
+    const earlier = attempt.findings.find(({ problem }) => withoutNoise(problem) === withoutNoise(each.problem));
+    return { ...each, role: role.name, repeats: earlier && (earlier.repeats ?? 0) + 1 };
+  });
+  attempt.findings = [...attempt.findings.filter((each) => each.role !== role.name), ...open];
+  return open;
+}
+
+/** `target` is the role that the profile sends it to. */
+export function onRevise(context: StepContext, given: Given, target: string | undefined): void {
+  const { job, attempt } = context;
+  const { run, role, result } = given;
+  const isOwnWork = !isJudge(role) && !target;
+  const author = isOwnWork ? { role: role.name, approach: result.summary } : lastApproach(context);
+  const findings = recordFindings(context, given);
+  const isSentBack = isOvertaken(attempt, run);
+  if (isJudge(role)) noteEffort(job, role.name, { objected: attempt.candidate.tree });
+  sendBack(context, target ?? author.role);
+  if (target && stageOf(context, target)?.fresh && attempt.candidate.files > 0) attempt.startOver = true;
+  // Judges who object side by side cost one attempt between them.
+  if (isSentBack) return;
+  const problems = findings.map(({ problem }) => problem).join(' ');
+  const answered = `${the(role.title)} answered "${role.verdicts[result.verdict]}"`;
+  const why = result.verdict === 'pass' ? `${answered} but left findings` : answered;
+  const times = 1 + Math.max(...findings.map(({ repeats = 0 }) => repeats));
+  countFailure(context, { ...author, observed: oneLine(problems, 600), why }, `${role.name} ${problems}`, times);
+}
+
+export function askHuman(context: JobContext, { role, result }: Given): void {
+  const { protectedTests, disputed } = context.attempt;
+  const wish = result.sideTask && `It wanted a side task, and has none left: ${result.sideTask.request}`;
+  const asked = oneLine([result.question || result.summary, wish].filter(Boolean).join(' '), 1500);
+  const why = `${the(role.title)} asked the Human`;
+  addFact(context, { role: role.name, approach: result.summary, observed: asked, why });
+  const about = { role: role.name, stuck: (context.kind === 'step' && role.name !== MAIN) || undefined };
+  if (role.writes === 'targets' && protectedTests.some((path) => !disputed.includes(path))) {
+    const text = `${The(role.title)} disputes ${listOf(protectedTests)}, which it may not change: ${asked}`;
+    ask(context, disputeQuestion, { ...about, text });
+  } else ask(context, blockedQuestion, { ...about, text: `${The(role.title)} asks: ${asked}` });
+}

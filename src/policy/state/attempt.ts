@@ -1,0 +1,95 @@
+// One line of work on a job: a lane, a candidate, and all that was found out about it.
+import * as z from 'zod';
+import { findingSchema, noteSchema } from '../../base/contract.ts';
+import { slotSchema } from '../../config/slot.ts';
+import { SITTINGS } from './council.ts';
+import { candidateSchema, gateResultSchema, handoffSchema } from './results.ts';
+import { count, flag, hash, list, names } from './values.ts';
+
+/** The orders that end a run. */
+const stopSchema = z.enum(['stop', 'pause', 'backup']);
+
+// 0.1.0 stored these as sentences.
+const STORED_STOPS = new Map<unknown, z.infer<typeof stopSchema>>([
+  ['you stopped it', 'stop'],
+  ['you paused', 'pause'],
+  ['you chose the backup', 'backup'],
+]);
+
+const runSchema = z.object({
+  id: z.string(),
+  role: z.string(),
+  slot: slotSchema,
+  backup: flag,
+  startedAt: z.number(),
+  /** The digest of the card that it was given, and the IDs that it was asked to prove. */
+  card: z.string(),
+  proves: names,
+  /** Why it was launched, for people. */
+  reason: z.string().default(''),
+  stop: z.preprocess((stop) => STORED_STOPS.get(stop) ?? stop, stopSchema).optional(),
+  /** For a run that may have others beside it: which of the attempt's lanes it has, and the candidate that it started on. */
+  seat: z.number().int().min(0).optional(),
+  on: hash.optional(),
+  /** The handoff that such a run builds on or, for a member of a council, what it is asked for. */
+  after: z.string().optional(),
+  sitting: z.enum(SITTINGS).optional(),
+});
+
+export const trialResultsSchema = z.object({ tree: hash, results: list(gateResultSchema) });
+
+export const attemptSchema = z.object({
+  /** Tells it from the job's other attempts. */
+  number: z.number().int().min(1).default(1),
+  base: hash,
+  /** Absent while it waits and another may use the lane. */
+  lane: z.number().int().min(1).optional(),
+  runs: list(runSchema),
+  /** The role whose last run left work without an accepted verdict. */
+  unfinished: z.string().optional(),
+  candidate: candidateSchema,
+  /** By check, its latest results and the tree that they are for. */
+  trials: z.record(z.string(), trialResultsSchema.optional()).default({}),
+  /** Without `why`, as out of scope. A path that ends in a slash stands for what is in that folder. */
+  setAside: list(z.object({ run: z.string(), role: z.string(), paths: names, why: z.string().optional() })),
+  /** The candidate with the last writer's out-of-scope changes, until it is known whether they are needed. */
+  wider: z
+    .object({
+      role: z.string(),
+      paths: names,
+      candidate: candidateSchema,
+      /** Half of a rename is among them, so green gates do not show that the step can do without. */
+      needed: flag,
+    })
+    .optional(),
+  /** Files written by a role that writes tests, and those among them that the gates have yet to judge. */
+  writtenTests: names,
+  newTests: names,
+  /** Test files that showed a fault. The repairing role may not change them. */
+  protectedTests: names,
+  disputed: names,
+  /** Tests that were written before the code have been seen to fail. */
+  seenRed: flag,
+  /** The note of the latest result that was no pass. */
+  noteBack: z.object({ role: z.string(), note: noteSchema }).optional(),
+  conflicts: names,
+  /** The digest of the card for which the Human said that no change is needed. */
+  emptyAccepted: z.string().optional(),
+  /** It is to be put aside and kept: for good, or for a new attempt in its place. */
+  dropped: flag,
+  startOver: flag,
+  /** It is to be moved onto the branch's tip before it goes on, with the changes of a kept commit if one is named. */
+  catchUp: flag,
+  restore: hash.optional(),
+  handoffs: list(handoffSchema),
+  /** `repeats` counts the times that a finding has come back. */
+  findings: list(findingSchema.extend({ role: z.string(), repeats: z.number().optional() })),
+  message: z
+    .object({ text: z.string().optional(), byHuman: flag, refusal: z.string().optional(), refusals: count })
+    .prefault({}),
+});
+
+export type Attempt = z.infer<typeof attemptSchema>;
+export type Run = z.infer<typeof runSchema>;
+
+export const newAttempt = (fields: z.input<typeof attemptSchema>): Attempt => attemptSchema.parse(fields);

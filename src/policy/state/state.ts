@@ -1,0 +1,79 @@
+// The schema of STATE.yaml. Paths are relative to the project's folder; times are milliseconds since the epoch.
+
+import * as z from 'zod';
+import { findingSchema } from '../../base/contract.ts';
+import * as errandKinds from '../errands/all.ts';
+import type { Errand } from '../errands/table.ts';
+import type { Job } from '../jobs/table.ts';
+import * as questionKinds from '../questions/all.ts';
+import { questionFields } from '../questions/kind.ts';
+import type { Question } from '../questions/table.ts';
+import { auditSchema, conversationSchema, errandFields } from './errand.ts';
+import { learningSchema } from './routes.ts';
+import { decodeJob, encodeJob, storedJobSchema } from './stored-job.ts';
+import { accessSchema, byKind, count, failuresSchema, flag, hash, list, names, spentSchema } from './values.ts';
+
+export const STATE_VERSION = 1;
+
+/** As the file holds it. */
+export const storedStateSchema = z.object({
+  version: z.literal(STATE_VERSION),
+  /** The real path of `.pitwall/` when this was written. */
+  project: z.string().optional(),
+  paused: flag,
+  /** The engine was started for an errand, so the steps wait for `pitwall run`. */
+  onlyErrands: flag,
+  /** No step opens once this one has landed. */
+  until: z.string().optional(),
+  /** `run --watch`: the engine stays up when there is nothing to do. */
+  watching: flag,
+  /** With several lanes, the step that was last given the turn to land. */
+  turnToLand: z.string().optional(),
+  /** The last commit that Pitwall landed, whose gates are known to be green. */
+  landed: hash.optional(),
+  /** The failures on the branch that the Human has accepted, and the gates that are flaky there. */
+  known: failuresSchema.default([]),
+  flaky: names,
+  /** The access that the Human has refused, which is not asked for again. */
+  refused: accessSchema.optional(),
+  /** Roles that may use their backup whenever their primary fails, and roles that the Human has switched to it. */
+  backupAlways: names,
+  onBackup: names,
+  /** Since the last `pitwall run`. */
+  spent: spentSchema,
+  /** What a step's next job starts with: open findings, what the Human has said and allowed, and kept work. */
+  reopened: list(
+    z.object({
+      step: z.string(),
+      findings: list(findingSchema),
+      notes: names,
+      widened: names,
+      protectedTests: z.array(z.string()).optional(),
+      seenRed: z.boolean().optional(),
+      baseline: z.literal('waived').optional(),
+      restore: hash.optional(),
+    }),
+  ),
+  errandsGiven: count,
+  errands: list(byKind<Errand>(Object.values(errandKinds), errandFields)),
+  /** Reports that name unfixed weaknesses, and so stay out of git. */
+  audits: list(auditSchema),
+  conversation: conversationSchema,
+  learning: learningSchema,
+  jobs: list(storedJobSchema),
+  questionsAsked: count,
+  questions: list(byKind<Question>(Object.values(questionKinds), questionFields)),
+});
+
+type StoredState = z.infer<typeof storedStateSchema>;
+
+export type State = Omit<StoredState, 'jobs'> & { jobs: Job[] };
+export type KnownFailures = State['known'];
+export type Spent = z.infer<typeof spentSchema>;
+
+export const decodeState = (stored: StoredState): State => ({ ...stored, jobs: stored.jobs.map(decodeJob) });
+
+export const encodeState = (state: State): StoredState =>
+  storedStateSchema.parse({ ...state, jobs: state.jobs.map(encodeJob) });
+
+export const emptyState = (): State => decodeState(storedStateSchema.parse({ version: STATE_VERSION }));
