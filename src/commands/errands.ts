@@ -8,12 +8,11 @@ import { currentState, readFiles } from '../engine/files.ts';
 import { isEngineUp } from '../engine/lock.ts';
 import { checkRoles } from '../engine/preflight.ts';
 import { checkNewTag, nextVersion } from '../lanes/tags.ts';
-import { type Errand, isErrandId } from '../memory/errands.ts';
-import { partsFor } from '../policy/errands/orders.ts';
-import { errandOf, roleOf } from '../policy/files.ts';
+import { errandOf, roleOf } from '../policy/context.ts';
+import type { Errand } from '../policy/errands/table.ts';
 import { findRole } from '../policy/lookup.ts';
-import type { OrderOf } from '../policy/order.ts';
-import { rule } from '../policy/rule.ts';
+import type { OrderOf } from '../policy/orders/order.ts';
+import { isErrandId } from '../policy/state/errand.ts';
 import { type Receipt, requireRightToRun, submit } from './order.ts';
 import { readTyped, type TypedPath } from './planning.ts';
 
@@ -110,8 +109,8 @@ export async function resumeErrand(
 async function giveErrand(project: Project, order: OrderOf<'errand'>, observer?: Observer): Promise<ErrandAtWork> {
   const files = readFiles(project);
   // Refused here, a bad request waits for no harness.
-  rule(files, order, Date.now());
-  const roles = partsFor(files, order).map(({ role }) => role);
+  applyOrder(files, order, Date.now());
+  const roles = kindOfErrand(order).parts(files.config, order).map(({ role }) => role);
   for (const warning of await checkRoles(project, files, roles)) observer?.warn?.(warning);
   const { errand: id, text: notice } = await giveOrder(project, order);
   if (!id) throw new Error('The engine did not name the errand. `pitwall status` lists it.');

@@ -6,7 +6,7 @@ import { readFiles } from '../engine/files.ts';
 import { isStranded, isUnlanded, keptName } from '../engine/kept.ts';
 import { type KeptWork, listKept } from '../lanes/refs.ts';
 import { makeBranch } from '../lanes/repository.ts';
-import { cardOf } from '../policy/files.ts';
+import { cardOf } from '../policy/context.ts';
 import { type Receipt, requireHuman, submit } from './order.ts';
 
 const SHORTEST_HASH = 7;

@@ -1,4 +1,6 @@
 // Commands that only read.
+
+import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { edgesOf } from '../config/relations.ts';
 import { partOf } from '../config/role-map.ts';
@@ -11,14 +13,13 @@ import { findStanding, type Standing } from '../history/standing.ts';
 import { buildTrace, type Trace } from '../history/trace.ts';
 import type { Card } from '../memory/plan.ts';
 import { wholeJournal } from '../metrics/journal-so-far.ts';
-import { cardFor, union } from '../policy/files.ts';
 import { findJobId } from '../policy/lookup.ts';
 import type { PutQuestion } from '../policy/status.ts';
 
 export interface Explanation {
   /** Why the plan stands where it does. Absent if one step was asked about. */
   reason?: string;
-  steps: { card: Card; standing: Standing }[];
+  steps: { id: string; title: string; standing: Standing }[];
   questions: PutQuestion[];
 }
 
@@ -30,10 +31,11 @@ export async function explain(project: Project, { step }: { step?: string }): Pr
   const { reason, questions } = currentStatus(project);
   const only = step ? findJobId(files, step) : undefined;
   const inFlight = [...files.state.jobs, ...files.state.errands].map(({ id }) => id);
-  const cards = (only ? [only] : union(inFlight)).flatMap((id) => cardFor(files, id) ?? []);
-  const steps = await Promise.all(
-    cards.map(async (card) => ({ card, standing: await findStanding(project, files, card) })),
-  );
+  const subjects = (only ? [only] : union(inFlight)).flatMap((id) => {
+    const subject = subjectOf(files, id);
+    return subject ? { id, title: subject.title } : [];
+  });
+  const steps = await Promise.all(subjects.map(async (each) => ({ ...each, standing: await findStanding(project, files, each.id) })));
   if (!only) return { reason, steps, questions };
   return { steps, questions: questions.filter((question) => question.step === only) };
 }

@@ -9,9 +9,9 @@ import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { readFiles } from '../engine/files.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
-import { type Files, titleOf } from '../policy/files.ts';
+import { titleOf } from '../policy/context.ts';
 import { findRole } from '../policy/lookup.ts';
-import type { OrderOf } from '../policy/order.ts';
+import type { OrderOf } from '../policy/orders/order.ts';
 import { type Receipt, requireHuman, submit } from './order.ts';
 
 export type SlotChoice = { kind: 'slot'; slot: Slot } | { kind: 'follow'; role: string } | { kind: 'clear' };
@@ -42,7 +42,7 @@ export function requireHarness(config: Config, name: string): void {
   if (!known.includes(name)) throw new UsageError(`There is no harness "${name}". ${suggest(name, known)}`);
 }
 
-function settingFor(files: Files, choice: SlotChoice): Slot | string | undefined {
+function settingFor(files: ProjectState, choice: SlotChoice): Slot | string | undefined {
   if (choice.kind === 'clear') return undefined;
   if (choice.kind === 'follow') return `@${findRole(files, choice.role)}`;
   requireHarness(files.config, choice.slot.harness);

@@ -2,7 +2,7 @@ import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { giveOrder } from '../engine/client.ts';
 import { requireTrust } from '../engine/trust.ts';
-import type { Order } from '../policy/order.ts';
+import type { Order } from '../policy/orders/order.ts';
 
 /** `notice` is the engine's account of what it did, as the journal has it. It is to be shown, and never searched. */
 export interface Receipt {

@@ -6,7 +6,7 @@ import { readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { currentState, readFiles } from '../engine/files.ts';
 import type { Imported, ImportRequest } from '../import/import-plan.ts';
-import { findEditable } from '../policy/errands/documents.ts';
+import { findEditable } from '../policy/questions/documents.ts';
 import { type Receipt, requireHuman, submit } from './order.ts';
 
 interface NewCard {

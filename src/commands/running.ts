@@ -8,9 +8,9 @@ import { isEngineUp } from '../engine/lock.ts';
 import { pauseWork } from '../engine/pause-work.ts';
 import { preflight } from '../engine/preflight.ts';
 import { currentStatus } from '../engine/public-status.ts';
-import { isErrandId } from '../memory/errands.ts';
-import { isPaused } from '../policy/files.ts';
+import { isPaused } from '../policy/context.ts';
 import { findCard } from '../policy/lookup.ts';
+import { isErrandId } from '../policy/state/errand.ts';
 import { type Observer, resumeErrand } from './errands.ts';
 import { type Receipt, requireHuman, requireRightToRun, submit } from './order.ts';
 
@@ -78,7 +78,7 @@ export async function answerQuestion(
   const wasUp = isEngineUp(project);
   const question = currentState(project).questions.find((each) => each.id.toLowerCase() === id.toLowerCase());
   const { notice } = await submit(project, 'answer', { type: 'answer', id, option, words: note });
-  if (question?.argv) {
+  if (question?.kind === 'command') {
     if (option === 'run') return { kind: 'command-approved', argv: question.argv, notice };
     return { kind: 'command-declined', notice };
   }

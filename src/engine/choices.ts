@@ -26,9 +26,8 @@ export function choicesFor(
     case 'question':
       return look().status.questions.map(({ id, text }) => [id, text]);
     case 'option': {
-      const { files, status } = look();
-      const question = status.questions.find(({ id }) => id.toLowerCase() === previous.toLowerCase());
-      return question?.options.map((option) => [option, optionLabel(files, question, option).label]) ?? [];
+      const question = look().status.questions.find(({ id }) => id.toLowerCase() === previous.toLowerCase());
+      return question?.choices.map(({ name, label }) => [name, label]) ?? [];
     }
     case 'role':
       return plain(new Set([MAIN, ...look().files.config.roles.keys()]));

@@ -21,7 +21,7 @@ export function publicStatus(project: Project, { state, reason, watching, steps,
   };
 }
 
-export function publicQuestion(question: PutQuestion) {
+export function publicQuestion(question: Question & { document?: string }) {
   const { id, kind, step, role, text, options, document } = question;
   const outage = question.kind === 'model-failure' && question.outage;
   const failure = outage && { failure: outage.class, retryAt: new Date(outage.retryAt).toISOString() };

@@ -5,7 +5,7 @@ import { redact } from '../exec/secrets.ts';
 import { patchBetween } from '../lanes/history.ts';
 import { keptRef } from '../lanes/refs.ts';
 import { fromRoot } from '../lanes/repository.ts';
-import type { Job } from '../memory/job.ts';
+import type { Job } from '../policy/jobs/table.ts';
 
 /** `from` and `to` are revisions, and together name the patch. */
 export type CodeChange = { from: string; to: string } & (
@@ -15,17 +15,17 @@ export type CodeChange = { from: string; to: string } & (
 
 export const landedChange = (commit: string): CodeChange => ({ kind: 'landed', from: `${commit}^`, to: commit });
 
-export const candidateChange = (job: Job): CodeChange => ({
+export const candidateChange = ({ attempts: [attempt] }: Job): CodeChange => ({
   kind: 'candidate',
-  from: job.base,
-  to: job.candidate.tree,
+  from: attempt.base,
+  to: attempt.candidate.tree,
 });
 
-export const setAsideChanges = (project: Project, job: Job): CodeChange[] =>
-  job.setAside.map(({ run, role, paths }) => ({
+export const setAsideChanges = (project: Project, { id, attempts: [attempt] }: Job): CodeChange[] =>
+  attempt.setAside.map(({ run, role, paths }) => ({
     kind: 'set-aside',
-    from: job.base,
-    to: keptRef(project, job.id, run),
+    from: attempt.base,
+    to: keptRef(project, id, run),
     run,
     role,
     paths,

@@ -3,8 +3,8 @@ import type { Outcome, Verdict } from '../base/contract.ts';
 import { clip } from '../base/text.ts';
 import type { Slot } from '../config/slot.ts';
 import type { JournalEntry } from '../engine/journal.ts';
-import type { Sitting } from '../memory/council.ts';
 import type { Totals } from '../metrics/totals.ts';
+import type { Sitting } from '../policy/state/council.ts';
 
 export interface RunRecord {
   id: string;

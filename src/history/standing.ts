@@ -3,11 +3,11 @@ import type { Project } from '../base/project.ts';
 import { readStepRecord } from '../engine/step-record.ts';
 import { commitOfStep } from '../lanes/history.ts';
 import type { Card } from '../memory/plan.ts';
-import { closingFaults } from '../policy/closing.ts';
+import { closingFaults } from '../policy/checks/table.ts';
+import { errandOf, jobOf } from '../policy/context.ts';
 import { decide } from '../policy/decide.ts';
-import { errandOf, type Files, jobOf, workOf } from '../policy/files.ts';
-import { asksOnlyForReport } from '../policy/profile.ts';
 import { unmetDependencies } from '../policy/schedule.ts';
+import { asksOnlyForReport } from '../policy/stages/profile.ts';
 import { type StepHistory, stepHistory } from './step.ts';
 
 export type Standing =
@@ -21,22 +21,24 @@ export type Standing =
   | { kind: 'reported' }
   | { kind: 'marked-done' };
 
-export async function findStanding(project: Project, files: Files, card: Card): Promise<Standing> {
-  const { state, config } = files;
-  const job = jobOf(state, card.id);
+export async function findStanding(project: Project, files: ProjectState, id: string): Promise<Standing> {
+  const { plan, state, config } = files;
+  const card = cardOf(plan, id);
+  const job = jobOf(state, id);
   if (job) {
     const now = Date.now();
-    const work = job.kind === 'step' && workOf(files, job.id, now);
+    const context = contextOf(files, { step: id }, now);
     return {
       kind: 'in-flight',
-      next: decide(files, now).find(({ step }) => step === card.id)?.reason,
-      faults: work ? closingFaults(work) : [],
+      next: decide(files, now).find(({ step }) => step === id)?.reason,
+      faults: context?.kind === 'step' ? closingFaults(context) : [],
       history: stepHistory(config, card, job),
     };
   }
-  const turn = state.errands.find(({ kind }) => kind === 'talk');
-  const isTurn = errandOf(state, card.id)?.kind === 'talk';
-  if (isTurn && turn && turn.id !== card.id) return { kind: 'behind-turn', turn: turn.id };
+  const errand = errandOf(state, id);
+  const first = errand && firstInLine(state, errand);
+  if (first && first !== errand) return { kind: 'behind-turn', turn: first.id };
+  if (!card) return { kind: 'open', waitsFor: [] };
   if (card.status === 'open') return { kind: 'open', waitsFor: unmetDependencies(files, card) };
   if (card.status !== 'done') return { kind: card.status };
 

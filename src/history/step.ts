@@ -1,15 +1,17 @@
 // What a step has been through. `why`, the dashboard and the report all draw this.
 import type { Config } from '../config/types.ts';
-import type { Fact, GateResult, Handoff, Job } from '../memory/job.ts';
 import type { Card } from '../memory/plan.ts';
-import { tellBreach } from '../policy/breaches.ts';
-import { titleOf } from '../policy/files.ts';
-import { isGreen, resultsOf } from '../policy/gates.ts';
-import { describeRoute } from '../policy/graph/describe.ts';
-import { itemsOf } from '../policy/items.ts';
-import { describeNote } from '../policy/notes.ts';
-import { profileOf } from '../policy/profile.ts';
-import { standingHandoffs } from '../policy/standing.ts';
+import { titleOf } from '../policy/context.ts';
+import { isGreen, resultsOf } from '../policy/gates/results.ts';
+import type { Job } from '../policy/jobs/table.ts';
+import { describeRoute } from '../policy/routing/describe.ts';
+import { tellBreach } from '../policy/runs/breaches.ts';
+import { describeNote } from '../policy/stages/handoff-notes.ts';
+import { itemsOf } from '../policy/stages/items.ts';
+import { profileOf } from '../policy/stages/profile.ts';
+import { standingHandoffs } from '../policy/stages/standing.ts';
+import type { Fact } from '../policy/state/job.ts';
+import type { GateResult, Handoff } from '../policy/state/results.ts';
 
 export interface StepHistory {
   profile: ReturnType<typeof profileOf>;
@@ -27,7 +29,7 @@ export interface StepHistory {
   breaches: string[];
   /** The Human's. */
   notes: string[];
-  setAside: (Author & Job['setAside'][number])[];
+  setAside: (Author & Attempt['setAside'][number])[];
 }
 
 interface Author {
@@ -49,34 +51,35 @@ export interface ItemProof {
   proof?: { kind: 'commands' } | { kind: 'evidence'; by: string; ref: string; note: string };
 }
 
-/** `job` is in flight, or as it was when the step landed. Without one, nothing has happened and nothing is proved. */
-export function stepHistory(config: Config, card: Card, job: Job | undefined): StepHistory {
+/** `job` is in flight, or as it was when the step landed. Without one, nothing has happened and nothing is proved. An errand has no card. */
+export function stepHistory(config: Config, card: Card | undefined, job: Job | undefined): StepHistory {
   const withTitle = <Entry extends { role: string }>(entry: Entry) => ({
     ...entry,
     title: titleOf(config, entry.role),
   });
-  const passes = job ? passesIn(config, card, job) : [];
-  const gates = job ? resultsOf(job) : [];
+  const attempt = job?.attempts[0];
+  const passes = attempt && card ? passesIn(config, card, attempt) : [];
+  const gates = attempt ? resultsOf(attempt) : [];
   return {
     profile: profileOf(config, card, job),
     route: job ? describeRoute(config, job) : [],
-    findings: job?.findings.map(withTitle) ?? [],
+    findings: attempt?.findings.map(withTitle) ?? [],
     failures: job?.facts ?? [],
     passes,
-    items: itemsOf(card, job).map(({ id, text, commands }) => {
+    items: (card ? itemsOf(card, job) : []).map(({ id, text, commands }) => {
       const proof = commands.length > 0 ? provedByGates(commands, gates) : provedByRole(id, passes);
       return { id, text, proof };
     }),
     gates,
     breaches: job?.breaches.map((breach) => tellBreach(config, breach)) ?? [],
     notes: job?.notes ?? [],
-    setAside: job?.setAside.map(withTitle) ?? [],
+    setAside: attempt?.setAside.map(withTitle) ?? [],
   };
 }
 
-function passesIn(config: Config, card: Card, job: Job): RolePass[] {
-  const standing = standingHandoffs(job, card);
-  return job.handoffs.map((handoff) => {
+function passesIn(config: Config, card: Card, attempt: Attempt): RolePass[] {
+  const standing = standingHandoffs(attempt, card);
+  return attempt.handoffs.map((handoff) => {
     const { run, role, summary, evidence, note } = handoff;
     return {
       run,

@@ -1,12 +1,12 @@
 // The JSON that scripts rely on. Fields may be added here, and never changed or taken away.
 
-import { cardOf, type Files } from '../policy/files.ts';
+import { cardOf } from '../policy/context.ts';
 import { profileNameOf, rowsBy } from './groups.ts';
 import { recommendations } from './recommend.ts';
 import type { Tally } from './tally.ts';
 import { firstPassRate, type Totals, workerMs } from './totals.ts';
 
-export function publicMetrics(tally: Tally, files: Files) {
+export function publicMetrics(tally: Tally, files: ProjectState) {
   return {
     total: ofSteps(tally.totals),
     roles: rowsBy('role', tally, files).map(({ name, totals }) => ({ name, ...ofRuns(totals) })),

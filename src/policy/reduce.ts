@@ -16,7 +16,7 @@ import { situationOf } from './jobs/find-context.ts';
 import { onOpened } from './jobs/opening.ts';
 import type { Job } from './jobs/table.ts';
 import { onLandingEnded, onMessageRefused, onReformatted } from './landing/landing.ts';
-import { ask, putQuestion, withdraw } from './questions/ask.ts';
+import { ask, openQuestion, withdraw } from './questions/ask.ts';
 import { offerQuestion } from './questions/step/offer.ts';
 import { kindOfQuestion, leaveLanesIfHeld } from './questions/table.ts';
 import { onReportFiled } from './runs/reports.ts';
@@ -33,7 +33,7 @@ export function reduce(files: ProjectState, target: Target, event: JobEvent, now
   const context = situationOf({ ...files, state }, target, now);
   const { job, attempt } = context;
   // These can happen to a step that has no job, or whose card is gone.
-  if (event.type === 'asked') putQuestion(context, kindOfQuestion(event.question), event.question);
+  if (event.type === 'asked') openQuestion(context, kindOfQuestion(event.question), event.question);
   else if (event.type === 'withdrawn') withdraw(state, ({ id }) => id === event.id);
   else if (event.type === 'opened') onOpened(context, event);
   else if (!job || !attempt) return state;

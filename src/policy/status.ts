@@ -23,9 +23,6 @@ export interface Status {
   questions: PutQuestion[];
 }
 
-/** As the Human is asked it now. */
-export type PutQuestion = Question & { document?: string };
-
 export interface StepStatus {
   id: string;
   title: string;
@@ -38,11 +35,7 @@ export const NO_CARDS =
 
 export function statusOf(files: ProjectState, { engineUp, now }: { engineUp: boolean; now: number }): Status {
   const { plan, state } = files;
-  const questions = state.questions.map((question) => ({
-    ...question,
-    options: optionsOf(files, question),
-    document: documentOf(files, question),
-  }));
+  const questions = state.questions.map((question) => putToHuman(files, question));
   const steps = plan.cards.map((card) => ({
     id: card.id,
     title: card.title,

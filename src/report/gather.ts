@@ -10,14 +10,14 @@ import { stepCommitsIn } from '../lanes/history.ts';
 import { commitOf } from '../lanes/repository.ts';
 import { journalSoFar } from '../metrics/journal-so-far.ts';
 import { Tally } from '../metrics/tally.ts';
-import { type Files, jobOf, titleOf } from '../policy/files.ts';
+import { jobOf, titleOf } from '../policy/context.ts';
 import type { Status } from '../policy/status.ts';
 import { type StepReport, stepReport } from './step.ts';
 
 /** All that a page or a pull request's text says. */
 export interface Report {
   project: Project;
-  files: Files;
+  files: ProjectState;
   status: Status;
   at: number;
   since?: string;
@@ -72,7 +72,7 @@ export async function gatherReport(project: Project, since?: string): Promise<Re
   };
 }
 
-async function rangeOf(project: Project, { config }: Files, since: string | undefined): Promise<string | undefined> {
+async function rangeOf(project: Project, { config }: ProjectState, since: string | undefined): Promise<string | undefined> {
   const tip =
     (config.branch && (await commitOf(project, `refs/heads/${config.branch}`))) ?? (await commitOf(project, 'HEAD'));
   if (since === undefined) return tip;

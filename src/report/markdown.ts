@@ -1,7 +1,7 @@
 import { shortHash } from '../base/format.ts';
 import { capitalised, listOf, oneLine, plural } from '../base/text.ts';
 import type { ItemProof } from '../history/step.ts';
-import { describeSetAside } from '../policy/set-aside.ts';
+import { describeSetAside } from '../policy/runs/set-aside.ts';
 import type { Report } from './gather.ts';
 import { describeProof, type StepReport, whyUnproved } from './step.ts';
 

@@ -4,12 +4,12 @@ import { candidateChange, landedChange, readChange } from '../history/changes.ts
 import type { ItemProof, StepHistory } from '../history/step.ts';
 import { stepHistory } from '../history/step.ts';
 import type { Card } from '../memory/plan.ts';
-import type { Question } from '../memory/question.ts';
 import { profileNameOf } from '../metrics/groups.ts';
 import type { Totals } from '../metrics/totals.ts';
 import { NOTHING } from '../metrics/totals.ts';
-import { IN_STATE } from '../policy/audits.ts';
-import { jobOf } from '../policy/files.ts';
+import { jobOf } from '../policy/context.ts';
+import type { Question } from '../policy/questions/table.ts';
+import { IN_STATE } from '../policy/runs/reports.ts';
 import type { StepStatus } from '../policy/status.ts';
 import type { Report } from './gather.ts';
 

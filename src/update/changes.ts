@@ -4,8 +4,8 @@ import { FileError } from '../base/errors.ts';
 import { editFile, readUserFile } from '../base/files.ts';
 import type { Project } from '../base/project.ts';
 import { loadConfig } from '../config/load.ts';
+import { readState } from '../engine/state-file.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
-import { readState } from '../memory/state-file.ts';
 import { EDITS } from './edits.ts';
 
 export interface Change {

@@ -4,7 +4,7 @@ import { edgesOf } from '../../src/config/relations.ts';
 import { WORDS } from '../../src/config/role-map.ts';
 import { loadRoles } from '../../src/config/roles.ts';
 import { canBeStage, leavesWork, mayRunTogether } from '../../src/config/traits.ts';
-import { admit } from '../../src/policy/graph/admit.ts';
+import { admit } from '../../src/policy/routing/admit.ts';
 
 const byName = loadRoles('/nowhere');
 const roles = [...byName.values()];

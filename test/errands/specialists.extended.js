@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cardsFromFindings } from '../../src/policy/errands/new-cards.ts';
+import { cardsFromFindings } from '../../src/policy/orders/new-cards.ts';
 import { World } from '../policy/world.js';
 import { card, makeProject } from '../support/project.js';
 import { answer, assignmentOf, kindsOf, reporting } from './support.js';

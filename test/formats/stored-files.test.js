@@ -4,7 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { readState } from '../../src/memory/state-file.ts';
+import { readState } from '../../src/engine/state-file.ts';
+import { encodeState } from '../../src/policy/state/state.ts';
 import { folderWith } from '../memory/support.js';
 import { makeProject } from '../support/project.js';
 
@@ -43,5 +44,5 @@ test.each(versions)('a project paused in mid-step by %s opens whole, and goes on
 
 test.each(versions)('nothing of the errands, council, route and learning stored by %s is dropped', (version) => {
   const text = readFileSync(new URL(`${version}/STATE.team.yaml`, here), 'utf8');
-  expect(readState({ memoryDir: folderWith({ 'STATE.yaml': text }) })).toMatchObject(parse(text));
+  expect(encodeState(readState({ memoryDir: folderWith({ 'STATE.yaml': text }) }))).toMatchObject(parse(text));
 });

@@ -3,16 +3,17 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { newJob } from '../../src/memory/job.ts';
+import { readState, writeState } from '../../src/engine/state-file.ts';
 import { statePath } from '../../src/memory/paths.ts';
-import { emptyState } from '../../src/memory/state.ts';
-import { readState, writeState } from '../../src/memory/state-file.ts';
+import { newJob } from '../../src/policy/state/job.ts';
+import { emptyState } from '../../src/policy/state/state.ts';
+import { stepJob } from '../../src/policy/jobs/step.ts';
 import { mangled, YAML_MARKS } from './plans.js';
 import { folderWith, problemOf, RUNS, SAVED_AS, SEED } from './support.js';
 
 const sample = readFileSync(new URL('../fixtures/memory/STATE.yaml', import.meta.url), 'utf8');
 const HASH = 'a'.repeat(40);
-const job = (id) => newJob({ id, openedAt: 1, branch: 'main', base: HASH, candidate: { tree: HASH } });
+const job = (id) => newJob(stepJob, { id, openedAt: 1, branch: 'main', attempts: [{ base: HASH, candidate: { tree: HASH } }] });
 
 function stateFile(text) {
   const project = { memoryDir: folderWith(text === undefined ? {} : { 'STATE.yaml': text }) };
@@ -34,7 +35,7 @@ describe('reading', () => {
 
   test.each(Object.entries(SAVED_AS))('a file of version 1 is read, with %s', (_, save) => {
     const state = stateFile(save(sample)).read();
-    expect(state).toMatchObject({ jobs: [{ id: 'S1', attempts: 1, runs: [{ role: 'coder' }] }, { id: 'S2' }] });
+    expect(state).toMatchObject({ jobs: [{ id: 'S1', failureCount: 1, attempts: [{ runs: [{ role: 'coder' }] }] }, { id: 'S2' }] });
   });
 
   test.each([
@@ -84,9 +85,9 @@ jobs:
   });
 
   test.each([
-    ['a number', (next) => next.jobs[0].attempts++, 'attempts: 1', 'attempts: 2'],
+    ['a number', (next) => next.jobs[0].failureCount++, 'attempts: 1', 'attempts: 2'],
     ['a new key', (next) => Object.assign(next, { paused: true }), 'version: 1\n', 'version: 1\npaused: true\n'],
-    ['a finished run', (next) => next.jobs[0].runs.pop(), / {4}runs:\n( {6}.*\n)+/, ''],
+    ['a finished run', (next) => next.jobs[0].attempts[0].runs.pop(), / {4}runs:\n( {6}.*\n)+/, ''],
     ['a finished job', (next) => next.jobs.pop(), /- id: S2 (#.*)\n( {4}.*\n)+/, '$1\n'],
   ])('%s changes only its own bytes', (_, edit, from, to) => {
     const state = stateFile(sample);
@@ -112,7 +113,7 @@ jobs:
     expect(state.read()).toMatchObject({
       paused: true,
       questions: [],
-      jobs: [{ attempts: 0, notes: ['Mind the cents.', 'new'] }, {}],
+      jobs: [{ failureCount: 0, notes: ['Mind the cents.', 'new'] }, {}],
     });
   });
 
@@ -148,9 +149,10 @@ jobs:
       text,
       (start, one, two) => {
         writeFileSync(state.file, start);
-        const after = state.change(({ jobs: [first] }) =>
-          Object.assign(first, { notes: [one], branch: two, message: { ...first.message, text: two } }),
-        );
+        const after = state.change(({ jobs: [first] }) => {
+          Object.assign(first, { notes: [one], branch: two });
+          first.attempts[0].message.text = two;
+        });
         expect(state.read()).toEqual(after);
         expect(parse(state.text()).jobs[0]).toMatchObject({ notes: [one], branch: two });
         expect(state.text().replace(/[\r\n\t]/g, '')).not.toMatch(/\p{Cc}/u);
@@ -169,7 +171,7 @@ jobs:
       (next) => Object.assign(next.spent, { cost: next.spent.cost ? undefined : 0.25 }),
       (next) => next.jobs[0]?.failures.push('same'),
       (next) => next.jobs[0]?.failures.shift(),
-      (next) => next.jobs[0]?.runs.pop(),
+      (next) => next.jobs[0]?.attempts[0].runs.pop(),
       (next) => next.jobs.at(-1)?.facts.unshift({ role: 'coder', approach: 'a', observed: 'one\n# two\n', why: '' }),
       (next) => next.jobs.at(-1)?.facts.pop(),
     ];

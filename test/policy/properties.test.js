@@ -39,7 +39,7 @@ test('no order of events lands a step without the six checks', () => {
       // A result or a gate that is reported twice, long after.
       const late = world.history.filter(
         ({ type, results }) =>
-          type === 'run-ended' || (type === 'gated' && results.every(({ status }) => status === 'green')),
+          type === 'run-ended' || (type === 'tried' && results.every(({ status }) => status === 'green')),
       );
       if (luck.replays !== undefined && late.length > 0) world.emit(late[luck.replays % late.length]);
       world.answer(luck.answers);
@@ -54,8 +54,8 @@ test('no order of events lands a step without the six checks', () => {
   expect(commits).toBeGreaterThan(settings.numRuns);
 });
 
-function expectProved({ job, passes, code, edits, green, state, records, flaked }, profile) {
-  const { tree, checks, files } = job.candidate;
+function expectProved({ attempt, passes, code, edits, green, state, records, flaked }, profile) {
+  const { tree, checks, files } = attempt.candidate;
   const reviewed = profile !== 'quick' || checks.length > 0;
   const standing = passes.filter((pass) => pass.text === edits && (pass.code === code || pass.role === 'coder'));
   const provedBy = (role) => standing.filter((pass) => pass.role === role).flatMap(({ ids }) => ids);
@@ -67,7 +67,7 @@ function expectProved({ job, passes, code, edits, green, state, records, flaked 
   for (const command of ['own', 'project', 'slow']) expect(green).toContain(`${tree} ${command}`);
   for (const role of judges) expect(standing.map((pass) => pass.role)).toContain(role);
   expect(state.questions.filter(({ kind }) => kind !== 'offer')).toEqual([]);
-  expect(job.findings).toEqual([]);
+  expect(attempt.findings).toEqual([]);
   if (flaked) expect(checks.map(({ why }) => why).join()).toContain('flaky');
   if (files === 0) expect(records.some(({ answer }) => answer.startsWith('accept'))).toBe(true);
 }
@@ -94,7 +94,7 @@ test('left alone, failing workers come to a question within the limits', () => {
       return type === 'prepare' ? {} : { ...luck, red: commands?.includes('slow') ? 'red' : luck.red };
     };
     expect(world.play(luckOf).type).toBe('wait');
-    expect(world.job.attempts).toBeLessThanOrEqual(world.config.limits.attempts);
+    expect(world.job.failureCount).toBeLessThanOrEqual(world.config.limits.attempts);
     expect(world.launches.length).toBeLessThanOrEqual(world.config.limits.attempts * 4 + 1);
   });
   fc.assert(property, settings);

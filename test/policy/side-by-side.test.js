@@ -43,16 +43,16 @@ test('in whatever order runs end, a commit has both judges pass its code, and no
   const property = fc.property(fc.boolean(), turns, (withCouncil, lucks) => {
     const world = teamWorld(withCouncil);
     for (const luck of lucks) {
-      const { job, passes, code, edits, green } = world;
-      const seats = job?.runs.map(({ seat }) => seat ?? 0) ?? [];
+      const { attempt, passes, code, edits, green } = world;
+      const seats = attempt?.runs.map(({ seat }) => seat ?? 0) ?? [];
       expect(new Set(seats).size).toBe(seats.length);
       together += Number(seats.length > 1);
       if (world.next.type === 'commit') {
         commits += 1;
         const standing = passes.filter((pass) => pass.text === edits && pass.code === code).map(({ role }) => role);
         expect(standing).toEqual(expect.arrayContaining(['qa', 'security']));
-        expect([job.runs, job.findings]).toEqual([[], []]);
-        for (const command of ['own', 'project', 'slow']) expect(green).toContain(`${job.candidate.tree} ${command}`);
+        expect([attempt.runs, attempt.findings]).toEqual([[], []]);
+        for (const command of ['own', 'project', 'slow']) expect(green).toContain(`${attempt.candidate.tree} ${command}`);
       }
       playAnyOrder(world, luck);
     }

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { parsePlan } from '../../src/memory/steps.ts';
-import { closingFaults } from '../../src/policy/closing.ts';
+import { closingFaults } from '../../src/policy/checks/table.ts';
 import { decide } from '../../src/policy/decide.ts';
-import { profileOf } from '../../src/policy/profile.ts';
-import { BACKUP, PRIMARY, World } from './world.js';
+import { profileOf } from '../../src/policy/stages/profile.ts';
+import { newAttempt } from '../../src/policy/state/attempt.ts';
+import { BACKUP, configOf, PRIMARY, World } from './world.js';
 
 const MINUTE = 60_000;
 const failing = (failure) => (action) =>
@@ -25,7 +26,7 @@ test('with one subscription, the question leads with waiting for the reset, and 
   world.now = until;
   expect(world.play().type).toBe('commit');
   expect(world.state.questions).toEqual([]);
-  expect(world.job.attempts).toBe(0);
+  expect(world.job.failureCount).toBe(0);
 });
 
 test('without a reset time it tries after a minute and then with growing waits, on the same question', () => {
@@ -65,7 +66,7 @@ test('a yes ends a try of the primary that is under way', () => {
 
   world.order({ type: 'answer', id: 'Q1', option: 'backup' });
 
-  expect(world.job.runs).toMatchObject([{ slot: PRIMARY, stop: expect.any(String) }]);
+  expect(world.attempt.runs).toMatchObject([{ slot: PRIMARY, stop: expect.any(String) }]);
   world.turn({ ending: 'interrupted' });
   expect(world.next).toMatchObject({ type: 'launch', slot: BACKUP });
 });
@@ -86,7 +87,7 @@ test("Main's model fails over like any other", () => {
 test('a slot that the project does not allow is never launched, even with a yes from before', () => {
   const world = new World();
   world.order({ type: 'backup', role: 'coder', use: 'on' });
-  world.config = { ...world.config, allow: { providers: ['anthropic'] } };
+  world.config = configOf({ allow: { providers: ['anthropic'] } });
 
   world.play();
 
@@ -98,7 +99,7 @@ test.each([
   ['step', { cost: 0.15 }, 'S1 has used $0.20'],
   ['run', { tokens: 200 }, 'This run has used 200 tokens'],
 ])('reaching the budget of a %s is a question, and a yes allows as much again', (scope, budget, said) => {
-  const world = new World({ budgets: { worker: {}, step: {}, run: {}, [scope]: budget } });
+  const world = new World({ budgets: { [scope]: budget } });
   world.play();
   expect(world.state.questions).toMatchObject([{ kind: 'budget', text: expect.stringContaining(said) }]);
   expect(world.launches).toHaveLength(2);
@@ -111,9 +112,9 @@ test.each([
 test('a handoff that was altered in STATE.yaml closes nothing, and its stages run again', () => {
   const world = new World();
   world.play();
-  world.job.handoffs[0].summary = 'Something else.';
+  world.attempt.handoffs[0].summary = 'Something else.';
 
-  expect(closingFaults({ ...world.files, job: world.job, card: world.card })).toEqual([
+  expect(closingFaults(world.contextOf())).toEqual([
     'the handoff of coder does not match what it was built on',
   ]);
   expect(world.play().type).toBe('commit');
@@ -134,9 +135,9 @@ test.each([
 
 test("widening the scope for a Tester's change voids the Reviewer's verdict", () => {
   const world = new World();
-  world.play(({ run, type }) => ({
+  world.play(({ run, check }) => ({
     strays: run?.role === 'tester',
-    red: type === 'gates' && world.job.wider && 'red',
+    red: check === 'gates' && world.attempt.wider && 'red',
   }));
   expect(world.state.questions).toMatchObject([{ kind: 'scope', role: 'tester' }]);
 
@@ -166,8 +167,8 @@ test('nobody is paid to judge a tree whose landGate is known to be red', () => {
 
 test('a protected test can still be released once its dispute is lost and the attempts are used up', () => {
   const world = new World();
-  const luck = ({ type, run }) => ({
-    red: type === 'gates' && world.job.writtenTests.length > 0 && 'red',
+  const luck = ({ check, run }) => ({
+    red: check === 'gates' && world.attempt.writtenTests.length > 0 && 'red',
     verdict: run && world.launches.length === 4 ? 'block' : 'pass',
   });
   world.play(luck);
@@ -177,7 +178,7 @@ test('a protected test can still be released once its dispute is lost and the at
 
   world.order({ type: 'answer', id: 'Q2', option: 'release' });
 
-  expect(world.job).toMatchObject({ protectedTests: [], attempts: 0 });
+  expect(world.job).toMatchObject({ attempts: [{ protectedTests: [] }], failureCount: 0 });
 });
 
 test('a model that answers and then fails keeps its question, and is not paid again and again for an overflow', () => {
@@ -199,8 +200,8 @@ test('two steps that fail on one account at once wait on one question', () => {
   const world = new World({ lanes: 2 });
   world.play(failing({ class: 'login' }));
   world.state.questions[0].step = 'S2';
-  world.state.jobs.push({ ...world.job, id: 'S2', lane: 2 });
-  world.emit(world.launch({ role: 'coder', slot: PRIMARY, backup: false, proves: [] }));
+  world.state.jobs.push({ ...world.job, id: 'S2', attempts: [{ ...world.attempt, lane: 2 }] });
+  world.emit(world.perform({ type: 'launch', step: 'S1', role: 'coder', slot: PRIMARY, backup: false, proves: [] }));
 
   world.turn({ failure: { class: 'login', message: 'No.' } });
 
@@ -254,4 +255,38 @@ test('a step in flight gives up its lane to one that it has come to depend on', 
     { step: 'S1', type: 'wait' },
     { step: 'S0', type: 'open' },
   ]);
+});
+
+test('a step that is planned anew goes on in a new attempt, which has only the findings of the old', () => {
+  const world = new World({ profile: 'workshop' });
+  const luck = ({ run }) => ({ verdict: run?.role === 'author' ? 'revise' : 'pass', weakens: true });
+  while (world.next.type !== 'start-over') world.turn(luck(world.next));
+  const { base, lane, candidate, findings } = world.attempt;
+  expect([candidate.checks.length, findings.length]).toEqual([1, 1]);
+
+  world.turn();
+
+  const { tree } = world.attempt.candidate;
+  const { noteBack } = world.attempt;
+  expect(tree).not.toBe(candidate.tree);
+  expect(world.job.attempts).toEqual([newAttempt({ base, lane, findings, noteBack, candidate: { tree, rules: candidate.rules } })]);
+});
+
+test('two attempts at a step work at once in lanes of their own, and only the first to pass every stage is committed', () => {
+  const world = new World({ lanes: 2 });
+  world.turn();
+  world.turn();
+  const { base, candidate } = world.attempt;
+  world.job.attempts.push(newAttempt({ number: 2, base, candidate }));
+  const ofSecond = () => world.actions.find(({ attempt, type }) => attempt === 2 && type !== 'wait');
+  world.turn();
+  world.turn({}, ofSecond());
+  world.turn({}, ofSecond());
+  expect(world.job.attempts).toMatchObject([1, 2].map((lane) => ({ lane, runs: [{ role: 'coder' }] })));
+
+  while (ofSecond()) world.turn({}, ofSecond());
+
+  expect(world.next).toMatchObject({ type: 'shelve', attempt: 1 });
+  expect(world.play()).toMatchObject({ type: 'commit', attempt: 2 });
+  expect(world.job.attempts).toMatchObject([{ number: 2 }]);
 });

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
+import { QUESTION_KINDS } from '../../src/policy/questions/table.ts';
 import { Tally } from '../../src/metrics/tally.ts';
-import { KINDS } from '../../src/policy/questions.ts';
 import { sourceOf } from '../../src/report/html.ts';
 import { timeline } from '../../src/report/page/timeline.ts';
 
 test('the timeline draws just the waits that the figures count', () => {
   const tally = new Tally();
   const closed = (kind) => ({ type: 'question-closed', at: 90_000, step: kind, id: kind, kind, waitedMs: 60_000 });
-  const entries = Object.keys(KINDS).map(closed);
+  const entries = QUESTION_KINDS.map(({ name }) => closed(name));
   for (const entry of entries) tally.add(entry);
   const files = { plan: { cards: [] } };
 

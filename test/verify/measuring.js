@@ -1,5 +1,5 @@
+import { analyseCandidate } from '../../src/verify/measure.ts';
 import { readFiles } from '../../src/engine/files.ts';
-import { measure } from '../../src/verify/measure.ts';
 
 export const KEY = 'madeup0123456789madeup0123456789';
 
@@ -11,8 +11,9 @@ export function measured(project, script, conflicts = []) {
 
 export function measuredTree(project, base, tree, conflicts = []) {
   const { plan, config } = readFiles(project.opened);
-  const job = { base, conflicts, handoffs: [], candidate: { rules: '', checks: [] } };
-  return measure(project.opened, { job, card: plan.cards[0], config }, tree);
+  const attempt = { base, conflicts, handoffs: [], candidate: { checks: [] } };
+  const [card] = plan.cards;
+  return analyseCandidate(project.opened, { step: card.id, attempt, card, config }, tree);
 }
 
 export const reasons = ({ checks }) => Object.fromEntries(checks.map(({ path, why }) => [path, why]));

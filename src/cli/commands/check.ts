@@ -6,10 +6,10 @@ import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { readDecisions } from '../../memory/decisions.ts';
 import type { Card } from '../../memory/plan.ts';
-import { castFor } from '../../policy/cast.ts';
-import { titleOf } from '../../policy/files.ts';
-import { proverOf } from '../../policy/items.ts';
-import { profileOf } from '../../policy/profile.ts';
+import { titleOf } from '../../policy/context.ts';
+import { castFor } from '../../policy/runs/cast.ts';
+import { proverOf } from '../../policy/stages/items.ts';
+import { profileOf } from '../../policy/stages/profile.ts';
 import { NO_CARDS } from '../../policy/status.ts';
 import { defineCommand } from '../command.ts';
 import { json } from '../json.ts';
@@ -73,7 +73,7 @@ function readingOf(card: Card, config: Config) {
     text: item.text,
     ticked: item.ticked,
     commands: item.commands,
-    provedBy: proverOf(item, profile, castFor(config, card, undefined)) ?? 'main',
+    provedBy: proverOf(item, profile.stages, { roles: castFor(config, card) }) ?? 'main',
   }));
   return {
     id,

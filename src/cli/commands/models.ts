@@ -8,9 +8,8 @@ import type { Config } from '../../config/types.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { listModels } from '../../harness/model-list.ts';
-import type { Files } from '../../policy/files.ts';
 import { findRole } from '../../policy/lookup.ts';
-import { BACKUP_USES } from '../../policy/order.ts';
+import { BACKUP_USES } from '../../policy/orders/order.ts';
 import { defineCommand } from '../command.ts';
 
 export const modelCommand = defineCommand({
@@ -74,7 +73,7 @@ async function offeredBy(harness: string, config: Config): Promise<string> {
 }
 
 /** A role that is no stage of the usual profile, and has nothing of its own, would only repeat Main's row. */
-function overview(files: Files): string {
+function overview(files: ProjectState): string {
   const { config, state } = files;
   const staged = (config.profiles.get(config.profile) ?? []).map(({ role }) => role);
   const named = new Set([MAIN, ...staged, ...Object.keys(config.models), ...state.onBackup, ...state.backupAlways]);
@@ -82,7 +81,7 @@ function overview(files: Files): string {
   return `${slotTable(files, shown)}\nEvery other role follows ${MAIN}. \`pitwall roles\` lists them.`;
 }
 
-function slotTable({ config, state }: Files, roles: string[]): string {
+function slotTable({ config, state }: ProjectState, roles: string[]): string {
   const rows = roles.map((role) => {
     const { primary, backup } = slotsOf(config, role);
     const use = [

@@ -6,7 +6,7 @@ import { editProposal } from '../../engine/edit-proposal.ts';
 import { currentState } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { FORMAT_NAMES } from '../../import/detect.ts';
-import { editableOf, findEditable } from '../../policy/errands/documents.ts';
+import { editableOf, findEditable } from '../../policy/questions/documents.ts';
 import { defineCommand } from '../command.ts';
 
 export const proposalCommand = defineCommand({

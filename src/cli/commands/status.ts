@@ -21,14 +21,14 @@ export const statusCommand = defineCommand({
       io.out(json(publicStatus(project, status), 2));
       return;
     }
-    const { plan, config } = readFiles(project);
+    const { plan } = readFiles(project);
     const rows = status.steps.map(({ id, title, status: where, attempts }) => [
       where,
       id,
       attempts > 0 ? `${title} (${plural(attempts, 'failed attempt')})` : title,
     ]);
     rows.push(...status.errands.map(({ id, text }) => ['errand', id, oneLine(text, 80)]));
-    const questions = status.questions.map((question) => describeQuestion(question, config));
+    const questions = status.questions.map(describeQuestion);
     const heading = `${status.state}${status.watching ? ', watching for new cards' : ''}: ${status.reason}`;
     io.out(paragraphs([heading, table(rows, '  '), ...questions]));
     for (const warning of plan.warnings) io.err(`Warning: ${describeProblem(warning)}`);

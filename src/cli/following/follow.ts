@@ -8,7 +8,7 @@ import { readFiles, whileReadable } from '../../engine/files.ts';
 import type { JournalEntry } from '../../engine/journal.ts';
 import { engineDied, holderOf, isEngineUp } from '../../engine/lock.ts';
 import { currentStatus } from '../../engine/public-status.ts';
-import { holds } from '../../policy/questions.ts';
+import { holds } from '../../policy/questions/table.ts';
 import { untilReached } from '../../policy/schedule.ts';
 import type { Status } from '../../policy/status.ts';
 

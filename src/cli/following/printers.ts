@@ -16,7 +16,7 @@ export function plainPrinter(project: Project, io: Io) {
   const shown = new Set<string>();
   const waiting = ({ questions }: Status) => {
     for (const question of questions.filter(({ id }) => !shown.has(id))) {
-      io.out(`\n${describeQuestion(question, readFiles(project).config)}\n`);
+      io.out(`\n${describeQuestion(question)}\n`);
       shown.add(question.id);
     }
   };

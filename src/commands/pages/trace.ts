@@ -1,7 +1,7 @@
 import { shortHash } from '../../base/format.ts';
 import { capitalised, oneLine, plural } from '../../base/text.ts';
 import type { RunOrigin, Trace } from '../../history/trace.ts';
-import { describeNote } from '../../policy/notes.ts';
+import { describeNote } from '../../policy/stages/handoff-notes.ts';
 import { type LabelledRow, labelled, localTime, paragraphs } from './layout.ts';
 
 export function tracePage({ id, events, products, handoffs, prunedRuns }: Trace): string {

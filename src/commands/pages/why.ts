@@ -3,8 +3,8 @@ import { type Project, runDir } from '../../base/project.ts';
 import { listOf, the } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import type { StepHistory } from '../../history/step.ts';
-import { describeStages } from '../../policy/graph/describe.ts';
-import { describeSetAside } from '../../policy/set-aside.ts';
+import { describeStages } from '../../policy/routing/describe.ts';
+import { describeSetAside } from '../../policy/runs/set-aside.ts';
 import { whereIs } from '../../verify/artifacts.ts';
 import type { Explanation } from '../looking.ts';
 import { paragraphs, QUOTE_BAR, quoted } from './layout.ts';
@@ -14,13 +14,13 @@ export function whyPage(project: Project, config: Config, { reason, steps, quest
   const tell = (history: StepHistory) => historyLines(project, config, history);
   return paragraphs([
     reason,
-    ...steps.map((step) => `${step.card.id} — ${step.card.title}\n${quoted(stepLines(step, tell).join('\n'))}`),
-    ...questions.map((question) => describeQuestion(question, config)),
+    ...steps.map((step) => `${step.id} — ${step.title}\n${quoted(stepLines(step, tell).join('\n'))}`),
+    ...questions.map(describeQuestion),
   ]);
 }
 
 function stepLines(
-  { card, standing }: Explanation['steps'][number],
+  { id, standing }: Explanation['steps'][number],
   tell: (history: StepHistory) => string[],
 ): string[] {
   switch (standing.kind) {
@@ -36,7 +36,7 @@ function stepLines(
       return [`It waits for ${listOf(standing.waitsFor)}.`];
     case 'skipped':
     case 'parked':
-      return [`It is ${standing.kind}; \`pitwall reopen ${card.id}\` brings it back.`];
+      return [`It is ${standing.kind}; \`pitwall reopen ${id}\` brings it back.`];
     case 'landed': {
       const { commit, history } = standing;
       return [`It landed as ${shortHash(commit)}.`, ...(history ? tell(history) : ['Its logs have been pruned.'])];

@@ -24,7 +24,7 @@ export function answer(files: ProjectState, order: OrderOf<'answer'>, now: numbe
   const note = order.words || undefined;
   if (option.note === 'needed' && !note)
     throw new UsageError(`That needs your words: pitwall answer ${id} ${order.option} "…"`);
-  const { label } = optionLabel(files, question, order.option);
+  const label = withRole(option.label, question, config);
 
   const rules = kindOfQuestion(question);
   const situation = situationOf(files, question, now);

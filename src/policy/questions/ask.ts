@@ -31,10 +31,10 @@ export const ask = <Name extends Question['kind']>(
   kind: KindNamed<Name>,
   details: Details<QuestionOf<Name>>,
   formerId?: string,
-): string => putQuestion(situation, kind, asked(kind, details).question, formerId);
+): string => openQuestion(situation, kind, asked(kind, details).question, formerId);
 
 /** A question of the same kind, for the same role on the same step, is brought up to date. */
-export function putQuestion(
+export function openQuestion(
   situation: Situation,
   rules: QuestionRules<Question>,
   given: NewQuestion,

@@ -35,16 +35,30 @@ export const optionsOf = (files: ProjectState, question: Question): string[] => 
 export const questionTitle = (question: Question, config: Config): string =>
   withRole(kindOfQuestion(question).title, question, config);
 
-export interface OptionWording {
-  label: string;
-  detail?: string;
-  note?: Option<Question>['note'];
-}
+/** As the Human is asked it now. */
+export type PutQuestion = Question & {
+  title: string;
+  choices: { name: string; label: string; detail?: string; note?: Option<Question>['note'] }[];
+  document?: string;
+  isEditable: boolean;
+};
 
-export function optionLabel(files: ProjectState, question: Question, name: string): OptionWording {
-  const option = openOptions(files, question).get(name);
-  const label = withRole(option?.label ?? name, question, files.config);
-  return { label, detail: option?.detail?.(files.config, question), note: option?.note };
+export function putToHuman(files: ProjectState, question: Question): PutQuestion {
+  const { state, config } = files;
+  const choices = [...openOptions(files, question)].map(([name, option]) => ({
+    name,
+    label: withRole(option.label, question, config),
+    detail: option.detail?.(config, question),
+    note: option.note,
+  }));
+  return {
+    ...question,
+    options: choices.map(({ name }) => name),
+    title: questionTitle(question, config),
+    choices,
+    document: documentOf(files, question),
+    isEditable: editableOf(state, question) !== undefined,
+  };
 }
 
 const consulting = ({ name, title }: Role, retry: Option<Question> | undefined): Option<Question> => ({
@@ -57,5 +71,5 @@ const consulting = ({ name, title }: Role, retry: Option<Question> | undefined):
   },
 });
 
-const withRole = (text: string, { role }: Question, config: Config): string =>
+export const withRole = (text: string, { role }: Question, config: Config): string =>
   text.replace('{role}', () => (role ? titleOf(config, role) : 'A worker'));

@@ -15,11 +15,12 @@ export type Question = {
 }[keyof Kinds];
 export type QuestionOf<Kind extends Question['kind']> = Extract<Question, { kind: Kind }>;
 
-const KINDS: (QuestionRules<Question> & { name: Question['kind'] })[] = Object.values(all);
+export const QUESTION_KINDS: (QuestionRules<Question> & { name: Question['kind'] })[] = Object.values(all);
 
-export const kindOfQuestion = tableOf(KINDS);
+export const kindOfQuestion = tableOf(QUESTION_KINDS);
 
-export const holds = (question: Question): boolean => kindOfQuestion(question).holds !== 'nothing';
+/** The journal may name a kind of another version. */
+export const holds = (question: Pick<Question, 'kind'>): boolean => kindOfQuestion(question)?.holds !== 'nothing';
 
 /** A model failure comes last, since it lets the job try again by the clock and no other question does. */
 export function holdingQuestion(state: State, step: string): Question | undefined {
@@ -29,7 +30,7 @@ export function holdingQuestion(state: State, step: string): Question | undefine
 
 /** The first that the files call for as they are. */
 export function questionFromFiles(context: JobContext): NewQuestion | undefined {
-  for (const kind of KINDS) {
+  for (const kind of QUESTION_KINDS) {
     const details = kind.arises?.(context);
     if (details) return asked(kind, details).question;
   }

@@ -1,8 +1,8 @@
 import { formatDuration } from '../../base/format.ts';
 import { capitalised, plural } from '../../base/text.ts';
 import { costOf } from '../../metrics/totals.ts';
-import { isGreen } from '../../policy/gates.ts';
-import { describeSetAside } from '../../policy/set-aside.ts';
+import { isGreen } from '../../policy/gates/results.ts';
+import { describeSetAside } from '../../policy/runs/set-aside.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, prose } from '../html.ts';
 import { describeProof, type StepReport, whyUnproved } from '../step.ts';

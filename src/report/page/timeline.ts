@@ -1,8 +1,7 @@
 import { formatDuration } from '../../base/format.ts';
 import type { JournalEntry } from '../../engine/journal.ts';
-import { cardOf, titleOf } from '../../policy/files.ts';
-import { isGreen } from '../../policy/gates.ts';
-import { KINDS } from '../../policy/questions.ts';
+import { cardOf, titleOf } from '../../policy/context.ts';
+import { isGreen } from '../../policy/gates/results.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, percent } from '../html.ts';
 import { type Period, type TimeScale, timeScale } from '../time-scale.ts';
@@ -56,7 +55,7 @@ function barOf(report: Report, entry: JournalEntry): Bar | undefined {
     return bar(entry.ms, `run ${roleHue(report, entry.role)}${entry.verdict === 'pass' ? '' : ' unpassed'}`);
   if (entry.type === 'gate') return bar(entry.result.ms, isGreen(entry.result) ? 'gate' : 'gate red');
   if (entry.type === 'landed') return bar(0, 'landing');
-  if (entry.type !== 'question-closed' || KINDS[entry.kind]?.holdsNothing) return undefined;
+  if (entry.type !== 'question-closed' || !holds(entry)) return undefined;
   return bar(entry.waitedMs, 'wait', `${entry.id} waited for ${formatDuration(entry.waitedMs)}.`);
 }
 

@@ -1,0 +1,151 @@
+// What each of the engine's effects would give, with workers, gates and git that do as the turn's luck has it.
+import { atSitting } from '../../src/policy/council/cast.ts';
+import { rulesDigest } from '../../src/policy/gates/results.ts';
+import { emptyCandidate } from '../../src/policy/stages/candidate.ts';
+import { numbered } from '../../src/policy/stages/changed-checks.ts';
+
+export const PLAYERS = {
+  open: (world) => ({ type: 'opened', branch: 'main', base: world.newHash(), tree: world.newHash() }),
+
+  prepare(world, context, _, { red }) {
+    const { base, candidate } = context.attempt;
+    const results = runGates(world, context, candidate.tree, ['project'], red === 'flaky' ? undefined : red, false);
+    return { type: 'prepared', base, tree: candidate.tree, results };
+  },
+
+  measure: (_, { attempt, card, config }) => ({
+    type: 'measured',
+    candidate: { ...attempt.candidate, rules: rulesDigest(card, config) },
+  }),
+
+  'catch-up'(world, { attempt }, _, { conflict }) {
+    if (conflict) world.changeCode();
+    const candidate = { ...attempt.candidate, tree: world.newHash() };
+    return { type: 'rebased', base: world.newHash(), candidate, conflicts: conflict ? ['src/a'] : [], sameCode: false };
+  },
+
+  'start-over': (world) => ({ type: 'started-over', tree: world.newHash() }),
+
+  launch(world, { attempt, subject }, { role, slot, backup, proves, seat, sitting }) {
+    const on = seat === undefined ? undefined : attempt.candidate.tree;
+    const run = { id: world.newHash(), role, slot, backup, proves, seat, sitting, on, card: subject.digest, startedAt: world.now };
+    world.launches.push({ ...run, code: world.code, text: world.edits, attempt: attempt.number });
+    return { type: 'launched', run };
+  },
+
+  watch,
+
+  trial(world, context, { check, tree, commands, mode }, { red, warm = true, testsPass }) {
+    const run = (status, clean) => runGates(world, context, tree, commands, status, clean);
+    const tried = { type: 'tried', check, tree };
+    if (mode === 'against-base')
+      return { ...tried, results: run(testsPass ? undefined : 'red'), onBase: runGates(world, context, 'base', commands) };
+    if (mode !== 'beside') return { ...tried, results: run(red, !(mode === 'warm' && warm)) };
+    const results = run(red === 'flaky' ? undefined : red);
+    return { ...tried, results: results.map((each) => ({ ...each, unconfirmed: each.status !== 'green' })) };
+  },
+
+  /** Without the luck to land, the branch has moved. */
+  commit(world, context, action, luck) {
+    const { attempt, card } = context;
+    if (luck.red && luck.meddles) return { type: 'sent-back', observed: 'No.', why: 'a hook refused it' };
+    if (luck.red) return { type: 'message-refused', output: 'No.' };
+    if (luck.meddles) return { type: 'reformatted', candidate: { ...attempt.candidate, tree: world.newHash() }, paths: ['src/a'] };
+    if (!luck.lands) return PLAYERS['catch-up'](world, context, action, luck);
+    return { type: 'landing-recorded', landing: { commit: world.newHash(), card: card.digest, at: world.now } };
+  },
+
+  land(world, { job }, _, { obstacle }) {
+    if (obstacle) return { type: 'landing-abandoned', obstacle: 'A file of yours is in the way.' };
+    world.write({ tick: job.id });
+    return { type: 'landed', commit: job.landing.commit, gated: true };
+  },
+
+  shelve: (world, { attempt }) => ({ type: 'shelved', kept: attempt.candidate.files > 0 ? world.newHash() : undefined }),
+
+  'file-report': () => ({ type: 'report-filed', entry: 'ADR-001' }),
+
+  'file-council': () => ({ type: 'council-closed' }),
+
+  close(world, _, { changes = {} }) {
+    world.write(changes);
+    return { type: 'closed' };
+  },
+};
+
+function runGates(world, { job, attempt }, tree, commands, red, clean = true) {
+  const results = commands.map((command, index) => {
+    const status = red && index === commands.length - 1 ? red : 'green';
+    return { command, status, ms: 1, log: '', clean };
+  });
+  if (red === 'flaky' && tree === attempt.candidate.tree && job.baseline !== 'due') world.flaked = true;
+  for (const { command, status } of results)
+    if (clean && ['green', 'flaky'].includes(status)) world.green.add(`${tree} ${command}`);
+  return results;
+}
+
+function watch(world, situation, { run }, luck) {
+  const { verdict = 'pass', noEvidence, meddles } = luck;
+  const context = atSitting(situation, run);
+  const role = context.roles.get(run.role);
+  const kind = context.kind === 'step' && !run.sitting && role.writes !== 'scratch' ? role.writes : 'nothing';
+  const work = kind === 'nothing' ? { candidate: context.attempt.candidate, changed: [] } : write(world, context, role, luck);
+  const proofs = noEvidence ? [] : run.proves.map((id) => ({ id, ref: 'src/a', note: '', found: 'diff' }));
+  const tampered = meddles && kind === 'nothing' ? ['src/a'] : [];
+  const outcome = outcomeOf(world, run, luck);
+
+  const isClean = tampered.length === 0 && (kind === 'targets' || outcome.result?.findings.length === 0);
+  if (outcome.result && verdict === 'pass' && isClean && run.role !== 'main' && !run.sitting) {
+    const launched = world.launches.find(({ id }) => id === run.id);
+    const code = kind === 'targets' ? world.code : launched.code;
+    world.passes.push({ role: run.role, ids: proofs.map(({ id }) => id), code, text: launched.text });
+  }
+  const inspection = { ...work, written: work.changed, setAside: tampered, tampered, proofs, badRefs: [], settings: [] };
+  const usage = { inputTokens: 100, cost: 0.1 };
+  return { type: 'run-ended', run: run.id, outcome, usage, ms: 10, inspection, message: 'Do it' };
+}
+
+function write(world, context, role, { writes = true, weakens, strays, meddles, risky, flawed }) {
+  const { attempt, card, config } = context;
+  const changed = writes ? [weakens ? 'test/old' : `${role.name}/${world.hashes}`] : [];
+  const weakened = weakens && writes ? [{ path: 'test/old', why: 'edited', inStep: false }] : [];
+  const checks = numbered(context, [...attempt.candidate.checks, ...weakened]);
+  const newCandidate = () => ({
+    ...emptyCandidate(world.newHash(), rulesDigest(card, config)),
+    files: 1,
+    checks,
+    blast: risky ? [{ kind: 'security', path: 'src/auth' }] : [],
+    flaws: flawed ? ['src/a holds a key'] : [],
+  });
+  const candidate = writes ? newCandidate() : attempt.candidate;
+  const wider = strays ? { paths: ['lib/x'], candidate: newCandidate(), needed: Boolean(meddles) } : undefined;
+  if (writes && !role.judges) world.changeCode();
+  const doubted = weakened.length > 0 && checks.find(({ path }) => path === 'test/old').id;
+  for (const pass of world.passes) pass.ids = pass.ids.filter((id) => id !== doubted);
+  return { candidate, changed, wider };
+}
+
+/** A result has the fields of every kind of role. */
+function outcomeOf(world, run, { verdict = 'pass', failure, ending, finding, asks, sideTask, unfit }) {
+  if (failure) return { kind: 'failure', failure };
+  if (ending) return { kind: ending, cause: 'Silence.' };
+  const findings = finding || verdict === 'revise' ? [{ ids: [], problem: `Fault ${world.hashes}` }] : [];
+  const common = { verdict, summary: 'Said.', evidence: [], findings };
+  if (unfit) return { kind: 'result', result: common };
+  const card = { id: `P${world.hashes}`, title: 'New', dependsOn: [], do: ['a'], gates: [{ command: 'own' }] };
+  const result = {
+    ...common,
+    handoff: { read: ['src/a'], settled: [], assumed: [], open: [], leftOut: [] },
+    report: `Found. ${run.proves.join(' ')}`,
+    debate: true,
+    best: 'A',
+    kind: 'feature',
+    topics: ['Formats'],
+    cards: [card],
+    decisions: [{ title: 'Cents', text: 'Prices are cents.' }],
+    questions: asks ? [{ question: 'Which?', recommended: 'The first.' }] : [],
+    sideTask: sideTask && { role: 'researcher', request: 'Find out.' },
+    commands: [{ argv: ['pause'], why: 'To look.' }],
+  };
+  return { kind: 'result', result };
+}
