@@ -1,7 +1,7 @@
 import { fit } from '../../src/base/styled/lines.ts';
 import { accent, dim, joined, special, warn } from '../../src/base/styled/style.ts';
 import type { RunRecord } from '../../src/history/runs.ts';
-import { isErrandId } from '../../src/memory/errands.ts';
+import { isErrandId } from '../../src/policy/state/errand.ts';
 import { roleTitle, shortName } from '../../src/store/selectors/runs.ts';
 import { selectedStep, shownSteps, stepMark } from '../../src/store/selectors/steps.ts';
 import { troubles, workersAtWork } from '../../src/store/selectors/workers.ts';

@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { accent, dim, spokenAs, warn } from '../../src/base/styled/style.ts';
-import { jobOf } from '../../src/policy/files.ts';
+import { jobOf } from '../../src/policy/context.ts';
 import { liveRuns, shownRun } from '../../src/store/selectors/runs.ts';
 import { selectedStep } from '../../src/store/selectors/steps.ts';
 import type { State } from '../../src/store/state.ts';

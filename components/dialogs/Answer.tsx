@@ -1,9 +1,8 @@
 import { useMemo } from 'react';
 import { joined } from '../../src/base/styled/style.ts';
 import { MAIN } from '../../src/config/models.ts';
-import { editableOf } from '../../src/policy/errands/documents.ts';
-import { needsNote, optionLabel } from '../../src/policy/options.ts';
-import type { PutQuestion } from '../../src/policy/status.ts';
+import { editableOf } from '../../src/policy/questions/documents.ts';
+import type { PutQuestion } from '../../src/policy/questions/options.ts';
 import { amend, giveAnswer } from '../../src/store/actions/answer.ts';
 import { meanwhile, questionHeading } from '../../src/store/selectors/questions.ts';
 import { openDialog } from '../../src/store/slices/dialog.ts';

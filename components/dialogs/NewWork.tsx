@@ -4,7 +4,7 @@ import { dim, warn } from '../../src/base/styled/style.ts';
 import { AUTO } from '../../src/config/defaults.ts';
 import { MAIN } from '../../src/config/models.ts';
 import type { Role } from '../../src/config/types.ts';
-import { describeStages } from '../../src/policy/graph/describe.ts';
+import { describeStages } from '../../src/policy/routing/describe.ts';
 import * as begin from '../../src/store/actions/new-work.ts';
 import { roleTitle } from '../../src/store/selectors/runs.ts';
 import { openDialog } from '../../src/store/slices/dialog.ts';

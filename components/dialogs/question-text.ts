@@ -2,8 +2,8 @@ import { lastCall } from '../../src/base/last-call.ts';
 import { indented, type Line, linesOf, spacedOut } from '../../src/base/styled/lines.ts';
 import { inline, markdownLines } from '../../src/base/styled/markdown.ts';
 import { accent, bold, dim } from '../../src/base/styled/style.ts';
-import type { Question } from '../../src/memory/question.ts';
-import type { PutQuestion } from '../../src/policy/status.ts';
+import type { PutQuestion } from '../../src/policy/questions/options.ts';
+import type { Question } from '../../src/policy/questions/table.ts';
 
 export function questionLines({ text, argv, recommended }: Question): Line[] {
   const [first = '', ...rest] = linesOf(text);

@@ -1,7 +1,7 @@
 import { linesOf } from '../../src/base/styled/lines.ts';
 import { markdownLine } from '../../src/base/styled/markdown.ts';
 import { accent, bold, dim, type Styled, special, spokenAs } from '../../src/base/styled/style.ts';
-import type { Decision } from '../../src/memory/decisions.ts';
+import type { DecisionEntry } from '../../src/memory/decisions.ts';
 import { decisionsPath } from '../../src/memory/paths.ts';
 import { edit } from '../../src/store/actions/edit.ts';
 import { choose, chosenIn } from '../../src/store/slices/navigation.ts';
@@ -11,7 +11,7 @@ import { Area, List, ScrollText } from '../ui/index.ts';
 import type { View } from './view.ts';
 
 /** The entries that are no ordinary ADR. */
-const KINDS: Partial<Record<Decision['kind'], { mark: Styled; name: Styled }>> = {
+const KINDS: Partial<Record<DecisionEntry['kind'], { mark: Styled; name: Styled }>> = {
   authorization: { mark: special('◆'), name: special('◆ your authorization') },
   report: { mark: dim('≡'), name: dim('a report') },
 };
@@ -60,7 +60,13 @@ function Decisions() {
   );
 }
 
-function DecisionText({ decision: { id, kind, status, title, text }, width }: { decision: Decision; width: number }) {
+function DecisionText({
+  decision: { id, kind, status, title, text },
+  width,
+}: {
+  decision: DecisionEntry;
+  width: number;
+}) {
   const quote = spokenAs('', accent('│ '));
   const lines = linesOf(text)
     .slice(1)

@@ -1,8 +1,8 @@
 import { formatDuration } from '../../src/base/format.ts';
 import { partsOf } from '../../src/base/styled/lines.ts';
 import { dim } from '../../src/base/styled/style.ts';
-import { holds } from '../../src/policy/questions.ts';
-import type { PutQuestion } from '../../src/policy/status.ts';
+import type { PutQuestion } from '../../src/policy/questions/options.ts';
+import { holds } from '../../src/policy/questions/table.ts';
 import { putQuestion } from '../../src/store/actions/answer.ts';
 import { meanwhile, openQuestions, questionHeading } from '../../src/store/selectors/questions.ts';
 import { choose, chosenIn } from '../../src/store/slices/navigation.ts';

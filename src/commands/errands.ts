@@ -10,7 +10,9 @@ import { checkRoles } from '../engine/preflight.ts';
 import { checkNewTag, nextVersion } from '../lanes/tags.ts';
 import { errandOf, roleOf } from '../policy/context.ts';
 import type { Errand } from '../policy/errands/table.ts';
+import { kindOfErrand } from '../policy/errands/table.ts';
 import { findRole } from '../policy/lookup.ts';
+import { applyOrder } from '../policy/orders/apply-order.ts';
 import type { OrderOf } from '../policy/orders/order.ts';
 import { isErrandId } from '../policy/state/errand.ts';
 import { type Receipt, requireRightToRun, submit } from './order.ts';
@@ -110,7 +112,9 @@ async function giveErrand(project: Project, order: OrderOf<'errand'>, observer?:
   const files = readFiles(project);
   // Refused here, a bad request waits for no harness.
   applyOrder(files, order, Date.now());
-  const roles = kindOfErrand(order).parts(files.config, order).map(({ role }) => role);
+  const roles = kindOfErrand(order)
+    .parts(files.config, order)
+    .map(({ role }) => role);
   for (const warning of await checkRoles(project, files, roles)) observer?.warn?.(warning);
   const { errand: id, text: notice } = await giveOrder(project, order);
   if (!id) throw new Error('The engine did not name the errand. `pitwall status` lists it.');

@@ -11,10 +11,10 @@ import type { JournalEntry } from '../engine/journal.ts';
 import { currentStatus } from '../engine/public-status.ts';
 import { findStanding, type Standing } from '../history/standing.ts';
 import { buildTrace, type Trace } from '../history/trace.ts';
-import type { Card } from '../memory/plan.ts';
 import { wholeJournal } from '../metrics/journal-so-far.ts';
+import { subjectOf } from '../policy/jobs/find-context.ts';
 import { findJobId } from '../policy/lookup.ts';
-import type { PutQuestion } from '../policy/status.ts';
+import type { PutQuestion } from '../policy/questions/options.ts';
 
 export interface Explanation {
   /** Why the plan stands where it does. Absent if one step was asked about. */
@@ -35,7 +35,9 @@ export async function explain(project: Project, { step }: { step?: string }): Pr
     const subject = subjectOf(files, id);
     return subject ? { id, title: subject.title } : [];
   });
-  const steps = await Promise.all(subjects.map(async (each) => ({ ...each, standing: await findStanding(project, files, each.id) })));
+  const steps = await Promise.all(
+    subjects.map(async (each) => ({ ...each, standing: await findStanding(project, files, each.id) })),
+  );
   if (!only) return { reason, steps, questions };
   return { steps, questions: questions.filter((question) => question.step === only) };
 }

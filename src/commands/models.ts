@@ -9,6 +9,7 @@ import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { readFiles } from '../engine/files.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
+import type { ProjectState } from '../policy/context.ts';
 import { titleOf } from '../policy/context.ts';
 import { findRole } from '../policy/lookup.ts';
 import type { OrderOf } from '../policy/orders/order.ts';

@@ -2,7 +2,6 @@
 import { MAIN } from '../config/models.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
 import type { ProjectState } from '../policy/context.ts';
-import { optionLabel } from '../policy/questions/options.ts';
 import type { Status } from '../policy/status.ts';
 
 export type Choice = [word: string, detail?: string];

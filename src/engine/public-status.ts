@@ -1,6 +1,8 @@
 // The JSON that scripts rely on. Fields may be added here, and never changed or taken away.
+
 import type { Project } from '../base/project.ts';
-import { type PutQuestion, type Status, statusOf } from '../policy/status.ts';
+import type { Question } from '../policy/questions/table.ts';
+import { type Status, statusOf } from '../policy/status.ts';
 import { readFiles } from './files.ts';
 import { isEngineUp } from './lock.ts';
 import { readStepRecord } from './step-record.ts';

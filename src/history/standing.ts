@@ -1,11 +1,14 @@
 // Where a step or an errand stands, and why.
+
 import type { Project } from '../base/project.ts';
 import { readStepRecord } from '../engine/step-record.ts';
 import { commitOfStep } from '../lanes/history.ts';
-import type { Card } from '../memory/plan.ts';
 import { closingFaults } from '../policy/checks/table.ts';
-import { errandOf, jobOf } from '../policy/context.ts';
+import type { ProjectState } from '../policy/context.ts';
+import { cardOf, errandOf, jobOf } from '../policy/context.ts';
 import { decide } from '../policy/decide.ts';
+import { firstInLine } from '../policy/errands/table.ts';
+import { contextOf } from '../policy/jobs/find-context.ts';
 import { unmetDependencies } from '../policy/schedule.ts';
 import { asksOnlyForReport } from '../policy/stages/profile.ts';
 import { type StepHistory, stepHistory } from './step.ts';

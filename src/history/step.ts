@@ -1,4 +1,5 @@
 // What a step has been through. `why`, the dashboard and the report all draw this.
+
 import type { Config } from '../config/types.ts';
 import type { Card } from '../memory/plan.ts';
 import { titleOf } from '../policy/context.ts';
@@ -10,6 +11,7 @@ import { describeNote } from '../policy/stages/handoff-notes.ts';
 import { itemsOf } from '../policy/stages/items.ts';
 import { profileOf } from '../policy/stages/profile.ts';
 import { standingHandoffs } from '../policy/stages/standing.ts';
+import type { Attempt } from '../policy/state/attempt.ts';
 import type { Fact } from '../policy/state/job.ts';
 import type { GateResult, Handoff } from '../policy/state/results.ts';
 

@@ -1,4 +1,4 @@
-import { cardOf, type Files, jobOf, titleOf } from '../policy/files.ts';
+import { cardOf, type ProjectState, jobOf, titleOf } from '../policy/files.ts';
 import { profileOf } from '../policy/profile.ts';
 import type { Tally } from './tally.ts';
 import { addTo, type Totals } from './totals.ts';
@@ -16,7 +16,7 @@ export interface Row {
 }
 
 /** In the order in which they first ran. */
-export function rowsBy(grouping: Grouping, tally: Figures, files: Files): Row[] {
+export function rowsBy(grouping: Grouping, tally: Figures, files: ProjectState): Row[] {
   const labelOf = (name: string) => {
     if (grouping === 'step') return `${name} ${cardOf(files.plan, name)?.title ?? ''}`.trim();
     return grouping === 'role' ? titleOf(files.config, name) : name;
@@ -26,12 +26,12 @@ export function rowsBy(grouping: Grouping, tally: Figures, files: Files): Row[] 
 }
 
 /** The one that it landed under, or else the one that it has now. A job without a card has none. */
-export function profileNameOf(step: string, tally: Figures, { plan, config, state }: Files): string | undefined {
+export function profileNameOf(step: string, tally: Figures, { plan, config, state }: ProjectState): string | undefined {
   const card = cardOf(plan, step);
   return tally.landings.get(step)?.profile ?? (card && profileOf(config, card, jobOf(state, step)).name);
 }
 
-function byProfile(tally: Figures, files: Files): Map<string, Totals> {
+function byProfile(tally: Figures, files: ProjectState): Map<string, Totals> {
   const profiles = new Map<string, Totals>();
   for (const [step, totals] of tally.by.step) {
     const name = profileNameOf(step, tally, files);

@@ -1,5 +1,6 @@
 import { describeSlot } from '../config/slot.ts';
 import type { JournalEntry } from '../engine/journal.ts';
+import { holds } from '../policy/questions/table.ts';
 import { isErrandId } from '../policy/state/errand.ts';
 import { addTo, NOTHING, sum, type Totals, totalsOfRun } from './totals.ts';
 import { Trials } from './trials.ts';
@@ -45,8 +46,7 @@ export class Tally {
     if (entry.type === 'run-ended') return this.#endRun(entry, this.#roundOf(step));
     if (entry.type === 'gate') return this.#endGate(entry);
     if (entry.type === 'landed') return this.#land(entry, step);
-    if (entry.type === 'question-closed' && holds(entry))
-      return { ...NOTHING, waitMs: entry.waitedMs };
+    if (entry.type === 'question-closed' && holds(entry)) return { ...NOTHING, waitMs: entry.waitedMs };
     if (entry.type === 'attempt') this.#roundOf(step).failed = true;
     return undefined;
   }

@@ -10,6 +10,7 @@ import { stepCommitsIn } from '../lanes/history.ts';
 import { commitOf } from '../lanes/repository.ts';
 import { journalSoFar } from '../metrics/journal-so-far.ts';
 import { Tally } from '../metrics/tally.ts';
+import type { ProjectState } from '../policy/context.ts';
 import { jobOf, titleOf } from '../policy/context.ts';
 import type { Status } from '../policy/status.ts';
 import { type StepReport, stepReport } from './step.ts';
@@ -72,7 +73,11 @@ export async function gatherReport(project: Project, since?: string): Promise<Re
   };
 }
 
-async function rangeOf(project: Project, { config }: ProjectState, since: string | undefined): Promise<string | undefined> {
+async function rangeOf(
+  project: Project,
+  { config }: ProjectState,
+  since: string | undefined,
+): Promise<string | undefined> {
   const tip =
     (config.branch && (await commitOf(project, `refs/heads/${config.branch}`))) ?? (await commitOf(project, 'HEAD'));
   if (since === undefined) return tip;

@@ -13,8 +13,8 @@ import { openProject } from '../../src/engine/project.ts';
 import { writeStepRecord } from '../../src/engine/step-record.ts';
 import { prepareRun } from '../../src/harness/run-folder.ts';
 import { keptRef } from '../../src/lanes/refs.ts';
-import { slotSetting } from '../../src/policy/slots.ts';
-import { handoffDigest } from '../../src/policy/standing.ts';
+import { slotSetting } from '../../src/policy/failover/slots.ts';
+import { handoffDigest } from '../../src/policy/stages/standing.ts';
 import { recordTrust } from '../../src/trust/record.ts';
 
 const MINUTE = 60_000;

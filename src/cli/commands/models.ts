@@ -8,6 +8,7 @@ import type { Config } from '../../config/types.ts';
 import { readFiles } from '../../engine/files.ts';
 import { openProject } from '../../engine/project.ts';
 import { listModels } from '../../harness/model-list.ts';
+import type { ProjectState } from '../../policy/context.ts';
 import { findRole } from '../../policy/lookup.ts';
 import { BACKUP_USES } from '../../policy/orders/order.ts';
 import { defineCommand } from '../command.ts';

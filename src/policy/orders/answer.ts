@@ -4,7 +4,7 @@ import type { ProjectState } from '../context.ts';
 import { situationOf } from '../jobs/find-context.ts';
 import { withdraw } from '../questions/ask.ts';
 import type { AnswerOutcome } from '../questions/kind.ts';
-import { openOptions, optionLabel, questionTitle } from '../questions/options.ts';
+import { openOptions, questionTitle, withRole } from '../questions/options.ts';
 import type { Question } from '../questions/table.ts';
 import { kindOfQuestion } from '../questions/table.ts';
 import { addNote } from '../stages/send-back.ts';

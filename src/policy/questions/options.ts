@@ -7,6 +7,7 @@ import { titleOf } from '../context.ts';
 import { situationOf } from '../jobs/find-context.ts';
 import { giveErrand } from '../orders/errand-orders.ts';
 import { offeredOptions } from './ask.ts';
+import { documentOf, editableOf } from './documents.ts';
 import type { Option } from './kind.ts';
 import type { Question } from './table.ts';
 import { kindOfQuestion } from './table.ts';

@@ -1,4 +1,4 @@
-import type { PutQuestion } from '../../policy/status.ts';
+import type { PutQuestion } from '../../policy/questions/options.ts';
 import { roundOf } from '../selectors/questions.ts';
 import { openDialog } from '../slices/dialog.ts';
 import { hint } from '../slices/feedback.ts';

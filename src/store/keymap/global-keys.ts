@@ -1,6 +1,6 @@
 import { MAIN } from '../../config/models.ts';
-import type { Errand } from '../../memory/errands.ts';
-import { holdingQuestion } from '../../policy/questions.ts';
+import type { Errand } from '../../policy/errands/table.ts';
+import { holdingQuestion } from '../../policy/questions/table.ts';
 import { putQuestion } from '../actions/answer.ts';
 import { perform } from '../actions/perform.ts';
 import { errandReply, pause, quit, start, toggleBackup } from '../actions/work.ts';

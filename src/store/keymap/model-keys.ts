@@ -1,4 +1,4 @@
-import { roleOf } from '../../policy/files.ts';
+import { roleOf } from '../../policy/context.ts';
 import { perform } from '../actions/perform.ts';
 import { setBackup, toggleBackup } from '../actions/work.ts';
 import { isAlways, isOnBackup, noBackup, selectedSlot, shownRoles } from '../selectors/slots.ts';

@@ -1,8 +1,8 @@
 // Keys that act on the selected step, shared by the views that have one.
 
-import { isErrandId } from '../../memory/errands.ts';
 import { stepsPath } from '../../memory/paths.ts';
-import { editableOf } from '../../policy/errands/documents.ts';
+import { editableOf } from '../../policy/questions/documents.ts';
+import { isErrandId } from '../../policy/state/errand.ts';
 import { amend } from '../actions/answer.ts';
 import { edit } from '../actions/edit.ts';
 import { perform } from '../actions/perform.ts';

@@ -1,5 +1,5 @@
 import { NOTHING, sum } from '../../metrics/totals.ts';
-import { holds } from '../../policy/questions.ts';
+import { holds } from '../../policy/questions/table.ts';
 import type { State } from '../state.ts';
 
 /** What happened since the Human last looked, if anything did. */

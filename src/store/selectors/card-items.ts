@@ -1,6 +1,6 @@
 import { formatDuration } from '../../base/format.ts';
-import { gatesToLand, isGreen } from '../../policy/gates.ts';
-import { itemsOf } from '../../policy/items.ts';
+import { gatesToLand, isGreen } from '../../policy/gates/results.ts';
+import { itemsOf } from '../../policy/stages/items.ts';
 import type { State } from '../state.ts';
 import { gateResults, runningGate } from './pipeline.ts';
 import type { Mark, Subject } from './steps.ts';

@@ -1,9 +1,9 @@
 import { formatDuration } from '../../base/format.ts';
-import { isErrandId } from '../../memory/errands.ts';
-import type { Question } from '../../memory/question.ts';
-import { questionTitle } from '../../policy/options.ts';
-import { holds } from '../../policy/questions.ts';
-import type { PutQuestion } from '../../policy/status.ts';
+import type { PutQuestion } from '../../policy/questions/options.ts';
+import { questionTitle } from '../../policy/questions/options.ts';
+import type { Question } from '../../policy/questions/table.ts';
+import { holds } from '../../policy/questions/table.ts';
+import { isErrandId } from '../../policy/state/errand.ts';
 import type { State } from '../state.ts';
 
 /** Those that hold the work come before the offers. */

@@ -4,7 +4,7 @@ import { describeSlot, type Slot } from '../../config/slot.ts';
 import { runFiles } from '../../harness/run-files.ts';
 import type { RunRecord } from '../../history/runs.ts';
 import { NOTHING, sum, type Totals, totalsOfRun } from '../../metrics/totals.ts';
-import { titleOf } from '../../policy/files.ts';
+import { titleOf } from '../../policy/context.ts';
 import type { State } from '../state.ts';
 import { GATES, type Mark, selectedStep } from './steps.ts';
 

@@ -1,9 +1,9 @@
 import { MAIN, refusalOf, slotsOf, teamOf } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import { HARNESS_NAMES, isSteerable } from '../../harness/registry.ts';
-import { jobOf } from '../../policy/files.ts';
-import { profileOf } from '../../policy/profile.ts';
-import { liveSlot } from '../../policy/slots.ts';
+import { jobOf } from '../../policy/context.ts';
+import { liveSlot } from '../../policy/failover/slots.ts';
+import { profileOf } from '../../policy/stages/profile.ts';
 import type { SlotName } from '../slices/dialog.ts';
 import type { State } from '../state.ts';
 import { roleTitle } from './runs.ts';

@@ -1,11 +1,13 @@
 import { lastCall } from '../../base/last-call.ts';
 import { type CodeChange, candidateChange, landedChange, setAsideChanges } from '../../history/changes.ts';
 import { type StepHistory, stepHistory } from '../../history/step.ts';
-import { type Errand, isErrandId } from '../../memory/errands.ts';
-import type { Job } from '../../memory/job.ts';
 import type { Card } from '../../memory/plan.ts';
-import { cardFor, errandOf, type Files, isPaused, jobOf } from '../../policy/files.ts';
-import { holdingQuestion } from '../../policy/questions.ts';
+import type { ProjectState } from '../../policy/context.ts';
+import { errandOf, isPaused, jobOf } from '../../policy/context.ts';
+import type { Errand } from '../../policy/errands/table.ts';
+import type { Job } from '../../policy/jobs/table.ts';
+import { holdingQuestion } from '../../policy/questions/table.ts';
+import { isErrandId } from '../../policy/state/errand.ts';
 import type { Status, StepStatus } from '../../policy/status.ts';
 import type { State } from '../state.ts';
 
@@ -32,7 +34,7 @@ export interface Subject {
 /** While an errand lasts it is listed above the steps, and is selected and watched like one. */
 export const allSteps = ({ status, files }: State): StepStatus[] => withErrands(status, files.plan, files.state);
 
-const withErrands = lastCall(({ errands, steps }: Status, plan: Files['plan'], state: Files['state']) => [
+const withErrands = lastCall(({ errands, steps }: Status, plan: ProjectState['plan'], state: ProjectState['state']) => [
   ...errands.map(({ id }): StepStatus => {
     const waits = holdingQuestion(state, id) && !jobOf(state, id)?.runs.length;
     return { id, title: cardFor({ plan, state }, id)?.title ?? '', status: waits ? 'waiting' : 'active', attempts: 0 };

@@ -1,6 +1,6 @@
 import type { SlotKind } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
-import type { PutQuestion } from '../../policy/status.ts';
+import type { PutQuestion } from '../../policy/questions/options.ts';
 import type { Change, State } from '../state.ts';
 import { type Field, fieldWith } from './field.ts';
 import { scrollTo } from './navigation.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { isErrandId } from '../../memory/errands.ts';
-import { questionTitle } from '../../policy/options.ts';
+import { questionTitle } from '../../policy/questions/options.ts';
+import { isErrandId } from '../../policy/state/errand.ts';
 import { conditionOf, progressOf } from '../selectors/condition.ts';
 import type { Dashboard, State } from '../state.ts';
 

@@ -2,11 +2,12 @@ import { messageOf } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files.ts';
 import { lastCall } from '../../base/last-call.ts';
 import type { Project } from '../../base/project.ts';
-import { type Files, readFiles } from '../../engine/files.ts';
+import { readFiles } from '../../engine/files.ts';
 import { engineDied, isEngineUp } from '../../engine/lock.ts';
 import { isTrusted } from '../../engine/trust.ts';
-import { type Decision, parseDecisions } from '../../memory/decisions.ts';
+import { type DecisionEntry, parseDecisions } from '../../memory/decisions.ts';
 import { decisionsPath } from '../../memory/paths.ts';
+import type { ProjectState } from '../../policy/context.ts';
 import { type Status, statusOf } from '../../policy/status.ts';
 import { isOnRecord } from '../../trust/record.ts';
 
@@ -14,8 +15,8 @@ import { isOnRecord } from '../../trust/record.ts';
 export interface World {
   now: number;
   /** The last that could be read, and why there are no newer ones. */
-  files: Files;
-  decisions: Decision[];
+  files: ProjectState;
+  decisions: DecisionEntry[];
   problem?: unknown;
   engine: 'up' | 'down' | 'died';
   status: Status;
@@ -57,11 +58,11 @@ function readMemory(project: Project, last?: World): Pick<World, 'files' | 'deci
 
 const statusAt = lastCall(
   (
-    plan: Files['plan'],
-    state: Files['state'],
-    config: Files['config'],
+    plan: ProjectState['plan'],
+    state: ProjectState['state'],
+    config: ProjectState['config'],
     lostGates: string[],
-    sandbox: Files['sandbox'],
+    sandbox: ProjectState['sandbox'],
     engineUp: boolean,
     now: number,
   ) => statusOf({ plan, state, config, lostGates, sandbox }, { engineUp, now }),
