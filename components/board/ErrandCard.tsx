@@ -6,6 +6,7 @@ import { oneLine } from '../../src/base/text.ts';
 import { titleOf } from '../../src/policy/context.ts';
 import { readCards } from '../../src/policy/errands/proposal.ts';
 import type { Errand } from '../../src/policy/errands/table.ts';
+import { kindOfErrand } from '../../src/policy/errands/table.ts';
 import { isGreen } from '../../src/policy/gates/results.ts';
 import type { Subject } from '../../src/store/selectors/steps.ts';
 import { useDashboard } from '../hooks/index.ts';
@@ -15,13 +16,14 @@ import { Said } from './CardItems.tsx';
 const MOST_REQUEST = 400;
 const MOST_NOTE_ROWS = 300;
 
-const TITLES = { plan: 'Planning', ask: 'Consulting', talk: 'Talking', debate: 'Finding topics', release: undefined };
-
-export const errandTitle = ({ by, about, kind }: Errand) => (by ? `A side task for ${about}` : TITLES[kind]);
+export const errandTitle = (errand: Errand) =>
+  errand.by ? `A side task for ${errand.about}` : kindOfErrand(errand).words.doing;
 
 /** What an errand has in place of a card's items: the request, what has been settled, and what it has come to. */
 export function ErrandCard({ errand, subject: { history } }: { errand: Errand; subject: Subject }) {
-  const { kind, text, topics, answers, proposal, sentBack, reports } = errand;
+  const { kind, text, reports } = errand;
+  const { answers = [], proposal, sentBack } = errand.kind === 'plan' ? errand : {};
+  const topics = errand.kind === 'debate' ? errand.topics : [];
   const plan = useDashboard(({ files }) => files.plan);
   const config = useDashboard(({ files }) => files.config);
   const cards = useMemo(() => (proposal ? readCards(plan, proposal.cards).cards : []), [plan, proposal]);

@@ -5,7 +5,6 @@ import { bold, dim, joined } from '../../src/base/styled/style.ts';
 import { listOf, oneLine, plural } from '../../src/base/text.ts';
 import type { Card } from '../../src/memory/plan.ts';
 import { costOf } from '../../src/metrics/totals.ts';
-import { isErrandId } from '../../src/policy/state/errand.ts';
 import { spent } from '../../src/store/selectors/runs.ts';
 import type { Subject } from '../../src/store/selectors/steps.ts';
 import { commitOfStep } from '../../src/store/sources/loaders.ts';
@@ -23,11 +22,10 @@ export function StepCard({ subject, height }: { subject: Subject; height: number
   const totals = useDashboard((state) => spent(state, step.id));
 
   const isRoomy = height >= 16;
-  const isErrand = isErrandId(step.id);
   const profile = landed?.profile ?? (errand ? undefined : history.profile.name);
-  const tries = (job?.attempts ?? 0) + 1;
+  const tries = (job?.failureCount ?? 0) + 1;
   const attempt = tries > 1 && (landed ? plural(tries, 'attempt') : `attempt ${tries}`);
-  const { files = 0, added = 0, removed = 0 } = job?.candidate ?? {};
+  const { files = 0, added = 0, removed = 0 } = job?.attempts[0].candidate ?? {};
   const figures = [
     files > 0 && [plural(files, 'file'), ' ', lineCounts(added, removed)],
     totals.runs > 0 && formatDuration(totals.ms),
@@ -39,8 +37,8 @@ export function StepCard({ subject, height }: { subject: Subject; height: number
       name="card"
       subject={step.id}
       height={height}
-      title={joined([bold(step.id), (isErrand && errand && errandTitle(errand)) || step.title])}
-      aside={dim((width < 70 && attempt) || joined([profile, card.risk === 'high' && 'high risk', attempt]))}
+      title={joined([bold(step.id), (!card && errand && errandTitle(errand)) || step.title])}
+      aside={dim((width < 70 && attempt) || joined([profile, card?.risk === 'high' && 'high risk', attempt]))}
       hint={joined(figures)}
       head={
         <Box flexDirection="column" flexShrink={0} marginTop={isRoomy ? 1 : 0} marginBottom={height >= 12 ? 1 : 0}>
@@ -48,9 +46,9 @@ export function StepCard({ subject, height }: { subject: Subject; height: number
         </Box>
       }
     >
-      {!isErrand && (isRoomy || !job) && <SafeText wrap>{inline(goalOf(card) ?? '')}</SafeText>}
+      {card && (isRoomy || !job) && <SafeText wrap>{inline(goalOf(card) ?? '')}</SafeText>}
       <Council job={job} />
-      {isErrand ? (
+      {!card ? (
         errand && <ErrandCard errand={errand} subject={subject} />
       ) : (
         <>
@@ -58,7 +56,7 @@ export function StepCard({ subject, height }: { subject: Subject; height: number
           <CardItems subject={subject} />
           <CardHistory history={history} />
           <Route job={job} />
-          {step.status === 'done' ? <Landing subject={subject} /> : <Scope subject={subject} />}
+          {step.status === 'done' ? <Landing subject={subject} /> : <Scope subject={subject} card={card} />}
         </>
       )}
     </ScrollBox>
@@ -95,7 +93,7 @@ function Landing({ subject: { step, job, landed } }: { subject: Subject }) {
   );
 }
 
-function Scope({ subject: { step, card, job } }: { subject: Subject }) {
+function Scope({ subject: { step, job }, card }: { subject: Subject; card: Card }) {
   const targets = card.targets.length > 0 ? listOf(card.targets, 8) : !job && 'the whole project';
   return (
     <Section>

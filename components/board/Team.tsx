@@ -1,9 +1,10 @@
 // What a card shows of the others at work on it: its council, its side tasks, and why each role is there.
+
 import { fit, widest } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { bold, dim, joined, type Styled, warn } from '../../src/base/styled/style.ts';
 import { oneLine, The, the } from '../../src/base/text.ts';
-import { titleOf } from '../../src/policy/context.ts';
+import { runsOf, titleOf } from '../../src/policy/context.ts';
 import { isPresent } from '../../src/policy/council/members.ts';
 import type { Job } from '../../src/policy/jobs/table.ts';
 import type { Member, Sitting } from '../../src/policy/state/council.ts';
@@ -30,7 +31,7 @@ export function Council({ job }: { job?: Job }) {
         {bold(`${title(role)}'s council `)} {joined(way, dim(' ▸ '))}
       </SafeText>
       {members.map((member, index) => {
-        const isAtWork = job.runs.some((run) => run.sitting && run.seat === index + 1);
+        const isAtWork = runsOf(job).some((run) => run.sitting && run.seat === index + 1);
         const mark = MARK[isAtWork ? 'live' : restingMark(sitting, member)];
         return (
           <Item key={index} lead={[mark, ' ', fit(shortName(member.slot), nameWidth), ' ']}>
@@ -63,8 +64,7 @@ export function SideTasks({ step }: { step: string }) {
     <Section>
       {errands.map(({ id, by, parts, text }) => (
         <Item key={id} lead={MARK.live} end={dim(id)}>
-          {bold(`${by ? The(title(by)) : 'You'} asked ${the(title(parts[0]?.role ?? ''))}:`)}{' '}
-          {inline(oneLine(text, 300))}
+          {bold(`${by ? The(title(by)) : 'You'} asked ${the(title(parts[0].role))}:`)} {inline(oneLine(text, 300))}
         </Item>
       ))}
     </Section>
@@ -73,7 +73,7 @@ export function SideTasks({ step }: { step: string }) {
 
 export function Route({ job }: { job?: Job }) {
   const title = useRoleTitle();
-  if (!job?.route) return null;
+  if (job?.kind !== 'step' || !job.route) return null;
   const reasons = job.route.reasons.toSorted((a, b) => Number(b.admitted) - Number(a.admitted));
   return (
     <Section>

@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { accent, dim, spokenAs, warn } from '../../src/base/styled/style.ts';
-import { jobOf } from '../../src/policy/context.ts';
+import { jobOf, runsOf } from '../../src/policy/context.ts';
 import { liveRuns, shownRun } from '../../src/store/selectors/runs.ts';
 import { selectedStep } from '../../src/store/selectors/steps.ts';
 import type { State } from '../../src/store/state.ts';
@@ -52,7 +52,7 @@ function reasonOf(state: State): string {
     return 'There are no cards yet, so nothing runs.';
   const [count, step] = [liveRuns(state).length, selectedStep(state)?.id];
   if (status.state !== 'running' || files.state.paused || count < 2 || !step) return inKeys(state, status.reason);
-  const run = jobOf(files.state, step)?.runs.find(({ id }) => id === shownRun(state)?.id);
+  const run = runsOf(jobOf(files.state, step)).find(({ id }) => id === shownRun(state)?.id);
   return run?.reason ?? `${count} workers are running, and Tab goes through them.`;
 }
 

@@ -1,7 +1,4 @@
-import { useMemo } from 'react';
 import { joined } from '../../src/base/styled/style.ts';
-import { MAIN } from '../../src/config/models.ts';
-import { editableOf } from '../../src/policy/questions/documents.ts';
 import type { PutQuestion } from '../../src/policy/questions/options.ts';
 import { amend, giveAnswer } from '../../src/store/actions/answer.ts';
 import { meanwhile, questionHeading } from '../../src/store/selectors/questions.ts';
@@ -22,7 +19,9 @@ export function Answer({ question, round }: { question: PutQuestion; round: PutQ
       tone="warn"
       intro={wholeQuestion(question)}
       options={options}
-      input={question.argv ? undefined : { label: 'Note', placeholder: 'optional: type to add your own words' }}
+      input={
+        question.kind === 'command' ? undefined : { label: 'Note', placeholder: 'optional: type to add your own words' }
+      }
       // Whoever types at a proposal means to object, and Enter must not take that for a yes.
       typingPicks={Math.max(
         0,
@@ -37,17 +36,17 @@ export function Answer({ question, round }: { question: PutQuestion; round: PutQ
 /** They are fixed when the question is first shown, so that none moves under the pointer. */
 export function useAnswers(question: PutQuestion, round: PutQuestion[] = []): (Option & { detail?: string })[] {
   const dashboard = useStoreApi();
-  const { config, state } = useMemo(() => question && dashboard.getState().files, [dashboard, question]);
-  const { outage, role = MAIN } = question;
-  const answers = question.options.map((option) => ({
-    ...optionLabel(question, option, config),
-    needs: needsNote(option) ? (option === 'revise' ? 'type what is to change' : 'type your answer') : undefined,
+  const answers = question.choices.map(({ name: option, label, detail, note }) => ({
+    label,
+    detail,
+    needs: note === 'needed' ? (option === 'revise' ? 'type what is to change' : 'type your answer') : undefined,
     run: (note: string) => giveAnswer(dashboard, { question, round, option, note }),
   }));
 
   const editing = detour('Edit it yourself…', () => amend(dashboard, question));
-  if (editableOf(state, question) !== undefined) return [...answers.slice(0, 2), editing, ...answers.slice(2)];
-  if (!outage) return answers;
+  if (question.isEditable) return [...answers.slice(0, 2), editing, ...answers.slice(2)];
+  if (question.kind !== 'model-failure') return answers;
+  const { outage, role } = question;
   const picker = openDialog({ kind: 'harness', target: { role, which: outage.backup ? 'backup' : 'primary' } });
   return [...answers, detour('Choose another model…', () => dashboard.setState(picker))];
 }

@@ -5,11 +5,12 @@ import { accent, bold, dim } from '../../src/base/styled/style.ts';
 import type { PutQuestion } from '../../src/policy/questions/options.ts';
 import type { Question } from '../../src/policy/questions/table.ts';
 
-export function questionLines({ text, argv, recommended }: Question): Line[] {
-  const [first = '', ...rest] = linesOf(text);
+export function questionLines(question: Question): Line[] {
+  const [first = '', ...rest] = linesOf(question.text);
   // A command is shown exactly as it would run.
-  if (argv) return [accent(first), ...rest.map(inline)];
-  if (recommended) return [bold(inline(first)), { lead: dim('Recommended: '), body: inline(recommended) }];
+  if (question.kind === 'command') return [accent(first), ...rest.map(inline)];
+  if (question.kind === 'planning')
+    return [bold(inline(first)), { lead: dim('Recommended: '), body: inline(question.recommended) }];
   return [first, ...rest].map(inline);
 }
 

@@ -76,7 +76,7 @@ function presentLines(state: State): Line[] {
 }
 
 function pendingLines(state: State, { id, text, parts, paused, reports }: Errand): Line[] {
-  const title = roleTitle(state, parts[0]?.role ?? MAIN);
+  const title = roleTitle(state, parts[0].role);
   const [run] = liveRunsOf(state, id);
   const question = holdingQuestion(state.files.state, id);
   const name = bold(special(title));
@@ -94,7 +94,7 @@ function pendingLines(state: State, { id, text, parts, paused, reports }: Errand
 }
 
 function proposedLines({ status }: State): Line[] {
-  const commands = status.questions.filter(({ argv }) => argv);
+  const commands = status.questions.filter(({ kind }) => kind === 'command');
   if (commands.length === 0) return [];
   const lines = commands.flatMap((question) =>
     questionLines(question).map((line, row) => {

@@ -3,7 +3,7 @@ import { measure } from '../../src/base/styled/lines.ts';
 import { dim } from '../../src/base/styled/style.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import { contextOf } from '../../src/policy/jobs/find-context.ts';
-import { profileOf, repairerOf } from '../../src/policy/stages/profile.ts';
+import { builderOf } from '../../src/policy/stages/profile.ts';
 import type { StepStatus } from '../../src/policy/status.ts';
 import { sets } from '../../src/store/keymap/key.ts';
 import { DIFF_KEY, EDIT_KEY, REJECT_KEY } from '../../src/store/keymap/step-keys.ts';
@@ -104,12 +104,12 @@ function stageOf(state: State, { id, status }: StepStatus): Stage {
   if (status === 'done' || status === 'skipped') return 'Done';
   if (status === 'waiting') return 'Needs you';
   if (status !== 'active') return 'Backlog';
-  const work = contextOf(state.files, id, state.now);
-  if (!work) return 'In progress';
-  const { config, card, job } = work;
-  const builder = repairerOf(profileOf(config, card, job));
-  const isBuilt = job.handoffs.some(({ role }) => role === builder) && job.runs.every(({ role }) => role !== builder);
-  return isBuilt && job.findings.length === 0 ? 'Review' : 'In progress';
+  const context = contextOf(state.files, { step: id }, state.now);
+  if (context?.kind !== 'step') return 'In progress';
+  const { handoffs, runs, findings } = context.attempt;
+  const builder = builderOf(context);
+  const isBuilt = handoffs.some(({ role }) => role === builder) && runs.every(({ role }) => role !== builder);
+  return isBuilt && findings.length === 0 ? 'Review' : 'In progress';
 }
 
 /** The latest to finish is on top. */

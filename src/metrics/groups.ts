@@ -1,5 +1,6 @@
-import { cardOf, type ProjectState, jobOf, titleOf } from '../policy/files.ts';
-import { profileOf } from '../policy/profile.ts';
+import type { ProjectState } from '../policy/context.ts';
+import { cardOf, jobOf, titleOf } from '../policy/context.ts';
+import { profileOf } from '../policy/stages/profile.ts';
 import type { Tally } from './tally.ts';
 import { addTo, type Totals } from './totals.ts';
 

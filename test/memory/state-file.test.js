@@ -5,15 +5,16 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readState, writeState } from '../../src/engine/state-file.ts';
 import { statePath } from '../../src/memory/paths.ts';
+import { stepJob } from '../../src/policy/jobs/step.ts';
 import { newJob } from '../../src/policy/state/job.ts';
 import { emptyState } from '../../src/policy/state/state.ts';
-import { stepJob } from '../../src/policy/jobs/step.ts';
 import { mangled, YAML_MARKS } from './plans.js';
 import { folderWith, problemOf, RUNS, SAVED_AS, SEED } from './support.js';
 
 const sample = readFileSync(new URL('../fixtures/memory/STATE.yaml', import.meta.url), 'utf8');
 const HASH = 'a'.repeat(40);
-const job = (id) => newJob(stepJob, { id, openedAt: 1, branch: 'main', attempts: [{ base: HASH, candidate: { tree: HASH } }] });
+const job = (id) =>
+  newJob(stepJob, { id, openedAt: 1, branch: 'main', attempts: [{ base: HASH, candidate: { tree: HASH } }] });
 
 function stateFile(text) {
   const project = { memoryDir: folderWith(text === undefined ? {} : { 'STATE.yaml': text }) };
@@ -35,7 +36,9 @@ describe('reading', () => {
 
   test.each(Object.entries(SAVED_AS))('a file of version 1 is read, with %s', (_, save) => {
     const state = stateFile(save(sample)).read();
-    expect(state).toMatchObject({ jobs: [{ id: 'S1', failureCount: 1, attempts: [{ runs: [{ role: 'coder' }] }] }, { id: 'S2' }] });
+    expect(state).toMatchObject({
+      jobs: [{ id: 'S1', failureCount: 1, attempts: [{ runs: [{ role: 'coder' }] }] }, { id: 'S2' }],
+    });
   });
 
   test.each([

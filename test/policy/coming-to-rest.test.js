@@ -15,7 +15,10 @@ const luck = fc.record({
   pick: fc.nat(),
   verdict: rarely(fc.constantFrom('revise', 'block'), 7),
   ending: rarely(fc.constant('no-result'), 25),
-  failure: rarely(fc.record({ class: fc.constantFrom('overload', 'login', 'crash'), message: fc.constant('Down.') }), 25),
+  failure: rarely(
+    fc.record({ class: fc.constantFrom('overload', 'login', 'crash'), message: fc.constant('Down.') }),
+    25,
+  ),
   red: rarely(fc.constantFrom('red', 'timeout', 'unusable', 'flaky')),
   writes: fc.nat(9).map((number) => number > 0),
   lands: fc.constant(true),
@@ -30,13 +33,27 @@ const luck = fc.record({
 
 const step = fc.constantFrom('S1', 'S2', 'S3');
 const order = fc.oneof(
-  fc.record({ type: fc.constant('errand'), kind: fc.constantFrom('plan', 'release', 'debate'), words: fc.constant('v1') }),
-  fc.record({ type: fc.constant('errand'), kind: fc.constant('ask'), role: fc.constantFrom('main', 'security'), words: fc.constant('Why?') }),
+  fc.record({
+    type: fc.constant('errand'),
+    kind: fc.constantFrom('plan', 'release', 'debate'),
+    words: fc.constant('v1'),
+  }),
+  fc.record({
+    type: fc.constant('errand'),
+    kind: fc.constant('ask'),
+    role: fc.constantFrom('main', 'security'),
+    words: fc.constant('Why?'),
+  }),
   fc.record({ type: fc.constant('set-status'), step, status: fc.constantFrom('skipped', 'parked', 'open') }),
   fc.record({ type: fc.constantFrom('stop', 'note', 'reject'), step, words: fc.constant('No.') }),
   fc.constant({ type: 'resume', anew: true }),
 );
-const turn = fc.record({ luck, order: rarely(order, 20), answers: rarely(fc.nat(), 1), changesGates: rarely(fc.constant(true), 60) });
+const turn = fc.record({
+  luck,
+  order: rarely(order, 20),
+  answers: rarely(fc.nat(), 1),
+  changesGates: rarely(fc.constant(true), 60),
+});
 
 const project = fc.record({
   profile: fc.constantFrom('quick', 'standard', 'critical', 'tdd', 'workshop', 'team', 'auto'),
@@ -65,24 +82,29 @@ test('the simulator has a player for each effect of the engine', () => {
 test('whatever has happened, and whatever workers and gates go on doing, the engine comes to rest and can say why', () => {
   const played = new Set();
   const past = fc.array(turn, { minLength: 120, maxLength: 120 });
-  const property = fc.property(project, past, fc.array(luck, { minLength: 1, maxLength: 3 }), (chosen, turns, habits) => {
-    const world = worldOf(chosen);
-    for (const { luck, order, answers, changesGates } of turns) {
-      if (order) world.order(order);
-      if (changesGates) world.write({ settings: { gates: ['project', 'other'] } });
-      if (answers !== undefined) world.answer(answers, { mayLeave: answers % 5 === 0, words: 'So.' });
-      if (!move(world, luck)) world.now += 60 * 60_000;
-    }
-    let moves = 0;
-    while (moves < 1000 && move(world, habits[moves % habits.length])) moves += 1;
-    expect(moves, world.next?.reason).toBeLessThan(1000);
+  const property = fc.property(
+    project,
+    past,
+    fc.array(luck, { minLength: 1, maxLength: 3 }),
+    (chosen, turns, habits) => {
+      const world = worldOf(chosen);
+      for (const { luck, order, answers, changesGates } of turns) {
+        if (order) world.order(order);
+        if (changesGates) world.write({ settings: { gates: ['project', 'other'] } });
+        if (answers !== undefined) world.answer(answers, { mayLeave: answers % 5 === 0, words: 'So.' });
+        if (!move(world, luck)) world.now += 60 * 60_000;
+      }
+      let moves = 0;
+      while (moves < 1000 && move(world, habits[moves % habits.length])) moves += 1;
+      expect(moves, world.next?.reason).toBeLessThan(1000);
 
-    const { state, questions, steps } = statusOf(world.files, { engineUp: false, now: world.now });
-    const isWaitingForTime = world.actions.some(({ until }) => until);
-    const isParked = steps.some(({ status }) => status === 'parked');
-    expect(state === 'done' || questions.length > 0 || isWaitingForTime || isParked).toBe(true);
-    for (const type of world.played) played.add(type);
-  });
+      const { state, questions, steps } = statusOf(world.files, { engineUp: false, now: world.now });
+      const isWaitingForTime = world.actions.some(({ until }) => until);
+      const isParked = steps.some(({ status }) => status === 'parked');
+      expect(state === 'done' || questions.length > 0 || isWaitingForTime || isParked).toBe(true);
+      for (const type of world.played) played.add(type);
+    },
+  );
   fc.assert(property, settings);
   expect([...played].sort()).toEqual(Object.keys(EFFECTS).sort());
 });

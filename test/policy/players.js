@@ -28,7 +28,18 @@ export const PLAYERS = {
 
   launch(world, { attempt, subject }, { role, slot, backup, proves, seat, sitting }) {
     const on = seat === undefined ? undefined : attempt.candidate.tree;
-    const run = { id: world.newHash(), role, slot, backup, proves, seat, sitting, on, card: subject.digest, startedAt: world.now };
+    const run = {
+      id: world.newHash(),
+      role,
+      slot,
+      backup,
+      proves,
+      seat,
+      sitting,
+      on,
+      card: subject.digest,
+      startedAt: world.now,
+    };
     world.launches.push({ ...run, code: world.code, text: world.edits, attempt: attempt.number });
     return { type: 'launched', run };
   },
@@ -39,7 +50,11 @@ export const PLAYERS = {
     const run = (status, clean) => runGates(world, context, tree, commands, status, clean);
     const tried = { type: 'tried', check, tree };
     if (mode === 'against-base')
-      return { ...tried, results: run(testsPass ? undefined : 'red'), onBase: runGates(world, context, 'base', commands) };
+      return {
+        ...tried,
+        results: run(testsPass ? undefined : 'red'),
+        onBase: runGates(world, context, 'base', commands),
+      };
     if (mode !== 'beside') return { ...tried, results: run(red, !(mode === 'warm' && warm)) };
     const results = run(red === 'flaky' ? undefined : red);
     return { ...tried, results: results.map((each) => ({ ...each, unconfirmed: each.status !== 'green' })) };
@@ -50,7 +65,8 @@ export const PLAYERS = {
     const { attempt, card } = context;
     if (luck.red && luck.meddles) return { type: 'sent-back', observed: 'No.', why: 'a hook refused it' };
     if (luck.red) return { type: 'message-refused', output: 'No.' };
-    if (luck.meddles) return { type: 'reformatted', candidate: { ...attempt.candidate, tree: world.newHash() }, paths: ['src/a'] };
+    if (luck.meddles)
+      return { type: 'reformatted', candidate: { ...attempt.candidate, tree: world.newHash() }, paths: ['src/a'] };
     if (!luck.lands) return PLAYERS['catch-up'](world, context, action, luck);
     return { type: 'landing-recorded', landing: { commit: world.newHash(), card: card.digest, at: world.now } };
   },
@@ -61,7 +77,10 @@ export const PLAYERS = {
     return { type: 'landed', commit: job.landing.commit, gated: true };
   },
 
-  shelve: (world, { attempt }) => ({ type: 'shelved', kept: attempt.candidate.files > 0 ? world.newHash() : undefined }),
+  shelve: (world, { attempt }) => ({
+    type: 'shelved',
+    kept: attempt.candidate.files > 0 ? world.newHash() : undefined,
+  }),
 
   'file-report': () => ({ type: 'report-filed', entry: 'ADR-001' }),
 
@@ -89,7 +108,8 @@ function watch(world, situation, { run }, luck) {
   const context = atSitting(situation, run);
   const role = context.roles.get(run.role);
   const kind = context.kind === 'step' && !run.sitting && role.writes !== 'scratch' ? role.writes : 'nothing';
-  const work = kind === 'nothing' ? { candidate: context.attempt.candidate, changed: [] } : write(world, context, role, luck);
+  const work =
+    kind === 'nothing' ? { candidate: context.attempt.candidate, changed: [] } : write(world, context, role, luck);
   const proofs = noEvidence ? [] : run.proves.map((id) => ({ id, ref: 'src/a', note: '', found: 'diff' }));
   const tampered = meddles && kind === 'nothing' ? ['src/a'] : [];
   const outcome = outcomeOf(world, run, luck);
@@ -100,7 +120,15 @@ function watch(world, situation, { run }, luck) {
     const code = kind === 'targets' ? world.code : launched.code;
     world.passes.push({ role: run.role, ids: proofs.map(({ id }) => id), code, text: launched.text });
   }
-  const inspection = { ...work, written: work.changed, setAside: tampered, tampered, proofs, badRefs: [], settings: [] };
+  const inspection = {
+    ...work,
+    written: work.changed,
+    setAside: tampered,
+    tampered,
+    proofs,
+    badRefs: [],
+    settings: [],
+  };
   const usage = { inputTokens: 100, cost: 0.1 };
   return { type: 'run-ended', run: run.id, outcome, usage, ms: 10, inspection, message: 'Do it' };
 }
@@ -144,7 +172,7 @@ function outcomeOf(world, run, { verdict = 'pass', failure, ending, finding, ask
     cards: [card],
     decisions: [{ title: 'Cents', text: 'Prices are cents.' }],
     questions: asks ? [{ question: 'Which?', recommended: 'The first.' }] : [],
-    sideTask: sideTask && { role: 'researcher', request: 'Find out.' },
+    sideTask: sideTask ? { role: 'researcher', request: 'Find out.' } : undefined,
     commands: [{ argv: ['pause'], why: 'To look.' }],
   };
   return { kind: 'result', result };

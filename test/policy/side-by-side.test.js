@@ -52,7 +52,8 @@ test('in whatever order runs end, a commit has both judges pass its code, and no
         const standing = passes.filter((pass) => pass.text === edits && pass.code === code).map(({ role }) => role);
         expect(standing).toEqual(expect.arrayContaining(['qa', 'security']));
         expect([attempt.runs, attempt.findings]).toEqual([[], []]);
-        for (const command of ['own', 'project', 'slow']) expect(green).toContain(`${attempt.candidate.tree} ${command}`);
+        for (const command of ['own', 'project', 'slow'])
+          expect(green).toContain(`${attempt.candidate.tree} ${command}`);
       }
       playAnyOrder(world, luck);
     }

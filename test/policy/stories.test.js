@@ -114,9 +114,7 @@ test('a handoff that was altered in STATE.yaml closes nothing, and its stages ru
   world.play();
   world.attempt.handoffs[0].summary = 'Something else.';
 
-  expect(closingFaults(world.contextOf())).toEqual([
-    'the handoff of coder does not match what it was built on',
-  ]);
+  expect(closingFaults(world.contextOf())).toEqual(['the handoff of coder does not match what it was built on']);
   expect(world.play().type).toBe('commit');
   expect(world.launches).toHaveLength(6);
 });
@@ -269,7 +267,9 @@ test('a step that is planned anew goes on in a new attempt, which has only the f
   const { tree } = world.attempt.candidate;
   const { noteBack } = world.attempt;
   expect(tree).not.toBe(candidate.tree);
-  expect(world.job.attempts).toEqual([newAttempt({ base, lane, findings, noteBack, candidate: { tree, rules: candidate.rules } })]);
+  expect(world.job.attempts).toEqual([
+    newAttempt({ base, lane, findings, noteBack, candidate: { tree, rules: candidate.rules } }),
+  ]);
 });
 
 test('two attempts at a step work at once in lanes of their own, and only the first to pass every stage is committed', () => {

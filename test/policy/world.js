@@ -16,7 +16,11 @@ import { PLAYERS } from './players.js';
 export const PRIMARY = { harness: 'claude', model: 'sonnet' };
 export const BACKUP = { harness: 'codex', model: 'gpt' };
 
-const USUAL_SETTINGS = { gates: ['project'], landGates: ['slow'], models: { main: { primary: PRIMARY, backup: BACKUP } } };
+const USUAL_SETTINGS = {
+  gates: ['project'],
+  landGates: ['slow'],
+  models: { main: { primary: PRIMARY, backup: BACKUP } },
+};
 
 // Reading the roles is most of what a new world would cost.
 const configs = new Map();
@@ -159,6 +163,8 @@ export class World {
   }
 
   newHash() {
-    return createHash('sha1').update(String(this.hashes++)).digest('hex');
+    return createHash('sha1')
+      .update(String(this.hashes++))
+      .digest('hex');
   }
 }

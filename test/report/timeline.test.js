@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { QUESTION_KINDS } from '../../src/policy/questions/table.ts';
 import { Tally } from '../../src/metrics/tally.ts';
+import { QUESTION_KINDS } from '../../src/policy/questions/table.ts';
 import { sourceOf } from '../../src/report/html.ts';
 import { timeline } from '../../src/report/page/timeline.ts';
 

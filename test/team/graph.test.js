@@ -5,6 +5,7 @@ import { loadRoles } from '../../src/config/roles.ts';
 import { canBeStage } from '../../src/config/traits.ts';
 import { parsePlan } from '../../src/memory/steps.ts';
 import { labelIn } from '../../src/policy/council/members.ts';
+import { stepJob } from '../../src/policy/jobs/step.ts';
 import { admit, kindsOf } from '../../src/policy/routing/admit.ts';
 import { arrange } from '../../src/policy/routing/arrange.ts';
 import { describeStages } from '../../src/policy/routing/describe.ts';
@@ -14,7 +15,6 @@ import { profileOf } from '../../src/policy/stages/profile.ts';
 import { newJob } from '../../src/policy/state/job.ts';
 import { emptyState } from '../../src/policy/state/state.ts';
 import { folderWith } from '../memory/support.js';
-import { stepJob } from '../../src/policy/jobs/step.ts';
 import { World } from '../policy/world.js';
 import { filesOf, ROLES } from './roles.js';
 
@@ -125,7 +125,12 @@ function simulate(config, seed, choose) {
   const [tree, earlier] = ['a', 'b'].map((digit) => digit.repeat(40));
   for (let step = 0; step < 400; step++) {
     const kind = step % 2 ? 'widget' : 'gadget';
-    const job = newJob(stepJob, { id: `S${step}`, openedAt: 0, branch: 'main', attempts: [{ base: tree, candidate: { tree } }] });
+    const job = newJob(stepJob, {
+      id: `S${step}`,
+      openedAt: 0,
+      branch: 'main',
+      attempts: [{ base: tree, candidate: { tree } }],
+    });
     const work = { state, config: { ...config, seed: String(seed) }, job };
     const offered = Object.keys(CATCHES).map((name) => config.roles.get(name));
     const reasons = (choose ?? rankFor(work, kind))(offered).map(({ role, worthIt }) => ({

@@ -1,5 +1,5 @@
-import { analyseCandidate } from '../../src/verify/measure.ts';
 import { readFiles } from '../../src/engine/files.ts';
+import { analyseCandidate } from '../../src/verify/measure.ts';
 
 export const KEY = 'madeup0123456789madeup0123456789';
 

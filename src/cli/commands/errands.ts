@@ -125,7 +125,7 @@ function withErrand(
 }
 
 async function followErrand(project: Project, io: Io, id: string, news: () => JournalEntry[]): Promise<ExitCode> {
-  const printer = plainPrinter(project, io);
+  const printer = plainPrinter(io);
   const obstacle = () => questionInTheWay(readFiles(project), id, Date.now());
   const isOver = () => isAtRest(currentState(project), id) || obstacle() !== undefined;
   const status = await follow(project, { news, print: printer.entry, say: io.err, isOver });

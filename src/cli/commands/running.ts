@@ -32,7 +32,7 @@ export const runCommand = defineCommand({
   async run({ flags: { until, watch, wait, detach, json }, io }) {
     const project = await openProject(io.cwd);
     const stays = io.standalone && !detach;
-    const printer = json ? jsonPrinter(project, io) : plainPrinter(project, io);
+    const printer = json ? jsonPrinter(project, io) : plainPrinter(io);
     const journal = followJournal(project, 'now');
     const startedAt = Date.now();
     // A project that has moved brings its old journal along.

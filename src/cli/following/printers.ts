@@ -5,14 +5,13 @@ import type { Project } from '../../base/project.ts';
 import { oneLine } from '../../base/text.ts';
 import { QUOTE_BAR, quoted } from '../../commands/pages/layout.ts';
 import { describeQuestion } from '../../commands/pages/question.ts';
-import { readFiles } from '../../engine/files.ts';
 import type { JournalEntry } from '../../engine/journal.ts';
 import { publicStatus } from '../../engine/public-status.ts';
 import type { Status } from '../../policy/status.ts';
 import type { Io } from '../command.ts';
 import { json } from '../json.ts';
 
-export function plainPrinter(project: Project, io: Io) {
+export function plainPrinter(io: Io) {
   const shown = new Set<string>();
   const waiting = ({ questions }: Status) => {
     for (const question of questions.filter(({ id }) => !shown.has(id))) {

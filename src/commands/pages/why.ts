@@ -19,10 +19,7 @@ export function whyPage(project: Project, config: Config, { reason, steps, quest
   ]);
 }
 
-function stepLines(
-  { id, standing }: Explanation['steps'][number],
-  tell: (history: StepHistory) => string[],
-): string[] {
+function stepLines({ id, standing }: Explanation['steps'][number], tell: (history: StepHistory) => string[]): string[] {
   switch (standing.kind) {
     case 'in-flight': {
       const { next, history, faults } = standing;

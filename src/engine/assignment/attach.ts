@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fenced } from '../../base/sections.ts';
 import { redact } from '../../exec/secrets.ts';
+import { fenced } from '../../memory/sections.ts';
 
 const MAX_INLINE = 24_000;
 

@@ -1,6 +1,6 @@
 // What a member of a council is told beyond the work itself. Drafts appear only once all of them are in.
 
-import { bullets, fenced, paragraphs, section } from '../../base/sections.ts';
+import { bullets, fenced, paragraphs, section } from '../../memory/sections.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { draftsOf } from '../../policy/council/members.ts';
 import { draftText } from '../../policy/council/outcome.ts';

@@ -1,8 +1,8 @@
 // The decisions and reports that reach a worker.
 import type { Project } from '../../base/project.ts';
-import { fenced, paragraphs, section } from '../../base/sections.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { type DecisionEntry, readDecisions } from '../../memory/decisions.ts';
+import { fenced, paragraphs, section } from '../../memory/sections.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { cardOf } from '../../policy/context.ts';
 import { partOf } from '../../policy/runs/cast.ts';

@@ -1,8 +1,8 @@
 // The parts of an assignment that say what has happened to the step so far.
 
-import { bullets, fenced, section } from '../../base/sections.ts';
 import { clip, oneLine, The, the } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
+import { bullets, fenced, section } from '../../memory/sections.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { titleOf } from '../../policy/context.ts';
 import { isGreen, resultsOf } from '../../policy/gates/results.ts';

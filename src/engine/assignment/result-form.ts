@@ -1,9 +1,9 @@
 // How a worker is told to answer, by its role's output.
 import { type Field, fieldsOf, type Output } from '../../base/contract.ts';
-import { bullets } from '../../base/sections.ts';
 import { oneLine } from '../../base/text.ts';
 import { canBeStage } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
+import { bullets } from '../../memory/sections.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { PROPOSABLE } from '../../policy/errands/talk.ts';
 import { MAX_NOTE } from '../../policy/stages/handoff-notes.ts';

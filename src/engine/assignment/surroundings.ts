@@ -1,10 +1,10 @@
 // The parts of an assignment about what surrounds the work: conventions, services, artifacts and the code graph.
 import { type Project, runDir } from '../../base/project.ts';
-import { bullets, fenced, section } from '../../base/sections.ts';
 import { clip, listOf, oneLine } from '../../base/text.ts';
 import { portVariable } from '../../config/services.ts';
 import type { Convention, Role } from '../../config/types.ts';
 import { ARTIFACTS_FOLDER, MAX_ARTIFACT_MB } from '../../harness/artifacts.ts';
+import { bullets, fenced, section } from '../../memory/sections.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { tellBreach } from '../../policy/runs/breaches.ts';
 import { isJudge } from '../../policy/stages/profile.ts';

@@ -1,6 +1,6 @@
-import { bullets, section } from '../../base/sections.ts';
 import { canBeStage } from '../../config/traits.ts';
 import type { Config } from '../../config/types.ts';
+import { bullets, section } from '../../memory/sections.ts';
 import { kindsOf } from '../../policy/routing/admit.ts';
 
 /** The kinds of task, and the roles that each may start from. */

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { without } from '../../base/lists.ts';
-import { bullets, fenced, paragraphs, section } from '../../base/sections.ts';
 import { capitalised, clip, listOf, oneLine, the } from '../../base/text.ts';
 import { DEFAULT_TESTS } from '../../config/defaults.ts';
 import { leavesWork } from '../../config/traits.ts';
 import type { Role } from '../../config/types.ts';
+import { bullets, fenced, paragraphs, section } from '../../memory/sections.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { titleOf } from '../../policy/context.ts';
 import { gatesOf } from '../../policy/gates/results.ts';

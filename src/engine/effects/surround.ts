@@ -1,7 +1,6 @@
 import { dirname, join } from 'node:path';
 import { namesIn } from '../../base/files.ts';
 import { runDir } from '../../base/project.ts';
-import { paragraphs } from '../../base/sections.ts';
 import { listOf, oneLine, The } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import { redactFile } from '../../exec/secrets.ts';
@@ -12,6 +11,7 @@ import type { RunRequest } from '../../harness/request.ts';
 import { readRequest, runFiles } from '../../harness/run-files.ts';
 import type { RunReport } from '../../harness/supervise.ts';
 import { changesBetween } from '../../lanes/trees.ts';
+import { paragraphs } from '../../memory/sections.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { titleOf } from '../../policy/context.ts';
 import type { RunEnded } from '../../policy/events.ts';

@@ -1,10 +1,10 @@
 // A specialist's report: on the Human's question, on a worker's side task, or on a card that asks for nothing else.
 
-import { bullets, fenced, section } from '../../base/sections.ts';
 import { oneLine, plural, The, the } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Config } from '../../config/types.ts';
 import type { Card } from '../../memory/plan.ts';
+import { bullets, fenced, section } from '../../memory/sections.ts';
 import { cardOf, jobOf, titleOf } from '../context.ts';
 import { apply } from '../decision.ts';
 import { findRole } from '../lookup.ts';
@@ -18,6 +18,7 @@ import type { Errand } from './table.ts';
 
 export const askErrand: ErrandKind<'ask'> = {
   name: 'ask',
+  words: { doing: 'Consulting', result: 'Report' },
   fields: {},
   others: 'beside',
   parts: (config, { role }) => [partFor(config, findRole({ config }, role ?? MAIN))],

@@ -1,8 +1,8 @@
 // The list of what deserves a council: proposed from the repository, and agreed to by the Human.
 
 import { assign } from '../../base/record.ts';
-import { bullets, fenced, section } from '../../base/sections.ts';
 import { plural, The } from '../../base/text.ts';
+import { bullets, fenced, section } from '../../memory/sections.ts';
 import { titleOf } from '../context.ts';
 import { hasAnyTeam } from '../council/members.ts';
 import { asking } from '../questions/ask.ts';
@@ -19,6 +19,7 @@ const fields = { topics: names, sentBack: flag, approved: names };
 
 export const debateErrand: ErrandKind<'debate', typeof fields> = {
   name: 'debate',
+  words: { doing: 'Finding topics', result: 'List' },
   fields,
   others: 'refused',
   parts: (config) => [onDuty(config, 'debate')],

@@ -29,6 +29,8 @@ export interface ErrandRules<Context> {
   /** Whether another of its kind is refused while it is under way, waits for it, or goes on beside it. */
   others: 'refused' | 'queued' | 'beside';
   title?(text: string): string;
+  /** For the dashboard: what it is doing, if its title does not say, and what it ends in. */
+  words: { doing?: string; result: string };
   /** Who works on it, in order. */
   parts(config: Config, wish: Wish): Errand['parts'];
   next(context: Context): Decision;

@@ -1,9 +1,9 @@
 // Planning: the planner's questions, its proposal, and the Human's yes to scope and to design.
 import * as z from 'zod';
-import { bullets, fenced, section } from '../../base/sections.ts';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import { codeSpan } from '../../memory/markdown-write.ts';
+import { bullets, fenced, section } from '../../memory/sections.ts';
 import type { ErrandContext } from '../context.ts';
 import { cardInAnyCase, titleOf } from '../context.ts';
 import { decideCouncil } from '../council/decide.ts';
@@ -34,6 +34,7 @@ const fields = {
 
 export const planErrand: ErrandKind<'plan', typeof fields> = {
   name: 'plan',
+  words: { doing: 'Planning', result: 'Cards' },
   fields,
   maxRequest: 100_000,
   others: 'refused',

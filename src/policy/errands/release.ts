@@ -1,10 +1,10 @@
 // A release: every gate on the tip, an audit if asked for, the call on stability, the notes, the Human's yes, a tag.
 
 import { shortHash } from '../../base/format.ts';
-import { bullets, fenced, section } from '../../base/sections.ts';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Duty } from '../../config/types.ts';
 import { codeSpan } from '../../memory/markdown-write.ts';
+import { bullets, fenced, section } from '../../memory/sections.ts';
 import type { ErrandContext } from '../context.ts';
 import { titleOf } from '../context.ts';
 import type { Decision } from '../decision.ts';
@@ -34,6 +34,7 @@ const DOES: Partial<Record<Duty, string>> = {
 
 export const releaseErrand: ErrandKind<'release', typeof fields> = {
   name: 'release',
+  words: { result: 'Tag' },
   fields,
   others: 'refused',
   title: (tag) => `Release ${tag}`,

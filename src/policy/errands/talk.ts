@@ -1,10 +1,10 @@
 // The conversation with Main: each turn is an errand, and what the next one needs stays in the state.
 
 import type { Usage, WorkerResult } from '../../base/contract.ts';
-import { fenced, section } from '../../base/sections.ts';
 import { clip, oneLine, plainText, quotedForShell } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Config } from '../../config/types.ts';
+import { fenced, section } from '../../memory/sections.ts';
 import type { ErrandContext } from '../context.ts';
 import { forget } from '../jobs/ending.ts';
 import { ask, withdraw } from '../questions/ask.ts';
@@ -45,6 +45,7 @@ const CHARACTERS_PER_TOKEN = 4;
 
 export const talkErrand: ErrandKind<'talk'> = {
   name: 'talk',
+  words: { doing: 'Talking', result: 'Answer' },
   fields: {},
   idPrefix: MAIN,
   // Each turn builds on the one before.

@@ -17,7 +17,8 @@ export interface Profile {
 
 /** The stages that a card goes through, with any that the Human has added. */
 export function profileOf(config: Config, card: Card | undefined, job?: Job): Profile {
-  if (!card || (job && job.kind !== 'step')) return { name: job?.kind ?? 'errand', stages: job?.addedRoles.map(plainStage) ?? [] };
+  if (!card || (job && job.kind !== 'step'))
+    return { name: job?.kind ?? 'errand', stages: job?.addedRoles.map(plainStage) ?? [] };
   if (!job && card.role && asksOnlyForReport(config, card))
     return { name: 'report', stages: [plainStage(card.role.name)] };
   const chosen = card.profile?.name ?? config.profile;
@@ -66,8 +67,7 @@ function withCardsRole(stages: Stage[], role: Role | undefined): Stage[] {
 
 export const isJudge = (role: Role | undefined): boolean => role?.judges ?? false;
 
-export const stagesOf = ({ config, card, job }: JobContext): Stage[] =>
-  profileOf(config, card, job).stages;
+export const stagesOf = ({ config, card, job }: JobContext): Stage[] => profileOf(config, card, job).stages;
 
 export const stageOf = (context: JobContext, role: string): Stage | undefined =>
   stagesOf(context).find((stage) => stage.role === role);

@@ -110,7 +110,7 @@ function haltedErrand({ files: { state }, status, engine }: State): Errand | und
   if (!state.onlyErrands && status.steps.length > 0) return undefined;
   return status.errands.find(({ id, paused }) => {
     const question = holdingQuestion(state, id);
-    return (paused || engine !== 'up') && (!question || question.outage);
+    return (paused || engine !== 'up') && (!question || question.kind === 'model-failure');
   });
 }
 
@@ -121,6 +121,6 @@ function startLabel(state: State): string | false {
   if (haltedErrand(state)) return 'resume';
   if (isWorking(state)) return paused ? 'resume' : onlyErrands && canBuild && 'start';
   if (state.status.state === 'waiting')
-    return state.engine !== 'up' && questions.some(({ outage }) => outage) && 'resume';
+    return state.engine !== 'up' && questions.some(({ kind }) => kind === 'model-failure') && 'resume';
   return state.status.state !== 'done' && (paused || jobs.length > 0 ? 'resume' : 'start');
 }

@@ -94,7 +94,7 @@ export const EDIT_KEY: Key = {
     );
     return proposed && !state.problem
       ? amend(dashboard, proposed)
-      : edit(dashboard, stepsPath(state.project), selected(state)?.card.line || 1);
+      : edit(dashboard, stepsPath(state.project), selected(state)?.card?.line ?? 1);
   },
 };
 

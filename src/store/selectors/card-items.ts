@@ -1,4 +1,5 @@
 import { formatDuration } from '../../base/format.ts';
+import { runsOf } from '../../policy/context.ts';
 import { gatesToLand, isGreen } from '../../policy/gates/results.ts';
 import { itemsOf } from '../../policy/stages/items.ts';
 import type { State } from '../state.ts';
@@ -17,6 +18,7 @@ export function cardItems(
   state: State,
   { step, card, job, history }: Subject,
 ): (Standing & { name: string; text: string })[] {
+  if (!card) return [];
   const isDone = step.status === 'done';
   const results = gateResults(job);
   const proofs = history.passes.flatMap(({ evidence }) => evidence);
@@ -33,11 +35,11 @@ export function cardItems(
     return { mark: own.length < commands.length ? 'todo' : 'passed', outcome };
   };
   const proof = (id: string): Standing => {
-    const finding = job?.findings.find(({ ids }) => ids.includes(id));
+    const finding = job?.attempts[0].findings.find(({ ids }) => ids.includes(id));
     const ref = proofs.findLast((evidence) => evidence.id === id)?.ref;
     if (finding) return { mark: 'failed', ref: finding.ref };
     if (ref || isDone) return { mark: 'passed', ref };
-    return { mark: job?.runs.some(({ proves }) => proves.includes(id)) ? 'live' : 'todo' };
+    return { mark: runsOf(job).some(({ proves }) => proves.includes(id)) ? 'live' : 'todo' };
   };
 
   const items = itemsOf(card, job);

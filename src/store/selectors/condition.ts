@@ -1,4 +1,5 @@
 import { describeProblem, type Problem } from '../../base/errors.ts';
+import { runsOf } from '../../policy/context.ts';
 import type { State } from '../state.ts';
 
 /** The whole project in one word. */
@@ -16,7 +17,7 @@ export const progressOf = ({ status }: State): { done: number; total: number } =
   total: status.steps.length,
 });
 
-const hasWorkers = ({ files }: State): boolean => files.state.jobs.some((job) => job.runs.length > 0);
+const hasWorkers = ({ files }: State): boolean => files.state.jobs.some((job) => runsOf(job).length > 0);
 
 /** Whether anything would go on if the dashboard closed. */
 export const isWorking = (state: State): boolean =>

@@ -2,11 +2,12 @@ import { shortHash } from '../../base/format.ts';
 import { AUTO } from '../../config/defaults.ts';
 import { groupOf } from '../../config/profiles.ts';
 import { triageRoleOf } from '../../config/traits.ts';
+import { isLanding } from '../../policy/context.ts';
 import type { Errand } from '../../policy/errands/table.ts';
+import { kindOfErrand } from '../../policy/errands/table.ts';
 import { liveSlot } from '../../policy/failover/slots.ts';
-import { gatesToLand, isGreen, resultsOf } from '../../policy/gates/results.ts';
+import { isGreen, ownGatesOf, resultsOf } from '../../policy/gates/results.ts';
 import type { Job } from '../../policy/jobs/table.ts';
-import { editableOf } from '../../policy/questions/documents.ts';
 import type { GateResult } from '../../policy/state/results.ts';
 import type { Change, State } from '../state.ts';
 import { isLive, latestRun, roleTitle, shortName } from './runs.ts';
@@ -37,10 +38,10 @@ export function stationsOf(state: State, subject: Subject): Station[] {
   const mark = landingMark(subject);
   const land = { id: LAND, title: 'Land', mark, who: landed && shortHash(landed.commit) } as const;
   const triage = name === AUTO ? triageStation(state, subject) : [];
-  if (triage.length > 0 && !job?.route) return [...triage, { id: ROUTE, title: 'The roles it picks', mark }, land];
+  if (triage.length > 0 && !routeOf(job)) return [...triage, { id: ROUTE, title: 'The roles it picks', mark }, land];
 
   const repairer = stages.find(({ repairs }) => repairs) ?? stages[0];
-  const lastWriter = groupOf(stages, repairer?.role ?? '').at(-1);
+  const lastWriter = repairer && groupOf(stages, repairer.role).at(-1);
   const loop = stages.flatMap((stage) => [
     ...(stage.beside ? [] : groupOf(stages, stage.role)).flatMap(({ role }) => councilStation(state, subject, role)),
     { ...roleStation(state, subject, stage.role), beside: stage.beside },
@@ -49,15 +50,17 @@ export function stationsOf(state: State, subject: Subject): Station[] {
   return [...triage, ...loop, land];
 }
 
+const routeOf = (job?: Job) => (job?.kind === 'step' ? job.route : undefined);
+
 function landingMark({ step, job }: Subject): Mark {
   if (step.status === 'done') return 'passed';
-  return job?.landing ? 'live' : 'todo';
+  return isLanding(job) ? 'live' : 'todo';
 }
 
 function triageStation(state: State, subject: Subject): Station[] {
   const role = triageRoleOf(state.files.config);
   const station = role && roleStation(state, subject, role.name);
-  const kind = subject.job?.route?.kind;
+  const kind = routeOf(subject.job)?.kind;
   return station ? [kind && station.ms === undefined ? { ...station, mark: 'passed', who: kind } : station] : [];
 }
 
@@ -70,29 +73,27 @@ function councilStation(state: State, { job }: Subject, role: string): Station[]
   return [{ id: COUNCIL, title: 'Council', mark, who: council.sitting }];
 }
 
-const ENDS = { debate: 'List', plan: 'Cards', release: 'Tag', ask: 'Report', talk: 'Answer' };
-
 function errandStations(state: State, subject: Subject, errand: Errand): Station[] {
-  const { id, kind, parts, reports, proposal, sentBack } = errand;
-  const handedIn = (proposal || errand.topics.length > 0) && !sentBack ? 1 : reports.length;
-  const asked = state.files.state.questions.filter(({ step }) => step === id);
+  const { id, kind, parts, reports } = errand;
+  const needsYes = state.status.questions.some(({ step, isEditable }) => step === id && isEditable);
+  const hasProposed = errand.kind === 'plan' ? errand.proposal : errand.kind === 'debate' && errand.topics.length > 0;
+  const handedIn = hasProposed && 'sentBack' in errand && !errand.sentBack ? 1 : reports.length;
   const roles = parts.map(({ role }, at): Station => {
     const station = roleStation(state, subject, role);
     const objects = reports[at]?.findings.length && !reports[at].heard;
     return at < handedIn && station.ms === undefined ? { ...station, mark: objects ? 'sentBack' : 'passed' } : station;
   });
-  const needsYes = asked.some((question) => editableOf(state.files.state, question) !== undefined);
   const you: Station = { id: YOU, title: 'Your yes', mark: needsYes ? 'waiting' : 'todo' };
-  const end: Station = { id: LAND, title: ENDS[kind], mark: 'todo' };
+  const end: Station = { id: LAND, title: kindOfErrand(errand).words.result, mark: 'todo' };
   if (kind === 'release') return [gateStation(state, subject), ...roles, you, end];
-  return kind === 'plan' || kind === 'debate'
-    ? [...councilStation(state, subject, parts[0]?.role ?? ''), ...roles, you, end]
+  return 'approved' in errand
+    ? [...councilStation(state, subject, parts[0].role), ...roles, you, end]
     : [...roles, end];
 }
 
 /** Before a step's first change, the only results are those that showed the base to be sound. */
 export const gateResults = (job?: Job): GateResult[] =>
-  job && (job.candidate.files > 0 || job.kind === 'errand') ? resultsOf(job) : [];
+  job && (job.attempts[0].candidate.files > 0 || job.kind === 'errand') ? resultsOf(job.attempts[0]) : [];
 
 export const runningGate = (state: State, step: string) =>
   state.engine === 'up' ? state.journal.gates.get(step) : undefined;
@@ -139,8 +140,11 @@ function gateStation(state: State, { step, job, card }: Subject): Station {
   if (running) return { ...station, mark: 'live', ms: state.now - running.at };
   const results = gateResults(job);
   const green = results.filter(isGreen).length;
-  if (results.length + gatesToLand(card, state.files.config).length === 0)
-    return { ...station, mark: 'skipped', who: 'none' };
+  const { config, plan } = state.files;
+  const cards = card ? [card] : plan.cards.filter(({ status }) => status === 'done');
+  const hasGates =
+    config.gates.length + config.landGates.length > 0 || cards.some((each) => ownGatesOf(each).length > 0);
+  if (results.length === 0 && !hasGates) return { ...station, mark: 'skipped', who: 'none' };
   if (results.length === 0) return { ...station, mark: step.status === 'done' ? 'passed' : 'todo' };
   return { ...station, mark: green === results.length ? 'passed' : 'failed', who: `${green}/${results.length}` };
 }

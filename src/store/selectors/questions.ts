@@ -30,9 +30,9 @@ export const roundOf = ({ status }: State, question: PutQuestion): PutQuestion[]
 export function meanwhile({ now, engine, files }: State, { id }: Question): string | undefined {
   const question = files.state.questions.find((each) => each.id === id);
   if (!question) return 'settled meanwhile';
-  if (question.argv) return 'it runs only on your yes';
+  if (question.kind === 'command') return 'it runs only on your yes';
   if (!holds(question)) return 'the work goes on';
-  if (!question.outage) return undefined;
+  if (question.kind !== 'model-failure') return undefined;
   if (engine !== 'up' || files.state.paused) return 'tried again on resuming';
   const left = question.outage.retryAt - now;
   return left > 0 ? `next try in ${formatDuration(left)}` : 'trying again now';

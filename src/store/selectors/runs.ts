@@ -4,7 +4,7 @@ import { describeSlot, type Slot } from '../../config/slot.ts';
 import { runFiles } from '../../harness/run-files.ts';
 import type { RunRecord } from '../../history/runs.ts';
 import { NOTHING, sum, type Totals, totalsOfRun } from '../../metrics/totals.ts';
-import { titleOf } from '../../policy/context.ts';
+import { runsOf, titleOf } from '../../policy/context.ts';
 import type { State } from '../state.ts';
 import { GATES, type Mark, selectedStep } from './steps.ts';
 
@@ -15,10 +15,10 @@ export const liveRunsOf = (state: State, step?: string): RunRecord[] =>
   liveRuns(state).filter((run) => run.step === step);
 
 const inFlight = lastCall(({ jobs }: State['files']['state']) =>
-  jobs.flatMap(({ id: step, runs }) =>
-    runs.map(({ id, role, slot, backup, sitting, startedAt }) => ({
+  jobs.flatMap((job) =>
+    runsOf(job).map(({ id, role, slot, backup, sitting, startedAt }) => ({
       id,
-      step,
+      step: job.id,
       role,
       slot,
       backup,

@@ -3,8 +3,9 @@ import { type CodeChange, candidateChange, landedChange, setAsideChanges } from 
 import { type StepHistory, stepHistory } from '../../history/step.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { ProjectState } from '../../policy/context.ts';
-import { errandOf, isPaused, jobOf } from '../../policy/context.ts';
+import { cardOf, errandOf, isPaused, jobOf, runsOf } from '../../policy/context.ts';
 import type { Errand } from '../../policy/errands/table.ts';
+import { subjectOf } from '../../policy/jobs/find-context.ts';
 import type { Job } from '../../policy/jobs/table.ts';
 import { holdingQuestion } from '../../policy/questions/table.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
@@ -23,7 +24,8 @@ const MOST_SET_ASIDE = 20;
 /** A step with all that is known of it. `job` is in flight, or as it was when the step landed. */
 export interface Subject {
   step: StepStatus;
-  card: Card;
+  /** Most errands have none. */
+  card?: Card;
   job?: Job;
   /** Of a step in flight, it has only the passes that still stand. */
   history: StepHistory;
@@ -36,8 +38,13 @@ export const allSteps = ({ status, files }: State): StepStatus[] => withErrands(
 
 const withErrands = lastCall(({ errands, steps }: Status, plan: ProjectState['plan'], state: ProjectState['state']) => [
   ...errands.map(({ id }): StepStatus => {
-    const waits = holdingQuestion(state, id) && !jobOf(state, id)?.runs.length;
-    return { id, title: cardFor({ plan, state }, id)?.title ?? '', status: waits ? 'waiting' : 'active', attempts: 0 };
+    const waits = holdingQuestion(state, id) && runsOf(jobOf(state, id)).length === 0;
+    return {
+      id,
+      title: subjectOf({ plan, state }, id)?.title ?? id,
+      status: waits ? 'waiting' : 'active',
+      attempts: 0,
+    };
   }),
   ...steps,
 ]);
@@ -71,8 +78,8 @@ export const selectedStep = lastCall((state: State): StepStatus | undefined => {
 export const selected = lastCall((state: State): Subject | undefined => {
   const { files, record } = state;
   const step = selectedStep(state);
-  const card = step && cardFor(files, step.id);
-  if (!step || !card) return undefined;
+  if (!step) return undefined;
+  const card = cardOf(files.plan, step.id);
   const job = record?.job ?? jobOf(files.state, step.id);
   const history = stepHistory(files.config, card, job);
   if (step.status === 'done') {
@@ -98,6 +105,6 @@ export function stepMark(
   { id, status }: StepStatus,
 ): Mark {
   if (status !== 'active') return status === 'done' ? 'passed' : status;
-  const moves = engine === 'up' && (!isPaused(state, id) || jobOf(state, id)?.runs.length);
+  const moves = engine === 'up' && (!isPaused(state, id) || runsOf(jobOf(state, id)).length > 0);
   return moves ? 'live' : 'held';
 }

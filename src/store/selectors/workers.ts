@@ -1,5 +1,6 @@
 import { formatDuration, formatTokens } from '../../base/format.ts';
 import type { RunRecord } from '../../history/runs.ts';
+import { runsOf } from '../../policy/context.ts';
 import { selectStep } from '../slices/navigation.ts';
 import type { Change, State } from '../state.ts';
 import { liveRuns, liveRunsOf, shownRun } from './runs.ts';
@@ -45,7 +46,7 @@ export function silentFor({ now, outputs }: State, run: RunRecord): number | und
 export function troubles(state: State, run: RunRecord): string[] {
   const retries = state.outputs[run.id]?.retries;
   const silent = silentFor(state, run);
-  const stopping = state.files.state.jobs.some(({ runs }) => runs.some(({ id, stop }) => id === run.id && stop));
+  const stopping = state.files.state.jobs.flatMap(runsOf).some(({ id, stop }) => id === run.id && stop);
   return [
     ...(stopping ? ['stopping'] : []),
     ...(retries ? [`retry ${retries}`] : []),

@@ -1,5 +1,5 @@
+import { plainText } from '../base/text.ts';
 import { fenceFor } from '../memory/markdown-write.ts';
-import { plainText } from './text.ts';
 
 type Part = string | false | undefined;
 
