@@ -15,6 +15,7 @@ import { prepareRun } from '../../src/harness/run-folder.ts';
 import { keptRef } from '../../src/lanes/refs.ts';
 import { slotSetting } from '../../src/policy/failover/slots.ts';
 import { handoffDigest } from '../../src/policy/stages/standing.ts';
+import { decodeJob, storedJobSchema } from '../../src/policy/state/stored-job.ts';
 import { recordTrust } from '../../src/trust/record.ts';
 
 const MINUTE = 60_000;
@@ -238,7 +239,12 @@ export async function stageShop(folder, now = Date.now()) {
     candidate: { tree, files: 1, added: 1 },
     handoffs,
   };
-  writeStepRecord(project, { job: finished, commit: base, profile: 'standard', landedAt: now - 29 * MINUTE });
+  writeStepRecord(project, {
+    job: decodeJob(storedJobSchema.parse(finished)),
+    commit: base,
+    profile: 'standard',
+    landedAt: now - 29 * MINUTE,
+  });
 
   const setState = (fields = {}) =>
     write('.pitwall/STATE.yaml', stringify({ version: 1, jobs: [job], ...fields }, { aliasDuplicateObjects: false }));
