@@ -4,7 +4,7 @@ import { formatDuration } from '../../src/base/format.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { bold, dim, joined, keycap } from '../../src/base/styled/style.ts';
 import { listOf, oneLine, plural } from '../../src/base/text.ts';
-import { MAIN, slotsOf } from '../../src/config/models.ts';
+import { MAIN, resolveSlots } from '../../src/config/models.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import type { PutQuestion } from '../../src/policy/questions/options.ts';
 import { isErrandId } from '../../src/policy/state/errand.ts';
@@ -85,7 +85,7 @@ function NextMove() {
 /** In place of the steps, while there are none. */
 export function Beginning() {
   const { height } = useSize();
-  const hasModel = useDashboard(({ files }) => slotsOf(files.config, MAIN).primary !== undefined);
+  const hasModel = useDashboard(({ files }) => resolveSlots(files.config, MAIN).primary !== undefined);
   const hasDialog = useDashboard(({ dialog }) => dialog !== undefined);
   return (
     <Pane title="No steps yet">

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { listOf } from '../../src/base/text.ts';
-import { slotsOf } from '../../src/config/models.ts';
+import { resolveSlots } from '../../src/config/models.ts';
 import { describeSlot } from '../../src/config/slot.ts';
 import { pause, setBackup } from '../../src/store/actions/work.ts';
 import { roleTitle } from '../../src/store/selectors/runs.ts';
@@ -40,7 +40,7 @@ export function BeforeYouGo() {
   const allow = (roles: string[]): Option => ({
     label: `Always use the backup for ${listOf(roles.map((role) => roleTitle(state, role)))}`,
     detail: listOf([
-      ...new Set(roles.flatMap((role) => slotsOf(state.files.config, role).backup ?? []).map(describeSlot)),
+      ...new Set(roles.flatMap((role) => resolveSlots(state.files.config, role).backup ?? []).map(describeSlot)),
     ]),
     async run() {
       for (const role of roles) if (!(await setBackup(dashboard, role, 'always'))) return;

@@ -2,7 +2,7 @@
 
 import { useRef } from 'react';
 import { dim, joined, type Styled } from '../../src/base/styled/style.ts';
-import { MAIN, refusalOf, slotsOf } from '../../src/config/models.ts';
+import { MAIN, resolveSlots, whyNotAllowed } from '../../src/config/models.ts';
 import { describeSlot, type Slot } from '../../src/config/slot.ts';
 import { setModel } from '../../src/store/actions/work.ts';
 import { roleTitle } from '../../src/store/selectors/runs.ts';
@@ -22,10 +22,10 @@ export function HarnessPicker({ target }: { target: SlotName }) {
   const text = useTyped().trim();
   const harnesses = useDashboard(allowedHarnesses);
 
-  const current = slotsOf(config, target.role)[target.which];
+  const current = resolveSlots(config, target.role)[target.which];
   const slots = [MAIN, ...config.roles.keys()]
-    .flatMap((role) => Object.values(slotsOf(config, role)))
-    .filter((slot) => slot && !refusalOf(config, slot));
+    .flatMap((role) => Object.values(resolveSlots(config, role)))
+    .filter((slot) => slot && !whyNotAllowed(config, slot));
   const inUse = [...new Map(slots.map((slot) => [describeSlot(slot), slot]))].map(([name, slot]) =>
     choice(dashboard, target, slot, current && name === describeSlot(current) ? 'set now' : 'in use'),
   );

@@ -95,7 +95,7 @@ const OWN_FIELDS: Record<Output, Field[]> = {
 export const fieldsOf = (output: Output): Field[] => ['verdict', 'summary', 'question', ...OWN_FIELDS[output]];
 
 /** What a model is shown of the result. */
-export function resultSchemaOf(wanted: string[] = fieldsOf('result')) {
+export function pickResultSchema(wanted: string[] = fieldsOf('result')) {
   return z.object(Object.fromEntries(Object.entries(resultSchema.shape).filter(([name]) => wanted.includes(name))));
 }
 

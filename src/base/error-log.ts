@@ -3,11 +3,11 @@ import { appendFileSync, mkdirSync, renameSync, writeSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { inspect } from 'node:util';
-import { redact } from '../exec/secrets.ts';
 import { attempt, EXIT, messageOf } from './errors.ts';
-import { sizeOf } from './evidence-files.ts';
+import { sizeOf } from './files/evidence-files.ts';
 import { readBuilt, version } from './package.ts';
 import { userStateDir } from './project.ts';
+import { redact } from './secrets/redact.ts';
 import { oneLine, plainText } from './text.ts';
 
 const MAX_LOG_BYTES = 1024 * 1024;
@@ -62,4 +62,16 @@ function withSourcePositions(stack: string): string {
     if (!origin || !('fileName' in origin)) return frame;
     return `${origin.fileName.replace(/^(\.\.\/)+/, '')}:${origin.lineNumber}:${origin.columnNumber}`;
   });
+}
+
+const DISK_FULL =
+  /\b(ENOSPC|EDQUOT)\b|[Nn]o space left on device|quota exceeded|Out of diskspace|unable to write (new.index )?file/;
+const READ_ONLY = /\b(EROFS|EACCES)\b|Read-only file system|Permission denied|insufficient permission/;
+
+/** An error's message, with what to do about it if the disk is at fault. Git tells that only in words. */
+export function withDiskAdvice(error: unknown): string {
+  const message = messageOf(error);
+  if (DISK_FULL.test(message)) return `The disk seems to be full. Free some space and try again.\n${message}`;
+  if (READ_ONLY.test(message)) return `A file or folder is read-only. Make it writable and try again.\n${message}`;
+  return describeError(error);
 }

@@ -12,7 +12,7 @@ export const packagePath = (...parts: string[]): string => join(root, ...parts);
 export const programCommand = (name: string): [string, string] => [process.execPath, packagePath('dist', `${name}.js`)];
 
 /** A file of `.pitwall/` as it starts. npm leaves a file named .gitignore out of a package. */
-export const templateOf = (name: string): string =>
+export const readTemplate = (name: string): string =>
   readFileSync(packagePath('state-templates', name.replace(/^\./, '')), 'utf8');
 
 /** Where a JSON Schema is, in `dist/` and in `.pitwall/` alike. */

@@ -19,4 +19,4 @@ export function applySplices(text: string, splices: Splice[]): string {
 }
 
 /** The line ending that a file uses, for the lines that an edit adds. */
-export const lineEndingOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+export const detectLineEnding = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n';

@@ -2,12 +2,12 @@
 
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { parseByName } from '../base/data-files.ts';
-import { readIfThere } from '../base/files.ts';
-import { isDirectory } from '../base/paths.ts';
+import { parseByName } from '../base/files/data-files.ts';
+import { readIfThere } from '../base/files/files.ts';
+import { isDirectory } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
 import { tableAt } from '../base/record.ts';
-import { slotsOf, teamOf } from '../config/models.ts';
+import { resolveSlots, resolveTeam } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import {
   type HarnessPaths,
@@ -16,8 +16,8 @@ import {
   type ServerFile,
   type SettingsPath,
 } from '../harness/adapters/places.ts';
-import { askGit, fields } from '../lanes/git.ts';
-import { refuseTrackedLink, trackedLinkOut } from '../lanes/tracked-links.ts';
+import { askGit, fields } from '../lanes/git/git.ts';
+import { refuseTrackedLink, trackedLinkOut } from '../lanes/git/tracked-links.ts';
 
 export interface Capability {
   name: string;
@@ -44,8 +44,8 @@ const SKILL_DEPTH = 3;
 /** One for each harness in a slot. Nothing is known of a harness of the user's own. */
 export async function scanCapabilities(project: Project, config: Config): Promise<Capabilities[]> {
   const slots = [...config.roles.keys()].flatMap((role) => [
-    ...Object.values(slotsOf(config, role)),
-    ...teamOf(config, role),
+    ...Object.values(resolveSlots(config, role)),
+    ...resolveTeam(config, role),
   ]);
   const harnesses = new Set(slots.flatMap((slot) => (slot && !config.harnesses[slot.harness] ? slot.harness : [])));
   const committed = new Set(fields((await askGit(project.dir, ['ls-tree', '-r', '-z', '--name-only', 'HEAD'])) ?? ''));

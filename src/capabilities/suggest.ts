@@ -1,14 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJsonc } from '../base/data-files.ts';
 import { attempt } from '../base/errors.ts';
-import { readIfThere, writeAtomic } from '../base/files.ts';
+import { parseJsonc } from '../base/files/data-files.ts';
+import { readIfThere, writeAtomic } from '../base/files/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { tableAt } from '../base/record.ts';
 import { listOf } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
-import { fields, git } from '../lanes/git.ts';
-import { trackedLinkOut } from '../lanes/tracked-links.ts';
+import { fields, git } from '../lanes/git/git.ts';
+import { trackedLinkOut } from '../lanes/git/tracked-links.ts';
 import { manifestOf, namesDependencies } from '../verify/paths.ts';
 import { CATALOGUE, type Suggestion } from './catalogue.ts';
 import { type Capabilities, scanCapabilities } from './scan.ts';

@@ -2,9 +2,9 @@
 // in a shipped role fails the build.
 
 import { packagePath, schemaPath } from '../base/package.ts';
-import { defaultSettings, editorSchemas } from '../config/editor-schemas.ts';
-import { readProfiles } from '../config/profiles.ts';
-import { readRoles } from '../config/roles.ts';
+import { readProfiles } from '../config/roles/profiles.ts';
+import { readRoles } from '../config/roles/roles.ts';
+import { defaultSettings, editorSchemas } from '../config/schema/editor-schemas.ts';
 import { readCommands } from './table.ts';
 
 /** By path in dist/. */

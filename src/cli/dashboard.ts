@@ -3,8 +3,8 @@ import { EXIT, type ExitCode } from '../base/errors.ts';
 import type { Confirm } from '../base/offer.ts';
 import type { Project } from '../base/project.ts';
 import { plainText } from '../base/text.ts';
-import { folderWithMemory, openProject } from '../engine/project.ts';
-import { isTrusted } from '../engine/trust.ts';
+import { folderWithMemory, openProject } from '../project/open.ts';
+import { isTrusted } from '../project/trust.ts';
 import { recordTrust } from '../trust/record.ts';
 import type { CliContext } from './command.ts';
 

@@ -3,11 +3,9 @@
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { The } from '../base/text.ts';
-import { giveOrder, startEngine } from '../engine/client.ts';
-import { currentState, readFiles } from '../engine/files.ts';
-import { isEngineUp } from '../engine/lock.ts';
-import { checkRoles } from '../engine/preflight.ts';
-import { checkNewTag, nextVersion } from '../lanes/tags.ts';
+import { giveOrder, startEngine } from '../client/engine.ts';
+import { checkRoles } from '../client/preflight.ts';
+import { checkNewTag, nextVersion } from '../lanes/git/tags.ts';
 import { errandOf, roleOf } from '../policy/context.ts';
 import type { Errand } from '../policy/errands/table.ts';
 import { kindOfErrand } from '../policy/errands/table.ts';
@@ -15,6 +13,8 @@ import { findRole } from '../policy/lookup.ts';
 import { applyOrder } from '../policy/orders/apply-order.ts';
 import type { OrderOf } from '../policy/orders/order.ts';
 import { isErrandId } from '../policy/state/errand.ts';
+import { currentState, readFiles } from '../project/files.ts';
+import { isEngineUp } from '../project/lock.ts';
 import { type Receipt, requireRightToRun, submit } from './order.ts';
 import { readTyped, type TypedPath } from './planning.ts';
 

@@ -2,11 +2,11 @@
 
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { readFiles } from '../engine/files.ts';
-import { isStranded, isUnlanded, keptName } from '../engine/kept.ts';
-import { type KeptWork, listKept } from '../lanes/refs.ts';
-import { makeBranch } from '../lanes/repository.ts';
+import { isStranded, isUnlanded, keptName } from '../engine/kept/kept.ts';
+import { makeBranch } from '../lanes/git/repository.ts';
+import { type KeptWork, listKept } from '../lanes/refs/refs.ts';
 import { cardOf } from '../policy/context.ts';
+import { readFiles } from '../project/files.ts';
 import { type Receipt, requireHuman, submit } from './order.ts';
 
 const SHORTEST_HASH = 7;

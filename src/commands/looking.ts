@@ -2,19 +2,19 @@
 
 import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
-import { edgesOf } from '../config/relations.ts';
-import { partOf } from '../config/role-map.ts';
-import { fileOfRole } from '../config/roles.ts';
+import { roleEdges } from '../config/roles/relations.ts';
+import { partOf } from '../config/roles/role-map.ts';
+import { fileOfRole } from '../config/roles/roles.ts';
 import type { Role } from '../config/types.ts';
-import { readFiles } from '../engine/files.ts';
-import type { JournalEntry } from '../engine/journal.ts';
-import { currentStatus } from '../engine/public-status.ts';
 import { findStanding, type Standing } from '../history/standing.ts';
 import { buildTrace, type Trace } from '../history/trace.ts';
 import { wholeJournal } from '../metrics/journal-so-far.ts';
 import { subjectOf } from '../policy/jobs/find-context.ts';
 import { findJobId } from '../policy/lookup.ts';
 import type { PutQuestion } from '../policy/questions/options.ts';
+import { readFiles } from '../project/files.ts';
+import type { JournalEntry } from '../project/journal.ts';
+import { currentStatus } from '../project/public-status.ts';
 
 export interface Explanation {
   /** Why the plan stands where it does. Absent if one step was asked about. */
@@ -53,7 +53,7 @@ export function traceJob(project: Project, { id: typed }: { id: string }): Trace
 /** The JSON that scripts rely on. Fields may be added here, and never changed or taken away. */
 export function roleFacts(project: Project, roles: Map<string, Role>, role: Role) {
   const { name, title, version, when, mustProve, kinds, writes, contract } = role;
-  const relations = edgesOf(roles).filter(({ from, to }) => from === name || to === name);
+  const relations = roleEdges(roles).filter(({ from, to }) => from === name || to === name);
   const file = fileOfRole(project.memoryDir, name);
   return { name, title, version, part: partOf(role), when, mustProve, kinds, writes, relations, contract, file };
 }

@@ -4,15 +4,15 @@ import { UsageError } from '../base/errors.ts';
 import { suggest } from '../base/nearest.ts';
 import type { Project } from '../base/project.ts';
 import { setSlot } from '../config/edit.ts';
-import { refusalOf, type SlotKind, slotsOf } from '../config/models.ts';
+import { resolveSlots, type SlotKind, whyNotAllowed } from '../config/models.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import { readFiles } from '../engine/files.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
 import type { ProjectState } from '../policy/context.ts';
 import { titleOf } from '../policy/context.ts';
 import { findRole } from '../policy/lookup.ts';
 import type { OrderOf } from '../policy/orders/order.ts';
+import { readFiles } from '../project/files.ts';
 import { type Receipt, requireHuman, submit } from './order.ts';
 
 export type SlotChoice = { kind: 'slot'; slot: Slot } | { kind: 'follow'; role: string } | { kind: 'clear' };
@@ -30,7 +30,7 @@ export function setModel(project: Project, input: { role: string; which: SlotKin
   const role = findRole(files, input.role);
   setSlot(project.memoryDir, role, input.which, settingFor(files, input.choice));
   const { config } = readFiles(project);
-  return { title: titleOf(config, role), slot: slotsOf(config, role)[input.which] };
+  return { title: titleOf(config, role), slot: resolveSlots(config, role)[input.which] };
 }
 
 export const setBackup = (
@@ -47,7 +47,7 @@ function settingFor(files: ProjectState, choice: SlotChoice): Slot | string | un
   if (choice.kind === 'clear') return undefined;
   if (choice.kind === 'follow') return `@${findRole(files, choice.role)}`;
   requireHarness(files.config, choice.slot.harness);
-  const refusal = refusalOf(files.config, choice.slot);
+  const refusal = whyNotAllowed(files.config, choice.slot);
   if (refusal) throw new UsageError(refusal);
   return choice.slot;
 }

@@ -1,8 +1,8 @@
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { giveOrder } from '../engine/client.ts';
-import { requireTrust } from '../engine/trust.ts';
+import { giveOrder } from '../client/engine.ts';
 import type { Order } from '../policy/orders/order.ts';
+import { requireTrust } from '../project/trust.ts';
 
 /** `notice` is the engine's account of what it did, as the journal has it. It is to be shown, and never searched. */
 export interface Receipt {

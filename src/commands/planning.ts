@@ -2,11 +2,11 @@
 
 import { resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { readUserFile } from '../base/files.ts';
+import { readUserFile } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
-import { currentState, readFiles } from '../engine/files.ts';
 import type { Imported, ImportRequest } from '../import/import-plan.ts';
 import { findEditable } from '../policy/questions/documents.ts';
+import { currentState, readFiles } from '../project/files.ts';
 import { type Receipt, requireHuman, submit } from './order.ts';
 
 interface NewCard {

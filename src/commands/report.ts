@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../base/errors.ts';
-import { writeAtomic } from '../base/files.ts';
+import { writeAtomic } from '../base/files/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { gatherReport } from '../report/gather.ts';
 import { PAGE_START, renderPage } from '../report/page/page.ts';

@@ -2,17 +2,17 @@
 
 import { describeProblem, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { giveOrder, startEngine } from '../engine/client.ts';
-import { currentState, readFiles } from '../engine/files.ts';
-import { isEngineUp } from '../engine/lock.ts';
-import { pauseWork } from '../engine/pause-work.ts';
-import { preflight } from '../engine/preflight.ts';
-import { currentStatus } from '../engine/public-status.ts';
+import { giveOrder, startEngine } from '../client/engine.ts';
+import { preflight } from '../client/preflight.ts';
 import { isPaused } from '../policy/context.ts';
 import { findCard } from '../policy/lookup.ts';
 import { isErrandId } from '../policy/state/errand.ts';
+import { currentState, readFiles } from '../project/files.ts';
+import { isEngineUp } from '../project/lock.ts';
+import { currentStatus } from '../project/public-status.ts';
 import { type Observer, resumeErrand } from './errands.ts';
 import { type Receipt, requireHuman, requireRightToRun, submit } from './order.ts';
+import { pauseWork } from './pause-work.ts';
 
 export interface WorkStarted {
   /** The work was running already. */

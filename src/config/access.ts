@@ -24,7 +24,7 @@ const build = (listFor: (key: keyof Access) => string[]): Access => ({
   mcp: listFor('mcp'),
 });
 
-export const allOf = (...parts: (Partial<Access> | undefined)[]): Access =>
+export const mergeAccess = (...parts: (Partial<Access> | undefined)[]): Access =>
   build((key) => [...new Set(parts.flatMap((part) => part?.[key] ?? []))]);
 
 export const isEmpty = (access: Access): boolean => ACCESS_KEYS.every((key) => access[key].length === 0);

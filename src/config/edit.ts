@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { editFile } from '../base/files.ts';
-import { expandHome, realOrFuturePath } from '../base/paths.ts';
+import { editFile } from '../base/files/files.ts';
+import { expandHome, realOrFuturePath } from '../base/files/paths.ts';
 import { userConfigPath } from '../base/project.ts';
 import { isRecord, tableAt } from '../base/record.ts';
-import { editYaml } from '../base/yaml-edit.ts';
-import { type Access, allOf } from './access.ts';
+import { editYaml } from '../base/yaml/edit.ts';
+import { type Access, mergeAccess } from './access.ts';
 import { configWith } from './load.ts';
 import type { SlotKind } from './models.ts';
 import { MAX_SETTINGS_BYTES } from './schema/values.ts';
@@ -40,7 +40,7 @@ export function grantAccess(dir: string, { sandbox }: Config, more: Access): voi
     const key = Object.keys(projects).find((path) => realOrFuturePath(expandHome(path)) === dir) ?? dir;
     // A list of hosts takes the place of the default, so it starts with what that allowed.
     const hosts = more.network.length > 0 && !projects[key]?.network ? sandbox.access.network : [];
-    const all = allOf(projects[key], { network: hosts }, more);
+    const all = mergeAccess(projects[key], { network: hosts }, more);
     const lists = Object.fromEntries(Object.entries(all).filter(([, entries]) => entries.length > 0));
     const wanted = withValue(yaml.value, ['sandbox', 'projects', key], lists);
     return editYaml(yaml, tableAt(wanted)).text;

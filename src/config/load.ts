@@ -1,10 +1,10 @@
 import { readBuilt } from '../base/package.ts';
 import { userConfigPath } from '../base/project.ts';
-import { errorAt } from '../base/yaml-read.ts';
+import { errorAt } from '../base/yaml/read.ts';
 import { DEFAULT_TESTS } from './defaults.ts';
-import { loadProfiles, profileFiles } from './profiles.ts';
 import { checkReferences } from './references.ts';
-import { loadRoles, roleFiles, rolesFolder } from './roles.ts';
+import { loadProfiles, profileFiles } from './roles/profiles.ts';
+import { loadRoles, roleFiles, rolesFolder } from './roles/roles.ts';
 import { resolveSandbox } from './sandbox.ts';
 import { type Settings, USER_ONLY } from './schema/settings.ts';
 import { configPath, parseSettings, readSettings, type SettingsFile } from './settings-file.ts';

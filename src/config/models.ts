@@ -16,19 +16,19 @@ const VENDORS = new Map([
 /** The harnesses that choose a provider of their own when the model names none. */
 const MANY_PROVIDERS = ['builtin', 'opencode', 'pi', 'omp'];
 
-export const slotsOf = (config: Pick<Config, 'models'>, role: string): { primary?: Slot; backup?: Slot } => ({
+export const resolveSlots = (config: Pick<Config, 'models'>, role: string): { primary?: Slot; backup?: Slot } => ({
   primary: followAliases(config, role, 'primary').slot,
   backup: followAliases(config, role, 'backup').slot,
 });
 
 /** The members of a role's council. An alias stands for that role's primary. */
-export const teamOf = (config: Pick<Config, 'models'>, role: string): Slot[] =>
+export const resolveTeam = (config: Pick<Config, 'models'>, role: string): Slot[] =>
   (config.models[role]?.team ?? []).flatMap((member) =>
-    typeof member === 'string' ? (slotsOf(config, member.slice(1)).primary ?? []) : member,
+    typeof member === 'string' ? (resolveSlots(config, member.slice(1)).primary ?? []) : member,
   );
 
 /** Why the `allow` setting forbids a slot. */
-export function refusalOf({ allow }: Pick<Config, 'allow'>, slot: Slot): string | undefined {
+export function whyNotAllowed({ allow }: Pick<Config, 'allow'>, slot: Slot): string | undefined {
   const { harness } = slot;
   if (allow.harnesses && !allow.harnesses.includes(harness)) {
     return `The harness ${harness} is not in allow.harnesses (${allow.harnesses.join(', ') || 'none'}).`;

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { expandHome } from '../base/files/paths.ts';
 import { nearest, suggest } from '../base/nearest.ts';
-import { expandHome } from '../base/paths.ts';
 import { isRecord } from '../base/record.ts';
-import { errorAt, type YamlPath } from '../base/yaml-read.ts';
+import { errorAt, type YamlPath } from '../base/yaml/read.ts';
 import { followAliases } from './models.ts';
-import { suggestRole } from './roles.ts';
+import { suggestRole } from './roles/roles.ts';
 import type { SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 

@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { expandHome, realOrFuturePath } from '../base/paths.ts';
+import { expandHome, realOrFuturePath } from '../base/files/paths.ts';
 import { isRecord } from '../base/record.ts';
-import { errorAt, type YamlPath } from '../base/yaml-read.ts';
-import { type Access, allOf, beyond, OPEN, REGISTRIES } from './access.ts';
+import { errorAt, type YamlPath } from '../base/yaml/read.ts';
+import { type Access, beyond, mergeAccess, OPEN, REGISTRIES } from './access.ts';
 import type { SettingsFile } from './settings-file.ts';
 import type { Config } from './types.ts';
 
@@ -27,11 +27,11 @@ export function resolveSandbox(
   if (relative !== undefined) throw errorAt(user.yaml, ['sandbox', 'projects', relative], notWhole);
   const [key = '', forThis] =
     Object.entries(projects).find(([path]) => realOrFuturePath(expandHome(path)) === dir) ?? [];
-  const granted = allOf(
+  const granted = mergeAccess(
     withPaths(user, ['sandbox'], forAll),
     withPaths(user, ['sandbox', 'projects', key], forThis ?? {}),
   );
-  const asked = allOf(withPaths(project, ['sandbox'], isRecord(its) ? its : {}, dir));
+  const asked = mergeAccess(withPaths(project, ['sandbox'], isRecord(its) ? its : {}, dir));
   const isSet = (forAll.network ?? forThis?.network) !== undefined;
   // A project's list of hosts can only narrow a network that is open by default.
   const usual = keepsCodePrivate ? [REGISTRIES] : isRecord(its) && its.network ? asked.network : [OPEN];

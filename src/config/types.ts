@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { Output, Verdict } from '../base/contract.ts';
 import type { Access } from './access.ts';
-import type { profilesSchema } from './profiles.ts';
+import type { profilesSchema } from './roles/profiles.ts';
 import type { Settings } from './schema/settings.ts';
 
 /** The user's settings under the project's, with defaults filled in and the roles and profiles loaded. */

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { findProgram } from '../exec/find-program.ts';
-import { git } from '../lanes/git.ts';
+import { git } from '../lanes/git/git.ts';
 import { recordTrust, trustFolder } from '../trust/record.ts';
 import { serveScript } from './model-server.ts';
 import { demoScript } from './script.ts';

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { identify, PROGRAM } from '../code-graph/graphify.ts';
 import type { Config } from '../config/types.ts';
 import { findProgram } from '../exec/find-program.ts';
-import { identify, PROGRAM } from '../graph/graphify.ts';
 import type { Finding } from './finding.ts';
 
 const INSTALL = '"uv tool install graphifyy"';

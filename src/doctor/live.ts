@@ -6,8 +6,8 @@ import type { FailureClass } from '../base/contract.ts';
 import { formatDuration } from '../base/format.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import { prepareRun } from '../harness/run-folder.ts';
-import { superviseRun } from '../harness/supervise.ts';
+import { prepareRun } from '../harness/runs/run-folder.ts';
+import { superviseRun } from '../harness/runs/supervise.ts';
 import type { Finding } from './finding.ts';
 
 const LIMIT_MS = 120_000;

@@ -1,15 +1,15 @@
 import { existsSync, mkdtempSync, rmdirSync, statfsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describeProblem, messageOf, UsageError } from '../base/errors.ts';
-import { isWithin } from '../base/paths.ts';
+import { isWithin } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
 import { plural } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
-import { readFiles } from '../engine/files.ts';
-import { git } from '../lanes/git.ts';
-import { gitProblems } from '../lanes/preflight.ts';
-import { leavesOutMemory, memoryFolder } from '../lanes/sparse.ts';
+import { leavesOutMemory, memoryFolder } from '../lanes/checkout/sparse.ts';
+import { git } from '../lanes/git/git.ts';
+import { gitProblems } from '../lanes/git/preflight.ts';
 import { readDecisions } from '../memory/decisions.ts';
+import { readFiles } from '../project/files.ts';
 import type { Finding } from './finding.ts';
 
 const LITTLE_SPACE = 1024 ** 3;

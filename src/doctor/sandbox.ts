@@ -1,4 +1,4 @@
-import { allOf, describeAccess, isEmpty, OPEN } from '../config/access.ts';
+import { describeAccess, isEmpty, mergeAccess, OPEN } from '../config/access.ts';
 import type { Config } from '../config/types.ts';
 import { probe } from '../sandbox/status.ts';
 import type { Finding } from './finding.ts';
@@ -12,6 +12,6 @@ export async function checkSandbox(config: Config): Promise<Finding> {
   if (!isOn) return { level: 'ok', subject, text: `off, as you have set it, so ${reach}` };
   const { network, ...granted } = config.sandbox.access;
   const hosts = network.includes(OPEN) ? 'open' : `closed but for ${["the model's provider", ...network].join(', ')}`;
-  const more = isEmpty(allOf(granted)) ? '' : `; lanes may also ${describeAccess(allOf(granted))}`;
+  const more = isEmpty(mergeAccess(granted)) ? '' : `; lanes may also ${describeAccess(mergeAccess(granted))}`;
   return { level: 'ok', subject, text: `on, and tried; the network is ${hosts}${more}` };
 }

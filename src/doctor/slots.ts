@@ -1,5 +1,5 @@
 import { listOf } from '../base/text.ts';
-import { MAIN, slotsOf, teamOf } from '../config/models.ts';
+import { MAIN, resolveSlots, resolveTeam } from '../config/models.ts';
 import { describeSlot, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { checkSlot } from '../harness/readiness.ts';
@@ -13,7 +13,7 @@ export function checkSlots(config: Config, { live }: { live: boolean }): Promise
     check(slot, `${describeSlot(slot)} (${listOf(users)})`, config, live),
   );
   const staged = new Set([...config.profiles.values()].flat().map(({ role }) => role));
-  const without = roles.filter((role) => staged.has(role) && !slotsOf(config, role).primary);
+  const without = roles.filter((role) => staged.has(role) && !resolveSlots(config, role).primary);
   if (without.length === 0) return findings;
   const isNeeded = config.profiles.get(config.profile)?.some(({ role }) => without.includes(role));
   const missing: Finding = {
@@ -33,10 +33,10 @@ function slotsInUse(config: Config, roles: string[]): { slot: Slot; users: strin
     inUse.set(name, { slot, users: [...(inUse.get(name)?.users ?? []), user] });
   };
   for (const role of roles) {
-    const { primary, backup } = slotsOf(config, role);
+    const { primary, backup } = resolveSlots(config, role);
     add(primary, role);
     add(backup, `${role}'s backup`);
-    for (const member of teamOf(config, role)) add(member, `${role}'s team`);
+    for (const member of resolveTeam(config, role)) add(member, `${role}'s team`);
   }
   return [...inUse.values()];
 }

@@ -1,9 +1,9 @@
 // Tells of the skills and servers that a change of the manifests has made worth having, once the Human has run `doctor`.
 import type { Project } from '../base/project.ts';
 import { type Advice, freshAdvice, hasBeenAdvised, maySuggest } from '../capabilities/suggest.ts';
-import { changesBetween } from '../lanes/trees.ts';
-import { readFiles } from './files.ts';
-import { type EffectContext, notice } from './task.ts';
+import { changesBetween } from '../lanes/git/trees.ts';
+import { readFiles } from '../project/files.ts';
+import { type EffectContext, notice } from './effects/context.ts';
 
 /** Looks at what `tip` and the uncommitted paths have brought since the last landing. It never holds the work. */
 export async function adviseAgain(task: EffectContext, tip: string, uncommitted: string[] = []): Promise<void> {

@@ -5,10 +5,10 @@ import { oneLine } from '../base/text.ts';
 import { launch, type Process } from '../exec/launch.ts';
 import { outagesIn } from '../policy/failover/slots.ts';
 import { statusOf } from '../policy/status.ts';
-import { readFiles } from './files.ts';
-import { followJournal, record } from './journal.ts';
-import { publicQuestion } from './public-status.ts';
-import { PROJECT_MARK } from './recover.ts';
+import { readFiles } from '../project/files.ts';
+import { followJournal, record } from '../project/journal.ts';
+import { publicQuestion } from '../project/public-status.ts';
+import { PROJECT_MARK } from './recovery/recover.ts';
 
 const NOTIFY_TIMEOUT_MS = 30_000;
 

@@ -3,19 +3,18 @@
 import '../base/small-heap.ts';
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { exitOnUncaught } from '../base/error-log.ts';
+import { exitOnUncaught, withDiskAdvice } from '../base/error-log.ts';
 import { FileError, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import type { Order, Reply } from '../policy/orders/order.ts';
+import { isEngineUp, takeLock } from '../project/lock.ts';
+import { newSocketPath, serve } from '../project/socket.ts';
+import { openTrusted } from '../project/trust.ts';
 import { Away } from './away.ts';
 import { Engine } from './engine.ts';
 import { Heartbeat } from './heartbeat.ts';
-import { isEngineUp, takeLock } from './lock.ts';
 import { obey } from './obey.ts';
-import { recover } from './recover.ts';
-import { newSocketPath, serve } from './socket.ts';
-import { withDiskAdvice } from './trouble.ts';
-import { openTrusted } from './trust.ts';
+import { recover } from './recovery/recover.ts';
 
 exitOnUncaught();
 try {

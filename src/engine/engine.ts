@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withDiskAdvice } from '../base/error-log.ts';
 import { FileError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { redact, rememberKeys } from '../exec/secrets.ts';
+import { redact, rememberKeys } from '../base/secrets/redact.ts';
 import { wantsProof } from '../policy/checks/gates.ts';
 import type { ProjectState, Target } from '../policy/context.ts';
 import { isWatching } from '../policy/context.ts';
@@ -14,12 +15,12 @@ import { contextOf, situationOf } from '../policy/jobs/find-context.ts';
 import { asked } from '../policy/questions/ask.ts';
 import { errorQuestion } from '../policy/questions/run/error.ts';
 import { reduce } from '../policy/reduce.ts';
-import { currentState, readFiles, whileReadable } from './files.ts';
-import { record } from './journal.ts';
-import { ONE_AT_A_TIME, perform } from './perform.ts';
+import { currentState, readFiles, whileReadable } from '../project/files.ts';
+import { record } from '../project/journal.ts';
+import { type EffectContext, Overtaken } from './effects/context.ts';
+import { ONE_AT_A_TIME, perform } from './effects/perform.ts';
 import { saveState } from './save-state.ts';
-import { type EffectContext, Overtaken } from './task.ts';
-import { Trouble, withDiskAdvice } from './trouble.ts';
+import { Trouble } from './trouble.ts';
 
 // The Human's edits are noticed by looking, since watchers miss renames and network folders.
 const LOOK_MS = 250;

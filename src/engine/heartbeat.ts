@@ -1,8 +1,8 @@
 import type { Project } from '../base/project.ts';
 import { isWatching } from '../policy/context.ts';
 import { afterBeat, finishedIn, progressSince } from '../policy/heartbeat.ts';
-import { readFiles } from './files.ts';
-import { record } from './journal.ts';
+import { readFiles } from '../project/files.ts';
+import { record } from '../project/journal.ts';
 import { saveState } from './save-state.ts';
 
 /** The beats of `run --watch`. A machine that has slept through several gets one. */

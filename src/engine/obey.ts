@@ -1,19 +1,19 @@
 import { type Project, runDir } from '../base/project.ts';
+import { redact } from '../base/secrets/redact.ts';
 import { grantAccess } from '../config/edit.ts';
-import { redact } from '../exec/secrets.ts';
-import { sendNote } from '../harness/run-folder.ts';
-import { restoreSettings } from '../lanes/shared.ts';
+import { sendNote } from '../harness/runs/run-folder.ts';
+import { restoreSettings } from '../lanes/refs/shared.ts';
 import { recordAuthorization } from '../memory/decisions.ts';
 import { jobOf, runsOf, titleOf } from '../policy/context.ts';
 import { findJobId } from '../policy/lookup.ts';
 import { applyOrder } from '../policy/orders/apply-order.ts';
 import type { Order, OrderOf, Reply } from '../policy/orders/order.ts';
 import { pause } from '../policy/orders/run-orders.ts';
+import { currentState, readFiles } from '../project/files.ts';
+import { forgetGates } from '../project/gates-run.ts';
+import { record } from '../project/journal.ts';
+import { learnSecrets } from '../project/learn-secrets.ts';
 import { probe, waive } from '../sandbox/status.ts';
-import { currentState, readFiles } from './files.ts';
-import { forgetGates } from './gates-run.ts';
-import { record } from './journal.ts';
-import { learnSecrets } from './learn-secrets.ts';
 import { saveState } from './save-state.ts';
 import { writeChanges } from './write-changes.ts';
 
@@ -36,7 +36,7 @@ export async function obey(project: Project, given: Order, { checking = false } 
   )
     await probe(readFiles(project).config);
   if (gitSettings) await restoreSettings(project, gitSettings);
-  const rewound = order.type === 'rewind' ? await (await import('./rewind.ts')).rewindCode(project, order) : '';
+  const rewound = order.type === 'rewind' ? await (await import('./commits/rewind.ts')).rewindCode(project, order) : '';
 
   // From here on nothing is awaited, so no event can come between the reading and the writing.
   const [files, at] = [readFiles(project), Date.now()];

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Project } from '../base/project.ts';
+import { redactAll } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
 import { MAIN } from '../config/models.ts';
-import { redactAll } from '../exec/secrets.ts';
 import { jobOf } from '../policy/context.ts';
 import type { State } from '../policy/state/state.ts';
-import { record } from './journal.ts';
-import { keepRunEffects } from './run-effect.ts';
-import { writeState } from './state-file.ts';
+import { record } from '../project/journal.ts';
+import { keepRunEffects } from '../project/run-effect.ts';
+import { writeState } from '../project/state-file.ts';
 
 // These must go on matching the Human's own commands and settings, from which they come.
 const EXACT = ['command', 'gates', 'waived', 'flaky', 'settings', 'branch', 'project'];

@@ -1,17 +1,11 @@
-// What keeps the work from going on and is not a step's own fault: a broken file, a full disk, a read-only folder.
-import { describeError } from '../base/error-log.ts';
-import { type FileError, messageOf } from '../base/errors.ts';
+import type { FileError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { record } from './journal.ts';
+import { record } from '../project/journal.ts';
 
 // Until then it may only have been caught in the middle of being saved.
 const SAVING_MS = 600;
 // A slip in a file is usually mended within minutes, and the work should then go on by itself.
 const PATIENCE_MS = 10 * 60_000;
-
-const DISK_FULL =
-  /\b(ENOSPC|EDQUOT)\b|[Nn]o space left on device|quota exceeded|Out of diskspace|unable to write (new.index )?file/;
-const READ_ONLY = /\b(EROFS|EACCES)\b|Read-only file system|Permission denied|insufficient permission/;
 
 /** The file that holds the work, if one does. */
 export class Trouble {
@@ -40,12 +34,4 @@ export class Trouble {
     this.#since = undefined;
     this.#suspected = undefined;
   }
-}
-
-/** An error's message, with what to do about it if the disk is at fault. Git tells that only in words. */
-export function withDiskAdvice(error: unknown): string {
-  const message = messageOf(error);
-  if (DISK_FULL.test(message)) return `The disk seems to be full. Free some space and try again.\n${message}`;
-  if (READ_ONLY.test(message)) return `A file or folder is read-only. Make it writable and try again.\n${message}`;
-  return describeError(error);
 }

@@ -10,13 +10,13 @@ import { tickCard } from '../memory/steps-edit.ts';
 import type { JobContext } from '../policy/context.ts';
 import { ownGatesOf } from '../policy/gates/results.ts';
 import type { GateResult } from '../policy/state/results.ts';
+import { readFiles } from '../project/files.ts';
+import { inTurn } from '../project/in-turn.ts';
+import { record } from '../project/journal.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { subjectOfCard } from './commit-message.ts';
-import { readFiles } from './files.ts';
-import { inTurn } from './in-turn.ts';
-import { record } from './journal.ts';
-import { memoryToCommit } from './memory-commit.ts';
-import { type EffectContext, laneOf, notice } from './task.ts';
+import { subjectOfCard } from './commits/commit-message.ts';
+import { memoryToCommit } from './commits/memory-commit.ts';
+import { type EffectContext, laneOf, notice } from './effects/context.ts';
 
 type User = Pick<EffectContext, 'project' | 'step'> & { signal?: AbortSignal };
 

@@ -1,4 +1,4 @@
-import { editFile } from '../base/files.ts';
+import { editFile } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import { setSetting } from '../config/edit.ts';
 import { recordEntry } from '../memory/decisions.ts';

@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { Redactor } from './secrets.ts';
+import { Redactor } from '../base/secrets/redact.ts';
 
 const HEAD_BYTES = 32 * 1024 * 1024;
 const TAIL_BYTES = 4 * 1024 * 1024;

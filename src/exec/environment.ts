@@ -1,9 +1,9 @@
 // The one environment of all that runs in a lane. The user's shell is set up for the checkout, and must not lead there.
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, normalize } from 'node:path';
-import { isWithin, realOrFuturePath } from '../base/paths.ts';
+import { isWithin, realOrFuturePath } from '../base/files/paths.ts';
+import { isSecretVariable } from '../base/secrets/variables.ts';
 import { isNamedBy } from '../config/access.ts';
-import { isSecretVariable } from './secrets/variables.ts';
 
 export type Env = Record<string, string | undefined>;
 
@@ -36,7 +36,7 @@ const BUILD_FOLDER =
 // These mean something else to each process. This one's may lead to a log in the checkout.
 const OWN_STREAM = /^\/(dev\/(std|fd\/)|proc\/self\/)/;
 
-export function environmentOf({ cwd, env, lane }: { cwd?: string; env?: Env; lane?: LaneEnvironment }): Env {
+export function buildEnvironment({ cwd, env, lane }: { cwd?: string; env?: Env; lane?: LaneEnvironment }): Env {
   return { ...(lane ? laneVariables(lane) : process.env), ...env, ...(cwd && { PWD: cwd }) };
 }
 

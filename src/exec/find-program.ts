@@ -1,6 +1,6 @@
 import { constants } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
-import { canAccess, isFile } from '../base/paths.ts';
+import { canAccess, isFile } from '../base/files/paths.ts';
 
 /** Where a shell would find the program. Nothing is run. */
 export function findProgram(name: string): string | undefined {

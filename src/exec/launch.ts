@@ -1,6 +1,6 @@
 // Where Pitwall starts a process. Only the quick queries in `capture.ts` go another way.
 import { execa, type Options, type ResultPromise } from 'execa';
-import { type Env, environmentOf, type LaneEnvironment } from './environment.ts';
+import { buildEnvironment, type Env, type LaneEnvironment } from './environment.ts';
 
 /** Puts a command line into its sandbox. The shells that watch over it stay outside. */
 export type Confine = (argv: string[]) => string[];
@@ -24,7 +24,7 @@ export type Process = ResultPromise<Streams>;
 export function launch(spec: LaunchSpec, streams: Streams = {}): Process {
   const [program = '', ...args] = spec.argv;
   const { cwd, detached } = spec;
-  const options = { cwd, detached, env: environmentOf(spec), extendEnv: false, cleanup: false, reject: false };
+  const options = { cwd, detached, env: buildEnvironment(spec), extendEnv: false, cleanup: false, reject: false };
   return execa(program, args, { ...options, buffer: false, ...streams } as Streams);
 }
 

@@ -8,7 +8,7 @@ const GIVE_UP_MS = 10_000;
 const UNSETTLED_LOOKS = 5;
 
 /** Tells a live process from any other that has had or will have its PID. */
-export const identityOf = (pid: number): string | undefined =>
+export const processIdentity = (pid: number): string | undefined =>
   Number.isInteger(pid) && pid > 0 ? processSource.identity(pid) : undefined;
 
 /** Ends every process whose environment has `variable` with a matching value, and their descendants. */

@@ -2,11 +2,11 @@
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
-import { readJson, writeJson } from '../base/evidence-files.ts';
-import { namesIn } from '../base/files.ts';
+import { readJson, writeJson } from '../base/files/evidence-files.ts';
+import { namesIn } from '../base/files/files.ts';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
-import { fields, git } from '../lanes/git.ts';
-import { remembering } from '../lanes/remember.ts';
+import { fields, git } from '../lanes/git/git.ts';
+import { remembering } from '../lanes/git/remember.ts';
 import type { TestReport } from '../runners/report.ts';
 
 /** With no `tests`, the gate said nothing of any. */

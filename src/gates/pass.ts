@@ -1,9 +1,9 @@
 // The gates in order, once each, in one workspace.
 import { digestOf } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
-import { tryGit } from '../lanes/git.ts';
-import { commitTree } from '../lanes/refs.ts';
-import { changesBetween, withFiles } from '../lanes/trees.ts';
+import { tryGit } from '../lanes/git/git.ts';
+import { changesBetween, withFiles } from '../lanes/git/trees.ts';
+import { commitTree } from '../lanes/refs/refs.ts';
 import { isGreen } from '../policy/gates/results.ts';
 import type { GateResult } from '../policy/state/results.ts';
 import type { KnownFailures } from '../policy/state/state.ts';

@@ -1,5 +1,5 @@
 // A round of gates: a pass, a clean second try of what fails, and then the question whose fault a failure is.
-import { readEnd } from '../base/evidence-files.ts';
+import { readEnd } from '../base/files/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
 import { isGreen } from '../policy/gates/results.ts';
 import type { GateResult } from '../policy/state/results.ts';

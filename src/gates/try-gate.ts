@@ -1,6 +1,6 @@
 // One run of one gate, and what its tests did.
 import { mkdirSync } from 'node:fs';
-import { environmentOf } from '../exec/environment.ts';
+import { buildEnvironment } from '../exec/environment.ts';
 import { removeFolder } from '../lanes/removal.ts';
 import type { GateResult } from '../policy/state/results.ts';
 import { askForReports, readTests } from '../runners/read.ts';
@@ -35,7 +35,7 @@ export async function tryGate(
   const scripts = scriptsStartedBy(whole, lane.cwd);
   const asked = askForReports(
     scripts,
-    environmentOf({ env: services.env, lane: await workspace.environment('gate') }),
+    buildEnvironment({ env: services.env, lane: await workspace.environment('gate') }),
     folder,
   );
   const options = {

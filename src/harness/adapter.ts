@@ -2,7 +2,7 @@ import type { Outcome } from '../base/contract.ts';
 import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import type { WorkerOutput } from './events.ts';
-import type { RunRequest } from './request.ts';
+import type { RunRequest } from './runs/request.ts';
 
 /** All that Pitwall knows about one harness. */
 export interface Adapter {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { redact } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
 import type { Convention } from '../config/types.ts';
-import { redact } from '../exec/secrets.ts';
 import { commandsIn } from './shell-line.ts';
 
 /** A command that a convention forbids. */

@@ -1,13 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digestOf } from '../base/digest.ts';
-import { readJson, writeJson } from '../base/evidence-files.ts';
+import { readJson, writeJson } from '../base/files/evidence-files.ts';
 import { userStateDir } from '../base/project.ts';
-import { refusalOf } from '../config/models.ts';
+import { whyNotAllowed } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import type { Model } from './adapter.ts';
 import { probe } from './probe.ts';
-import { adapterOf } from './registry.ts';
+import { requireAdapter } from './registry.ts';
 
 const FRESH_MS = 6 * 60 * 60 * 1000;
 
@@ -15,7 +15,7 @@ const FRESH_MS = 6 * 60 * 60 * 1000;
 export async function listModels(harness: string, config: Config): Promise<Model[]> {
   if (config.allow.harnesses?.includes(harness) === false) return [];
   const models = await loadListing(harness, config).catch(() => []);
-  return models.filter(({ id }) => !refusalOf(config, { harness, model: id }));
+  return models.filter(({ id }) => !whyNotAllowed(config, { harness, model: id }));
 }
 
 /** Cached for some hours, unless `fresh`. With `provider`, no other need be asked. Rejects if the harness could not be asked. */
@@ -28,7 +28,7 @@ export async function loadListing(
   const cached = fresh ? undefined : readJson<{ at: number; models: Model[] }>(path);
   if (cached && Math.abs(Date.now() - cached.at) < FRESH_MS) return cached.models;
   const models =
-    (await adapterOf({ harness }, config.harnesses[harness]).models?.(harness, config, probe, provider)) ?? [];
+    (await requireAdapter({ harness }, config.harnesses[harness]).models?.(harness, config, probe, provider)) ?? [];
   if (models.length > 0) {
     mkdirSync(dirname(path), { recursive: true });
     writeJson(path, { at: Date.now(), models });

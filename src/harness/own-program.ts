@@ -8,8 +8,8 @@ import { describeUnexpected, readableStack } from '../base/error-log.ts';
 import { attempt } from '../base/errors.ts';
 import type { WorkerEvent, WorkerInput, WorkerOutput } from './events.ts';
 import { failed } from './outcomes/failures.ts';
-import type { RunRequest } from './request.ts';
-import { runFiles } from './run-files.ts';
+import type { RunRequest } from './runs/request.ts';
+import { runFiles } from './runs/run-files.ts';
 
 export interface Inbox {
   /** Nothing if the input closed before it came. */

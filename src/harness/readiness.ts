@@ -1,13 +1,13 @@
 import { messageOf, UsageError } from '../base/errors.ts';
+import { redact, rememberKeys } from '../base/secrets/redact.ts';
 import { listOf, oneLine } from '../base/text.ts';
-import { refusalOf } from '../config/models.ts';
+import { whyNotAllowed } from '../config/models.ts';
 import { providerOf, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import { redact, rememberKeys } from '../exec/secrets.ts';
 import type { Adapter, Model, SlotInspection, SlotProblem } from './adapter.ts';
 import { loadListing } from './model-list.ts';
 import { probe, UnusableProgram } from './probe.ts';
-import { adapterOf } from './registry.ts';
+import { requireAdapter } from './registry.ts';
 
 export interface Readiness {
   /** False only when the slot surely cannot work. If it is true and there is a fix, the slot is in doubt. */
@@ -28,12 +28,12 @@ export async function checkSlot(slot: Slot, config: Config, { fresh = false } = 
 
 async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<SlotInspection> {
   const { harness, model, effort } = slot;
-  const forbidden = refusalOf(config, slot);
+  const forbidden = whyNotAllowed(config, slot);
   const allowIt = 'Choose another with "pitwall model", or add it to "allow" in the settings.';
   if (forbidden) return { problem: { text: forbidden, fix: allowIt } };
   let adapter: Adapter | undefined;
   try {
-    adapter = adapterOf(slot, config.harnesses[harness]);
+    adapter = requireAdapter(slot, config.harnesses[harness]);
     const unlisted = (error: unknown): SlotProblem => ({
       text: `Its models could not be listed: ${messageOf(error)}`,
       fix: '"pitwall doctor --live" shows whether it works all the same.',

@@ -15,7 +15,7 @@ export const HARNESS_NAMES = [...HARNESS_PROGRAMS, 'builtin'];
 
 export const isSteerable = (slot: Slot, own?: OwnHarness): boolean => findAdapter(slot, own)?.steerable ?? false;
 
-export function adapterOf(slot: Slot, own?: OwnHarness): Adapter {
+export function requireAdapter(slot: Slot, own?: OwnHarness): Adapter {
   const adapter = findAdapter(slot, own);
   if (adapter) return adapter;
   throw new UsageError(

@@ -1,10 +1,10 @@
 // The code that a step changed: what landed, what would, and what was set aside.
 import { type FilePatch, parsePatch } from '../base/patch.ts';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
-import { redact } from '../exec/secrets.ts';
-import { patchBetween } from '../lanes/history.ts';
-import { keptRef } from '../lanes/refs.ts';
-import { fromRoot } from '../lanes/repository.ts';
+import { redact } from '../base/secrets/redact.ts';
+import { patchBetween } from '../lanes/git/history.ts';
+import { fromRoot } from '../lanes/git/repository.ts';
+import { keptRef } from '../lanes/refs/refs.ts';
 import type { Job } from '../policy/jobs/table.ts';
 
 /** `from` and `to` are revisions, and together name the patch. */

@@ -2,9 +2,9 @@
 import type { Outcome, Verdict } from '../base/contract.ts';
 import { clip } from '../base/text.ts';
 import type { Slot } from '../config/slot.ts';
-import type { JournalEntry } from '../engine/journal.ts';
 import type { Totals } from '../metrics/totals.ts';
 import type { Sitting } from '../policy/state/council.ts';
+import type { JournalEntry } from '../project/journal.ts';
 
 export interface RunRecord {
   id: string;

@@ -1,8 +1,7 @@
 // Where a step or an errand stands, and why.
 
 import type { Project } from '../base/project.ts';
-import { readStepRecord } from '../engine/step-record.ts';
-import { commitOfStep } from '../lanes/history.ts';
+import { commitOfStep } from '../lanes/git/history.ts';
 import { closingFaults } from '../policy/checks/table.ts';
 import type { ProjectState } from '../policy/context.ts';
 import { cardOf, errandOf, jobOf } from '../policy/context.ts';
@@ -11,6 +10,7 @@ import { firstInLine } from '../policy/errands/table.ts';
 import { contextOf } from '../policy/jobs/find-context.ts';
 import { unmetDependencies } from '../policy/schedule.ts';
 import { asksOnlyForReport } from '../policy/stages/profile.ts';
+import { readStepRecord } from '../project/step-record.ts';
 import { type StepHistory, stepHistory } from './step.ts';
 
 export type Standing =

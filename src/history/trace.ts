@@ -1,13 +1,13 @@
 // A job's events, what it made, and where each thing came from. Scripts rely on this shape: add fields, change none.
 import { existsSync } from 'node:fs';
-import { readJson } from '../base/evidence-files.ts';
+import { readJson } from '../base/files/evidence-files.ts';
 import { type Project, runDir } from '../base/project.ts';
 import { describeSlot } from '../config/slot.ts';
-import type { JournalEntry } from '../engine/journal.ts';
-import { effectOf } from '../engine/run-effect.ts';
-import { artifactPath } from '../harness/artifacts.ts';
-import { runFiles } from '../harness/run-files.ts';
-import type { RunReport } from '../harness/supervise.ts';
+import { artifactPath } from '../harness/runs/artifacts.ts';
+import { runFiles } from '../harness/runs/run-files.ts';
+import type { RunReport } from '../harness/runs/supervise.ts';
+import type { JournalEntry } from '../project/journal.ts';
+import { effectOf } from '../project/run-effect.ts';
 
 export type Trace = ReturnType<typeof buildTrace>;
 export type RunOrigin = ReturnType<typeof originOf>;

@@ -1,12 +1,12 @@
-import { lineEndingOf } from '../base/splice.ts';
+import { detectLineEnding } from '../base/splice.ts';
 import { listOf, oneLine } from '../base/text.ts';
-import { readCard } from '../memory/card.ts';
-import { saysNone } from '../memory/label.ts';
-import { type Line, readLines } from '../memory/markdown.ts';
-import { appendLines, quoted } from '../memory/markdown-write.ts';
-import { outline } from '../memory/outline.ts';
+import { readCard } from '../memory/cards/card.ts';
+import { type CardDraft, dependsOnLine, renderCard } from '../memory/cards/render-card.ts';
+import { saysNone } from '../memory/markdown/label.ts';
+import { type Line, readLines } from '../memory/markdown/markdown.ts';
+import { outline } from '../memory/markdown/outline.ts';
+import { appendLines, quoted } from '../memory/markdown/write.ts';
 import type { Card } from '../memory/plan.ts';
-import { type CardDraft, dependsOnLine, renderCard } from '../memory/render-card.ts';
 import { parsePlan } from '../memory/steps.ts';
 import { PLAN_TITLE, setCardStatus } from '../memory/steps-edit.ts';
 import type { ImportedTask } from './format.ts';
@@ -68,7 +68,7 @@ export function addContext(text: string, file: string, context: string, from: st
   const [first] = parsePlan(text, file).cards;
   if (!first) return appendLines(text, file, PLAN_TITLE, lines);
   const at = readLines(text, file)[first.line - 1]?.start;
-  return appendLines(text.slice(0, at), file, PLAN_TITLE, lines) + lineEndingOf(text) + text.slice(at);
+  return appendLines(text.slice(0, at), file, PLAN_TITLE, lines) + detectLineEnding(text) + text.slice(at);
 }
 
 /** A card is the Human's once it is imported, so what has changed in the source is only told. */

@@ -1,5 +1,5 @@
 import { appendDecisions, type DecisionEntry, decisionIdAfter, parseDecisions } from '../memory/decisions.ts';
-import { readLines } from '../memory/markdown.ts';
+import { readLines } from '../memory/markdown/markdown.ts';
 import { earlierImports, fingerprint, originComment } from './origin.ts';
 
 export interface PlacedDecision {

@@ -1,7 +1,7 @@
 // What the Markdown formats share: a file as its boxes, each with its headings and the lines below it.
-import { listLineOf } from '../memory/item-line.ts';
-import { indentOf, isBlank, isRule, type Line, visible } from '../memory/markdown.ts';
-import type { ItemDraft } from '../memory/render-card.ts';
+import { listLineOf } from '../memory/cards/item-line.ts';
+import type { ItemDraft } from '../memory/cards/render-card.ts';
+import { indentOf, isBlank, isRule, type Line, visible } from '../memory/markdown/markdown.ts';
 
 export interface Box {
   line: Line;

@@ -1,9 +1,9 @@
 import { describeProblem, type Problem } from '../base/errors.ts';
 import type { SlotKind } from '../config/models.ts';
 import type { Slot } from '../config/slot.ts';
+import type { CardDraft } from '../memory/cards/render-card.ts';
 import type { DecisionEntry } from '../memory/decisions.ts';
 import type { Card } from '../memory/plan.ts';
-import type { CardDraft } from '../memory/render-card.ts';
 import type { Source } from './source.ts';
 
 /** A kind of plan. Each is a file in `formats/`, named in `detect.ts`. */

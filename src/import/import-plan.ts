@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { FileError, UsageError } from '../base/errors.ts';
-import { editFile, readUserFile } from '../base/files.ts';
+import { editFile, readUserFile } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import { setSlot } from '../config/edit.ts';
-import { refusalOf } from '../config/models.ts';
+import { whyNotAllowed } from '../config/models.ts';
 import { sameSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
@@ -165,7 +165,7 @@ function slotsToAdd(slots: RoleSlot[], config: Config): { slots: RoleSlot[]; rem
   const added: RoleSlot[] = [];
   for (const { role, kind, slot } of slots) {
     const own = config.models[role]?.[kind];
-    const refusal = refusalOf(config, slot);
+    const refusal = whyNotAllowed(config, slot);
     if (!config.roles.has(role)) roleless.add(role);
     else if (own) {
       if (typeof own === 'string' || !sameSlot(own, slot)) kept.push(`${role}'s ${kind}`);

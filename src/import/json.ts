@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { UsageError } from '../base/errors.ts';
 import { isRecord } from '../base/record.ts';
 import { oneLine } from '../base/text.ts';
-import { describePath, type YamlPath } from '../base/yaml-read.ts';
+import { describePath, type YamlPath } from '../base/yaml/read.ts';
 
 export const name = z
   .union([z.string(), z.number()], 'must be text or a number')

@@ -1,6 +1,6 @@
 import { FileError, type Problem, UsageError } from '../base/errors.ts';
+import { itemsOf } from '../memory/cards/render-card.ts';
 import type { Card } from '../memory/plan.ts';
-import { itemsOf } from '../memory/render-card.ts';
 import { parsePlan } from '../memory/steps.ts';
 import type { PlacedTask } from './add-cards.ts';
 

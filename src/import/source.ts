@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { FileError, messageOf, UsageError } from '../base/errors.ts';
-import { readUserFile } from '../base/files.ts';
-import { isDirectory } from '../base/paths.ts';
+import { readUserFile } from '../base/files/files.ts';
+import { isDirectory } from '../base/files/paths.ts';
 import { listOf, oneLine, plainText } from '../base/text.ts';
-import { type Line, readLines } from '../memory/markdown.ts';
+import { type Line, readLines } from '../memory/markdown/markdown.ts';
 import { refuseConflict } from '../memory/steps.ts';
 import { findPlanFile, KIT } from './workflow/state.ts';
 

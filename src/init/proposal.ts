@@ -1,9 +1,9 @@
-import { parseByName } from '../base/data-files.ts';
 import { attempt } from '../base/errors.ts';
+import { parseByName } from '../base/files/data-files.ts';
 import type { Fact } from '../base/offer.ts';
 import { userConfigPath } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
-import { MAIN, refusalOf, slotsOf, vendorOf } from '../config/models.ts';
+import { MAIN, resolveSlots, vendorOf, whyNotAllowed } from '../config/models.ts';
 import { readSettings } from '../config/settings-file.ts';
 import { describeSlot, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
@@ -33,7 +33,7 @@ export async function propose(dir: string): Promise<ProposedSettings> {
   const setup = toolchains.flatMap((toolchain) => toolchain.setup).join(' && ');
   const gates = toolchains.flatMap((toolchain) => toolchain.gates);
   const caches = toolchains.flatMap((toolchain) => toolchain.caches ?? []);
-  const hasOwnModels = slotsOf({ models: own }, MAIN).primary !== undefined;
+  const hasOwnModels = resolveSlots({ models: own }, MAIN).primary !== undefined;
   const models = hasOwnModels ? undefined : withoutRolesIn(own, proposeModels({ allow, providers }));
   const notes = [
     ...(await Promise.all(toolchains.map((toolchain) => notesOn(toolchain, survey, dir)))).flat(),
@@ -60,7 +60,7 @@ export function describeProposal({ found, settings }: ProposedSettings): Fact[] 
     ...caches.map((folder) => fact('cache', folder)),
     ...gates.map((gate) => fact('gate', gate)),
     ...Object.keys(models).map((role) => {
-      const { primary, backup } = slotsOf({ models }, role);
+      const { primary, backup } = resolveSlots({ models }, role);
       const slots = [primary, backup].flatMap((slot) => (slot ? describeSlot(slot) : []));
       return fact(role, slots.join(', with the backup '));
     }),
@@ -100,7 +100,7 @@ const HOW_TO_GET_A_HARNESS = [
 
 /** Slots from what is on this machine. Given two vendors, one reviews the other's work and each is the other's backup. */
 function proposeModels(config: Pick<Config, 'allow' | 'providers'>): Config['models'] | undefined {
-  const [first, ...others] = slotsFound(config).filter((slot) => !refusalOf(config, slot));
+  const [first, ...others] = slotsFound(config).filter((slot) => !whyNotAllowed(config, slot));
   if (!first) return undefined;
   const second =
     others.find((slot) => vendorOf(slot) && vendorOf(slot) !== vendorOf(first)) ??

@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../base/errors.ts';
-import { writeAtomic } from '../base/files.ts';
-import { schemaPath, shippedSchema, templateOf } from '../base/package.ts';
-import { linkStats } from '../base/paths.ts';
-import { renderBlock } from '../base/yaml-render.ts';
+import { writeAtomic } from '../base/files/files.ts';
+import { linkStats } from '../base/files/paths.ts';
+import { readTemplate, schemaPath, shippedSchema } from '../base/package.ts';
+import { renderBlock } from '../base/yaml/render.ts';
 import type { ProposedSettings } from './proposal.ts';
 
 const FILES = ['STEPS.md', 'DECISIONS.md', 'config.yaml', '.gitignore'];
@@ -19,7 +19,7 @@ export function scaffold(memoryDir: string, settings: ProposedSettings['settings
   const missing = missingFiles(memoryDir);
   orRefuse(memoryDir, () => mkdirSync(memoryDir, { recursive: true }));
   for (const name of missing) {
-    const template = templateOf(name);
+    const template = readTemplate(name);
     writeAtomic(join(memoryDir, name), name === 'config.yaml' ? withSettings(template, settings) : template);
   }
   if (missing.includes('config.yaml')) {

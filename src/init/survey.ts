@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { settingsIn } from '../base/data-files.ts';
-import { readIfThere } from '../base/files.ts';
+import { settingsIn } from '../base/files/data-files.ts';
+import { readIfThere } from '../base/files/files.ts';
 import type { Table } from '../base/record.ts';
-import { fields, git, tryGit } from '../lanes/git.ts';
-import { NO_MONITOR, trackedLinkOut } from '../lanes/tracked-links.ts';
+import { fields, git, tryGit } from '../lanes/git/git.ts';
+import { NO_MONITOR, trackedLinkOut } from '../lanes/git/tracked-links.ts';
 
 /** A look at a project's files that runs none of its commands. Paths are relative to the project's folder. */
 export interface Survey {

@@ -1,12 +1,12 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readIfThere } from '../base/files.ts';
+import { readIfThere } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import { quotedForShell } from '../base/text.ts';
-import { BYTES } from './byte-names.ts';
 import { disarm } from './disarm.ts';
-import { type GitResult, git, isSetToTrue, lines, tryGit, withSettings } from './git.ts';
-import { hooksFolder, type Refusal, refusalIn } from './hooks.ts';
+import { BYTES } from './git/byte-names.ts';
+import { type GitResult, git, isSetToTrue, lines, tryGit, withSettings } from './git/git.ts';
+import { hooksFolder, type Refusal, refusalIn } from './git/hooks.ts';
 import type { Lane } from './lane.ts';
 import { bringBack, inOwn, ownGitDir } from './own-git.ts';
 

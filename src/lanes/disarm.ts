@@ -2,7 +2,7 @@
 // code in the lane could write, that directory gets settings of Main's own.
 import { existsSync, lstatSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { linkStats } from '../base/paths.ts';
+import { linkStats } from '../base/files/paths.ts';
 import type { Lane } from './lane.ts';
 import { formatSettings } from './own-settings.ts';
 

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Project } from '../base/project.ts';
 import { capture } from '../exec/capture.ts';
-import { asText, BYTES, pathIn, statIn } from './byte-names.ts';
-import { fields } from './git.ts';
+import { asText, BYTES, pathIn, statIn } from './git/byte-names.ts';
+import { fields } from './git/git.ts';
 import type { Lane } from './lane.ts';
 import { remove, removeFolder, unlocking } from './removal.ts';
 

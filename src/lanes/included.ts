@@ -1,10 +1,10 @@
 // The Human's ignored files that `.worktreeinclude` names.
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { linkStats } from '../base/paths.ts';
+import { linkStats } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
 import { staysPut } from './disarm.ts';
-import { askGit, fields, git } from './git.ts';
+import { askGit, fields, git } from './git/git.ts';
 import type { Lane } from './lane.ts';
 
 export const INCLUDE_FILE = '.worktreeinclude';

@@ -1,16 +1,16 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { readJson } from '../base/evidence-files.ts';
-import { namesIn, readIfThere, writeAtomic } from '../base/files.ts';
-import { isWithin } from '../base/paths.ts';
+import { readJson } from '../base/files/evidence-files.ts';
+import { namesIn, readIfThere, writeAtomic } from '../base/files/files.ts';
+import { isWithin } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
-import { BYTES } from './byte-names.ts';
-import { checkoutGitDir } from './checkout.ts';
+import { checkoutGitDir } from './checkout/checkout.ts';
 import { disarm, type Submodule } from './disarm.ts';
-import { fields, type GitOptions, type GitResult, git, tryGit, withSettings } from './git.ts';
+import { BYTES } from './git/byte-names.ts';
+import { fields, type GitOptions, type GitResult, git, tryGit, withSettings } from './git/git.ts';
 import { ownGitDir, renewOwnGit } from './own-git.ts';
 import { makeLanesDir } from './place.ts';
-import { laneRefFolder, pin } from './refs.ts';
+import { laneRefFolder, pin } from './refs/refs.ts';
 import { removeFolder, unlocking } from './removal.ts';
 
 /** What Main knows about a lane. */

@@ -2,15 +2,15 @@
 // refs, the stash, hooks or settings therefore stays in the lane, and goes at the next reset.
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { linkStats } from '../base/paths.ts';
-import { BYTES } from './byte-names.ts';
-import { checkoutGitDir } from './checkout.ts';
+import { linkStats } from '../base/files/paths.ts';
+import { checkoutGitDir } from './checkout/checkout.ts';
 import { isPlainFolder } from './disarm.ts';
-import { askGit, configEntries, git, lines } from './git.ts';
+import { BYTES } from './git/byte-names.ts';
+import { askGit, configEntries, git, lines } from './git/git.ts';
+import { resolveCommit } from './git/repository.ts';
 import type { Lane } from './lane.ts';
 import { ownSettings } from './own-settings.ts';
 import { remove } from './removal.ts';
-import { commitOf } from './repository.ts';
 
 type LaneFolder = Pick<Lane, 'project' | 'dir'>;
 
@@ -74,7 +74,7 @@ export async function commitsOnlyIn(lane: LaneFolder): Promise<string[]> {
   const found = await Promise.all(queries.map((query) => askGit(lane.dir, query, { env: inOwn(lane) })));
   const commits: string[] = [];
   for (const commit of new Set(lines(found.join('\n'))))
-    if (!(await commitOf(lane.project, commit))) commits.push(commit);
+    if (!(await resolveCommit(lane.project, commit))) commits.push(commit);
   return commits;
 }
 

@@ -1,5 +1,5 @@
 // The git settings that a lane sees: copies of the Human's, so that `git config` there changes nothing of theirs.
-import type { ConfigEntry } from './git.ts';
+import type { ConfigEntry } from './git/git.ts';
 
 // They describe the checkout's own git directory, or would lead a tool into it.
 const NOT_COPIED =

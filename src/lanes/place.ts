@@ -2,8 +2,8 @@
 import { constants, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { makePrivateFolder } from '../base/files.ts';
-import { canAccess, inHome, isWithin, realOrFuturePath } from '../base/paths.ts';
+import { makePrivateFolder } from '../base/files/files.ts';
+import { canAccess, inHome, isWithin, realOrFuturePath } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
 
 const PLAIN = /^(\/(?!node_modules\b)[A-Za-z0-9_][\w.-]*)+$/;
@@ -11,7 +11,7 @@ const PLAIN = /^(\/(?!node_modules\b)[A-Za-z0-9_][\w.-]*)+$/;
 const sharedPlace = (): string => realOrFuturePath(`/var/tmp/pitwall-${process.getuid?.()}`);
 
 /** Never inside the checkout, where a tool that looks upwards would find the Human's files. */
-export function lanesDirOf({ root, key, evidenceDir }: Pick<Project, 'root' | 'key' | 'evidenceDir'>): string {
+export function chooseLanesDir({ root, key, evidenceDir }: Pick<Project, 'root' | 'key' | 'evidenceDir'>): string {
   const suits = (place: string) => PLAIN.test(place) && !isWithin(root, place);
   const withLogs = join(evidenceDir, 'work');
   const atHome = join(realOrFuturePath(inHome('pitwall-lanes')), key);

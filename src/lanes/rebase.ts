@@ -1,12 +1,12 @@
 import { rm } from 'node:fs/promises';
 import type { Project } from '../base/project.ts';
-import { asText, BYTES, pathIn, zBytes } from './byte-names.ts';
-import { fields, git } from './git.ts';
-import { pathOf } from './index-entries.ts';
+import { asText, BYTES, pathIn, zBytes } from './git/byte-names.ts';
+import { fields, git } from './git/git.ts';
+import { pathOf } from './git/index-entries.ts';
+import { fromProject } from './git/repository.ts';
+import { changesBetween } from './git/trees.ts';
 import type { Lane } from './lane.ts';
 import { bringBack, inOwn } from './own-git.ts';
-import { fromProject } from './repository.ts';
-import { changesBetween } from './trees.ts';
 
 export interface Replayed {
   tree: string;

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { linkStats } from '../base/paths.ts';
-import { BYTES, pathIn, statIn, zBytes } from './byte-names.ts';
+import { linkStats } from '../base/files/paths.ts';
 import { disarm } from './disarm.ts';
-import { fields, zList } from './git.ts';
+import { BYTES, pathIn, statIn, zBytes } from './git/byte-names.ts';
+import { fields, zList } from './git/git.ts';
 import { copyIndex, type Lane } from './lane.ts';
 import { remove, unlock } from './removal.ts';
 

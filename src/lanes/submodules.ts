@@ -1,14 +1,14 @@
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { readIfThere } from '../base/files.ts';
-import { isWithin, linkStats } from '../base/paths.ts';
+import { readIfThere } from '../base/files/files.ts';
+import { isWithin, linkStats } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
 import { isPlainFolder, type Submodule } from './disarm.ts';
-import { configEntries, fields, git, tryGit, withSettings } from './git.ts';
-import { pathOf } from './index-entries.ts';
+import { configEntries, fields, git, tryGit, withSettings } from './git/git.ts';
+import { pathOf } from './git/index-entries.ts';
+import type { Change } from './git/trees.ts';
 import type { Lane } from './lane.ts';
 import { removeFolder } from './removal.ts';
-import type { Change } from './trees.ts';
 
 const LIST_CHANGES = `git status --porcelain -z --no-renames --untracked-files=all --ignore-submodules &&
 printf '== %s\\0' "$displaypath"`;

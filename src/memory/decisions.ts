@@ -1,9 +1,9 @@
-import { editFile, readUserFile } from '../base/files.ts';
+import { editFile, readUserFile } from '../base/files/files.ts';
 import { oneLine } from '../base/text.ts';
-import { ID, looksLikeId } from './card-heading.ts';
-import { firstWord, labelOf } from './label.ts';
-import { isBlank, type Line, readLines, textOf, visible } from './markdown.ts';
-import { appendLines, quoted } from './markdown-write.ts';
+import { ID, looksLikeId } from './cards/heading.ts';
+import { firstWord, labelOf } from './markdown/label.ts';
+import { isBlank, type Line, readLines, textOf, visible } from './markdown/markdown.ts';
+import { appendLines, quoted } from './markdown/write.ts';
 import { decisionsPath, type MemoryFolder } from './paths.ts';
 
 export interface DecisionEntry {

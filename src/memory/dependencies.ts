@@ -1,8 +1,8 @@
 import { FileError } from '../base/errors.ts';
 import { oneLine } from '../base/text.ts';
-import type { ReadCard } from './card.ts';
-import { looksLikeId } from './card-heading.ts';
-import { saysNone } from './label.ts';
+import type { ReadCard } from './cards/card.ts';
+import { looksLikeId } from './cards/heading.ts';
+import { saysNone } from './markdown/label.ts';
 import type { Card } from './plan.ts';
 import type { Warn } from './plan-warnings.ts';
 

@@ -1,5 +1,5 @@
-import { type Line, readLines } from './markdown.ts';
-import { outline, type Part } from './outline.ts';
+import { type Line, readLines } from './markdown/markdown.ts';
+import { outline, type Part } from './markdown/outline.ts';
 
 interface Split {
   lines: Line[];

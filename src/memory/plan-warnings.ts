@@ -1,12 +1,12 @@
 // Warnings for what looks meant as a card, or as part of one, and lies in no card.
 import { plainText } from '../base/text.ts';
-import { fieldMeantBy, fieldOf, namesGates } from './card-fields.ts';
-import { cardHeadingOf, isNumbered } from './card-heading.ts';
-import { strayCommandsIn } from './gate-commands.ts';
-import { listLineOf, writtenIdOf } from './item-line.ts';
-import { labelOf } from './label.ts';
-import { type Line, type Literal, visible } from './markdown.ts';
-import type { Part } from './outline.ts';
+import { fieldMeantBy, fieldOf, namesGates } from './cards/fields.ts';
+import { strayCommandsIn } from './cards/gate-commands.ts';
+import { cardHeadingOf, isNumbered } from './cards/heading.ts';
+import { listLineOf, writtenIdOf } from './cards/item-line.ts';
+import { labelOf } from './markdown/label.ts';
+import { type Line, type Literal, visible } from './markdown/markdown.ts';
+import type { Part } from './markdown/outline.ts';
 
 /** `holds` is the ID of the card that must not start until this is mended. */
 export type Warn = (line: Pick<Line, 'number'>, cause: string, holds?: string) => void;

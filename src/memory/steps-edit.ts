@@ -1,11 +1,11 @@
 // Each edit changes only the bytes that it means to, and making it twice is the same as making it once.
 import { UsageError } from '../base/errors.ts';
-import { applySplices, insertion, lineEndingOf, type Splice } from '../base/splice.ts';
-import { type ReadCard, readCard } from './card.ts';
-import type { WrittenField } from './card-body.ts';
-import { statusIn } from './card-fields.ts';
-import { isBlank, isRule, type Line, textOf } from './markdown.ts';
-import { appendLines } from './markdown-write.ts';
+import { applySplices, detectLineEnding, insertion, type Splice } from '../base/splice.ts';
+import type { WrittenField } from './cards/body.ts';
+import { type ReadCard, readCard } from './cards/card.ts';
+import { statusIn } from './cards/fields.ts';
+import { isBlank, isRule, type Line, textOf } from './markdown/markdown.ts';
+import { appendLines } from './markdown/write.ts';
 import type { Card, CardStatus } from './plan.ts';
 import { splitPlan } from './plan-parts.ts';
 
@@ -36,7 +36,7 @@ export function putCards(text: string, cards: Pick<Card, 'id' | 'text'>[]): stri
     if (!old) return appendLines(plan, 'STEPS.md', PLAN_TITLE, lines);
     const start = old.lines[0]?.start ?? 0;
     const end = start + textOf(plan, old.lines).length;
-    return applySplices(plan, [{ start, end, text: lines.join(lineEndingOf(plan)) }]);
+    return applySplices(plan, [{ start, end, text: lines.join(detectLineEnding(plan)) }]);
   }, text);
 }
 
@@ -94,7 +94,7 @@ const drop = (text: string, line: Line): Splice[] => [
 ];
 
 function linesAfter(text: string, line: Line | undefined, added: string[]): Splice[] {
-  return line ? [insertion(endOf(line), ['', ...added].join(lineEndingOf(text)))] : [];
+  return line ? [insertion(endOf(line), ['', ...added].join(detectLineEnding(text)))] : [];
 }
 
 const endOf = (line: Line): number => line.start + line.text.length;

@@ -1,7 +1,7 @@
 import { FileError, type Problem } from '../base/errors.ts';
-import { type ReadCard, readCard } from './card.ts';
+import { type ReadCard, readCard } from './cards/card.ts';
 import { linkCards } from './dependencies.ts';
-import { type Line, textOf } from './markdown.ts';
+import { type Line, textOf } from './markdown/markdown.ts';
 import type { Card, Plan } from './plan.ts';
 import { MAX_REUSES, splitPlan } from './plan-parts.ts';
 import { looksLikeCard, type Warn, warnOfHiddenText, warnOutsideCards } from './plan-warnings.ts';

@@ -1,6 +1,6 @@
 import type { Project } from '../base/project.ts';
-import { followJournal, type JournalEntry } from '../engine/journal.ts';
 import type { State } from '../policy/state/state.ts';
+import { followJournal, type JournalEntry } from '../project/journal.ts';
 
 const SLICE_BYTES = 4 * 1024 * 1024;
 

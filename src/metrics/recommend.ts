@@ -1,5 +1,5 @@
 // Says when another model has served a builder better than its primary. Only the Human ever switches.
-import { refusalOf, slotsOf } from '../config/models.ts';
+import { resolveSlots, whyNotAllowed } from '../config/models.ts';
 import { describeSlot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import type { Trial, Trials } from './trials.ts';
@@ -28,14 +28,14 @@ export const recommendations = (trials: Trials, config: Config): Recommendation[
   [...trials.byRole.keys()].flatMap((role) => recommendationFor(role, trials, config) ?? []);
 
 export function recommendationFor(role: string, { byRole }: Trials, config: Config): Recommendation | undefined {
-  const { primary } = slotsOf(config, role);
+  const { primary } = resolveSlots(config, role);
   const { writes, title } = config.roles.get(role) ?? {};
   const records = [...(byRole.get(role) ?? [])].filter(([, { trials }]) => trials.length >= FEWEST_STEPS);
   const own = records.find(([name]) => primary && name === describeSlot(primary));
   if (writes !== 'targets' || !own) return undefined;
   const [ownName, { trials: ownTrials }] = own;
   const [recommended] = records
-    .filter(([, { slot, trials }]) => !refusalOf(config, slot) && beats(trials, ownTrials))
+    .filter(([, { slot, trials }]) => !whyNotAllowed(config, slot) && beats(trials, ownTrials))
     .map(([name, { trials }]) => scoreOf(name, trials))
     .sort((a, b) => b.firstPasses / b.steps - a.firstPasses / a.steps || (a.costUsd ?? 0) - (b.costUsd ?? 0));
   if (!recommended) return undefined;

@@ -1,7 +1,7 @@
 import { describeSlot } from '../config/slot.ts';
-import type { JournalEntry } from '../engine/journal.ts';
 import { holds } from '../policy/questions/table.ts';
 import { isErrandId } from '../policy/state/errand.ts';
+import type { JournalEntry } from '../project/journal.ts';
 import { addTo, NOTHING, sum, type Totals, totalsOfRun } from './totals.ts';
 import { Trials } from './trials.ts';
 

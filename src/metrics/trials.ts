@@ -1,6 +1,6 @@
 import { describeSlot, type Slot } from '../config/slot.ts';
-import type { JournalEntry } from '../engine/journal.ts';
 import { isErrandId } from '../policy/state/errand.ts';
+import type { JournalEntry } from '../project/journal.ts';
 
 /** How a step went for one role, put down to the slot on which the role began it. */
 export interface Trial {

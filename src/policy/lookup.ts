@@ -2,8 +2,8 @@
 
 import { type Problem, UsageError } from '../base/errors.ts';
 import { listOf, The } from '../base/text.ts';
-import { noSuchRole, suggestRole } from '../config/roles.ts';
-import { canBeStage } from '../config/traits.ts';
+import { noSuchRole, suggestRole } from '../config/roles/roles.ts';
+import { canBeStage } from '../config/roles/traits.ts';
 import type { Config } from '../config/types.ts';
 import type { Card, Plan } from '../memory/plan.ts';
 import type { ProjectState } from './context.ts';

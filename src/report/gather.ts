@@ -1,18 +1,18 @@
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
+import { redactAll, rememberKeys } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
-import { readFiles } from '../engine/files.ts';
-import type { JournalEntry } from '../engine/journal.ts';
-import { learnSecrets } from '../engine/learn-secrets.ts';
-import { currentStatus } from '../engine/public-status.ts';
-import { redactAll, rememberKeys } from '../exec/secrets.ts';
-import { stepCommitsIn } from '../lanes/history.ts';
-import { commitOf } from '../lanes/repository.ts';
+import { stepCommitsIn } from '../lanes/git/history.ts';
+import { resolveCommit } from '../lanes/git/repository.ts';
 import { journalSoFar } from '../metrics/journal-so-far.ts';
 import { Tally } from '../metrics/tally.ts';
 import type { ProjectState } from '../policy/context.ts';
 import { jobOf, titleOf } from '../policy/context.ts';
 import type { Status } from '../policy/status.ts';
+import { readFiles } from '../project/files.ts';
+import type { JournalEntry } from '../project/journal.ts';
+import { learnSecrets } from '../project/learn-secrets.ts';
+import { currentStatus } from '../project/public-status.ts';
 import { type StepReport, stepReport } from './step.ts';
 
 /** All that a page or a pull request's text says. */
@@ -79,9 +79,10 @@ async function rangeOf(
   since: string | undefined,
 ): Promise<string | undefined> {
   const tip =
-    (config.branch && (await commitOf(project, `refs/heads/${config.branch}`))) ?? (await commitOf(project, 'HEAD'));
+    (config.branch && (await resolveCommit(project, `refs/heads/${config.branch}`))) ??
+    (await resolveCommit(project, 'HEAD'));
   if (since === undefined) return tip;
-  const start = since.startsWith('-') ? undefined : await commitOf(project, since);
+  const start = since.startsWith('-') ? undefined : await resolveCommit(project, since);
   if (!start)
     throw new UsageError(`--since takes a branch, tag or commit, and git knows none as "${oneLine(since, 80)}".`);
   return tip && `${start}..${tip}`;

@@ -1,5 +1,4 @@
 import type { FilePatch } from '../base/patch.ts';
-import { readStepRecord } from '../engine/step-record.ts';
 import { candidateChange, landedChange, readChange } from '../history/changes.ts';
 import type { ItemProof, StepHistory } from '../history/step.ts';
 import { stepHistory } from '../history/step.ts';
@@ -11,6 +10,7 @@ import { jobOf } from '../policy/context.ts';
 import type { Question } from '../policy/questions/table.ts';
 import { IN_STATE } from '../policy/runs/reports.ts';
 import type { StepStatus } from '../policy/status.ts';
+import { readStepRecord } from '../project/step-record.ts';
 import type { Report } from './gather.ts';
 
 export interface StepReport {

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { attempt } from '../base/errors.ts';
-import { LineTail } from '../base/line-tail.ts';
+import { LineTail } from '../base/files/line-tail.ts';
 import type { Env } from '../exec/environment.ts';
 import { startedIn } from './commands.ts';
 import { listenToLog } from './reading/log.ts';

@@ -1,15 +1,15 @@
 // The sandbox on Linux and WSL. It has no --die-with-parent, since a run outlives its engine and needs time to clean up.
 import { realpathSync, statSync } from 'node:fs';
 import { attempt } from '../base/errors.ts';
-import { readIfThere } from '../base/files.ts';
-import { linkStats } from '../base/paths.ts';
+import { readIfThere } from '../base/files/files.ts';
+import { linkStats } from '../base/files/paths.ts';
 import { findProgram } from '../exec/find-program.ts';
-import { type Mount, mountOver, mountsOf, type Policy, shows } from './policy.ts';
+import { type Mount, mountOver, type Policy, planMounts, shows } from './policy.ts';
 
 const NAMESPACES = ['--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL'];
 
 export function inBubblewrap(policy: Policy, argv: string[]): string[] {
-  const mounts = mountsOf({
+  const mounts = planMounts({
     ...policy,
     standIns: [...policy.standIns, { path: '/tmp', from: policy.tmp, writable: true }],
   });

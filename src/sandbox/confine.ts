@@ -19,7 +19,7 @@ export function confine(policy: Policy | undefined, argv: string[]): string[] {
 }
 
 /** Copies that stand in for those of these files that exist. What is written to one is lost. */
-export function copiesOf(paths: string[], scratch: string, edit?: (text: string) => string): StandIn[] {
+export function copyStandIns(paths: string[], scratch: string, edit?: (text: string) => string): StandIn[] {
   mkdirSync(scratch, { recursive: true, mode: 0o700 });
   return paths
     .filter((path) => existsSync(path))

@@ -1,11 +1,11 @@
 // What a failed command seems to have wanted from outside its sandbox. A kernel does not say, so this reads its words.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expandHome, inHome, isWithin } from '../base/paths.ts';
+import { expandHome, inHome, isWithin } from '../base/files/paths.ts';
 import type { Access } from '../config/access.ts';
 import { homeFolders } from './home.ts';
-import { mountOver, mountsOf, type Policy, shows } from './policy.ts';
-import { installOf } from './programs.ts';
+import { mountOver, type Policy, planMounts, shows } from './policy.ts';
+import { installPaths } from './programs.ts';
 
 const COMPLAINT =
   /ENOENT|EACCES|EPERM|ECONNREFUSED|no such file|not found|not exist|denied|not permitted|cannot|can't|could not|unable to|missing/i;
@@ -16,7 +16,7 @@ const MOST = 10;
 
 /** `scripts` are the command and what it starts, which may name a path and fail without a word. */
 export function deniedPaths(policy: Policy, output: string, scripts: string): Pick<Access, 'read' | 'write'> {
-  const mounts = mountsOf(policy);
+  const mounts = planMounts(policy);
   const lines = output.split('\n').filter((line) => line.length < 2000);
   const named = (text: string) => (text.match(PATH) ?? []).map((path) => expandHome(path).replace(/\.$/, ''));
   const isSocket = (path: string) => statSync(path).isSocket();
@@ -36,7 +36,7 @@ export function deniedPaths(policy: Policy, output: string, scripts: string): Pi
   // A program needs its install, and may be a link whose end can be seen.
   const programs = complained
     .filter((path) => /\/bin\/[^/]+$/.test(path))
-    .flatMap(installOf)
+    .flatMap(installPaths)
     .filter((path) => existsSync(path) && mayBeGranted(path));
   const isWritable = (path: string) => shows(mountOver(mounts, path)) && mountOver(mounts, path).mode === 'write';
   return {

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
-import { isWithin, realOrFuturePath } from '../base/paths.ts';
+import { isWithin, realOrFuturePath } from '../base/files/paths.ts';
 import type { ClosedNetwork } from './network/closed.ts';
 
 /** Paths are absolute. The rest of the machine can be read and not changed. The deeper of two rules holds. */
@@ -37,7 +37,7 @@ export interface Mount {
 }
 
 /** The rules that change something, outermost first. */
-export function mountsOf({ hidden, sealed, read, write, standIns }: Policy): Mount[] {
+export function planMounts({ hidden, sealed, read, write, standIns }: Policy): Mount[] {
   const real = (paths: string[], mode: Mount['mode']): Mount[] =>
     paths.filter((path) => existsSync(path)).map((path) => ({ path: realpathSync(path), mode }));
   const covers = [...real(hidden, 'hidden'), ...real(sealed, 'sealed')].filter(({ path }) => path !== '/');

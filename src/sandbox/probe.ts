@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readIfThere } from '../base/files.ts';
+import { readIfThere } from '../base/files/files.ts';
 import { oneLine } from '../base/text.ts';
 import { capture } from '../exec/capture.ts';
 import { findProgram } from '../exec/find-program.ts';

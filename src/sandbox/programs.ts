@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpat
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, normalize, resolve } from 'node:path';
 import { attempt } from '../base/errors.ts';
-import { isWithin } from '../base/paths.ts';
+import { isWithin } from '../base/files/paths.ts';
 import { homes } from './home.ts';
 
 // The system's folders hold no link into a home, and those of Windows are slow to list.
@@ -26,14 +26,14 @@ function neededBy(folder: string): string[] {
   const known = listed.get(folder);
   if (known?.changedAt === changedAt) return known.paths;
   const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
-  const installs = links.flatMap(({ name }) => installOf(join(folder, name)));
+  const installs = links.flatMap(({ name }) => installPaths(join(folder, name)));
   const paths = [...new Set([folder, ...around(join(folder, '.')), ...installs])];
   listed.set(folder, { changedAt, paths });
   return paths;
 }
 
 /** What a program needs in order to run: the package or the environment that it is part of, or else itself. */
-export function installOf(program: string): string[] {
+export function installPaths(program: string): string[] {
   if (!existsSync(program)) return [];
   const hops = [program];
   // Each link on the way must be there too. A virtual environment's Python is one.
@@ -42,7 +42,7 @@ export function installOf(program: string): string[] {
   const parts = [...hops, realpathSync(program)].flatMap((hop) => [hop, ...around(dirname(hop))]);
   const pythons = parts.filter((part) => existsSync(join(part, 'pyvenv.cfg'))).map((part) => join(part, 'bin/python'));
   const others = isPython(program) ? [] : pythons.filter((python) => !hops.includes(python));
-  return [...new Set([...parts, ...others.flatMap(installOf)])];
+  return [...new Set([...parts, ...others.flatMap(installPaths)])];
 }
 
 const isPython = (program: string): boolean => /^python[\d.]*$/.test(basename(program));
@@ -55,7 +55,7 @@ export function behindShim(program: string): string[] {
   const paths = filled.match(/(?<=["'])\/[^"':\n]+|(?<=[\s=:])\/[^\s"':]+/g) ?? [];
   return paths
     .filter((path) => path.includes('/node_modules/'))
-    .flatMap((path) => [...around(normalize(path)), ...installOf(path)]);
+    .flatMap((path) => [...around(normalize(path)), ...installPaths(path)]);
 }
 
 /** The install that a folder of programs belongs to. */

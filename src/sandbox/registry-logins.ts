@@ -1,7 +1,7 @@
 // The package managers' settings. Setup and workers get them whole; a gate gets the mirrors in them and not the logins.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfThere } from '../base/files.ts';
+import { readIfThere } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import { placesOf, words } from './home.ts';
 

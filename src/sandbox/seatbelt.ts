@@ -3,8 +3,8 @@
 import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { isWithin, realOrFuturePath } from '../base/paths.ts';
-import { type Mount, mountsOf, type Policy, shows } from './policy.ts';
+import { isWithin, realOrFuturePath } from '../base/files/paths.ts';
+import { type Mount, type Policy, planMounts, shows } from './policy.ts';
 
 // Later rules win. Apple's tools keep caches under /var/folders whatever TMPDIR says, and names are resolved by a socket.
 const BASE = `(version 1)
@@ -21,7 +21,7 @@ const ONLY_LOOPBACK = `(deny network-outbound (remote ip))
 (allow network-outbound (remote ip "localhost:*"))`;
 
 export function inSeatbelt(policy: Policy, argv: string[]): string[] {
-  const mounts = mountsOf({ ...policy, write: [...policy.write, policy.tmp] });
+  const mounts = planMounts({ ...policy, write: [...policy.write, policy.tmp] });
   const home = linkedHome(mounts, policy.scratch);
   const variables = [
     `HOME=${home}`,

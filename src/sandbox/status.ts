@@ -1,8 +1,8 @@
 // What the last probe found, and whether this user has said to go without where it fails. It holds for all their projects.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readJson } from '../base/evidence-files.ts';
-import { writeAtomic } from '../base/files.ts';
+import { readJson } from '../base/files/evidence-files.ts';
+import { writeAtomic } from '../base/files/files.ts';
 import { userStateDir } from '../base/project.ts';
 import type { Config } from '../config/types.ts';
 

@@ -1,14 +1,14 @@
 // A harness reads the settings that a repository holds for it, and some of them run programs or redirect a key.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { parseByName } from '../base/data-files.ts';
-import { readUserFile } from '../base/files.ts';
+import { parseByName } from '../base/files/data-files.ts';
+import { readUserFile } from '../base/files/files.ts';
+import { foldersDownTo } from '../base/files/paths.ts';
 import type { Fact } from '../base/offer.ts';
-import { foldersDownTo } from '../base/paths.ts';
 import type { Project } from '../base/project.ts';
 import { isRecord } from '../base/record.ts';
 import { listOf } from '../base/text.ts';
-import { trackedLinkOut } from '../lanes/tracked-links.ts';
+import { trackedLinkOut } from '../lanes/git/tracked-links.ts';
 
 const SETTINGS = [
   ...['.claude/settings.json', '.claude/settings.local.json', '.mcp.json', 'mcp.json', '.cursor/mcp.json'],

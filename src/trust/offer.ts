@@ -1,13 +1,13 @@
 // What the Human is shown before they trust a project. Gathering it runs nothing of the project's.
 import { relative } from 'node:path';
-import { readUserFile } from '../base/files.ts';
+import { readUserFile } from '../base/files/files.ts';
 import type { Fact, Offer } from '../base/offer.ts';
 import type { Project } from '../base/project.ts';
 import { configWith } from '../config/load.ts';
 import { configPath, readSettings } from '../config/settings-file.ts';
 import { describeSlot } from '../config/slot.ts';
-import { configEntries } from '../lanes/git.ts';
-import { judgingHooks } from '../lanes/hooks.ts';
+import { configEntries } from '../lanes/git/git.ts';
+import { judgingHooks } from '../lanes/git/hooks.ts';
 import { stepsPath } from '../memory/paths.ts';
 import { parsePlan } from '../memory/steps.ts';
 import { harnessSettings } from './harness-settings.ts';

@@ -5,7 +5,7 @@ import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { digestOf } from '../base/digest.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
-import { namesIn, readIfThere } from '../base/files.ts';
+import { namesIn, readIfThere } from '../base/files/files.ts';
 import { type Project, userConfigPath } from '../base/project.ts';
 
 type Copy = Pick<Project, 'root' | 'prefix' | 'commonDir'>;

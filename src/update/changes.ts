@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { FileError } from '../base/errors.ts';
-import { editFile, readUserFile } from '../base/files.ts';
+import { editFile, readUserFile } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import { loadConfig } from '../config/load.ts';
-import { readState } from '../engine/state-file.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
+import { readState } from '../project/state-file.ts';
 import { EDITS } from './edits.ts';
 
 export interface Change {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { sizeOf } from '../base/evidence-files.ts';
-import { ARTIFACTS_FOLDER, artifactPath, artifactsOf } from '../harness/artifacts.ts';
+import { sizeOf } from '../base/files/evidence-files.ts';
+import { ARTIFACTS_FOLDER, artifactPath, readArtifacts } from '../harness/runs/artifacts.ts';
 import type { Proof } from '../policy/state/results.ts';
 
 export const isInArtifacts = (path: string): boolean => path.split('/').includes(ARTIFACTS_FOLDER);
@@ -11,7 +11,7 @@ export const artifactName = (path: string): string | undefined =>
 
 /** The text of an artifact that the run saved, or why it is no evidence. */
 export function readArtifact(runFolder: string, name: string): { text: string } | { why: string } {
-  const { kept, refused } = artifactsOf(runFolder);
+  const { kept, refused } = readArtifacts(runFolder);
   const refusal = refused.find((each) => `${name}/`.startsWith(`${each.name}/`));
   if (refusal) return { why: refusal.name === name ? refusal.why : 'is behind a link' };
   if (!kept.includes(name)) return { why: 'was not saved by this run' };

@@ -1,11 +1,11 @@
 // Which of the ignored files in a lane look written, rather than built or installed. Paths are from the top of the lane.
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { namesIn } from '../base/files.ts';
+import { namesIn } from '../base/files/files.ts';
 import { capture } from '../exec/capture.ts';
-import { ARTIFACTS_FOLDER } from '../harness/artifacts.ts';
-import { asText } from '../lanes/byte-names.ts';
-import { fields } from '../lanes/git.ts';
+import { ARTIFACTS_FOLDER } from '../harness/runs/artifacts.ts';
+import { asText } from '../lanes/git/byte-names.ts';
+import { fields } from '../lanes/git/git.ts';
 import { isFolder, straysIn } from '../lanes/ignored.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { litterRootOf } from './litter.ts';

@@ -1,13 +1,13 @@
 import type { WorkerResult } from '../base/contract.ts';
-import { abridged, byFolder, isAmong } from '../base/path-lists.ts';
+import { abridged, byFolder, isAmong } from '../base/files/path-lists.ts';
 import type { Project } from '../base/project.ts';
 import { the } from '../base/text.ts';
-import { leavesWork } from '../config/traits.ts';
+import { leavesWork } from '../config/roles/traits.ts';
 import type { Role } from '../config/types.ts';
+import { resolveTree } from '../lanes/git/repository.ts';
+import { type Change, changesBetween, graft } from '../lanes/git/trees.ts';
 import type { Lane } from '../lanes/lane.ts';
-import { treeOf } from '../lanes/repository.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
-import { type Change, changesBetween, graft } from '../lanes/trees.ts';
 import type { JobContext, StepContext } from '../policy/context.ts';
 import { roleOf } from '../policy/context.ts';
 import type { Inspection } from '../policy/events.ts';
@@ -106,7 +106,7 @@ async function changesSince(
   snapshot: string,
 ): Promise<[Change[], Change[]]> {
   if (start === snapshot) return [[], []];
-  const from = start === (await treeOf(project, base)) ? base : start;
+  const from = start === (await resolveTree(project, base)) ? base : start;
   return Promise.all([changesBetween(project, from, snapshot), changesBetween(project, base, snapshot)]);
 }
 

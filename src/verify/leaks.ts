@@ -1,9 +1,9 @@
 // The secrets that a change or a text would add to the repository. What its base already holds is no leak.
 import type { Project } from '../base/project.ts';
-import { SecretSearch } from '../exec/secrets/known.ts';
-import { masked } from '../exec/secrets.ts';
-import { lines, tryGit } from '../lanes/git.ts';
-import type { Difference } from '../lanes/trees.ts';
+import { SecretSearch } from '../base/secrets/known.ts';
+import { masked } from '../base/secrets/redact.ts';
+import { lines, tryGit } from '../lanes/git/git.ts';
+import type { Difference } from '../lanes/git/trees.ts';
 import { secretsInBlobs } from './scan.ts';
 import type { Secrets } from './sieve.ts';
 

@@ -2,17 +2,17 @@
 
 import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { readEnd } from '../base/evidence-files.ts';
-import { abridged } from '../base/path-lists.ts';
+import { readEnd } from '../base/files/evidence-files.ts';
+import { abridged } from '../base/files/path-lists.ts';
 import { runDir } from '../base/project.ts';
-import { runFiles } from '../harness/run-files.ts';
-import { uncommittedPaths } from '../lanes/checkout.ts';
+import { runFiles } from '../harness/runs/run-files.ts';
+import { uncommittedPaths } from '../lanes/checkout/checkout.ts';
+import { fromProject } from '../lanes/git/repository.ts';
+import { readFromTree } from '../lanes/git/trees.ts';
 import { setAsideDir } from '../lanes/ignored.ts';
 import type { Lane } from '../lanes/lane.ts';
-import { escapeName } from '../lanes/names.ts';
-import { fromProject } from '../lanes/repository.ts';
+import { escapeName } from '../lanes/refs/names.ts';
 import { keepSubmoduleChanges } from '../lanes/submodules.ts';
-import { readFromTree } from '../lanes/trees.ts';
 import type { JobContext, StepContext } from '../policy/context.ts';
 import { roleOf } from '../policy/context.ts';
 import type { Inspection, LeftOut } from '../policy/events.ts';

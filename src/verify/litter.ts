@@ -1,6 +1,6 @@
 // What agents and package managers leave in a folder. It is no part of a change, whether or not git ignores it.
 import type { Project } from '../base/project.ts';
-import { fields, git } from '../lanes/git.ts';
+import { fields, git } from '../lanes/git/git.ts';
 import type { JobContext } from '../policy/context.ts';
 import type { Matcher } from './paths.ts';
 

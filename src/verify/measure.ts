@@ -1,10 +1,10 @@
 import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
+import { redact } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
-import { redact } from '../exec/secrets.ts';
+import { changesBetween, readFromTree } from '../lanes/git/trees.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
-import { changesBetween, readFromTree } from '../lanes/trees.ts';
 import type { JobContext } from '../policy/context.ts';
 import { gatesToLand } from '../policy/gates/results.ts';
 import type { Suspect } from '../policy/stages/changed-checks.ts';

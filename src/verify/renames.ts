@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Project } from '../base/project.ts';
-import { fields, git } from '../lanes/git.ts';
-import { fromProject } from '../lanes/repository.ts';
-import { type Change, readFromTree } from '../lanes/trees.ts';
+import { fields, git } from '../lanes/git/git.ts';
+import { fromProject } from '../lanes/git/repository.ts';
+import { type Change, readFromTree } from '../lanes/git/trees.ts';
 
 const MAX_READ_FILES = 200;
 const SHORTEST_LINE = 4;

@@ -1,9 +1,9 @@
 // Reads both sides of every change, one change at a time and in bounded memory.
 import { StringDecoder } from 'node:string_decoder';
 import type { Project } from '../base/project.ts';
-import { SecretSearch } from '../exec/secrets/known.ts';
-import { type BlobPiece, piecesOf } from '../lanes/blobs.ts';
-import type { Difference } from '../lanes/trees.ts';
+import { SecretSearch } from '../base/secrets/known.ts';
+import { type BlobPiece, piecesOf } from '../lanes/git/blobs.ts';
+import type { Difference } from '../lanes/git/trees.ts';
 import { type Secrets, Sieve, withoutNul } from './sieve.ts';
 
 export interface Scan {

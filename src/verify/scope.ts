@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
-import { isAmong } from '../base/path-lists.ts';
+import { isAmong } from '../base/files/path-lists.ts';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
 import type { Convention, Role } from '../config/types.ts';
+import type { Change } from '../lanes/git/trees.ts';
 import type { Lane } from '../lanes/lane.ts';
-import type { Change } from '../lanes/trees.ts';
 import { decisionsPath, stepsPath } from '../memory/paths.ts';
 import type { JobContext } from '../policy/context.ts';
 import { widenedPaths } from '../policy/jobs/ending.ts';

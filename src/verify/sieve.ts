@@ -3,7 +3,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import type { Project } from '../base/project.ts';
-import type { SecretSearch } from '../exec/secrets/known.ts';
+import type { SecretSearch } from '../base/secrets/known.ts';
 import { isArchive, MAX_ARCHIVE_BYTES, unpacked } from './archives.ts';
 
 /** What each secret is, by its value. */

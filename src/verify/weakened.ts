@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { listOf } from '../base/text.ts';
-import type { Change } from '../lanes/trees.ts';
+import type { Change } from '../lanes/git/trees.ts';
 import { parseObject, type Reach, scriptsIn } from './gate-reach.ts';
 import { type Matcher, matcherOf } from './paths.ts';
 import { whySuppressed } from './suppressions.ts';

@@ -2,17 +2,17 @@
 import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { namesIn, readIfThere } from '../base/files.ts';
+import { namesIn, readIfThere } from '../base/files/files.ts';
+import { isWithin, realOrFuturePath } from '../base/files/paths.ts';
 import { packagePath } from '../base/package.ts';
-import { isWithin, realOrFuturePath } from '../base/paths.ts';
 import { type Project, userConfigPath, userStateDir } from '../base/project.ts';
 import { type Access, OPEN, PROVIDER, REGISTRIES } from '../config/access.ts';
 import type { Lane } from '../lanes/lane.ts';
-import { copiesOf } from '../sandbox/confine.ts';
+import { copyStandIns } from '../sandbox/confine.ts';
 import { cachesIn, homeFolders, homes, placesOf, toolchains } from '../sandbox/home.ts';
 import { registryHosts } from '../sandbox/network/registries.ts';
 import type { Policy } from '../sandbox/policy.ts';
-import { installOf, programsOnPath } from '../sandbox/programs.ts';
+import { installPaths, programsOnPath } from '../sandbox/programs.ts';
 import {
   REGISTRY_VARIABLES,
   registryLogins,
@@ -80,7 +80,10 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
     homeFolders().every((home) => !isWithin(path, home)) &&
     [...sealed, ...pitwalls].every((folder) => !isWithin(folder, path));
   const tools = [...toolchains(), ...programsOnPath()].filter(isTheUsers);
-  const own = [...installOf(process.execPath), ...['dist', 'VERSION', 'package.json'].map((name) => packagePath(name))];
+  const own = [
+    ...installPaths(process.execPath),
+    ...['dist', 'VERSION', 'package.json'].map((name) => packagePath(name)),
+  ];
   mkdirSync(toolsFolder(lane), { recursive: true });
   const settings = registrySettings();
   const hosts = access.network.flatMap((host) =>
@@ -108,7 +111,10 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
       ...access.read,
     ],
     write: [lane.dir, toolsFolder(lane), caches, ...write, ...access.write],
-    standIns: [...cachesIn(caches), ...(installs(purpose) ? [] : copiesOf(settings, folders.scratch, withoutLogins))],
+    standIns: [
+      ...cachesIn(caches),
+      ...(installs(purpose) ? [] : copyStandIns(settings, folders.scratch, withoutLogins)),
+    ],
     network: hosts.includes(OPEN)
       ? undefined
       : { hosts: [...hosts, ...ports.map((port) => `localhost:${port}`)], serves, refusedLog },

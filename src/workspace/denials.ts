@@ -1,7 +1,7 @@
 // Telling what a command was denied, as far as can be told.
-import { readEnd } from '../base/evidence-files.ts';
+import { readEnd } from '../base/files/evidence-files.ts';
 import { listOf, oneLine } from '../base/text.ts';
-import { type Access, allOf, isEmpty } from '../config/access.ts';
+import { type Access, isEmpty, mergeAccess } from '../config/access.ts';
 import { type LaneEnvironment, withheld } from '../exec/environment.ts';
 import { deniedPaths } from '../sandbox/denied.ts';
 import { refusedIn } from '../sandbox/network/closed.ts';
@@ -41,7 +41,7 @@ export function deniedTo(
 ): Access | undefined {
   const output = readEnd(log, MAX_READ_BYTES);
   const words = new Set(`${command} ${output}`.match(/\w+/g));
-  const denied = allOf(policy && deniedPaths(policy, output, command), {
+  const denied = mergeAccess(policy && deniedPaths(policy, output, command), {
     env: withheld(secrets).filter((name) => words.has(name)),
     network:
       policy?.network &&

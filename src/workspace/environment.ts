@@ -1,10 +1,10 @@
 // The environment of all that runs in a lane: workers, gates, setup, services and hooks.
 import type { Project } from '../base/project.ts';
 import { type LaneEnvironment, withheld } from '../exec/environment.ts';
-import { git } from '../lanes/git.ts';
+import { git } from '../lanes/git/git.ts';
+import { remembering } from '../lanes/git/remember.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { ownGlobalSettings } from '../lanes/own-git.ts';
-import { remembering } from '../lanes/remember.ts';
 import { variablesInSettings } from '../sandbox/registry-logins.ts';
 import { toolsFolder } from './bounds.ts';
 import { ownTools } from './toolchains/own-tools.ts';

@@ -1,4 +1,4 @@
-import { LineTail } from '../base/line-tail.ts';
+import { LineTail } from '../base/files/line-tail.ts';
 import { clip, plainText } from '../base/text.ts';
 
 // How test runners, compilers and linters mark a failure; then words that often do.

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { messageOf } from '../base/errors.ts';
-import { readEnd } from '../base/evidence-files.ts';
+import { readEnd } from '../base/files/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
 import { runShell, type ShellOptions } from '../exec/shell.ts';
 

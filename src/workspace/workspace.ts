@@ -6,7 +6,9 @@ import { listOf, oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { type Env, intoLane, type LaneEnvironment } from '../exec/environment.ts';
 import { runShell } from '../exec/shell.ts';
-import { asText } from '../lanes/byte-names.ts';
+import { asText } from '../lanes/git/byte-names.ts';
+import { fromProject } from '../lanes/git/repository.ts';
+import { changesBetween } from '../lanes/git/trees.ts';
 import {
   adoptIgnored,
   adoptSetupOutput,
@@ -17,11 +19,9 @@ import {
 } from '../lanes/ignored.ts';
 import { copyIncluded } from '../lanes/included.ts';
 import type { Lane } from '../lanes/lane.ts';
-import { escapeName } from '../lanes/names.ts';
+import { escapeName } from '../lanes/refs/names.ts';
 import { removeFolder } from '../lanes/removal.ts';
-import { fromProject } from '../lanes/repository.ts';
 import { syncSubmodules } from '../lanes/submodules.ts';
-import { changesBetween } from '../lanes/trees.ts';
 import type { GateResult } from '../policy/state/results.ts';
 import { confine as confined } from '../sandbox/confine.ts';
 import { cacheVariables } from '../sandbox/home.ts';

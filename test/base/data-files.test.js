@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseJsonc } from '../../src/base/data-files.ts';
+import { parseJsonc } from '../../src/base/files/data-files.ts';
 
 test.each([
   ['', {}],

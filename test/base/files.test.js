@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { describe, expect, test } from 'vitest';
-import { editedText, editFile, readIfThere, readUserFile, writeAtomic } from '../../src/base/files.ts';
+import { editedText, editFile, readIfThere, readUserFile, writeAtomic } from '../../src/base/files/files.ts';
 import { folderWith, problemOf } from '../memory/support.js';
 
 function fileWith(content) {
@@ -56,7 +56,7 @@ describe('writing a file', () => {
   test('leaves it whole, and nothing beside it, when the space runs out part way', () => {
     const { folder, file, text } = fileWith('old');
     const outfile = join(folderWith(), 'files.cjs');
-    const entryPoints = [fileURLToPath(new URL('../../src/base/files.ts', import.meta.url))];
+    const entryPoints = [fileURLToPath(new URL('../../src/base/files/files.ts', import.meta.url))];
     buildSync({ entryPoints, outfile, bundle: true, platform: 'node' });
     const write = 'require(process.argv[1]).writeAtomic(process.argv[2], "x".repeat(1e5))';
     const limited = ['-c', 'ulimit -f 8; exec "$@"', 'sh', process.execPath, '-e', write, outfile, file];

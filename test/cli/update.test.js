@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { shippedRoles } from '../../src/config/roles.ts';
-import { openProject } from '../../src/engine/project.ts';
+import { shippedRoles } from '../../src/config/roles/roles.ts';
+import { openProject } from '../../src/project/open.ts';
 import { advice } from '../../src/update/advice.ts';
 import { applyChange, pendingChanges } from '../../src/update/changes.ts';
 import { settingsWith } from '../config/support.js';

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { holderOf } from '../../src/engine/lock.ts';
+import { holderOf } from '../../src/project/lock.ts';
 import { mount, openShop } from './mount.jsx';
 import { STEPS } from './shop.js';
 

@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { expect, onTestFinished, vi } from 'vitest';
 import { App } from '../../components/App.tsx';
-import { takeLock } from '../../src/engine/lock.ts';
+import { takeLock } from '../../src/project/lock.ts';
 import { createDashboard } from '../../src/store/dashboard.ts';
 import { markLook } from '../../src/store/sources/last-look.ts';
 import { watch } from '../../src/store/sources/watch.ts';

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { journalPath } from '../../src/engine/journal.ts';
+import { journalPath } from '../../src/project/journal.ts';
 import { paste } from './emulator.js';
 import { mount, openShop } from './mount.jsx';
 

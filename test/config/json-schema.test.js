@@ -1,7 +1,7 @@
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { shippedSchema, templateOf } from '../../src/base/package.ts';
+import { readTemplate, shippedSchema } from '../../src/base/package.ts';
 import { blocksIn, SETTINGS_EXAMPLES, textOf } from '../docs/pages.js';
 import { settingsWith } from './support.js';
 
@@ -14,7 +14,7 @@ test.each(SETTINGS_EXAMPLES)('an editor accepts the settings at $at', ({ text })
 });
 
 test("an editor accepts the template's examples, the shipped profiles and the manual's", () => {
-  expect(faultsOf('config', templateOf('config.yaml').replace(/^# (?=\w+:| {2})/gm, ''))).toBeUndefined();
+  expect(faultsOf('config', readTemplate('config.yaml').replace(/^# (?=\w+:| {2})/gm, ''))).toBeUndefined();
   for (const text of [textOf('roles/profiles.yaml'), blocksIn('yaml', ['docs/roles.md'])[0].text])
     expect(faultsOf('profiles', text)).toBeUndefined();
 });

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { loadProfiles } from '../../src/config/profiles.ts';
-import { edgesOf } from '../../src/config/relations.ts';
-import { WORDS } from '../../src/config/role-map.ts';
-import { loadRoles } from '../../src/config/roles.ts';
-import { canBeStage, leavesWork, mayRunTogether } from '../../src/config/traits.ts';
+import { loadProfiles } from '../../src/config/roles/profiles.ts';
+import { roleEdges } from '../../src/config/roles/relations.ts';
+import { WORDS } from '../../src/config/roles/role-map.ts';
+import { loadRoles } from '../../src/config/roles/roles.ts';
+import { canBeStage, leavesWork, mayRunTogether } from '../../src/config/roles/traits.ts';
 import { admit } from '../../src/policy/routing/admit.ts';
 
 const byName = loadRoles('/nowhere');
 const roles = [...byName.values()];
-const edges = edgesOf(byName);
+const edges = roleEdges(byName);
 const kinds = [...new Set(roles.flatMap((role) => role.kinds))];
 const names = (some) => some.map(({ name }) => name);
 const isBuilder = ({ writes }) => writes === 'targets';

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { refusalOf, slotsOf } from '../../src/config/models.ts';
+import { resolveSlots, whyNotAllowed } from '../../src/config/models.ts';
 
 const [claude, codex, pi] = ['claude', 'codex', 'pi'].map((harness) => ({ harness }));
 
 test("each of a role's slots falls back to Main's", () => {
   const models = { main: { primary: claude, backup: codex }, coder: { primary: pi } };
-  expect(slotsOf({ models }, 'coder')).toEqual({ primary: pi, backup: codex });
-  expect(slotsOf({ models }, 'tester')).toEqual({ primary: claude, backup: codex });
-  expect(slotsOf({ models: {} }, 'coder')).toEqual({});
+  expect(resolveSlots({ models }, 'coder')).toEqual({ primary: pi, backup: codex });
+  expect(resolveSlots({ models }, 'tester')).toEqual({ primary: claude, backup: codex });
+  expect(resolveSlots({ models: {} }, 'coder')).toEqual({});
 });
 
 test("an alias gives the other role's slot of the same kind", () => {
@@ -16,7 +16,7 @@ test("an alias gives the other role's slot of the same kind", () => {
     coder: { primary: pi },
     tester: { primary: '@reviewer' },
   };
-  expect(slotsOf({ models }, 'tester')).toEqual({ primary: pi, backup: undefined });
+  expect(resolveSlots({ models }, 'tester')).toEqual({ primary: pi, backup: undefined });
 });
 
 test.each([
@@ -31,5 +31,5 @@ test.each([
   [{ providers: ['local'] }, 'mytool', undefined, 'name it in allow.harnesses'],
   [{ providers: ['local'], harnesses: ['mytool'] }, 'mytool', 'big', undefined],
 ])('allow %j, given %s with the model %s', (allow, harness, model, refusal) => {
-  expect(refusalOf({ allow }, { harness, model })).toEqual(refusal && expect.stringContaining(refusal));
+  expect(whyNotAllowed({ allow }, { harness, model })).toEqual(refusal && expect.stringContaining(refusal));
 });

@@ -6,7 +6,7 @@ import { processSource } from '../../src/exec/process-table.ts';
 import { listModels } from '../../src/harness/model-list.ts';
 import { checkSlot } from '../../src/harness/readiness.ts';
 import { isSteerable } from '../../src/harness/registry.ts';
-import { sendNote } from '../../src/harness/run-folder.ts';
+import { sendNote } from '../../src/harness/runs/run-folder.ts';
 import { PASS, until } from '../harness/runs.js';
 import { HARNESSES, KEY, RESET_SECONDS } from './harnesses.js';
 import { refusal, serveModel, TOKENS } from './model-server.js';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { openTranscript } from '../../src/harness/transcript.ts';
+import { openTranscript } from '../../src/harness/runs/transcript.ts';
 import { newRun, scratch } from '../harness/runs.js';
 import { boundsIn } from './bounds.js';
 import { HARNESSES } from './harnesses.js';

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, expect, inject, test, vi } from 'vitest';
-import { readIfThere } from '../../src/base/files.ts';
+import { readIfThere } from '../../src/base/files/files.ts';
 import { harnessPaths } from '../../src/harness/adapters/places.ts';
 import { PASS, scratch, until } from '../harness/runs.js';
 import { HARNESSES, KEY } from './harnesses.js';

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parseJsonc } from '../../src/base/data-files.ts';
-import { readIfThere } from '../../src/base/files.ts';
+import { parseJsonc } from '../../src/base/files/data-files.ts';
+import { readIfThere } from '../../src/base/files/files.ts';
 
 export const SERVER = join(import.meta.dirname, 'mcp-server.js');
 

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { writeAtomic } from '../../src/base/files.ts';
-import { readFiles } from '../../src/engine/files.ts';
-import { followJournal } from '../../src/engine/journal.ts';
-import { openProject } from '../../src/engine/project.ts';
+import { writeAtomic } from '../../src/base/files/files.ts';
 import { Trouble } from '../../src/engine/trouble.ts';
+import { readFiles } from '../../src/project/files.ts';
+import { followJournal } from '../../src/project/journal.ts';
+import { openProject } from '../../src/project/open.ts';
 import { makeProject } from '../support/project.js';
 import { isAlive, noProcessLeft } from './processes.js';
 import { codeOf, halfWay, journalSays, ROLES, runToEnd, waitingGate } from './stories.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { request, serve } from '../../src/engine/socket.ts';
+import { request, serve } from '../../src/project/socket.ts';
 import { card, makeProject, until } from '../support/project.js';
 import { isAlive, noProcessLeft } from './processes.js';
 import {

@@ -1,9 +1,9 @@
 // A test's own processes are those with its `$SANDBOX` in their environment. No other is ever signalled.
 import { processSource } from '../../src/exec/process-table.ts';
-import { identityOf, signalIfThere } from '../../src/exec/processes.ts';
+import { processIdentity, signalIfThere } from '../../src/exec/processes.ts';
 import { until } from '../support/project.js';
 
-export const isAlive = (pid) => identityOf(Number(pid)) !== undefined;
+export const isAlive = (pid) => processIdentity(Number(pid)) !== undefined;
 
 export const processesOf = (project) =>
   processSource.list().filter(({ environment }) => environment?.includes(`SANDBOX=${project.sandbox}`));

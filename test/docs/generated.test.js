@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { KEY_TABLE } from '../../components/key-table.ts';
 import { commandTable } from '../../src/cli/table.ts';
-import { profilesSchema } from '../../src/config/profiles.ts';
+import { profilesSchema } from '../../src/config/roles/profiles.ts';
 import { toJsonSchema } from '../../src/config/schema/json-schema.ts';
 import { settingsSchema, USER_ONLY } from '../../src/config/schema/settings.ts';
 import { keyName } from '../../src/store/keymap/key.ts';

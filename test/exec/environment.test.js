@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { environmentOf, intoLane } from '../../src/exec/environment.ts';
+import { buildEnvironment, intoLane } from '../../src/exec/environment.ts';
 import { scratch } from '../harness/runs.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -11,7 +11,7 @@ const filled = (text, top) => text.replaceAll('TOP', () => top);
 
 function inLane(variables, lane) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
-  return environmentOf({ lane: { ...LANE, ...lane } });
+  return buildEnvironment({ lane: { ...LANE, ...lane } });
 }
 
 test.each([
@@ -72,6 +72,10 @@ test("the lane's programs go in front of their entry, in order", () => {
 test("a command's variables win over the lane's, and those over the user's", () => {
   vi.stubEnv('A', LANE.checkout);
   const lane = { ...LANE, variables: { A: 'lane', B: 'lane' } };
-  expect(environmentOf({ lane, env: { B: 'own' }, cwd: '/here' })).toMatchObject({ A: 'lane', B: 'own', PWD: '/here' });
-  expect(environmentOf({}).A).toBe(LANE.checkout);
+  expect(buildEnvironment({ lane, env: { B: 'own' }, cwd: '/here' })).toMatchObject({
+    A: 'lane',
+    B: 'own',
+    PWD: '/here',
+  });
+  expect(buildEnvironment({}).A).toBe(LANE.checkout);
 });

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { procSource, psSource } from '../../src/exec/process-table.ts';
-import { endMarked, identityOf } from '../../src/exec/processes.ts';
+import { endMarked, processIdentity } from '../../src/exec/processes.ts';
 import { until } from '../harness/runs.js';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -31,8 +31,8 @@ test('marked processes end with their descendants, and no others do', async () =
     (value) => value === mark,
     (env) => env.KEEP === 'a=b',
   );
-  expect([marked.pid, marked.printed].map(identityOf)).toEqual([undefined, undefined]);
-  expect(others.map(({ pid }) => identityOf(pid))).not.toContain(undefined);
+  expect([marked.pid, marked.printed].map(processIdentity)).toEqual([undefined, undefined]);
+  expect(others.map(({ pid }) => processIdentity(pid))).not.toContain(undefined);
 });
 
 const sources = [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isSecretVariable } from '../../src/exec/secrets/variables.ts';
+import { isSecretVariable } from '../../src/base/secrets/variables.ts';
 
 const pairOf = (line) => line.split(/=(.*)/s).slice(0, 2);
 

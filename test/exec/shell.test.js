@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { identityOf } from '../../src/exec/processes.ts';
+import { processIdentity } from '../../src/exec/processes.ts';
 import { runShell } from '../../src/exec/shell.ts';
 import { scratch, until } from '../harness/runs.js';
 
@@ -25,14 +25,14 @@ test('both streams reach the log in order, also by way of /dev/stderr, and stdin
 test('what a gate leaves running is ended', async () => {
   const run = gate('sleep 300 & echo $! > marked; env -i sleep 300 >/dev/null 2>&1 & echo $! > bare');
   expect((await run.done).exitCode).toBe(0);
-  expect(['marked', 'bare'].map((name) => identityOf(Number(run.read(name))))).toEqual([undefined, undefined]);
+  expect(['marked', 'bare'].map((name) => processIdentity(Number(run.read(name))))).toEqual([undefined, undefined]);
 });
 
 test('also when there are too many to die in an instant', async () => {
   const run = gate('for _ in $(seq 200); do env -i sleep 300 >/dev/null 2>&1 & echo $!; done');
   await run.done;
   const pids = run.output().trim().split('\n').map(Number);
-  expect([pids.length, pids.filter(identityOf)]).toEqual([200, []]);
+  expect([pids.length, pids.filter(processIdentity)]).toEqual([200, []]);
 });
 
 test('a gate that ends its own process group keeps its status and output', async () => {
@@ -55,7 +55,7 @@ test('an abort ends the gate and rejects', async () => {
   const pid = Number(await until(() => run.read('pid')));
   engine.abort();
   await expect(run.done).rejects.toThrow();
-  expect(identityOf(pid)).toBeUndefined();
+  expect(processIdentity(pid)).toBeUndefined();
 });
 
 test('a missing folder is said in the log', async () => {

@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { readState } from '../../src/engine/state-file.ts';
 import { encodeState } from '../../src/policy/state/state.ts';
+import { readState } from '../../src/project/state-file.ts';
 import { folderWith } from '../memory/support.js';
 import { makeProject } from '../support/project.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sendNote } from '../../src/harness/run-folder.ts';
-import { openTranscript } from '../../src/harness/transcript.ts';
+import { sendNote } from '../../src/harness/runs/run-folder.ts';
+import { openTranscript } from '../../src/harness/runs/transcript.ts';
 import { newRun, PASS } from './runs.js';
 
 const agent = { acp: [process.execPath, join(import.meta.dirname, 'acp-agent.js')] };

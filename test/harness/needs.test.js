@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { isNamedBy } from '../../src/config/access.ts';
 import { lend, takeBackAll } from '../../src/harness/adapters/needs/lent-login.ts';
-import { adapterOf } from '../../src/harness/registry.ts';
+import { requireAdapter } from '../../src/harness/registry.ts';
 import { homeFolders } from '../../src/sandbox/home.ts';
 import { behindShim } from '../../src/sandbox/programs.ts';
 import { scratch, until } from './runs.js';
@@ -35,7 +35,7 @@ function put(name, content) {
 function needsOf(harness, model, fields) {
   const lane = join(home, 'lane');
   const request = { slot: { harness, model }, cwd: lane, lane, writes: 'targets', providers: {}, ...fields };
-  const needs = adapterOf(request.slot, request.own).needs(request);
+  const needs = requireAdapter(request.slot, request.own).needs(request);
   return { ...needs, keys: KEYS.filter((name) => isNamedBy(needs.secrets ?? [], name)) };
 }
 

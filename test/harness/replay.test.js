@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { openTranscript } from '../../src/harness/transcript.ts';
+import { openTranscript } from '../../src/harness/runs/transcript.ts';
 import { newRun, PASS } from './runs.js';
 
 const RECORDED = join(import.meta.dirname, 'recorded');

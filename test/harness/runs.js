@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { endRun } from '../../src/exec/processes.ts';
-import { prepareRun } from '../../src/harness/run-folder.ts';
-import { superviseRun } from '../../src/harness/supervise.ts';
+import { prepareRun } from '../../src/harness/runs/run-folder.ts';
+import { superviseRun } from '../../src/harness/runs/supervise.ts';
 
 export const PASS = { verdict: 'pass', summary: 'Done.', evidence: [], findings: [] };
 export const SAY_PASS = `echo '${JSON.stringify(PASS)}'`;

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { identityOf } from '../../src/exec/processes.ts';
-import { readAssignment, sendNote } from '../../src/harness/run-folder.ts';
+import { processIdentity } from '../../src/exec/processes.ts';
+import { readAssignment, sendNote } from '../../src/harness/runs/run-folder.ts';
 import { newRun, PASS, SAY_PASS, scratch, shellRun, until } from './runs.js';
 
 const PASSED = { kind: 'result', result: PASS };
@@ -131,7 +131,7 @@ describe('taking over', () => {
       const pid = await (watched ? run.pidIn('pid') : abandon(run));
       harm(run);
       expect((await (watching ?? run.supervise())).outcome).toEqual(INTERRUPTED);
-      expect(identityOf(pid)).toBeUndefined();
+      expect(processIdentity(pid)).toBeUndefined();
     }
   });
 
@@ -141,7 +141,7 @@ describe('taking over', () => {
     const run = shellRun('touch started');
     symlinkSync(String(stranger.pid), join(run.dir, 'claim'));
     expect((await run.supervise()).outcome).toEqual(INTERRUPTED);
-    expect(identityOf(stranger.pid)).toBeDefined();
+    expect(processIdentity(stranger.pid)).toBeDefined();
     expect(run.read('started')).toBeUndefined();
   });
 
@@ -151,7 +151,7 @@ describe('taking over', () => {
     const ending = { kind: 'no-result', cause: 'It was silent for 20 min.' };
     writeFileSync(join(run.dir, 'ending.json'), JSON.stringify(ending));
     expect((await run.supervise()).outcome).toEqual(ending);
-    expect(identityOf(pid)).toBeUndefined();
+    expect(processIdentity(pid)).toBeUndefined();
   });
 });
 
@@ -165,19 +165,19 @@ describe('ending a worker', () => {
   test('a stop ends one that ignores TERM', async () => {
     const run = shellRun(`trap '' TERM; ${WAIT_FOR_GO}`);
     expect((await run.supervise({ shouldStop: () => Boolean(run.read('pid')) })).outcome).toEqual(INTERRUPTED);
-    expect(identityOf(await run.pidIn('pid'))).toBeUndefined();
+    expect(processIdentity(await run.pidIn('pid'))).toBeUndefined();
   });
 
   test('descendants end with it, in another session or with no environment', async () => {
     const run = shellRun(`${detachedSleeper}; env -i sleep 300 & echo $! > bare; ${SAY_PASS}`);
     expect((await run.supervise()).outcome).toEqual(PASSED);
-    expect([await run.pidIn('detached'), await run.pidIn('bare')].map(identityOf)).toEqual([undefined, undefined]);
+    expect([await run.pidIn('detached'), await run.pidIn('bare')].map(processIdentity)).toEqual([undefined, undefined]);
   });
 
   test('a result is taken though the process stays', async () => {
     const run = shellRun(`${SAY_PASS}; ${WAIT_FOR_GO}`);
     expect((await run.supervise()).outcome).toEqual(PASSED);
-    expect(identityOf(await run.pidIn('pid'))).toBeUndefined();
+    expect(processIdentity(await run.pidIn('pid'))).toBeUndefined();
   });
 
   test('a stop does not take an object that the worker has gone on from', async () => {

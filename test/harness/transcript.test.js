@@ -1,7 +1,7 @@
 import { appendFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { openTranscript } from '../../src/harness/transcript.ts';
+import { openTranscript } from '../../src/harness/runs/transcript.ts';
 import { newRun, shellRun } from './runs.js';
 
 afterEach(() => vi.unstubAllEnvs());

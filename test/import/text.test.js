@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { renderCard } from '../../src/memory/cards/render-card.ts';
 import { parseDecisions } from '../../src/memory/decisions.ts';
-import { renderCard } from '../../src/memory/render-card.ts';
 import { parsePlan } from '../../src/memory/steps.ts';
 import { RUNS, SEED } from '../memory/support.js';
 import { prd, story } from './sources.js';

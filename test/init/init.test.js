@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { UsageError } from '../../src/base/errors.ts';
 import { initCommand } from '../../src/cli/commands/setup.ts';
 import { loadConfig } from '../../src/config/load.ts';
-import { slotsOf } from '../../src/config/models.ts';
+import { resolveSlots } from '../../src/config/models.ts';
 import { describeSlot } from '../../src/config/slot.ts';
 import { findProgram } from '../../src/exec/find-program.ts';
 import { keyVariables } from '../../src/harness/builtin/providers.ts';
@@ -296,7 +296,7 @@ describe('slots', () => {
     ['nothing', {}, [], []],
   ])('from %s', async (_, machine, coder, reviewer) => {
     const { exit, config, said } = await machineWith(machine).init();
-    const slots = (role) => Object.values(slotsOf(config, role)).filter(Boolean).map(describeSlot);
+    const slots = (role) => Object.values(resolveSlots(config, role)).filter(Boolean).map(describeSlot);
     expect([exit, slots('coder'), slots('reviewer')]).toEqual([0, coder, reviewer]);
     expect(said.includes('No coding agent was found')).toBe(coder.length === 0);
     expect(said).not.toContain('dummy-key');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { openProject } from '../../src/engine/project.ts';
 import { Lane } from '../../src/lanes/lane.ts';
+import { openProject } from '../../src/project/open.ts';
 import { makeProject } from '../support/project.js';
 
 test('many lanes can be made at once', async () => {

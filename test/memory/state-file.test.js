@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { readState, writeState } from '../../src/engine/state-file.ts';
 import { statePath } from '../../src/memory/paths.ts';
 import { stepJob } from '../../src/policy/jobs/step.ts';
 import { newJob } from '../../src/policy/state/job.ts';
 import { emptyState } from '../../src/policy/state/state.ts';
+import { readState, writeState } from '../../src/project/state-file.ts';
 import { mangled, YAML_MARKS } from './plans.js';
 import { folderWith, problemOf, RUNS, SAVED_AS, SEED } from './support.js';
 

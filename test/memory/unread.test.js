@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { renderCard } from '../../src/memory/render-card.ts';
+import { renderCard } from '../../src/memory/cards/render-card.ts';
 import { parsePlan } from '../../src/memory/steps.ts';
 
 const parse = (text) => parsePlan(text, '/p/STEPS.md');

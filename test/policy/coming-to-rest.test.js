@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EFFECTS } from '../../src/engine/perform.ts';
+import { EFFECTS } from '../../src/engine/effects/perform.ts';
 import { statusOf } from '../../src/policy/status.ts';
 import { PLAYERS } from './players.js';
 import { BACKUP, cardText, PRIMARY, World } from './world.js';

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadRoles } from '../../src/config/roles.ts';
-import { keyOf } from '../../src/engine/project.ts';
+import { loadRoles } from '../../src/config/roles/roles.ts';
 import { recommendations } from '../../src/metrics/recommend.ts';
 import { Trials } from '../../src/metrics/trials.ts';
+import { keyOf } from '../../src/project/open.ts';
 import { makeProject, slot } from '../support/project.js';
 import { stepsPlayed } from './steps-played.js';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { mendCheckout } from '../../src/engine/mend-checkout.ts';
-import { operationUnderWay, uncommittedPaths } from '../../src/lanes/checkout.ts';
-import { gitProblems } from '../../src/lanes/preflight.ts';
-import { clearRefLocks, moveRefs, pin } from '../../src/lanes/refs.ts';
-import { noteMove } from '../../src/lanes/take-back.ts';
+import { mendCheckout } from '../../src/engine/recovery/mend-checkout.ts';
+import { operationUnderWay, uncommittedPaths } from '../../src/lanes/checkout/checkout.ts';
+import { noteMove } from '../../src/lanes/checkout/take-back.ts';
+import { gitProblems } from '../../src/lanes/git/preflight.ts';
+import { clearRefLocks, moveRefs, pin } from '../../src/lanes/refs/refs.ts';
 import { writeFiles } from '../support/project.js';
 import { land, makeRepository, moveOf } from './moves.js';
 

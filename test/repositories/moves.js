@@ -1,7 +1,7 @@
 // For tests that call the code in lanes/ directly, which takes a fraction of the time of a run.
 import { delimiter, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { moveBranch } from '../../src/lanes/move-branch.ts';
+import { moveBranch } from '../../src/lanes/checkout/move-branch.ts';
 import { makeProject } from '../support/project.js';
 
 /** A folder with git 2.45 or later. */

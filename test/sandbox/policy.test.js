@@ -1,8 +1,8 @@
 import { mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { mountsOf } from '../../src/sandbox/policy.ts';
-import { installOf } from '../../src/sandbox/programs.ts';
+import { planMounts } from '../../src/sandbox/policy.ts';
+import { installPaths } from '../../src/sandbox/programs.ts';
 import { withoutLogins } from '../../src/sandbox/registry-logins.ts';
 import { linkedHome, seatbeltProfile } from '../../src/sandbox/seatbelt.ts';
 import { scratch } from '../harness/runs.js';
@@ -15,7 +15,7 @@ function machine() {
   symlinkSync(at('disk/nvm'), at('home/.nvm'));
   vi.stubEnv('HOME', at('home'));
   onTestFinished(() => vi.unstubAllEnvs());
-  const mounts = mountsOf({
+  const mounts = planMounts({
     hidden: [at('home'), at('home/shop')],
     sealed: [at('home/shop')],
     read: ['home/.cargo/bin', 'home/.nvm', 'home/shop/.git/objects', 'home/missing', 'disk'].map(at),
@@ -81,7 +81,7 @@ test('a program comes with its install and each link to it, and with no project 
   for (const path of ['tool-1/bin/tool', 'app/bin/rails']) writeFileSync(at(path), '');
   symlinkSync(at('tool-1'), at('current'));
   symlinkSync(at('current/bin/tool'), at('tool'));
-  expect(installOf(at('tool'))).toEqual(expect.arrayContaining([at('current'), at('tool-1')]));
-  expect(installOf(at('app/bin/rails'))).toContain(at('app/lib'));
-  expect(installOf(at('app/bin/rails'))).not.toContain(at('app'));
+  expect(installPaths(at('tool'))).toEqual(expect.arrayContaining([at('current'), at('tool-1')]));
+  expect(installPaths(at('app/bin/rails'))).toContain(at('app/lib'));
+  expect(installPaths(at('app/bin/rails'))).not.toContain(at('app'));
 });

@@ -1,6 +1,6 @@
 // Stand-ins for a Graphify that is of no use. The real one is in graphify.extended.js.
 import { expect, test } from 'vitest';
-import { identityOf } from '../../src/exec/processes.ts';
+import { processIdentity } from '../../src/exec/processes.ts';
 import { makeProject, writeFiles } from '../support/project.js';
 
 const HELP = `graphify-out update <path> --no-cluster --force explain "X" affected "X"`;
@@ -42,5 +42,5 @@ test('one that fails leaves nothing in the candidate', async () => {
 test('one that hangs is ended, and costs the step its time once', async () => {
   const project = withGraphify({ update: 'exec sleep 600' }, { graph: '1s' });
   await expectLandsWithout(project, 'did not finish in time');
-  expect(project.noted('updates').filter((pid) => identityOf(Number(pid)))).toEqual([]);
+  expect(project.noted('updates').filter((pid) => processIdentity(Number(pid)))).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { identityOf } from '../../src/exec/processes.ts';
+import { processIdentity } from '../../src/exec/processes.ts';
 import { card, makeProject, until } from '../support/project.js';
 import { liveServers, SITE, WEB } from './support.js';
 
@@ -19,7 +19,7 @@ const site = ({ gates = [], script, config, cards = [card('S1', { gates: gates.m
 async function killEngine(project) {
   const pid = project.enginePid;
   process.kill(pid, 'SIGKILL');
-  await until(() => !identityOf(pid));
+  await until(() => !processIdentity(pid));
 }
 
 test('Vite serves the candidate to a gate and to the Tester', async () => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { identityOf } from '../../src/exec/processes.ts';
+import { processIdentity } from '../../src/exec/processes.ts';
 import { slot } from '../support/project.js';
 
 export const UV_ONLY = { rule: 'Use uv for packages.', neverRun: ['pip'], neverAdd: ['**/requirements*.txt'] };
@@ -27,4 +27,5 @@ export const SITE = {
 
 export const WEB = { command: 'node server.cjs', env: { SITE_URL: 'http://127.0.0.1:$PORT/' } };
 
-export const liveServers = (project) => project.noted('served').filter((line) => identityOf(Number.parseInt(line, 10)));
+export const liveServers = (project) =>
+  project.noted('served').filter((line) => processIdentity(Number.parseInt(line, 10)));

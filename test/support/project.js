@@ -17,7 +17,7 @@ import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { readIfThere } from '../../src/base/files.ts';
+import { readIfThere } from '../../src/base/files/files.ts';
 import { endMarked } from '../../src/exec/processes.ts';
 import { recordTrust, trustFolder } from '../../src/trust/record.ts';
 

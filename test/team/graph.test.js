@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { edgesOf } from '../../src/config/relations.ts';
-import { loadRoles } from '../../src/config/roles.ts';
-import { canBeStage } from '../../src/config/traits.ts';
+import { roleEdges } from '../../src/config/roles/relations.ts';
+import { loadRoles } from '../../src/config/roles/roles.ts';
+import { canBeStage } from '../../src/config/roles/traits.ts';
 import { parsePlan } from '../../src/memory/steps.ts';
 import { labelIn } from '../../src/policy/council/members.ts';
 import { stepJob } from '../../src/policy/jobs/step.ts';
@@ -100,7 +100,7 @@ test('a gate that is no command brings in a role that can run the product', () =
 });
 
 test('whatever triage says, a step has one builder and every blocking evaluator after the work that it judges', () => {
-  const [names, edges] = [[...shipped.roles.keys(), 'wizard'], edgesOf(shipped.roles)];
+  const [names, edges] = [[...shipped.roles.keys(), 'wizard'], roleEdges(shipped.roles)];
   const answers = [
     fc.constantFrom(...kindsOf(shipped)),
     fc.shuffledSubarray(names, { maxLength: 6 }),

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readUserFile, writeAtomic } from '../../src/base/files.ts';
-import { openProject } from '../../src/engine/project.ts';
+import { readUserFile, writeAtomic } from '../../src/base/files/files.ts';
 import { surveyProject } from '../../src/init/survey.ts';
+import { openProject } from '../../src/project/open.ts';
 import { makeProject } from '../support/project.js';
 
 test('a tracked link is not followed out of the repository, though the user’s own is', async () => {

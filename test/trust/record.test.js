@@ -2,10 +2,10 @@ import { appendFileSync, cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { journalPath } from '../../src/engine/journal.ts';
-import { takeLock } from '../../src/engine/lock.ts';
-import { openProject } from '../../src/engine/project.ts';
-import { isTrusted } from '../../src/engine/trust.ts';
+import { journalPath } from '../../src/project/journal.ts';
+import { takeLock } from '../../src/project/lock.ts';
+import { openProject } from '../../src/project/open.ts';
+import { isTrusted } from '../../src/project/trust.ts';
 import { makeProject } from '../support/project.js';
 
 function machine(options) {

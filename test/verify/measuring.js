@@ -1,4 +1,4 @@
-import { readFiles } from '../../src/engine/files.ts';
+import { readFiles } from '../../src/project/files.ts';
 import { analyseCandidate } from '../../src/verify/measure.ts';
 
 export const KEY = 'madeup0123456789madeup0123456789';

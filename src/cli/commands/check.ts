@@ -2,8 +2,6 @@ import { describeProblem, UsageError } from '../../base/errors.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { table } from '../../commands/pages/layout.ts';
 import type { Config, Convention } from '../../config/types.ts';
-import { readFiles } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
 import { readDecisions } from '../../memory/decisions.ts';
 import type { Card } from '../../memory/plan.ts';
 import { titleOf } from '../../policy/context.ts';
@@ -11,6 +9,8 @@ import { castFor } from '../../policy/runs/cast.ts';
 import { proverOf } from '../../policy/stages/items.ts';
 import { profileOf } from '../../policy/stages/profile.ts';
 import { NO_CARDS } from '../../policy/status.ts';
+import { readFiles } from '../../project/files.ts';
+import { openProject } from '../../project/open.ts';
 import { defineCommand } from '../command.ts';
 import { json } from '../json.ts';
 

@@ -3,7 +3,7 @@ import { programCommand } from '../../base/package.ts';
 import { WISH } from '../../demo/acts/planning.ts';
 import { DEMO_BANNER, type Demo, setUpDemo, WATCHABLE_WORD_MS } from '../../demo/set-up.ts';
 import { launch } from '../../exec/launch.ts';
-import { git } from '../../lanes/git.ts';
+import { git } from '../../lanes/git/git.ts';
 import { commandLine } from '../../policy/errands/talk.ts';
 import { defineCommand, type Io } from '../command.ts';
 import { hasScreen, showDashboard } from '../dashboard.ts';

@@ -5,8 +5,8 @@ import { checkGraph } from '../../doctor/graph.ts';
 import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
 import { checkSandbox } from '../../doctor/sandbox.ts';
 import { checkSlots } from '../../doctor/slots.ts';
-import { openProject } from '../../engine/project.ts';
-import { isTrusted, requireTrust } from '../../engine/trust.ts';
+import { openProject } from '../../project/open.ts';
+import { isTrusted, requireTrust } from '../../project/trust.ts';
 import { defineCommand } from '../command.ts';
 
 export const doctorCommand = defineCommand({

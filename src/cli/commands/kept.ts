@@ -3,9 +3,9 @@ import { shortHash } from '../../base/format.ts';
 import { oneLine } from '../../base/text.ts';
 import { findKeptWork, restoreToBranch, restoreWork } from '../../commands/kept.ts';
 import { localTime, table } from '../../commands/pages/layout.ts';
-import { keptName } from '../../engine/kept.ts';
-import { openProject } from '../../engine/project.ts';
+import { keptName } from '../../engine/kept/kept.ts';
 import { setAsideDir } from '../../lanes/ignored.ts';
+import { openProject } from '../../project/open.ts';
 import { defineCommand } from '../command.ts';
 
 export const keptCommand = defineCommand({

@@ -4,11 +4,11 @@ import { type Project, runDir } from '../../base/project.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import { QUOTE_BAR, quoted, table } from '../../commands/pages/layout.ts';
 import { describeSlot } from '../../config/slot.ts';
-import { followJournal, type JournalEntry } from '../../engine/journal.ts';
-import { openProject } from '../../engine/project.ts';
 import type { WorkerEvent } from '../../harness/events.ts';
-import { readAssignment } from '../../harness/run-folder.ts';
-import { openTranscript } from '../../harness/transcript.ts';
+import { readAssignment } from '../../harness/runs/run-folder.ts';
+import { openTranscript } from '../../harness/runs/transcript.ts';
+import { followJournal, type JournalEntry } from '../../project/journal.ts';
+import { openProject } from '../../project/open.ts';
 import { defineCommand, type Io } from '../command.ts';
 
 type RunStart = JournalEntry & { type: 'run-started' };

@@ -4,11 +4,11 @@ import { drawGraph } from '../../commands/pages/role-graph.ts';
 import { rolePage, rolesPage } from '../../commands/pages/roles.ts';
 import { tracePage } from '../../commands/pages/trace.ts';
 import { whyPage } from '../../commands/pages/why.ts';
-import { loadRoles } from '../../config/roles.ts';
+import { loadRoles } from '../../config/roles/roles.ts';
 import type { Role } from '../../config/types.ts';
-import { readFiles } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
 import { findRole } from '../../policy/lookup.ts';
+import { readFiles } from '../../project/files.ts';
+import { openProject } from '../../project/open.ts';
 import { defineCommand } from '../command.ts';
 import { json } from '../json.ts';
 

@@ -2,15 +2,15 @@ import { UsageError } from '../../base/errors.ts';
 import { listOf } from '../../base/text.ts';
 import { requireHarness, type SlotChoice, setBackup, setModel } from '../../commands/models.ts';
 import { table } from '../../commands/pages/layout.ts';
-import { MAIN, slotsOf, teamOf } from '../../config/models.ts';
+import { MAIN, resolveSlots, resolveTeam } from '../../config/models.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
-import { readFiles } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
 import { listModels } from '../../harness/model-list.ts';
 import type { ProjectState } from '../../policy/context.ts';
 import { findRole } from '../../policy/lookup.ts';
 import { BACKUP_USES } from '../../policy/orders/order.ts';
+import { readFiles } from '../../project/files.ts';
+import { openProject } from '../../project/open.ts';
 import { defineCommand } from '../command.ts';
 
 export const modelCommand = defineCommand({
@@ -84,11 +84,11 @@ function overview(files: ProjectState): string {
 
 function slotTable({ config, state }: ProjectState, roles: string[]): string {
   const rows = roles.map((role) => {
-    const { primary, backup } = slotsOf(config, role);
+    const { primary, backup } = resolveSlots(config, role);
     const use = [
       state.onBackup.includes(role) && 'on its backup',
       state.backupAlways.includes(role) && 'standing yes to its backup',
-      teamOf(config, role).length > 0 && `a team of ${listOf(teamOf(config, role).map(describeSlot), 7)}`,
+      resolveTeam(config, role).length > 0 && `a team of ${listOf(resolveTeam(config, role).map(describeSlot), 7)}`,
     ];
     return [
       role,

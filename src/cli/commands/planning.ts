@@ -1,12 +1,12 @@
 import { UsageError } from '../../base/errors.ts';
+import { editProposal } from '../../commands/edit-proposal.ts';
 import { requireHuman } from '../../commands/order.ts';
 import { importPage } from '../../commands/pages/import.ts';
 import { addCard, importCards, recordDecision, replaceProposal } from '../../commands/planning.ts';
-import { editProposal } from '../../engine/edit-proposal.ts';
-import { currentState } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
 import { FORMAT_NAMES } from '../../import/detect.ts';
 import { editableOf, findEditable } from '../../policy/questions/documents.ts';
+import { currentState } from '../../project/files.ts';
+import { openProject } from '../../project/open.ts';
 import { defineCommand } from '../command.ts';
 
 export const proposalCommand = defineCommand({

@@ -2,9 +2,9 @@ import { describeProblem } from '../../base/errors.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { paragraphs, table } from '../../commands/pages/layout.ts';
 import { describeQuestion } from '../../commands/pages/question.ts';
-import { readFiles } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
-import { currentStatus, publicStatus } from '../../engine/public-status.ts';
+import { readFiles } from '../../project/files.ts';
+import { openProject } from '../../project/open.ts';
+import { currentStatus, publicStatus } from '../../project/public-status.ts';
 import { defineCommand } from '../command.ts';
 import { json } from '../json.ts';
 

@@ -1,5 +1,5 @@
 import { parkStep, rejectStep, reopenStep, rewindStep, sendNote, skipStep, stopStep } from '../../commands/steps.ts';
-import { openProject } from '../../engine/project.ts';
+import { openProject } from '../../project/open.ts';
 import { defineCommand } from '../command.ts';
 
 export const noteCommand = defineCommand({

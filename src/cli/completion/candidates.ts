@@ -1,7 +1,7 @@
-import { type Choice, choicesFor, plain } from '../../engine/choices.ts';
-import { readFiles } from '../../engine/files.ts';
-import { openProject } from '../../engine/project.ts';
-import { currentStatus } from '../../engine/public-status.ts';
+import { type Choice, choicesFor, plain } from '../../commands/choices.ts';
+import { readFiles } from '../../project/files.ts';
+import { openProject } from '../../project/open.ts';
+import { currentStatus } from '../../project/public-status.ts';
 import type { CommandRow } from '../command.ts';
 
 type Completions = Choice[] | 'files';

@@ -3,14 +3,14 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../../base/errors.ts';
 import type { Project } from '../../base/project.ts';
-import { enginesLastWords, enginesTrouble, FrozenEngine } from '../../engine/client.ts';
-import { readFiles, whileReadable } from '../../engine/files.ts';
-import type { JournalEntry } from '../../engine/journal.ts';
-import { engineDied, holderOf, isEngineUp } from '../../engine/lock.ts';
-import { currentStatus } from '../../engine/public-status.ts';
+import { enginesLastWords, enginesTrouble, FrozenEngine } from '../../client/engine.ts';
 import { holds } from '../../policy/questions/table.ts';
 import { untilReached } from '../../policy/schedule.ts';
 import type { Status } from '../../policy/status.ts';
+import { readFiles, whileReadable } from '../../project/files.ts';
+import type { JournalEntry } from '../../project/journal.ts';
+import { engineDied, holderOf, isEngineUp } from '../../project/lock.ts';
+import { currentStatus } from '../../project/public-status.ts';
 
 export interface Following {
   news(): JournalEntry[];

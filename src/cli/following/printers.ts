@@ -5,9 +5,9 @@ import type { Project } from '../../base/project.ts';
 import { oneLine } from '../../base/text.ts';
 import { QUOTE_BAR, quoted } from '../../commands/pages/layout.ts';
 import { describeQuestion } from '../../commands/pages/question.ts';
-import type { JournalEntry } from '../../engine/journal.ts';
-import { publicStatus } from '../../engine/public-status.ts';
 import type { Status } from '../../policy/status.ts';
+import type { JournalEntry } from '../../project/journal.ts';
+import { publicStatus } from '../../project/public-status.ts';
 import type { Io } from '../command.ts';
 import { json } from '../json.ts';
 

@@ -1,6 +1,6 @@
 import type { Project } from '../../base/project.ts';
 import type { Observer } from '../../commands/errands.ts';
-import { pauseWork } from '../../engine/pause-work.ts';
+import { pauseWork } from '../../commands/pause-work.ts';
 import type { Io } from '../command.ts';
 
 /** Runs a command that sets the engine to work. If it `stays`, it hears signals from when the engine starts. */

@@ -1,7 +1,7 @@
 // The role graph in box-drawing characters. Whole, it is a tangle, so it is drawn around one role at a time.
 
-import { edgesOf } from '../../config/relations.ts';
-import { type Link, linksOf, rolesIn } from '../../config/role-map.ts';
+import { roleEdges } from '../../config/roles/relations.ts';
+import { type Link, orderedLinks, rolesIn } from '../../config/roles/role-map.ts';
 import type { Role } from '../../config/types.ts';
 import { paragraphs } from './layout.ts';
 
@@ -9,7 +9,7 @@ const LEGEND = 'Read from left to right.  ━ blocking  ─ optional or advisory
 
 /** Around the role that is named, or else around each builder, with every other relation below. */
 export function drawGraph(roles: Map<string, Role>, only?: string): string {
-  const links = linksOf(edgesOf(roles));
+  const links = orderedLinks(roleEdges(roles));
   const centres = only ? [only] : rolesIn(roles, 'builder').map(({ name }) => name);
   const widths = {
     name: longest([...roles.keys()]),

@@ -1,7 +1,7 @@
 import { markdownLines } from '../../base/styled/markdown.ts';
 import { capitalised, oneLine, plural } from '../../base/text.ts';
-import type { Edge } from '../../config/relations.ts';
-import { linksOf, PARTS, rolesIn, WORDS } from '../../config/role-map.ts';
+import type { Edge } from '../../config/roles/relations.ts';
+import { orderedLinks, PARTS, rolesIn, WORDS } from '../../config/roles/role-map.ts';
 import type { Role } from '../../config/types.ts';
 import type { RoleFacts } from '../looking.ts';
 import { type LabelledRow, labelled, QUOTE_BAR, wrapped } from './layout.ts';
@@ -44,7 +44,7 @@ export function rolePage(role: RoleFacts): string {
 
 function relationRows(name: string, edges: Edge[]): LabelledRow[] {
   const rows = new Map<string, string[]>();
-  for (const { from, type, to, blocking } of linksOf(edges)) {
+  for (const { from, type, to, blocking } of orderedLinks(edges)) {
     const label = capitalised(WORDS[type][from === name ? 0 : 1]);
     const how = type === 'evaluates' && !blocking ? ' (advisory)' : '';
     rows.set(label, [...(rows.get(label) ?? []), (from === name ? to : from) + how]);

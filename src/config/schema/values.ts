@@ -4,7 +4,7 @@ import { UNIT_MS } from '../../base/format.ts';
 import { suggest } from '../../base/nearest.ts';
 import { isRecord } from '../../base/record.ts';
 import { oneLine } from '../../base/text.ts';
-import { describePath, errorAt, type YamlFile } from '../../base/yaml-read.ts';
+import { describePath, errorAt, type YamlFile } from '../../base/yaml/read.ts';
 import { anyOf, type JsonSchema, orNothing, TEXT, toJsonSchema, writtenAs } from './json-schema.ts';
 
 export const MAX_SETTINGS_BYTES = 256 * 1024;

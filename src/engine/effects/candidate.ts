@@ -4,17 +4,17 @@ import { shortHash } from '../../base/format.ts';
 import { union } from '../../base/lists.ts';
 import type { Project } from '../../base/project.ts';
 import { listOf } from '../../base/text.ts';
-import { exactOf } from '../../lanes/exact.ts';
+import { branchTip, resolveTree } from '../../lanes/git/repository.ts';
+import { sameCode } from '../../lanes/git/trees.ts';
 import { filesWithMarkers, replay } from '../../lanes/rebase.ts';
-import { commitTree } from '../../lanes/refs.ts';
-import { tipOf, treeOf } from '../../lanes/repository.ts';
-import { sameCode } from '../../lanes/trees.ts';
+import { exactCommit } from '../../lanes/refs/exact.ts';
+import { commitTree } from '../../lanes/refs/refs.ts';
 import { rescope } from '../../verify/inspect.ts';
 import { analyseCandidate } from '../../verify/measure.ts';
 import { uniqueName } from '../../workspace/logs.ts';
-import { keepCandidate, keepSnapshot } from '../kept.ts';
-import type { Located } from '../task.ts';
-import { currentStep, type Done, type EffectContext, laneOf, notice } from '../task.ts';
+import { keepCandidate, keepSnapshot } from '../kept/kept.ts';
+import type { Located } from './context.ts';
+import { currentStep, type Done, type EffectContext, laneOf, notice } from './context.ts';
 
 export async function remeasure(task: EffectContext): Done {
   const { project, step } = task;
@@ -35,17 +35,17 @@ export async function catchUp(task: EffectContext): Done {
   const { project } = task;
   const context = currentStep(task);
   const { job, attempt } = context;
-  const base = await tipOf(project, job.branch);
+  const base = await branchTip(project, job.branch);
   if (base === attempt.base && !attempt.restore)
     return { type: 'rebased', base, candidate: attempt.candidate, conflicts: [], sameCode: true };
 
   // With its secrets, so that they are refused again and no mask lands in their place.
   const change =
-    (attempt.restore && (await exactOf(project, attempt.restore))) ??
+    (attempt.restore && (await exactCommit(project, attempt.restore))) ??
     (attempt.candidate.files > 0 ? await commitTree(project, attempt.candidate.tree, attempt.base, job.id) : undefined);
   const { tree, conflicts: fresh } = change
     ? await replay(laneOf(project, context), base, change, 'cherry-pick')
-    : { tree: await treeOf(project, base), conflicts: [] };
+    : { tree: await resolveTree(project, base), conflicts: [] };
   // Work may have been shelved in the middle of a conflict.
   const conflicts = union(fresh, attempt.restore ? await filesWithMarkers(project, attempt.restore) : []);
   const moved = { ...context, attempt: { ...attempt, base, conflicts: [...attempt.conflicts, ...conflicts] } };
@@ -69,4 +69,4 @@ export async function catchUp(task: EffectContext): Done {
 }
 
 export const hasBranchMoved = async (project: Project, { job, attempt }: Located): Promise<boolean> =>
-  (await tipOf(project, job.branch)) !== attempt.base;
+  (await branchTip(project, job.branch)) !== attempt.base;

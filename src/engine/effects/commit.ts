@@ -2,11 +2,11 @@ import { digestOf } from '../../base/digest.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
 import { clip, listOf } from '../../base/text.ts';
 import type { Refused } from '../../lanes/commit.ts';
-import { STEP_TRAILER } from '../../lanes/history.ts';
-import { indexEntries } from '../../lanes/index-entries.ts';
-import { commitOf } from '../../lanes/repository.ts';
+import { STEP_TRAILER } from '../../lanes/git/history.ts';
+import { indexEntries } from '../../lanes/git/index-entries.ts';
+import { resolveCommit } from '../../lanes/git/repository.ts';
+import { changesBetween, graft } from '../../lanes/git/trees.ts';
 import { takeSnapshot } from '../../lanes/snapshot.ts';
-import { changesBetween, graft } from '../../lanes/trees.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
 import { closingFaults } from '../../policy/checks/table.ts';
 import type { StepContext } from '../../policy/context.ts';
@@ -16,13 +16,13 @@ import type { Attempt } from '../../policy/state/attempt.ts';
 import { analyseCandidate } from '../../verify/measure.ts';
 import { memoryMatcher } from '../../verify/scope.ts';
 import { CANNOT_START, type Workspace } from '../../workspace/workspace.ts';
-import { type Messages, subjectOfCard, withTrailer } from '../commit-message.ts';
-import { tryHooks } from '../hooks.ts';
-import { keepCandidate } from '../kept.ts';
-import { commitWithMemory, memoryToCommit } from '../memory-commit.ts';
-import { currentStep, type Done, type EffectContext, notice } from '../task.ts';
+import { type Messages, subjectOfCard, withTrailer } from '../commits/commit-message.ts';
+import { tryHooks } from '../commits/hooks.ts';
+import { commitWithMemory, memoryToCommit } from '../commits/memory-commit.ts';
+import { keepCandidate } from '../kept/kept.ts';
 import { workspaceOf } from '../workspaces.ts';
 import { catchUp, hasBranchMoved } from './candidate.ts';
+import { currentStep, type Done, type EffectContext, notice } from './context.ts';
 
 /** Makes the step's commit in its lane, and records the landing. The branch does not move yet. */
 export async function commit(task: EffectContext): Done {
@@ -36,7 +36,7 @@ export async function commit(task: EffectContext): Done {
   ]);
   if (hasMoved) return catchUp(task);
   const inputsWith = (tree: string) => digestOf([attempt.base, tree, messages, [...memory]]);
-  if (job.made?.inputs === inputsWith(attempt.candidate.tree) && (await commitOf(project, job.made.commit)))
+  if (job.made?.inputs === inputsWith(attempt.candidate.tree) && (await resolveCommit(project, job.made.commit)))
     return landingOf(task, job.made.commit, memory);
 
   const workspace = workspaceOf(task, context);

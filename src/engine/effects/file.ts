@@ -1,17 +1,17 @@
 // What a job leaves in the memory files. Each effect can be repeated, and adds nothing the second time.
 
+import { redact } from '../../base/secrets/redact.ts';
 import { the } from '../../base/text.ts';
-import { redact } from '../../exec/secrets.ts';
-import { makeTag } from '../../lanes/tags.ts';
+import { makeTag } from '../../lanes/git/tags.ts';
 import { recordEntry } from '../../memory/decisions.ts';
 import { roleOf, titleOf } from '../../policy/context.ts';
 import { minutesOf } from '../../policy/council/outcome.ts';
 import type { EffectOf } from '../../policy/decision.ts';
 import { IN_STATE, namesWeaknesses, wholeReport } from '../../policy/runs/reports.ts';
-import { record } from '../journal.ts';
-import type { Done, EffectContext } from '../task.ts';
-import { currentContext, notice } from '../task.ts';
+import { record } from '../../project/journal.ts';
 import { writeChanges } from '../write-changes.ts';
+import type { Done, EffectContext } from './context.ts';
+import { currentContext, notice } from './context.ts';
 
 export async function fileReport(task: EffectContext): Done {
   const { project, step } = task;

@@ -1,9 +1,10 @@
-import { editFile } from '../../base/files.ts';
+import { withDiskAdvice } from '../../base/error-log.ts';
+import { editFile } from '../../base/files/files.ts';
 import { shortHash } from '../../base/format.ts';
 import { plural } from '../../base/text.ts';
-import { rewriteOf } from '../../lanes/history.ts';
-import { moveBranch } from '../../lanes/move-branch.ts';
-import { commitOf, isAncestor, tipOf } from '../../lanes/repository.ts';
+import { moveBranch } from '../../lanes/checkout/move-branch.ts';
+import { findRewrite } from '../../lanes/git/history.ts';
+import { branchTip, isAncestor, resolveCommit } from '../../lanes/git/repository.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { isPutAside } from '../../memory/plan.ts';
 import { parsePlan } from '../../memory/steps.ts';
@@ -12,14 +13,13 @@ import { cardOf } from '../../policy/context.ts';
 import type { JobEvent, Landing } from '../../policy/events.ts';
 import type { Job } from '../../policy/jobs/table.ts';
 import { profileOf } from '../../policy/stages/profile.ts';
+import { readFiles } from '../../project/files.ts';
+import { record } from '../../project/journal.ts';
+import { writeStepRecord } from '../../project/step-record.ts';
 import { adviseAgain } from '../advise.ts';
-import { readFiles } from '../files.ts';
-import { record } from '../journal.ts';
-import { mendCheckout } from '../mend-checkout.ts';
-import { writeStepRecord } from '../step-record.ts';
-import { currentAttempt, type Done, type EffectContext, notice } from '../task.ts';
-import { withDiskAdvice } from '../trouble.ts';
+import { mendCheckout } from '../recovery/mend-checkout.ts';
 import { hasBranchMoved } from './candidate.ts';
+import { currentAttempt, type Done, type EffectContext, notice } from './context.ts';
 
 /** Finishes a recorded landing from wherever it stands, or abandons it with the checkout as it was. */
 export async function land(task: EffectContext): Done {
@@ -31,16 +31,16 @@ export async function land(task: EffectContext): Done {
   const { base } = located.attempt;
   await mendCheckout(project);
 
-  const tip = await tipOf(project, branch);
+  const tip = await branchTip(project, branch);
   if (tip !== base) {
     // The Human may have amended or rebased the commit since it landed, or an earlier landing of the same step.
     const landed = (await isAncestor(project, landing.commit, tip))
       ? landing.commit
-      : await rewriteOf(project, step, landing.commit, `${base}..${tip}`);
+      : await findRewrite(project, step, landing.commit, `${base}..${tip}`);
     return landed ? finish(task, job, landing, landed) : abandoned();
   }
   // Nothing but a lane reaches the commit, so git may have lost it meanwhile.
-  if (landing.at < task.engineStartedAt && !(await commitOf(project, landing.commit))) return abandoned();
+  if (landing.at < task.engineStartedAt && !(await resolveCommit(project, landing.commit))) return abandoned();
   const { plan, config } = readFiles(project);
   const card = cardOf(plan, step);
   if (card && (card.digest !== landing.card || isPutAside(card.status))) return abandoned();

@@ -1,26 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
+import { gatherBackground } from '../../assignment/background.ts';
+import { fieldsFor } from '../../assignment/result-form.ts';
+import { writeAssignment } from '../../assignment/write.ts';
 import { type Project, runDir } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
-import { runFiles } from '../../harness/run-files.ts';
-import { prepareRun } from '../../harness/run-folder.ts';
-import { escapeName } from '../../lanes/names.ts';
-import { noteShared } from '../../lanes/shared.ts';
+import { runFiles } from '../../harness/runs/run-files.ts';
+import { prepareRun } from '../../harness/runs/run-folder.ts';
+import { escapeName } from '../../lanes/refs/names.ts';
+import { noteShared } from '../../lanes/refs/shared.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { roleOf } from '../../policy/context.ts';
 import { atSitting } from '../../policy/council/cast.ts';
 import { decide } from '../../policy/decide.ts';
 import type { Effect, EffectOf } from '../../policy/decision.ts';
 import { owesNote } from '../../policy/stages/handoff-notes.ts';
+import { readFiles } from '../../project/files.ts';
 import { writablePaths } from '../../verify/scope.ts';
 import { gateLogsDir, uniqueName } from '../../workspace/logs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { gatherBackground } from '../assignment/background.ts';
-import { fieldsFor } from '../assignment/result-form.ts';
-import { writeAssignment } from '../assignment/write.ts';
-import { readFiles } from '../files.ts';
-import { saveShared } from '../shared-changes.ts';
-import { currentContext, type Done, type EffectContext } from '../task.ts';
+import { saveShared } from '../kept/shared-changes.ts';
 import { workspaceOf } from '../workspaces.ts';
+import { currentContext, type Done, type EffectContext } from './context.ts';
 import { type Surroundings, surround } from './surround.ts';
 
 interface Readied {

@@ -1,20 +1,20 @@
-import { editFile } from '../../base/files.ts';
+import { editFile } from '../../base/files/files.ts';
 import { shortHash } from '../../base/format.ts';
 import type { Project } from '../../base/project.ts';
 import { listOf, oneLine } from '../../base/text.ts';
-import { uncommittedPaths } from '../../lanes/checkout.ts';
-import { commitOf, landingBranch, tipOf, treeOf } from '../../lanes/repository.ts';
+import { uncommittedPaths } from '../../lanes/checkout/checkout.ts';
+import { branchTip, landingBranch, resolveCommit, resolveTree } from '../../lanes/git/repository.ts';
 import { stepsPath } from '../../memory/paths.ts';
 import { openCard } from '../../memory/steps-edit.ts';
 import { cardOf, errandOf, jobOf } from '../../policy/context.ts';
 import { subjectOf } from '../../policy/jobs/find-context.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
+import { readFiles } from '../../project/files.ts';
+import { record } from '../../project/journal.ts';
 import { adviseAgain } from '../advise.ts';
-import { readFiles } from '../files.ts';
-import { keepForgottenRuns } from '../forgotten-runs.ts';
-import { record } from '../journal.ts';
-import { areTicksStashed } from '../landed-commits.ts';
-import { type Done, type EffectContext, notice } from '../task.ts';
+import { areTicksStashed } from '../commits/landed-commits.ts';
+import { keepForgottenRuns } from '../recovery/forgotten-runs.ts';
+import { type Done, type EffectContext, notice } from './context.ts';
 
 export async function open(task: EffectContext): Done {
   const { project, step } = task;
@@ -22,7 +22,7 @@ export async function open(task: EffectContext): Done {
   const [{ branch, base, tree }, unseen, stash] = await Promise.all([
     startingPoint(project),
     uncommittedPaths(project),
-    commitOf(project, 'refs/stash'),
+    resolveCommit(project, 'refs/stash'),
   ]);
   const files = readFiles(project);
   const errand = isErrandId(step) ? errandOf(files.state, step) : undefined;
@@ -48,6 +48,6 @@ export async function open(task: EffectContext): Done {
 
 async function startingPoint(project: Project) {
   const branch = await landingBranch(project, readFiles(project).config.branch);
-  const base = await tipOf(project, branch);
-  return { branch, base, tree: await treeOf(project, base) };
+  const base = await branchTip(project, branch);
+  return { branch, base, tree: await resolveTree(project, base) };
 }

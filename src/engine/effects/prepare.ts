@@ -1,22 +1,22 @@
 import type { Project } from '../../base/project.ts';
 import { oneLine } from '../../base/text.ts';
-import { allOf } from '../../config/access.ts';
+import { mergeAccess } from '../../config/access.ts';
 import { withheld } from '../../exec/environment.ts';
 import { runRound } from '../../gates/round.ts';
-import { askGit, lines } from '../../lanes/git.ts';
-import { recentMessages, STEP_TRAILER } from '../../lanes/history.ts';
-import { tipOf, treeOf } from '../../lanes/repository.ts';
-import { sameCode } from '../../lanes/trees.ts';
+import { askGit, lines } from '../../lanes/git/git.ts';
+import { recentMessages, STEP_TRAILER } from '../../lanes/git/history.ts';
+import { branchTip, resolveTree } from '../../lanes/git/repository.ts';
+import { sameCode } from '../../lanes/git/trees.ts';
 import type { Card } from '../../memory/plan.ts';
 import { isGreen } from '../../policy/gates/results.ts';
 import type { GateResult } from '../../policy/state/results.ts';
+import { noteGatesRun } from '../../project/gates-run.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { subjectOfCard, withTrailer } from '../commit-message.ts';
-import { noteGatesRun } from '../gates-run.ts';
-import { tryHooks } from '../hooks.ts';
-import type { Done, EffectContext } from '../task.ts';
-import { currentStep } from '../task.ts';
+import { subjectOfCard, withTrailer } from '../commits/commit-message.ts';
+import { tryHooks } from '../commits/hooks.ts';
 import { roundOf, workspaceOf } from '../workspaces.ts';
+import type { Done, EffectContext } from './context.ts';
+import { currentStep } from './context.ts';
 
 const PRECEDENTS = 3;
 
@@ -27,8 +27,8 @@ export async function prepare(task: EffectContext): Done {
   const { job, card, state, config } = context;
   const workspace = workspaceOf(task, context);
   // The Human may have committed a fix since the last try.
-  const base = await tipOf(project, job.branch);
-  const tree = await treeOf(project, base);
+  const base = await branchTip(project, job.branch);
+  const tree = await resolveTree(project, base);
   // Pitwall's own landing has passed the gates and the hooks, which leaves only setup to try.
   if (state.landed !== undefined && (await sameCode(project, state.landed, base))) {
     noteGatesRun(
@@ -48,7 +48,7 @@ export async function prepare(task: EffectContext): Done {
   const names = withheld(config.sandbox.access.env);
   const env = await namedInCode(project, base, names);
   const withDenials = results.map((result) =>
-    isGreen(result) ? result : { ...result, denied: allOf(result.denied, { env }) },
+    isGreen(result) ? result : { ...result, denied: mergeAccess(result.denied, { env }) },
   );
   return { type: 'prepared', base, tree, results: withDenials, withheld: names };
 }

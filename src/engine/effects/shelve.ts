@@ -1,16 +1,16 @@
 // Putting an attempt's work aside, where `pitwall kept` finds it.
 
-import { leavesWork } from '../../config/traits.ts';
-import { treeOf } from '../../lanes/repository.ts';
-import { changesBetween, graft } from '../../lanes/trees.ts';
+import { leavesWork } from '../../config/roles/traits.ts';
+import { resolveTree } from '../../lanes/git/repository.ts';
+import { changesBetween, graft } from '../../lanes/git/trees.ts';
 import { roleOf } from '../../policy/context.ts';
+import { readFiles } from '../../project/files.ts';
 import { uniqueName } from '../../workspace/logs.ts';
-import { readFiles } from '../files.ts';
-import { keepShelved, keepSnapshot } from '../kept.ts';
-import { recordEnd } from '../run-journal.ts';
-import { reviewShared } from '../shared-changes.ts';
-import type { Done, EffectContext } from '../task.ts';
-import { currentAttempt, laneOfRun, notice } from '../task.ts';
+import { keepShelved, keepSnapshot } from '../kept/kept.ts';
+import { reviewShared } from '../kept/shared-changes.ts';
+import type { Done, EffectContext } from './context.ts';
+import { currentAttempt, laneOfRun, notice } from './context.ts';
+import { recordEnd } from './run-journal.ts';
 import { snapshotOf, supervise } from './watch.ts';
 
 export async function shelve(task: EffectContext): Done {
@@ -30,7 +30,7 @@ export async function shelve(task: EffectContext): Done {
     await keepSnapshot(project, located, { run: run.id, tree: snapshot, setAside: [] });
     tree = start === tree ? snapshot : await graft(project, tree, await changesBetween(project, start, snapshot));
   }
-  if (attempt.restore || job.kind !== 'step' || tree === (await treeOf(project, attempt.base)))
+  if (attempt.restore || job.kind !== 'step' || tree === (await resolveTree(project, attempt.base)))
     return { type: 'shelved', kept: attempt.restore };
   const kept = await keepShelved(project, located, tree);
   notice(task, `The work on ${step} is kept; \`pitwall kept\` lists it.`);
@@ -41,7 +41,7 @@ export async function startOver(task: EffectContext): Done {
   const { project, step } = task;
   const located = currentAttempt(task);
   const { base, candidate } = located.attempt;
-  const tree = await treeOf(project, base);
+  const tree = await resolveTree(project, base);
   const left = {
     run: `${step}.main.${uniqueName()}`,
     tree: candidate.tree,

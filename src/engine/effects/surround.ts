@@ -1,31 +1,31 @@
 import { dirname, join } from 'node:path';
-import { namesIn } from '../../base/files.ts';
+import { artifactsPart, conventionsPart, graphPart, servicesPart } from '../../assignment/surroundings.ts';
+import { namesIn } from '../../base/files/files.ts';
 import { runDir } from '../../base/project.ts';
+import { redactFile } from '../../base/secrets/redact.ts';
 import { listOf, oneLine, The } from '../../base/text.ts';
+import { excerptOfGraph } from '../../code-graph/excerpt.ts';
+import { refreshGraph } from '../../code-graph/refresh.ts';
 import type { Role } from '../../config/types.ts';
-import { redactFile } from '../../exec/secrets.ts';
-import { excerptOfGraph } from '../../graph/excerpt.ts';
-import { refreshGraph } from '../../graph/refresh.ts';
-import { ARTIFACTS_FOLDER, artifactsOf, collectArtifacts, openArtifacts } from '../../harness/artifacts.ts';
-import type { RunRequest } from '../../harness/request.ts';
-import { readRequest, runFiles } from '../../harness/run-files.ts';
-import type { RunReport } from '../../harness/supervise.ts';
-import { changesBetween } from '../../lanes/trees.ts';
-import { paragraphs } from '../../memory/sections.ts';
+import { ARTIFACTS_FOLDER, collectArtifacts, openArtifacts, readArtifacts } from '../../harness/runs/artifacts.ts';
+import type { RunRequest } from '../../harness/runs/request.ts';
+import { readRequest, runFiles } from '../../harness/runs/run-files.ts';
+import type { RunReport } from '../../harness/runs/supervise.ts';
+import { changesBetween } from '../../lanes/git/trees.ts';
+import { paragraphs } from '../../memory/markdown/sections.ts';
 import type { JobContext } from '../../policy/context.ts';
 import { titleOf } from '../../policy/context.ts';
 import type { RunEnded } from '../../policy/events.ts';
 import { breachesOf, tellBreach } from '../../policy/runs/breaches.ts';
 import { partOf } from '../../policy/runs/cast.ts';
 import type { Run } from '../../policy/state/attempt.ts';
+import { record } from '../../project/journal.ts';
 import { matcherOf } from '../../verify/paths.ts';
 import type { Needs } from '../../workspace/bounds.ts';
 import { tellRefused } from '../../workspace/denials.ts';
 import { Services } from '../../workspace/services.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { artifactsPart, conventionsPart, graphPart, servicesPart } from '../assignment/surroundings.ts';
-import { record } from '../journal.ts';
-import { type Done, type EffectContext, laneOfRun } from '../task.ts';
+import { type Done, type EffectContext, laneOfRun } from './context.ts';
 
 export interface Surroundings {
   env: Record<string, string>;
@@ -107,7 +107,7 @@ export function followUp(task: EffectContext, context: JobContext, run: Run, eve
   const { project, step } = task;
   const { config } = context;
   const dir = runDir(project, run.id);
-  const { kept } = artifactsOf(dir);
+  const { kept } = readArtifacts(dir);
   if (kept.length > 0) {
     const text = `${The(titleOf(config, run.role))} saved ${oneLine(listOf(kept), 300)} in ${runFiles(dir).artifacts}.`;
     record(project, { type: 'artifacts', step, run: run.id, names: kept, text });

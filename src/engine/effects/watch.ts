@@ -1,15 +1,15 @@
 import type { Outcome, Usage } from '../../base/contract.ts';
-import { abridged } from '../../base/path-lists.ts';
+import { abridged } from '../../base/files/path-lists.ts';
 import { runDir } from '../../base/project.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
-import { leavesWork } from '../../config/traits.ts';
-import { readRequest, runFiles } from '../../harness/run-files.ts';
-import { type RunReport, superviseRun } from '../../harness/supervise.ts';
-import { forbidStart } from '../../harness/wrapper.ts';
-import { exactOf } from '../../lanes/exact.ts';
+import { leavesWork } from '../../config/roles/traits.ts';
+import { readRequest, runFiles } from '../../harness/runs/run-files.ts';
+import { type RunReport, superviseRun } from '../../harness/runs/supervise.ts';
+import { forbidStart } from '../../harness/runs/wrapper.ts';
+import { resolveCommit, resolveTree } from '../../lanes/git/repository.ts';
 import type { Lane } from '../../lanes/lane.ts';
-import { keptRef } from '../../lanes/refs.ts';
-import { commitOf, treeOf } from '../../lanes/repository.ts';
+import { exactCommit } from '../../lanes/refs/exact.ts';
+import { keptRef } from '../../lanes/refs/refs.ts';
 import { takeSnapshot } from '../../lanes/snapshot.ts';
 import { spentOn } from '../../policy/budget.ts';
 import { roleOf } from '../../policy/context.ts';
@@ -19,16 +19,16 @@ import type { EffectOf } from '../../policy/decision.ts';
 import { noteFault, owesNote } from '../../policy/stages/handoff-notes.ts';
 import type { Run } from '../../policy/state/attempt.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
+import { readFiles, whileReadable } from '../../project/files.ts';
 import { forgetChangedInstalls } from '../../verify/ignored-work.ts';
 import { inspect } from '../../verify/inspect.ts';
 import { leftOut } from '../../verify/left-out.ts';
 import { takeTurn } from '../../workspace/turns.ts';
-import { safeMessage } from '../commit-message.ts';
-import { readFiles, whileReadable } from '../files.ts';
-import { keepSnapshot } from '../kept.ts';
-import { recordEnd, recordStart } from '../run-journal.ts';
-import { reviewShared } from '../shared-changes.ts';
-import { currentContext, type Done, type EffectContext, laneOfRun, notice } from '../task.ts';
+import { safeMessage } from '../commits/commit-message.ts';
+import { keepSnapshot } from '../kept/kept.ts';
+import { reviewShared } from '../kept/shared-changes.ts';
+import { currentContext, type Done, type EffectContext, laneOfRun, notice } from './context.ts';
+import { recordEnd, recordStart } from './run-journal.ts';
 import { clearAway, followUp } from './surround.ts';
 
 /** Starts a recorded run or adopts it, waits for its end, and inspects what it left. The lane is not changed. */
@@ -128,8 +128,8 @@ export async function supervise(
 /** From the lane or, if that has been deleted, from an inspection that an earlier engine did not finish. */
 export async function snapshotOf({ project, step }: EffectContext, run: Run, lane: Lane): Promise<string | undefined> {
   if (lane.hasFiles) return takeSnapshot(lane);
-  const kept = await commitOf(project, keptRef(project, step, run.id));
-  return kept && treeOf(project, await exactOf(project, kept));
+  const kept = await resolveCommit(project, keptRef(project, step, run.id));
+  return kept && resolveTree(project, await exactCommit(project, kept));
 }
 
 /** A slip in a file is no reason to end a worker. */

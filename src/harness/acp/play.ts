@@ -7,7 +7,7 @@ import { getsServers, getsShell, notACommand } from '../adapters/launching.ts';
 import { failed } from '../outcomes/failures.ts';
 import { noResult, resultInText } from '../outcomes/result.ts';
 import type { OwnRun } from '../own-program.ts';
-import type { RunRequest } from '../request.ts';
+import type { RunRequest } from '../runs/request.ts';
 import { findChoice, type Session, withSession } from './session.ts';
 import { Updates } from './updates.ts';
 

@@ -3,7 +3,7 @@ import { programCommand } from '../../base/package.ts';
 import type { Description } from '../acp/session.ts';
 import type { Adapter, Probe } from '../adapter.ts';
 import { UnusableProgram, usableProgram } from '../probe.ts';
-import { runFiles } from '../run-files.ts';
+import { runFiles } from '../runs/run-files.ts';
 import { ownNeeds, takeBackOwn } from './needs/own.ts';
 import { withoutServers } from './opencode/needs.ts';
 import { nativeProtocol } from './translating.ts';

@@ -4,7 +4,7 @@ import { findProgram } from '../../exec/find-program.ts';
 import type { Adapter, Model } from '../adapter.ts';
 import { type Endpoint, providerNames, requireKey, resolveModel, resolveProvider } from '../builtin/providers.ts';
 import { proxiedFetch } from '../builtin/proxied-fetch.ts';
-import { runFiles } from '../run-files.ts';
+import { runFiles } from '../runs/run-files.ts';
 import { urlHosts } from './needs/parts.ts';
 import { nativeProtocol } from './translating.ts';
 

@@ -4,7 +4,7 @@ import type { WorkerEvent } from '../events.ts';
 import { crashed } from '../outcomes/failures.ts';
 import { endsWithObject, resultInText } from '../outcomes/result.ts';
 import { usableProgram } from '../probe.ts';
-import { runFiles } from '../run-files.ts';
+import { runFiles } from '../runs/run-files.ts';
 import { ownNeeds, takeBackOwn } from './needs/own.ts';
 
 /** Any program: the assignment on stdin or in the file {prompt}, and the result last on stdout. */

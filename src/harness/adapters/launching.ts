@@ -1,7 +1,7 @@
 // What adapters share to start a harness and hand it an assignment.
 import * as z from 'zod';
-import { type Field, resultSchemaOf } from '../../base/contract.ts';
-import type { RunRequest } from '../request.ts';
+import { type Field, pickResultSchema } from '../../base/contract.ts';
+import type { RunRequest } from '../runs/request.ts';
 
 /** Enough to ride out a blip, since a failed worker loses its context, and few enough to fail within seconds. */
 export const MAX_RETRIES = 3;
@@ -27,7 +27,7 @@ export function withoutMentions(text: string): string {
 
 /** The result's JSON Schema. In `strict` form, as OpenAI demands, every field is required and null leaves one out. */
 export function resultJsonSchema(fields?: Field[], { strict = false } = {}): string {
-  const { $schema: _, ...schema } = z.toJSONSchema(resultSchemaOf(fields), {
+  const { $schema: _, ...schema } = z.toJSONSchema(pickResultSchema(fields), {
     io: strict ? 'output' : 'input',
     override({ jsonSchema: node }) {
       delete node.default;

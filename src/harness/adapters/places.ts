@@ -1,7 +1,7 @@
 // Where each harness keeps skills and MCP servers, and what a worker gets of them as Pitwall launches it.
 // The conformance suite holds every row against the real CLI.
 import { join } from 'node:path';
-import { folderNamedBy, inHome } from '../../base/paths.ts';
+import { folderNamedBy, inHome } from '../../base/files/paths.ts';
 import { tableAt } from '../../base/record.ts';
 import { within } from './needs/parts.ts';
 

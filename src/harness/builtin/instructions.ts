@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
-import { readIfThere } from '../../base/files.ts';
-import { foldersDownTo, realOrFuturePath } from '../../base/paths.ts';
-import type { RunRequest } from '../request.ts';
+import { readIfThere } from '../../base/files/files.ts';
+import { foldersDownTo, realOrFuturePath } from '../../base/files/paths.ts';
+import type { RunRequest } from '../runs/request.ts';
 import { isInLane } from './tools/paths.ts';
 import { excerpt } from './tools/tool.ts';
 

@@ -1,11 +1,11 @@
 import { type JSONSchema7, jsonSchema, type ToolSet } from 'ai';
 import * as z from 'zod';
-import { type Field, resultSchemaOf } from '../../base/contract.ts';
+import { type Field, pickResultSchema } from '../../base/contract.ts';
 import { messageOf } from '../../base/errors.ts';
+import { redact } from '../../base/secrets/redact.ts';
 import { listOf, plural } from '../../base/text.ts';
-import { redact } from '../../exec/secrets.ts';
 import { resultInJson } from '../outcomes/result.ts';
-import type { RunRequest } from '../request.ts';
+import type { RunRequest } from '../runs/request.ts';
 import { edit, write } from './tools/edit.ts';
 import { git } from './tools/git.ts';
 import { shell } from './tools/program.ts';
@@ -39,7 +39,7 @@ const submitting = (fields?: Field[]) =>
   defineTool({
     kind: 'other',
     description: 'Hand in the result object that your assignment describes. This ends your run.',
-    input: resultSchemaOf(fields),
+    input: pickResultSchema(fields),
     detail: ({ verdict }) => String(verdict),
     run(result, { handIn }) {
       const outcome = resultInJson(JSON.stringify(result));

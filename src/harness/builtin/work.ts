@@ -1,11 +1,11 @@
 import type { Outcome } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
+import { rememberKeys } from '../../base/secrets/redact.ts';
 import { isNamedBy } from '../../config/access.ts';
-import { rememberKeys } from '../../exec/secrets.ts';
 import { failed } from '../outcomes/failures.ts';
 import { noResult } from '../outcomes/result.ts';
 import type { OwnRun } from '../own-program.ts';
-import type { RunRequest } from '../request.ts';
+import type { RunRequest } from '../runs/request.ts';
 import { Agent } from './agent.ts';
 import { CONNECTORS } from './connect.ts';
 import { ModelClient } from './model.ts';

@@ -1,7 +1,7 @@
 // Only what a harness reports as an error comes here. Ordinary output may say anything.
 import type { Failure, FailureClass, Outcome } from '../../base/contract.ts';
+import { redact } from '../../base/secrets/redact.ts';
 import { oneLine, plainText } from '../../base/text.ts';
-import { redact } from '../../exec/secrets.ts';
 import { resetTimeIn } from './reset-time.ts';
 
 const MAX_MESSAGE = 1500;

@@ -1,16 +1,16 @@
 // A run's bounds, with what its harness needs added.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
-import { expandHome, isFile } from '../../base/paths.ts';
+import { expandHome, isFile } from '../../base/files/paths.ts';
 import { stringsIn } from '../../base/record.ts';
 import type { LaneEnvironment } from '../../exec/environment.ts';
 import { findProgram } from '../../exec/find-program.ts';
-import { confine, copiesOf } from '../../sandbox/confine.ts';
+import { confine, copyStandIns } from '../../sandbox/confine.ts';
 import type { StandIn } from '../../sandbox/policy.ts';
-import { behindShim, installOf } from '../../sandbox/programs.ts';
+import { behindShim, installPaths } from '../../sandbox/programs.ts';
 import type { HarnessNeeds } from '../adapter.ts';
 import { lend } from '../adapters/needs/lent-login.ts';
-import type { RunRequest } from '../request.ts';
+import type { RunRequest } from './request.ts';
 
 export function bounded(
   request: RunRequest,
@@ -34,7 +34,7 @@ export function bounded(
     read: [
       ...sandbox.read,
       ...programs,
-      ...programs.flatMap(installOf),
+      ...programs.flatMap(installPaths),
       ...programs.flatMap(behindShim),
       ...read.filter(isAbsolute),
     ],
@@ -56,7 +56,7 @@ function standInsFor({ copies = [], edited = {}, kept = {}, lent = [] }: Harness
     return { path, from, writable: true };
   };
   return [
-    ...copiesOf(copies, scratch),
+    ...copyStandIns(copies, scratch),
     ...Object.entries(edited).map(([path, text]) =>
       written(path, join(mkdtempSync(join(scratch, 'copy-')), basename(path)), text),
     ),

@@ -1,13 +1,13 @@
 import { type Outcome, type Usage, usageSchema } from '../../base/contract.ts';
-import { readEnd, sizeOf } from '../../base/evidence-files.ts';
-import { LineTail } from '../../base/line-tail.ts';
-import { redact } from '../../exec/secrets.ts';
+import { readEnd, sizeOf } from '../../base/files/evidence-files.ts';
+import { LineTail } from '../../base/files/line-tail.ts';
+import { redact } from '../../base/secrets/redact.ts';
 import type { Adapter, Translator } from '../adapter.ts';
 import type { WorkerEvent } from '../events.ts';
 import { type Breach, breachesIn, describeBreach } from '../forbidden-commands.ts';
-import { adapterOf } from '../registry.ts';
-import type { RunRequest } from '../request.ts';
-import { runFiles } from '../run-files.ts';
+import { requireAdapter } from '../registry.ts';
+import type { RunRequest } from './request.ts';
+import { runFiles } from './run-files.ts';
 
 const STDOUT_END_BYTES = 2 * 1024 * 1024;
 const STDERR_END_BYTES = 64 * 1024;
@@ -40,7 +40,7 @@ export class RunOutput {
     private readonly request: RunRequest,
     { lastBytes = Number.POSITIVE_INFINITY, toShow = false }: { lastBytes?: number; toShow?: boolean } = {},
   ) {
-    this.adapter = adapterOf(request.slot, request.own);
+    this.adapter = requireAdapter(request.slot, request.own);
     this.#translator = this.adapter.translator();
     // The lines of an opaque program settle nothing.
     if (this.adapter.opaque && !toShow) return;

@@ -2,15 +2,15 @@ import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome, Usage } from '../../base/contract.ts';
 import { describeError } from '../../base/error-log.ts';
-import { sizeOf, writeJson } from '../../base/evidence-files.ts';
+import { sizeOf, writeJson } from '../../base/files/evidence-files.ts';
 import { formatDuration } from '../../base/format.ts';
 import type { Process } from '../../exec/launch.ts';
 import { classify, failed } from '../outcomes/failures.ts';
 import { noResult } from '../outcomes/result.ts';
-import type { RunRequest } from '../request.ts';
-import { runFiles } from '../run-files.ts';
-import { claimOf, exitOf, forbidStart, isWrapper, startWrapper } from '../wrapper.ts';
+import type { RunRequest } from './request.ts';
+import { runFiles } from './run-files.ts';
 import type { RunOutput } from './run-output.ts';
+import { forbidStart, isWrapper, readClaim, readExit, startWrapper } from './wrapper.ts';
 
 export const MAX_LOG_BYTES = 512 * 1024 * 1024;
 /** Read between two turns of the event loop. */
@@ -43,10 +43,10 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
   const { dir } = output;
   const files = runFiles(dir);
   watch.signal?.throwIfAborted();
-  if (!claimOf(dir) && (watch.shouldStop({}) || !existsSync(request.cwd))) forbidStart(dir);
+  if (!readClaim(dir) && (watch.shouldStop({}) || !existsSync(request.cwd))) forbidStart(dir);
   let own: Process | undefined;
   try {
-    own = claimOf(dir) ? undefined : (await startWrapper(dir, request)).wrapper;
+    own = readClaim(dir) ? undefined : (await startWrapper(dir, request)).wrapper;
   } catch (error) {
     forbidStart(dir);
     return { ending: failed('crash', `It could not be started: ${describeError(error)}`) };
@@ -56,7 +56,7 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
   const exit = new AbortController();
   own?.once('exit', () => exit.abort());
   const isOwnAlive = () => own && !exit.signal.aborted;
-  const pulse = new Pulse(Date.now() - (claimOf(dir)?.at ?? Date.now()));
+  const pulse = new Pulse(Date.now() - (readClaim(dir)?.at ?? Date.now()));
   let group = own?.pid;
   let checkedAt = Number.NEGATIVE_INFINITY;
   let savedUsage = output.usage;
@@ -64,13 +64,13 @@ export async function watchRun(request: RunRequest, output: RunOutput, watch: Wa
   for (;;) {
     watch.signal?.throwIfAborted();
     if (!isOwnAlive() && pulse.ageMs - checkedAt >= LIVENESS_MS) {
-      const claim = claimOf(dir);
+      const claim = readClaim(dir);
       if (!claim && own && existsSync(dir)) throw new Error(`Cannot write in ${dir}. Is the disk full or read-only?`);
       if (!claim || !isWrapper(claim.pid, request.id)) return { group };
       group = claim.pid;
       checkedAt = pulse.ageMs;
     }
-    if (exitOf(dir) || existsSync(files.ending) || !existsSync(files.request)) return { group };
+    if (readExit(dir) || existsSync(files.ending) || !existsSync(files.request)) return { group };
 
     const logBytes = logSize(dir);
     pulse.beat(logBytes);

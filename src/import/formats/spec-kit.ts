@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { plural } from '../../base/text.ts';
-import { labelOf } from '../../memory/label.ts';
-import { isBlank, type Line } from '../../memory/markdown.ts';
+import { labelOf } from '../../memory/markdown/label.ts';
+import { isBlank, type Line } from '../../memory/markdown/markdown.ts';
 import { type Box, boxesIn, doItem, groupBy, headingTitle, introUnder, shareStarting, toNotes } from '../boxes.ts';
 import type { Format, ImportedTask } from '../format.ts';
 import type { Source } from '../source.ts';

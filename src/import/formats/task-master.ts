@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { UsageError } from '../../base/errors.ts';
 import { isRecord, tableAt } from '../../base/record.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { statusIn } from '../../memory/card-fields.ts';
+import { statusIn } from '../../memory/cards/fields.ts';
 import type { Format, ImportedTask } from '../format.ts';
 import { idFrom } from '../ids.ts';
 import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';

@@ -1,11 +1,11 @@
 // Pavan's Workflow writes its plan as cards and its decisions as ADRs, so both are read as Pitwall's own are.
 import { join } from 'node:path';
-import { readUserFile } from '../../base/files.ts';
+import { readUserFile } from '../../base/files/files.ts';
 import { listOf, plainText } from '../../base/text.ts';
+import { isItemOf } from '../../memory/cards/item-line.ts';
 import { parseDecisions } from '../../memory/decisions.ts';
-import { isItemOf } from '../../memory/item-line.ts';
-import { labelOf } from '../../memory/label.ts';
-import { outline } from '../../memory/outline.ts';
+import { labelOf } from '../../memory/markdown/label.ts';
+import { outline } from '../../memory/markdown/outline.ts';
 import { parsePlan } from '../../memory/steps.ts';
 import { type Format, type ImportedTask, remarkOn } from '../format.ts';
 import { readModelRoles } from '../workflow/model-roles.ts';

@@ -1,8 +1,8 @@
 import { isMap, isNode, LineCounter, parseDocument } from 'yaml';
 import { FileError } from '../../base/errors.ts';
-import { readUserFile } from '../../base/files.ts';
+import { readUserFile } from '../../base/files/files.ts';
 import { oneLine } from '../../base/text.ts';
-import { keyName } from '../../base/yaml-read.ts';
+import { keyName } from '../../base/yaml/read.ts';
 
 /** Gives every value that a top-level key has. Models keep these files, and set a key twice, which `parseYaml` refuses. */
 export function readLooseYaml(file: string): (key: string) => unknown[] {

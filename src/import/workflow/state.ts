@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
-import { readUserFile } from '../../base/files.ts';
+import { readUserFile } from '../../base/files/files.ts';
 import { isRecord } from '../../base/record.ts';
 import { listOf } from '../../base/text.ts';
-import { ID, looksLikeId } from '../../memory/card-heading.ts';
-import { readLines } from '../../memory/markdown.ts';
-import { outline } from '../../memory/outline.ts';
+import { ID, looksLikeId } from '../../memory/cards/heading.ts';
+import { readLines } from '../../memory/markdown/markdown.ts';
+import { outline } from '../../memory/markdown/outline.ts';
 import type { Card, CardStatus } from '../../memory/plan.ts';
 import { readLooseYaml } from './loose-yaml.ts';
 

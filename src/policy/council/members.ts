@@ -1,7 +1,7 @@
 // Who sits on a council, and how their drafts are named.
 
 import { digestOf } from '../../base/digest.ts';
-import { MAIN, teamOf } from '../../config/models.ts';
+import { MAIN, resolveTeam } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import { sameSlot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
@@ -19,8 +19,8 @@ export interface Labelled extends Draft {
 
 /** Planning is Main's as much as the planner's. */
 export function teamFor({ config, errand }: JobContext, role: string): Slot[] {
-  const own = teamOf(config, role);
-  return own.length === 0 && errand?.kind === 'plan' ? teamOf(config, MAIN) : own;
+  const own = resolveTeam(config, role);
+  return own.length === 0 && errand?.kind === 'plan' ? resolveTeam(config, MAIN) : own;
 }
 
 export const hasAnyTeam = ({ models }: Config): boolean => Object.values(models).some(({ team }) => team);

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
-import { codeSpan } from '../../memory/markdown-write.ts';
-import { bullets, fenced, section } from '../../memory/sections.ts';
+import { bullets, fenced, section } from '../../memory/markdown/sections.ts';
+import { codeSpan } from '../../memory/markdown/write.ts';
 import type { ErrandContext } from '../context.ts';
 import { cardInAnyCase, titleOf } from '../context.ts';
 import { decideCouncil } from '../council/decide.ts';

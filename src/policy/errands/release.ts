@@ -3,8 +3,8 @@
 import { shortHash } from '../../base/format.ts';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Duty } from '../../config/types.ts';
-import { codeSpan } from '../../memory/markdown-write.ts';
-import { bullets, fenced, section } from '../../memory/sections.ts';
+import { bullets, fenced, section } from '../../memory/markdown/sections.ts';
+import { codeSpan } from '../../memory/markdown/write.ts';
 import type { ErrandContext } from '../context.ts';
 import { titleOf } from '../context.ts';
 import type { Decision } from '../decision.ts';

@@ -2,7 +2,7 @@
 
 import type { Failure } from '../../base/contract.ts';
 import { union, without } from '../../base/lists.ts';
-import { slotsOf } from '../../config/models.ts';
+import { resolveSlots } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import { describeSlot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
@@ -27,7 +27,7 @@ export function allowBackups(context: JobContext, { role, outage }: Outage, alwa
 }
 
 export function describeBackup(config: Config, role: string): string | undefined {
-  const { backup } = slotsOf(config, role);
+  const { backup } = resolveSlots(config, role);
   return backup && describeSlot(backup);
 }
 
@@ -41,5 +41,5 @@ export function switchToBackup(job: Job, role: string): void {
 /** The step's other roles whose primary is on the failed account. One answer covers them all. */
 export const rolesSharing = (context: JobContext, role: string, failed: Slot, failure: Failure): string[] =>
   without(stageRolesOf(context), role).filter((other) =>
-    affects(failed, failure, slotsOf(context.config, other).primary),
+    affects(failed, failure, resolveSlots(context.config, other).primary),
   );

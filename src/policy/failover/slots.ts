@@ -2,7 +2,7 @@
 
 import type { Failure, FailureClass } from '../../base/contract.ts';
 import { digestOf } from '../../base/digest.ts';
-import { refusalOf, slotsOf } from '../../config/models.ts';
+import { resolveSlots, whyNotAllowed } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import { accountOf, sameSlot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
@@ -21,7 +21,7 @@ export function liveSlot(
   role: string,
   job?: Job,
 ): { slot: Slot; backup: boolean } | undefined {
-  const { primary, backup } = slotsOf(config, role);
+  const { primary, backup } = resolveSlots(config, role);
   const fellBack = job?.failover.onBackup.includes(role) && mayFallBack(state, job, role);
   if (backup && (fellBack || state.onBackup.includes(role))) return { slot: backup, backup: true };
   return primary && { slot: primary, backup: false };
@@ -32,8 +32,8 @@ export const mayFallBack = (state: ProjectState['state'], job: Job, role: string
 
 /** The role's backup, if it could work where `failed` did not. */
 export function usableBackup(config: Config, role: string, failed: Slot, failure: Failure): Slot | undefined {
-  const { backup } = slotsOf(config, role);
-  if (!backup || sameSlot(backup, failed) || refusalOf(config, backup)) return undefined;
+  const { backup } = resolveSlots(config, role);
+  if (!backup || sameSlot(backup, failed) || whyNotAllowed(config, backup)) return undefined;
   const sameAccount = accountOf(backup) === accountOf(failed);
   const failsToo =
     WHOLE_ACCOUNT.includes(failure.class) || (SHARED.includes(failure.class) && backup.model === failed.model);
@@ -58,7 +58,7 @@ export function sharedOutage(context: JobContext, role: string): Outage | undefi
 
 /** Changes when the Human changes what the role would run on. */
 export const slotSetting = ({ state, config }: ProjectState, role: string, failedBackup: boolean): string => {
-  const { primary, backup } = slotsOf(config, role);
+  const { primary, backup } = resolveSlots(config, role);
   return digestOf([primary, (failedBackup || state.onBackup.includes(role)) && backup]);
 };
 

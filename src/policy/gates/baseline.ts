@@ -1,7 +1,7 @@
 // What setup and the gates have shown of the branch, before any work on a step.
 
 import { listOf, oneLine } from '../../base/text.ts';
-import { allOf, describeAccess } from '../../config/access.ts';
+import { describeAccess, mergeAccess } from '../../config/access.ts';
 import { spendOn } from '../budget.ts';
 import type { StepContext } from '../context.ts';
 import type { EventOf } from '../events.ts';
@@ -26,7 +26,7 @@ export function onPrepared(context: StepContext, { base, tree, results, withheld
     attempt.trials.gates = { tree, results };
     return;
   }
-  const access = unanswered(context, allOf(...failed.map(({ denied }) => denied)));
+  const access = unanswered(context, mergeAccess(...failed.map(({ denied }) => denied)));
   const bounds = [
     access && `It seems to need to ${oneLine(describeAccess(access), 400)}, which was denied.`,
     withheld.length > 0 && `Withheld as secret: ${oneLine(listOf(withheld, 20), 400)}. sandbox.env grants one.`,

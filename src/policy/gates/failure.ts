@@ -4,7 +4,7 @@ import { shortHash } from '../../base/format.ts';
 import { union } from '../../base/lists.ts';
 import { assign } from '../../base/record.ts';
 import { oneLine } from '../../base/text.ts';
-import { allOf, describeAccess } from '../../config/access.ts';
+import { describeAccess, mergeAccess } from '../../config/access.ts';
 import type { JobContext, StepContext } from '../context.ts';
 import type { Decision } from '../decision.ts';
 import { apply } from '../decision.ts';
@@ -27,7 +27,7 @@ export function decideFailure(context: StepContext, failed: GateResult): Decisio
   }
   // No Coder can mend the lack of a socket, such as Docker's.
   const sockets = failed.denied?.write.filter((path) => /\.sock(et)?$/.test(path));
-  const access = unanswered(context, allOf({ write: sockets }));
+  const access = unanswered(context, mergeAccess({ write: sockets }));
   if (access) {
     const text = `${gate} fails in the sandbox, and seems to need to ${describeAccess(access)}. Code in a lane could then do all that this socket allows.\n${excerptOf(failed, 1000)}`;
     return asking(accessQuestion, { access, text }, `${gate} needs more access.`);

@@ -2,8 +2,8 @@
 import type { Finding } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
 import { oneLine } from '../../base/text.ts';
+import { type CardDraft, renderCard } from '../../memory/cards/render-card.ts';
 import type { Card } from '../../memory/plan.ts';
-import { type CardDraft, renderCard } from '../../memory/render-card.ts';
 import type { ProjectState } from '../context.ts';
 import { readCards } from '../errands/proposal.ts';
 import { findCard, findRole, unknownNameIn } from '../lookup.ts';

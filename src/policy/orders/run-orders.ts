@@ -4,7 +4,7 @@ import { UsageError } from '../../base/errors.ts';
 import { union, without } from '../../base/lists.ts';
 import { assign } from '../../base/record.ts';
 import { listOf, plural, the } from '../../base/text.ts';
-import { refusalOf, slotsOf } from '../../config/models.ts';
+import { resolveSlots, whyNotAllowed } from '../../config/models.ts';
 import { describeSlot } from '../../config/slot.ts';
 import type { ProjectState } from '../context.ts';
 import { jobOf, liveRuns, runsOf, titleOf } from '../context.ts';
@@ -76,11 +76,11 @@ export function addHumansNote({ state, plan }: ProjectState, { step, words }: Or
 export function setBackup(files: ProjectState, { role: name, use, words }: OrderOf<'backup'>): OrderOutcome {
   const { state, config } = files;
   const role = findRole(files, name);
-  const [title, { backup }] = [titleOf(config, role), slotsOf(config, role)];
+  const [title, { backup }] = [titleOf(config, role), resolveSlots(config, role)];
   const allows = use === 'on' || use === 'always';
   if (allows && !backup)
     throw new UsageError(`${title} has no backup. Set one with \`pitwall model ${role} HARNESS MODEL --backup\`.`);
-  const refusal = allows && backup && refusalOf(config, backup);
+  const refusal = allows && backup && whyNotAllowed(config, backup);
   if (refusal) throw new UsageError(`${title}'s backup may not be used: ${refusal}`);
 
   const list = use === 'on' || use === 'off' ? 'onBackup' : 'backupAlways';

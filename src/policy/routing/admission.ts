@@ -1,5 +1,5 @@
-import { type Edge, edgesOf } from '../../config/relations.ts';
-import { canBeStage, leavesWork } from '../../config/traits.ts';
+import { type Edge, roleEdges } from '../../config/roles/relations.ts';
+import { canBeStage, leavesWork } from '../../config/roles/traits.ts';
 import type { Config, Role } from '../../config/types.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { Route } from '../state/routes.ts';
@@ -15,7 +15,7 @@ export class Admission {
     readonly config: Config,
     readonly card: Card,
   ) {
-    this.#edges = edgesOf(config.roles);
+    this.#edges = roleEdges(config.roles);
   }
 
   has = (name: string): boolean => this.roles.some((role) => role.name === name);
@@ -23,7 +23,7 @@ export class Admission {
   /** With all that it cannot go without. Gives whether it was newly admitted. */
   take(role: Role, why: string, optional = false): boolean {
     const { name } = role;
-    const refusal = this.has(name) ? undefined : this.#refusalOf(role);
+    const refusal = this.has(name) ? undefined : this.#whyNotAllowed(role);
     if (refusal) this.refuse(name, `${why}, but ${refusal}`);
     if (refusal || this.has(name)) return false;
     this.roles.push(role);
@@ -50,7 +50,7 @@ export class Admission {
       const backward = this.has(to) && type !== 'may_trigger' && type !== 'triggers';
       if (!forward && !backward) return [];
       const role = this.config.roles.get(forward ? to : from);
-      return role && !this.has(role.name) && !this.#refusalOf(role) ? [[role, tell(edge)] as const] : [];
+      return role && !this.has(role.name) && !this.#whyNotAllowed(role) ? [[role, tell(edge)] as const] : [];
     });
     return new Map(offers);
   }
@@ -58,7 +58,7 @@ export class Admission {
   #builds = (role: Role): boolean =>
     role.writes === 'targets' || (role.name === this.card.role?.name && leavesWork(role));
 
-  #refusalOf(role: Role): string | undefined {
+  #whyNotAllowed(role: Role): string | undefined {
     if (!canBeStage(role)) return 'it gives no verdict';
     if (this.builder && this.#builds(role)) return `one role builds a step, and that is ${this.builder}`;
     return role.needsTargets && !role.judges && this.card.targets.length === 0 ? 'it needs Target files' : undefined;

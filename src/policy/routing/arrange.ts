@@ -1,6 +1,6 @@
 // Turns the admitted roles into the stages of an ordinary profile, by their relations.
-import { type Edge, edgesOf, orderOf } from '../../config/relations.ts';
-import { leavesWork, mayRunTogether } from '../../config/traits.ts';
+import { type Edge, orderOf, roleEdges } from '../../config/roles/relations.ts';
+import { leavesWork, mayRunTogether } from '../../config/roles/traits.ts';
 import type { Config, RelationType, Role, Stage } from '../../config/types.ts';
 import type { Admitted } from './admit.ts';
 
@@ -8,7 +8,7 @@ const PHASE = { reports: 0, briefs: 1, prepares: 2, builds: 3, judges: 4, advise
 
 export function arrange(config: Config, { roles, builder }: Admitted): Stage[] {
   const names = roles.map(({ name }) => name);
-  const edges = edgesOf(config.roles).filter(({ from, to }) => names.includes(from) && names.includes(to));
+  const edges = roleEdges(config.roles).filter(({ from, to }) => names.includes(from) && names.includes(to));
   const of = (type: RelationType) => edges.filter((edge) => edge.type === type);
   const isNeeded = (name: string) =>
     name === builder || edges.some(({ from, type, blocking }) => from === name && blocking && type !== 'triggers');

@@ -1,5 +1,5 @@
 // How a job bends a role to its purpose.
-import { leavesWork } from '../../config/traits.ts';
+import { leavesWork } from '../../config/roles/traits.ts';
 import type { Config, Duty, Role } from '../../config/types.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { Errand } from '../errands/table.ts';

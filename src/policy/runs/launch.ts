@@ -1,5 +1,5 @@
 import { plural, The } from '../../base/text.ts';
-import { refusalOf } from '../../config/models.ts';
+import { whyNotAllowed } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import { describeSlot } from '../../config/slot.ts';
 import { budgetReached } from '../budget.ts';
@@ -27,7 +27,7 @@ export function decideLaunch(context: JobContext, { slot, ...wanted }: Wanted, r
       role,
       text: `${who} has no model. Set one with \`pitwall model ${role} HARNESS MODEL\`.`,
     });
-  const refusal = refusalOf(config, live.slot);
+  const refusal = whyNotAllowed(config, live.slot);
   if (refusal)
     return asking(errorQuestion, { role, text: `${who} may not run on ${describeSlot(live.slot)}: ${refusal}` });
   const overspent = budgetReached(context);

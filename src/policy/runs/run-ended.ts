@@ -1,10 +1,10 @@
 // What the end of a run does to a draft of its job.
 
+import { abridged } from '../../base/files/path-lists.ts';
 import { union } from '../../base/lists.ts';
-import { abridged } from '../../base/path-lists.ts';
 import { assign } from '../../base/record.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
-import { leavesWork } from '../../config/traits.ts';
+import { leavesWork } from '../../config/roles/traits.ts';
 import type { Role } from '../../config/types.ts';
 import { addSpent, spentOn, workerBudgetReached } from '../budget.ts';
 import type { JobContext } from '../context.ts';

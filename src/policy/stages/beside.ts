@@ -1,6 +1,6 @@
 // Runs that go on side by side in one job, each in a lane of its own: stages of one group, or members of a council.
 
-import { groupOf } from '../../config/profiles.ts';
+import { stageGroup } from '../../config/roles/profiles.ts';
 import type { JobContext } from '../context.ts';
 import type { Attempt, Run } from '../state/attempt.ts';
 import type { Handoff } from '../state/results.ts';
@@ -10,7 +10,7 @@ export const laneName = (lane: number, seat = 0): string => (seat ? `${lane}-${s
 
 /** The roles that run side by side with this one, itself among them. */
 export const peersOf = (context: JobContext, role: string): string[] =>
-  groupOf(stagesOf(context), role).map((stage) => stage.role);
+  stageGroup(stagesOf(context), role).map((stage) => stage.role);
 
 /** Nothing for a role that runs alone. */
 export function seatOf(context: JobContext, role: string): number | undefined {

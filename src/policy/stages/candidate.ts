@@ -1,5 +1,5 @@
+import { isAmong } from '../../base/files/path-lists.ts';
 import { union } from '../../base/lists.ts';
-import { isAmong } from '../../base/path-lists.ts';
 import { assign } from '../../base/record.ts';
 import type { JobContext, StepContext } from '../context.ts';
 import { trialResults } from '../gates/results.ts';

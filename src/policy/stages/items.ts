@@ -1,4 +1,4 @@
-import { leavesWork } from '../../config/traits.ts';
+import { leavesWork } from '../../config/roles/traits.ts';
 import type { Config, Proves, Stage } from '../../config/types.ts';
 import type { Card, Item } from '../../memory/plan.ts';
 import type { Job } from '../jobs/table.ts';

@@ -1,7 +1,7 @@
 import { AUTO, DEFAULT_PROFILE } from '../../config/defaults.ts';
 import { MAIN } from '../../config/models.ts';
-import { isReviewed } from '../../config/profiles.ts';
-import { leavesWork } from '../../config/traits.ts';
+import { isReviewed } from '../../config/roles/profiles.ts';
+import { leavesWork } from '../../config/roles/traits.ts';
 import type { Config, Role, Stage } from '../../config/types.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { JobContext } from '../context.ts';

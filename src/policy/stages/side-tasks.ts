@@ -3,7 +3,7 @@
 import type { WorkerResult } from '../../base/contract.ts';
 import { union } from '../../base/lists.ts';
 import { listOf, plainText, the } from '../../base/text.ts';
-import { edgesOf } from '../../config/relations.ts';
+import { roleEdges } from '../../config/roles/relations.ts';
 import type { Role } from '../../config/types.ts';
 import type { JobContext, StepContext } from '../context.ts';
 import { titleOf } from '../context.ts';
@@ -17,7 +17,7 @@ const MAX_REQUEST = 2000;
 /** The roles that this one may ask now. */
 export function helpersOf({ job, config }: JobContext, role: string): string[] {
   if (job.kind !== 'step' || job.sideTasks >= config.limits.sideTasks) return [];
-  const edges = edgesOf(config.roles, 'supports').filter(({ to }) => to === role);
+  const edges = roleEdges(config.roles, 'supports').filter(({ to }) => to === role);
   return union(edges.map(({ from }) => from));
 }
 

@@ -1,6 +1,6 @@
 import { clip, plural } from '../../base/text.ts';
-import { edgesOf } from '../../config/relations.ts';
-import { type Link, linksOf, type Part, rolesIn, WORDS } from '../../config/role-map.ts';
+import { roleEdges } from '../../config/roles/relations.ts';
+import { type Link, orderedLinks, type Part, rolesIn, WORDS } from '../../config/roles/role-map.ts';
 import type { Role } from '../../config/types.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html } from '../html.ts';
@@ -24,7 +24,7 @@ const SWEEPS = 4;
 /** Every role and relation, in the order of the work. Pointing at a role brings out its own lines. */
 export function roleGraph(report: Report): Html {
   const { roles } = report.files.config;
-  const links = linksOf(edgesOf(roles));
+  const links = orderedLinks(roleEdges(roles));
   const columns = COLUMNS.map(([, parts]) => parts.flatMap((part) => rolesIn(roles, part)));
   const height = Math.max(...columns.map(({ length }) => length)) * ROW;
   const places = placesOf(columns, links, height);

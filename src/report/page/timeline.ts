@@ -1,8 +1,8 @@
 import { formatDuration } from '../../base/format.ts';
-import type { JournalEntry } from '../../engine/journal.ts';
 import { cardOf, titleOf } from '../../policy/context.ts';
 import { isGreen } from '../../policy/gates/results.ts';
 import { holds } from '../../policy/questions/table.ts';
+import type { JournalEntry } from '../../project/journal.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html, percent } from '../html.ts';
 import { type Period, type TimeScale, timeScale } from '../time-scale.ts';

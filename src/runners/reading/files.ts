@@ -2,7 +2,7 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
-import { isDirectory, isFile } from '../../base/paths.ts';
+import { isDirectory, isFile } from '../../base/files/paths.ts';
 import type { Gate } from '../runner.ts';
 
 /** The kernel stamps files by a clock that may be one tick behind. */

@@ -1,7 +1,7 @@
 // Reads the output of `go test`: plain, with -v or with -json.
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
-import { isFile } from '../../base/paths.ts';
+import { isFile } from '../../base/files/paths.ts';
 import { tableAt } from '../../base/record.ts';
 import { newRun, type TestRun } from '../report.ts';
 import type { Listener, Watched } from '../runner.ts';

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFile } from '../../base/paths.ts';
+import { isFile } from '../../base/files/paths.ts';
 import type { Env } from '../../exec/environment.ts';
 import { appended, mentions, operands, valueGiven } from '../arguments.ts';
 import { ASKED_FILE, listenToGo } from '../reading/go-output.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFile } from '../../base/paths.ts';
+import { isFile } from '../../base/files/paths.ts';
 import { operands } from '../arguments.ts';
 import { filesIn, isFresh, modulesWith } from '../reading/files.ts';
 import { readAllJunit } from '../reading/junit-file.ts';

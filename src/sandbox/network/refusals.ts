@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { readIfThere } from '../../base/files.ts';
+import { readIfThere } from '../../base/files/files.ts';
 import { say } from './control.ts';
 import { parseHostPort } from './rules.ts';
 

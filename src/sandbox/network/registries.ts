@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { attempt } from '../../base/errors.ts';
-import { readUserFile } from '../../base/files.ts';
-import { folderNamedBy, inHome } from '../../base/paths.ts';
+import { readUserFile } from '../../base/files/files.ts';
+import { folderNamedBy, inHome } from '../../base/files/paths.ts';
 import { isLoopback, parseHost } from '../../config/hosts.ts';
 
 // Hosts where anyone can store anything, such as github.com and storage.googleapis.com, are left for the user to add.

@@ -1,4 +1,6 @@
 // The commands that keys call. They are loaded with the first of them, so that the first frame does not wait.
+
+export { editProposal } from '../../commands/edit-proposal.ts';
 export { ask, debate, plan, release, resumeErrand } from '../../commands/errands.ts';
 export { explain, roleFacts, traceJob } from '../../commands/looking.ts';
 export { setBackup, setModel } from '../../commands/models.ts';
@@ -11,4 +13,3 @@ export { addCard, importCards, recordDecision } from '../../commands/planning.ts
 export { writeReport } from '../../commands/report.ts';
 export { answerQuestion, pause, startWork } from '../../commands/running.ts';
 export { rejectStep, sendNote, skipStep, stopStep } from '../../commands/steps.ts';
-export { editProposal } from '../../engine/edit-proposal.ts';

@@ -1,7 +1,7 @@
 import { shortHash } from '../../base/format.ts';
 import { AUTO } from '../../config/defaults.ts';
-import { groupOf } from '../../config/profiles.ts';
-import { triageRoleOf } from '../../config/traits.ts';
+import { stageGroup } from '../../config/roles/profiles.ts';
+import { findTriageRole } from '../../config/roles/traits.ts';
 import { isLanding } from '../../policy/context.ts';
 import type { Errand } from '../../policy/errands/table.ts';
 import { kindOfErrand } from '../../policy/errands/table.ts';
@@ -41,9 +41,9 @@ export function stationsOf(state: State, subject: Subject): Station[] {
   if (triage.length > 0 && !routeOf(job)) return [...triage, { id: ROUTE, title: 'The roles it picks', mark }, land];
 
   const repairer = stages.find(({ repairs }) => repairs) ?? stages[0];
-  const lastWriter = repairer && groupOf(stages, repairer.role).at(-1);
+  const lastWriter = repairer && stageGroup(stages, repairer.role).at(-1);
   const loop = stages.flatMap((stage) => [
-    ...(stage.beside ? [] : groupOf(stages, stage.role)).flatMap(({ role }) => councilStation(state, subject, role)),
+    ...(stage.beside ? [] : stageGroup(stages, stage.role)).flatMap(({ role }) => councilStation(state, subject, role)),
     { ...roleStation(state, subject, stage.role), beside: stage.beside },
     ...(stage.role === lastWriter?.role ? [gateStation(state, subject)] : []),
   ]);
@@ -58,7 +58,7 @@ function landingMark({ step, job }: Subject): Mark {
 }
 
 function triageStation(state: State, subject: Subject): Station[] {
-  const role = triageRoleOf(state.files.config);
+  const role = findTriageRole(state.files.config);
   const station = role && roleStation(state, subject, role.name);
   const kind = routeOf(subject.job)?.kind;
   return station ? [kind && station.ms === undefined ? { ...station, mark: 'passed', who: kind } : station] : [];

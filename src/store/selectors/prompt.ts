@@ -1,6 +1,6 @@
 import { messageOf } from '../../base/errors.ts';
+import { choicesFor } from '../../commands/choices.ts';
 import { splitLine } from '../../commands/split-line.ts';
-import { choicesFor } from '../../engine/choices.ts';
 import type { Setup, State } from '../state.ts';
 
 type Suggestion = { label: string; detail?: string; word?: string };

@@ -1,7 +1,7 @@
 import { lastCall } from '../../base/last-call.ts';
 import { type Project, runDir } from '../../base/project.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
-import { runFiles } from '../../harness/run-files.ts';
+import { runFiles } from '../../harness/runs/run-files.ts';
 import type { RunRecord } from '../../history/runs.ts';
 import { NOTHING, sum, type Totals, totalsOfRun } from '../../metrics/totals.ts';
 import { runsOf, titleOf } from '../../policy/context.ts';

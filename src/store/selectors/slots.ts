@@ -1,4 +1,4 @@
-import { MAIN, refusalOf, slotsOf, teamOf } from '../../config/models.ts';
+import { MAIN, resolveSlots, resolveTeam, whyNotAllowed } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import { HARNESS_NAMES, isSteerable } from '../../harness/registry.ts';
 import { jobOf } from '../../policy/context.ts';
@@ -26,15 +26,15 @@ export function selectedSlot(state: State): SlotName {
 
 export function slotFacts(state: State, { role, which }: SlotName) {
   const { config } = state.files;
-  const slot = slotsOf(config, role)[which];
+  const slot = resolveSlots(config, role)[which];
   const source = followedRole(state, { role, which });
   return {
     slot,
     isLive: slot !== undefined && isOnBackup(state, role) === (which === 'backup'),
     isAlways: which === 'backup' && isAlways(state, role),
     follows: source && roleTitle(state, source),
-    refusal: slot && refusalOf(config, slot),
-    team: teamOf(config, role),
+    refusal: slot && whyNotAllowed(config, slot),
+    team: resolveTeam(config, role),
   };
 }
 
@@ -54,7 +54,8 @@ export const isOnBackup = ({ files }: State, role: string): boolean =>
 export const isAlways = ({ files }: State, role: string): boolean => files.state.backupAlways.includes(role);
 
 export const noBackup = (state: State, role: string): string | false =>
-  !slotsOf(state.files.config, role).backup && `${roleTitle(state, role)} has no backup. Choose one in Models (4).`;
+  !resolveSlots(state.files.config, role).backup &&
+  `${roleTitle(state, role)} has no backup. Choose one in Models (4).`;
 
 /** The roles with work ahead whose backup needs a yes. */
 export function rolesThatWouldWait(state: State): string[] {
@@ -62,7 +63,7 @@ export function rolesThatWouldWait(state: State): string[] {
   const roles = plan.cards
     .filter(({ status }) => status === 'open')
     .flatMap((card) => profileOf(config, card, jobOf(state.files.state, card.id)).stages.map(({ role }) => role));
-  return [...new Set(roles)].filter((role) => slotsOf(config, role).backup && !isAlways(state, role));
+  return [...new Set(roles)].filter((role) => resolveSlots(config, role).backup && !isAlways(state, role));
 }
 
 export const allowedHarnesses = ({ files: { config } }: State): string[] =>

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { readEnd, sizeOf } from '../../base/evidence-files.ts';
+import { readEnd, sizeOf } from '../../base/files/evidence-files.ts';
 import { lastCall } from '../../base/last-call.ts';
 import { type Project, runDir } from '../../base/project.ts';
-import { readStepRecord } from '../../engine/step-record.ts';
-import { openTranscript } from '../../harness/transcript.ts';
+import { openTranscript } from '../../harness/runs/transcript.ts';
+import { readStepRecord } from '../../project/step-record.ts';
 import { runningGate } from '../selectors/pipeline.ts';
 import { liveRuns, shownRun } from '../selectors/runs.ts';
 import { selectedStep } from '../selectors/steps.ts';

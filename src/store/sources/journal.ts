@@ -1,9 +1,9 @@
 import type { Project } from '../../base/project.ts';
 import { clip } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
-import { followJournal, type JournalEntry } from '../../engine/journal.ts';
 import { isRunNews, type RunRecord, startedRun, updatedRun } from '../../history/runs.ts';
 import { Tally } from '../../metrics/tally.ts';
+import { followJournal, type JournalEntry } from '../../project/journal.ts';
 import { Recent } from './recent.ts';
 
 export type Journal = ReturnType<JournalSource['snapshot']>;

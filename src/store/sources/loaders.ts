@@ -2,9 +2,9 @@
 import { messageOf } from '../../base/errors.ts';
 import type { FilePatch } from '../../base/patch.ts';
 import { type Project, runDir } from '../../base/project.ts';
-import { readAssignment } from '../../harness/run-folder.ts';
+import { readAssignment } from '../../harness/runs/run-folder.ts';
 import { type CodeChange, landedChange, readChange } from '../../history/changes.ts';
-import { commitOfStep } from '../../lanes/history.ts';
+import { commitOfStep } from '../../lanes/git/history.ts';
 
 export { listModels } from '../../harness/model-list.ts';
 export { checkSlot } from '../../harness/readiness.ts';

@@ -1,5 +1,5 @@
 import { shallow } from 'zustand/vanilla/shallow';
-import { checkedOutBranch } from '../../lanes/repository.ts';
+import { checkedOutBranch } from '../../lanes/git/repository.ts';
 import { recommendationFor } from '../../metrics/recommend.ts';
 import { awayNews } from '../selectors/away.ts';
 import { failure } from '../slices/feedback.ts';

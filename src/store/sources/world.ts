@@ -1,14 +1,14 @@
 import { messageOf } from '../../base/errors.ts';
-import { readUserFile } from '../../base/files.ts';
+import { readUserFile } from '../../base/files/files.ts';
 import { lastCall } from '../../base/last-call.ts';
 import type { Project } from '../../base/project.ts';
-import { readFiles } from '../../engine/files.ts';
-import { engineDied, isEngineUp } from '../../engine/lock.ts';
-import { isTrusted } from '../../engine/trust.ts';
 import { type DecisionEntry, parseDecisions } from '../../memory/decisions.ts';
 import { decisionsPath } from '../../memory/paths.ts';
 import type { ProjectState } from '../../policy/context.ts';
 import { type Status, statusOf } from '../../policy/status.ts';
+import { readFiles } from '../../project/files.ts';
+import { engineDied, isEngineUp } from '../../project/lock.ts';
+import { isTrusted } from '../../project/trust.ts';
 import { isOnRecord } from '../../trust/record.ts';
 
 /** What the files and the lock say. Parts that have not changed keep their identity. */

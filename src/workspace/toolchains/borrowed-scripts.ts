@@ -1,7 +1,7 @@
 // `pytest`, `pip` and the like name the user's interpreter in their first line. These run them on the lane's.
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn } from '../../base/files.ts';
+import { namesIn } from '../../base/files/files.ts';
 import { intoLane, placeInLane, type Tops } from '../../exec/environment.ts';
 import { findProgram } from '../../exec/find-program.ts';
 import type { Interpreter } from './interpreter.ts';

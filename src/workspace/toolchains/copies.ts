@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { isWithin, realOrFuturePath } from '../../base/paths.ts';
+import { isWithin, realOrFuturePath } from '../../base/files/paths.ts';
 import { placeInLane, type Tops } from '../../exec/environment.ts';
 import { POINTER, repointed } from './editables.ts';
 import { put, pythonHeader, quoted } from './scripts.ts';

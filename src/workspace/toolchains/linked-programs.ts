@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { digestOf } from '../../base/digest.ts';
-import { readIfThere } from '../../base/files.ts';
+import { readIfThere } from '../../base/files/files.ts';
 import { placeInLane } from '../../exec/environment.ts';
 import { hasEditable } from './editables.ts';
 import { interpreterAt } from './interpreter.ts';

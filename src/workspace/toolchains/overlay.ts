@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digestOf } from '../../base/digest.ts';
-import { readIfThere } from '../../base/files.ts';
+import { readIfThere } from '../../base/files/files.ts';
 import { placeInLane } from '../../exec/environment.ts';
 import { borrowScripts, dropBorrowedScripts } from './borrowed-scripts.ts';
 import { borrowSite } from './editables.ts';

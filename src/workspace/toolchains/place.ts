@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute } from 'node:path';
-import { isWithin } from '../../base/paths.ts';
+import { isWithin } from '../../base/files/paths.ts';
 import type { LaneEnvironment } from '../../exec/environment.ts';
 
 export interface ToolsPlace {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
 import { digestOf } from '../../base/digest.ts';
-import { isWithin } from '../../base/paths.ts';
+import { isWithin } from '../../base/files/paths.ts';
 import { placeInLane } from '../../exec/environment.ts';
 import { ifReadable, laneFolders, type ToolsPlace, upFrom } from './place.ts';
 

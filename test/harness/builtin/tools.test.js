@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { identityOf } from '../../../src/exec/processes.ts';
+import { processIdentity } from '../../../src/exec/processes.ts';
 import { makeLane } from './support.js';
 
 const refused = (pattern) => ({ ok: false, output: expect.stringMatching(pattern) });
@@ -108,7 +108,7 @@ describe('shell', () => {
     await vi.waitFor(() => expect(text('pid')).toMatch(/\n/), { timeout: 60_000 });
     vi.advanceTimersByTime(500_000).useRealTimers();
     expect(await answer).toEqual(refused(/limit of 500 s/));
-    expect(identityOf(Number(text('pid')))).toBeUndefined();
+    expect(processIdentity(Number(text('pid')))).toBeUndefined();
   });
 
   test('returns while a background child holds its output open', async () => {

@@ -1,8 +1,8 @@
 import { open } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { mendCheckout } from '../../../src/engine/mend-checkout.ts';
-import { noteMove } from '../../../src/lanes/take-back.ts';
+import { mendCheckout } from '../../../src/engine/recovery/mend-checkout.ts';
+import { noteMove } from '../../../src/lanes/checkout/take-back.ts';
 import { land, makeRepository, moveOf, NEW_GIT, WITH_REFTABLE } from '../moves.js';
 
 vi.mock('node:fs/promises', { spy: true });

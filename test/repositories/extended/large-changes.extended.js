@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { mendCheckout } from '../../../src/engine/mend-checkout.ts';
-import { noteMove } from '../../../src/lanes/take-back.ts';
-import { readFromTree } from '../../../src/lanes/trees.ts';
+import { mendCheckout } from '../../../src/engine/recovery/mend-checkout.ts';
+import { noteMove } from '../../../src/lanes/checkout/take-back.ts';
+import { readFromTree } from '../../../src/lanes/git/trees.ts';
 import { KEY, measured, measuredTree, reasons } from '../../verify/measuring.js';
 import { land, makeRepository, moveOf } from '../moves.js';
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
 import { tableAt } from '../../../base/record.ts';
 import type { Adapter } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { flag, getsServers, MAX_RETRIES, notACommand, resultJsonSchema } from '../launching.ts';
 import { keysOfItsOwn, together } from '../needs/parts.ts';
 import { claudeStateFile } from '../places.ts';

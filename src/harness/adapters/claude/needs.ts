@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
-import { folderNamedBy, inHome } from '../../../base/paths.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
+import { folderNamedBy, inHome } from '../../../base/files/paths.ts';
 import { stringsIn, tableAt } from '../../../base/record.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { getsServers } from '../launching.ts';
 import { bedrock, vertex } from '../needs/clouds.ts';
 import { asVariables, isOn, together, urlHosts, variablesIn, within } from '../needs/parts.ts';

@@ -4,7 +4,7 @@ import { attempt } from '../../../base/errors.ts';
 import { tableAt } from '../../../base/record.ts';
 import type { Adapter } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { flag, getsServers, resultJsonSchema } from '../launching.ts';
 import { takeBackAll } from '../needs/lent-login.ts';
 import { keysOfItsOwn } from '../needs/parts.ts';

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
-import { expandHome, folderNamedBy } from '../../../base/paths.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
+import { expandHome, folderNamedBy } from '../../../base/files/paths.ts';
 import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { getsServers } from '../launching.ts';
 import { asText, together, urlHosts, within, withOnly } from '../needs/parts.ts';
 import { needsOfProvider } from '../needs/providers.ts';

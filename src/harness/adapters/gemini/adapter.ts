@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
 import { tableAt } from '../../../base/record.ts';
 import type { Adapter } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';

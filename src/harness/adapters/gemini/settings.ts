@@ -1,13 +1,13 @@
 // Effort, and the sandbox around its tools, can be set only in the user's settings. So a run gets a copy of that file.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJsonc } from '../../../base/data-files.ts';
 import { attempt, hasCode } from '../../../base/errors.ts';
-import { namesIn, readIfThere } from '../../../base/files.ts';
-import { folderNamedBy } from '../../../base/paths.ts';
+import { parseJsonc } from '../../../base/files/data-files.ts';
+import { namesIn, readIfThere } from '../../../base/files/files.ts';
+import { folderNamedBy } from '../../../base/files/paths.ts';
 import { tableAt } from '../../../base/record.ts';
 import type { Launch } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { getsServers } from '../launching.ts';
 
 /** Gemini 2 takes a budget of tokens where later models take a level. */

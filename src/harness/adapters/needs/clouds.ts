@@ -1,6 +1,6 @@
 // Bedrock and Vertex take the user's login to a whole cloud, so a harness gets it only when it uses them.
 import { join } from 'node:path';
-import { inHome } from '../../../base/paths.ts';
+import { inHome } from '../../../base/files/paths.ts';
 import type { Env } from '../../../exec/environment.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
 import { urlHosts } from './parts.ts';

@@ -14,9 +14,9 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { settingsIn } from '../../../base/data-files.ts';
 import { attempt } from '../../../base/errors.ts';
-import { linkStats } from '../../../base/paths.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
+import { linkStats } from '../../../base/files/paths.ts';
 import { userStateDir } from '../../../base/project.ts';
 import { type Table, tableAt } from '../../../base/record.ts';
 import type { StandIn } from '../../../sandbox/policy.ts';

@@ -1,7 +1,7 @@
 // A harness of the user's own. Its `env` and `write` are added to this.
 import { basename } from 'node:path';
 import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { claudeNeeds } from '../claude/needs.ts';
 import { codexNeeds } from '../codex/needs.ts';
 import { geminiNeeds } from '../gemini/needs.ts';

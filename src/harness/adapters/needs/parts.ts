@@ -1,14 +1,14 @@
 // What the adapters build their needs from. Only the user's own settings may add to them, since a worker can write the
 // project's.
 import { join } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
 import { stringsIn, type Table } from '../../../base/record.ts';
+import { isSecretVariable } from '../../../base/secrets/variables.ts';
 import { isNamedBy } from '../../../config/access.ts';
 import { type Env, withheld } from '../../../exec/environment.ts';
-import { isSecretVariable } from '../../../exec/secrets/variables.ts';
 import { hostOfUrl } from '../../../sandbox/network/registries.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 
 export function together(...parts: (HarnessNeeds | false | undefined)[]): HarnessNeeds {
   const given = parts.flatMap((part) => part || []);

@@ -2,10 +2,10 @@
 import { constants, existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
-import { namesIn } from '../../../base/files.ts';
-import { canAccess, expandHome, isFile, isWithin } from '../../../base/paths.ts';
+import { namesIn } from '../../../base/files/files.ts';
+import { canAccess, expandHome, isFile, isWithin } from '../../../base/files/paths.ts';
 import { stringsIn } from '../../../base/record.ts';
-import { installOf } from '../../../sandbox/programs.ts';
+import { installPaths } from '../../../sandbox/programs.ts';
 import { within } from './parts.ts';
 
 const SCRIPT = /\.([cm]?[jt]s|py|sh|rb|jar)$/;
@@ -18,7 +18,7 @@ export const scriptsIn = (commands: unknown): string[] =>
     .flatMap((text) => [text, ...(text.match(/(?<=")[^"]+(?=")|(?<=')[^']+(?=')|[^\s"']+/g) ?? [])])
     .map((word) => expandHome(word.replace(/^!|^file:\/\//, '')))
     .filter(isProgram)
-    .flatMap((path) => [path, ...installOf(path), ...(SCRIPT.test(path) ? packageFiles(path) : [])]);
+    .flatMap((path) => [path, ...installPaths(path), ...(SCRIPT.test(path) ? packageFiles(path) : [])]);
 
 const isProgram = (path: string): boolean =>
   isAbsolute(path) && isFile(path) && (SCRIPT.test(path) || canAccess(path, constants.X_OK));
@@ -28,7 +28,7 @@ function packageFiles(script: string): string[] {
   let code = script;
   for (let folder = dirname(script); !isWithin(folder, homedir()); [code, folder] = [folder, dirname(folder)]) {
     if (!within(folder, MANIFESTS).some((path) => existsSync(path))) continue;
-    const python = installOf(join(folder, '.venv/bin/python'));
+    const python = installPaths(join(folder, '.venv/bin/python'));
     return [code, ...within(folder, `${MANIFESTS} node_modules .venv`), ...python];
   }
   // With no package, it may load the scripts beside it.

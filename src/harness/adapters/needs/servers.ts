@@ -1,10 +1,10 @@
 // The user's MCP servers, which run beside the harness and within its bounds.
 import { isAbsolute, join, resolve } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
-import { foldersDownTo } from '../../../base/paths.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
+import { foldersDownTo } from '../../../base/files/paths.ts';
 import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { getsServers } from '../launching.ts';
 import { harnessPaths, isTurnedOff } from '../places.ts';
 import { together, urlHosts, variablesIn } from './parts.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
 import { stringsIn, tableAt } from '../../../base/record.ts';
 import type { Adapter } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { flag, getsServers, getsShell, withoutMentions } from '../launching.ts';
 import { keysOfItsOwn } from '../needs/parts.ts';
 import { findServers } from '../needs/servers.ts';

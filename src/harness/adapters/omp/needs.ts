@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
-import { folderNamedBy, inHome } from '../../../base/paths.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
+import { folderNamedBy, inHome } from '../../../base/files/paths.ts';
 import { type Table, tableAt } from '../../../base/record.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { getsServers } from '../launching.ts';
 import { asText, together, urlHosts, within, withOnly } from '../needs/parts.ts';
 import { providerWithKey } from '../needs/providers.ts';

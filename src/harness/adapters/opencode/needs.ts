@@ -1,10 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
-import { parseJsonc, settingsIn } from '../../../base/data-files.ts';
 import { attempt } from '../../../base/errors.ts';
-import { expandHome, folderNamedBy, inHome } from '../../../base/paths.ts';
+import { parseJsonc, settingsIn } from '../../../base/files/data-files.ts';
+import { expandHome, folderNamedBy, inHome } from '../../../base/files/paths.ts';
 import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { getsServers } from '../launching.ts';
 import { loginIn } from '../needs/lent-login.ts';
 import { asText, together, urlHosts, variablesIn, within } from '../needs/parts.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { settingsIn } from '../../../base/data-files.ts';
-import { folderNamedBy } from '../../../base/paths.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
+import { folderNamedBy } from '../../../base/files/paths.ts';
 import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { loginIn } from '../needs/lent-login.ts';
 import { asText, keysOfItsOwn, together, urlHosts, variablesIn, within } from '../needs/parts.ts';
 import { likelyProvider, needsOfProvider, providerWithKey } from '../needs/providers.ts';

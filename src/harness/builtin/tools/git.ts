@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 import { isInLane, outside } from './paths.ts';
 import { outputOrThrow, runProgram } from './program.ts';
 import { defineTool } from './tool.ts';

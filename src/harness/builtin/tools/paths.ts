@@ -2,11 +2,11 @@ import { readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { isWithin, linkStats, realOrFuturePath } from '../../../base/paths.ts';
+import { isWithin, linkStats, realOrFuturePath } from '../../../base/files/paths.ts';
 import { MEMORY_FOLDER } from '../../../base/project.ts';
-import { ARTIFACTS_FOLDER } from '../../artifacts.ts';
-import type { RunRequest } from '../../request.ts';
-import { runFiles } from '../../run-files.ts';
+import { ARTIFACTS_FOLDER } from '../../runs/artifacts.ts';
+import type { RunRequest } from '../../runs/request.ts';
+import { runFiles } from '../../runs/run-files.ts';
 import type { Workplace } from './tool.ts';
 
 /** `shown` is the path as the model wrote it. */

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
-import { readEnd, sizeOf } from '../../../base/evidence-files.ts';
+import { readEnd, sizeOf } from '../../../base/files/evidence-files.ts';
 import { plainText } from '../../../base/text.ts';
 import { BoundedLog } from '../../../exec/bounded-log.ts';
 import { launch } from '../../../exec/launch.ts';

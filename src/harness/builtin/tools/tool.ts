@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Outcome } from '../../../base/contract.ts';
 import type { ToolKind, WorkerEvent } from '../../events.ts';
-import type { RunRequest } from '../../request.ts';
+import type { RunRequest } from '../../runs/request.ts';
 
 /** What every tool works in. */
 export interface Workplace {

@@ -1,6 +1,6 @@
 import { assign } from '../../../base/record.ts';
 import type { Access } from '../../../config/access.ts';
-import { allOf, beyond, describeAccess, isEmpty } from '../../../config/access.ts';
+import { beyond, describeAccess, isEmpty, mergeAccess } from '../../../config/access.ts';
 import type { ProjectState } from '../../context.ts';
 import { accessSchema } from '../../state/values.ts';
 import { firstLine, GRANT } from '../common-options.ts';
@@ -19,7 +19,7 @@ export const accessQuestion: QuestionKind<'access', 'grant' | 'refuse', typeof f
     grant: GRANT,
     refuse: {
       label: 'Go on without it',
-      apply: ({ state }, { question }) => assign(state, { refused: allOf(state.refused, question.access) }),
+      apply: ({ state }, { question }) => assign(state, { refused: mergeAccess(state.refused, question.access) }),
     },
   },
   arises(files) {
@@ -35,7 +35,7 @@ export const accessQuestion: QuestionKind<'access', 'grant' | 'refuse', typeof f
 
 /** The part of what is wanted that the Human has neither granted nor refused, and that would change anything. */
 export function unanswered({ config, state, sandbox }: ProjectState, wanted: Access): Access | undefined {
-  const open = beyond(allOf(config.sandbox.access, state.refused), wanted);
-  const access = sandbox.isOn ? open : allOf({ env: open.env, mcp: open.mcp });
+  const open = beyond(mergeAccess(config.sandbox.access, state.refused), wanted);
+  const access = sandbox.isOn ? open : mergeAccess({ env: open.env, mcp: open.mcp });
   return isEmpty(access) ? undefined : access;
 }

@@ -1,0 +1,18 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { redact } from '../base/secrets/redact.ts';
+import { fenced } from '../memory/markdown/sections.ts';
+
+const MAX_INLINE = 24_000;
+
+/** A long text is left in the run's folder, since some harnesses give a read-only role no git, and a lane has no live memory. */
+export function attach(runFolder: string, name: string, text: string): string {
+  if (text.length <= MAX_INLINE) return text && fenced(text, name.replace(/.*\./, ''));
+  return `This is long. Read it in ${leave(runFolder, name, text)}.`;
+}
+
+export function leave(runFolder: string, name: string, text: string): string {
+  mkdirSync(runFolder, { recursive: true, mode: 0o700 });
+  writeFileSync(join(runFolder, name), redact(text));
+  return join(runFolder, name);
+}

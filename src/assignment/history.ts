@@ -1,0 +1,102 @@
+// The parts of an assignment that say what has happened to the step so far.
+
+import { clip, oneLine, The, the } from '../base/text.ts';
+import type { Role } from '../config/types.ts';
+import { bullets, fenced, section } from '../memory/markdown/sections.ts';
+import type { JobContext } from '../policy/context.ts';
+import { titleOf } from '../policy/context.ts';
+import { isGreen, resultsOf } from '../policy/gates/results.ts';
+import { describeFinding } from '../policy/runs/reports.ts';
+import { describeSetAside } from '../policy/runs/set-aside.ts';
+import { describeNote } from '../policy/stages/handoff-notes.ts';
+import { itemsOf } from '../policy/stages/items.ts';
+import { isJudge } from '../policy/stages/profile.ts';
+import { standingHandoffs } from '../policy/stages/standing.ts';
+import type { GateResult, Proof } from '../policy/state/results.ts';
+
+const PASSED: Partial<Record<GateResult['status'], string>> = {
+  flaky: 'is FLAKY: it failed, then passed',
+  known: 'fails only in tests that failed before, which the Human has accepted',
+};
+
+export function changeSoFar({ job, attempt, subject, roles, config }: JobContext, role: Role, diff: string): string {
+  const { files, added, removed } = attempt.candidate;
+  const size = `${files} changed (+${added} −${removed})`;
+  if (!isJudge(role))
+    return section(
+      'Work so far',
+      files > 0 && `Earlier work is in your folder, with ${size}; see \`git diff HEAD\`. Go on from it.`,
+    );
+  const claims = standingHandoffs(attempt, subject).filter(
+    (handoff) => handoff.role !== role.name && !isJudge(roles.get(handoff.role)),
+  );
+  const undone = describeSetAside(attempt.setAside.filter((entry) => roles.get(entry.role)?.writes !== 'nothing'));
+  const gates = resultsOf(attempt)
+    .filter(isGreen)
+    .map(({ command, status }) => `\`${oneLine(command, 120)}\` ${PASSED[status] ?? 'is green'}`);
+  return section(
+    'The change',
+    ...claims.flatMap(({ role: author, summary, evidence, findings }) => [
+      `${The(titleOf(config, author))} says: ${summary}`,
+      bullets([...evidence.map(describeProof), ...findings.map(describeFinding)]),
+    ]),
+    undone.length > 0 && `Set aside and not part of it, whatever is said above: changes to ${undone.join('; ')}.`,
+    gates.length > 0 && `Gates: ${gates.join('; ')}.`,
+    files === 0 && job.kind === 'step' && 'Nothing was changed, and the Human agrees. Judge the code as it is.',
+    diff,
+  );
+}
+
+export function earlierAttempts({ job, attempt, config }: JobContext, role: Role): string {
+  // An evaluator is told only of its own slips, so that it judges the work and not its history.
+  const facts = job.facts.filter((fact) => !isJudge(role) || fact.role === role.name);
+  const told = facts.map(({ role: who, approach, observed, why }, index) => {
+    const head = `${approach ? `${titleOf(config, who)}: ${approach} → ` : ''}${why}`;
+    const inFindings = attempt.findings.some(({ problem }) => observed.startsWith(problem.slice(0, 80)));
+    if (!observed || inFindings) return `- ${head}.`;
+    return index === facts.length - 1 ? `- ${head}:\n${fenced(observed)}` : `- ${head}: ${oneLine(observed, 160)}`;
+  });
+  const findings = attempt.findings.filter((finding) => !isJudge(role) || finding.role === role.name);
+  const aside = describeSetAside(attempt.setAside.filter((entry) => entry.role === role.name));
+  return section(
+    'Earlier attempts',
+    ...told,
+    aside.length > 0 && role.writes !== 'nothing' && `- These changes are not in your folder: ${aside.join('; ')}.`,
+    findings.length > 0 && `${whatToDoWithFindings(role)}:\n${bullets(findings.map(describeFinding))}`,
+  );
+}
+
+function whatToDoWithFindings(role: Role): string {
+  if (isJudge(role)) return 'Check that these are mended, and repeat word for word any that is not';
+  return role.output === 'brief' ? 'Plan anew for these' : 'Mend these';
+}
+
+export function theBriefs({ kind, job, card, config }: JobContext, role: Role): string {
+  if (kind !== 'step') return '';
+  const requirements = itemsOf(card, job).filter(({ kind }) => kind === 'requirements');
+  const briefs = job.briefs.map((brief) =>
+    section(
+      brief.role === role.name ? 'Your earlier brief' : `${The(titleOf(config, brief.role))}'s brief`,
+      fenced(brief.text, 'markdown'),
+      bullets(requirements.splice(0, brief.requirements.length).map(({ id, text }) => `${id}: ${text}`)),
+    ),
+  );
+  return briefs.join('\n\n');
+}
+
+/** A judge is not told why another sent the work back, so that it judges for itself. */
+export function notesHandedOn({ attempt, subject, config }: JobContext, role: Role): string {
+  const back = attempt.noteBack && (!isJudge(role) || attempt.noteBack.role === role.name) ? [attempt.noteBack] : [];
+  return section(
+    'Notes handed on',
+    ...[...standingHandoffs(attempt, subject), ...back].flatMap(({ role: author, note }) =>
+      note ? `From ${the(titleOf(config, author))}:\n${bullets(describeNote(note))}` : [],
+    ),
+  );
+}
+
+export const humansNotes = ({ job }: JobContext): string =>
+  section('From the Human', bullets(job.notes.map((note) => clip(note, 4000).replaceAll('\n', '\n  '))));
+
+const describeProof = ({ id, ref, note, found }: Proof): string =>
+  `${id}: ${ref}${found === 'tree' ? ' (outside the diff)' : ''}${note && ` — ${note}`}`;

@@ -1,0 +1,130 @@
+import { isDeepStrictEqual } from 'node:util';
+import { without } from '../base/lists.ts';
+import { capitalised, clip, listOf, oneLine, the } from '../base/text.ts';
+import { DEFAULT_TESTS } from '../config/defaults.ts';
+import { leavesWork } from '../config/roles/traits.ts';
+import type { Role } from '../config/types.ts';
+import { bullets, fenced, paragraphs, section } from '../memory/markdown/sections.ts';
+import type { JobContext } from '../policy/context.ts';
+import { titleOf } from '../policy/context.ts';
+import { gatesOf } from '../policy/gates/results.ts';
+import { widenedPaths } from '../policy/jobs/ending.ts';
+import { peersOf } from '../policy/stages/beside.ts';
+import { isStuck } from '../policy/stages/failures.ts';
+import { itemsOf } from '../policy/stages/items.ts';
+import { repairerOf, stageOf, stagesOf } from '../policy/stages/profile.ts';
+import { pendingStages, standingHandoffs } from '../policy/stages/standing.ts';
+import type { Run } from '../policy/state/attempt.ts';
+import type { Background } from './background.ts';
+import { changeSoFar, earlierAttempts, humansNotes, notesHandedOn, theBriefs } from './history.ts';
+import { resultForm } from './result-form.ts';
+import { triagePart } from './triage.ts';
+
+const MAX_CONTEXT = 32_000;
+
+/** All that a worker is told. Nothing in it grows with the plan. */
+export function writeAssignment(
+  context: JobContext,
+  role: Role,
+  { proves, sitting }: Pick<Run, 'proves' | 'sitting'>,
+  { decisions, diff, subjects, matter, council, surroundings }: Background,
+): string {
+  const { step, plan, subject, attempt, config } = context;
+  const writesMessage =
+    role.output === 'message' || (!sitting && role.name === repairerOf({ stages: stagesOf(context) }));
+  const refusal = role.output === 'message' && attempt.message.refusal;
+  const head = [`# ${role.title}: ${step} — ${oneLine(subject.title)}`, role.contract.trim()];
+  const theCard = section(context.errand ? 'Goal' : 'Card', fenced(subject.text, 'markdown'));
+  const result = section(
+    'Result',
+    resultForm(context, role, { sitting, subjects: writesMessage ? subjects : undefined }),
+  );
+  // These are meant to be cheap.
+  if (role.output === 'vote') return joined([...head, theCard, council, result]);
+  if (role.output === 'triage')
+    return joined([...head, theCard, triagePart(config), humansNotes(context), earlierAttempts(context, role), result]);
+  return joined([
+    ...head,
+    !context.errand && role.mustProve && `You must prove: ${role.mustProve}`,
+    ...lenses(context, role),
+    advice(context, role),
+    section('Project', role.output !== 'talk' && clip(plan.context.trim(), MAX_CONTEXT)),
+    decisions,
+    matter ?? theCard,
+    theBriefs(context, role),
+    notesHandedOn(context, role),
+    humansNotes(context),
+    changeSoFar(context, role, diff),
+    earlierAttempts(context, role),
+    section('The refusal', refusal && fenced(refusal)),
+    council,
+    surroundings,
+    section('Bounds', bounds(context, role)),
+    section('Prove', (role.output === 'result' || proves.length > 0) && toProve(context, role, proves)),
+    result,
+  ]);
+}
+
+const joined = (parts: (string | false | undefined)[]): string => `${paragraphs(parts)}\n`;
+
+/** The contracts of the roles that augment this one. */
+const lenses = (context: JobContext, { name }: Role): string[] =>
+  (stageOf(context, name)?.with ?? [])
+    .flatMap((other) => context.roles.get(other) ?? [])
+    .map(({ title, contract }) => section(`In the same work, as ${title}`, contract));
+
+/** Advice that helps a first try gets in the way of a worker that is stuck. */
+function advice({ job, attempt }: JobContext, { advice }: Role): string | undefined {
+  if (isStuck(job)) return undefined;
+  return attempt.findings.length > 0 ? advice.revised : advice.first;
+}
+
+function bounds(context: JobContext, role: Role): string {
+  const { card, config, job, attempt } = context;
+  const named = card?.targets ?? [];
+  const owing = pendingStages(context).map((stage) => stage.role);
+  const beside = leavesWork(role) ? without(peersOf(context, role.name), role.name) : [];
+  const peers = beside.filter((peer) => owing.includes(peer)).map((peer) => the(titleOf(config, peer)));
+  const targets = [...named, ...widenedPaths(job), ...attempt.conflicts];
+  const writable = {
+    targets:
+      named.length > 0 ? `Change only ${listOf(targets, 20)} and tests.` : 'You may change any file of the project.',
+    tests: isDeepStrictEqual(config.tests, DEFAULT_TESTS)
+      ? 'Write only tests, named and placed as is usual for the language: in a folder such as `test/`, `Foo.Tests/` or `src/androidTest/`, or named like `*.test.*`, `*_test.*`, `test_*.py` or `*Test.java`.'
+      : `Write only files that match ${listOf(config.tests, 8)}.`,
+    docs: 'Change only documentation.',
+    scratch: 'Experiment freely in this folder. Whatever you change is discarded, so put what matters in your report.',
+    nothing: context.sandbox.isOn
+      ? 'Judge the files as they are. You may run tests; whatever changes in this folder is discarded.'
+      : 'Change no file: that would void your verdict.',
+  }[role.writes];
+  const held = ['.pitwall/', ...config.protected, ...(role.writes === 'targets' ? attempt.protectedTests : [])];
+  const gates = (card ? gatesOf(card, config) : config.gates).map((command) => `\`${oneLine(command, 120)}\``);
+  const lines = [
+    leavesWork(role) ? `${writable} Never change ${listOf(held, 12)}. Other changes are undone.` : writable,
+    role.writes === 'targets' &&
+      attempt.protectedTests.length > 0 &&
+      'Make the protected tests pass. If a test itself is wrong, answer `block` and say why.',
+    peers.length > 0 && `${capitalised(listOf(peers))} works on this card at the same time, in another folder.`,
+    role.writes !== 'nothing' && gates.length > 0 && `Main's gates: ${listOf(gates, 8)}.`,
+    'Stay in this folder. Do not commit, stash, branch or push, and start no other agent. Nobody reads your questions before you end.',
+  ];
+  return bullets(lines.filter((line) => line !== false));
+}
+
+function toProve({ card, subject, job, attempt }: JobContext, role: Role, proves: string[]): string {
+  if (proves.length === 0)
+    return `No item is yours to prove${role.judges ? '; your verdict is on the whole change' : ''}.`;
+  const items = (card ? itemsOf(card, job, attempt) : []).filter(({ id }) => proves.includes(id));
+  const alone = standingHandoffs(attempt, subject).some((handoff) => handoff.role === role.name);
+  return [
+    bullets(
+      items.map(({ id, kind, text }) =>
+        kind === 'checks' || kind === 'requirements' ? `${id}: ${oneLine(text)}` : id,
+      ),
+    ),
+    alone && 'Answer these alone; the rest has been judged.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

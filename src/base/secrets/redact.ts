@@ -1,0 +1,95 @@
+// Hiding secrets in text. `secrets/` knows them: by name, by form and by source.
+import { open } from 'node:fs/promises';
+import { hasCode } from '../errors.ts';
+import type { Found } from './forms.ts';
+import { SecretSearch } from './known.ts';
+import { keyNames } from './variables.ts';
+
+const MASK = '[redacted]';
+const CHUNK_BYTES = 4 * 1024 * 1024;
+
+/** From now on, the variables that these providers name are secret whatever they are called. */
+export function rememberKeys(providers: Record<string, { apiKeyEnv?: string }>): void {
+  for (const { apiKeyEnv } of Object.values(providers)) if (apiKeyEnv) keyNames.add(apiKeyEnv);
+}
+
+export const redact = (text: string): string => new Redactor().whole(text);
+
+/** A copy of JSON data with every string redacted, but for a string or a list under one of the `spared` keys. */
+export function redactAll<Data>(data: Data, spared: string[] = []): Data {
+  const redactor = new Redactor();
+  const copy = (part: unknown, key = ''): unknown => {
+    if (part && Object.getPrototypeOf(part) === Object.prototype)
+      return Object.fromEntries(Object.entries(part).map(([name, each]) => [name, copy(each, name)]));
+    if (spared.includes(key)) return part;
+    if (Array.isArray(part)) return part.map((each) => copy(each));
+    return typeof part === 'string' ? redactor.whole(part) : part;
+  };
+  return copy(data) as Data;
+}
+
+/** Reads the environment once, for many texts or for one that arrives in pieces. */
+export class Redactor {
+  readonly #search = new SecretSearch();
+  #held = '';
+
+  whole(text: string): string {
+    return masked(text, this.#search.find(text));
+  }
+
+  /** Holds back an ending that may be the start of a secret, until the next piece or `flush`. */
+  piece(text: string): string {
+    const joined = this.#held + text;
+    const found = this.#search.find(joined);
+    const cut = this.#search.startOfOpen(joined, joinedSpans(found));
+    this.#held = joined.slice(cut);
+    const whole = found.filter(({ at }) => at < cut);
+    return masked(joined.slice(0, cut), whole);
+  }
+
+  flush(): string {
+    const held = this.#held;
+    this.#held = '';
+    return this.whole(held);
+  }
+}
+
+export function masked(text: string, found: Found[]): string {
+  let [result, done] = ['', 0];
+  for (const [start, end] of joinedSpans(found)) [result, done] = [result + text.slice(done, start) + MASK, end];
+  return result + text.slice(done);
+}
+
+/** Overwrites secrets in place and at their own length, so that whoever follows the file keeps their place. */
+export async function redactFile(path: string): Promise<void> {
+  const file = await open(path, 'r+').catch((error) => {
+    if (!hasCode(error, 'ENOENT')) throw error;
+  });
+  if (!file) return;
+  try {
+    const [{ size }, search] = [await file.stat(), new SecretSearch()];
+    const buffer = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES + search.longest));
+    for (let start = 0; start < size; start += CHUNK_BYTES) {
+      const text = buffer.toString('latin1', 0, (await file.read(buffer, 0, buffer.length, start)).bytesRead);
+      // One that begins later may be cut short here, and is whole in the next chunk.
+      const found = search
+        .find(text, 'latin1')
+        .filter(({ at, value }) => at < CHUNK_BYTES || at + value.length < text.length);
+      for (const [from, to] of joinedSpans(found))
+        await file.write(MASK.padEnd(to - from, '*').slice(0, to - from), start + from);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+/** In order, and joined where one secret holds or overlaps another. */
+function joinedSpans(found: Found[]): [start: number, end: number][] {
+  const spans: [number, number][] = [];
+  for (const { at, value } of found.toSorted((a, b) => a.at - b.at)) {
+    const last = spans.at(-1);
+    if (last && at < last[1]) last[1] = Math.max(last[1], at + value.length);
+    else spans.push([at, at + value.length]);
+  }
+  return spans;
+}

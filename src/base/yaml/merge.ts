@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { isRecord } from '../record.ts';
+import { entryIdentities } from './edit.ts';
+
+/** One place in the state, as it is written in the file and in three forms without their defaults. */
+interface Versions {
+  /** With the Human's own keys. */
+  written: unknown;
+  /** What the schema makes of `written`. */
+  read: unknown;
+  before: unknown;
+  after: unknown;
+}
+
+/** What is written, with the change from `before` to `after` made to it. */
+export function mergeChange(versions: Versions): unknown {
+  const { written, before, after } = versions;
+  if (isDeepStrictEqual(before, after)) return written;
+  if (isRecord(written) && isRecord(after)) return mergeFields(versions);
+  if (!Array.isArray(written)) return after;
+  const merged = mergeList(versions);
+  return merged.length > 0 ? merged : after && [];
+}
+
+/** A value without the fields that its schema would restore. */
+export function withoutDefaults(schema: z.core.$ZodType, value: unknown): unknown {
+  if (value === undefined) return undefined;
+  if (schema instanceof z.ZodOptional) return withoutDefaults(schema.unwrap(), value);
+  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
+    const lean = withoutDefaults(schema.unwrap(), value);
+    return isDeepStrictEqual(lean, withoutDefaults(schema.unwrap(), schema.def.defaultValue)) ? undefined : lean;
+  }
+  if (schema instanceof z.ZodDiscriminatedUnion) {
+    const key = schema.def.discriminator;
+    const fits = (option: z.core.$ZodType) =>
+      option instanceof z.ZodObject && option.shape[key].safeParse(fieldsOf(value)[key]).success;
+    return withoutDefaults(schema.options.find(fits) ?? z.unknown(), value);
+  }
+  if (schema instanceof z.ZodArray) return entriesOf(value).map((entry) => withoutDefaults(schema.element, entry));
+  if (!(schema instanceof z.ZodObject)) return JSON.parse(JSON.stringify(value));
+  const fields = Object.entries(schema.shape).map(([key, field]) => [
+    key,
+    withoutDefaults(field, fieldsOf(value)[key]),
+  ]);
+  return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+}
+
+function mergeFields(versions: Versions): unknown {
+  const written = fieldsOf(versions.written);
+  const [read, before, after] = [fieldsOf(versions.read), fieldsOf(versions.before), fieldsOf(versions.after)];
+  const fields = Object.keys({ ...after, ...written }).map((key) => [
+    key,
+    mergeChange({ written: written[key], read: read[key], before: before[key], after: after[key] }),
+  ]);
+  return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+}
+
+function mergeList(versions: Versions): unknown[] {
+  const byIdentity = (list: unknown, entries = entriesOf(list)) =>
+    new Map(entryIdentities(entriesOf(list)).map((name, index) => [name, entries[index]]));
+  const written = byIdentity(versions.read, entriesOf(versions.written));
+  const [read, before, after] = [byIdentity(versions.read), byIdentity(versions.before), byIdentity(versions.after)];
+  return [...new Set([...after.keys(), ...written.keys()])]
+    .map((name) =>
+      mergeChange({
+        written: written.get(name),
+        read: read.get(name),
+        before: before.get(name),
+        after: after.get(name),
+      }),
+    )
+    .filter((entry) => entry !== undefined);
+}
+
+const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+
+const entriesOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

@@ -1,0 +1,52 @@
+// The Human's git hooks run as gates do: with a log and a time limit, and with whatever they leave running ended.
+import { statSync } from 'node:fs';
+import { readEnd } from '../../base/files/evidence-files.ts';
+import { quotedForShell } from '../../base/text.ts';
+import { type HookRunner, messageFile } from '../../lanes/commit.ts';
+import { hookFiles, judgingHooks } from '../../lanes/git/hooks.ts';
+import { isGreen } from '../../policy/gates/results.ts';
+import type { GateResult } from '../../policy/state/results.ts';
+import { installPaths } from '../../sandbox/programs.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+
+const MAX_HOOK_BYTES = 16_384;
+
+export const hookRunner =
+  (workspace: Workspace): HookRunner =>
+  async (command, env) =>
+    (await runAtTop(workspace, command, env)).excerpt;
+
+/** Runs the hooks that judge a commit on the lane as it is, and gives the first failure. Nothing is committed. */
+export async function tryHooks(
+  workspace: Workspace,
+  message?: string,
+): Promise<(GateResult & { hook: string }) | undefined> {
+  const { lane } = workspace;
+  for (const { name, argv, executable } of await judgingHooks(lane.project)) {
+    const args = name === 'pre-commit' ? [] : message && [messageFile(lane, message)];
+    if (!executable || !args) continue;
+    const result = await runAtTop(workspace, quotedForShell([...argv, ...args]));
+    await workspace.tidy();
+    if (!isGreen(result)) return { ...result, hook: name };
+  }
+  return undefined;
+}
+
+/** A hook may be installed among the checkout's packages, or name its interpreter, as those of `pre-commit` do. */
+function neededBy(hooks: string[]): string[] {
+  const scripts = hooks.filter(
+    (path) => !path.endsWith('.sample') && statSync(path, { throwIfNoEntry: false })?.isFile(),
+  );
+  const programs = scripts.flatMap(
+    (path) => readEnd(path, MAX_HOOK_BYTES).match(/(?<=[\s="'!])\/[^\s"']+\/bin\/[\w.-]+/g) ?? [],
+  );
+  return [...hooks, ...[...scripts, ...programs].flatMap(installPaths)];
+}
+
+const runAtTop = async (workspace: Workspace, command: string, env?: Record<string, string>): Promise<GateResult> =>
+  workspace.run(command, {
+    cwd: workspace.lane.dir,
+    env,
+    isHook: true,
+    read: neededBy(await hookFiles(workspace.lane.project)),
+  });

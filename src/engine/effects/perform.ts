@@ -1,0 +1,39 @@
+import type { Effect, EffectOf } from '../../policy/decision.ts';
+import { inTurnToLand } from '../../project/in-turn.ts';
+import { learnSecrets } from '../../project/learn-secrets.ts';
+import { catchUp, remeasure } from './candidate.ts';
+import { commit } from './commit.ts';
+import type { Done, EffectContext } from './context.ts';
+import { close, fileCouncil, fileReport } from './file.ts';
+import { land } from './land.ts';
+import { launch } from './launch.ts';
+import { open } from './open.ts';
+import { prepare } from './prepare.ts';
+import { shelve, startOver } from './shelve.ts';
+import { trial } from './trial.ts';
+import { watch } from './watch.ts';
+
+export const EFFECTS: { [Type in Effect['type']]: (task: EffectContext, effect: EffectOf<Type>) => Done } = {
+  open,
+  prepare,
+  measure: remeasure,
+  'catch-up': catchUp,
+  launch,
+  watch,
+  trial,
+  commit,
+  land: (task) => inTurnToLand(task.project, () => land(task)),
+  shelve,
+  'start-over': startOver,
+  'file-report': fileReport,
+  'file-council': fileCouncil,
+  close,
+};
+
+/** Effects that the checkout or the plan can bear only one of at a time. */
+export const ONE_AT_A_TIME: Effect['type'][] = ['open', 'land'];
+
+export async function perform(task: EffectContext, effect: Effect): Done {
+  await learnSecrets(task.project);
+  return (EFFECTS[effect.type] as (task: EffectContext, effect: Effect) => Done)(task, effect);
+}

@@ -1,0 +1,69 @@
+// What the journal is told of a run's start and end.
+import type { Outcome, Verdict } from '../../base/contract.ts';
+import { formatDuration } from '../../base/format.ts';
+import { runDir } from '../../base/project.ts';
+import { oneLine } from '../../base/text.ts';
+import { describeSlot } from '../../config/slot.ts';
+import type { Role } from '../../config/types.ts';
+import { readRequest } from '../../harness/runs/run-files.ts';
+import type { RunReport } from '../../harness/runs/supervise.ts';
+import { readClaim } from '../../harness/runs/wrapper.ts';
+import { titleOf } from '../../policy/context.ts';
+import { FAILURE_NAMES } from '../../policy/failover/model-failure.ts';
+import type { Run } from '../../policy/state/attempt.ts';
+import { readFiles } from '../../project/files.ts';
+import { record } from '../../project/journal.ts';
+import { accountFor, isAccountedFor } from '../recovery/forgotten-runs.ts';
+import type { EffectContext } from './context.ts';
+
+export function recordStart({ project, step }: EffectContext, { id, role, slot, backup, sitting }: Run): void {
+  const dir = runDir(project, id);
+  if (readClaim(dir) || !readRequest(dir)) return;
+  const title = titleOf(readFiles(project).config, role);
+  const text = `${title} started${sitting ? ` to ${sitting}` : ''} on ${describeSlot(slot)}${backup ? ', its backup' : ''}.`;
+  record(project, { type: 'run-started', step, run: id, role, slot, backup, sitting, text });
+}
+
+export function recordEnd(
+  { project, step }: EffectContext,
+  { id, slot, sitting }: Run,
+  role: Role,
+  { outcome, usage, ms }: RunReport,
+): void {
+  // An earlier engine may have come this far, and the journal would count the run twice.
+  if (isAccountedFor(project, id)) return;
+  accountFor(project, id);
+  const { verdict, word, said } = describe(outcome, role);
+  const summary = oneLine(said, 1000);
+  const text = `${role.title}: ${word} (${formatDuration(ms)}). ${oneLine(said, 200)}`.trim();
+  record(project, {
+    type: 'run-ended',
+    step,
+    run: id,
+    role: role.name,
+    slot,
+    sitting,
+    outcome: outcome.kind,
+    verdict,
+    word: verdict && word,
+    summary,
+    usage,
+    ms,
+    text,
+  });
+}
+
+function describe(outcome: Outcome, role: Role): { verdict?: Verdict; word: string; said: string } {
+  switch (outcome.kind) {
+    case 'result': {
+      const { verdict, summary } = outcome.result;
+      return { verdict, word: role.verdicts[verdict], said: summary };
+    }
+    case 'failure':
+      return { word: FAILURE_NAMES[outcome.failure.class], said: outcome.failure.message };
+    case 'no-result':
+      return { word: 'no valid result', said: outcome.cause };
+    case 'interrupted':
+      return { word: 'interrupted', said: 'Its work is kept.' };
+  }
+}

@@ -1,0 +1,71 @@
+// What an engine does before its first decision. The rest of recovery is that effects can be repeated.
+
+import { existsSync, realpathSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { withDiskAdvice } from '../../base/error-log.ts';
+import { namesIn, removeHalfWritten } from '../../base/files/files.ts';
+import { makeEvidenceDir, type Project } from '../../base/project.ts';
+import { endMarked } from '../../exec/processes.ts';
+import { forgetWorktreesIn } from '../../lanes/lane.ts';
+import { clearRefLocks, moveRefs } from '../../lanes/refs/refs.ts';
+import { liveRuns } from '../../policy/context.ts';
+import type { State } from '../../policy/state/state.ts';
+import { currentState, readFiles, whileReadable } from '../../project/files.ts';
+import { moveGatesRun } from '../../project/gates-run.ts';
+import { inTurnToLand } from '../../project/in-turn.ts';
+import { record } from '../../project/journal.ts';
+import { evidenceDirOf, keyOf } from '../../project/open.ts';
+import { probe } from '../../sandbox/status.ts';
+import { saveState } from '../save-state.ts';
+import { mendCheckout } from './mend-checkout.ts';
+import { prune } from './prune.ts';
+
+/** In the environment of all that an engine starts, so that the next one knows what is left of it. */
+export const PROJECT_MARK = 'PITWALL_PROJECT';
+
+export async function recover(project: Project): Promise<void> {
+  const before = currentState(project);
+  if (before.project && before.project !== project.memoryDir) await bringAlong(project, before, before.project);
+  const runs = liveRuns(currentState(project));
+  const adopted = runs.filter(({ stop }) => !stop).map(({ id }) => id);
+  await endMarked(
+    PROJECT_MARK,
+    (key) => key === project.key,
+    (env) => adopted.includes(env.PITWALL_RUN ?? ''),
+  );
+  process.env[PROJECT_MARK] = project.key;
+  clearRefLocks(project);
+  for (const name of ['STEPS.md', 'STATE.yaml', 'DECISIONS.md', '.gitignore'])
+    removeHalfWritten(join(project.memoryDir, name));
+  // Neither may keep the engine from starting. A landing meets the first fault again, and can ask about it.
+  const tell = (error: unknown) => record(project, { type: 'notice', text: withDiskAdvice(error) });
+  await inTurnToLand(project, () => mendCheckout(project)).catch(tell);
+  await prune(project).catch(tell);
+  const config = whileReadable(() => readFiles(project).config);
+  if (config) await probe(config).catch(tell);
+}
+
+async function bringAlong(project: Project, before: State, oldPath: string): Promise<void> {
+  const [oldKey, after] = [keyOf(oldPath), { ...structuredClone(before), project: project.memoryDir }];
+  const oldEvidence = evidenceDirOf(oldKey);
+  if (existsSync(oldPath) && realpathSync(oldPath) !== project.memoryDir) {
+    // A copy: the workers, lanes and landing still belong to the original.
+    for (const job of after.jobs) {
+      for (const attempt of job.attempts) attempt.runs = [];
+      if (job.kind === 'step') job.landing = undefined;
+    }
+  } else {
+    // Their lanes are about to move from under them. What they have written is kept.
+    await endMarked(PROJECT_MARK, (key) => key === oldKey);
+    forgetWorktreesIn(project, oldEvidence);
+    moveGatesRun(project, oldKey);
+    makeEvidenceDir(project);
+    for (const name of namesIn(oldEvidence)) {
+      if (!existsSync(join(project.evidenceDir, name)))
+        renameSync(join(oldEvidence, name), join(project.evidenceDir, name));
+    }
+    await moveRefs(project, oldKey);
+  }
+  saveState(project, before, after);
+  record(project, { type: 'notice', text: `The project came from ${oldPath}; its work in flight came along.` });
+}

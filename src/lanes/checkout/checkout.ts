@@ -1,0 +1,73 @@
+// Looking at the Human's checkout. Only a move of the branch and its take-back change it.
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative } from 'node:path';
+import { readIfThere } from '../../base/files/files.ts';
+import { MEMORY_FOLDER, type Project } from '../../base/project.ts';
+import { asText } from '../git/byte-names.ts';
+import { fields, git, tryGit } from '../git/git.ts';
+import { remembering } from '../git/remember.ts';
+import { usesReftable } from '../refs/reftable.ts';
+import { type Tracked, withSameBytes } from './same-content.ts';
+
+const UNDER_WAY = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisection',
+};
+
+// What comes before the name in `git status --porcelain=v2`: for a changed, an unmerged and an untracked file.
+const STATUS_FIELDS = /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /;
+const ONLY_CONTENT_DIFFERS = /^1 \.M \S+ \d+ (100\d+) \1 \w+ (\w+) /;
+
+/** Staged, unstaged and untracked paths, from the top of the repository. Memory is left out. */
+export const uncommittedPaths = async (project: Project): Promise<string[]> =>
+  (await checkoutStatus(project)).changed.map(asText);
+
+/** By name in bytes. Git shows an `unnormalised` file as modified, though it holds the very bytes that were committed. */
+export async function checkoutStatus(project: Project): Promise<{ changed: string[]; unnormalised: Tracked[] }> {
+  const query = ['status', '--porcelain=v2', '-z', '--no-renames', '--untracked-files=all'];
+  const files = fields(await git(project.root, query, { encoding: 'latin1' }))
+    .filter((line) => STATUS_FIELDS.test(line))
+    .map((line) => ({ name: line.replace(STATUS_FIELDS, ''), blob: ONLY_CONTENT_DIFFERS.exec(line)?.[2] }))
+    .filter(({ name }) => !name.split('/').includes(MEMORY_FOLDER));
+  const modified = files.filter((file): file is Tracked => file.blob !== undefined);
+  const unnormalised = await withSameBytes(project, modified);
+  const same = new Set<object>(unnormalised);
+  return { changed: files.filter((file) => !same.has(file)).map(({ name }) => name), unnormalised };
+}
+
+export const checkoutGitDir = remembering(({ root }) => git(root, ['rev-parse', '--absolute-git-dir']));
+
+export async function operationUnderWay(project: Project): Promise<string | undefined> {
+  const gitDir = await checkoutGitDir(project);
+  const marked = Object.entries(UNDER_WAY).find(([marker]) => existsSync(join(gitDir, marker)))?.[1];
+  if (marked) return marked;
+  // Between the commits of a series, only its list shows it.
+  const series = readIfThere(join(gitDir, 'sequencer', 'todo'));
+  if (series) return series.startsWith('revert') ? 'revert' : 'cherry-pick';
+  if (!usesReftable(project)) return undefined;
+  const asRefs = (['CHERRY_PICK_HEAD', 'REVERT_HEAD'] as const).map(async (ref) =>
+    (await tryGit(project.root, ['show-ref', '--exists', ref])).ok ? UNDER_WAY[ref] : undefined,
+  );
+  return (await Promise.all(asRefs)).find(Boolean);
+}
+
+/** The folder of the worktree that has a branch checked out. */
+export async function worktreeOn({ root }: Project, branch: string): Promise<string | undefined> {
+  return (await git(root, ['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`])) || undefined;
+}
+
+/** Where a commit would carry a file, from the top of the repository; nothing if it is missing, ignored or outside. */
+export async function committablePath({ root }: Project, file: string): Promise<string | undefined> {
+  if (!existsSync(file)) return undefined;
+  const path = relative(root, realpathSync(file));
+  if (path.startsWith('../') || isAbsolute(path)) return undefined;
+  const ignored = await tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`], {
+    env: { GIT_LITERAL_PATHSPECS: '0' },
+  });
+  // It fails in another way for a path inside a submodule.
+  return ignored.exitCode === 1 ? path : undefined;
+}

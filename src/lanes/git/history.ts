@@ -1,0 +1,83 @@
+import type { Project } from '../../base/project.ts';
+import { fields, git, lines, tryGit } from './git.ts';
+import { remembering } from './remember.ts';
+import { fromRoot } from './repository.ts';
+
+/** The user's settings could put a signature's check into the output. */
+const log = (root: string, args: string[]): Promise<string> => git(root, ['log', '--no-show-signature', ...args, '--']);
+
+export const STEP_TRAILER = 'Pitwall-Step';
+export const REWIND_TRAILER = 'Pitwall-Rewind';
+
+const MAX_PATCH_BYTES = 4 * 1024 * 1024;
+const MAX_PATHS = 500;
+
+export async function commitOfStep(
+  project: Project,
+  id: string,
+  revisions = ['HEAD', '--branches'],
+): Promise<string | undefined> {
+  return (await commitsOfStep(project, id, revisions))[0];
+}
+
+/** The commits that landed a step since it was last rewound, newest first. */
+export async function commitsOfStep(project: Project, id: string, revisions: string[]): Promise<string[]> {
+  return (await stepCommitsIn(project, revisions, id)).get(id) ?? [];
+}
+
+/** The same for every step whose ID starts with `stem`. */
+export async function stepCommitsIn(project: Project, revisions: string[], stem = ''): Promise<Map<string, string[]>> {
+  const [landed = '', rewound = ''] = [STEP_TRAILER, REWIND_TRAILER].map((key) => `${key}: ${project.prefix}`);
+  const query = ['-z', '-F', `--grep=${landed}${stem}`, `--grep=${rewound}${stem}`];
+  const [commits, closed] = [new Map<string, string[]>(), new Set<string>()];
+  for (const entry of fields(await log(project.root, [...query, '--format=%H%n%B', ...revisions]))) {
+    // A squash or a hook can leave the trailer anywhere in a message.
+    const [commit = '', ...message] = lines(entry).map((line) => line.trim());
+    const idsAfter = (lead: string) =>
+      new Set(message.filter((line) => line.startsWith(lead)).map((line) => line.slice(lead.length)));
+    for (const id of idsAfter(rewound)) closed.add(id);
+    for (const id of idsAfter(landed)) if (!closed.has(id)) commits.set(id, [...(commits.get(id) ?? []), commit]);
+  }
+  return commits;
+}
+
+/** What an amend or a rebase has made of a step's commit. Both keep the time at which it was authored. */
+export async function findRewrite(
+  project: Project,
+  id: string,
+  commit: string,
+  range: string,
+): Promise<string | undefined> {
+  const timeOf = (each: string) => log(project.root, ['-1', '--format=%at', each]).catch(() => undefined);
+  const [authored, newest] = await Promise.all([timeOf(commit), commitOfStep(project, id, [range])]);
+  return newest && authored === (await timeOf(newest)) ? newest : undefined;
+}
+
+/** Two projects in one repository may each have an S1. */
+export const stepLabel = (project: Project, id: string): string => project.prefix + id;
+
+export async function patchBetween(project: Project, from: string, to: string, paths: string[] = []): Promise<string> {
+  const only = paths.slice(0, MAX_PATHS).map((path) => fromRoot(project, path));
+  const query = ['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', from, to, '--', ...only];
+  const { ok, cut, stdout, stderr } = await tryGit(project.root, query, { maxBuffer: MAX_PATCH_BYTES });
+  if (!ok && !cut) throw new Error(`git diff-tree failed: ${stderr}`);
+  return cut ? `${stdout}\n… the rest is too long to show.` : stdout;
+}
+
+/** Each judge of a candidate is shown the same one. */
+export const wholePatch = remembering((project, from: string, to: string) => patchBetween(project, from, to), 1);
+
+export const recentSubjects = remembering(async ({ root }, tip: string) =>
+  lines(await log(root, ['--no-merges', '-20', '--format=%s', tip])),
+);
+
+export async function recentMessages({ root }: Project, tip: string, count: number): Promise<string[]> {
+  return fields(await log(root, ['--no-merges', '-z', `-${count}`, '--format=%B', tip]));
+}
+
+/** Whether a commit also landed other steps, as it does once the Human has squashed them into one. */
+export async function holdsOtherSteps(project: Project, id: string, commit: string): Promise<boolean> {
+  const message = await log(project.root, ['-1', '--format=%B', commit]);
+  const trailers = lines(message).filter((line) => line.trim().startsWith(`${STEP_TRAILER}: `));
+  return trailers.some((line) => line.trim() !== `${STEP_TRAILER}: ${stepLabel(project, id)}`);
+}

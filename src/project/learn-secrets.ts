@@ -1,0 +1,15 @@
+import type { Project } from '../base/project.ts';
+import { looksRandom } from '../base/secrets/dummies.ts';
+import { rememberSecrets } from '../base/secrets/known.ts';
+import { learnFileSecrets } from '../lanes/checkout/secret-files.ts';
+import { registryLogins, registrySettings } from '../sandbox/registry-logins.ts';
+import { readFiles, whileReadable } from './files.ts';
+
+/** From now on this process knows the checkout's secrets, and those that workers are given on purpose. */
+export async function learnSecrets(project: Project): Promise<void> {
+  const granted = whileReadable(() => readFiles(project).config.sandbox.access.env) ?? [];
+  rememberSecrets(
+    granted.map((name) => ({ name, value: process.env[name] ?? '' })).filter(({ value }) => looksRandom(value)),
+  );
+  await learnFileSecrets(project, [...registrySettings(), ...registryLogins()]);
+}
