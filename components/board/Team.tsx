@@ -6,9 +6,8 @@ import { bold, dim, joined, type Styled, warn } from '../../src/base/styled/styl
 import { oneLine, The, the } from '../../src/base/text.ts';
 import { runsOf, titleOf } from '../../src/policy/context.ts';
 import { isPresent } from '../../src/policy/council/members.ts';
-import type { Job } from '../../src/policy/jobs/table.ts';
-import type { Member, Sitting } from '../../src/policy/state/council.ts';
-import { SITTINGS } from '../../src/policy/state/council.ts';
+import type { Job } from '../../src/policy/jobs/kind.ts';
+import { type Member, SITTINGS, type Sitting } from '../../src/policy/state/council.ts';
 import { shortName } from '../../src/store/selectors/runs.ts';
 import type { Mark } from '../../src/store/selectors/steps.ts';
 import { useDashboard } from '../hooks/index.ts';

@@ -6,7 +6,7 @@ import { accent, bold, dim, joined, keycap, type Styled, special, warn } from '.
 import { plural, The } from '../../src/base/text.ts';
 import { MAIN } from '../../src/config/models.ts';
 import { titleOf } from '../../src/policy/context.ts';
-import type { Errand } from '../../src/policy/errands/table.ts';
+import type { Errand } from '../../src/policy/errands/kind.ts';
 import { pressureOf } from '../../src/policy/errands/talk.ts';
 import { holdingQuestion } from '../../src/policy/questions/table.ts';
 import { liveRunsOf, roleTitle, slotOfRun } from '../../src/store/selectors/runs.ts';

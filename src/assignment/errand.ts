@@ -10,7 +10,7 @@ import { withoutDefaults } from '../base/yaml/merge.ts';
 import { sinceLastTag } from '../lanes/git/tags.ts';
 import { paragraphs } from '../memory/markdown/sections.ts';
 import type { ErrandContext } from '../policy/context.ts';
-import { kindOfErrand } from '../policy/errands/table.ts';
+import { kindOfErrand } from '../policy/errands/kind.ts';
 import { optionsOf } from '../policy/questions/options.ts';
 import { encodeState, storedStateSchema } from '../policy/state/state.ts';
 import { followJournal } from '../project/journal.ts';

@@ -3,8 +3,7 @@
 import { clip, oneLine, The, the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
 import { bullets, fenced, section } from '../memory/markdown/sections.ts';
-import type { JobContext } from '../policy/context.ts';
-import { titleOf } from '../policy/context.ts';
+import { type JobContext, titleOf } from '../policy/context.ts';
 import { isGreen, resultsOf } from '../policy/gates/results.ts';
 import { describeFinding } from '../policy/runs/reports.ts';
 import { describeSetAside } from '../policy/runs/set-aside.ts';

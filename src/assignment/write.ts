@@ -2,23 +2,21 @@ import { isDeepStrictEqual } from 'node:util';
 import { without } from '../base/lists.ts';
 import { capitalised, clip, listOf, oneLine, the } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
-import { leavesWork } from '../config/roles/traits.ts';
-import type { Role } from '../config/types.ts';
+import { canBeStage, leavesWork } from '../config/roles/traits.ts';
+import type { Config, Role } from '../config/types.ts';
 import { bullets, fenced, paragraphs, section } from '../memory/markdown/sections.ts';
-import type { JobContext } from '../policy/context.ts';
-import { titleOf } from '../policy/context.ts';
+import { type JobContext, titleOf } from '../policy/context.ts';
 import { gatesOf } from '../policy/gates/results.ts';
 import { widenedPaths } from '../policy/jobs/ending.ts';
-import { peersOf } from '../policy/stages/beside.ts';
+import { kindsOf } from '../policy/routing/admit.ts';
 import { isStuck } from '../policy/stages/failures.ts';
 import { itemsOf } from '../policy/stages/items.ts';
 import { repairerOf, stageOf, stagesOf } from '../policy/stages/profile.ts';
-import { pendingStages, standingHandoffs } from '../policy/stages/standing.ts';
+import { peersOf, pendingStages, standingHandoffs } from '../policy/stages/standing.ts';
 import type { Run } from '../policy/state/attempt.ts';
 import type { Background } from './background.ts';
 import { changeSoFar, earlierAttempts, humansNotes, notesHandedOn, theBriefs } from './history.ts';
 import { resultForm } from './result-form.ts';
-import { triagePart } from './triage.ts';
 
 const MAX_CONTEXT = 32_000;
 
@@ -127,4 +125,14 @@ function toProve({ card, subject, job, attempt }: JobContext, role: Role, proves
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** The kinds of task, and the roles that each may start from. */
+function triagePart(config: Config): string {
+  const entries = [...config.roles.values()].filter((role) => canBeStage(role) && role.kinds.length > 0);
+  const lines = entries.map(
+    ({ name, kinds, writes, when }) =>
+      `${name} (${writes === 'targets' ? 'builds' : 'for'} ${kinds.join(', ')}): ${when}`,
+  );
+  return [section('Kinds of task', kindsOf(config).join(', ')), section('Roles', bullets(lines))].join('\n\n');
 }

@@ -7,7 +7,7 @@ import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { giveOrder } from '../client/engine.ts';
 import { runEditor } from '../exec/editor.ts';
 import { askGit } from '../lanes/git/git.ts';
-import { editableOf } from '../policy/questions/documents.ts';
+import { editableOf } from '../policy/questions/options.ts';
 import type { Question } from '../policy/questions/table.ts';
 import { currentState } from '../project/files.ts';
 

@@ -5,7 +5,7 @@ import { UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import type { Imported, ImportRequest } from '../import/import-plan.ts';
-import { findEditable } from '../policy/questions/documents.ts';
+import { findEditable } from '../policy/questions/options.ts';
 import { currentState, readFiles } from '../project/files.ts';
 import { type Receipt, requireHuman, submit } from './order.ts';
 

@@ -14,8 +14,7 @@ import { forgetGates } from '../project/gates-run.ts';
 import { record } from '../project/journal.ts';
 import { learnSecrets } from '../project/learn-secrets.ts';
 import { probe, waive } from '../sandbox/status.ts';
-import { saveState } from './save-state.ts';
-import { writeChanges } from './write-changes.ts';
+import { saveState, writeChanges } from './save-state.ts';
 
 /** Carries out an order for whoever holds the lock, be it the engine or a command. Gives the reply. */
 export async function obey(project: Project, given: Order, { checking = false } = {}): Promise<Reply> {

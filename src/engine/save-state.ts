@@ -1,9 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
+import { editFile } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import { redactAll } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
+import { setSetting } from '../config/edit.ts';
 import { MAIN } from '../config/models.ts';
+import { recordEntry } from '../memory/decisions.ts';
+import { stepsPath } from '../memory/paths.ts';
+import { putCards, setCardStatus, tickCard } from '../memory/steps-edit.ts';
 import { jobOf } from '../policy/context.ts';
+import type { MemoryChanges } from '../policy/decision.ts';
 import type { State } from '../policy/state/state.ts';
 import { record } from '../project/journal.ts';
 import { keepRunEffects } from '../project/run-effect.ts';
@@ -61,4 +67,17 @@ function recordQuestions(project: Project, before: State, after: State): void {
       text: `${question.id}: ${oneLine(question.text, 300)}`,
     });
   }
+}
+
+/** The cards come last, so that none can open without its gates and decisions. */
+export function writeChanges(project: Project, changes: MemoryChanges): void {
+  const { settings = {}, decisions = [], cards = [], statuses = [], tick } = changes;
+  for (const [key, value] of Object.entries(settings)) setSetting(project.memoryDir, [key], value);
+  for (const decision of decisions) recordEntry(project, { kind: 'decision', ...decision });
+  if (cards.length + statuses.length === 0 && !tick) return;
+  editFile(stepsPath(project), (text) => {
+    let edited = cards.length > 0 ? putCards(text, cards) : text;
+    for (const { id, status } of statuses) edited = setCardStatus(edited, id, status);
+    return tick ? tickCard(edited, tick) : edited;
+  });
 }

@@ -5,7 +5,7 @@ import { redact } from '../base/secrets/redact.ts';
 import { patchBetween } from '../lanes/git/history.ts';
 import { fromRoot } from '../lanes/git/repository.ts';
 import { keptRef } from '../lanes/refs/refs.ts';
-import type { Job } from '../policy/jobs/table.ts';
+import type { Job } from '../policy/jobs/kind.ts';
 
 /** `from` and `to` are revisions, and together name the patch. */
 export type CodeChange = { from: string; to: string } & (

@@ -2,11 +2,10 @@
 
 import type { Project } from '../base/project.ts';
 import { commitOfStep } from '../lanes/git/history.ts';
-import { closingFaults } from '../policy/checks/table.ts';
-import type { ProjectState } from '../policy/context.ts';
-import { cardOf, errandOf, jobOf } from '../policy/context.ts';
+import { closingFaults } from '../policy/checks/kind.ts';
+import { cardOf, errandOf, jobOf, type ProjectState } from '../policy/context.ts';
 import { decide } from '../policy/decide.ts';
-import { firstInLine } from '../policy/errands/table.ts';
+import { firstInLine } from '../policy/errands/kind.ts';
 import { contextOf } from '../policy/jobs/find-context.ts';
 import { unmetDependencies } from '../policy/schedule.ts';
 import { asksOnlyForReport } from '../policy/stages/profile.ts';

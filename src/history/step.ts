@@ -4,7 +4,7 @@ import type { Config } from '../config/types.ts';
 import type { Card } from '../memory/plan.ts';
 import { titleOf } from '../policy/context.ts';
 import { isGreen, resultsOf } from '../policy/gates/results.ts';
-import type { Job } from '../policy/jobs/table.ts';
+import type { Job } from '../policy/jobs/kind.ts';
 import { describeRoute } from '../policy/routing/describe.ts';
 import { tellBreach } from '../policy/runs/breaches.ts';
 import { describeNote } from '../policy/stages/handoff-notes.ts';

@@ -2,8 +2,8 @@
 
 import type { Config, Role } from '../config/types.ts';
 import type { Card, Plan } from '../memory/plan.ts';
-import type { Errand, ErrandOf } from './errands/table.ts';
-import type { Job } from './jobs/table.ts';
+import type { Errand, ErrandOf } from './errands/kind.ts';
+import type { Job } from './jobs/kind.ts';
 import type { Attempt, Run } from './state/attempt.ts';
 import { isErrandId } from './state/errand.ts';
 import type { State } from './state/state.ts';

@@ -1,6 +1,6 @@
 import type { Config } from '../config/types.ts';
 import type { Card, CardStatus } from '../memory/plan.ts';
-import type { CheckName } from './checks/table.ts';
+import type { CheckName } from './checks/kind.ts';
 import type { Target } from './context.ts';
 import type { JobEvent } from './events.ts';
 import type { Run } from './state/attempt.ts';

@@ -1,6 +1,6 @@
 import type { Outcome, Usage } from '../base/contract.ts';
-import type { CheckName } from './checks/table.ts';
-import type { StepJob } from './jobs/table.ts';
+import type { CheckName } from './checks/kind.ts';
+import type { StepJob } from './jobs/kind.ts';
 import type { NewQuestion } from './questions/ask.ts';
 import type { QuestionOf } from './questions/table.ts';
 import type { Attempt, Run } from './state/attempt.ts';

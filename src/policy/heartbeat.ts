@@ -1,7 +1,6 @@
 // What a beat of `run --watch` does and says.
 
-import type { ProjectState } from './context.ts';
-import { isFinished } from './context.ts';
+import { isFinished, type ProjectState } from './context.ts';
 import { withdraw } from './questions/ask.ts';
 import { kindOfQuestion } from './questions/table.ts';
 import type { State } from './state/state.ts';

@@ -1,13 +1,12 @@
 // Finding what the Human named, or saying why not.
 
 import { type Problem, UsageError } from '../base/errors.ts';
-import { listOf, The } from '../base/text.ts';
+import { listOf, oneLine, The } from '../base/text.ts';
 import { noSuchRole, suggestRole } from '../config/roles/roles.ts';
 import { canBeStage } from '../config/roles/traits.ts';
 import type { Config } from '../config/types.ts';
 import type { Card, Plan } from '../memory/plan.ts';
-import type { ProjectState } from './context.ts';
-import { cardInAnyCase, errandOf } from './context.ts';
+import { cardInAnyCase, errandOf, type ProjectState } from './context.ts';
 
 export function findCard(plan: Plan, id: string): Card {
   const card = cardInAnyCase(plan, id);
@@ -43,3 +42,17 @@ export function findRole({ config }: { config: Pick<Config, 'roles'> }, name: st
   if (config.roles.has(typed)) return typed;
   throw new UsageError(noSuchRole(name, config.roles));
 }
+
+/** The one name that a short text holds, as "the Test Writer" holds test-writer; else the text, fit to be shown. */
+export function nameIn(text: string, names: string[]): string {
+  const said = oneLine(text, 60).toLowerCase();
+  if (names.includes(said)) return said;
+  const held = names.filter((name) => holds(said, name));
+  // "Test Writer" also holds a name such as writer, which is then not meant.
+  const [name, other] = held.filter((part) => !held.some((whole) => whole !== part && holds(whole, part)));
+  return name && !other ? name : said;
+}
+
+const holds = (text: string, name: string): boolean => wordsOf(text).includes(wordsOf(name));
+
+const wordsOf = (text: string): string => ` ${text} `.replace(/[^\p{L}\p{N}]+/gu, ' ');

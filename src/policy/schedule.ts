@@ -2,11 +2,9 @@
 
 import type { Config } from '../config/types.ts';
 import type { Card } from '../memory/plan.ts';
-import type { ProjectState } from './context.ts';
-import { cardOf, isFinished, isLanding, jobOf } from './context.ts';
-import type { Errand } from './errands/table.ts';
-import { firstInLine } from './errands/table.ts';
-import type { Job } from './jobs/table.ts';
+import { cardOf, isFinished, isLanding, jobOf, type ProjectState } from './context.ts';
+import { type Errand, firstInLine } from './errands/kind.ts';
+import type { Job } from './jobs/kind.ts';
 import { holdingQuestion, holds } from './questions/table.ts';
 import { isErrandId } from './state/errand.ts';
 import type { State } from './state/state.ts';

@@ -1,13 +1,10 @@
 import { listOf, oneLine, plural } from '../base/text.ts';
-import type { Card } from '../memory/plan.ts';
-import { isPutAside } from '../memory/plan.ts';
-import type { ProjectState } from './context.ts';
-import { isFinished, isPaused, isWatching, jobOf, runsOf } from './context.ts';
+import { type Card, isPutAside } from '../memory/plan.ts';
+import { isFinished, isPaused, isWatching, jobOf, type ProjectState, runsOf } from './context.ts';
 import { decide } from './decide.ts';
 import type { Action } from './decision.ts';
-import type { Errand } from './errands/table.ts';
-import type { PutQuestion } from './questions/options.ts';
-import { putToHuman } from './questions/options.ts';
+import type { Errand } from './errands/kind.ts';
+import { type PutQuestion, putToHuman } from './questions/options.ts';
 import { holdingQuestion, holds } from './questions/table.ts';
 import { untilReached } from './schedule.ts';
 import { isErrandId } from './state/errand.ts';

@@ -1,7 +1,9 @@
 // The lock is a folder with one file, named after its holder. It lies in the git directory, where every
 // terminal finds it whatever its environment, and where no cleaning of logs or ignored files takes it away.
+
 import { existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { digestOf } from '../base/digest.ts';
 import { withDiskAdvice } from '../base/error-log.ts';
 import { hasCode, UsageError } from '../base/errors.ts';
@@ -70,5 +72,25 @@ function removeDeadDrafts(lock: string): void {
   for (const draft of namesIn(dirname(lock)).filter((name) => name.startsWith(prefix))) {
     const name = draft.slice(prefix.length);
     if (name !== nameOf(Number.parseInt(name, 10))) rmSync(`${lock}.${name}`, { recursive: true, force: true });
+  }
+}
+
+const POLL_MS = 25;
+
+/** Git lets two merges into one checkout overlap, and the loser leaves its files behind. */
+export const inTurnToLand = <Result>(project: Project, act: () => Promise<Result>): Promise<Result> =>
+  inTurn(project, 'turn-to-land', act);
+
+/** Waits until nobody in the repository, in this process or another, is acting under the same name. */
+export async function inTurn<Result>(
+  project: Project,
+  name: string,
+  act: () => Promise<Result>,
+  { signal, onWait }: { signal?: AbortSignal; onWait?(): void } = {},
+): Promise<Result> {
+  for (let tries = 0; ; await sleep(POLL_MS, undefined, { signal })) {
+    const release = takeLock({ ...project, key: name });
+    if (release) return act().finally(release);
+    if (tries++ === 0) onWait?.();
   }
 }

@@ -11,8 +11,7 @@ import * as z from 'zod';
 import { describeError } from '../base/error-log.ts';
 import { UsageError } from '../base/errors.ts';
 import { makePrivateFolder } from '../base/files/files.ts';
-import type { Reply } from '../policy/orders/order.ts';
-import { orderSchema } from '../policy/orders/order.ts';
+import { orderSchema, type Reply } from '../policy/orders/order.ts';
 
 /** `hold` keeps the engine up for as long as the connection is open; `trouble` asks which file holds the work. */
 const requestSchema = z.union([

@@ -6,8 +6,7 @@ import { isRecord } from '../base/record.ts';
 import { editYaml } from '../base/yaml/edit.ts';
 import { mergeChange, withoutDefaults } from '../base/yaml/merge.ts';
 import { describePath, errorAt, parseYaml, type YamlFile } from '../base/yaml/read.ts';
-import type { MemoryFolder } from '../memory/paths.ts';
-import { statePath } from '../memory/paths.ts';
+import { type MemoryFolder, statePath } from '../memory/paths.ts';
 import type { State } from '../policy/state/state.ts';
 import { decodeState, emptyState, encodeState, STATE_VERSION, storedStateSchema } from '../policy/state/state.ts';
 

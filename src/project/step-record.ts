@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { readIfThere, writeAtomic } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import { escapeName } from '../lanes/refs/names.ts';
-import type { Job } from '../policy/jobs/table.ts';
+import type { Job } from '../policy/jobs/kind.ts';
 import { decodeJob, encodeJob, storedJobSchema } from '../policy/state/stored-job.ts';
 
 export interface StepRecord {

@@ -9,8 +9,8 @@ import { followJournal } from './journal.ts';
 import { lockPath } from './lock.ts';
 import { evidenceDirOf, keyOf, openProject } from './open.ts';
 
-export const NOT_TRUSTED = 'You have not trusted this copy of the project, so nothing runs for it.';
-export const HOW_TO_TRUST = '`pitwall trust` shows what it would run, and asks for your yes.';
+const NOT_TRUSTED = 'You have not trusted this copy of the project, so nothing runs for it.';
+const HOW_TO_TRUST = '`pitwall trust` shows what it would run, and asks for your yes.';
 
 export async function openTrusted(cwd: string): Promise<Project> {
   const project = await openProject(cwd);

@@ -1,7 +1,8 @@
 import { appendFileSync, cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
 import { makeProject, writeFiles } from '../support/project.js';
 import { blocksIn, pathOf } from './pages.js';
 
@@ -16,7 +17,10 @@ const SOURCES = [
   'VERSION',
 ];
 
-test("CONTRIBUTING.md's role, command, harness and view each work with one file and at most one line", async () => {
+// Where each kind of example is listed.
+const TABLES = /^src\/(?:harness\/adapters|policy\/\w+)/;
+
+test('each example in CONTRIBUTING.md works with one file and at most one line', async () => {
   const project = makeProject({ config: { models: { main: { primary: { harness: 'mytool' } } } } });
   const copy = join(project.sandbox, 'pitwall');
   for (const path of SOURCES) cpSync(pathOf(path), join(copy, path), { recursive: true });
@@ -29,7 +33,10 @@ test("CONTRIBUTING.md's role, command, harness and view each work with one file 
     writeFiles(copy, { [path]: text });
     if (path.includes('commands/'))
       writeFileSync(table, readFileSync(table, 'utf8').replace("'status'", `$&, '${name}'`));
-    else appendFileSync(join(copy, dirname(path), 'all.ts'), `export { ${name} } from './${name}.ts';\n`);
+    else {
+      const [[folder], [, exported]] = [TABLES.exec(path), /^export const (\w+)/m.exec(text)];
+      appendFileSync(join(copy, folder, 'all.ts'), `export { ${exported} } from './${relative(folder, path)}';\n`);
+    }
   }
   const [{ text: view }] = blocksIn('tsx', ['CONTRIBUTING.md']);
   writeFiles(copy, { 'components/views/Gates.tsx': view });
@@ -42,14 +49,12 @@ test("CONTRIBUTING.md's role, command, harness and view each work with one file 
     'bin/mytool': `#!/bin/sh\n[ "$1" = --version ] && exec echo 1.2.3\necho '${JSON.stringify(result)}'\n`,
   });
   project.env.PATH = `${project.sandbox}/bin:${project.env.PATH}`;
-  const pitwall = async (...argv) =>
-    (
-      await execa(process.execPath, [join(copy, 'dist/pitwall.js'), ...argv], {
-        ...project.options,
-        reject: false,
-        all: true,
-      })
-    ).all;
+  const program = [join(copy, 'dist/pitwall.js')];
+  const pitwallIn =
+    ({ options }) =>
+    async (...argv) =>
+      (await execa(process.execPath, [...program, ...argv], { ...options, reject: false, all: true })).all;
+  const pitwall = pitwallIn(project);
 
   expect(await pitwall('count')).toBe('1 cards');
   expect(await pitwall('--help')).toMatch(/count +Count the cards/);
@@ -57,4 +62,22 @@ test("CONTRIBUTING.md's role, command, harness and view each work with one file 
   expect(await pitwall('run')).toContain('Which one?');
   const { VIEWS } = await import(join(copy, 'components/key-table.ts'));
   expect(VIEWS[7].name).toBe('gates');
+
+  const many = { sh: 'mkdir src; for n in $(seq 51); do echo $n > src/$n.txt; done', ref: 'src/1.txt' };
+  const fewer = { sh: 'rm src/5?.txt', ref: 'src/1.txt' };
+  const large = makeProject({ config: { gates: ['true'] }, script: { coder: [many, fewer] } });
+  const inLarge = pitwallIn(large);
+  expect(await inLarge('run')).toMatch(/The change is too large[\s\S]*S1 changes 51 files[\s\S]*Q1 shrink/);
+  await inLarge('answer', 'Q1', 'shrink');
+  await inLarge('run');
+  expect(large.calls[1].assignment).toContain('fewer than 51 files');
+  expect(large.landed()).toEqual(['Step S1']);
+
+  const [base, tree] = ['HEAD', 'HEAD^{tree}'].map((name) => large.git('rev-parse', name));
+  const jobs = [{ id: 'S1', kind: 'smoke', openedAt: 1, branch: 'main', base, candidate: { tree } }];
+  const errands = [{ id: 'survey:1', kind: 'survey', text: 'The cart', at: 1, parts: [{ role: 'researcher' }] }];
+  large.write({ '.pitwall/STATE.yaml': stringify({ version: 1, jobs, errands }) });
+  expect(await inLarge('run')).toMatch(/S1 is still green/);
+  expect(large.calls.at(-1).assignment).toMatch(/Survey this part of the code\n```\nThe cart/);
+  expect([large.state.jobs, large.state.errands]).toEqual([undefined, undefined]);
 });

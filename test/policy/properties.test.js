@@ -30,7 +30,7 @@ const turn = fc.record({
   answers: fc.nat(),
 });
 
-test('no order of events lands a step without the six checks', () => {
+test('no order of events lands a step that has not passed every check', () => {
   let commits = 0;
   const property = fc.property(fc.constantFrom('quick', 'standard', 'critical'), many(turn), (profile, turns) => {
     const world = new World({ profile });

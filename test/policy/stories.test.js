@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parsePlan } from '../../src/memory/steps.ts';
-import { closingFaults } from '../../src/policy/checks/table.ts';
+import { closingFaults } from '../../src/policy/checks/kind.ts';
 import { decide } from '../../src/policy/decide.ts';
 import { profileOf } from '../../src/policy/stages/profile.ts';
 import { newAttempt } from '../../src/policy/state/attempt.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mendCheckout } from '../../src/engine/recovery/mend-checkout.ts';
+import { mendCheckout } from '../../src/engine/recovery/recover.ts';
 import { operationUnderWay, uncommittedPaths } from '../../src/lanes/checkout/checkout.ts';
 import { noteMove } from '../../src/lanes/checkout/take-back.ts';
 import { gitProblems } from '../../src/lanes/git/preflight.ts';

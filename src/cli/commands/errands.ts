@@ -6,7 +6,7 @@ import { The } from '../../base/text.ts';
 import { ask, debate, type Observer, plan, release } from '../../commands/errands.ts';
 import { answerQuestion } from '../../commands/running.ts';
 import { errandOf } from '../../policy/context.ts';
-import type { Errand } from '../../policy/errands/table.ts';
+import type { Errand } from '../../policy/errands/kind.ts';
 import { isAtRest, questionInTheWay } from '../../policy/errands/waiting.ts';
 import { currentState, readFiles } from '../../project/files.ts';
 import { followJournal, type JournalEntry } from '../../project/journal.ts';

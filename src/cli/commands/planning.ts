@@ -4,7 +4,7 @@ import { requireHuman } from '../../commands/order.ts';
 import { importPage } from '../../commands/pages/import.ts';
 import { addCard, importCards, recordDecision, replaceProposal } from '../../commands/planning.ts';
 import { FORMAT_NAMES } from '../../import/detect.ts';
-import { editableOf, findEditable } from '../../policy/questions/documents.ts';
+import { editableOf, findEditable } from '../../policy/questions/options.ts';
 import { currentState } from '../../project/files.ts';
 import { openProject } from '../../project/open.ts';
 import { defineCommand } from '../command.ts';

@@ -13,8 +13,7 @@ import { rescope } from '../../verify/inspect.ts';
 import { analyseCandidate } from '../../verify/measure.ts';
 import { uniqueName } from '../../workspace/logs.ts';
 import { keepCandidate, keepSnapshot } from '../kept/kept.ts';
-import type { Located } from './context.ts';
-import { currentStep, type Done, type EffectContext, laneOf, notice } from './context.ts';
+import { currentStep, type Done, type EffectContext, type Located, laneOf, notice } from './context.ts';
 
 export async function remeasure(task: EffectContext): Done {
   const { project, step } = task;

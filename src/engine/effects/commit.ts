@@ -8,7 +8,7 @@ import { resolveCommit } from '../../lanes/git/repository.ts';
 import { changesBetween, graft } from '../../lanes/git/trees.ts';
 import { takeSnapshot } from '../../lanes/snapshot.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
-import { closingFaults } from '../../policy/checks/table.ts';
+import { closingFaults } from '../../policy/checks/kind.ts';
 import type { StepContext } from '../../policy/context.ts';
 import type { JobEvent } from '../../policy/events.ts';
 import { speaksOf } from '../../policy/runs/set-aside.ts';
@@ -76,7 +76,7 @@ async function messagesOf({ project, step }: EffectContext, { attempt, card }: S
     (await changesBetween(project, attempt.base, attempt.candidate.tree)).map(({ path }) => path),
   );
   const aside = attempt.setAside.flatMap(({ paths }) => paths).filter((path) => !landing.has(path));
-  const claimsMore = !byHuman && refusals === 0 && speaksOf(written ?? '', aside);
+  const claimsMore = !byHuman && refusals === 0 && written !== undefined && speaksOf(written, aside);
   const text = (claimsMore ? undefined : written) ?? (await subjectOfCard(project, attempt.base, card));
   const marked = withTrailer(project, text, STEP_TRAILER, step);
   return byHuman ? [marked, text] : [marked];

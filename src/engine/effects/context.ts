@@ -5,7 +5,7 @@ import { Lane } from '../../lanes/lane.ts';
 import type { JobContext, StepContext, Target } from '../../policy/context.ts';
 import type { JobEvent } from '../../policy/events.ts';
 import { contextOf, situationOf } from '../../policy/jobs/find-context.ts';
-import { laneName } from '../../policy/stages/beside.ts';
+import { laneName } from '../../policy/stages/standing.ts';
 import type { Run } from '../../policy/state/attempt.ts';
 import { readFiles } from '../../project/files.ts';
 import { record } from '../../project/journal.ts';

@@ -9,9 +9,8 @@ import { minutesOf } from '../../policy/council/outcome.ts';
 import type { EffectOf } from '../../policy/decision.ts';
 import { IN_STATE, namesWeaknesses, wholeReport } from '../../policy/runs/reports.ts';
 import { record } from '../../project/journal.ts';
-import { writeChanges } from '../write-changes.ts';
-import type { Done, EffectContext } from './context.ts';
-import { currentContext, notice } from './context.ts';
+import { writeChanges } from '../save-state.ts';
+import { currentContext, type Done, type EffectContext, notice } from './context.ts';
 
 export async function fileReport(task: EffectContext): Done {
   const { project, step } = task;

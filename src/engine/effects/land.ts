@@ -11,13 +11,13 @@ import { parsePlan } from '../../memory/steps.ts';
 import { tickCard } from '../../memory/steps-edit.ts';
 import { cardOf } from '../../policy/context.ts';
 import type { JobEvent, Landing } from '../../policy/events.ts';
-import type { Job } from '../../policy/jobs/table.ts';
+import type { Job } from '../../policy/jobs/kind.ts';
 import { profileOf } from '../../policy/stages/profile.ts';
 import { readFiles } from '../../project/files.ts';
 import { record } from '../../project/journal.ts';
 import { writeStepRecord } from '../../project/step-record.ts';
 import { adviseAgain } from '../advise.ts';
-import { mendCheckout } from '../recovery/mend-checkout.ts';
+import { mendCheckout } from '../recovery/recover.ts';
 import { hasBranchMoved } from './candidate.ts';
 import { currentAttempt, type Done, type EffectContext, notice } from './context.ts';
 

@@ -1,6 +1,6 @@
 import type { Effect, EffectOf } from '../../policy/decision.ts';
-import { inTurnToLand } from '../../project/in-turn.ts';
 import { learnSecrets } from '../../project/learn-secrets.ts';
+import { inTurnToLand } from '../../project/lock.ts';
 import { catchUp, remeasure } from './candidate.ts';
 import { commit } from './commit.ts';
 import type { Done, EffectContext } from './context.ts';

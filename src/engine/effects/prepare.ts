@@ -15,8 +15,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { subjectOfCard, withTrailer } from '../commits/commit-message.ts';
 import { tryHooks } from '../commits/hooks.ts';
 import { roundOf, workspaceOf } from '../workspaces.ts';
-import type { Done, EffectContext } from './context.ts';
-import { currentStep } from './context.ts';
+import { currentStep, type Done, type EffectContext } from './context.ts';
 
 const PRECEDENTS = 3;
 

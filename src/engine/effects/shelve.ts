@@ -8,8 +8,7 @@ import { readFiles } from '../../project/files.ts';
 import { uniqueName } from '../../workspace/logs.ts';
 import { keepShelved, keepSnapshot } from '../kept/kept.ts';
 import { reviewShared } from '../kept/shared-changes.ts';
-import type { Done, EffectContext } from './context.ts';
-import { currentAttempt, laneOfRun, notice } from './context.ts';
+import { currentAttempt, type Done, type EffectContext, laneOfRun, notice } from './context.ts';
 import { recordEnd } from './run-journal.ts';
 import { snapshotOf, supervise } from './watch.ts';
 

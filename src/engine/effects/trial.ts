@@ -1,12 +1,10 @@
-import type { Round } from '../../gates/round.ts';
-import { runAgainstBase, runFirstPass, runRound } from '../../gates/round.ts';
+import { type Round, runAgainstBase, runFirstPass, runRound } from '../../gates/round.ts';
 import type { EffectOf } from '../../policy/decision.ts';
 import { provedGates, resultsOf } from '../../policy/gates/results.ts';
 import { noteGatesRun } from '../../project/gates-run.ts';
 import { roundOf, workspaceOf } from '../workspaces.ts';
 import { catchUp, hasBranchMoved } from './candidate.ts';
-import type { Done, EffectContext } from './context.ts';
-import { currentContext } from './context.ts';
+import { currentContext, type Done, type EffectContext } from './context.ts';
 
 /** Runs the commands that a check asks for on a tree, and leaves the judging to it. */
 export async function trial(task: EffectContext, wanted: EffectOf<'trial'>): Done {

@@ -20,8 +20,7 @@ import {
   settingName,
 } from '../../lanes/refs/shared.ts';
 import type { Run } from '../../policy/state/attempt.ts';
-import type { Located } from '../effects/context.ts';
-import { type EffectContext, notice } from '../effects/context.ts';
+import { type EffectContext, type Located, notice } from '../effects/context.ts';
 import { keepStranded } from './kept.ts';
 
 const sharedFile = (dir: string): string => join(dir, 'repository.json');

@@ -6,18 +6,19 @@ import { withDiskAdvice } from '../../base/error-log.ts';
 import { namesIn, removeHalfWritten } from '../../base/files/files.ts';
 import { makeEvidenceDir, type Project } from '../../base/project.ts';
 import { endMarked } from '../../exec/processes.ts';
+import { locksOfUnfinishedMove, takeBackMove } from '../../lanes/checkout/take-back.ts';
 import { forgetWorktreesIn } from '../../lanes/lane.ts';
 import { clearRefLocks, moveRefs } from '../../lanes/refs/refs.ts';
+import { clearCheckoutLocks, clearReftableLocks } from '../../lanes/refs/stale-locks.ts';
 import { liveRuns } from '../../policy/context.ts';
 import type { State } from '../../policy/state/state.ts';
 import { currentState, readFiles, whileReadable } from '../../project/files.ts';
 import { moveGatesRun } from '../../project/gates-run.ts';
-import { inTurnToLand } from '../../project/in-turn.ts';
 import { record } from '../../project/journal.ts';
+import { inTurnToLand } from '../../project/lock.ts';
 import { evidenceDirOf, keyOf } from '../../project/open.ts';
 import { probe } from '../../sandbox/status.ts';
 import { saveState } from '../save-state.ts';
-import { mendCheckout } from './mend-checkout.ts';
 import { prune } from './prune.ts';
 
 /** In the environment of all that an engine starts, so that the next one knows what is left of it. */
@@ -68,4 +69,14 @@ async function bringAlong(project: Project, before: State, oldPath: string): Pro
   }
   saveState(project, before, after);
   record(project, { type: 'notice', text: `The project came from ${oldPath}; its work in flight came along.` });
+}
+
+/** Takes back a move of the branch that was cut short, and clears the locks that a killed git left. Needs the turn to land. */
+export async function mendCheckout(project: Project): Promise<void> {
+  // Any git that writes a ref can leave these, not only that of a move.
+  await clearReftableLocks(project);
+  const locks = await locksOfUnfinishedMove(project);
+  if (!locks) return;
+  await clearCheckoutLocks(project, locks);
+  await takeBackMove(project);
 }

@@ -1,8 +1,7 @@
 // Something would land, or the Human has said that the card needs no change.
 import { union } from '../../base/lists.ts';
 import { listOf, The } from '../../base/text.ts';
-import type { StepContext } from '../context.ts';
-import { titleOf } from '../context.ts';
+import { type StepContext, titleOf } from '../context.ts';
 import { asking } from '../questions/ask.ts';
 import { emptyChangeQuestion } from '../questions/step/empty-change.ts';
 import { lastApproach } from '../stages/send-back.ts';

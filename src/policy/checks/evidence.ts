@@ -1,8 +1,7 @@
 // Every item has evidence, and none of it lies in what was set aside.
 
 import { listOf } from '../../base/text.ts';
-import type { StepContext } from '../context.ts';
-import { roleOf } from '../context.ts';
+import { roleOf, type StepContext } from '../context.ts';
 import { apply } from '../decision.ts';
 import { notYetProved } from '../gates/results.ts';
 import { itemsOf, proverOf } from '../stages/items.ts';

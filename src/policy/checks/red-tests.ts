@@ -3,8 +3,7 @@
 import { union } from '../../base/lists.ts';
 import { assign } from '../../base/record.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
-import type { JobContext } from '../context.ts';
-import { titleOf } from '../context.ts';
+import { type JobContext, titleOf } from '../context.ts';
 import { apply } from '../decision.ts';
 import { excerptOf, gatesOf, isGreen } from '../gates/results.ts';
 import { asking } from '../questions/ask.ts';

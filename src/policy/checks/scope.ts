@@ -1,8 +1,7 @@
 // The change is inside its scope. If the gates fail, they are tried with what was set aside, which may be what they lack.
 import { union } from '../../base/lists.ts';
 import { listOf, oneLine, The } from '../../base/text.ts';
-import type { StepContext } from '../context.ts';
-import { titleOf } from '../context.ts';
+import { type StepContext, titleOf } from '../context.ts';
 import type { Decision } from '../decision.ts';
 import { failedGate, gatesFor, isGreen, isGroundwork, rulesDigest, trialResults } from '../gates/results.ts';
 import { asking } from '../questions/ask.ts';

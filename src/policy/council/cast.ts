@@ -1,7 +1,6 @@
 // How a role is played at each sitting of its council.
 import type { Role } from '../../config/types.ts';
-import type { JobContext } from '../context.ts';
-import { roleOf } from '../context.ts';
+import { type JobContext, roleOf } from '../context.ts';
 import type { Sitting } from '../state/council.ts';
 
 const APART = 'Others do the same apart from you. Do not name yourself or your model.';

@@ -2,10 +2,8 @@
 
 import { plural, The, the } from '../../base/text.ts';
 import { describeSlot } from '../../config/slot.ts';
-import type { JobContext } from '../context.ts';
-import { titleOf } from '../context.ts';
-import type { Decision } from '../decision.ts';
-import { apply } from '../decision.ts';
+import { type JobContext, titleOf } from '../context.ts';
+import { apply, type Decision } from '../decision.ts';
 import { asking } from '../questions/ask.ts';
 import { councilQuestion } from '../questions/run/council.ts';
 import { decideLaunch } from '../runs/launch.ts';

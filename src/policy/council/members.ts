@@ -2,11 +2,10 @@
 
 import { digestOf } from '../../base/digest.ts';
 import { MAIN, resolveTeam } from '../../config/models.ts';
-import type { Slot } from '../../config/slot.ts';
-import { sameSlot } from '../../config/slot.ts';
+import { type Slot, sameSlot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
 import type { JobContext } from '../context.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import type { Council, Draft, Member } from '../state/council.ts';
 
 /** A member gets one more run after a failure, as any worker does. */

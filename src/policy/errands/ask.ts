@@ -12,9 +12,8 @@ import { asking } from '../questions/ask.ts';
 import { findingsQuestion } from '../questions/errand/findings.ts';
 import { describeFinding } from '../runs/reports.ts';
 import { asksOnlyForReport } from '../stages/profile.ts';
-import type { ErrandKind } from './kind.ts';
+import type { Errand, ErrandKind } from './kind.ts';
 import { launchPart, onReport, partFor } from './parts.ts';
-import type { Errand } from './table.ts';
 
 export const askErrand: ErrandKind<'ask'> = {
   name: 'ask',

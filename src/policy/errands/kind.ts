@@ -5,8 +5,9 @@ import type { Decision } from '../decision.ts';
 import type { OrderOf } from '../orders/order.ts';
 import type { Given } from '../stages/verdict.ts';
 import type { errandFields } from '../state/errand.ts';
-import type { NoFields, OfKind } from '../state/values.ts';
-import type { Errand } from './table.ts';
+import type { State } from '../state/state.ts';
+import { type EntryOf, type NoFields, type OfKind, tableOf } from '../state/values.ts';
+import * as all from './all.ts';
 
 /** What the engine can read for an errand's assignment. */
 export interface Sources {
@@ -49,3 +50,15 @@ export interface ErrandKind<Name extends string, Fields extends z.ZodRawShape = 
   /** What STATE.yaml holds of it beside `errandFields`. */
   fields: Fields;
 }
+
+export type Errand = EntryOf<typeof all, typeof errandFields>;
+export type ErrandOf<Kind extends Errand['kind']> = Extract<Errand, { kind: Kind }>;
+
+export const ERRAND_KINDS: (ErrandRules<ContextFor<'errand'>> & { name: Errand['kind']; fields: z.ZodRawShape })[] =
+  Object.values(all);
+
+export const kindOfErrand = tableOf(ERRAND_KINDS);
+
+/** The errand that has to end before this one can go on: the first of its kind if they queue, or else itself. */
+export const firstInLine = ({ errands }: State, errand: Errand): Errand =>
+  (kindOfErrand(errand).others === 'queued' && errands.find(({ kind }) => kind === errand.kind)) || errand;

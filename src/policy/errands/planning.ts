@@ -7,8 +7,8 @@ import type { Role } from '../../config/types.ts';
 import type { JobContext } from '../context.ts';
 import { ask } from '../questions/ask.ts';
 import { planningQuestion } from '../questions/errand/planning.ts';
+import type { ErrandOf } from './kind.ts';
 import { proposalFrom } from './proposal.ts';
-import type { ErrandOf } from './table.ts';
 
 const MAX_QUESTIONS = 5;
 /** After these it is told to propose. */

@@ -9,8 +9,7 @@ import { dependsOnLine, type ItemDraft, renderCard } from '../../memory/cards/re
 import { codeSpan } from '../../memory/markdown/write.ts';
 import type { Card, Plan } from '../../memory/plan.ts';
 import { parsePlan } from '../../memory/steps.ts';
-import type { ProjectState } from '../context.ts';
-import { cardInAnyCase, cardOf } from '../context.ts';
+import { cardInAnyCase, cardOf, type ProjectState } from '../context.ts';
 import { unknownNameIn } from '../lookup.ts';
 import { asksOnlyForReport, isJudge } from '../stages/profile.ts';
 import type { Proposal } from '../state/errand.ts';
@@ -148,7 +147,7 @@ function renderProposed(card: ProposedCard, before: ProposedCard | undefined): s
 /** What is asked of a model's card beyond what is asked of the Human's. */
 function draftFaults(config: Config, { id, title, gates = [] }: ProposedCard, card: Card | undefined): string[] {
   if (!card) return [];
-  const stages = config.profiles.get(card.profile?.name ?? '');
+  const stages = card.profile && config.profiles.get(card.profile.name);
   const commands = gates.flatMap(({ command }) => (command?.trim() ? oneLine(command) : []));
   const faults = [
     !title.trim() && 'it has no title',

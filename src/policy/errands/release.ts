@@ -5,8 +5,7 @@ import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Duty } from '../../config/types.ts';
 import { bullets, fenced, section } from '../../memory/markdown/sections.ts';
 import { codeSpan } from '../../memory/markdown/write.ts';
-import type { ErrandContext } from '../context.ts';
-import { titleOf } from '../context.ts';
+import { type ErrandContext, titleOf } from '../context.ts';
 import type { Decision } from '../decision.ts';
 import { excerptOf, isGreen, notYetProved, resultsOf, runGates } from '../gates/results.ts';
 import { asking } from '../questions/ask.ts';
@@ -16,9 +15,8 @@ import { releaseQuestion } from '../questions/errand/release.ts';
 import { partOf } from '../runs/cast.ts';
 import type { Report } from '../state/errand.ts';
 import { names } from '../state/values.ts';
-import type { ErrandKind, Sources } from './kind.ts';
+import type { Errand, ErrandKind, Sources } from './kind.ts';
 import { launchPart, onDuty, onReport } from './parts.ts';
-import type { Errand } from './table.ts';
 
 const fields = {
   approved: names,

@@ -1,15 +1,13 @@
 // When there is no use in waiting for an errand, since only the Human can move it.
 
-import type { ProjectState } from '../context.ts';
-import { errandOf, jobOf, runsOf } from '../context.ts';
+import { errandOf, jobOf, type ProjectState, runsOf } from '../context.ts';
 import { decide } from '../decide.ts';
 import { sharedOutage } from '../failover/slots.ts';
 import { contextOf } from '../jobs/find-context.ts';
-import type { Question } from '../questions/table.ts';
-import { holdingQuestion } from '../questions/table.ts';
+import { holdingQuestion, type Question } from '../questions/table.ts';
 import { partOf } from '../runs/cast.ts';
 import type { State } from '../state/state.ts';
-import { firstInLine } from './table.ts';
+import { firstInLine } from './kind.ts';
 
 /** Over, or paused with no worker left. */
 export function isAtRest(state: State, id: string): boolean {

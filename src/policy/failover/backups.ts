@@ -3,15 +3,12 @@
 import type { Failure } from '../../base/contract.ts';
 import { union, without } from '../../base/lists.ts';
 import { resolveSlots } from '../../config/models.ts';
-import type { Slot } from '../../config/slot.ts';
-import { describeSlot } from '../../config/slot.ts';
+import { describeSlot, type Slot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
-import type { JobContext } from '../context.ts';
-import { runsOf, titleOf } from '../context.ts';
-import type { Job } from '../jobs/table.ts';
+import { type JobContext, runsOf, titleOf } from '../context.ts';
+import type { Job } from '../jobs/kind.ts';
 import { stageRolesOf } from '../stages/profile.ts';
-import type { Outage } from './slots.ts';
-import { affects, usableBackup } from './slots.ts';
+import { affects, type Outage, usableBackup } from './slots.ts';
 
 /** Gives the slots that the yes covers, for the record. */
 export function allowBackups(context: JobContext, { role, outage }: Outage, always: boolean): string {

@@ -4,16 +4,14 @@ import { union, without } from '../../base/lists.ts';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import { describeSlot } from '../../config/slot.ts';
 import type { Role } from '../../config/types.ts';
-import type { JobContext } from '../context.ts';
-import { titleOf } from '../context.ts';
+import { type JobContext, titleOf } from '../context.ts';
 import { ask, withdraw } from '../questions/ask.ts';
 import { modelFailureQuestion } from '../questions/run/model-failure.ts';
 import { noResultQuestion } from '../questions/run/no-result.ts';
 import type { Run } from '../state/attempt.ts';
 import type { Spent } from '../state/state.ts';
 import { rolesSharing } from './backups.ts';
-import type { Outage } from './slots.ts';
-import { mayFallBack, sharedOutage, slotSetting, usableBackup } from './slots.ts';
+import { mayFallBack, type Outage, sharedOutage, slotSetting, usableBackup } from './slots.ts';
 
 const QUICK_RETRY_MS = 1000;
 const FIRST_WAIT_MS = 60_000;

@@ -3,11 +3,10 @@
 import type { Failure, FailureClass } from '../../base/contract.ts';
 import { digestOf } from '../../base/digest.ts';
 import { resolveSlots, whyNotAllowed } from '../../config/models.ts';
-import type { Slot } from '../../config/slot.ts';
-import { accountOf, sameSlot } from '../../config/slot.ts';
+import { accountOf, type Slot, sameSlot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
 import type { JobContext, ProjectState } from '../context.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import type { QuestionOf } from '../questions/table.ts';
 import type { State } from '../state/state.ts';
 

@@ -5,13 +5,12 @@ import { describeAccess, mergeAccess } from '../../config/access.ts';
 import { spendOn } from '../budget.ts';
 import type { StepContext } from '../context.ts';
 import type { EventOf } from '../events.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import { ask } from '../questions/ask.ts';
 import { unanswered } from '../questions/project/access.ts';
 import { baselineQuestion } from '../questions/step/baseline.ts';
 import type { GateResult } from '../state/results.ts';
-import { failuresIn, forgetMended } from './known-failures.ts';
-import { excerptOf, isGreen } from './results.ts';
+import { excerptOf, failuresIn, forgetMended, isGreen } from './results.ts';
 
 export function onPrepared(context: StepContext, { base, tree, results, withheld = [] }: EventOf<'prepared'>): void {
   const { job, attempt, state } = context;

@@ -5,12 +5,12 @@ import { union, without } from '../../base/lists.ts';
 import { clip } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import type { Card } from '../../memory/plan.ts';
-import type { NextStop } from '../checks/kind.ts';
-import type { CheckName } from '../checks/table.ts';
+import type { CheckName, NextStop } from '../checks/kind.ts';
 import type { StepContext } from '../context.ts';
 import type { Decision, Trial } from '../decision.ts';
 import type { Attempt } from '../state/attempt.ts';
 import type { GateResult } from '../state/results.ts';
+import type { KnownFailures, State } from '../state/state.ts';
 
 export const ownGatesOf = (card: Card): string[] => union(card.items.flatMap((item) => item.commands));
 
@@ -79,3 +79,21 @@ export const rulesDigest = (card: Card, config: Config): string =>
 
 export const excerptOf = ({ excerpt = '', log }: GateResult, limit: number): string =>
   `${clip(excerpt, limit)}\nFull log: ${log}`.trim();
+
+export const failuresIn = (results: GateResult[]): KnownFailures =>
+  results.flatMap(({ command, status, failing }) => (status === 'red' && failing ? { command, tests: failing } : []));
+
+export function acceptFailures(state: State, failures: KnownFailures): void {
+  const others = state.known.filter(({ command }) => !failures.some((each) => each.command === command));
+  state.known = [...others, ...failures];
+}
+
+/** From results for the branch itself. A test that passes there is known no longer. */
+export function forgetMended(state: State, results: GateResult[]): void {
+  state.known = state.known
+    .map(({ command, tests }) => {
+      const result = results.find((each) => each.command === command && (isGreen(each) || each.failing));
+      return { command, tests: result ? tests.filter((name) => result.failing?.includes(name)) : tests };
+    })
+    .filter(({ tests }) => tests.length > 0);
+}

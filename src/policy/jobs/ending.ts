@@ -8,7 +8,7 @@ import type { Situation } from '../questions/kind.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { isErrandId } from '../state/errand.ts';
 import type { State } from '../state/state.ts';
-import type { Job } from './table.ts';
+import type { Job } from './kind.ts';
 
 /** With its last attempt the job ends. Its open findings, the Human's answers and its kept work wait for the card's next job. */
 export function endAttempt(state: State, job: Job, attempt: Attempt, restore?: string): void {

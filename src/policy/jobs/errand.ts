@@ -1,6 +1,6 @@
 // The job that carries out an errand. What that takes is up to the errand's own kind.
 
-import { kindOfErrand } from '../errands/table.ts';
+import { kindOfErrand } from '../errands/kind.ts';
 import { launchesBeside } from '../stages/decide.ts';
 import { askHuman } from '../stages/verdict.ts';
 import type { JobKind } from './kind.ts';

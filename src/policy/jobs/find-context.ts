@@ -2,7 +2,7 @@ import { digestOf } from '../../base/digest.ts';
 import { oneLine } from '../../base/text.ts';
 import type { BareContext, JobContext, ProjectState, Subject, Target } from '../context.ts';
 import { attemptOf, cardOf, errandOf, jobOf } from '../context.ts';
-import { kindOfErrand } from '../errands/table.ts';
+import { kindOfErrand } from '../errands/kind.ts';
 import { castFor } from '../runs/cast.ts';
 import { isErrandId } from '../state/errand.ts';
 

@@ -2,8 +2,9 @@ import type * as z from 'zod';
 import type { ContextFor, JobContext } from '../context.ts';
 import type { Decision } from '../decision.ts';
 import type { Given } from '../stages/verdict.ts';
-import type { NoFields } from '../state/values.ts';
-import type { Job } from './table.ts';
+import type { jobFields } from '../state/job.ts';
+import { type EntryOf, type NoFields, tableOf } from '../state/values.ts';
+import * as all from './all.ts';
 
 interface JobRules<Context> {
   /** What comes next for an attempt that has a lane, no live run and nothing in its way. */
@@ -23,3 +24,8 @@ export interface JobKind<Name extends Job['kind'], Fields extends z.ZodRawShape 
 }
 
 export type AnyJobKind = JobRules<JobContext>;
+
+export type Job = EntryOf<typeof all, typeof jobFields>;
+export type StepJob = Extract<Job, { kind: 'step' }>;
+
+export const kindOfJob = tableOf<AnyJobKind>(Object.values(all));

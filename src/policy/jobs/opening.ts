@@ -1,7 +1,6 @@
 // What the opening of a step or an errand does to a draft of the state.
 import { union } from '../../base/lists.ts';
-import type { BareContext, JobContext } from '../context.ts';
-import { cardOf, errandOf } from '../context.ts';
+import { type BareContext, cardOf, errandOf, type JobContext } from '../context.ts';
 import { askErrand } from '../errands/ask.ts';
 import { partFor } from '../errands/parts.ts';
 import type { EventOf } from '../events.ts';

@@ -1,9 +1,8 @@
 // A card's way from its opening to its commit, worked out afresh from its state each time.
 import * as z from 'zod';
-import { CHECKS, firstDue } from '../checks/table.ts';
+import { CHECKS, firstDue } from '../checks/kind.ts';
 import type { StepContext } from '../context.ts';
-import type { Decision } from '../decision.ts';
-import { apply } from '../decision.ts';
+import { apply, type Decision } from '../decision.ts';
 import { rulesDigest } from '../gates/results.ts';
 import { decideLanding, decideTurn } from '../landing/decide.ts';
 import { decideTriage, onTriaged } from '../routing/triage.ts';
@@ -12,8 +11,7 @@ import { noteOf } from '../stages/handoff-notes.ts';
 import { onPass } from '../stages/passing.ts';
 import { profileOf, stageOf } from '../stages/profile.ts';
 import { helpersOf, startSideTask } from '../stages/side-tasks.ts';
-import type { Given } from '../stages/verdict.ts';
-import { askHuman, objects, onRevise } from '../stages/verdict.ts';
+import { askHuman, type Given, objects, onRevise } from '../stages/verdict.ts';
 import { routeSchema } from '../state/routes.ts';
 import { count, hash, list, names, spentSchema } from '../state/values.ts';
 import { decideAmongAttempts } from './attempts.ts';

@@ -3,11 +3,9 @@
 
 import { shortHash } from '../../base/format.ts';
 import { MAIN } from '../../config/models.ts';
-import { closingFaults, firstDue } from '../checks/table.ts';
-import type { JobContext, StepContext } from '../context.ts';
-import { isLanding, titleOf } from '../context.ts';
-import type { Decision } from '../decision.ts';
-import { apply, wait } from '../decision.ts';
+import { closingFaults, firstDue } from '../checks/kind.ts';
+import { isLanding, type JobContext, type StepContext, titleOf } from '../context.ts';
+import { apply, type Decision, wait } from '../decision.ts';
 import { contextOf } from '../jobs/find-context.ts';
 import { holdingQuestion } from '../questions/table.ts';
 import { decideLaunch } from '../runs/launch.ts';

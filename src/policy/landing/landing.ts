@@ -5,14 +5,12 @@ import { clip, listOf, plainText } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { BareContext, JobContext, ProjectState, StepContext } from '../context.ts';
 import type { EventOf } from '../events.ts';
-import { forgetMended } from '../gates/known-failures.ts';
-import { resultsOf } from '../gates/results.ts';
-import type { StepJob } from '../jobs/table.ts';
+import { forgetMended, resultsOf } from '../gates/results.ts';
+import type { StepJob } from '../jobs/kind.ts';
 import { ask, withdraw } from '../questions/ask.ts';
 import { blockedQuestion } from '../questions/run/blocked.ts';
 import { landingQuestion } from '../questions/step/landing.ts';
-import type { Question } from '../questions/table.ts';
-import { holds } from '../questions/table.ts';
+import { holds, type Question } from '../questions/table.ts';
 import { learnFromLanding } from '../routing/learning.ts';
 import { replaceCandidate } from '../stages/candidate.ts';
 

@@ -1,16 +1,17 @@
 import { UsageError } from '../../base/errors.ts';
-import { listOf } from '../../base/text.ts';
+import { listOf, plainText } from '../../base/text.ts';
 import type { ProjectState } from '../context.ts';
 import { situationOf } from '../jobs/find-context.ts';
 import { withdraw } from '../questions/ask.ts';
 import type { AnswerOutcome } from '../questions/kind.ts';
-import { openOptions, questionTitle, withRole } from '../questions/options.ts';
-import type { Question } from '../questions/table.ts';
-import { kindOfQuestion } from '../questions/table.ts';
+import { findEditable, openOptions, questionTitle, withRole } from '../questions/options.ts';
+import { kindOfQuestion, type Question } from '../questions/table.ts';
 import { addNote } from '../stages/send-back.ts';
 import type { State } from '../state/state.ts';
 import type { OrderOutcome } from './apply-order.ts';
 import type { OrderOf } from './order.ts';
+
+const MAX_DOCUMENT = 256 * 1024;
 
 /** Changes a draft of the state. */
 export function answer(files: ProjectState, order: OrderOf<'answer'>, now: number): OrderOutcome {
@@ -49,6 +50,17 @@ export function answer(files: ProjectState, order: OrderOf<'answer'>, now: numbe
   // Trying again allows nothing new.
   const isRoutine = order.option === 'retry' && !note;
   return { ...changes, state, reply: `${id} answered: ${said}.`, record: isRoutine ? undefined : record };
+}
+
+export function amend(files: ProjectState, order: OrderOf<'amend'>): OrderOutcome {
+  const question = findEditable(files.state, order.id);
+  const text = plainText(order.words).trim();
+  const refusal =
+    text.length > MAX_DOCUMENT
+      ? `Yours is larger than the limit of ${MAX_DOCUMENT / 1024} KB.`
+      : kindOfQuestion(question).draft?.save(files, question, text);
+  if (refusal) throw new UsageError(`The proposal is as it was. ${refusal}`);
+  return { state: files.state, reply: `Saved. \`pitwall answer ${question.id} approve\` agrees to it.` };
 }
 
 function findQuestion({ questions }: State, id: string): Question {

@@ -2,10 +2,8 @@
 
 import { UsageError } from '../../base/errors.ts';
 import { plainText, The } from '../../base/text.ts';
-import type { ProjectState } from '../context.ts';
-import { errandOf, titleOf } from '../context.ts';
-import type { Errand } from '../errands/table.ts';
-import { firstInLine, kindOfErrand } from '../errands/table.ts';
+import { errandOf, type ProjectState, titleOf } from '../context.ts';
+import { type Errand, firstInLine, kindOfErrand } from '../errands/kind.ts';
 import { outagesIn } from '../failover/slots.ts';
 import { findCard } from '../lookup.ts';
 import { newErrand } from '../state/errand.ts';

@@ -1,7 +1,7 @@
 // All that the Human can tell Main, whether from the command line or the dashboard.
 
 import * as z from 'zod';
-import { ERRAND_KINDS } from '../errands/table.ts';
+import { ERRAND_KINDS } from '../errands/kind.ts';
 
 export const BACKUP_USES = ['on', 'off', 'always', 'never'] as const;
 

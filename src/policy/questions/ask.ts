@@ -1,7 +1,6 @@
 // Opening and withdrawing questions, on a draft of the state.
 import { clip, plainText } from '../../base/text.ts';
-import type { Decision } from '../decision.ts';
-import { apply } from '../decision.ts';
+import { apply, type Decision } from '../decision.ts';
 import type { JobEvent } from '../events.ts';
 import type { State } from '../state/state.ts';
 import type { Details, QuestionRules, Situation } from './kind.ts';

@@ -2,8 +2,7 @@
 import * as z from 'zod';
 import { assign } from '../../base/record.ts';
 import { listOf } from '../../base/text.ts';
-import type { Access } from '../../config/access.ts';
-import { describeAccess } from '../../config/access.ts';
+import { type Access, describeAccess } from '../../config/access.ts';
 import { MAIN } from '../../config/models.ts';
 import type { CardStatus } from '../../memory/plan.ts';
 import { cardOf, onJob, onStep } from '../context.ts';

@@ -1,16 +1,15 @@
 // How an open question and its options are put to the Human.
 
+import { UsageError } from '../../base/errors.ts';
 import { the } from '../../base/text.ts';
 import type { Config, Role } from '../../config/types.ts';
-import type { ProjectState } from '../context.ts';
-import { titleOf } from '../context.ts';
+import { type ProjectState, titleOf } from '../context.ts';
 import { situationOf } from '../jobs/find-context.ts';
 import { giveErrand } from '../orders/errand-orders.ts';
+import type { State } from '../state/state.ts';
 import { offeredOptions } from './ask.ts';
-import { documentOf, editableOf } from './documents.ts';
 import type { Option } from './kind.ts';
-import type { Question } from './table.ts';
-import { kindOfQuestion } from './table.ts';
+import { kindOfQuestion, type Question } from './table.ts';
 
 /** By name, those that it has now. */
 export function openOptions(files: ProjectState, question: Question): Map<string, Option<Question>> {
@@ -74,3 +73,24 @@ const consulting = ({ name, title }: Role, retry: Option<Question> | undefined):
 
 export const withRole = (text: string, { role }: Question, config: Config): string =>
   text.replace('{role}', () => (role ? titleOf(config, role) : 'A worker'));
+
+/** All that an answer to the question agrees to, or is about. */
+export const documentOf = (files: ProjectState, question: Question): string | undefined =>
+  kindOfQuestion(question).document?.(files, question) ?? editableOf(files.state, question);
+
+export const editableOf = (state: State, question: Question): string | undefined =>
+  kindOfQuestion(question).draft?.read(state, question);
+
+/** The question with this ID or, without one, the only one that has something to edit. */
+export function findEditable(state: State, id?: string): Question {
+  const all = state.questions.filter((question) => editableOf(state, question) !== undefined);
+  const [question, other] = all.filter(
+    (each) => !id || [each.id, each.step].some((name) => name.toLowerCase() === id.toLowerCase()),
+  );
+  if (!question)
+    throw new UsageError(
+      id ? `${id} is no open proposal.` : 'No proposal waits for you. `pitwall plan "goal"` asks for one.',
+    );
+  if (other) throw new UsageError(`Name one of the proposals: ${all.map((each) => each.id).join(', ')}.`);
+  return question;
+}

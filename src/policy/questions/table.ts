@@ -1,18 +1,12 @@
 import type { JobContext } from '../context.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import type { State } from '../state/state.ts';
-import type { OfKind } from '../state/values.ts';
-import { tableOf } from '../state/values.ts';
+import { type EntryOf, tableOf } from '../state/values.ts';
 import * as all from './all.ts';
-import type { NewQuestion } from './ask.ts';
-import { asked } from './ask.ts';
+import { asked, type NewQuestion } from './ask.ts';
 import type { QuestionRules, questionFields } from './kind.ts';
 
-type Kinds = typeof all;
-
-export type Question = {
-  [Key in keyof Kinds]: OfKind<Kinds[Key]['name'], typeof questionFields, Kinds[Key]['fields']>;
-}[keyof Kinds];
+export type Question = EntryOf<typeof all, typeof questionFields>;
 export type QuestionOf<Kind extends Question['kind']> = Extract<Question, { kind: Kind }>;
 
 export const QUESTION_KINDS: (QuestionRules<Question> & { name: Question['kind'] })[] = Object.values(all);

@@ -1,7 +1,7 @@
 // A profile and its reasons, in words.
 import type { Config, Stage } from '../../config/types.ts';
 import { titleOf } from '../context.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 
 /** Such as "UX → Coder with Accessibility → QA ∥ Security". */
 export const describeStages = (config: Config, stages: Stage[]): string =>

@@ -4,9 +4,8 @@ import { digestOf } from '../../base/digest.ts';
 import type { Role } from '../../config/types.ts';
 import { addSpent } from '../budget.ts';
 import type { JobContext } from '../context.ts';
-import type { StepJob } from '../jobs/table.ts';
-import type { Learning, Lesson } from '../state/routes.ts';
-import { newLesson } from '../state/routes.ts';
+import type { StepJob } from '../jobs/kind.ts';
+import { type Learning, type Lesson, newLesson } from '../state/routes.ts';
 import type { Spent, State } from '../state/state.ts';
 import type { Rank } from './admit.ts';
 

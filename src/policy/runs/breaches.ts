@@ -2,7 +2,7 @@ import { oneLine, The } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import { titleOf } from '../context.ts';
 import type { RunEnded } from '../events.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 
 type Breach = Job['breaches'][number];
 

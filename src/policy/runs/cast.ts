@@ -2,7 +2,7 @@
 import { leavesWork } from '../../config/roles/traits.ts';
 import type { Config, Duty, Role } from '../../config/types.ts';
 import type { Card } from '../../memory/plan.ts';
-import type { Errand } from '../errands/table.ts';
+import type { Errand } from '../errands/kind.ts';
 import type { Part } from '../state/errand.ts';
 
 const FORMS: Record<Duty, Pick<Role, 'output' | 'writes'> & Partial<Role>> = {

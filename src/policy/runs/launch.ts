@@ -1,12 +1,9 @@
 import { plural, The } from '../../base/text.ts';
 import { whyNotAllowed } from '../../config/models.ts';
-import type { Slot } from '../../config/slot.ts';
-import { describeSlot } from '../../config/slot.ts';
+import { describeSlot, type Slot } from '../../config/slot.ts';
 import { budgetReached } from '../budget.ts';
-import type { JobContext, ProjectState } from '../context.ts';
-import { liveRuns, titleOf } from '../context.ts';
-import type { Action, Decision } from '../decision.ts';
-import { wait } from '../decision.ts';
+import { type JobContext, liveRuns, type ProjectState, titleOf } from '../context.ts';
+import { type Action, type Decision, wait } from '../decision.ts';
 import { liveSlot, sharedOutage } from '../failover/slots.ts';
 import { asking } from '../questions/ask.ts';
 import { budgetQuestion } from '../questions/run/budget.ts';

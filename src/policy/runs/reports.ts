@@ -3,8 +3,7 @@
 import type { Finding, WorkerResult } from '../../base/contract.ts';
 import { clip, oneLine, plainText } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
-import type { JobContext } from '../context.ts';
-import { roleOf } from '../context.ts';
+import { type JobContext, roleOf } from '../context.ts';
 import type { EventOf } from '../events.ts';
 import type { Report } from '../state/errand.ts';
 import { partOf } from './cast.ts';

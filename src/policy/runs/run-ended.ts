@@ -7,11 +7,11 @@ import { listOf, oneLine, the } from '../../base/text.ts';
 import { leavesWork } from '../../config/roles/traits.ts';
 import type { Role } from '../../config/types.ts';
 import { addSpent, spentOn, workerBudgetReached } from '../budget.ts';
-import type { JobContext } from '../context.ts';
-import { jobOf, roleOf } from '../context.ts';
+import { type JobContext, jobOf, roleOf } from '../context.ts';
 import { onMemberEnded } from '../council/sittings.ts';
 import type { Inspection, RunEnded } from '../events.ts';
 import { askAboutCostlyFailures, isCostlyHabit, onModelFailure } from '../failover/model-failure.ts';
+import { kindOfJob } from '../jobs/kind.ts';
 import { ask, withdraw } from '../questions/ask.ts';
 import { repositoryQuestion } from '../questions/project/repository.ts';
 import { budgetQuestion } from '../questions/run/budget.ts';
@@ -19,13 +19,14 @@ import { stoppedQuestion } from '../questions/run/stopped.ts';
 import { noteEffort } from '../routing/learning.ts';
 import { replaceCandidate } from '../stages/candidate.ts';
 import { addChecks, forgetAnswers } from '../stages/changed-checks.ts';
-import { onMissingResult } from '../stages/failures.ts';
+import { countFailure, onMissingResult } from '../stages/failures.ts';
+import { noteFault, owesNote } from '../stages/handoff-notes.ts';
 import { isJudge } from '../stages/profile.ts';
 import { sendBack } from '../stages/send-back.ts';
+import type { Given } from '../stages/verdict.ts';
 import type { Run } from '../state/attempt.ts';
 import type { Spent } from '../state/state.ts';
 import { noteBreaches } from './breaches.ts';
-import { onResult } from './result.ts';
 
 const MAX_SET_ASIDE_RUNS = 10;
 
@@ -131,4 +132,39 @@ function askAboutSettings(context: JobContext, role: Role, { settings }: Inspect
   const keys = listOf(settings.map(({ key }) => key));
   const text = `While ${the(role.title)} ran, ${keys} changed in the repository's git settings, which shape how steps are committed. If that was not you, restore them.`;
   ask(context, repositoryQuestion, { text, settings });
+}
+
+/** Changes a draft. */
+function onResult(context: JobContext, given: Given): void {
+  const { job } = context;
+  const { role, result } = given;
+  const { missingResults } = job;
+  job.missingResults = 0;
+  const voided = whyVoid(given);
+  if (voided) {
+    const { observed, why, essence } = voided;
+    countFailure(context, { role: role.name, approach: result.summary, observed, why }, essence);
+    return;
+  }
+  const badNote = noteFault(context, role.name, result);
+  const usable = badNote ? { ...given, result: { ...result, handoff: undefined } } : given;
+  const fault = badNote && owesNote(context, role.name) ? badNote : kindOfJob(job).onResult(context, usable);
+  if (!fault) return;
+  job.missingResults = missingResults;
+  onMissingResult(context, role, fault);
+}
+
+function whyVoid({ role, result, inspection }: Given) {
+  if (role.writes === 'nothing' && inspection.tampered.length > 0) {
+    const why = `${the(role.title)} may change nothing, so its verdict was voided`;
+    return { observed: `It changed ${listOf(inspection.tampered)}.`, why, essence: why };
+  }
+  const missing = inspection.leftOut?.filter(({ needed }) => needed) ?? [];
+  if (missing.length === 0 || result.verdict !== 'pass') return undefined;
+  const observed = [
+    ...missing.map(({ paths, why }) => `${oneLine(listOf(paths), 500)}: ${why}.`),
+    'Only files that git tracks or would add in your own folder can land. Do the work in those and leave the others as they were, or answer `block` and say why that cannot be done.',
+  ].join('\n');
+  const why = 'a part of the change cannot land';
+  return { observed, why, essence: `${why} ${observed}` };
 }

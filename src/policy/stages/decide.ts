@@ -2,18 +2,15 @@
 
 import { shortHash } from '../../base/format.ts';
 import { capitalised, listOf, the } from '../../base/text.ts';
-import { firstDue } from '../checks/table.ts';
-import type { JobContext, StepContext } from '../context.ts';
-import { titleOf } from '../context.ts';
+import { firstDue } from '../checks/kind.ts';
+import { type JobContext, type StepContext, titleOf } from '../context.ts';
 import { decideCouncil } from '../council/decide.ts';
 import type { Decision } from '../decision.ts';
 import { resultsOf } from '../gates/results.ts';
 import { describeStages } from '../routing/describe.ts';
 import { decideLaunch } from '../runs/launch.ts';
-import { peersOf, seatOf } from './beside.ts';
 import { isJudge, stagesOf } from './profile.ts';
-import type { PendingStage } from './standing.ts';
-import { pendingStages, standingHandoffs } from './standing.ts';
+import { type PendingStage, peersOf, pendingStages, seatOf, standingHandoffs } from './standing.ts';
 
 /** Nothing once every stage has passed and the gates are green. */
 export function decideStage(context: StepContext): Decision | undefined {

@@ -4,13 +4,13 @@ import { digestOf } from '../../base/digest.ts';
 import { clip, oneLine, plural, The, the } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { JobContext } from '../context.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import { ask } from '../questions/ask.ts';
 import { limitQuestion } from '../questions/run/limit.ts';
 import { noResultQuestion } from '../questions/run/no-result.ts';
 import type { Fact } from '../state/job.ts';
-import { peersOf } from './beside.ts';
 import { addFact, lastApproach, sendBack } from './send-back.ts';
+import { peersOf } from './standing.ts';
 
 /** `essence` is what makes two failures the same one. `times` is how often a part of it is known to have come. */
 export function countFailure(context: JobContext, fact: Fact, essence: string, times = 1): void {

@@ -1,7 +1,7 @@
 import { leavesWork } from '../../config/roles/traits.ts';
 import type { Config, Proves, Stage } from '../../config/types.ts';
 import type { Card, Item } from '../../memory/plan.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import { isJudge, repairerOf } from './profile.ts';
 
 export interface StepItem extends Pick<Item, 'id' | 'text' | 'commands'> {

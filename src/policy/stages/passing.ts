@@ -8,11 +8,10 @@ import type { Inspection } from '../events.ts';
 import { reportOf, tidy } from '../runs/reports.ts';
 import type { Run } from '../state/attempt.ts';
 import type { Draft } from '../state/council.ts';
-import { isOvertaken } from './beside.ts';
 import { countFailure } from './failures.ts';
 import { noteFault, noteOf } from './handoff-notes.ts';
 import { builderOf, stageOf } from './profile.ts';
-import { handoffDigest } from './standing.ts';
+import { handoffDigest, isOvertaken } from './standing.ts';
 import type { Given } from './verdict.ts';
 
 type Passing = Pick<Given, 'role' | 'result' | 'message' | 'judged'> & {

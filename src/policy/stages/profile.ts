@@ -5,7 +5,7 @@ import { leavesWork } from '../../config/roles/traits.ts';
 import type { Config, Role, Stage } from '../../config/types.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { JobContext } from '../context.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import { castFor } from '../runs/cast.ts';
 
 export interface Profile {

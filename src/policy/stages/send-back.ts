@@ -3,11 +3,10 @@ import { without } from '../../base/lists.ts';
 import { assign } from '../../base/record.ts';
 import { clip, oneLine, plainText } from '../../base/text.ts';
 import type { JobContext } from '../context.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import type { Fact } from '../state/job.ts';
-import { peersOf } from './beside.ts';
 import { builderOf, stageRolesOf } from './profile.ts';
-import { chained } from './standing.ts';
+import { chained, peersOf } from './standing.ts';
 
 const MAX_FACTS = 4;
 const MAX_NOTES = 10;

@@ -5,10 +5,9 @@ import { union } from '../../base/lists.ts';
 import { listOf, plainText, the } from '../../base/text.ts';
 import { roleEdges } from '../../config/roles/relations.ts';
 import type { Role } from '../../config/types.ts';
-import type { JobContext, StepContext } from '../context.ts';
-import { titleOf } from '../context.ts';
+import { type JobContext, type StepContext, titleOf } from '../context.ts';
 import { askErrand } from '../errands/ask.ts';
-import { nameIn } from '../runs/naming.ts';
+import { nameIn } from '../lookup.ts';
 import { newErrand } from '../state/errand.ts';
 import { addFact } from './send-back.ts';
 

@@ -12,10 +12,10 @@ import { disputeQuestion } from '../questions/step/dispute.ts';
 import { noteEffort } from '../routing/learning.ts';
 import { tidy } from '../runs/reports.ts';
 import type { Attempt, Run } from '../state/attempt.ts';
-import { isOvertaken } from './beside.ts';
 import { countFailure, withoutNoise } from './failures.ts';
 import { isJudge, stageOf } from './profile.ts';
 import { addFact, lastApproach, sendBack } from './send-back.ts';
+import { isOvertaken } from './standing.ts';
 
 export interface Given {
   run: Run;

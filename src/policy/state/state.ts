@@ -3,8 +3,8 @@
 import * as z from 'zod';
 import { findingSchema } from '../../base/contract.ts';
 import * as errandKinds from '../errands/all.ts';
-import type { Errand } from '../errands/table.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Errand } from '../errands/kind.ts';
+import type { Job } from '../jobs/kind.ts';
 import * as questionKinds from '../questions/all.ts';
 import { questionFields } from '../questions/kind.ts';
 import type { Question } from '../questions/table.ts';

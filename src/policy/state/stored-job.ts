@@ -1,11 +1,10 @@
 // A job as a file holds it: flat, for people to read and edit, with the fields of its first attempt among its own.
 
 import * as jobKinds from '../jobs/all.ts';
-import type { Job } from '../jobs/table.ts';
+import type { Job } from '../jobs/kind.ts';
 import { attemptSchema, trialResultsSchema } from './attempt.ts';
 import { failoverSchema, jobFields } from './job.ts';
-import type { OfKind } from './values.ts';
-import { byKind, list } from './values.ts';
+import { byKind, list, type OfKind } from './values.ts';
 
 const { id, openedAt, branch, failureCount, failover: _failover, attempts: _attempts, ...others } = jobFields;
 

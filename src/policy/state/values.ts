@@ -37,6 +37,11 @@ export function byKind<Entry>(kinds: Kind[], common: z.ZodRawShape, usualKind?: 
 export type OfKind<Name, Common extends z.ZodRawShape, Fields = NoFields> = { kind: Name } & ValuesOf<Common> &
   ValuesOf<Fields>;
 
+/** The union of a table's entries, from the module that lists its kinds. */
+export type EntryOf<Kinds extends Record<keyof Kinds, Kind>, Common extends z.ZodRawShape> = {
+  [Key in keyof Kinds]: OfKind<Kinds[Key]['name'], Common, Kinds[Key]['fields']>;
+}[keyof Kinds];
+
 type ValuesOf<Fields> = keyof Fields extends never
   ? unknown
   : Fields extends z.ZodRawShape

@@ -1,5 +1,5 @@
 import { MAIN } from '../../config/models.ts';
-import type { Errand } from '../../policy/errands/table.ts';
+import type { Errand } from '../../policy/errands/kind.ts';
 import { holdingQuestion } from '../../policy/questions/table.ts';
 import { putQuestion } from '../actions/answer.ts';
 import { perform } from '../actions/perform.ts';

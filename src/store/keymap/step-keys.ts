@@ -1,7 +1,7 @@
 // Keys that act on the selected step, shared by the views that have one.
 
 import { stepsPath } from '../../memory/paths.ts';
-import { editableOf } from '../../policy/questions/documents.ts';
+import { editableOf } from '../../policy/questions/options.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
 import { amend } from '../actions/answer.ts';
 import { edit } from '../actions/edit.ts';

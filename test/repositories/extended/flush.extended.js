@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { mendCheckout } from '../../../src/engine/recovery/mend-checkout.ts';
+import { mendCheckout } from '../../../src/engine/recovery/recover.ts';
 import { noteMove } from '../../../src/lanes/checkout/take-back.ts';
 import { land, makeRepository, moveOf, NEW_GIT, WITH_REFTABLE } from '../moves.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mendCheckout } from '../../../src/engine/recovery/mend-checkout.ts';
+import { mendCheckout } from '../../../src/engine/recovery/recover.ts';
 import { noteMove } from '../../../src/lanes/checkout/take-back.ts';
 import { readFromTree } from '../../../src/lanes/git/trees.ts';
 import { KEY, measured, measuredTree, reasons } from '../../verify/measuring.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { mendCheckout } from '../../../src/engine/recovery/mend-checkout.ts';
+import { mendCheckout } from '../../../src/engine/recovery/recover.ts';
 import { listKept, pin } from '../../../src/lanes/refs/refs.ts';
 import { land, makeRepository, moveOf, NEW_GIT, WITH_REFTABLE } from '../moves.js';
 import { quick, succeeds } from '../stories.js';

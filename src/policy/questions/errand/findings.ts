@@ -1,7 +1,6 @@
 import { assign } from '../../../base/record.ts';
 import { listOf } from '../../../base/text.ts';
-import type { ProjectState } from '../../context.ts';
-import { errandOf, errandOfKind } from '../../context.ts';
+import { errandOf, errandOfKind, type ProjectState } from '../../context.ts';
 import { forget } from '../../jobs/ending.ts';
 import { cardsFromFindings } from '../../orders/new-cards.ts';
 import { wholeReport } from '../../runs/reports.ts';

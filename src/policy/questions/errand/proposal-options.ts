@@ -3,10 +3,9 @@
 import { UsageError } from '../../../base/errors.ts';
 import { union } from '../../../base/lists.ts';
 import { assign } from '../../../base/record.ts';
-import type { ProjectState } from '../../context.ts';
-import { cardInAnyCase, errandOf, errandOfKind } from '../../context.ts';
+import { cardInAnyCase, errandOf, errandOfKind, type ProjectState } from '../../context.ts';
+import type { ErrandOf } from '../../errands/kind.ts';
 import { decisionsIn, proposalFaults } from '../../errands/proposal.ts';
-import type { ErrandOf } from '../../errands/table.ts';
 import type { Proposal } from '../../state/errand.ts';
 import type { State } from '../../state/state.ts';
 import { dropping } from '../common-options.ts';

@@ -1,6 +1,5 @@
 import { assign } from '../../../base/record.ts';
-import type { Access } from '../../../config/access.ts';
-import { beyond, describeAccess, isEmpty, mergeAccess } from '../../../config/access.ts';
+import { type Access, beyond, describeAccess, isEmpty, mergeAccess } from '../../../config/access.ts';
 import type { ProjectState } from '../../context.ts';
 import { accessSchema } from '../../state/values.ts';
 import { firstLine, GRANT } from '../common-options.ts';

@@ -1,7 +1,6 @@
 import { onJob } from '../../context.ts';
 import { dismissCouncil, recallMembers } from '../../council/members.ts';
-import type { Leave } from '../common-options.ts';
-import { LEAVE } from '../common-options.ts';
+import { LEAVE, type Leave } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const councilQuestion: QuestionKind<'council', 'retry' | 'alone' | Leave> = {

@@ -1,7 +1,6 @@
 import { onJob } from '../../context.ts';
 import { recallMembers } from '../../council/members.ts';
-import type { Leave } from '../common-options.ts';
-import { firstLine, LEAVE, RETRY } from '../common-options.ts';
+import { firstLine, LEAVE, type Leave, RETRY } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const errorQuestion: QuestionKind<'error', 'retry' | Leave> = {

@@ -1,8 +1,7 @@
 import { assign } from '../../../base/record.ts';
 import { onJob } from '../../context.ts';
 import { forgetFailures } from '../../stages/send-back.ts';
-import type { Leave } from '../common-options.ts';
-import { firstLine, LEAVE, RELEASE_TESTS, stuckFields } from '../common-options.ts';
+import { firstLine, LEAVE, type Leave, RELEASE_TESTS, stuckFields } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const limitQuestion: QuestionKind<'limit', 'retry' | 'release' | Leave, typeof stuckFields> = {

@@ -4,8 +4,7 @@ import { assign } from '../../../base/record.ts';
 import { slotSchema } from '../../../config/slot.ts';
 import { onJob } from '../../context.ts';
 import { allowBackups, describeBackup } from '../../failover/backups.ts';
-import type { Outage } from '../../failover/slots.ts';
-import { usableBackup } from '../../failover/slots.ts';
+import { type Outage, usableBackup } from '../../failover/slots.ts';
 import { flag } from '../../state/values.ts';
 import type { Option, QuestionKind } from '../kind.ts';
 

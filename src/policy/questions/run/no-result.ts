@@ -1,7 +1,6 @@
 import { assign } from '../../../base/record.ts';
 import { onJob } from '../../context.ts';
-import type { Leave } from '../common-options.ts';
-import { LEAVE, RETRY } from '../common-options.ts';
+import { LEAVE, type Leave, RETRY } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const noResultQuestion: QuestionKind<'no-result', 'retry' | Leave> = {

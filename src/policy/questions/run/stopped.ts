@@ -1,5 +1,4 @@
-import type { Leave } from '../common-options.ts';
-import { LEAVE, nothingMore } from '../common-options.ts';
+import { LEAVE, type Leave, nothingMore } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const stoppedQuestion: QuestionKind<'stopped', 'continue' | Leave> = {

@@ -1,9 +1,8 @@
 import { listOf } from '../../../base/text.ts';
 import { onStep } from '../../context.ts';
-import { acceptFailures } from '../../gates/known-failures.ts';
+import { acceptFailures } from '../../gates/results.ts';
 import { accessSchema, failuresSchema } from '../../state/values.ts';
-import type { Leave } from '../common-options.ts';
-import { firstLine, GRANT, LEAVE, nothingMore } from '../common-options.ts';
+import { firstLine, GRANT, LEAVE, type Leave, nothingMore } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 const fields = {

@@ -2,8 +2,7 @@ import { union } from '../../../base/lists.ts';
 import { listOf } from '../../../base/text.ts';
 import { onJob } from '../../context.ts';
 import { addNote } from '../../stages/send-back.ts';
-import type { Leave } from '../common-options.ts';
-import { LEAVE, RELEASE_TESTS, stuckFields } from '../common-options.ts';
+import { LEAVE, type Leave, RELEASE_TESTS, stuckFields } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const disputeQuestion: QuestionKind<'dispute', 'keep' | 'release' | Leave, typeof stuckFields> = {

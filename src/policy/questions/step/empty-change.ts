@@ -2,8 +2,7 @@ import { assign } from '../../../base/record.ts';
 import { onStep } from '../../context.ts';
 import { builderOf } from '../../stages/profile.ts';
 import { addFact, sendBack } from '../../stages/send-back.ts';
-import type { Leave } from '../common-options.ts';
-import { LEAVE, WIDEN } from '../common-options.ts';
+import { LEAVE, type Leave, WIDEN } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const emptyChangeQuestion: QuestionKind<'empty-change', 'retry' | 'accept' | Leave | 'widen'> = {

@@ -1,8 +1,7 @@
 import { assign } from '../../../base/record.ts';
 import { onStep } from '../../context.ts';
 import { resultsOf } from '../../gates/results.ts';
-import type { Leave } from '../common-options.ts';
-import { firstLine, LEAVE } from '../common-options.ts';
+import { firstLine, LEAVE, type Leave } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const gateQuestion: QuestionKind<'gate', 'retry' | 'repair' | Leave> = {

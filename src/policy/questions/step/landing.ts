@@ -1,7 +1,6 @@
 import { assign } from '../../../base/record.ts';
 import { onStep } from '../../context.ts';
-import type { Leave } from '../common-options.ts';
-import { firstLine, LEAVE, RETRY } from '../common-options.ts';
+import { firstLine, LEAVE, type Leave, RETRY } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const landingQuestion: QuestionKind<'landing', 'retry' | Leave> = {

@@ -1,10 +1,8 @@
 import { union } from '../../../base/lists.ts';
 import { listOf } from '../../../base/text.ts';
-import type { StepContext } from '../../context.ts';
-import { onStep } from '../../context.ts';
+import { onStep, type StepContext } from '../../context.ts';
 import { addFact, lastApproach, sendBack } from '../../stages/send-back.ts';
-import type { Leave } from '../common-options.ts';
-import { LEAVE, WIDEN } from '../common-options.ts';
+import { LEAVE, type Leave, WIDEN } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const scopeQuestion: QuestionKind<'scope', 'widen' | 'refuse' | Leave> = {

@@ -1,8 +1,7 @@
 import { onJob, onStep } from '../../context.ts';
 import { reopenErrand } from '../../jobs/ending.ts';
 import { addFact, lastApproach, sendBack } from '../../stages/send-back.ts';
-import type { Leave } from '../common-options.ts';
-import { firstLine, LEAVE } from '../common-options.ts';
+import { firstLine, LEAVE, type Leave } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const serviceQuestion: QuestionKind<'service', 'retry' | 'repair' | Leave> = {

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import type { Card } from '../../../memory/plan.ts';
 import { cardOf } from '../../context.ts';
-import type { Leave } from '../common-options.ts';
-import { LEAVE, nothingMore } from '../common-options.ts';
+import { LEAVE, type Leave, nothingMore } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const unreadQuestion: QuestionKind<'unread', 'retry' | Leave> = {
