@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import type { WriteStream } from 'node:tty';
-import { alertCodes } from '../../src/base/alert.ts';
 import stringWidth from '../../src/base/string-width.ts';
+import { alertCodes } from '../../src/base/styled/alert.ts';
 import { UNSURE } from '../../src/base/styled/width.ts';
 import { oneLine } from '../../src/base/text.ts';
 

@@ -1,8 +1,8 @@
+import { decisionsPath } from '../../src/base/project.ts';
 import { linesOf } from '../../src/base/styled/lines.ts';
 import { markdownLine } from '../../src/base/styled/markdown.ts';
 import { accent, bold, dim, type Styled, special, spokenAs } from '../../src/base/styled/style.ts';
 import type { DecisionEntry } from '../../src/memory/decisions.ts';
-import { decisionsPath } from '../../src/memory/paths.ts';
 import { edit } from '../../src/store/actions/edit.ts';
 import { choose, chosenIn } from '../../src/store/slices/navigation.ts';
 import type { State } from '../../src/store/state.ts';

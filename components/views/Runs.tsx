@@ -1,9 +1,8 @@
 import { Box } from 'ink';
 import { formatDuration, formatTokens } from '../../src/base/format.ts';
-import { widest } from '../../src/base/styled/lines.ts';
+import { type Column, tableLayout, widest } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { dim, joined, warn } from '../../src/base/styled/style.ts';
-import { type Column, table } from '../../src/base/styled/table.ts';
 import { plural } from '../../src/base/text.ts';
 import type { RunRecord } from '../../src/history/runs.ts';
 import { costOf } from '../../src/metrics/totals.ts';
@@ -68,7 +67,7 @@ function RunTable({ chosen }: { chosen?: string }) {
   const isCut = useDashboard(({ journal }) => journal.runs.dropped > 0);
   // There may be thousands, so only the cells in sight are worked out, whenever the clock or the files move on.
   useDashboard(({ now }) => now);
-  const { head, row } = table(columnsFor(getState(), items, width), width - POINTER);
+  const { head, row } = tableLayout(columnsFor(getState(), items, width), width - POINTER);
   return (
     <List
       name="runs"

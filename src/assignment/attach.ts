@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { redact } from '../base/secrets/redact.ts';
-import { fenced } from '../memory/markdown/sections.ts';
+import { fenced } from '../memory/markdown/write.ts';
 
 const MAX_INLINE = 24_000;
 

@@ -1,7 +1,7 @@
 import type { Project } from '../base/project.ts';
 import type { Role } from '../config/types.ts';
 import { recentSubjects, wholePatch } from '../lanes/git/history.ts';
-import { bullets, fenced, paragraphs, section } from '../memory/markdown/sections.ts';
+import { bullets, fenced, joinParagraphs, section } from '../memory/markdown/write.ts';
 import type { JobContext } from '../policy/context.ts';
 import { draftsOf } from '../policy/council/members.ts';
 import { draftText } from '../policy/council/outcome.ts';
@@ -58,7 +58,7 @@ function councilPart(
   const fault = council.members[seat - 1]?.fault;
   const drafts = sitting === 'critique' || sitting === 'combine' ? draftsOf(council) : [];
   const critiques = sitting === 'combine' ? council.members.flatMap(({ critique }) => critique ?? []) : [];
-  return paragraphs([
+  return joinParagraphs([
     section('What deserves debate', sitting === 'vote' && bullets(context.config.debate)),
     ...drafts.map(({ label, result }) =>
       section(`Draft ${label}`, attach(runFolder, `draft-${label}.md`, draftText(context, result))),

@@ -2,7 +2,7 @@
 import type { Project } from '../base/project.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import { type DecisionEntry, readDecisions } from '../memory/decisions.ts';
-import { fenced, paragraphs, section } from '../memory/markdown/sections.ts';
+import { fenced, joinParagraphs, section } from '../memory/markdown/write.ts';
 import { cardOf, type JobContext } from '../policy/context.ts';
 import { partOf } from '../policy/runs/cast.ts';
 import { IN_STATE, wholeReport } from '../policy/runs/reports.ts';
@@ -30,7 +30,7 @@ export function decisionsFor(project: Project, context: JobContext, runFolder: s
       rest.length > 0 && `More in ${leave(runFolder, `${kind}s.md`, textOf(rest))}: ${listOf(names, 8)}.`,
     ];
   };
-  return paragraphs([
+  return joinParagraphs([
     section('Decisions that apply', ...part('decision')),
     section('Reports by specialists', ...part('report', MAX_GENERAL_REPORTS)),
   ]);

@@ -7,8 +7,8 @@ import { formatClock } from '../base/format.ts';
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
 import { withoutDefaults } from '../base/yaml/merge.ts';
-import { sinceLastTag } from '../lanes/git/tags.ts';
-import { paragraphs } from '../memory/markdown/sections.ts';
+import { sinceLastTag } from '../lanes/git/history.ts';
+import { joinParagraphs } from '../memory/markdown/write.ts';
 import type { ErrandContext } from '../policy/context.ts';
 import { kindOfErrand } from '../policy/errands/kind.ts';
 import { optionsOf } from '../policy/questions/options.ts';
@@ -27,7 +27,7 @@ export async function errandMatter(project: Project, context: ErrandContext, run
     recentEvents: () => recentEvents(project, context),
     sinceLastTag: () => sinceLastTag(project, context.attempt.base),
   });
-  return paragraphs(sections);
+  return joinParagraphs(sections);
 }
 
 /** Without the conversation and this errand's own kind, and with the questions as they are put now. */

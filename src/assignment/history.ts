@@ -2,7 +2,7 @@
 
 import { clip, oneLine, The, the } from '../base/text.ts';
 import type { Role } from '../config/types.ts';
-import { bullets, fenced, section } from '../memory/markdown/sections.ts';
+import { bullets, fenced, section } from '../memory/markdown/write.ts';
 import { type JobContext, titleOf } from '../policy/context.ts';
 import { isGreen, resultsOf } from '../policy/gates/results.ts';
 import { describeFinding } from '../policy/runs/reports.ts';

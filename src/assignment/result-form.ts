@@ -1,9 +1,9 @@
 // How a worker is told to answer, by its role's output.
-import { type Field, fieldsOf, type Output } from '../base/contract.ts';
+import { fieldsOf, type OutputKind, type ResultField } from '../base/contract.ts';
 import { oneLine } from '../base/text.ts';
 import { canBeStage } from '../config/roles/traits.ts';
 import type { Role } from '../config/types.ts';
-import { bullets } from '../memory/markdown/sections.ts';
+import { bullets } from '../memory/markdown/write.ts';
 import type { JobContext } from '../policy/context.ts';
 import { PROPOSABLE } from '../policy/errands/talk.ts';
 import { MAX_NOTE } from '../policy/stages/handoff-notes.ts';
@@ -15,7 +15,7 @@ const PASS_OR_BLOCK = ['verdict: "pass", or "block" with a question', 'summary: 
 
 const USAGES = Object.entries(PROPOSABLE).map(([command, args]) => `${command} ${args}`.trim());
 
-const FIELDS: Record<Output, string[]> = {
+const FIELDS: Record<OutputKind, string[]> = {
   result: [
     'verdict: "pass", "revise" or "block"',
     'summary: what you did or found, in a few sentences',
@@ -78,16 +78,16 @@ export function resultForm(context: JobContext, role: Role, { sitting, subjects 
   return `End with one JSON object, or give it to your result tool if you have one:\n${bullets(lines)}`;
 }
 
-export const fieldsFor = (context: JobContext, role: Role, sitting?: Sitting): Field[] => [
+export const fieldsFor = (context: JobContext, role: Role, sitting?: Sitting): ResultField[] => [
   ...fieldsOf(role.output),
   ...extraFields(context, role, sitting).keys(),
 ];
 
 /** The fields that the occasion adds to the role's own, each with what the worker is told of it. */
-function extraFields(context: JobContext, role: Role, sitting?: Sitting): Map<Field, string> {
+function extraFields(context: JobContext, role: Role, sitting?: Sitting): Map<ResultField, string> {
   const stage = context.job.kind === 'step' && canBeStage(role) ? stageOf(context, role.name) : undefined;
   const helpers = stage && !sitting ? helpersOf(context, role.name) : [];
-  const fields = new Map<Field, string>();
+  const fields = new Map<ResultField, string>();
   if (stage)
     fields.set(
       'handoff',

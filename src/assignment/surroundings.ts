@@ -4,12 +4,12 @@ import { clip, listOf, oneLine } from '../base/text.ts';
 import { portVariable } from '../config/services.ts';
 import type { Convention, Role } from '../config/types.ts';
 import { ARTIFACTS_FOLDER, MAX_ARTIFACT_MB } from '../harness/runs/artifacts.ts';
-import { bullets, fenced, section } from '../memory/markdown/sections.ts';
+import { bullets, fenced, section } from '../memory/markdown/write.ts';
 import type { JobContext } from '../policy/context.ts';
 import { tellBreach } from '../policy/runs/breaches.ts';
 import { isJudge } from '../policy/stages/profile.ts';
 import { standingHandoffs } from '../policy/stages/standing.ts';
-import { whereIs } from '../verify/artifacts.ts';
+import { whereIs } from '../verify/evidence.ts';
 import type { Placed } from '../workspace/services.ts';
 
 export function conventionsPart({ config, job }: JobContext, role: Role): string {

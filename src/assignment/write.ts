@@ -4,7 +4,7 @@ import { capitalised, clip, listOf, oneLine, the } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
 import { canBeStage, leavesWork } from '../config/roles/traits.ts';
 import type { Config, Role } from '../config/types.ts';
-import { bullets, fenced, paragraphs, section } from '../memory/markdown/sections.ts';
+import { bullets, fenced, joinParagraphs, section } from '../memory/markdown/write.ts';
 import { type JobContext, titleOf } from '../policy/context.ts';
 import { gatesOf } from '../policy/gates/results.ts';
 import { widenedPaths } from '../policy/jobs/ending.ts';
@@ -63,7 +63,7 @@ export function writeAssignment(
   ]);
 }
 
-const joined = (parts: (string | false | undefined)[]): string => `${paragraphs(parts)}\n`;
+const joined = (parts: (string | false | undefined)[]): string => `${joinParagraphs(parts)}\n`;
 
 /** The contracts of the roles that augment this one. */
 const lenses = (context: JobContext, { name }: Role): string[] =>

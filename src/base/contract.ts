@@ -66,20 +66,7 @@ export const resultSchema = z.object({
   beats: z.array(z.object({ draft: z.string(), criterion: z.string() })).optional(),
 });
 
-export const OUTPUTS = [
-  'result',
-  'message',
-  'report',
-  'brief',
-  'plan',
-  'talk',
-  'triage',
-  'topics',
-  'vote',
-  'critique',
-] as const;
-
-const OWN_FIELDS: Record<Output, Field[]> = {
+const OWN_FIELDS = {
   result: ['evidence', 'findings', 'commit'],
   message: ['evidence', 'findings', 'commit'],
   report: ['report', 'findings'],
@@ -90,9 +77,13 @@ const OWN_FIELDS: Record<Output, Field[]> = {
   topics: ['topics'],
   vote: ['debate'],
   critique: ['report', 'best'],
-};
+} satisfies Record<string, ResultField[]>;
 
-export const fieldsOf = (output: Output): Field[] => ['verdict', 'summary', 'question', ...OWN_FIELDS[output]];
+export const OUTPUTS = Object.keys(OWN_FIELDS) as OutputKind[];
+
+const COMMON_FIELDS: ResultField[] = ['verdict', 'summary', 'question'];
+
+export const fieldsOf = (output: OutputKind): ResultField[] => [...COMMON_FIELDS, ...OWN_FIELDS[output]];
 
 /** What a model is shown of the result. */
 export function pickResultSchema(wanted: string[] = fieldsOf('result')) {
@@ -138,9 +129,9 @@ export const failureSchema = z.object({
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type WorkerResult = z.infer<typeof resultSchema>;
-export type Field = keyof WorkerResult;
+export type ResultField = keyof WorkerResult;
 export type Note = z.infer<typeof noteSchema>;
-export type Output = (typeof OUTPUTS)[number];
+export type OutputKind = keyof typeof OWN_FIELDS;
 export type ProposedCard = z.infer<typeof proposedCardSchema>;
 export type Usage = z.infer<typeof usageSchema>;
 export type FailureClass = z.infer<typeof failureClassSchema>;

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, renameSync, writeSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { inspect } from 'node:util';
-import { attempt, EXIT, messageOf } from './errors.ts';
+import { EXIT, messageOf, orUndefined } from './errors.ts';
 import { sizeOf } from './files/evidence-files.ts';
 import { readBuilt, version } from './package.ts';
 import { userStateDir } from './project.ts';
@@ -56,7 +56,7 @@ export const readableStack = (error: unknown): string => plainText(redact(withSo
 function withSourcePositions(stack: string): string {
   const maps = new Map<string, SourceMap | undefined>();
   return stack.replace(BUNDLED_FRAME, (frame, bundle: string, line: string, column: string) => {
-    const map = maps.get(bundle) ?? attempt(() => new SourceMap(readBuilt(`${bundle}.map`)));
+    const map = maps.get(bundle) ?? orUndefined(() => new SourceMap(readBuilt(`${bundle}.map`)));
     maps.set(bundle, map);
     const origin = map?.findOrigin(Number(line), Number(column));
     if (!origin || !('fileName' in origin)) return frame;

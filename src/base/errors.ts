@@ -26,7 +26,7 @@ export const hasCode = (error: unknown, ...codes: string[]): boolean =>
   error instanceof Error && 'code' in error && codes.includes(String(error.code));
 
 /** Nothing if it throws. For what may well be missing or broken, and is not Pitwall's to complain of. */
-export function attempt<Value>(act: () => Value): Value | undefined {
+export function orUndefined<Value>(act: () => Value): Value | undefined {
   try {
     return act();
   } catch {

@@ -15,13 +15,9 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
 }
 
 /** The end of a message about an unknown word. */
-export function suggest(
-  word: string,
-  known: readonly string[],
-  otherwise = `Use one of: ${known.join(', ')}.`,
-): string {
+export function suggest(word: string, known: readonly string[], otherwise?: string): string {
   const meant = nearest(word, known);
-  return meant ? `Did you mean "${meant}"?` : otherwise;
+  return meant ? `Did you mean "${meant}"?` : (otherwise ?? `Use one of: ${known.join(', ')}.`);
 }
 
 const letters = (word: string): string => word.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');

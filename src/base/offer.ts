@@ -2,7 +2,7 @@
 export interface Offer {
   title: string;
   text: string;
-  facts?: Fact[];
+  facts?: OfferFact[];
   /** What the Human should know or mend, whatever they answer. */
   notes?: string[];
   /** What a yes does, as an order. */
@@ -13,7 +13,7 @@ export interface Offer {
   otherwise?: string;
 }
 
-export type Fact = [name: string, value: string];
+export type OfferFact = [name: string, value: string];
 
 /** Gives nothing if the Human leaves without an answer. */
 export type Confirm = (offer: Offer) => Promise<boolean | undefined>;

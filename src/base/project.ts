@@ -40,3 +40,11 @@ function baseFolder(variable: string, underHome: string): string {
 export function makeEvidenceDir({ evidenceDir }: Project): void {
   mkdirSync(evidenceDir, { recursive: true, mode: 0o700 });
 }
+
+export type MemoryFolder = Pick<Project, 'memoryDir'>;
+
+export const stepsPath = ({ memoryDir }: MemoryFolder): string => join(memoryDir, 'STEPS.md');
+
+export const statePath = ({ memoryDir }: MemoryFolder): string => join(memoryDir, 'STATE.yaml');
+
+export const decisionsPath = ({ memoryDir }: MemoryFolder): string => join(memoryDir, 'DECISIONS.md');

@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+
 /** A set of keys, as JSON or YAML gives one. */
 export type Table = Record<string, unknown>;
 
@@ -20,3 +22,6 @@ export function stringsIn(value: unknown): string[] {
 export function assign<Target extends object>(target: Target, change: Partial<NoInfer<Target>>): void {
   Object.assign(target, change);
 }
+
+/** A short fingerprint of plain data. */
+export const digestOf = (value: unknown): string => hash('sha256', JSON.stringify(value)).slice(0, 16);

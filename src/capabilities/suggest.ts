@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import { parseJsonc } from '../base/files/data-files.ts';
 import { readIfThere, writeAtomic } from '../base/files/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
@@ -32,7 +32,7 @@ export async function suggestFor({ dir }: Project, harnesses: Capabilities[]): P
   const manifests = files
     .filter((path) => namesDependencies(path) && !manifestOf(path))
     .slice(0, MOST_MANIFESTS)
-    .map((path) => ({ path, names: new Set(attempt(() => dependenciesIn(join(dir, path)))) }));
+    .map((path) => ({ path, names: new Set(orUndefined(() => dependenciesIn(join(dir, path)))) }));
   const signOf = ({ needs = [], files: pattern }: Suggestion) =>
     files.find((path) => pattern?.test(path)) ??
     manifests.flatMap(({ path, names }) =>

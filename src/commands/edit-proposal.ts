@@ -1,9 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { digestOf } from '../base/digest.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
+import { digestOf } from '../base/record.ts';
 import { giveOrder } from '../client/engine.ts';
 import { runEditor } from '../exec/editor.ts';
 import { askGit } from '../lanes/git/git.ts';

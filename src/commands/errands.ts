@@ -5,7 +5,7 @@ import type { Project } from '../base/project.ts';
 import { The } from '../base/text.ts';
 import { giveOrder, startEngine } from '../client/engine.ts';
 import { checkRoles } from '../client/preflight.ts';
-import { checkNewTag, nextVersion } from '../lanes/git/tags.ts';
+import { checkNewTag, nextVersion } from '../lanes/git/history.ts';
 import { errandOf, roleOf } from '../policy/context.ts';
 import { type Errand, kindOfErrand } from '../policy/errands/kind.ts';
 import { findRole } from '../policy/lookup.ts';

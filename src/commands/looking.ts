@@ -2,8 +2,7 @@
 
 import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
-import { roleEdges } from '../config/roles/relations.ts';
-import { partOf } from '../config/roles/role-map.ts';
+import { roleEdges, rolePart } from '../config/roles/relations.ts';
 import { fileOfRole } from '../config/roles/roles.ts';
 import type { Role } from '../config/types.ts';
 import { findStanding, type Standing } from '../history/standing.ts';
@@ -55,5 +54,5 @@ export function roleFacts(project: Project, roles: Map<string, Role>, role: Role
   const { name, title, version, when, mustProve, kinds, writes, contract } = role;
   const relations = roleEdges(roles).filter(({ from, to }) => from === name || to === name);
   const file = fileOfRole(project.memoryDir, name);
-  return { name, title, version, part: partOf(role), when, mustProve, kinds, writes, relations, contract, file };
+  return { name, title, version, part: rolePart(role), when, mustProve, kinds, writes, relations, contract, file };
 }

@@ -8,8 +8,7 @@ import { resolveSlots, type SlotKind, whyNotAllowed } from '../config/models.ts'
 import type { Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
-import type { ProjectState } from '../policy/context.ts';
-import { titleOf } from '../policy/context.ts';
+import { type ProjectState, titleOf } from '../policy/context.ts';
 import { findRole } from '../policy/lookup.ts';
 import type { OrderOf } from '../policy/orders/order.ts';
 import { readFiles } from '../project/files.ts';

@@ -8,8 +8,7 @@ import { editYaml } from '../base/yaml/edit.ts';
 import { type Access, mergeAccess } from './access.ts';
 import { configWith } from './load.ts';
 import type { SlotKind } from './models.ts';
-import { MAX_SETTINGS_BYTES } from './schema/values.ts';
-import { configPath, parseSettings } from './settings-file.ts';
+import { configPath, MAX_SETTINGS_BYTES, parseSettings } from './settings-file.ts';
 import type { Slot } from './slot.ts';
 import type { Config } from './types.ts';
 

@@ -1,29 +1,27 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { expandHome } from '../base/files/paths.ts';
+import { nearest, suggest } from '../base/nearest.ts';
 import { readBuilt } from '../base/package.ts';
 import { userConfigPath } from '../base/project.ts';
-import { errorAt } from '../base/yaml/read.ts';
+import { isRecord } from '../base/record.ts';
+import { errorAt, type YamlPath } from '../base/yaml/read.ts';
 import { DEFAULT_TESTS } from './defaults.ts';
-import { checkReferences } from './references.ts';
+import { followAliases } from './models.ts';
 import { loadProfiles, profileFiles } from './roles/profiles.ts';
-import { loadRoles, roleFiles, rolesFolder } from './roles/roles.ts';
+import { loadRoles, roleFiles, rolesFolder, suggestRole } from './roles/roles.ts';
 import { resolveSandbox } from './sandbox.ts';
 import { type Settings, USER_ONLY } from './schema/settings.ts';
-import { configPath, parseSettings, readSettings, type SettingsFile } from './settings-file.ts';
+import { configPath, readSettings, type SettingsFile, type SettingsFiles } from './settings-file.ts';
 import type { Config } from './types.ts';
 
-type Defaults = Pick<
-  Config,
-  'graph' | 'profile' | 'lanes' | 'heartbeat' | 'learning' | 'commitMemory' | 'limits' | 'conversation'
->;
+type Filled = 'graph' | 'profile' | 'lanes' | 'heartbeat' | 'learning' | 'commitMemory' | 'limits' | 'conversation';
+type Defaults = { [Key in Filled]: Required<NonNullable<Settings[Key]>> };
+
+export type CombinedSettings = ReturnType<typeof combine>;
 
 export function loadConfig(memoryDir: string, knownHarnesses: string[]): Config {
   return configWith(readSettings(configPath(memoryDir)), memoryDir, knownHarnesses);
-}
-
-/** The configuration of a project with these settings, whose user has none and which has only the shipped roles. */
-export function configFromText(text: string): Config {
-  const memoryDir = '/nowhere/.pitwall';
-  const user = parseSettings('', userConfigPath());
-  return configWith(parseSettings(text, configPath(memoryDir)), memoryDir, undefined, user);
 }
 
 /** Every path whose change calls for loading again, whether or not it exists now. */
@@ -49,44 +47,53 @@ export function configWith(
   }
   const roles = loadRoles(memoryDir);
   const combined = combine(user.settings, project.settings);
-  const sandbox = resolveSandbox(user, project, memoryDir, combined.allow.providers !== undefined);
+  const sandbox = resolveSandbox({ user, project }, memoryDir, combined.allow.providers !== undefined);
   const config = { ...combined, sandbox, roles, profiles: loadProfiles(memoryDir, roles) };
   checkReferences(config, { user, project }, knownHarnesses);
   return config;
 }
 
-function combine(user: Settings, project: Settings): Omit<Config, 'roles' | 'profiles' | 'sandbox'> {
+function combine(user: Settings, project: Settings) {
   const defaults = readBuilt<Defaults>('defaults.json');
   const set = { ...defaults, ...user, ...project };
-  const budget = (scope: keyof Config['budgets']) => ({ ...user.budgets?.[scope], ...project.budgets?.[scope] });
+  const budget = (scope: 'worker' | 'step' | 'run') => ({ ...user.budgets?.[scope], ...project.budgets?.[scope] });
+  const allow: NonNullable<Settings['allow']> = {
+    harnesses: allowedByBoth(user.allow?.harnesses, project.allow?.harnesses),
+    providers: allowedByBoth(user.allow?.providers, project.allow?.providers),
+  };
   const roles = Object.keys({ ...user.models, ...project.models });
   return {
     setup: set.setup || undefined,
+    /** Folders that stay from one clean proof to the next, from the project's folder. */
     caches: set.caches ?? [],
     gates: gateCommands(set.gates),
     landGates: gateCommands(set.landGates),
+    /** The gates beside which nothing else runs, whatever the lane. */
     exclusiveGates: gateCommands([...(set.gates ?? []), ...(set.landGates ?? [])].filter(({ exclusive }) => exclusive)),
     tests: set.tests ?? DEFAULT_TESTS,
     protected: set.protected ?? [],
     conventions: [...(user.conventions ?? []), ...(project.conventions ?? [])],
+    /** In the order in which they start. */
     services: set.services ?? [],
     graph: set.graph,
     profile: set.profile,
     lanes: set.lanes,
     concurrency: new Map(Object.entries({ ...user.concurrency, ...project.concurrency })),
     heartbeat: set.heartbeat,
+    /** No council meets until the Human has agreed to a list. */
     debate: set.debate ?? [],
     learning: set.learning,
     seed: set.seed ?? '',
     branch: set.branch ?? undefined,
     commitMemory: set.commitMemory,
+    /** Times are in milliseconds, as is `heartbeat`. */
     limits: { ...defaults.limits, ...user.limits, ...project.limits },
+    /** Shares of Main's window, from 0 to 1. */
     conversation: { ...defaults.conversation, ...user.conversation, ...project.conversation },
     budgets: { worker: budget('worker'), step: budget('step'), run: budget('run') },
-    allow: {
-      harnesses: allowedByBoth(user.allow?.harnesses, project.allow?.harnesses),
-      providers: allowedByBoth(user.allow?.providers, project.allow?.providers),
-    },
+    /** An absent list allows everything. */
+    allow,
+    /** As written; `resolveSlots` follows aliases and defaults. */
     models: Object.fromEntries(roles.map((role) => [role, { ...user.models?.[role], ...project.models?.[role] }])),
     harnesses: user.harnesses ?? {},
     providers: user.providers ?? {},
@@ -98,3 +105,59 @@ const allowedByBoth = (user?: string[], project?: string[]): string[] | undefine
   user && project ? user.filter((name) => project.includes(name)) : (user ?? project);
 
 const gateCommands = (gates: Settings['gates'] = []): string[] => gates.map(({ command }) => command);
+
+/** Refuses a setting that names a profile, role or harness that there is not, in the file that it came from. */
+function checkReferences(config: Config, files: SettingsFiles, knownHarnesses?: string[]): void {
+  const { user, project } = files;
+  const harnesses = knownHarnesses && [...knownHarnesses, ...Object.keys(config.harnesses)];
+  check(project.settings.profile ? project : user, ['profile'], 'profile', config.profile, [...config.profiles.keys()]);
+  for (const role of Object.keys(config.models)) checkModels(config, role, files, harnesses);
+  for (const [name, { write = [] }] of Object.entries(config.harnesses)) {
+    const missing = write.findIndex((path) => !isAbsolute(expandHome(path)) || !existsSync(expandHome(path)));
+    const cause = `harnesses.${name}.write names ${write[missing]}, which is not the whole path of something that exists.`;
+    if (missing !== -1) throw errorAt(user.yaml, ['harnesses', name, 'write', missing], cause);
+  }
+  for (const file of [user, project]) {
+    const { mcp = [] } = isRecord(file.settings.sandbox) ? file.settings.sandbox : {};
+    const roles = [...config.roles.keys()];
+    for (const [at, role] of mcp.entries())
+      if (file === project || nearest(role, roles)) check(file, ['sandbox', 'mcp', at], 'role', role, roles);
+    // A shared project may name a harness that only some of its users have defined.
+    for (const { name, path } of harnessesNamedIn(file))
+      if (file === user || nearest(name, harnesses ?? [])) check(file, path, 'harness', name, harnesses);
+  }
+}
+
+function checkModels(config: Config, role: string, { user, project }: SettingsFiles, harnesses?: string[]): void {
+  const roles = [...config.roles.keys()];
+  const inProject = project.settings.models?.[role];
+  // The user's file serves many projects, and may give a model to a role that only one of them has.
+  if (!inProject && !roles.includes(role) && !nearest(role, roles)) return;
+  check(inProject ? project : user, ['models', role], 'role', role, roles);
+  const { primary, backup, team = [] } = config.models[role] ?? {};
+  const slots = [
+    { slot: primary, key: ['primary'] as const },
+    { slot: backup, key: ['backup'] as const },
+    ...team.map((slot, at) => ({ slot, key: ['team', at] as const })),
+  ];
+  for (const { slot, key } of slots) {
+    const [file, path] = [inProject?.[key[0]] ? project : user, ['models', role, ...key]];
+    if (typeof slot === 'object') check(file, [...path, 'harness'], 'harness', slot.harness, harnesses);
+    if (typeof slot !== 'string') continue;
+    check(file, path, 'role', slot.slice(1), roles);
+    const { cycle } = followAliases(config, role, key[0] === 'backup' ? 'backup' : 'primary');
+    if (cycle) throw errorAt(file.yaml, path, `These aliases go in a circle: ${cycle.join(' → ')}. Give one a slot.`);
+  }
+}
+
+const harnessesNamedIn = ({ settings: { allow, concurrency = {} } }: SettingsFile) => [
+  ...(allow?.harnesses ?? []).map((name, index) => ({ name, path: ['allow', 'harnesses', index] })),
+  ...Object.keys(concurrency).map((name) => ({ name, path: ['concurrency', name] })),
+];
+
+/** With no list of the known ones, any name passes. */
+function check({ yaml }: SettingsFile, path: YamlPath, kind: string, name: string, known?: string[]): void {
+  if (!known || known.includes(name)) return;
+  const hint = kind === 'role' ? suggestRole(name, known) : suggest(name, known);
+  throw errorAt(yaml, path, `There is no ${kind} "${name}". ${hint}`);
+}

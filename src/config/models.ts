@@ -2,6 +2,7 @@ import { providerOf, type Slot } from './slot.ts';
 import type { Config } from './types.ts';
 
 export type SlotKind = 'primary' | 'backup';
+type Models = Pick<Config, 'models'>;
 
 /** The role whose slots serve every role without its own. */
 export const MAIN = 'main';
@@ -16,13 +17,13 @@ const VENDORS = new Map([
 /** The harnesses that choose a provider of their own when the model names none. */
 const MANY_PROVIDERS = ['builtin', 'opencode', 'pi', 'omp'];
 
-export const resolveSlots = (config: Pick<Config, 'models'>, role: string): { primary?: Slot; backup?: Slot } => ({
+export const resolveSlots = (config: Models, role: string): { primary?: Slot; backup?: Slot } => ({
   primary: followAliases(config, role, 'primary').slot,
   backup: followAliases(config, role, 'backup').slot,
 });
 
 /** The members of a role's council. An alias stands for that role's primary. */
-export const resolveTeam = (config: Pick<Config, 'models'>, role: string): Slot[] =>
+export const resolveTeam = (config: Models, role: string): Slot[] =>
   (config.models[role]?.team ?? []).flatMap((member) =>
     typeof member === 'string' ? (resolveSlots(config, member.slice(1)).primary ?? []) : member,
   );
@@ -47,11 +48,7 @@ export function whyNotAllowed({ allow }: Pick<Config, 'allow'>, slot: Slot): str
 export const vendorOf = (slot: Slot): string | undefined => VENDORS.get(slot.harness) ?? providerOf(slot);
 
 /** "@role" stands for that role's slot of the same kind. `cycle` lists the roles on a way that never ends. */
-export function followAliases(
-  config: Pick<Config, 'models'>,
-  role: string,
-  kind: SlotKind,
-): { slot?: Slot; cycle?: string[] } {
+export function followAliases(config: Models, role: string, kind: SlotKind): { slot?: Slot; cycle?: string[] } {
   const way: string[] = [];
   for (let name = role; ; ) {
     // A role that Main points to, and that has no slot of this kind, leads back to Main: there is none.
@@ -65,5 +62,5 @@ export function followAliases(
 }
 
 /** A role with a team and no primary is played by the team's first member. */
-const writtenSlot = ({ models }: Pick<Config, 'models'>, role: string, kind: SlotKind): Slot | string | undefined =>
+const writtenSlot = ({ models }: Models, role: string, kind: SlotKind): Slot | string | undefined =>
   models[role]?.[kind] ?? (kind === 'primary' ? models[role]?.team?.[0] : undefined);

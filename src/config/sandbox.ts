@@ -1,20 +1,41 @@
 // The `sandbox` setting. The user's file grants, and a project's can only ask.
+
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { expandHome, realOrFuturePath } from '../base/files/paths.ts';
 import { isRecord } from '../base/record.ts';
 import { errorAt, type YamlPath } from '../base/yaml/read.ts';
-import { type Access, beyond, mergeAccess, OPEN, REGISTRIES } from './access.ts';
-import type { SettingsFile } from './settings-file.ts';
-import type { Config } from './types.ts';
+import { type Access, beyond, mergeAccess, OPEN, PROVIDER, parseHost, REGISTRIES } from './access.ts';
+import { either, mapping, named, oneOrMany, scalar, setting, text, textMatching, yesOrNo } from './schema/values.ts';
+import type { SettingsFile, SettingsFiles } from './settings-file.ts';
 
-export function resolveSandbox(
-  user: SettingsFile,
-  project: SettingsFile,
-  memoryDir: string,
-  keepsCodePrivate: boolean,
-): Config['sandbox'] {
+export const paths = oneOrMany(text('a path'));
+
+const variableName = textMatching('the name of a variable, such as STRIPE_KEY or AWS_*', /^[A-Za-z_][\w*]*$/);
+export const variableNames = oneOrMany(variableName);
+
+const hosts = oneOrMany(
+  scalar(
+    `a host such as example.com, *.example.com or localhost:5432, or one of ${OPEN}, ${REGISTRIES}, ${PROVIDER}`,
+    // These would pass for the names of hosts.
+    (typed) => (/^(true|false|yes|no|on|off|none|all|closed)$/i.test(typed) ? undefined : parseHost(typed)),
+  ),
+);
+
+const grants = {
+  read: setting(paths, 'Files and folders that the [sandbox](sandbox.md#more-access) shows too.'),
+  write: setting(paths, 'Files, folders and sockets that can be changed or used from it.'),
+  env: setting(variableNames, 'Secret variables that workers and gates get, with a sandbox or without.'),
+  network: setting(hosts, '`open`, or the only [hosts](sandbox.md#the-network) that can be reached.'),
+  mcp: setting(oneOrMany(text("a role's name")), 'The read-only roles that get your MCP servers.'),
+};
+
+const byProject = setting(named(mapping(grants)), "By a project's path: the same five, for it alone.");
+
+export const sandboxSchema = either((input) => !isRecord(input), yesOrNo, mapping({ ...grants, projects: byProject }));
+
+export function resolveSandbox({ user, project }: SettingsFiles, memoryDir: string, keepsCodePrivate: boolean) {
   const [own = true, its = true] = [user.settings.sandbox, project.settings.sandbox];
   if (its === false || (isRecord(its) && its.projects)) {
     const cause = `A project may only ask for access. To ${its ? 'grant it' : 'turn the sandbox off'}, set that in ${user.yaml.file}.`;

@@ -1,4 +1,4 @@
-import { either, named, scalar, section, shellCommand, text } from './schema/values.ts';
+import { either, mapping, named, scalar, shellCommand, text } from './schema/values.ts';
 
 const MAX_SERVICES = 16;
 
@@ -11,7 +11,7 @@ const variables = named(scalar('text', (typed) => typed)).superRefine((env, cont
   if (bad !== undefined) context.addIssue({ code: 'custom', path: [bad], message });
 });
 
-const inFull = section({
+const inFull = mapping({
   command: shellCommand,
   /** Without it, the service is ready once its port takes a connection. */
   ready: text('an address or a shell command').optional(),
@@ -20,11 +20,8 @@ const inFull = section({
 });
 
 /** One with nothing else to say may be written as its command alone. */
-const service = either(
-  (input) => typeof input === 'string',
-  shellCommand.transform((command) => inFull.parse({ command })),
-  inFull,
-);
+const commandAlone = shellCommand.transform((command) => inFull.parse({ command }));
+const service = either((input) => typeof input === 'string', commandAlone, inFull);
 
 export const servicesSchema = named(service).transform((byName, context) => {
   const names = Object.keys(byName);

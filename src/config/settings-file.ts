@@ -1,25 +1,31 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isScalar, isSeq } from 'yaml';
+import type * as z from 'zod';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files/files.ts';
 import { isDirectory } from '../base/files/paths.ts';
 import { isRecord } from '../base/record.ts';
-import { errorAt, parseYaml, type YamlFile } from '../base/yaml/read.ts';
+import { describePath, errorAt, parseYaml, type YamlFile } from '../base/yaml/read.ts';
 import { CONFIG_VERSION, type Settings, settingsSchema } from './schema/settings.ts';
-import { MAX_SETTINGS_BYTES, readBy } from './schema/values.ts';
 
 export interface SettingsFile {
   yaml: YamlFile;
   settings: Settings;
 }
 
+export type SettingsFiles = Record<'user' | 'project', SettingsFile>;
+
 export const configPath = (memoryDir: string): string => join(memoryDir, 'config.yaml');
 
+export const MAX_SETTINGS_BYTES = 256 * 1024;
+
 /** A missing file sets nothing. */
+export const readSettingsText = (file: string): string => readUserFile(file, MAX_SETTINGS_BYTES) ?? '';
+
 export function readSettings(file: string): SettingsFile {
   refuseMisnamed(file);
-  return parseSettings(readUserFile(file, MAX_SETTINGS_BYTES) ?? '', file);
+  return parseSettings(readSettingsText(file), file);
 }
 
 export function parseSettings(text: string, file: string): SettingsFile {
@@ -31,6 +37,14 @@ export function parseSettings(text: string, file: string): SettingsFile {
   }
   for (const key of ['gates', 'landGates']) refuseRunTogetherGates(yaml, key);
   return { yaml, settings: readBy(settingsSchema, yaml) };
+}
+
+/** The file's value by its schema, or an error at the first thing that is wrong. */
+export function readBy<Value>(schema: z.ZodType<Value>, yaml: YamlFile): Value {
+  const result = schema.safeParse(yaml.value ?? {});
+  if (result.success) return result.data;
+  const { path = [], message = '' } = result.error.issues[0] ?? {};
+  throw errorAt(yaml, path, `${describePath(path) || 'This file'} ${message}`);
 }
 
 /** Gates in `config.yml` would go unread. */

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { editFile } from '../base/files/files.ts';
-import type { Project } from '../base/project.ts';
+import { type Project, stepsPath } from '../base/project.ts';
 import { redactAll } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
 import { setSetting } from '../config/edit.ts';
 import { MAIN } from '../config/models.ts';
 import { recordEntry } from '../memory/decisions.ts';
-import { stepsPath } from '../memory/paths.ts';
 import { putCards, setCardStatus, tickCard } from '../memory/steps-edit.ts';
 import { jobOf } from '../policy/context.ts';
 import type { MemoryChanges } from '../policy/decision.ts';

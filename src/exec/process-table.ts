@@ -1,6 +1,6 @@
 // The system's processes: from /proc on Linux, and from ps elsewhere.
 import { readdirSync, readFileSync } from 'node:fs';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import { captureSync } from './capture.ts';
 
 export interface ProcessRow {
@@ -85,6 +85,6 @@ function readStat(pid: string) {
 }
 
 /** Nothing if the process has ended, or is another user's. */
-const readProc = (path: string): string | undefined => attempt(() => readFileSync(`/proc/${path}`, 'utf8'));
+const readProc = (path: string): string | undefined => orUndefined(() => readFileSync(`/proc/${path}`, 'utf8'));
 
 const ps = (...args: string[]): string => captureSync('ps', args, { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' });

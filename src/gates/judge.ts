@@ -1,14 +1,21 @@
-// Whether a gate's run is green, from its exit status and from what its tests did.
+// Whether a gate's run is green, from its exit status and from what its tests did, now and on the base.
+
+import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { readJson, writeJson } from '../base/files/evidence-files.ts';
+import { namesIn } from '../base/files/files.ts';
+import { MEMORY_FOLDER, type Project } from '../base/project.ts';
+import { digestOf } from '../base/record.ts';
 import { listOf, oneLine, plural } from '../base/text.ts';
+import { fields, git, remembering } from '../lanes/git/git.ts';
 import type { GateResult } from '../policy/state/results.ts';
 import type { TestReport } from '../runners/report.ts';
 import { runnersIn } from '../runners/table.ts';
-import type { EarlierRun } from './earlier-runs.ts';
+import type { Tried } from './pass.ts';
 import { checksMoreThanTests, wantsFailure } from './scripts.ts';
-import type { Tried } from './try-gate.ts';
 
 /** Each question is asked only when the answer matters, since it may cost a run. */
-export interface Context {
+interface Context {
   /** The failures that the Human has accepted for this gate. */
   known: string[];
   /** The tree is the base, so there is nothing to compare it with. */
@@ -25,18 +32,21 @@ export interface Context {
 }
 
 /** Stands among the names of failing tests, so that the Human can accept it as they can those. */
-export const NO_TEST_RAN = '(no test ran)';
+const NO_TEST_RAN = '(no test ran)';
+
+type Fault = { why: string; failing?: string[] };
 
 const MAX_FAILING = 1000;
 const MAX_NAME = 300;
 
-export async function judge({ result, tests, scripts }: Tried, context: Context): Promise<GateResult> {
+export async function judge(tried: Tried, context: Context): Promise<GateResult> {
+  const { result, tests } = tried;
   const counted = tests ? { ...result, tests: tests.ran } : result;
   if (result.status !== 'green' && result.status !== 'red') return counted;
-  const fault = result.status === 'green' ? await faultOf(tests, scripts, context) : undefined;
+  const fault = result.status === 'green' ? await faultOf(tried, context) : undefined;
   const judged: GateResult = fault
     ? { ...counted, status: 'red', excerpt: `It exited with 0, but ${fault.why}.`, failing: fault.failing }
-    : { ...counted, failing: result.status === 'red' ? failuresOf(tests, scripts, context) : undefined };
+    : { ...counted, failing: result.status === 'red' ? failuresOf(tried, context) : undefined };
   const unknown = judged.failing?.filter((name) => !context.known.includes(name));
   if (judged.status === 'red' && unknown?.length !== 0) return withNewFailures(judged, unknown, context);
   const vanished = tests && (await vanishedFrom(tests, context));
@@ -44,11 +54,8 @@ export async function judge({ result, tests, scripts }: Tried, context: Context)
 }
 
 /** Why an exit status of 0 is not enough. */
-async function faultOf(
-  tests: TestReport | undefined,
-  scripts: string[],
-  { isBase, recall, find, expectsTests, cwd }: Context,
-): Promise<{ why: string; failing?: string[] } | undefined> {
+async function faultOf({ tests, scripts }: Tried, context: Context): Promise<Fault | undefined> {
+  const { isBase, recall, find, expectsTests, cwd } = context;
   if (tests?.finished && tests.ran === 0) {
     // A command may only compile the tests, or look for doctests that a crate need not have.
     const isForTests = runnersIn(scripts).length > 0 && !scripts.some((script) => /\s--doc\b/.test(script));
@@ -68,11 +75,10 @@ async function faultOf(
 }
 
 /** Nothing unless these are all that is wrong. */
-function failuresOf(tests: TestReport | undefined, scripts: string[], { cwd }: Context): string[] | undefined {
-  const count = tests?.failuresExplained ? tests.failed.length : 0;
-  return tests && count > 0 && count <= MAX_FAILING && !checksMoreThanTests(scripts, cwd)
-    ? namesOf(tests.failed)
-    : undefined;
+function failuresOf({ tests, scripts }: Tried, { cwd }: Context): string[] | undefined {
+  const failed = tests?.failuresExplained ? tests.failed : [];
+  const isAll = failed.length > 0 && failed.length <= MAX_FAILING && !checksMoreThanTests(scripts, cwd);
+  return isAll ? namesOf(failed) : undefined;
 }
 
 function withNewFailures(result: GateResult, unknown: string[] | undefined, { known }: Context): GateResult {
@@ -95,3 +101,39 @@ async function vanishedFrom(tests: TestReport, context: Context): Promise<string
 }
 
 const namesOf = (names: string[]): string[] => names.map((name) => oneLine(name, MAX_NAME));
+
+// What the tests of each gate did in clean lanes, so that a step is compared with its base without running that again.
+
+/** With no `tests`, the gate said nothing of any. */
+export interface EarlierRun {
+  exitedZero: boolean;
+  tests?: TestReport;
+}
+
+const MAX_KEPT = 500;
+
+const folderOf = ({ evidenceDir }: Project): string => join(evidenceDir, 'tests');
+
+/** The same for two trees or commits that differ in nothing but memory. */
+export const codeDigest = remembering(async ({ root, prefix }, tree: string) => {
+  const folders = [...prefix.matchAll(/\//g)].map(({ index }) => prefix.slice(0, index + 1));
+  const entries = fields(await git(root, ['ls-tree', '-z', tree, '--', '.', ...folders]));
+  return digestOf(entries.filter((entry) => !entry.endsWith(`\t${prefix}${MEMORY_FOLDER}`)));
+});
+
+const fileOf = async (project: Project, tree: string, command: string): Promise<string> =>
+  join(folderOf(project), `${digestOf([await codeDigest(project, tree), command])}.json`);
+
+export const earlierRun = async (project: Project, tree: string, command: string): Promise<EarlierRun | undefined> =>
+  readJson(await fileOf(project, tree, command));
+
+export async function keepRun(project: Project, tree: string, command: string, run: EarlierRun): Promise<void> {
+  mkdirSync(folderOf(project), { recursive: true });
+  writeJson(await fileOf(project, tree, command), run);
+}
+
+export function pruneEarlierRuns(project: Project): void {
+  const files = namesIn(folderOf(project)).map((name) => join(folderOf(project), name));
+  const dated = files.map((file) => ({ file, at: statSync(file).mtimeMs })).sort((a, b) => b.at - a.at);
+  for (const { file } of dated.slice(MAX_KEPT)) rmSync(file, { force: true });
+}

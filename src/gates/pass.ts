@@ -1,20 +1,25 @@
 // The gates in order, once each, in one workspace.
-import { digestOf } from '../base/digest.ts';
+
+import { mkdirSync } from 'node:fs';
 import type { Project } from '../base/project.ts';
-import { tryGit } from '../lanes/git/git.ts';
+import { digestOf } from '../base/record.ts';
+import { buildEnvironment } from '../exec/environment.ts';
+import { NOT_LITERAL, tryGit } from '../lanes/git/git.ts';
 import { changesBetween, withFiles } from '../lanes/git/trees.ts';
 import { commitTree } from '../lanes/refs/refs.ts';
+import { removeFolder } from '../lanes/removal.ts';
 import { isGreen } from '../policy/gates/results.ts';
 import type { GateResult } from '../policy/state/results.ts';
 import type { KnownFailures } from '../policy/state/state.ts';
+import { askForReports, readTests } from '../runners/read.ts';
 import type { TestReport } from '../runners/report.ts';
-import { RUNNERS, selectsTests } from '../runners/table.ts';
+import { RUNNERS, selectsTests, withoutFailFast } from '../runners/table.ts';
 import { type Judged, Services } from '../workspace/services.ts';
-import type { Turn } from '../workspace/turns.ts';
+import type { LaneTurn } from '../workspace/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { codeDigest, type EarlierRun, earlierRun, keepRun } from './earlier-runs.ts';
-import { judge } from './judge.ts';
-import { type Tried, tryGate } from './try-gate.ts';
+import { codeDigest, type EarlierRun, earlierRun, judge, keepRun } from './judge.ts';
+import { withoutHiddenFailures } from './pipes.ts';
+import { mendedScriptShell, scriptsStartedBy } from './scripts.ts';
 
 export interface Pass extends Judged {
   commands: string[];
@@ -31,7 +36,7 @@ export interface Pass extends Judged {
   proved?: string[];
   /** A failure does not end it. */
   keepsGoing?: boolean;
-  shuns?(command: string): Turn['shuns'];
+  shuns?(command: string): LaneTurn['shuns'];
   /** May put another result in its place. `again` runs the gate once more. */
   review?(result: GateResult, again: () => Promise<GateResult>): Promise<GateResult>;
 }
@@ -50,9 +55,8 @@ export async function runPass(workspace: Workspace, pass: Pass): Promise<GateRes
   const failedSetup = goesOn ? undefined : await (warm ? workspace.checkOut(head, head) : workspace.renew(head, head));
   if (failedSetup) return [failedSetup];
   const services = new Services(workspace);
-  const results = await runAmong(services, workspace, { ...pass, head }, commands.slice(done.length)).finally(() =>
-    services.stop(),
-  );
+  const left = commands.slice(done.length);
+  const results = await runAmong(services, { ...pass, head }, left).finally(() => services.stop());
   if (results.length + use.config.services.length > 0) await workspace.tidy();
   if (use.isForProofs && results.every(isGreen)) lane.note({ proof: { of, gates: commands } });
   return results;
@@ -73,17 +77,12 @@ export async function tryOnBase(pass: Pass, command: string): Promise<GateResult
   return runPass(baseWorkspace, onBase);
 }
 
-async function runAmong(
-  services: Services,
-  workspace: Workspace,
-  pass: Pass,
-  commands: string[],
-): Promise<GateResult[]> {
+async function runAmong(services: Services, pass: Pass, commands: string[]): Promise<GateResult[]> {
   const unready = await services.bringUp(pass);
   if (unready) return [unready];
   const results: GateResult[] = [];
   for (const command of commands) {
-    const run = async () => judged(workspace, pass, await tryGate(workspace, services, command, pass.shuns?.(command)));
+    const run = async () => judged(services.workspace, pass, await tryGate(services, command, pass.shuns?.(command)));
     const first = await run();
     const result = (await pass.review?.(first, run)) ?? first;
     results.push(result);
@@ -130,19 +129,45 @@ async function mayHideTests({ lane, use }: Workspace, { base, tree }: Pass, { ru
 async function holdsTests({ lane }: Workspace, trees: string[], runners: string[]): Promise<boolean> {
   for (const { name, testFiles, testMarker } of RUNNERS) {
     if (!runners.includes(name) || testFiles.length === 0) continue;
-    const query = [
-      'grep',
-      '--quiet',
-      '-E',
-      '-e',
-      testMarker,
-      ...trees,
-      '--',
-      ...testFiles.map((glob) => `:(glob)${glob}`),
-    ];
-    const { exitCode } = await tryGit(lane.project.dir, query, { env: { GIT_LITERAL_PATHSPECS: '0' } });
+    const query = ['grep', '--quiet', '-E', '-e', testMarker, ...trees];
+    const files = testFiles.map((glob) => `:(glob)${glob}`);
+    const { exitCode } = await tryGit(lane.project.dir, [...query, '--', ...files], { env: NOT_LITERAL });
     // Only 1 says that there is none.
     if (exitCode !== 1) return true;
   }
   return false;
+}
+
+export interface Tried {
+  /** By its exit status alone. */
+  result: GateResult;
+  tests?: TestReport;
+  /** The command, and the scripts that it starts. */
+  scripts: string[];
+}
+
+async function tryGate(services: Services, command: string, shuns?: LaneTurn['shuns']): Promise<Tried> {
+  const { workspace } = services;
+  const { lane, use } = workspace;
+  const isExclusive = use.config.exclusiveGates.includes(command);
+  const folder = `${lane.dir}.reports`;
+  await removeFolder(folder);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const whole = withoutFailFast(command);
+  const scripts = scriptsStartedBy(whole, lane.cwd);
+  const environment = buildEnvironment({ env: services.env, lane: await workspace.environment('gate') });
+  const asked = askForReports(scripts, environment, folder);
+  const options = {
+    script: withoutHiddenFailures(whole),
+    env: { ...services.env, ...asked, ...mendedScriptShell(scripts, lane.cwd, folder) },
+    write: [folder],
+    ports: services.ports,
+  };
+  const startedAt = Date.now();
+  const ran = await (isExclusive
+    ? use.exclusively(() => workspace.run(command, { ...options, shuns: () => true }))
+    : workspace.run(command, { ...options, shuns }));
+  const result = ran.excerpt ? { ...ran, excerpt: [...services.casualties, ran.excerpt].join('\n') } : ran;
+  const tests = await readTests({ scripts, log: result.log, folder, cwd: lane.cwd, startedAt });
+  return { result, tests, scripts };
 }

@@ -1,10 +1,10 @@
 // A pipe has the status of its last command, so `npm test | tail` is always green. POSIX sh has no `pipefail`, and that
 // would also break `cmd | grep -q x` and `yes | head`.
-import { type Command, forEachChild, type Pipeline, parse, type SyntaxNode, type Word } from 'unbash';
-import { applySplices, insertion, type Splice } from '../base/splice.ts';
-import { quotedForShell } from '../base/text.ts';
+
+import { posix } from 'node:path';
+import { type Command, type CommandNode, forEachChild, type Pipeline, parse, type SyntaxNode, type Word } from 'unbash';
+import { applySplices, insertion, quotedForShell, type Splice } from '../base/text.ts';
 import { commandsIn, SHELL } from '../harness/shell-line.ts';
-import { type Filter, filterOf, isEndless } from './pipe-filters.ts';
 
 /** In bytes. A command that writes more than both is taken to be endless, and is stopped as `head` would stop it. */
 const [MOST_SHOWN, MOST_DISCARDED] = [2 ** 24, 2 ** 28];
@@ -30,17 +30,16 @@ function splicesIn(node: SyntaxNode, place: Place): Splice[] {
   if (node.type === 'Pipeline' && node.commands.length > 1) return inPipeline(node, place);
   // What a word's `$(...)` gives is data.
   if (node.type === 'Word' || node.type === 'HereDoc' || node.type === 'ArithmeticCommand') return [];
-  const isRedirected =
-    'redirects' in node &&
-    node.redirects.some(({ descriptor, operator }) => {
-      return operator.includes('>') && !(descriptor?.type === 'FileDescriptor' && descriptor.value > 1);
-    });
+  const isRedirected = 'redirects' in node && node.redirects.some(divertsOutput);
   const within = { ...place, toLog: place.toLog && !isRedirected && node.type !== 'Function' };
   if (node.type === 'Command') return inShellScript(node, within);
   const splices: Splice[] = [];
   forEachChild(node, (child) => void splices.push(...splicesIn(child, within)));
   return splices;
 }
+
+const divertsOutput = ({ descriptor, operator }: Command['redirects'][number]): boolean =>
+  operator.includes('>') && !(descriptor?.type === 'FileDescriptor' && descriptor.value > 1);
 
 /** Only adds text between the commands, so that a here-document stays below its own line. */
 function inPipeline({ commands, prefixes, end }: Pipeline, { line, toLog }: Place): Splice[] {
@@ -49,11 +48,8 @@ function inPipeline({ commands, prefixes, end }: Pipeline, { line, toLog }: Plac
   const inner = commands.flatMap((command, at) =>
     splicesIn(command, { line, toLog: toLog && at === commands.length - 1 }),
   );
-  const [first, feeder, last] = [
-    prefixes.find(({ type }) => type === 'Time') ?? commands[0],
-    commands[fed],
-    filters.at(-1),
-  ];
+  const first = prefixes.find(({ type }) => type === 'Time') ?? commands[0];
+  const [feeder, last] = [commands[fed], filters.at(-1)];
   const [status, output] = freeDescriptors(line);
   if (!first || !feeder || !last || last.searches || !output) return inner;
   const stopsEarly = filters.slice(fed).some((filter) => filter?.stopsEarly);
@@ -115,3 +111,54 @@ function withExpansionsNamed({ parts, value }: Word): { script: string; expansio
   });
   return { script: pieces?.join('') ?? value, expansions };
 }
+
+type Filter = NonNullable<ReturnType<typeof filterOf>>;
+
+const DISPLAYS = new Set([
+  ...['tail', 'head', 'tee', 'cat', 'less', 'more', 'bat', 'pv', 'sponge', 'ts', 'nl', 'wc', 'tac', 'rev', 'ansi2txt'],
+  ...['sed', 'awk', 'cut', 'sort', 'uniq', 'column', 'tr', 'fold', 'fmt', 'paste', 'expand', 'col', 'strings', 'jq'],
+  ...['xcpretty', 'xcbeautify', 'faucet', 'tnyan', 'tap-spec', 'tap-dot', 'tap-min', 'tap-nyan', 'tap-summary'],
+  ...['tap-arc', 'tap-diff', 'tap-difflet', 'tap-xunit', 'tap-junit', 'tap-mocha-reporter', 'pino-pretty', 'bunyan'],
+  ...['go-junit-report', 'gotestfmt', 'tparse', 'cargo2junit', 'snazzy', 'ccze', 'colordiff'],
+]);
+const SEARCHES = new Set(['grep', 'egrep', 'fgrep', 'rg']);
+
+/** Arguments with which a filter gives a verdict of its own, or may. */
+const JUDGES = new Map([
+  ['awk', /\bexit\b|^-f/],
+  ['sed', /[qQ] ?[1-9]\d*\s*(?:[;}]|$)/],
+  ['sort', /^-[a-zA-Z]*[cC]|^--check/],
+  ['jq', /^-[a-zA-Z]*e|^--exit-status|\b(?:halt_)?error\b/],
+]);
+const STOPS = new Map([
+  ['sed', /[qQ]\s*(?:[;}]|$)/],
+  ['grep', /^-[a-zA-Z]*[mql]|^--(?:max-count|quiet)/],
+]);
+const LAUNCHER = /^(?:(?:npx|bunx|pnpm|yarn|bundle|stdbuf|command|env)(?: exec)?(?: -\S+| \w+=\S*)* )/;
+
+/** What a program does with the output that is piped into it. Nothing for one that judges it, or is not known. */
+function filterOf(node: CommandNode) {
+  if (node.type !== 'Command' || !node.name) return undefined;
+  const words = [node.name, ...node.args].map((word) => (word.type === 'Word' ? word.value : word.text));
+  const launcher = LAUNCHER.exec(words.join(' '))?.[0] ?? '';
+  const [path = '', ...args] = words.slice(launcher.split(' ').length - 1);
+  const name = posix.basename(path).replace(/^[gmn](?=awk$|sed$|head$|tail$)/, '');
+  const has = (pattern?: RegExp) => args.some((arg) => pattern?.test(arg));
+  const searches = SEARCHES.has(name);
+  if (!searches && (!DISPLAYS.has(name) || has(JUDGES.get(name)))) return undefined;
+  const readsItsInput = args.every((arg) => /^(?:[-+].*|\d+[a-zA-Z]?)$/.test(arg));
+  return {
+    /** Its status says whether it found something, so at the end of a pipe it is the check. */
+    searches,
+    /** It may stop reading before its input ends. */
+    stopsEarly: name === 'head' || has(STOPS.get(searches ? 'grep' : name)),
+    /** It is `head` or `tail` on its input, with its output left where it was going. */
+    onlyCuts: (name === 'head' || name === 'tail') && readsItsInput && node.redirects.length === 0,
+  };
+}
+
+/** Whether the command is one that writes until its reader stops it. */
+const isEndless = (command: string): boolean =>
+  /^[({ ]*(?:\S*\/)?(?:yes|ping|watch)(?![\w.-])|\/dev\/(?:u?random|zero)\b|\b(?:while (?:true|:|sleep)|until false)/.test(
+    command,
+  ) || /\b(?:tail|logs|journalctl)\b[^;&|]{0,200} (?:-[a-zA-Z]*[fF]\b|--follow)/.test(command);

@@ -3,7 +3,7 @@ import { readEnd } from '../base/files/evidence-files.ts';
 import { oneLine } from '../base/text.ts';
 import { isGreen } from '../policy/gates/results.ts';
 import type { GateResult } from '../policy/state/results.ts';
-import type { Turn } from '../workspace/turns.ts';
+import type { LaneTurn } from '../workspace/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Pass, runPass, tryOnBase } from './pass.ts';
 
@@ -30,8 +30,10 @@ export async function runRound(round: Round): Promise<GateResult[]> {
   const clean: Pass = {
     ...round,
     shuns: (command) => shunsOf(firstTries.get(command)),
-    review: async (result, again) =>
-      reported(workspace, await afterFailure(firstTries.get(result.command), result, again)),
+    review: async (result, again) => {
+      const first = firstTries.get(result.command);
+      return reported(workspace, first ? await afterFailure(first, result, again) : result);
+    },
   };
   let results = await (warmWorkspace ? runPass(warmWorkspace, { ...clean, warm: true }) : runPass(workspace, clean));
   let spentMs = 0;
@@ -67,7 +69,7 @@ export async function runAgainstBase(round: Round): Promise<{ results: GateResul
 }
 
 /** Other steps' workers may run for hours, so they are waited for only if one of them looks like the cause. */
-function shunsOf(first: GateResult | undefined): Turn['shuns'] {
+function shunsOf(first: GateResult | undefined): LaneTurn['shuns'] {
   return first && (({ kind }) => kind === 'command' || looksLikeClash(first));
 }
 
@@ -75,17 +77,12 @@ const looksLikeClash = ({ overlapped, excerpt = '' }: GateResult): boolean =>
   Boolean(overlapped) && CLASH.test(excerpt);
 
 /** A gate that passes only now is flaky, unless it failed because of what ran beside it. */
-async function afterFailure(
-  first: GateResult | undefined,
-  result: GateResult,
-  again: () => Promise<GateResult>,
-): Promise<GateResult> {
-  if (!first || !isGreen(result) || looksLikeClash(first)) return result;
+async function afterFailure(first: GateResult, result: GateResult, again: () => Promise<GateResult>) {
+  if (!isGreen(result) || looksLikeClash(first)) return result;
   const third = first.overlapped ? await again() : undefined;
   const ms = result.ms + (third?.ms ?? 0);
-  return third && isGreen(third)
-    ? { ...result, ms }
-    : { ...result, ms, status: 'flaky', excerpt: first.excerpt, log: first.log };
+  if (third && isGreen(third)) return { ...result, ms };
+  return { ...result, ms, status: 'flaky' as const, excerpt: first.excerpt, log: first.log };
 }
 
 /** A failure is told once it is final. */

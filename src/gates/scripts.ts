@@ -1,13 +1,19 @@
 // The scripts that a gate starts, as far as their text tells, and what follows from how they are written.
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { orUndefined } from '../base/errors.ts';
+import { sizeOf } from '../base/files/evidence-files.ts';
+import { isFile } from '../base/files/paths.ts';
 import { quotedForShell } from '../base/text.ts';
 import { runnersIn } from '../runners/table.ts';
-import { filesRunBy, isShell, namesScript, scriptsIn, splitCommands } from '../verify/gate-reach.ts';
+import { filesRunBy, isShell, namesScript, recipesIn, scriptsIn, splitCommands } from '../verify/gate-reach.ts';
 import { withoutHiddenFailures } from './pipes.ts';
 
 const RUNS_SCRIPTS = /^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all|concurrently|turbo|--run)$/;
 const CHECKS_NOTHING = /^\s*(#.*|exit\b.*|echo\b.*|fi|done|[)}])?\s*$/;
+const BETWEEN_COMMANDS = /&&|\|\||[;\n]/;
+const EXPECTS_RED = /^[\s(]*(!|if)\s|\|\s*grep\b(?!\s+-\w*v)/;
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 
 /** The command comes first. A package script is one with its `pre` and `post`, and a recipe with those that it needs. */
@@ -27,10 +33,8 @@ export function scriptsStartedBy(command: string, cwd: string): string[] {
 function packageScripts(words: string[], cwd: string): string {
   if (!words.some((word) => RUNS_SCRIPTS.test(word))) return '';
   const rank = (name: string) => Number(name.startsWith('post')) - Number(name.startsWith('pre'));
-  const named = Object.entries(scriptsIn(textOf(join(cwd, 'package.json')))).filter(([name]) =>
-    namesScript(words, name),
-  );
-  return named
+  return Object.entries(scriptsAt(cwd))
+    .filter(([name]) => namesScript(words, name))
     .sort(([a], [b]) => rank(a) - rank(b))
     .map(([, script]) => script)
     .join('\n');
@@ -44,7 +48,7 @@ function recipes(words: string[], cwd: string): string {
     ([, names = '', needs = '', body = '']) => ({
       names: names.trim().split(/\s+/),
       needs: needs.trim().split(/\s+/),
-      lines: (body.match(/^\t.*/gm) ?? []).map((line) => line.replace(/^\t[@-]*/, '')),
+      lines: recipesIn(body),
     }),
   );
   const made = new Set<unknown>();
@@ -61,26 +65,22 @@ const startsTests = (text: string, cwd: string): boolean => runnersIn(scriptsSta
 /** Whether red tests could hide another check of the gate: one that they keep from running, or whose status is merged with theirs. */
 export const checksMoreThanTests = (scripts: string[], cwd: string): boolean =>
   scripts.some((script) => {
-    const parts = script.replaceAll('\\\n', ' ').split(/&&|\|\||[;\n]/);
+    const parts = script.replaceAll('\\\n', ' ').split(BETWEEN_COMMANDS);
     const at = parts.findIndex((part) => startsTests(part, cwd));
-    const [before, after] = [parts.slice(0, at), parts.slice(at + 1)].map((some) =>
-      some.some((part) => !CHECKS_NOTHING.test(part)),
-    );
+    const isCheck = (part: string) => !CHECKS_NOTHING.test(part);
+    const [before, after] = [parts.slice(0, at).some(isCheck), parts.slice(at + 1).some(isCheck)];
     return at !== -1 && (after || (before && script.includes('||')));
   });
 
 /** Whether the gate is there to show that a test fails. */
-export const wantsFailure = (scripts: string[], cwd: string): boolean =>
-  scripts
-    .flatMap((script) => script.split(/&&|\|\||[;\n]/))
-    .some(
-      (part) =>
-        /^[\s(]*(!|if)\s|\|\s*grep\b(?!\s+-\w*v)/.test(part) && startsTests(part.replace(/^[\s(]*(if\s+)?!?/, ''), cwd),
-    );
+export function wantsFailure(scripts: string[], cwd: string): boolean {
+  const parts = scripts.flatMap((script) => script.split(BETWEEN_COMMANDS));
+  return parts.some((part) => EXPECTS_RED.test(part) && startsTests(part.replace(/^[\s(]*(if\s+)?!?/, ''), cwd));
+}
 
 /** Has package managers run each script that pipes into a display as a gate's own command is run. */
 export function mendedScriptShell(scripts: string[], cwd: string, folder: string): Record<string, string> {
-  const own = scripts.length > 1 ? Object.values(scriptsIn(textOf(join(cwd, 'package.json')))).map(String) : [];
+  const own = scripts.length > 1 ? Object.values(scriptsAt(cwd)).map(String) : [];
   const piped = own.filter((script) => script.includes('|') && withoutHiddenFailures(script) !== script);
   if (piped.length === 0 || /^script-shell/m.test(textOf(join(cwd, '.npmrc')) ?? '')) return {};
   const cases = piped.map(
@@ -91,12 +91,8 @@ export function mendedScriptShell(scripts: string[], cwd: string, folder: string
   return { npm_config_script_shell: shell };
 }
 
+const scriptsAt = (cwd: string) => scriptsIn(textOf(join(cwd, 'package.json')));
+
 /** Any word of a script may be tried as a path. */
-function textOf(path: string): string | undefined {
-  try {
-    const stat = statSync(path);
-    return stat.isFile() && stat.size <= MAX_SCRIPT_BYTES ? readFileSync(path, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const textOf = (path: string): string | undefined =>
+  orUndefined(() => (isFile(path) && sizeOf(path) <= MAX_SCRIPT_BYTES ? readFileSync(path, 'utf8') : undefined));

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { Outcome } from '../base/contract.ts';
 import { describeUnexpected, readableStack } from '../base/error-log.ts';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import type { WorkerEvent, WorkerInput, WorkerOutput } from './events.ts';
 import { failed } from './outcomes/failures.ts';
 import type { RunRequest } from './runs/request.ts';
@@ -47,7 +47,7 @@ function openInbox(input: Readable): Promise<Inbox> {
     lines.once('close', () => resolve({ assignment: undefined, notes }));
     lines.on('line', (line) => {
       // An engine that was killed while it appended a note leaves half a line.
-      const text = attempt((): WorkerInput => JSON.parse(line))?.text;
+      const text = orUndefined((): WorkerInput => JSON.parse(line))?.text;
       if (text === undefined) return;
       if (opened) notes.push(text);
       else resolve({ assignment: text, notes });

@@ -1,12 +1,10 @@
-import { detectLineEnding } from '../base/splice.ts';
-import { listOf, oneLine } from '../base/text.ts';
+import { detectLineEnding, listOf, oneLine } from '../base/text.ts';
 import { readCard } from '../memory/cards/card.ts';
 import { type CardDraft, dependsOnLine, renderCard } from '../memory/cards/render-card.ts';
-import { saysNone } from '../memory/markdown/label.ts';
-import { type Line, readLines } from '../memory/markdown/markdown.ts';
-import { outline } from '../memory/markdown/outline.ts';
-import { appendLines, quoted } from '../memory/markdown/write.ts';
+import { type FileLine, readLines, saysNone } from '../memory/markdown/markdown.ts';
+import { appendLines, blockQuote } from '../memory/markdown/write.ts';
 import type { Card } from '../memory/plan.ts';
+import { outline } from '../memory/plan-parts.ts';
 import { parsePlan } from '../memory/steps.ts';
 import { PLAN_TITLE, setCardStatus } from '../memory/steps-edit.ts';
 import type { ImportedTask } from './format.ts';
@@ -64,7 +62,7 @@ export function addCards(text: string, file: string, tasks: PlacedTask[], renumb
 export function addContext(text: string, file: string, context: string, from: string): string {
   const comment = originComment({ from, part: 'context' });
   if (text.includes(comment)) return text;
-  const lines = [comment, ...quoted('Imported context', context).slice(1)];
+  const lines = [comment, ...blockQuote('Imported context', context).slice(1)];
   const [first] = parsePlan(text, file).cards;
   if (!first) return appendLines(text, file, PLAN_TITLE, lines);
   const at = readLines(text, file)[first.line - 1]?.start;
@@ -107,7 +105,7 @@ function copyCard(card: Card, { id, status, dependsOn }: CardDraft): string[] {
   const isPlain = said === '' || saysNone(said) || said === card.dependsOn.join(', ');
   const depends = [dependsOnLine(dependsOn), ...(isPlain ? [] : [`**Order, as first written:** ${said}`])];
 
-  const edits = new Map<Line | undefined, string[]>();
+  const edits = new Map<FileLine | undefined, string[]>();
   for (const { line } of [...fields, ...values]) edits.set(line, []);
   for (const { line, textAt, id: written } of body.items) {
     if (!written?.id.toLowerCase().startsWith(`${card.id.toLowerCase()}.`)) continue;
@@ -123,4 +121,5 @@ function copyCard(card: Card, { id, status, dependsOn }: CardDraft): string[] {
 }
 
 /** A list right below "Depends on" would be read as more of it. */
-const gapBefore = (next: Line | undefined): string[] => (next?.text.trim() && !next.text.startsWith('**') ? [''] : []);
+const gapBefore = (next: FileLine | undefined): string[] =>
+  next?.text.trim() && !next.text.startsWith('**') ? [''] : [];

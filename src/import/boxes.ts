@@ -1,26 +1,26 @@
 // What the Markdown formats share: a file as its boxes, each with its headings and the lines below it.
-import { listLineOf } from '../memory/cards/item-line.ts';
+import { listLineOf } from '../memory/cards/body.ts';
 import type { ItemDraft } from '../memory/cards/render-card.ts';
-import { indentOf, isBlank, isRule, type Line, visible } from '../memory/markdown/markdown.ts';
+import { type FileLine, indentOf, isBlank, isRule, visible } from '../memory/markdown/markdown.ts';
 
 export interface Box {
-  line: Line;
+  line: FileLine;
   /** With the lines that it wraps onto. */
   text: string;
   ticked: boolean;
   /** Whether it is indented under another box. */
   nested: boolean;
   /** The headings that it stands under, outermost first. */
-  headings: Line[];
+  headings: FileLine[];
   /** The plain bullets indented below it. */
   bullets: string[];
   /** Everything else up to the next box or heading. */
-  prose: Line[];
+  prose: FileLine[];
 }
 
-export function boxesIn(lines: Line[]): Box[] {
+export function boxesIn(lines: FileLine[]): Box[] {
   const boxes: Box[] = [];
-  let headings: Line[] = [];
+  let headings: FileLine[] = [];
   let [box, top]: (Box | undefined)[] = [];
   let mayWrap = false;
   for (const line of lines.filter(isShown)) {
@@ -58,8 +58,8 @@ export function boxesIn(lines: Line[]): Box[] {
 export const doItem = ({ text, ticked, bullets }: Box): ItemDraft => ({ kind: 'do', text, ticked, details: bullets });
 
 /** What is written under a heading before the next box or heading. */
-export function introUnder(heading: Line | undefined, lines: Line[]): Line[] {
-  const intro: Line[] = [];
+export function introUnder(heading: FileLine | undefined, lines: FileLine[]): FileLine[] {
+  const intro: FileLine[] = [];
   for (let index = heading?.number ?? lines.length; ; index++) {
     const line = lines[index];
     if (!line || line.heading || (!line.literal && listLineOf(line)?.box)) return intro.filter(isShown);
@@ -68,7 +68,7 @@ export function introUnder(heading: Line | undefined, lines: Line[]): Line[] {
 }
 
 /** Stretches of lines as paragraphs, without their shared indentation and the rules between them. */
-export function toNotes(stretches: Line[][]): string {
+export function toNotes(stretches: FileLine[][]): string {
   const paragraphs = stretches.map((stretch) => {
     const lines = stretch.filter((line) => line.literal || !isRule(line));
     const margin = lines.reduce((least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))), Infinity);
@@ -78,7 +78,7 @@ export function toNotes(stretches: Line[][]): string {
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-export const headingTitle = (heading: Line | undefined): string | undefined => heading?.heading?.title || undefined;
+export const headingTitle = (heading: FileLine | undefined): string | undefined => heading?.heading?.title || undefined;
 
 export function groupBy<Key>(boxes: Box[], keyOf: (box: Box) => Key): [Key, Box[]][] {
   const groups = new Map<Key, Box[]>();
@@ -90,11 +90,11 @@ export function groupBy<Key>(boxes: Box[], keyOf: (box: Box) => Key): [Key, Box[
 }
 
 /** The share of the boxes at the top level whose text starts this way. */
-export function shareStarting(lines: Line[], start: RegExp): number {
+export function shareStarting(lines: FileLine[], start: RegExp): number {
   const tops = boxesIn(lines).filter(({ nested }) => !nested);
   return tops.filter(({ text }) => start.test(text)).length / Math.max(1, tops.length);
 }
 
-const isShown = (line: Line): boolean => line.literal?.kind !== 'comment' && !line.underline;
+const isShown = (line: FileLine): boolean => line.literal?.kind !== 'comment' && !line.underline;
 
-const isUnder = (line: Line, box: Box): boolean => indentOf(line) > indentOf(box.line) + 1;
+const isUnder = (line: FileLine, box: Box): boolean => indentOf(line) > indentOf(box.line) + 1;

@@ -1,4 +1,4 @@
-import { cardHeadingOf } from '../memory/cards/heading.ts';
+import { cardHeadingOf } from '../memory/cards/fields.ts';
 
 /** A card's ID for a task that its source calls `own`: `T4` for "4", `T-OLD-UI` for "old-ui". */
 export function idFrom(prefix: string, own: string, place: number): string {

@@ -2,7 +2,7 @@
 // so it is known again however it has been ticked, edited, renamed or moved.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { digestOf } from '../base/digest.ts';
+import { digestOf } from '../base/record.ts';
 
 export interface ImportOrigin {
   /** The source's path from the project's folder. */

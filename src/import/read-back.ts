@@ -1,5 +1,5 @@
 import { FileError, type Problem, UsageError } from '../base/errors.ts';
-import { itemsOf } from '../memory/cards/render-card.ts';
+import { draftItems } from '../memory/cards/render-card.ts';
 import type { Card } from '../memory/plan.ts';
 import { parsePlan } from '../memory/steps.ts';
 import type { PlacedTask } from './add-cards.ts';
@@ -38,7 +38,7 @@ function parseOrRefuse(text: string, file: string, refusal: (cause: string) => E
 
 function isAsMeant(card: Card, task: PlacedTask): boolean {
   const fields = task.card ?? { risk: 'normal' as const, targets: [] };
-  const items = task.card?.items ?? itemsOf(task).map(({ kind }) => ({ kind, commands: [] }));
+  const items = task.card?.items ?? draftItems(task).map(({ kind }) => ({ kind, commands: [] }));
   return (
     meaningAsText(card) ===
     meaningAsText({ ...fields, id: task.id, status: task.status, dependsOn: task.dependsOn, items })

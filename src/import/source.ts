@@ -4,7 +4,7 @@ import { FileError, messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files/files.ts';
 import { isDirectory } from '../base/files/paths.ts';
 import { listOf, oneLine, plainText } from '../base/text.ts';
-import { type Line, readLines } from '../memory/markdown/markdown.ts';
+import { type FileLine, readLines } from '../memory/markdown/markdown.ts';
 import { refuseConflict } from '../memory/steps.ts';
 import { findPlanFile, KIT } from './workflow/state.ts';
 
@@ -12,7 +12,7 @@ import { findPlanFile, KIT } from './workflow/state.ts';
 export interface Source {
   file: string;
   text: string;
-  lines: Line[];
+  lines: FileLine[];
   json?: unknown;
 }
 

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import { parse } from 'yaml';
 import * as z from 'zod';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import { tableAt } from '../base/record.ts';
 import type { Survey, Toolchain } from './survey.ts';
 
@@ -94,6 +94,6 @@ function isWorkspaceOf(survey: Survey, folder: string): boolean {
 
 /** JSON is YAML too. A manifest that cannot be read proposes nothing. */
 function manifestAt(survey: Survey, path: string): z.infer<typeof manifestSchema> {
-  const manifest = attempt(() => parse(survey.read(path), { uniqueKeys: false, logLevel: 'error' }));
+  const manifest = orUndefined(() => parse(survey.read(path), { uniqueKeys: false, logLevel: 'error' }));
   return manifestSchema.parse(tableAt(manifest));
 }

@@ -1,6 +1,6 @@
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import { parseByName } from '../base/files/data-files.ts';
-import type { Fact } from '../base/offer.ts';
+import type { OfferFact } from '../base/offer.ts';
 import { userConfigPath } from '../base/project.ts';
 import { listOf } from '../base/text.ts';
 import { MAIN, resolveSlots, vendorOf, whyNotAllowed } from '../config/models.ts';
@@ -52,7 +52,7 @@ export async function propose(dir: string): Promise<ProposedSettings> {
   };
 }
 
-export function describeProposal({ found, settings }: ProposedSettings): Fact[] {
+export function describeProposal({ found, settings }: ProposedSettings): OfferFact[] {
   const { setup, caches = [], gates = [], models = {} } = settings;
   return [
     ...(found.length > 0 ? [fact('found', listOf(found))] : []),
@@ -67,7 +67,7 @@ export function describeProposal({ found, settings }: ProposedSettings): Fact[] 
   ];
 }
 
-const fact = (name: string, value: string): Fact => [name, value];
+const fact = (name: string, value: string): OfferFact => [name, value];
 
 /** The project's slots would win over the user's. */
 function withoutRolesIn(own: Config['models'], proposed: Config['models'] | undefined): Config['models'] | undefined {
@@ -76,7 +76,7 @@ function withoutRolesIn(own: Config['models'], proposed: Config['models'] | unde
 
 async function notesOn({ manifest, leaves }: Toolchain, survey: Survey, dir: string): Promise<string[]> {
   const notes: string[] = [];
-  if (manifest.endsWith('.toml') && !attempt(() => parseByName(manifest, survey.read(manifest))))
+  if (manifest.endsWith('.toml') && !orUndefined(() => parseByName(manifest, survey.read(manifest))))
     notes.push(`${manifest} is not valid TOML, so nothing in it was read. Mend it, and check the setup and the gates.`);
   if (!survey.isCommitted(manifest)) notes.push(`Commit ${manifest}: workers see only what is committed.`);
   if (leaves && !(await isIgnored(dir, `${leaves}/x.pyc`))) {
@@ -110,7 +110,7 @@ function proposeModels(config: Pick<Config, 'allow' | 'providers'>): Config['mod
 }
 
 function slotsFound({ providers }: Pick<Config, 'providers'>): Slot[] {
-  const hasKey = (provider: string) => attempt(() => requireKey(resolveProvider(provider, providers)));
+  const hasKey = (provider: string) => orUndefined(() => requireKey(resolveProvider(provider, providers)));
   const keyed = Object.entries(BUILTIN_MODELS).filter(([provider]) => hasKey(provider));
   return [
     ...HARNESS_PROGRAMS.filter(findProgram).map((harness) => ({ harness })),

@@ -3,12 +3,10 @@ import { dirname, join } from 'node:path';
 import { readIfThere } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
 import { quotedForShell } from '../base/text.ts';
-import { disarm } from './disarm.ts';
-import { BYTES } from './git/byte-names.ts';
-import { type GitResult, git, isSetToTrue, lines, tryGit, withSettings } from './git/git.ts';
+import { BYTES, git, isSetToTrue, lines, SIGNING_MS, tryGit, withSettings } from './git/git.ts';
 import { hooksFolder, type Refusal, refusalIn } from './git/hooks.ts';
 import type { Lane } from './lane.ts';
-import { bringBack, inOwn, ownGitDir } from './own-git.ts';
+import { bringBack, disarm, inOwn, ownGitDir } from './own-git.ts';
 
 /** Runs a command at the top of the lane, and gives what it said if it failed. */
 export type HookRunner = (command: string, env: Record<string, string>) => Promise<string | undefined>;
@@ -20,8 +18,6 @@ export interface Refused {
 }
 
 export type CommitResult = { commit: string; parent?: string } | Refused;
-
-const SIGNING_MS = 120_000;
 
 /** Adds files to a freshly reset lane, by their path from the top of the repository. */
 export async function stageFiles(lane: Lane, files: Map<string, string>): Promise<void> {
@@ -53,11 +49,7 @@ export async function commitLane(lane: Lane, message: string, run: HookRunner): 
 }
 
 /** Outside the sandbox, where the key is, and only if the Human's settings say so. */
-async function signed(
-  { root }: Project,
-  commit: string,
-  parent = '',
-): Promise<Pick<GitResult, 'ok' | 'stdout' | 'stderr'>> {
+async function signed({ root }: Project, commit: string, parent = '') {
   if (!(await isSetToTrue(root, 'commit.gpgSign'))) return { ok: true, stdout: commit, stderr: '' };
   const text = await git(root, ['cat-file', 'commit', commit], { ...BYTES, exact: true });
   const input = Buffer.from(text.slice(text.indexOf('\n\n') + 2), 'latin1');

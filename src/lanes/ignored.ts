@@ -1,18 +1,21 @@
 // A workers' lane keeps the ignored files that setup made, and none that a worker adds. Paths here are bytes.
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { linkStats } from '../base/files/paths.ts';
+import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { capture } from '../exec/capture.ts';
-import { asText, BYTES, pathIn, statIn } from './git/byte-names.ts';
-import { fields } from './git/git.ts';
+import { askGit, asText, BYTES, fields, git, NOT_LITERAL, pathIn, statIn } from './git/git.ts';
 import type { Lane } from './lane.ts';
+import { staysPut } from './own-git.ts';
 import { remove, removeFolder, unlocking } from './removal.ts';
 
 export const setAsideDir = (project: Project): string => join(project.evidenceDir, 'set-aside');
 
 /** Moves each of the lane's ignored paths that does not belong there to the new `folder`, and names them. */
 export async function setAsideIgnored(lane: Lane, ignored: string[], folder: string): Promise<string[]> {
-  const strays = straysAmong(lane, await withoutBytecode(lane, ignored));
+  const strays = await sweep(lane, ignored);
   if (strays.length > 0) await moveOut(lane, strays, folder);
   const known = Object.entries(lane.notes.ignored);
   const intact = known.filter(([path, stamp]) => pathStamp(lane, path) === stamp);
@@ -45,7 +48,7 @@ export async function adoptSetupOutput(lane: Lane): Promise<void> {
     });
   const made = await sweep(lane);
   adopt(lane, made);
-  lane.note({ installed: [...new Set([...(lane.notes.installed ?? []), ...made.filter(isFolder)])] });
+  lane.note({ installed: union(lane.notes.installed ?? [], made.filter(isFolder)) });
 }
 
 export const adoptIgnored = async (lane: Lane): Promise<void> => adopt(lane, await sweep(lane));
@@ -58,31 +61,23 @@ export async function dropGateOutput(lane: Lane): Promise<void> {
 }
 
 /** The ignored paths that do not belong in the lane, which is not changed. */
-export async function straysIn(lane: Lane): Promise<string[]> {
-  const paths = (await lane.ignoredPaths()).filter((path) => !isBytecode(path));
+export const straysIn = async (lane: Lane): Promise<string[]> => straysAmong(lane, await lane.ignoredPaths());
+
+/** The same, but bytecode is deleted on sight. */
+async function sweep(lane: Lane, ignored?: string[]): Promise<string[]> {
+  const paths = ignored ?? (await lane.ignoredPaths());
+  for (const path of paths.filter(isBytecode)) await removeFrom(lane, path);
   return straysAmong(lane, paths);
 }
 
-const sweep = async (lane: Lane): Promise<string[]> =>
-  straysAmong(lane, await withoutBytecode(lane, await lane.ignoredPaths()));
-
-/** Bytecode is not named but deleted on sight. */
-async function withoutBytecode(lane: Lane, paths: string[]): Promise<string[]> {
-  for (const path of paths.filter(isBytecode)) await removeFrom(lane, path);
-  return paths.filter((path) => !isBytecode(path));
-}
-
-function straysAmong(lane: Lane, listed: string[]): string[] {
+function straysAmong(lane: Lane, paths: string[]): string[] {
+  const listed = paths.filter((path) => !isBytecode(path));
   const { ignored } = lane.notes;
   const known = Object.keys(ignored);
   const folders = new Set([...listed, ...known].filter(isFolder));
   const holdKnown = new Set(known.flatMap(foldersAbove));
-  return listed.filter(
-    (path) =>
-      !holdKnown.has(path) &&
-      !foldersAbove(path).some((folder) => folders.has(folder)) &&
-      ignored[path] !== pathStamp(lane, path),
-  );
+  const isOutermost = (path: string) => !foldersAbove(path).some((folder) => folders.has(folder));
+  return listed.filter((path) => !holdKnown.has(path) && isOutermost(path) && ignored[path] !== pathStamp(lane, path));
 }
 
 const foldersAbove = (path: string): string[] =>
@@ -106,3 +101,49 @@ export const isFolder = (path: string): boolean => path.endsWith('/');
 
 /** Python trusts it by its source's size and whole seconds, so a gate could run an edit that was set aside. */
 const isBytecode = (path: string): boolean => /(^|\/)__pycache__\//.test(path);
+
+/** It names those of the Human's ignored files that a lane gets, by paths that are text. */
+export const INCLUDE_FILE = '.worktreeinclude';
+
+export const hasIncludeFile = ({ root, dir }: Pick<Project, 'root' | 'dir'>): boolean =>
+  [root, dir].some((folder) => existsSync(join(folder, INCLUDE_FILE)));
+
+/** Copies in those that the lane does not have as they are, and names them. */
+export async function copyIncluded(lane: Lane): Promise<string[]> {
+  const { root } = lane.project;
+  const [included, earlier] = [await filesToInclude(lane), lane.notes.included ?? []];
+  if (included.join() !== earlier.join()) {
+    const wanted = new Set([...included, ...(await trackedIn(lane))]);
+    for (const path of earlier)
+      if (!wanted.has(path) && staysPut(join(lane.dir, path)))
+        rmSync(join(lane.dir, path), { recursive: true, force: true });
+    lane.note({ included });
+  }
+  const stale = included.filter((path) => !sameFile(join(root, path), join(lane.dir, path)));
+  for (const path of stale) {
+    const copy = join(lane.dir, path);
+    rmSync(copy, { recursive: true, force: true });
+    cpSync(join(root, path), copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+  }
+  return stale;
+}
+
+async function filesToInclude(lane: Lane): Promise<string[]> {
+  const { root } = lane.project;
+  if (!hasIncludeFile(lane.project)) return [];
+  const named = ['ls-files', '-z', '--others', '--ignored', `--exclude-per-directory=${INCLUDE_FILE}`];
+  const input = await git(root, named);
+  // It exits 1 when nothing is ignored.
+  const ignored = await askGit(root, ['check-ignore', '-z', '--stdin'], { input, env: NOT_LITERAL });
+  const tracked = new Set(await trackedIn(lane));
+  const isThere = (path: string) => linkStats(join(root, path));
+  return fields(ignored ?? '').filter((path) => !tracked.has(path) && isThere(path) && staysPut(join(lane.dir, path)));
+}
+
+const trackedIn = async (lane: Lane): Promise<string[]> => fields(await lane.git(['ls-files', '-z']));
+
+/** Not by size, since a copy is changed where it names the checkout. */
+function sameFile(original: string, copy: string): boolean {
+  const [a, b] = [original, copy].map((path) => linkStats(path));
+  return a !== undefined && b !== undefined && Math.abs(a.mtimeMs - b.mtimeMs) < 2;
+}

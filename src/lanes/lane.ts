@@ -1,15 +1,13 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { constants, copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { readJson } from '../base/files/evidence-files.ts';
-import { namesIn, readIfThere, writeAtomic } from '../base/files/files.ts';
-import { isWithin } from '../base/files/paths.ts';
+import { makePrivateFolder, namesIn, readIfThere, writeAtomic } from '../base/files/files.ts';
+import { canAccess, inHome, isWithin, realOrFuturePath } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
 import { checkoutGitDir } from './checkout/checkout.ts';
-import { disarm, type Submodule } from './disarm.ts';
-import { BYTES } from './git/byte-names.ts';
-import { fields, type GitOptions, type GitResult, git, tryGit, withSettings } from './git/git.ts';
-import { ownGitDir, renewOwnGit } from './own-git.ts';
-import { makeLanesDir } from './place.ts';
+import { BYTES, fields, type GitOptions, type GitResult, git, tryGit, withSettings } from './git/git.ts';
+import { disarm, ownGitDir, renewOwnGit, type Submodule } from './own-git.ts';
 import { laneRefFolder, pin } from './refs/refs.ts';
 import { removeFolder, unlocking } from './removal.ts';
 
@@ -153,12 +151,8 @@ export class Lane {
   async #checkOut(base: string, tree: string, keepOnly?: string[]): Promise<string[]> {
     const before = this.notes;
     disarm(this);
-    if (before.proof || before.tree !== tree || keepOnly)
-      this.note({
-        proof: undefined,
-        tree,
-        ...(keepOnly && { ignored: {}, installed: [], included: [], setup: undefined }),
-      });
+    const emptied = keepOnly && { ignored: {}, installed: [], included: [], setup: undefined };
+    if (before.proof || before.tree !== tree || emptied) this.note({ proof: undefined, tree, ...emptied });
     rmSync(`${this.index}.lock`, { force: true });
     const [ignored] = await allSettled([
       this.git(['read-tree', '--reset', '-u', tree]).then(() => this.#clean(keepOnly)),
@@ -198,3 +192,23 @@ export function copyIndex(from: string, to: string): void {
 /** As `Promise.all`, but nothing is still at work in the lane when it rejects. */
 const allSettled = <Parts extends unknown[] | []>(parts: Parts) =>
   Promise.allSettled(parts).then(() => Promise.all(parts));
+
+// Where lanes lie. Servers, globs and bundlers skip a path with a dot folder in it, and scripts break on a space.
+
+const PLAIN = /^(\/(?!node_modules\b)[A-Za-z0-9_][\w.-]*)+$/;
+
+const sharedPlace = (): string => realOrFuturePath(`/var/tmp/pitwall-${process.getuid?.()}`);
+
+/** Never inside the checkout, where a tool that looks upwards would find the Human's files. */
+export function chooseLanesDir({ root, key, evidenceDir }: Pick<Project, 'root' | 'key' | 'evidenceDir'>): string {
+  const suits = (place: string) => PLAIN.test(place) && !isWithin(root, place);
+  const withLogs = join(evidenceDir, 'work');
+  const atHome = join(realOrFuturePath(inHome('pitwall-lanes')), key);
+  if (suits(withLogs)) return withLogs;
+  return suits(atHome) && canAccess(homedir(), constants.W_OK) ? atHome : join(sharedPlace(), key);
+}
+
+function makeLanesDir({ lanesDir }: Project): void {
+  if (dirname(lanesDir) === sharedPlace()) makePrivateFolder(sharedPlace());
+  mkdirSync(lanesDir, { recursive: true, mode: 0o700 });
+}

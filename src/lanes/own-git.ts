@@ -1,18 +1,13 @@
 // A lane's own git directory. It borrows the checkout's objects, and has copies of all else. Whatever a worker does to
 // refs, the stash, hooks or settings therefore stays in the lane, and goes at the next reset.
-import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { linkStats } from '../base/files/paths.ts';
 import { checkoutGitDir } from './checkout/checkout.ts';
-import { isPlainFolder } from './disarm.ts';
-import { BYTES } from './git/byte-names.ts';
-import { askGit, configEntries, git, lines } from './git/git.ts';
+import { askGit, BYTES, type ConfigEntry, configEntries, git, lines } from './git/git.ts';
 import { resolveCommit } from './git/repository.ts';
 import type { Lane } from './lane.ts';
-import { ownSettings } from './own-settings.ts';
 import { remove } from './removal.ts';
-
-type LaneFolder = Pick<Lane, 'project' | 'dir'>;
 
 const COPIED_REFS = ['refs/heads', 'refs/tags', 'refs/remotes', 'refs/notes'];
 const COPIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
@@ -20,13 +15,13 @@ const COPIED_FILES = ['shallow', 'info/exclude', 'info/attributes'];
 const FILTER_FOLDERS = ['git-crypt', 'crypt'];
 const SUBMODULES = 'modules';
 
-export const ownGitDir = ({ dir }: Pick<LaneFolder, 'dir'>): string => join(dir, '.git');
+export const ownGitDir = ({ dir }: Lane): string => join(dir, '.git');
 
 /** For `GIT_CONFIG_GLOBAL`. */
-export const ownGlobalSettings = (lane: LaneFolder): string => join(ownGitDir(lane), 'global-config');
+export const ownGlobalSettings = (lane: Lane): string => join(ownGitDir(lane), 'global-config');
 
 /** Makes it anew, with a detached HEAD on `base` and no index. */
-export async function renewOwnGit(lane: LaneFolder, base: string): Promise<void> {
+export async function renewOwnGit(lane: Lane, base: string): Promise<void> {
   const { root, commonDir } = lane.project;
   const own = ownGitDir(lane);
   const [refs, settings, gitDir] = await Promise.all([
@@ -37,19 +32,20 @@ export async function renewOwnGit(lane: LaneFolder, base: string): Promise<void>
   ]);
   for (const folder of ['objects/info', 'refs/heads', 'info', 'hooks'])
     mkdirSync(join(own, folder), { recursive: true });
-  const { local, global } = ownSettings(settings, root, base.length === 64);
+  const { local, global } = ownSettings(settings, root, base);
   writeFileSync(join(own, 'config'), local, { mode: 0o600 });
   writeFileSync(ownGlobalSettings(lane), global, { mode: 0o600 });
   writeFileSync(join(own, 'objects/info/alternates'), `${join(commonDir, 'objects')}\n`);
   writeFileSync(join(own, 'packed-refs'), refs, 'latin1');
   writeFileSync(join(own, 'HEAD'), `${base}\n`);
-  for (const name of COPIED_FILES) copyIfThere(join(commonDir, name), join(own, name));
-  for (const name of FILTER_FOLDERS)
-    for (const from of new Set([commonDir, gitDir])) copyIfThere(join(from, name), join(own, name));
+  const copyIfThere = (from: string, name: string) =>
+    existsSync(join(from, name)) && cpSync(join(from, name), join(own, name), { recursive: true, dereference: true });
+  for (const name of COPIED_FILES) copyIfThere(commonDir, name);
+  for (const name of FILTER_FOLDERS) for (const from of new Set([commonDir, gitDir])) copyIfThere(from, name);
 }
 
 /** Gives the checkout the objects that were made in the lane and that these commits or trees need. */
-export async function bringBack(lane: LaneFolder, base: string, tips: string[]): Promise<void> {
+export async function bringBack(lane: Lane, base: string, tips: string[]): Promise<void> {
   const { root, commonDir } = lane.project;
   const input = `${[...tips, `^${base}`].join('\n')}\n`;
   const query = ['pack-objects', '--quiet', '--revs', '--local', '--stdout'];
@@ -62,7 +58,7 @@ export async function bringBack(lane: LaneFolder, base: string, tips: string[]):
 }
 
 /** A worker's stash entries, and its branches that the lane's files do not hold. */
-export async function commitsOnlyIn(lane: LaneFolder): Promise<string[]> {
+export async function commitsOnlyIn(lane: Lane): Promise<string[]> {
   const own = ownGitDir(lane);
   const heads = join(own, 'refs/heads');
   // A stash always has a log, and `git gc` may have packed the refs.
@@ -79,7 +75,7 @@ export async function commitsOnlyIn(lane: LaneFolder): Promise<string[]> {
 }
 
 /** Named, so that git never looks upwards if a worker has deleted it. */
-export const inOwn = (lane: LaneFolder) => ({ GIT_DIR: ownGitDir(lane) });
+export const inOwn = (lane: Lane) => ({ GIT_DIR: ownGitDir(lane) });
 
 async function empty(own: string): Promise<void> {
   // A link is never followed.
@@ -89,6 +85,113 @@ async function empty(own: string): Promise<void> {
   );
 }
 
-function copyIfThere(from: string, to: string): void {
-  if (existsSync(from)) cpSync(from, to, { recursive: true, dereference: true });
+// Main's git runs outside the sandbox, and git's settings can name commands. So before it looks into a git directory that
+// code in the lane could write, that directory gets settings of Main's own.
+
+/** From the top of the lane. One that is not checked out has no git directory. */
+export interface Submodule {
+  path: string;
+  gitDir?: string;
+  settings?: string;
 }
+
+export function disarm(lane: Lane): void {
+  const { base, submodules = [] } = lane.notes;
+  if (!lane.isWhole) return;
+  const own = ownGitDir(lane);
+  if (isPlainFolder(own)) putSettings(own, formatSettings(base));
+  else replace(own, undefined);
+  for (const { path, gitDir, settings = '' } of submodules) {
+    if (!isPlainFolder(join(lane.dir, path))) continue;
+    const its = gitDir && join(lane.dir, gitDir);
+    const isSound = its && isPlainFolder(its);
+    replace(join(lane.dir, path, '.git'), isSound ? `gitdir: ${its}\n` : undefined);
+    if (isSound) putSettings(its, settings);
+  }
+}
+
+/** Whether it is a folder, with no link on the way to it. */
+export const isPlainFolder = (path: string): boolean =>
+  existsSync(path) && realpathSync(path) === path && lstatSync(path).isDirectory();
+
+/** Whether writing to a path would stay in the folder that it names. */
+export function staysPut(path: string): boolean {
+  const folder = dirname(path);
+  return linkStats(folder) ? isPlainFolder(folder) : staysPut(folder);
+}
+
+function putSettings(gitDir: string, text: string): void {
+  replace(join(gitDir, 'config'), text);
+  for (const name of ['commondir', 'config.worktree']) replace(join(gitDir, name), undefined);
+}
+
+function replace(path: string, text: string | undefined): void {
+  rmSync(path, { recursive: true, force: true });
+  if (text !== undefined) writeFileSync(path, text, { flag: 'wx', mode: 0o600 });
+}
+
+// The git settings that a lane sees: copies of the Human's, so that `git config` there changes nothing of theirs.
+
+// They describe the checkout's own git directory, or would lead a tool into it.
+const NOT_COPIED =
+  /^(core\.(repositoryformatversion|bare|worktree|hookspath|sparsecheckout(cone)?|splitindex|fsmonitor|ignorestat)$|lfs\.storage$|(extensions|include|includeif|index|gc|maintenance)\.|remote\..*\.pushurl$|url\..*\.pushinsteadof$)/;
+
+const HOLDS_LOGIN = /^(sendemail|github|gitlab)\.|\.(extraheader|cookiefile|\w*(token|password|secret))$/;
+
+// Git 2.31 reads the user's own file instead of the copy, and its conditional parts do not apply to a lane.
+const SHAPES_COMMITS = /^(user|author|committer|gpg|commit)\./;
+
+// A project's tests may push between repositories of their own, by path or over plain HTTP.
+const NETWORK = ['https://', 'ssh://', 'git://', 'git@'];
+
+const LOGIN_IN_URL = /(?<=https?:\/\/)[^/\s]*@/g;
+
+const withoutLogin = ({ scope, key, value }: ConfigEntry): ConfigEntry => ({
+  scope,
+  key: key.replace(LOGIN_IN_URL, ''),
+  value: value.replace(LOGIN_IN_URL, ''),
+});
+
+const entry = (key: string, value: string): ConfigEntry => ({ key, value });
+const noPush = (url: string, rule = 'pushInsteadOf'): ConfigEntry => entry(`url.no-push://.${rule}`, url);
+
+const SHA_256 = [entry('core.repositoryformatversion', '1'), entry('extensions.objectformat', 'sha256')];
+
+/** The text of both files, from all the settings that apply in the checkout at `root`. */
+function ownSettings(settings: ConfigEntry[], root: string, base: string) {
+  const all = settings.filter(({ key }) => !HOLDS_LOGIN.test(key)).map(withoutLogin);
+  const copied = all.filter(({ key }) => !NOT_COPIED.test(key));
+  const inScope = (wanted: string) => copied.filter(({ scope }) => scope === wanted);
+  const global = inScope('global');
+  const forCommits = global.filter(({ key }) => SHAPES_COMMITS.test(key));
+  const local = [inScope('local'), inScope('worktree')].reduce(overridden, forCommits);
+  // The longest match wins, so each whole URL is named to outdo the Human's own rules.
+  // Git applies pushInsteadOf only to remotes without a push URL of their own.
+  const remotes = all
+    .filter(({ key }) => /^remote\..*\.(push)?url$/.test(key))
+    .map(({ key, value }) => noPush(value, key.endsWith('.pushurl') ? 'insteadOf' : undefined));
+  const restraints = [entry('gc.auto', '0'), entry('maintenance.auto', 'false'), noPush('')];
+  return {
+    global: renderSettings([...global, ...remotes, ...[root, ...NETWORK].map((start) => noPush(start))]),
+    local: formatSettings(base) + renderSettings([...local, ...restraints]),
+  };
+}
+
+/** The least with which git can read a repository. */
+const formatSettings = (base?: string): string => renderSettings(base?.length === 64 ? SHA_256 : []);
+
+/** In one file, a key that came twice could not be set again. */
+function overridden(earlier: ConfigEntry[], later: ConfigEntry[]): ConfigEntry[] {
+  const keys = new Set(later.map(({ key }) => key));
+  return [...earlier.filter(({ key }) => !keys.has(key)), ...later];
+}
+
+const renderSettings = (entries: ConfigEntry[]): string => entries.map(renderEntry).join('');
+
+function renderEntry({ key, value }: ConfigEntry): string {
+  const [, section, subsection, name] = /^([^.]+)\.(?:(.*)\.)?([^.]+)$/s.exec(key) ?? [];
+  const head = subsection === undefined ? section : `${section} ${quoted(subsection)}`;
+  return name ? `[${head}]\n\t${name} = ${quoted(value)}\n` : '';
+}
+
+const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;

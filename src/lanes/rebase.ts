@@ -1,26 +1,17 @@
 import { rm } from 'node:fs/promises';
 import type { Project } from '../base/project.ts';
-import { asText, BYTES, pathIn, zBytes } from './git/byte-names.ts';
-import { fields, git } from './git/git.ts';
+import { asText, BYTES, fields, git, pathIn, zBytes } from './git/git.ts';
 import { pathOf } from './git/index-entries.ts';
 import { fromProject } from './git/repository.ts';
 import { changesBetween } from './git/trees.ts';
 import type { Lane } from './lane.ts';
 import { bringBack, inOwn } from './own-git.ts';
 
-export interface Replayed {
-  tree: string;
-  /** These files hold conflict markers, or were deleted on one side and changed on the other. */
-  conflicts: string[];
-}
-
-/** Applies one commit's own changes to `onto`, or takes them back. Neither needs to descend from the other. */
-export async function replay(
-  lane: Lane,
-  onto: string,
-  commit: string,
-  how: 'cherry-pick' | 'revert',
-): Promise<Replayed> {
+/**
+ * Applies one commit's own changes to `onto`, or takes them back. Neither needs to descend from the other. The files in
+ * `conflicts` hold conflict markers, or were deleted on one side and changed on the other.
+ */
+export async function replay(lane: Lane, onto: string, commit: string, how: 'cherry-pick' | 'revert') {
   const { project } = lane;
   const [changes] = await Promise.all([changesBetween(project, `${commit}^`, commit), lane.reset(onto, onto)]);
   // Git refuses to write over a file that it takes for changed, as it does one whose line ends were never normalised.

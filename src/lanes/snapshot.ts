@@ -1,10 +1,9 @@
 import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { linkStats } from '../base/files/paths.ts';
-import { disarm } from './disarm.ts';
-import { BYTES, pathIn, statIn, zBytes } from './git/byte-names.ts';
-import { fields, zList } from './git/git.ts';
+import { BYTES, fields, pathIn, statIn, zBytes, zList } from './git/git.ts';
 import { copyIndex, type Lane } from './lane.ts';
+import { disarm } from './own-git.ts';
 import { remove, unlock } from './removal.ts';
 
 const MAX_NESTING = 10;
@@ -68,9 +67,7 @@ async function onlyConverted(lane: Lane, tree: string): Promise<string[]> {
   const input = zBytes(modified.map(({ path }) => path));
   try {
     await lane.git(['checkout-index', '--force', `--prefix=${copies}/`, '-z', '--stdin'], { input });
-    return modified
-      .filter(({ path }) => isSame(pathIn(copies, path), pathIn(lane.dir, path)))
-      .map(({ entry }) => entry);
+    return modified.flatMap(({ path, entry }) => (isSame(pathIn(copies, path), pathIn(lane.dir, path)) ? entry : []));
   } finally {
     await remove(copies);
   }

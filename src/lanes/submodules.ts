@@ -3,11 +3,11 @@ import { join, relative } from 'node:path';
 import { readIfThere } from '../base/files/files.ts';
 import { isWithin, linkStats } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
-import { isPlainFolder, type Submodule } from './disarm.ts';
-import { configEntries, fields, git, tryGit, withSettings } from './git/git.ts';
+import { configEntries, fields, git, NOT_LITERAL, tryGit, withSettings } from './git/git.ts';
 import { pathOf } from './git/index-entries.ts';
-import type { Change } from './git/trees.ts';
+import type { FileChange } from './git/trees.ts';
 import type { Lane } from './lane.ts';
+import { isPlainFolder, type Submodule } from './own-git.ts';
 import { removeFolder } from './removal.ts';
 
 const LIST_CHANGES = `git status --porcelain -z --no-renames --untracked-files=all --ignore-submodules &&
@@ -15,7 +15,7 @@ printf '== %s\\0' "$displaypath"`;
 
 const inEach = async ({ dir }: Lane, script: string): Promise<string> =>
   existsSync(join(dir, '.gitmodules'))
-    ? git(dir, ['submodule', '--quiet', 'foreach', '--recursive', script], { env: { GIT_LITERAL_PATHSPECS: '0' } })
+    ? git(dir, ['submodule', '--quiet', 'foreach', '--recursive', script], { env: NOT_LITERAL })
     : '';
 
 /** Puts each submodule on the commit that the lane's index names, with no other files but, if wanted, ignored ones. */
@@ -53,7 +53,7 @@ async function notCheckedOut(lane: Lane): Promise<string[]> {
 }
 
 /** The submodules that these changes point at a commit which the Human's copy lacks, as one made in a lane is. */
-export async function danglingSubmodules({ dir }: Project, changes: Change[]): Promise<string[]> {
+export async function danglingSubmodules({ dir }: Project, changes: FileChange[]): Promise<string[]> {
   const dangling: string[] = [];
   for (const { path, entry } of changes) {
     const [mode, commit = ''] = entry.split(/\s/);

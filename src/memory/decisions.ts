@@ -1,10 +1,9 @@
 import { editFile, readUserFile } from '../base/files/files.ts';
+import { decisionsPath, type MemoryFolder } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
-import { ID, looksLikeId } from './cards/heading.ts';
-import { firstWord, labelOf } from './markdown/label.ts';
-import { isBlank, type Line, readLines, textOf, visible } from './markdown/markdown.ts';
-import { appendLines, quoted } from './markdown/write.ts';
-import { decisionsPath, type MemoryFolder } from './paths.ts';
+import { ID, looksLikeId } from './cards/fields.ts';
+import { type FileLine, firstWord, isBlank, labelOf, readLines, sourceText, visible } from './markdown/markdown.ts';
+import { appendLines, blockQuote } from './markdown/write.ts';
 
 export interface DecisionEntry {
   /** Such as `ADR-003`. */
@@ -20,27 +19,27 @@ export interface DecisionEntry {
   steps: string[];
 }
 
-export interface Authorization {
+interface Head {
   title: string;
   step?: string;
+  /** Milliseconds since the epoch. */
+  at: number;
+}
+
+export interface Authorization extends Head {
   question?: string;
   answer: string;
   /** The Human's own. */
   words?: string;
   /** Text that the yes overwrote. */
   replaced?: string;
-  /** Milliseconds since the epoch. */
-  at: number;
 }
 
 /** A decision, or what a specialist found. */
-export interface Entry {
+interface Entry extends Head {
   kind: 'decision' | 'report';
-  title: string;
   text: string;
-  step?: string;
   summary?: string;
-  at: number;
 }
 
 const HEADING = /^\P{L}{0,9}ADR[-‑–_ ]?(\d{1,9})(?!\d)[\]*_]{0,2} ?(?:[—–:：.)|·-]{1,2} ?)?(.*)$/isu;
@@ -53,8 +52,8 @@ export function readDecisions(project: MemoryFolder): DecisionEntry[] {
 }
 
 export function parseDecisions(text: string, file: string): DecisionEntry[] {
-  const entries: Line[][] = [];
-  let open: Line[] | undefined;
+  const entries: FileLine[][] = [];
+  let open: FileLine[] | undefined;
   for (const line of readLines(text, file)) {
     if (line.heading && HEADING.test(line.heading.title)) {
       open = [];
@@ -67,14 +66,31 @@ export function parseDecisions(text: string, file: string): DecisionEntry[] {
   return entries.map((lines) => decisionOf(text, lines));
 }
 
-export const recordAuthorization = (project: MemoryFolder, authorization: Authorization): string =>
-  append(project, (id) => authorizationLines(id, authorization));
+export function recordAuthorization(project: MemoryFolder, authorization: Authorization): string {
+  return append(project, authorization, '**Kind:** authorization', [
+    `**Answer:** ${inline(authorization.answer)}`,
+    ...blockQuote('Question', authorization.question),
+    ...blockQuote("The Human's words", authorization.words),
+    ...blockQuote('What it replaced', authorization.replaced),
+  ]);
+}
 
-export const recordEntry = (project: MemoryFolder, entry: Entry): string =>
-  append(project, (id) => entryLines(id, entry));
+export function recordEntry(project: MemoryFolder, entry: Entry): string {
+  const isReport = entry.kind === 'report';
+  return append(project, entry, isReport ? '**Kind:** report' : '**Status:** accepted', [
+    ...(entry.summary ? [`**Summary:** ${inline(entry.summary)}`] : []),
+    ...blockQuote(isReport ? 'Report' : 'Decision', entry.text),
+  ]);
+}
 
 /** Appends the next numbered entry, unless one already records this. Gives its ID. */
-function append(project: MemoryFolder, linesOf: (id: string) => string[]): string {
+function append(project: MemoryFolder, { title, step, at }: Head, kind: string, body: string[]): string {
+  const fields = [
+    kind,
+    `**Date:** ${new Date(at).toISOString()}`,
+    ...(step ? [`**Applies to:** ${inline(step)}`] : []),
+  ];
+  const linesOf = (id: string) => [`## ${id} — ${inline(title)}`, '', ...fields, ...body].map((line) => line.trimEnd());
   const file = decisionsPath(project);
   const withoutId = (entry: string) => entry.replace(/\r\n?/g, '\n').replace(/ADR-\d+/, '');
   const wanted = withoutId(linesOf(idOf(0)).join('\n'));
@@ -96,10 +112,10 @@ export const decisionIdAfter = (ids: string[]): string =>
 
 const idOf = (number: number): string => `ADR-${String(number).padStart(3, '0')}`;
 
-const isSectionOfEntry = (line: Line): boolean =>
+const isSectionOfEntry = (line: FileLine): boolean =>
   /^(?:status|context|decision|consequences|alternatives)$/.test(labelOf(line)?.name ?? '');
 
-function decisionOf(text: string, lines: Line[]): DecisionEntry {
+function decisionOf(text: string, lines: FileLine[]): DecisionEntry {
   const [, number, title = ''] = HEADING.exec(lines[0]?.heading?.title ?? '') ?? [];
   const fields = fieldsOf(lines.slice(1).filter((line) => !line.literal && !isBlank(line)));
   const scope = STEP_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
@@ -107,7 +123,7 @@ function decisionOf(text: string, lines: Line[]): DecisionEntry {
     id: idOf(Number(number)),
     title,
     line: lines[0]?.number ?? 1,
-    text: textOf(text, lines),
+    text: sourceText(text, lines),
     kind: kindIn(firstWord(fields.get('kind') ?? '')),
     status: firstWord(fields.get('status') ?? '') || 'accepted',
     steps: stepsIn(scope),
@@ -129,7 +145,7 @@ function stepsIn(scope: string): string[] {
 }
 
 /** The first value of each label: on its line, or on the next as under "### Status". */
-function fieldsOf(lines: Line[]): Map<string, string> {
+function fieldsOf(lines: FileLine[]): Map<string, string> {
   const fields = new Map<string, string>();
   for (const [index, line] of lines.entries()) {
     const label = labelOf(line);
@@ -138,35 +154,6 @@ function fieldsOf(lines: Line[]): Map<string, string> {
     fields.set(label.name, label.value || (below && !below.heading ? visible(below.text) : ''));
   }
   return fields;
-}
-
-function entryLines(id: string, { kind, title, text, step, summary, at }: Entry): string[] {
-  return [
-    ...headLines(id, title, kind === 'report' ? '**Kind:** report' : '**Status:** accepted', at, step),
-    ...(summary ? [`**Summary:** ${inline(summary)}`] : []),
-    ...quoted(kind === 'report' ? 'Report' : 'Decision', text),
-  ].map((line) => line.trimEnd());
-}
-
-const headLines = (id: string, title: string, kind: string, at: number, step?: string): string[] => [
-  `## ${id} — ${inline(title)}`,
-  '',
-  kind,
-  `**Date:** ${new Date(at).toISOString()}`,
-  ...(step ? [`**Applies to:** ${inline(step)}`] : []),
-];
-
-function authorizationLines(
-  id: string,
-  { title, step, question, answer, words, replaced, at }: Authorization,
-): string[] {
-  return [
-    ...headLines(id, title, '**Kind:** authorization', at, step),
-    `**Answer:** ${inline(answer)}`,
-    ...quoted('Question', question),
-    ...quoted("The Human's words", words),
-    ...quoted('What it replaced', replaced),
-  ].map((line) => line.trimEnd());
 }
 
 const inline = (text: string): string => oneLine(text).replace(/<(?=[!/?a-z])/gi, '\\<');

@@ -1,15 +1,13 @@
 // Warnings for what looks meant as a card, or as part of one, and lies in no card.
 import { plainText } from '../base/text.ts';
-import { fieldMeantBy, fieldOf, namesGates } from './cards/fields.ts';
+import { listLineOf, writtenIdOf } from './cards/body.ts';
+import { cardHeadingOf, fieldMeantBy, fieldOf, isNumbered, namesGates } from './cards/fields.ts';
 import { strayCommandsIn } from './cards/gate-commands.ts';
-import { cardHeadingOf, isNumbered } from './cards/heading.ts';
-import { listLineOf, writtenIdOf } from './cards/item-line.ts';
-import { labelOf } from './markdown/label.ts';
-import { type Line, type Literal, visible } from './markdown/markdown.ts';
-import type { Part } from './markdown/outline.ts';
+import { type FileLine, type Literal, labelOf, visible } from './markdown/markdown.ts';
+import type { PlanPart } from './plan-parts.ts';
 
 /** `holds` is the ID of the card that must not start until this is mended. */
-export type Warn = (line: Pick<Line, 'number'>, cause: string, holds?: string) => void;
+export type Warn = (line: Pick<FileLine, 'number'>, cause: string, holds?: string) => void;
 
 export const CARD_FORM = 'Start a card with a heading such as "## S1 — Title".';
 
@@ -27,11 +25,8 @@ const ABOUT_CHECKS = /test|check|valid|verif|gate|criteri/i;
  * Above the first card, plain boxes are the project's context. Further down they look like lost work, and gates look
  * like those of the card `above`.
  */
-export function warnOutsideCards(
-  { lines, card: placeholder }: Part,
-  { isContext, above }: { isContext: boolean; above?: string },
-  warn: Warn,
-): void {
+export function warnOutsideCards(part: PlanPart, warn: Warn, isContext: boolean, above?: string): void {
+  const { lines, card: placeholder } = part;
   const seen = lines.filter(({ literal }) => !literal);
   const [first] = lines;
   if (placeholder) {
@@ -55,8 +50,8 @@ export function warnOutsideCards(
 }
 
 /** What keeps lines from being read wherever they are. If those are gates, it holds the card `cardId`. */
-export function warnOfHiddenText(lines: Line[], warn: Warn, cardId?: string): void {
-  const heldBy = (hidden: Line[]) =>
+export function warnOfHiddenText(lines: FileLine[], warn: Warn, cardId?: string): void {
+  const heldBy = (hidden: FileLine[]) =>
     hidden.some(({ text }) => looksLikeGate({ text: plainText(text) })) ? cardId : undefined;
   const coloured = lines.filter(({ text, literal }) => !literal && text.includes('\x1b'));
   if (coloured[0])
@@ -77,7 +72,7 @@ export function warnOfHiddenText(lines: Line[], warn: Warn, cardId?: string): vo
 }
 
 /** The label over a card's gates, or an item that by its ID or its command is one. */
-export function looksLikeGate(line: Pick<Line, 'text' | 'heading'>): boolean {
+export function looksLikeGate(line: Pick<FileLine, 'text' | 'heading'>): boolean {
   const listed = listLineOf(line);
   const text = visible(line.text.slice(listed?.textAt));
   if (listed && (gateOwnerIn(text) !== undefined || strayCommandsIn(text).some(({ isGate }) => isGate))) return true;
@@ -88,9 +83,9 @@ export function looksLikeGate(line: Pick<Line, 'text' | 'heading'>): boolean {
 }
 
 /** For each card, the first line that seems to be of its gates. A command among mere notes does not. */
-function fallenGates(lines: Line[], above: string | undefined): Map<string, Line> {
+function fallenGates(lines: FileLine[], above: string | undefined): Map<string, FileLine> {
   const isAboutChecks = ABOUT_CHECKS.test(lines[0]?.heading?.title ?? '');
-  const fallen = new Map<string, Line>();
+  const fallen = new Map<string, FileLine>();
   for (const line of lines) {
     const listed = listLineOf(line);
     const text = visible(line.text.slice(listed?.textAt));
@@ -107,7 +102,7 @@ function fallenGates(lines: Line[], above: string | undefined): Map<string, Line
 const gateOwnerIn = (text: string): string | undefined => /^(.*)\.[OJ]\d+$/.exec(writtenIdOf(text, '')?.id ?? '')?.[1];
 
 /** The ID in a card's heading that is in bold, in a quote, indented, or has no marks at all. */
-export function cardIdWithoutHeading({ text }: Line): string | undefined {
+export function cardIdWithoutHeading({ text }: FileLine): string | undefined {
   const title = visible(text.slice(0, 200).replace(/^[\s>#＃*_\\]+/, ''));
   const isSetOff = /^\S+ ?[—–:-]/.test(title) && !listLineOf({ text });
   return isSetOff ? cardHeadingOf({ heading: { level: 2, title } })?.id : undefined;
@@ -121,7 +116,7 @@ function swallowsAnother({ kind, lines: [first, ...rest] }: Literal): boolean {
   return rest.some(({ text }) => opens(text.trim()));
 }
 
-export function looksLikeCard(lines: Line[], isContext: boolean): boolean {
+export function looksLikeCard(lines: FileLine[], isContext: boolean): boolean {
   const title = lines[0]?.heading?.title ?? '';
   const afterId = NEARLY_AN_ID.exec(title)?.[1];
   // Above the cards, "S3 bucket names" is likely to be prose.
@@ -130,7 +125,7 @@ export function looksLikeCard(lines: Line[], isContext: boolean): boolean {
   return hasId || listsWork || STEP_IN_WORDS.test(title);
 }
 
-function isPartOfACard(line: Line, isContext: boolean): boolean {
+function isPartOfACard(line: FileLine, isContext: boolean): boolean {
   const written = line.heading?.title ?? line.text;
   const listed = listLineOf({ text: written });
   if (listed?.box) {
@@ -143,7 +138,7 @@ function isPartOfACard(line: Line, isContext: boolean): boolean {
   return Boolean(field && label?.marked && (ONLY_IN_CARDS.test(label.name) || (isGates && !isContext)));
 }
 
-function isFilledItem(line: Line, cardId: string): boolean {
+function isFilledItem(line: FileLine, cardId: string): boolean {
   const listed = listLineOf(line);
   const text = line.text.slice(listed?.textAt);
   return Boolean(listed?.box) && /^\s*[\p{L}`]/u.test(text.slice(writtenIdOf(text, cardId)?.length));

@@ -34,12 +34,12 @@ export interface Card {
   risk: 'low' | 'normal' | 'high';
   /** Relative to the project's folder. Empty means the whole project. */
   targets: string[];
-  items: Item[];
+  items: CardItem[];
   /** Those of the plan's warnings that hold this card: a gate that is not read, or a Status that is not. */
   unread: Problem[];
 }
 
-export interface Item {
+export interface CardItem {
   /** As written, or the one that it will be given when the step opens. */
   id: string;
   kind: 'do' | 'objective' | 'judgment';
@@ -51,4 +51,4 @@ export interface Item {
 }
 
 /** The letter in an item's ID, as in `S2.O1`. */
-export const ITEM_LETTERS: Record<Item['kind'], string> = { do: 'D', objective: 'O', judgment: 'J' };
+export const ITEM_LETTERS: Record<CardItem['kind'], string> = { do: 'D', objective: 'O', judgment: 'J' };

@@ -1,10 +1,10 @@
 // Each edit changes only the bytes that it means to, and making it twice is the same as making it once.
 import { UsageError } from '../base/errors.ts';
-import { applySplices, detectLineEnding, insertion, type Splice } from '../base/splice.ts';
+import { applySplices, detectLineEnding, insertion, type Splice } from '../base/text.ts';
 import type { WrittenField } from './cards/body.ts';
 import { type ReadCard, readCard } from './cards/card.ts';
 import { statusIn } from './cards/fields.ts';
-import { isBlank, isRule, type Line, textOf } from './markdown/markdown.ts';
+import { type FileLine, isBlank, isRule, sourceText } from './markdown/markdown.ts';
 import { appendLines } from './markdown/write.ts';
 import type { Card, CardStatus } from './plan.ts';
 import { splitPlan } from './plan-parts.ts';
@@ -15,9 +15,8 @@ export const PLAN_TITLE = '# Plan';
 export function openCard(text: string, id: string): string {
   const { card, body, lines } = findCard(text, id);
   if (body.items.length === 0) {
-    const last = lines.findLast(
-      (line) => line.underline || !(isBlank(line) || isRule(line) || line.literal?.missingEnd),
-    );
+    const isFiller = (line: FileLine) => isBlank(line) || isRule(line) || line.literal?.missingEnd;
+    const last = lines.findLast((line) => line.underline || !isFiller(line));
     return applySplices(text, linesAfter(text, last, ['', '**Do:**', `- [ ] [${id}.D1] ${card.title}`]));
   }
   const splices = body.items.flatMap(({ id: written, line, textAt }, index) => {
@@ -35,7 +34,7 @@ export function putCards(text: string, cards: Pick<Card, 'id' | 'text'>[]): stri
     const lines = atLevel(written, (old ?? parts.at(-1))?.card?.level ?? 2);
     if (!old) return appendLines(plan, 'STEPS.md', PLAN_TITLE, lines);
     const start = old.lines[0]?.start ?? 0;
-    const end = start + textOf(plan, old.lines).length;
+    const end = start + sourceText(plan, old.lines).length;
     return applySplices(plan, [{ start, end, text: lines.join(detectLineEnding(plan)) }]);
   }, text);
 }
@@ -52,13 +51,9 @@ export const tickCard = (text: string, id: string): string => setCardStatus(text
 export function setCardStatus(text: string, id: string, status: CardStatus): string {
   const read = findCard(text, id);
   const boxes = read.body.items.flatMap(({ line, box }) => (box ? [{ ...box, start: line.start + box.at }] : []));
-  const toFlip =
-    status === 'done' || status === 'open' ? boxes.filter(({ ticked }) => ticked !== (status === 'done')) : [];
-  const flips = toFlip.map(({ start, mark, ticked }) => ({
-    start,
-    end: start + mark.length,
-    text: ticked ? ' ' : 'x',
-  }));
+  const flips = boxes
+    .filter(({ ticked }) => status === (ticked ? 'open' : 'done'))
+    .map(({ start, mark, ticked }) => ({ start, end: start + mark.length, text: ticked ? ' ' : 'x' }));
   const needsLine = status !== 'open' && (status !== 'done' || boxes.length === 0);
   const [heading, below] = read.lines;
   const isNew = needsLine && read.statuses.length === 0;
@@ -89,12 +84,12 @@ function restate({ values: [value] }: WrittenField, status: CardStatus): Splice[
 }
 
 /** The line goes with the break before it, as it came, so that a file keeps its way of ending. */
-const drop = (text: string, line: Line): Splice[] => [
-  { start: line.start - (text.startsWith('\r\n', line.start - 2) ? 2 : 1), end: endOf(line), text: '' },
-];
+function drop(text: string, line: FileLine): Splice {
+  return { start: line.start - (text.startsWith('\r\n', line.start - 2) ? 2 : 1), end: endOf(line), text: '' };
+}
 
-function linesAfter(text: string, line: Line | undefined, added: string[]): Splice[] {
+function linesAfter(text: string, line: FileLine | undefined, added: string[]): Splice[] {
   return line ? [insertion(endOf(line), ['', ...added].join(detectLineEnding(text)))] : [];
 }
 
-const endOf = (line: Line): number => line.start + line.text.length;
+const endOf = (line: FileLine): number => line.start + line.text.length;

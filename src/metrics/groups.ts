@@ -1,5 +1,4 @@
-import type { ProjectState } from '../policy/context.ts';
-import { cardOf, jobOf, titleOf } from '../policy/context.ts';
+import { cardOf, jobOf, type ProjectState, titleOf } from '../policy/context.ts';
 import { profileOf } from '../policy/stages/profile.ts';
 import type { Tally } from './tally.ts';
 import { addTo, type Totals } from './totals.ts';

@@ -1,7 +1,6 @@
 // The JSON that scripts rely on. Fields may be added here, and never changed or taken away.
 
-import type { ProjectState } from '../policy/context.ts';
-import { cardOf } from '../policy/context.ts';
+import { cardOf, type ProjectState } from '../policy/context.ts';
 import { profileNameOf, rowsBy } from './groups.ts';
 import { recommendations } from './recommend.ts';
 import type { Tally } from './tally.ts';

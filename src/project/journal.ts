@@ -4,7 +4,7 @@ import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Outcome, Usage, Verdict } from '../base/contract.ts';
 import { hasCode } from '../base/errors.ts';
-import { LineTail } from '../base/files/line-tail.ts';
+import { LineTail } from '../base/files/evidence-files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { redactAll } from '../base/secrets/redact.ts';
 import type { Slot } from '../config/slot.ts';

@@ -1,6 +1,6 @@
 import type { Project } from '../base/project.ts';
-import { looksRandom } from '../base/secrets/dummies.ts';
-import { rememberSecrets } from '../base/secrets/known.ts';
+import { looksRandom } from '../base/secrets/forms.ts';
+import { rememberSecrets } from '../base/secrets/redact.ts';
 import { learnFileSecrets } from '../lanes/checkout/secret-files.ts';
 import { registryLogins, registrySettings } from '../sandbox/registry-logins.ts';
 import { readFiles, whileReadable } from './files.ts';

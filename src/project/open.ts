@@ -1,13 +1,13 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { digestOf } from '../base/digest.ts';
 import { UsageError } from '../base/errors.ts';
 import { guardFiles } from '../base/files/files.ts';
 import { realOrFuturePath } from '../base/files/paths.ts';
 import { MEMORY_FOLDER, type Project, userStateDir } from '../base/project.ts';
+import { digestOf } from '../base/record.ts';
 import { findRepository, type Repository } from '../lanes/git/repository.ts';
 import { refuseTrackedLink } from '../lanes/git/tracked-links.ts';
-import { chooseLanesDir } from '../lanes/place.ts';
+import { chooseLanesDir } from '../lanes/lane.ts';
 
 /** The project whose `.pitwall/` is nearest at or above a folder. */
 export async function openProject(cwd: string): Promise<Project> {

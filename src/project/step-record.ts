@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readIfThere, writeAtomic } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
-import { escapeName } from '../lanes/refs/names.ts';
+import { escapeName } from '../lanes/refs/refs.ts';
 import type { Job } from '../policy/jobs/kind.ts';
 import { decodeJob, encodeJob, storedJobSchema } from '../policy/state/stored-job.ts';
 

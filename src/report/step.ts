@@ -1,11 +1,9 @@
 import type { FilePatch } from '../base/patch.ts';
 import { candidateChange, landedChange, readChange } from '../history/changes.ts';
-import type { ItemProof, StepHistory } from '../history/step.ts';
-import { stepHistory } from '../history/step.ts';
+import { type ItemProof, type StepHistory, stepHistory } from '../history/step.ts';
 import type { Card } from '../memory/plan.ts';
 import { profileNameOf } from '../metrics/groups.ts';
-import type { Totals } from '../metrics/totals.ts';
-import { NOTHING } from '../metrics/totals.ts';
+import { NOTHING, type Totals } from '../metrics/totals.ts';
 import { jobOf } from '../policy/context.ts';
 import type { Question } from '../policy/questions/table.ts';
 import { IN_STATE } from '../policy/runs/reports.ts';

@@ -1,6 +1,6 @@
 // The programs that scripts start, seen through package managers and other launchers.
 import { posix } from 'node:path';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import { quotedForShell } from '../base/text.ts';
 import { commandsIn } from '../harness/shell-line.ts';
 
@@ -60,7 +60,7 @@ function commandsInScript(script: string): string[][] {
     tool.toLowerCase(),
   );
   // It may be nested deeper than the parser's stack.
-  return attempt(() => commandsIn(line)) ?? [];
+  return orUndefined(() => commandsIn(line)) ?? [];
 }
 
 function withLaunched([path, ...args]: string[], depth: number): StartedProgram[] {

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
-import { attempt } from '../base/errors.ts';
-import { LineTail } from '../base/files/line-tail.ts';
+import { orUndefined } from '../base/errors.ts';
+import { LineTail } from '../base/files/evidence-files.ts';
 import type { Env } from '../exec/environment.ts';
 import { startedIn } from './commands.ts';
 import { listenToLog } from './reading/log.ts';
@@ -81,7 +81,7 @@ function withoutCopies(seen: Map<Runner, TestRun[]>): TestRun[] {
 
 /** Runners print the real path of a folder that is reached through a link. */
 function folderSpellings(cwd: string): string[] {
-  const real = attempt(() => realpathSync(cwd)) ?? cwd;
+  const real = orUndefined(() => realpathSync(cwd)) ?? cwd;
   return [...new Set([real, cwd])].sort((a, b) => b.length - a.length);
 }
 

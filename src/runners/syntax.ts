@@ -1,6 +1,6 @@
 // What only the shell's syntax tells: where a command's output goes, and where its words stand.
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 
 export interface PlacedCommand {
   node: Command;
@@ -26,7 +26,7 @@ export function placedIn(script: string): PlacedCommand[] {
     });
   };
   // It may be nested deeper than the parser's stack.
-  attempt(() => visit(parse(script), []));
+  orUndefined(() => visit(parse(script), []));
   return found;
 }
 

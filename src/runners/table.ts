@@ -1,4 +1,4 @@
-import { applySplices, insertion } from '../base/splice.ts';
+import { applySplices, insertion } from '../base/text.ts';
 import { hasOption } from './arguments.ts';
 import { type StartedProgram, startedIn } from './commands.ts';
 import { cargo } from './rows/cargo.ts';

@@ -1,6 +1,6 @@
 // The sandbox on Linux and WSL. It has no --die-with-parent, since a run outlives its engine and needs time to clean up.
 import { realpathSync, statSync } from 'node:fs';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import { readIfThere } from '../base/files/files.ts';
 import { linkStats } from '../base/files/paths.ts';
 import { findProgram } from '../exec/find-program.ts';
@@ -40,7 +40,7 @@ function socketsSeenThrough(mounts: Mount[]): string[] {
   const listening = (readIfThere('/proc/net/unix') ?? '').matchAll(/ 00010000 \w+ \w+ +\d+ (\/.*)/g);
   const named = [process.env.SSH_AUTH_SOCK, process.env.DOCKER_HOST?.replace('unix://', '')];
   return [...new Set([...[...listening].map(([, path]) => path), ...named])]
-    .flatMap((path) => (path && attempt(() => realpathSync(path))) || [])
+    .flatMap((path) => (path && orUndefined(() => realpathSync(path))) || [])
     .filter((path) => linkStats(path)?.isSocket())
     .filter((path) => {
       const over = mountOver(mounts, path);

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import type { StandIn } from './policy.ts';
 
 export const words = (text: string): string[] => text.trim().split(/\s+/);
@@ -51,7 +51,7 @@ const MOVED_BY: Record<string, string> = {
 };
 
 /** Java finds the home folder in the user's record, whatever HOME says. A container's user may have none. */
-export const homes = (): string[] => [...new Set([homedir(), attempt(() => userInfo().homedir) ?? homedir()])];
+export const homes = (): string[] => [...new Set([homedir(), orUndefined(() => userInfo().homedir) ?? homedir()])];
 
 /** Where something that is usually at this path in the home folder may be. */
 export function placesOf(path: string): string[] {

@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, normalize, resolve } from 'node:path';
-import { attempt } from '../base/errors.ts';
+import { orUndefined } from '../base/errors.ts';
 import { isWithin } from '../base/files/paths.ts';
 import { homes } from './home.ts';
 
@@ -18,7 +18,7 @@ const listed = new Map<string, { changedAt: number; paths: string[] }>();
 export function programsOnPath(): string[] {
   const folders = process.env.PATH?.split(delimiter).filter((folder) => isAbsolute(folder) && !NOT_LISTED.test(folder));
   // PATH may name anything.
-  return folders?.flatMap((folder) => attempt(() => neededBy(folder)) ?? []) ?? [];
+  return folders?.flatMap((folder) => orUndefined(() => neededBy(folder)) ?? []) ?? [];
 }
 
 function neededBy(folder: string): string[] {

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { parseByName } from '../base/files/data-files.ts';
 import { readUserFile } from '../base/files/files.ts';
 import { foldersDownTo } from '../base/files/paths.ts';
-import type { Fact } from '../base/offer.ts';
+import type { OfferFact } from '../base/offer.ts';
 import type { Project } from '../base/project.ts';
 import { isRecord } from '../base/record.ts';
 import { listOf } from '../base/text.ts';
@@ -28,11 +28,11 @@ const IDLE = /^(\$schema|theme|ui|permissions\.(deny|ask))(\.|$)/;
 const SECRET = /(key|token|secret|password|authorization)$/i;
 
 /** From the top of the repository down to the project's folder. */
-export function harnessSettings({ root, prefix }: Pick<Project, 'root' | 'prefix'>): Fact[] {
+export function harnessSettings({ root, prefix }: Pick<Project, 'root' | 'prefix'>): OfferFact[] {
   return foldersDownTo(root, join(root, prefix))
     .flatMap((folder) => [...SETTINGS, ...CODE].map((name) => join(folder, name)))
     .filter((path) => existsSync(path))
-    .flatMap((path) => describeFile(path).map((line): Fact => ['harness', `${relative(root, path)}: ${line}`]));
+    .flatMap((path) => describeFile(path).map((line): OfferFact => ['harness', `${relative(root, path)}: ${line}`]));
 }
 
 function describeFile(path: string): string[] {

@@ -1,14 +1,13 @@
 // What the Human is shown before they trust a project. Gathering it runs nothing of the project's.
 import { relative } from 'node:path';
 import { readUserFile } from '../base/files/files.ts';
-import type { Fact, Offer } from '../base/offer.ts';
-import type { Project } from '../base/project.ts';
+import type { Offer, OfferFact } from '../base/offer.ts';
+import { type Project, stepsPath } from '../base/project.ts';
 import { configWith } from '../config/load.ts';
 import { configPath, readSettings } from '../config/settings-file.ts';
 import { describeSlot } from '../config/slot.ts';
 import { configEntries } from '../lanes/git/git.ts';
 import { judgingHooks } from '../lanes/git/hooks.ts';
-import { stepsPath } from '../memory/paths.ts';
 import { parsePlan } from '../memory/steps.ts';
 import { harnessSettings } from './harness-settings.ts';
 
@@ -29,7 +28,7 @@ export async function trustOffer(project: Project): Promise<Offer> {
 }
 
 /** The cards come last, since they can fill many screens. */
-export async function whatWouldRun(project: Project): Promise<Fact[]> {
+export async function whatWouldRun(project: Project): Promise<OfferFact[]> {
   const facts = [...inSettings(project), ...harnessSettings(project), ...(await inGit(project)), ...inCards(project)];
   return facts.map(([name, value]) => [visible(name), visible(value)]);
 }
@@ -41,7 +40,7 @@ const visible = (text: string): string =>
     .replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, (mark) => (mark === '\n' ? ' ⏎ ' : encodeURIComponent(mark)))
     .replace(/ {4,}/g, '   ');
 
-function inSettings({ memoryDir }: Project): Fact[] {
+function inSettings({ memoryDir }: Project): OfferFact[] {
   const file = readSettings(configPath(memoryDir));
   // A harness that this user lacks is shown like any other.
   const { setup, gates, landGates, services } = configWith(file, memoryDir);
@@ -64,7 +63,7 @@ function inSettings({ memoryDir }: Project): Fact[] {
 }
 
 /** A card that is done can be reopened. */
-function inCards(project: Project): Fact[] {
+function inCards(project: Project): OfferFact[] {
   const { cards } = parsePlan(readUserFile(stepsPath(project)) ?? '', stepsPath(project));
   const firstCards = new Map<string, string>();
   for (const { id, items } of cards)
@@ -73,7 +72,7 @@ function inCards(project: Project): Fact[] {
   return [...firstCards].map(([command, id]) => ['card', `${id}: ${command}`]);
 }
 
-async function inGit(project: Project): Promise<Fact[]> {
+async function inGit(project: Project): Promise<OfferFact[]> {
   const [hooks, entries] = await Promise.all([
     judgingHooks(project),
     configEntries(project.root, ['--get-regexp', GIT_PROGRAMS]),
@@ -81,9 +80,9 @@ async function inGit(project: Project): Promise<Fact[]> {
   const files = hooks.filter(({ executable, argv }) => executable && argv.length === 1);
   const own = entries.filter(({ scope }) => scope === 'local' || scope === 'worktree');
   return [
-    ...files.map(({ file }): Fact => ['hook', relative(project.root, file)]),
-    ...own.map(({ key, value }): Fact => ['git', `${key} = ${value}`]),
+    ...files.map(({ file }): OfferFact => ['hook', relative(project.root, file)]),
+    ...own.map(({ key, value }): OfferFact => ['git', `${key} = ${value}`]),
   ];
 }
 
-const named = (name: string, values: string[]): Fact[] => values.map((value) => [name, value]);
+const named = (name: string, values: string[]): OfferFact[] => values.map((value) => [name, value]);

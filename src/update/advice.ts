@@ -2,12 +2,11 @@
 
 import { existsSync } from 'node:fs';
 import { packagePath } from '../base/package.ts';
-import { MEMORY_FOLDER, type Project } from '../base/project.ts';
+import { MEMORY_FOLDER, type Project, statePath } from '../base/project.ts';
 import { fileOfRole, readRoles, shippedRoles } from '../config/roles/roles.ts';
 import { configPath } from '../config/settings-file.ts';
 import { git } from '../lanes/git/git.ts';
 import { NO_MONITOR } from '../lanes/git/tracked-links.ts';
-import { statePath } from '../memory/paths.ts';
 
 export async function advice(project: Project, shipped = shippedRoles()): Promise<string[]> {
   const { memoryDir } = project;

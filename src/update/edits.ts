@@ -3,7 +3,7 @@
 import { dirname, posix } from 'node:path';
 import { readTemplate, schemaPath, shippedSchema } from '../base/package.ts';
 import { isRecord } from '../base/record.ts';
-import { detectLineEnding } from '../base/splice.ts';
+import { detectLineEnding } from '../base/text.ts';
 import { editYaml } from '../base/yaml/edit.ts';
 import { parseYaml } from '../base/yaml/read.ts';
 import { CONFIG_VERSION } from '../config/schema/settings.ts';

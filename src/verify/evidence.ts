@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { WorkerResult } from '../base/contract.ts';
+import { sizeOf } from '../base/files/evidence-files.ts';
 import { runDir } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
-import { ARTIFACTS_FOLDER } from '../harness/runs/artifacts.ts';
+import { ARTIFACTS_FOLDER, artifactPath, readArtifacts } from '../harness/runs/artifacts.ts';
 import { fromProject } from '../lanes/git/repository.ts';
 import { changesBetween, readFromTree } from '../lanes/git/trees.ts';
 import type { Lane } from '../lanes/lane.ts';
@@ -10,7 +12,6 @@ import type { JobContext } from '../policy/context.ts';
 import type { Inspection } from '../policy/events.ts';
 import type { Run } from '../policy/state/attempt.ts';
 import type { Proof } from '../policy/state/results.ts';
-import { artifactName, readArtifact } from './artifacts.ts';
 import { isMemory } from './scope.ts';
 
 interface Cited {
@@ -25,7 +26,7 @@ interface ArtifactRef {
   why?: string;
 }
 
-export interface Trees {
+interface Trees {
   candidate: string;
   /** The candidate with changes that were set aside but may yet be let in. */
   wider?: string;
@@ -33,38 +34,27 @@ export interface Trees {
   setAside: string[];
 }
 
+export type Claims = WorkerResult['evidence'];
+
 const WITH_LINE = /^(.+?)(?::|#L)(\d+)(?:[-–]L?\d+|:\d+)?$/;
 const MAX_REFS_PER_ID = 5;
 const NO_SUCH_LINE = 'names a line that the file does not have';
 
 /** Checks that each ref names a real file and line, an artifact or a command gate. Whether it proves its item is for a reviewer. */
-export async function checkEvidence(
-  context: JobContext,
-  lane: Lane,
-  run: Run,
-  evidence: WorkerResult['evidence'],
-  trees: Trees,
-): Promise<Pick<Inspection, 'proofs' | 'badRefs'>> {
+export async function checkEvidence(context: JobContext, lane: Lane, run: Run, evidence: Claims, trees: Trees) {
   const { project } = lane;
-  const asked = run.proves.flatMap((id) =>
-    evidence
-      .filter((each) => each.id.trim() === id)
-      .slice(0, MAX_REFS_PER_ID)
-      .map((each) => ({ ...each, id })),
-  );
+  const asked = run.proves.flatMap((id) => evidence.filter((each) => each.id.trim() === id).slice(0, MAX_REFS_PER_ID));
   const checked: Pick<Inspection, 'proofs' | 'badRefs'> = { proofs: [], badRefs: [] };
   if (asked.length === 0 || context.kind === 'errand') return checked;
   const paths = asked.flatMap(({ ref }) => placesOf(lane, ref)).map(({ path }) => path);
+  const { base } = context.attempt;
   const changes = new Map(
-    (await changesBetween(project, context.attempt.base, trees.candidate)).map(({ path, status }) => [path, status]),
+    (await changesBetween(project, base, trees.candidate)).map((each) => [each.path, each.status]),
   );
+  const gone = paths.filter((path) => changes.get(path) === 'deleted');
   const [now, deleted, aside] = await Promise.all([
     readFromTree(project, trees.candidate, paths),
-    readFromTree(
-      project,
-      context.attempt.base,
-      paths.filter((path) => changes.get(path) === 'deleted'),
-    ),
+    readFromTree(project, base, gone),
     readFromTree(project, trees.wider ?? trees.candidate, trees.wider ? paths : []),
   ]);
   const find = (place: Cited): Proof['found'] | undefined => {
@@ -81,7 +71,8 @@ export async function checkEvidence(
   // No step closes unless every command gate is green, so a writer may cite one that has yet to run.
   const gates = context.card.items.filter(({ commands }) => commands.length > 0).map(({ id }) => id);
 
-  for (const { id, ref, note } of asked) {
+  for (const { ref, note, ...item } of asked) {
+    const id = item.id.trim();
     const places = placesOf(lane, ref);
     const artifact = artifactAt(runDir(project, run.id), places);
     const found = gates.includes(ref.trim()) ? 'gate' : (artifact?.found ?? places.map(find).find(Boolean));
@@ -114,14 +105,12 @@ function placesOf(lane: Lane, written: string): Cited[] {
     .replace(/^\$\{?PITWALL_ARTIFACTS\}?/, ARTIFACTS_FOLDER);
   const [, name, line] = WITH_LINE.exec(ref) ?? [];
   const readings = [...(name ? [{ path: name, line: Number(line) }] : []), { path: ref }];
+  const pathsMeantBy = (path: string) =>
+    path.startsWith('/')
+      ? [posix.relative(lane.cwd, path)]
+      : [path, fromProject(lane.project, path)].map(posix.normalize);
   return readings
-    .flatMap((place) => {
-      if (place.path.startsWith('/')) return { ...place, path: posix.relative(lane.cwd, place.path) };
-      return [place.path, fromProject(lane.project, place.path)].map((path) => ({
-        ...place,
-        path: posix.normalize(path),
-      }));
-    })
+    .flatMap((place) => pathsMeantBy(place.path).map((path) => ({ ...place, path })))
     .filter(({ path }) => !isMemory(path));
 }
 
@@ -130,3 +119,21 @@ function holds(texts: Map<string, string>, { path, line }: Cited): boolean {
   if (text === undefined || line === undefined) return text !== undefined;
   return line >= 1 && text !== '' && line <= text.replace(/\n$/, '').split('\n', line).length;
 }
+
+/** The name of the artifact at a path from the project's folder, if it is in their folder. */
+const artifactName = (path: string): string | undefined =>
+  path.startsWith(`${ARTIFACTS_FOLDER}/`) ? path.slice(ARTIFACTS_FOLDER.length + 1) : undefined;
+
+/** The text of an artifact that the run saved, or why it is no evidence. */
+function readArtifact(runFolder: string, name: string): { text: string } | { why: string } {
+  const { kept, refused } = readArtifacts(runFolder);
+  const refusal = refused.find((each) => `${name}/`.startsWith(`${each.name}/`));
+  if (refusal) return { why: refusal.name === name ? refusal.why : 'is behind a link' };
+  if (!kept.includes(name)) return { why: 'was not saved by this run' };
+  const path = artifactPath(runFolder, name);
+  return sizeOf(path) > 0 ? { text: readFileSync(path, 'latin1') } : { why: 'is empty' };
+}
+
+/** A proof's ref, or where its artifact is now. */
+export const whereIs = (runFolder: string, { ref, found }: Proof): string =>
+  found === 'artifact' ? artifactPath(runFolder, artifactName(ref) ?? ref) : ref;

@@ -1,7 +1,8 @@
 // Which package scripts and files the gates run, as far as their text tells.
 
 import { posix } from 'node:path';
-import { withoutBom } from '../base/text.ts';
+import { orUndefined } from '../base/errors.ts';
+import type { Table } from '../base/record.ts';
 
 export interface Reach {
   /** Whether the gates run the package script of this name. */
@@ -28,11 +29,9 @@ export async function reachOf(commands: string[], read: Read): Promise<Reach> {
   const runsScript = (name: string) => namesScript([...words], name);
 
   for (let texts = commands, depth = 0; texts.length > 0 && depth < MAX_DEPTH; depth++) {
-    for (const word of texts.flatMap(splitCommands).flat()) words.add(word);
-    const named = texts
-      .flatMap(splitCommands)
-      .flatMap(filesRunBy)
-      .filter((path) => !files.has(path));
+    const split = texts.flatMap(splitCommands);
+    for (const word of split.flat()) words.add(word);
+    const named = split.flatMap(filesRunBy).filter((path) => !files.has(path));
     const found = await read(named);
     for (const path of named) files.set(path, found.get(path) ?? '');
     const reached = [...scripts].filter(([name]) => runsScript(name));
@@ -44,18 +43,16 @@ export async function reachOf(commands: string[], read: Read): Promise<Reach> {
   return { runsScript, files };
 }
 
-export const namesScript = (words: string[], name: string): boolean =>
-  words
-    .map((word) => (word === 't' ? 'test' : word.replace(/^npm:/, '')))
-    .some((word) =>
-      [name, name.replace(/^(pre|post)/, '')].some(
-        (each) => each === word || (/.\*$/.test(word) && each.startsWith(word.replace(/\*+$/, ''))),
-      ),
-    );
+export function namesScript(words: string[], name: string): boolean {
+  const names = [name, name.replace(/^(pre|post)/, '')];
+  const isMeantBy = (word: string) =>
+    names.some((each) => each === word || (/.\*$/.test(word) && each.startsWith(word.replace(/\*+$/, ''))));
+  return words.some((word) => isMeantBy(word === 't' ? 'test' : word.replace(/^npm:/, '')));
+}
 
 export const isShell = (path: string, text: string): boolean => path.endsWith('.sh') || /^#!.*sh\b/.test(text);
 
-const recipesIn = (makefile = ''): string[] =>
+export const recipesIn = (makefile = ''): string[] =>
   (makefile.match(/^\t.*/gm) ?? []).map((line) => line.replace(/^\t[@-]*/, ''));
 
 export function scriptsIn(manifest: string | undefined): Record<string, unknown> {
@@ -63,21 +60,10 @@ export function scriptsIn(manifest: string | undefined): Record<string, unknown>
   return typeof scripts === 'object' && scripts !== null ? { ...scripts } : {};
 }
 
-export function parseObject(json: string | undefined): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(withoutBom(json ?? '')) };
-  } catch {
-    return {};
-  }
-}
+export const parseObject = (json = ''): Table => ({ ...orUndefined(() => JSON.parse(json.replace(/^\ufeff/, ''))) });
 
 export const splitCommands = (text: string): string[][] =>
-  text.split(/[;&|\n()]+/).map((command) =>
-    command
-      .replace(/(\s--[\w-]+)=/g, '$1 ')
-      .split(/[\s"']+/)
-      .filter(Boolean),
-  );
+  text.split(/[;&|\n()]+/).map((command) => command.replace(/(\s--[\w-]+)=/g, '$1 ').match(/[^\s"']+/g) ?? []);
 
 /** A file that a command only looks at, as `grep` does, is the work itself rather than a check on it. */
 export function filesRunBy(words: string[]): string[] {

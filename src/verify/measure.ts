@@ -7,14 +7,11 @@ import { changesBetween, readFromTree } from '../lanes/git/trees.ts';
 import { danglingSubmodules } from '../lanes/submodules.ts';
 import type { JobContext } from '../policy/context.ts';
 import { gatesToLand } from '../policy/gates/results.ts';
-import type { Suspect } from '../policy/stages/changed-checks.ts';
-import { numbered } from '../policy/stages/changed-checks.ts';
+import { numbered, type Suspect } from '../policy/stages/changed-checks.ts';
 import type { Candidate } from '../policy/state/results.ts';
-import { blastRadius } from './blast.ts';
 import { type Reach, reachOf } from './gate-reach.ts';
-import { type Leak, leaksIn } from './leaks.ts';
-import { type Matcher, matcherOf } from './paths.ts';
-import { MAX_TEXT_MB, type Scanned, scanChanges } from './scan.ts';
+import { type Matcher, matcherOf, namesDependencies } from './paths.ts';
+import { type Leak, leaksIn, MAX_TEXT_MB, type Scan, type Scanned, scanChanges } from './scan.ts';
 import { whyWeakened } from './weakened.ts';
 
 // No check can be turned off in these, so their size is no reason for doubt.
@@ -30,11 +27,10 @@ export async function analyseCandidate(
 ): Promise<Candidate> {
   const { attempt, card, config } = context;
   const changes = await changesBetween(project, attempt.base, tree);
+  const commands = [...(card ? gatesToLand(card, config) : []), ...(config.setup ? [config.setup] : [])];
   const [dangling, reach] = await Promise.all([
     danglingSubmodules(project, changes),
-    reachOf([...(card ? gatesToLand(card, config) : []), ...(config.setup ? [config.setup] : [])], (paths) =>
-      readFromTree(project, attempt.base, paths),
-    ),
+    reachOf(commands, (paths) => readFromTree(project, attempt.base, paths)),
   ]);
   const isTest = testMatcher(context);
   const found: Suspect[] = [];
@@ -65,20 +61,14 @@ export async function analyseCandidate(
 /** Narrowing what a Tester may write does not make the other tests fair game. */
 export const testMatcher = ({ config }: JobContext): Matcher => matcherOf(union(config.tests, DEFAULT_TESTS));
 
-function doubtsAbout(
-  { attempt }: JobContext,
-  { change, before, after }: Scanned,
-  reach: Reach,
-  isTest: Matcher,
-): string[] {
-  const isUnread = [before, after].some(
-    ({ text, hasNul }) => text === undefined && !(hasNul && ASSET.test(change.path)),
-  );
+function doubtsAbout({ attempt }: JobContext, { change, before, after }: Scanned, reach: Reach, isTest: Matcher) {
+  const isUnread = ({ text, hasNul }: Scan) => text === undefined && !(hasNul && ASSET.test(change.path));
+  const isTooLarge = [before, after].some(isUnread) && change.oldBlob !== change.newBlob;
   // With a conflict on record they are a flaw. Without one they may be meant, as in a test of a merge tool.
   const hasMarkers = attempt.conflicts.length === 0 && after.opens > before.opens && after.closes > before.closes;
   return [
     whyWeakened(change, { before: before.text ?? '', after: after.text ?? '' }, reach, isTest),
-    isUnread && change.oldBlob !== change.newBlob && `a file over ${MAX_TEXT_MB} MB cannot be read for weakened checks`,
+    isTooLarge && `a file over ${MAX_TEXT_MB} MB cannot be read for weakened checks`,
     hasMarkers && 'conflict markers were added',
   ].filter((why) => typeof why === 'string');
 }
@@ -92,4 +82,37 @@ function describeLeak({ change, inText, inName }: Leak): string[] {
     ...[...new Set(inText.values())].map((what) => `${path} holds ${what}`),
     ...[...new Set(inName.values())].map((what) => `The name of ${path} holds ${what}`),
   ];
+}
+
+const WORDS: Record<string, string> = {
+  security:
+    'auth authn authz authenticate authentication authorize authorization authorisation login logout signin oauth oidc saml sso jwt session sessions permission permissions rbac acl password passwords crypto csrf cors security sandbox',
+  secrets: 'secret secrets credential credentials vault keystore keychain pem',
+  deployment:
+    'ci circleci buildkite travis jenkinsfile deploy deployment deployments docker dockerfile k8s kubernetes helm terraform tf tfvars ansible procfile',
+  api: 'api apis openapi swagger graphql proto',
+  schema: 'schema schemas migration migrations migrate prisma sql',
+};
+
+const PATHS: Record<string, (path: string) => boolean> = {
+  secrets: (path) => /(^|\/)\.env(\.|$)|\.(key|p12|pfx)$/.test(path),
+  deployment: (path) => /(^|\/)\.github\/(workflows|actions)\/|(^|\/)compose\.ya?ml$/.test(path),
+  dependencies: namesDependencies,
+};
+
+/** The kinds of change that reach further than their diff shows, each with the first path that shows it. */
+export function blastRadius(paths: string[]): Candidate['blast'] {
+  const worded = paths.map((path) => ({ path, words: wordsOf(path) }));
+  return Object.keys({ ...WORDS, ...PATHS }).flatMap((kind) => {
+    const telling = WORDS[kind]?.split(' ') ?? [];
+    const hit = worded.find(({ path, words }) => PATHS[kind]?.(path) || telling.some((word) => words.has(word)));
+    return hit ? { kind, path: hit.path } : [];
+  });
+}
+
+/** Whole words only: `authors.ts` is not `auth`, but `useAuth.ts`, `OAuth2.ts` and `APIClient.ts` are split. */
+function wordsOf(path: string): Set<string> {
+  const parts = path.split(/[^A-Za-z0-9]+/);
+  const humps = parts.flatMap((part) => part.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []);
+  return new Set([...parts, ...humps].map((word) => word.toLowerCase()));
 }

@@ -1,8 +1,9 @@
 // Reads both sides of every change, one change at a time and in bounded memory.
 import { StringDecoder } from 'node:string_decoder';
 import type { Project } from '../base/project.ts';
-import { SecretSearch } from '../base/secrets/known.ts';
-import { type BlobPiece, piecesOf } from '../lanes/git/blobs.ts';
+import { masked, SecretSearch } from '../base/secrets/redact.ts';
+import { launch } from '../exec/launch.ts';
+import { lines, tryGit } from '../lanes/git/git.ts';
 import type { Difference } from '../lanes/git/trees.ts';
 import { type Secrets, Sieve, withoutNul } from './sieve.ts';
 
@@ -37,7 +38,7 @@ function siftedWith({ stamp }: SecretSearch): Map<string, Secrets> {
 }
 
 /** The secrets in either side of these changes, by its hash. */
-export async function secretsInBlobs(project: Project, changes: Difference[]): Promise<(blob?: string) => Secrets> {
+async function secretsInBlobs(project: Project, changes: Difference[]): Promise<(blob?: string) => Secrets> {
   const search = new SecretSearch();
   const known = siftedWith(search);
   const unread = changes.filter(({ oldBlob, newBlob }) => [oldBlob, newBlob].some((blob) => blob && !known.has(blob)));
@@ -88,4 +89,93 @@ async function scanNext(pieces: AsyncIterator<BlobPiece, void>, sieve?: Sieve): 
     lineStart = /^\n(<*|>*)$/.test(last) ? last.slice(0, 8) : '';
   }
   return scan;
+}
+
+interface BlobPiece {
+  bytes: Buffer;
+  isLast: boolean;
+}
+
+/**
+ * The blobs in the order given, each in one piece or more. Throws unless it has read every one to its end. They go by
+ * their hashes, so that no name, attribute or size keeps one from being read.
+ */
+async function* piecesOf({ root }: Project, blobs: string[]): AsyncGenerator<BlobPiece, void> {
+  if (blobs.length === 0) return;
+  const argv = ['git', '--no-replace-objects', 'cat-file', '--buffer', '--batch'];
+  const streams = { input: `${blobs.join('\n')}\n`, buffer: { stdout: false, stderr: true } };
+  const child = launch({ argv, cwd: root, env: { GIT_TERMINAL_PROMPT: '0' } }, streams);
+  let [header, left, done] = ['', 0, 0];
+  try {
+    for await (const chunk of (child.stdout ?? []) as AsyncIterable<Buffer>) {
+      for (let at = 0; at < chunk.length; ) {
+        if (left === 0) {
+          const end = chunk.indexOf('\n', at);
+          header += chunk.toString('latin1', at, end === -1 ? undefined : end);
+          if (end === -1) break;
+          // A line feed follows the content.
+          [left, header, at] = [sizeIn(header) + 1, '', end + 1];
+          continue;
+        }
+        const taken = Math.min(left, chunk.length - at);
+        left -= taken;
+        if (left === 0) done++;
+        yield { bytes: chunk.subarray(at, at + taken - (left === 0 ? 1 : 0)), isLast: left === 0 };
+        at += taken;
+      }
+    }
+    if (done < blobs.length) throw new Error(`git cat-file failed on ${blobs[done]}: ${(await child).stderr}`);
+  } finally {
+    if (done < blobs.length) child.kill();
+  }
+}
+
+function sizeIn(header: string): number {
+  const size = /^[0-9a-f]+ blob (\d+)$/.exec(header)?.[1];
+  if (size === undefined) throw new Error(`git cat-file failed: ${header}`);
+  return Number(size);
+}
+
+export interface Leak {
+  change: Difference;
+  inText: Secrets;
+  inName: Secrets;
+}
+
+/** The secrets that these changes would add to the repository. What the base already holds is no leak. */
+export async function leaksIn(project: Project, base: string, changes: Difference[]): Promise<Leak[]> {
+  const [search, secretsOf] = [new SecretSearch(), await secretsInBlobs(project, changes)];
+  const suspects = changes.map((change) => ({
+    change,
+    inText: secretsOf(change.newBlob),
+    inName: new Map(change.status === 'added' ? search.find(change.path).map(({ value, what }) => [value, what]) : []),
+  }));
+  // Git cannot search some kinds of file that a scan can.
+  const old = new Set(changes.flatMap(({ oldBlob }) => [...secretsOf(oldBlob).keys()]));
+  const values = suspects.flatMap(({ inText, inName }) => [...inText.keys(), ...inName.keys()]);
+  const added = values.filter((value) => !old.has(value));
+  const fresh = await notHeldBy(project, base, added);
+  const freshOf = (secrets: Secrets) => new Map([...secrets].filter(([value]) => fresh.has(value)));
+  return suspects
+    .map(({ change, inText, inName }) => ({ change, inText: freshOf(inText), inName: freshOf(inName) }))
+    .filter(({ inText, inName }) => inText.size + inName.size > 0);
+}
+
+/** The text without the secrets that a commit on `base` would be the first to hold. */
+export async function withoutLeaks(project: Project, base: string, text: string): Promise<string> {
+  const found = new SecretSearch().find(text);
+  const values = found.map(({ value }) => value);
+  const fresh = await notHeldBy(project, base, values);
+  const leaks = found.filter(({ value }) => fresh.has(value));
+  return masked(text, leaks);
+}
+
+/** If git cannot tell, none is held. The values go by stdin, where `ps` does not show them. */
+async function notHeldBy({ root }: Project, base: string, values: string[]): Promise<Set<string>> {
+  if (values.length === 0) return new Set();
+  const input = `${[...new Set(values.flatMap(lines))].join('\n')}\n`;
+  const plain = ['--no-color', '--no-line-number', '--no-column', '--no-recurse-submodules'];
+  const { stdout } = await tryGit(root, ['grep', ...plain, '-ahoF', '-f', '-', base, '--'], { input });
+  const held = [...new Set(lines(stdout))];
+  return new Set(values.filter((value) => !lines(value).every((line) => held.some((each) => each.includes(line)))));
 }

@@ -1,25 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { isAmong } from '../base/files/path-lists.ts';
-import { MEMORY_FOLDER, type Project } from '../base/project.ts';
+import { decisionsPath, MEMORY_FOLDER, type Project, stepsPath } from '../base/project.ts';
 import type { Convention, Role } from '../config/types.ts';
-import type { Change } from '../lanes/git/trees.ts';
+import { ARTIFACTS_FOLDER } from '../harness/runs/artifacts.ts';
+import { fields, git } from '../lanes/git/git.ts';
+import type { FileChange } from '../lanes/git/trees.ts';
 import type { Lane } from '../lanes/lane.ts';
-import { decisionsPath, stepsPath } from '../memory/paths.ts';
 import type { JobContext } from '../policy/context.ts';
 import { widenedPaths } from '../policy/jobs/ending.ts';
-import { isInArtifacts } from './artifacts.ts';
-import { litterMatcher } from './litter.ts';
 import { type Matcher, manifestOf, matcherOf } from './paths.ts';
-
-export interface Scope {
-  allows: Matcher;
-  /** Not even the Human's yes to a wider scope would let this through. */
-  forbids: Matcher;
-  isLitter: Matcher;
-  /** The convention that a change breaks, by its path. */
-  broken: Map<string, string>;
-}
 
 const DOCS = ['**/*.{md,mdx,rst,adoc}', 'docs/**', 'doc/**'];
 
@@ -39,13 +29,7 @@ export function writablePaths({ card, config, job, attempt }: JobContext, { writ
  * `changed` are the paths to be judged, since a workspace's lockfile goes with the manifests among them. `whole` is the
  * change from the base, which tells a new file from one that the branch has.
  */
-export async function scopeOf(
-  context: JobContext,
-  role: Role,
-  lane: Lane,
-  changed: string[],
-  whole: Change[],
-): Promise<Scope> {
+export async function scopeOf(context: JobContext, role: Role, lane: Lane, changed: string[], whole: FileChange[]) {
   const { attempt, config } = context;
   const isLitter = await litterMatcher(lane.project, context, changed);
   const exists: Matcher = (path) => [lane.cwd, lane.project.dir].some((folder) => existsSync(join(folder, path)));
@@ -53,29 +37,23 @@ export async function scopeOf(
   const isWritable = matcherOf(writablePaths(context, role), exists);
   const isHeldTest: Matcher = (path) =>
     role.writes === 'targets' && isAmong(attempt.protectedTests, path) && !attempt.conflicts.includes(path);
-  const isAnyMemory = memoryMatcher(lane.project);
   const broken = brokenRules(config.conventions, whole, exists);
-  const forbids: Matcher = (path) =>
-    isAnyMemory(path) ||
-    isInArtifacts(path) ||
-    isLitter(path) ||
-    isProtected(path) ||
-    isHeldTest(path) ||
-    broken.has(path);
+  const isBanned = [memoryMatcher(lane.project), isInArtifacts, isLitter, isProtected, isHeldTest];
+  // Not even the Human's yes to a wider scope lets these through.
+  const forbids: Matcher = (path) => isBanned.some((matches) => matches(path)) || broken.has(path);
   const followsManifest: Matcher = (path) => {
     const manifest = manifestOf(path);
     if (!manifest || role.writes !== 'targets') return false;
-    const inWorkspace = changed.filter(
-      (other) => posix.basename(other) === manifest && isWithin(posix.dirname(path), other),
-    );
-    return [posix.join(posix.dirname(path), manifest), ...inWorkspace].some(
-      (each) => isWritable(each) && !forbids(each),
-    );
+    const folder = posix.dirname(path);
+    const inWorkspace = changed.filter((other) => posix.basename(other) === manifest && isWithin(folder, other));
+    return [posix.join(folder, manifest), ...inWorkspace].some((each) => isWritable(each) && !forbids(each));
   };
-  return { forbids, isLitter, broken, allows: (path) => !forbids(path) && (isWritable(path) || followsManifest(path)) };
+  const allows: Matcher = (path) => !forbids(path) && (isWritable(path) || followsManifest(path));
+  return { allows, forbids, isLitter, broken };
 }
 
-function brokenRules(conventions: Convention[], changes: Change[], exists: Matcher): Map<string, string> {
+/** The convention that each change breaks, by its path. */
+function brokenRules(conventions: Convention[], changes: FileChange[], exists: Matcher): Map<string, string> {
   const broken = conventions.flatMap(({ rule, neverAdd, neverChange }) => {
     const [isNeverAdded, isNeverChanged] = [matcherOf(neverAdd, exists), matcherOf(neverChange, exists)];
     return changes
@@ -84,6 +62,8 @@ function brokenRules(conventions: Convention[], changes: Change[], exists: Match
   });
   return new Map(broken);
 }
+
+const isInArtifacts: Matcher = (path) => path.split('/').includes(ARTIFACTS_FOLDER);
 
 export const isMemory: Matcher = (path) => path.toLowerCase().split('/').includes(MEMORY_FOLDER);
 
@@ -96,3 +76,46 @@ export function memoryMatcher(project: Project): Matcher {
 
 const isWithin = (folder: string, path: string): boolean =>
   /^\.\.?(\/\.\.)*$/.test(folder) || path.startsWith(`${folder}/`);
+
+// What agents and package managers leave in a folder. It is no part of a change, whether or not git ignores it.
+
+const AGENT_FOLDERS =
+  'claude codex gemini cursor windsurf serena opencode pi omp continue cline roo kilocode kiro amazonq augment qwen crush goose junie trae specstory playwright-mcp';
+const TOOL_FOLDERS = 'venv tox nox pytest_cache mypy_cache ruff_cache pnpm-store gradle';
+
+// The first alternative that matches decides, so a private file counts by itself even in a folder that is tracked.
+const LITTER = [
+  /^(.*\/)?(\.claude\/settings\.local\.json|CLAUDE\.local\.md|\.DS_Store)$/,
+  new RegExp(
+    `^(.*?/)??(node_modules|bower_components|__pycache__|graphify-out|vendor/bundle|[^/]+\\.egg-info|\\.yarn/(cache|unplugged|install-state\\.gz)|\\.aider\\.[^/]*(history|cache)[^/]*|\\.(${`${AGENT_FOLDERS} ${TOOL_FOLDERS}`.replaceAll(' ', '|')}))(?=/|$)`,
+  ),
+];
+
+const ENVIRONMENT = /^(.+)\/(?:pyvenv\.cfg|composer\/installed\.json)$/;
+
+/** The file or folder by which a path is litter, if its name says that it is. */
+export const litterRootOf = (path: string): string | undefined =>
+  LITTER.map((pattern) => pattern.exec(path)?.[0]).find(Boolean);
+
+/** Unlike what is installed, such a file may be one that was moved there. */
+export const isAgents: Matcher = (path) =>
+  path.split('/').some((part) => AGENT_FOLDERS.split(' ').some((name) => part === `.${name}`));
+
+/** For these changed paths. What the project tracks, or the card names, is no litter. */
+async function litterMatcher(project: Project, context: JobContext, paths: string[]): Promise<Matcher> {
+  const { attempt, card, subject } = context;
+  const environments = paths.flatMap((path) => ENVIRONMENT.exec(path)?.[1] ?? []);
+  const rootOf = (path: string) => environments.find((folder) => path.startsWith(`${folder}/`)) ?? litterRootOf(path);
+  const roots = new Set(paths.flatMap((path) => rootOf(path) ?? []));
+  if (roots.size === 0) return () => false;
+  const tracked = fields(await git(project.dir, ['ls-tree', '-r', '-t', '-z', '--name-only', attempt.base]));
+  for (const path of tracked) roots.delete(path);
+  // Prose such as "keep node_modules out" names nothing to write, but a path inside the folder does.
+  const isNamed = (root: string) => {
+    const isInPath = (rest: string) => /^\/[\w.*]/.test(rest) || (paths.includes(root) && /^\W/.test(rest));
+    const isTarget = card?.targets.some((target) => `/${target}/`.includes(`/${root}/`));
+    return isTarget || subject.text.split(root).slice(1).some(isInPath);
+  };
+  for (const root of roots) if (isNamed(root)) roots.delete(root);
+  return (path) => roots.has(rootOf(path) ?? '');
+}

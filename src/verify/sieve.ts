@@ -2,9 +2,9 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
+import { createGunzip, createInflateRaw, type Gunzip, type InflateRaw } from 'node:zlib';
 import type { Project } from '../base/project.ts';
-import type { SecretSearch } from '../base/secrets/known.ts';
-import { isArchive, MAX_ARCHIVE_BYTES, unpacked } from './archives.ts';
+import type { SecretSearch } from '../base/secrets/redact.ts';
 
 /** What each secret is, by its value. */
 export type Secrets = Map<string, string>;
@@ -72,4 +72,39 @@ export function withoutNul(bytes: Buffer): Buffer {
   let length = 0;
   for (let at = 0; at < bytes.length; at++) if (bytes[at]) kept[length++] = bytes[at] ?? 0;
   return kept.subarray(0, length);
+}
+
+// These take in tarballs, jars, wheels and office documents.
+const GZIP = Buffer.from([0x1f, 0x8b, 8]);
+const ZIP_ENTRY = Buffer.from('PK\x03\x04', 'latin1');
+const DEFLATED = 8;
+// A small archive can unpack without end.
+const MAX_UNPACKED = 2 ** 30;
+
+const MAX_ARCHIVE_BYTES = 64 * 2 ** 20;
+
+const isArchive = (start: Buffer): boolean =>
+  [GZIP, ZIP_ENTRY].some((magic) => start.subarray(0, magic.length).equals(magic));
+
+async function* unpacked(archive: Buffer): AsyncGenerator<Buffer> {
+  let left = MAX_UNPACKED;
+  for (const stream of streamsIn(archive)) {
+    try {
+      for await (const bytes of stream as AsyncIterable<Buffer>) {
+        yield bytes;
+        left -= bytes.length;
+        if (left < 0) return;
+      }
+    } catch {
+      // Damaged or encrypted. What could be read has been.
+    }
+  }
+}
+
+function* streamsIn(archive: Buffer): Generator<Gunzip | InflateRaw> {
+  if (archive[0] === GZIP[0]) return yield createGunzip().end(archive);
+  for (let at = 0; at !== -1 && at + 30 < archive.length; at = archive.indexOf(ZIP_ENTRY, at + 1)) {
+    const data = at + 30 + archive.readUInt16LE(at + 26) + archive.readUInt16LE(at + 28);
+    if (archive.readUInt16LE(at + 8) === DEFLATED) yield createInflateRaw().end(archive.subarray(data));
+  }
 }

@@ -2,12 +2,12 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { listOf } from '../base/text.ts';
-import type { Change } from '../lanes/git/trees.ts';
+import type { FileChange } from '../lanes/git/trees.ts';
 import { parseObject, type Reach, scriptsIn } from './gate-reach.ts';
 import { type Matcher, matcherOf } from './paths.ts';
 import { whySuppressed } from './suppressions.ts';
 
-export interface Sides {
+interface Sides {
   /** A file's text before and after the change; empty where it has none. */
   before: string;
   after: string;
@@ -34,33 +34,17 @@ const isRunnerSetting = matcherOf(
   ].map((pattern) => `**/${pattern}`),
 );
 
-const RUNNER_KEYS = [
-  'jest',
-  'mocha',
-  'ava',
-  'tap',
-  'c8',
-  'nyc',
-  'xo',
-  'standard',
-  'eslintConfig',
-  'babel',
-  'config',
-  'workspaces',
-  'lint-staged',
-];
+const TEST_KEYS = ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc'];
+const RUNNER_KEYS = [...TEST_KEYS, 'xo', 'standard', 'eslintConfig', 'babel', 'config', 'workspaces', 'lint-staged'];
+const PROJECT_SETTING =
+  /<(IsTest|VSTest|Testing|RunSettings|Threshold|NoWarn|Nullable|Analysis|RunAnalyzers|EnableNETAnalyzers|\w{0,30}AsErrors|Compile\s+Remove|Import\s)/i;
 const RUNNER_SECTION =
   /^\[+(tool[.:](pytest|coverage|ruff|mypy|pyright|tox|hatch\.envs|poe)|.*pytest11|flake8|mypy|coverage|test\]|lib\]|lints|profile\.test)/;
 
 /** Files that say much else too, with the part of each that decides which tests and checks run. */
 const RUNNER_PARTS: [name: RegExp, part: (text: string) => unknown][] = [
   [/^(pyproject\.toml|setup\.cfg|Cargo\.toml)$/, (text) => runnerSections(text)],
-  [
-    /\.(cs|fs|vb)proj$/,
-    linesWith(
-      /<(IsTest|VSTest|Testing|RunSettings|Threshold|NoWarn|Nullable|Analysis|RunAnalyzers|EnableNETAnalyzers|\w{0,30}AsErrors|Compile\s+Remove|Import\s)/i,
-    ),
-  ],
+  [/\.(cs|fs|vb)proj$/, linesWith(PROJECT_SETTING)],
   [/\.sln[xf]?$/, linesWith(/(Tests?|Specs)(\.\w{1,30})?\.(cs|fs|vb)proj/)],
   [/^Package\.swift$/, linesWith(/\.testTarget|\bexclude:/)],
   [/^composer\.json$/, (text) => parseObject(text).scripts],
@@ -69,18 +53,13 @@ const SILENCES_OTHERS =
   /\b(describe|it|test|suite|context)\.only\b|\bf(describe|it)\(|\bfunc TestMain\(|\bpytest_plugins\b|\bpytest\.exit\(|\bos\._exit\(|\bos\.Exit\(0/;
 
 /** Why a reviewer must answer for a change, if one must. */
-export function whyWeakened(change: Change, sides: Sides, reach: Reach, isTest: Matcher): string | undefined {
+export function whyWeakened(change: FileChange, sides: Sides, reach: Reach, isTest: Matcher): string | undefined {
   // No glob matches across a line break.
   const path = change.path.replace(/[\n\r\u2028\u2029]/g, '_');
   return whyGateChanged({ ...change, path }, sides, reach, isTest) ?? whySuppressed(path, sides.before, sides.after);
 }
 
-function whyGateChanged(
-  { path, status, entry }: Change,
-  sides: Sides,
-  reach: Reach,
-  isTest: Matcher,
-): string | undefined {
+function whyGateChanged({ path, status, entry }: FileChange, sides: Sides, reach: Reach, isTest: Matcher) {
   const name = posix.basename(path);
   const verb = status === 'modified' ? 'changed' : status;
   if (isRunnerSetting(path)) return `a file that a gate may load by itself was ${verb}`;
@@ -127,10 +106,7 @@ const differ = ({ before, after }: Sides, part: (text: string) => unknown): bool
   !isDeepStrictEqual(part(before), part(after));
 
 const runnerSections = (text: string): string[] =>
-  text
-    .split(/^(?=\[)/m)
-    .filter((section) => RUNNER_SECTION.test(section))
-    .map((section) => section.trim());
+  text.split(/^(?=\[)/m).flatMap((section) => (RUNNER_SECTION.test(section) ? section.trim() : []));
 
 function linesWith(pattern: RegExp): (text: string) => string[] {
   return (text) => text.split('\n').flatMap((line) => (pattern.test(line) ? line.trim() : []));

@@ -1,4 +1,5 @@
-// What each kind of launch in a lane is given: its secrets, and the policy of its sandbox.
+// The policy of the sandbox for each kind of launch in a lane.
+
 import { mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -6,20 +7,15 @@ import { namesIn, readIfThere } from '../base/files/files.ts';
 import { isWithin, realOrFuturePath } from '../base/files/paths.ts';
 import { packagePath } from '../base/package.ts';
 import { type Project, userConfigPath, userStateDir } from '../base/project.ts';
-import { type Access, OPEN, PROVIDER, REGISTRIES } from '../config/access.ts';
+import { OPEN, PROVIDER, REGISTRIES } from '../config/access.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { copyStandIns } from '../sandbox/confine.ts';
 import { cachesIn, homeFolders, homes, placesOf, toolchains } from '../sandbox/home.ts';
 import { registryHosts } from '../sandbox/network/registries.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import { installPaths, programsOnPath } from '../sandbox/programs.ts';
-import {
-  REGISTRY_VARIABLES,
-  registryLogins,
-  registrySettings,
-  variablesInSettings,
-  withoutLogins,
-} from '../sandbox/registry-logins.ts';
+import { registryLogins, registrySettings, withoutLogins } from '../sandbox/registry-logins.ts';
+import type { Use } from './workspace.ts';
 
 /** A `reader` is a worker that may change nothing. A service counts as a gate, and so does a hook. */
 export type Purpose = 'worker' | 'reader' | 'setup' | 'gate';
@@ -36,27 +32,17 @@ export interface Needs {
   refusedLog: string;
 }
 
-// Other people's homes, Windows' under WSL, running services, and what only root may read.
-const PRIVATE = [
-  '/home',
-  '/root',
-  '/Users',
-  '/mnt/c/Users',
-  '/run',
-  '/tmp',
-  '/var/tmp',
-  '/etc/shadow',
-  '/etc/gshadow',
-  '/etc/ssl/private',
-];
+// Other people's, and Windows' under WSL.
+const HOMES = ['/home', '/root', '/Users', '/mnt/c/Users'];
+// Running services, and what only root may read.
+const PRIVATE = ['/run', '/tmp', '/var/tmp', '/etc/shadow', '/etc/gshadow', '/etc/ssl/private'];
 
 // Each may be a link to a place that is not hidden.
 const LOGINS = ['.ssh', '.aws', '.gnupg', '.kube', '.netrc', '.config/gh', '.config/gcloud'];
 
-const installs = (purpose: Purpose): boolean => purpose !== 'gate';
+const OWN_FILES = ['dist', 'VERSION', 'package.json'];
 
-export const secretsFor = (project: Project, { env }: Access, purpose: Purpose): string[] =>
-  installs(purpose) ? [...env, ...REGISTRY_VARIABLES, ...variablesInSettings(project)] : env;
+export const installs = (purpose: Purpose): boolean => purpose !== 'gate';
 
 export const toolsFolder = (lane: Lane): string => `${lane.dir}.tools`;
 
@@ -68,10 +54,12 @@ export function cacheFolder({ evidenceDir }: Project, isForProofs: boolean, purp
   return join(evidenceDir, 'caches', isForProofs ? 'proofs' : purpose === 'reader' ? 'readers' : 'workers');
 }
 
-export function policyFor(lane: Lane, access: Access, caches: string, needs: Needs): Policy {
+export function policyFor(lane: Lane, { config, isForProofs }: Use, needs: Needs): Policy {
+  const { access } = config.sandbox;
   const { root, commonDir, lanesDir } = lane.project;
   const { purpose, read = [], write = [], ports = [], serves, refusedLog } = needs;
   const folders = throwawayFolders(lane);
+  const caches = cacheFolder(lane.project, isForProofs, purpose);
   const repository = [root, basename(commonDir) === '.git' ? dirname(commonDir) : commonDir];
   const pitwalls = [userStateDir(), dirname(userConfigPath()), dirname(lanesDir)].map(realOrFuturePath);
   // A repository of dotfiles holds the home folder, which is hidden as such.
@@ -80,36 +68,19 @@ export function policyFor(lane: Lane, access: Access, caches: string, needs: Nee
     homeFolders().every((home) => !isWithin(path, home)) &&
     [...sealed, ...pitwalls].every((folder) => !isWithin(folder, path));
   const tools = [...toolchains(), ...programsOnPath()].filter(isTheUsers);
-  const own = [
-    ...installPaths(process.execPath),
-    ...['dist', 'VERSION', 'package.json'].map((name) => packagePath(name)),
-  ];
+  const own = [...installPaths(process.execPath), ...OWN_FILES.map((name) => packagePath(name))];
   mkdirSync(toolsFolder(lane), { recursive: true });
   const settings = registrySettings();
+  const registries = installs(purpose) ? [...settings, ...registryLogins()] : [];
+  const personal = [...HOMES, ...PRIVATE, ...homeFolders(), ...LOGINS.flatMap(placesOf)];
   const hosts = access.network.flatMap((host) =>
     host === REGISTRIES ? registryHosts() : host === PROVIDER ? [] : host,
   );
   return {
     ...folders,
-    hidden: [
-      ...PRIVATE,
-      ...homeFolders(),
-      ...LOGINS.flatMap(placesOf),
-      ...pitwalls,
-      ...repository,
-      ...worktreesOf(commonDir),
-      ...userTemporaries(),
-    ],
+    hidden: [...personal, ...pitwalls, ...repository, ...worktreesOf(commonDir), ...userTemporaries()],
     sealed,
-    read: [
-      '/etc/resolv.conf',
-      ...tools,
-      ...own,
-      ...objectStores(commonDir),
-      ...(installs(purpose) ? [...settings, ...registryLogins()] : []),
-      ...read,
-      ...access.read,
-    ],
+    read: ['/etc/resolv.conf', ...tools, ...own, ...objectStores(commonDir), ...registries, ...read, ...access.read],
     write: [lane.dir, toolsFolder(lane), caches, ...write, ...access.write],
     standIns: [
       ...cachesIn(caches),
@@ -133,7 +104,6 @@ function worktreesOf(commonDir: string): string[] {
 /** The checkout may borrow objects in its turn. */
 function objectStores(commonDir: string): string[] {
   const borrowed = (readIfThere(join(commonDir, 'objects/info/alternates')) ?? '').split('\n').filter(Boolean);
-  return ['objects', 'lfs/objects']
-    .map((name) => join(commonDir, name))
-    .concat(borrowed.map((path) => resolve(commonDir, 'objects', path)));
+  const own = ['objects', 'lfs/objects'].map((name) => join(commonDir, name));
+  return [...own, ...borrowed.map((path) => resolve(commonDir, 'objects', path))];
 }

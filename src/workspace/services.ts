@@ -1,23 +1,27 @@
+import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, messageOf } from '../base/errors.ts';
+import { readEnd } from '../base/files/evidence-files.ts';
 import { formatDuration } from '../base/format.ts';
+import type { Project } from '../base/project.ts';
+import { digestOf } from '../base/record.ts';
 import { redact, redactFile } from '../base/secrets/redact.ts';
+import { oneLine } from '../base/text.ts';
 import { portVariable } from '../config/services.ts';
 import type { Service } from '../config/types.ts';
 import { endRun } from '../exec/processes.ts';
 import { type ServiceProcess, startService } from '../exec/service.ts';
+import { runShell, type ShellOptions } from '../exec/shell.ts';
 import { runFiles } from '../harness/runs/run-files.ts';
 import { removeFolder } from '../lanes/removal.ts';
 import type { GateResult } from '../policy/state/results.ts';
 import { confine } from '../sandbox/confine.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import type { Needs } from './bounds.ts';
-import { deniedTo } from './denials.ts';
-import { failingLines } from './excerpt.ts';
-import { gateLogsDir, uniqueName } from './logs.ts';
-import { takePort } from './ports.ts';
-import { whyUnready, withPort } from './readiness.ts';
+import { deniedTo, failingLines, gateLogsDir, uniqueName } from './logs.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Judged {
@@ -45,7 +49,7 @@ export class Services {
   readonly #mark: string;
 
   constructor(
-    private readonly workspace: Workspace,
+    readonly workspace: Workspace,
     private readonly run?: { id: string; dir: string },
   ) {
     this.#mark = run?.id ?? `service.${uniqueName()}`;
@@ -78,12 +82,10 @@ export class Services {
     const { step, config } = this.workspace.use;
     const logs = this.run ? runFiles(this.run.dir).services : gateLogsDir(project, step);
     this.placed = [];
-    for (const service of config.services)
-      this.placed.push({
-        ...service,
-        port: await takePort(project),
-        log: join(logs, `${service.name}.${uniqueName()}.log`),
-      });
+    for (const service of config.services) {
+      const log = join(logs, `${service.name}.${uniqueName()}.log`);
+      this.placed.push({ ...service, port: await takePort(project), log });
+    }
   }
 
   /**
@@ -142,7 +144,7 @@ export class Services {
   async #startOne(service: Placed): Promise<string | undefined> {
     const { lane, use } = this.workspace;
     const { config, signal } = use;
-    const { name, command, ready, port, log } = service;
+    const { name, command, port, log } = service;
     const data = join(lane.home, 'services', name);
     await Promise.all([data, `${data}.refused`].map(removeFolder));
     mkdirSync(data, { recursive: true, mode: 0o700 });
@@ -167,16 +169,10 @@ export class Services {
 
     const deadline = performance.now() + config.limits.service;
     const checks = this.workspace.policy(needs);
-    const check = {
-      ...place,
-      confine: (argv: string[]) => confine(checks, argv),
-      mark: `ready.${uniqueName()}`,
-      log: `${data}.log`,
-      signal,
-    };
     const timeoutMs = Math.min(config.limits.service, LONGEST_CHECK_MS);
+    const check = { ...place, mark: `ready.${uniqueName()}`, log: `${data}.log`, timeoutMs, signal };
     for (let look = 1; ; look++) {
-      const why = await whyUnready(ready, port, { ...check, timeoutMs });
+      const why = await whyUnready(service, { ...check, confine: (argv) => confine(checks, argv) });
       signal?.throwIfAborted();
       if (started.fault || !why) return started.fault;
       if (performance.now() > deadline)
@@ -184,4 +180,70 @@ export class Services {
       await sleep(LOOK_MS * Math.min(look, 5), undefined, { signal });
     }
   }
+}
+
+// Below the ports that systems give to outgoing connections.
+const FIRST = 20_000;
+const ALL = 12_288;
+
+let taken = 0;
+
+/**
+ * A free port. They are taken in turn, so that two lanes never race for one, and since not every server can listen
+ * again on a port that it has just closed. Each project starts at a place of its own.
+ */
+async function takePort({ key }: Project): Promise<number> {
+  const start = Number.parseInt(digestOf(key).slice(0, 8), 16);
+  for (let tries = 0; tries < ALL; tries++) {
+    const port = FIRST + ((start + taken++) % ALL);
+    if ((await isFree(port, '127.0.0.1')) && (await isFree(port, '::1'))) return port;
+  }
+  throw new Error(`All ports from ${FIRST} to ${FIRST + ALL - 1} are in use, so no service can start.`);
+}
+
+async function isFree(port: number, host: string): Promise<boolean> {
+  const server = createServer();
+  try {
+    await once(server.listen(port, host), 'listening');
+    await once(server.close(), 'close');
+    return true;
+  } catch (error) {
+    // Any other fault is a machine without IPv6.
+    return !hasCode(error, 'EADDRINUSE', 'EACCES');
+  }
+}
+
+const withPort = (text: string, port: number): string => text.replace(/\$(PORT\b|\{PORT\})/g, String(port));
+
+/** One look at a service. Gives what was seen instead, if it is not ready. */
+async function whyUnready({ ready, port }: { ready?: string; port: number }, shell: ShellOptions) {
+  if (ready !== undefined && !/^https?:\/\//i.test(ready)) {
+    const { exitCode } = await runShell(ready, shell);
+    const ending = exitCode === undefined ? 'did not end' : `exited with ${exitCode}`;
+    const said = oneLine(readEnd(shell.log, 300));
+    return exitCode === 0 ? undefined : `\`${oneLine(ready, 200)}\` ${ending}${said && `: ${said}`}`;
+  }
+  const signal = AbortSignal.any([AbortSignal.timeout(shell.timeoutMs), ...(shell.signal ? [shell.signal] : [])]);
+  return ready ? whyUnanswered(withPort(ready, port), signal) : whyClosed(port, signal);
+}
+
+async function whyUnanswered(address: string, signal: AbortSignal): Promise<string | undefined> {
+  try {
+    const { status, body } = await fetch(address, { redirect: 'manual', signal });
+    await body?.cancel();
+    return status < 400 ? undefined : `${address} answered ${status}`;
+  } catch (error) {
+    return `${address} did not answer (${messageOf((error as Error).cause ?? error) || 'refused'})`;
+  }
+}
+
+async function whyClosed(port: number, signal: AbortSignal): Promise<string | undefined> {
+  const answers = ['127.0.0.1', '::1'].map((host) => {
+    const socket = connect({ host, port });
+    return once(socket, 'connect', { signal }).finally(() => socket.destroy());
+  });
+  return Promise.any(answers).then(
+    () => undefined,
+    () => `nothing listens on its port, ${port}. Its command must use $PORT`,
+  );
 }

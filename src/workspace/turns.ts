@@ -3,13 +3,13 @@
 /** A worker may be running the tests too. Setup and hooks count as commands. */
 type Kind = 'worker' | 'command';
 
-export interface Turn {
+export interface LaneTurn {
   kind: Kind;
   /** Whether another may not run beside it. */
-  shuns?(other: Turn): boolean;
+  shuns?(other: LaneTurn): boolean;
 }
 
-interface Taken extends Turn {
+interface Taken extends LaneTurn {
   start(): void;
   isStarted?: boolean;
   overlapped?: boolean;
@@ -20,7 +20,7 @@ const turns: Taken[] = [];
 
 /** Waits for the turn, then acts. `overlapped` says whether anything else ran meanwhile. */
 export async function takeTurn<Result>(
-  wanted: Turn,
+  wanted: LaneTurn,
   act: () => Promise<Result>,
   { signal, onWait }: { signal?: AbortSignal; onWait?(): void } = {},
 ): Promise<{ result: Result; overlapped: boolean }> {

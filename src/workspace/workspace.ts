@@ -1,48 +1,36 @@
 // A lane that is made ready to run the project's code, and the one way in which Main runs a command there.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatDuration } from '../base/format.ts';
 import { listOf, oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { type Env, intoLane, type LaneEnvironment } from '../exec/environment.ts';
 import { runShell } from '../exec/shell.ts';
-import { asText } from '../lanes/git/byte-names.ts';
+import { asText } from '../lanes/git/git.ts';
 import { fromProject } from '../lanes/git/repository.ts';
 import { changesBetween } from '../lanes/git/trees.ts';
 import {
   adoptIgnored,
   adoptSetupOutput,
+  copyIncluded,
   dropGateOutput,
   isFolder,
   setAsideDir,
   setAsideIgnored,
 } from '../lanes/ignored.ts';
-import { copyIncluded } from '../lanes/included.ts';
 import type { Lane } from '../lanes/lane.ts';
-import { escapeName } from '../lanes/refs/names.ts';
+import { escapeName } from '../lanes/refs/refs.ts';
 import { removeFolder } from '../lanes/removal.ts';
 import { syncSubmodules } from '../lanes/submodules.ts';
 import type { GateResult } from '../policy/state/results.ts';
 import { confine as confined } from '../sandbox/confine.ts';
-import { cacheVariables } from '../sandbox/home.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import { matcherOf, namesDependencies } from '../verify/paths.ts';
-import {
-  cacheFolder,
-  type Needs,
-  type Purpose,
-  policyFor,
-  secretsFor,
-  throwawayFolders,
-  toolsFolder,
-} from './bounds.ts';
-import { dropCargoPrograms } from './caches.ts';
-import { deniedTo, tellRefused } from './denials.ts';
+import { type Needs, type Purpose, policyFor, throwawayFolders, toolsFolder } from './bounds.ts';
 import { environmentIn } from './environment.ts';
-import { failingLines } from './excerpt.ts';
-import { gateLogsDir, uniqueName } from './logs.ts';
-import { repointCopies } from './toolchains/own-tools.ts';
-import { type Turn, takeTurn } from './turns.ts';
+import { deniedTo, failingLines, gateLogsDir, tellRefused, uniqueName } from './logs.ts';
+import { repointCopies } from './toolchains/editables.ts';
+import { type LaneTurn, takeTurn } from './turns.ts';
 
 /** What a workspace is used for just now. */
 export interface Use {
@@ -61,7 +49,7 @@ export interface Use {
   };
 }
 
-interface RunOptions extends Pick<Turn, 'shuns'>, Partial<Omit<Needs, 'refusedLog'>> {
+interface RunOptions extends Pick<LaneTurn, 'shuns'>, Partial<Omit<Needs, 'refusedLog'>> {
   /** What the shell is given, if that is not the command as it was written. */
   script?: string;
   cwd?: string;
@@ -91,15 +79,10 @@ export class Workspace {
     const [ignored] = await Promise.all([lane.reset(base, tree), this.#emptyThrowaways()]);
     await syncSubmodules(lane, { keepIgnored: true });
     const folder = join(setAsideDir(lane.project), escapeName(step), uniqueName());
-    const strays = await setAsideIgnored(
-      lane,
-      ignored.filter((path) => !this.#isCache(path)),
-      folder,
-    );
-    if (strays.length > 0)
-      report.notice(
-        `Ignored files that would not land were set aside: ${oneLine(listOf(strays), 500)} (in ${folder}).`,
-      );
+    const notCaches = ignored.filter((path) => !this.#isCache(path));
+    const strays = await setAsideIgnored(lane, notCaches, folder);
+    const named = oneLine(listOf(strays), 500);
+    if (strays.length > 0) report.notice(`Ignored files that would not land were set aside: ${named} (in ${folder}).`);
     await this.#include();
     if (!config.setup || !(await this.isSetupDue(tree))) return undefined;
     const failure = await this.#setUp(config.setup, tree);
@@ -117,11 +100,8 @@ export class Workspace {
     const kept = caches.map((folder) => `/${prefix}${folder}/`);
     await lane.reset(base, tree, kept);
     for (const folder of caches) dropCargoPrograms(join(lane.cwd, folder));
-    await Promise.all([
-      syncSubmodules(lane, { keepIgnored: false }),
-      removeFolder(toolsFolder(lane)),
-      this.#emptyThrowaways(),
-    ]);
+    const cleaning = syncSubmodules(lane, { keepIgnored: false });
+    await Promise.all([cleaning, removeFolder(toolsFolder(lane)), this.#emptyThrowaways()]);
     await this.#include();
     return setup ? this.#setUp(setup, tree) : undefined;
   }
@@ -147,20 +127,12 @@ export class Workspace {
   }
 
   environment(purpose: Purpose): Promise<LaneEnvironment> {
-    const { step, config, isSandboxed, isForProofs } = this.use;
-    const { project } = this.lane;
-    const caches = isSandboxed && cacheVariables(cacheFolder(project, isForProofs, purpose));
-    return environmentIn(this.lane, secretsFor(project, config.sandbox.access, purpose), {
-      ...caches,
-      PITWALL_STEP: step,
-    });
+    return environmentIn(this.lane, this.use, purpose);
   }
 
   /** Nothing if the Human has said to go without a sandbox. */
   policy(needs: Needs): Policy | undefined {
-    const { config, isSandboxed, isForProofs } = this.use;
-    const caches = cacheFolder(this.lane.project, isForProofs, needs.purpose);
-    return isSandboxed ? policyFor(this.lane, config.sandbox.access, caches, needs) : undefined;
+    return this.use.isSandboxed ? policyFor(this.lane, this.use, needs) : undefined;
   }
 
   /** Runs a command once. `unusable` here means only that it did not start. */
@@ -178,16 +150,8 @@ export class Workspace {
       // A path to the checkout in a gate would have it check the checkout.
       const inLane = isHook ? script : intoLane(script, lane, existsSync);
       const confine = (argv: string[]) => confined(policy, argv);
-      return runShell(inLane, {
-        cwd,
-        env,
-        lane,
-        confine,
-        mark: `gate.${name}`,
-        log,
-        timeoutMs: config.limits.gate,
-        signal,
-      });
+      const timeoutMs = config.limits.gate;
+      return runShell(inLane, { cwd, env, lane, confine, mark: `gate.${name}`, log, timeoutMs, signal });
     };
     const onWait = () => report.notice(`\`${oneLine(command, 200)}\` waits, since a gate must run alone.`);
     const { result, overlapped } = await takeTurn({ kind: 'command', shuns }, start, { signal, onWait });
@@ -229,5 +193,23 @@ export class Workspace {
     if (result.status !== 'green') return result;
     lane.note({ setup: { command, tree } });
     return undefined;
+  }
+}
+
+const [PROFILE_MARK, MAX_DEPTH] = ['.fingerprint', 2];
+
+/**
+ * Cargo checks what is in `deps`, but never deletes the programs that it has copied out of there, so one that the project
+ * no longer builds would still run. It copies the others out again at no cost.
+ */
+function dropCargoPrograms(folder: string, depth = 0): void {
+  if (depth === 0 && !existsSync(join(folder, '.rustc_info.json'))) return;
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const isProfile = entries.some(({ name }) => name === PROFILE_MARK);
+  for (const entry of entries) {
+    const path = join(folder, entry.name);
+    if (isProfile ? !entry.isDirectory() || entry.name === 'examples' : entry.name === 'doc')
+      rmSync(path, { recursive: true });
+    else if (!isProfile && entry.isDirectory() && depth < MAX_DEPTH) dropCargoPrograms(path, depth + 1);
   }
 }

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadProfiles } from '../../src/config/roles/profiles.ts';
-import { roleEdges } from '../../src/config/roles/relations.ts';
-import { WORDS } from '../../src/config/roles/role-map.ts';
+import { roleEdges, WORDS } from '../../src/config/roles/relations.ts';
 import { loadRoles } from '../../src/config/roles/roles.ts';
 import { canBeStage, leavesWork, mayRunTogether } from '../../src/config/roles/traits.ts';
 import { admit } from '../../src/policy/routing/admit.ts';

@@ -7,7 +7,12 @@ import { policyFor } from '../../src/workspace/bounds.ts';
 export function boundsIn(folder, { checkout = join(folder, 'checkout'), confined = true, grants, writes }) {
   const [dir, runs] = [join(folder, 'lane'), join(folder, 'evidence', 'runs')];
   mkdirSync(checkout, { recursive: true });
-  const project = { root: checkout, commonDir: join(checkout, '.git'), lanesDir: join(folder, 'state/lanes/shop') };
+  const project = {
+    root: checkout,
+    evidenceDir: folder,
+    commonDir: join(checkout, '.git'),
+    lanesDir: join(folder, 'state/lanes/shop'),
+  };
   const access = mergeAccess({ network: ['open'], ...grants });
   const needs = {
     purpose: writes === 'nothing' ? 'reader' : 'worker',
@@ -17,6 +22,6 @@ export function boundsIn(folder, { checkout = join(folder, 'checkout'), confined
   const lane = { dir, home: join(folder, 'lane-home'), project };
   return {
     environment: { checkout, dir, variables: {}, programs: [], secrets: access.env },
-    sandbox: confined ? policyFor(lane, access, join(folder, 'caches'), needs) : undefined,
+    sandbox: confined ? policyFor(lane, { config: { sandbox: { access } }, isForProofs: false }, needs) : undefined,
   };
 }

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { KEY_TABLE } from '../../components/key-table.ts';
 import { commandTable } from '../../src/cli/table.ts';
 import { profilesSchema } from '../../src/config/roles/profiles.ts';
-import { toJsonSchema } from '../../src/config/schema/json-schema.ts';
 import { settingsSchema, USER_ONLY } from '../../src/config/schema/settings.ts';
+import { toJsonSchema } from '../../src/config/schema/values.ts';
 import { keyName } from '../../src/store/keymap/key.ts';
 import { PAGES, pathOf, textOf } from './pages.js';
 

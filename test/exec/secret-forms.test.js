@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { holdsSecrets, secretsOfFile } from '../../src/base/secrets/files.ts';
 import { Redactor, redact, redactAll } from '../../src/base/secrets/redact.ts';
+import { holdsSecrets, secretsOfFile } from '../../src/lanes/checkout/secret-files.ts';
 import { githubToken, privateKey, random, urlWith } from '../support/made-up.js';
 
 const [A, B] = [random('a'), random('b')];

@@ -2,8 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { SecretSearch } from '../../src/base/secrets/known.ts';
-import { Redactor, redact, redactFile, rememberKeys } from '../../src/base/secrets/redact.ts';
+import { Redactor, redact, redactFile, rememberKeys, SecretSearch } from '../../src/base/secrets/redact.ts';
 import { scratch } from '../harness/runs.js';
 
 const KEY = 'sk-test-9d8c7b6a5f4e3d2c';

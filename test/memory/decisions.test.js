@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { decisionsPath } from '../../src/base/project.ts';
 import { parseDecisions, readDecisions, recordAuthorization } from '../../src/memory/decisions.ts';
-import { decisionsPath } from '../../src/memory/paths.ts';
 import { MARKDOWN_MARKS, mangled } from './plans.js';
 import { folderWith, RUNS, SAVED_AS, SEED } from './support.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { statePath } from '../../src/memory/paths.ts';
+import { statePath } from '../../src/base/project.ts';
 import { stepJob } from '../../src/policy/jobs/step.ts';
 import { newJob } from '../../src/policy/state/job.ts';
 import { emptyState } from '../../src/policy/state/state.ts';

@@ -2,7 +2,9 @@
 // It keeps its own account of what really happened, so that a test need not trust the policy's.
 import { createHash } from 'node:crypto';
 import { UsageError } from '../../src/base/errors.ts';
-import { configFromText } from '../../src/config/load.ts';
+import { userConfigPath } from '../../src/base/project.ts';
+import { configWith } from '../../src/config/load.ts';
+import { configPath, parseSettings } from '../../src/config/settings-file.ts';
 import { parsePlan } from '../../src/memory/steps.ts';
 import { putCards, setCardStatus } from '../../src/memory/steps-edit.ts';
 import { decide } from '../../src/policy/decide.ts';
@@ -24,6 +26,13 @@ const USUAL_SETTINGS = {
 
 // Reading the roles is most of what a new world would cost.
 const configs = new Map();
+
+/** The user has no settings, and the project only the shipped roles. */
+function configFromText(text) {
+  const memoryDir = '/nowhere/.pitwall';
+  const user = parseSettings('', userConfigPath());
+  return configWith(parseSettings(text, configPath(memoryDir)), memoryDir, undefined, user);
+}
 
 export function configOf(settings) {
   const text = JSON.stringify({ ...USUAL_SETTINGS, ...settings });

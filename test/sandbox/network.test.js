@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { parseHost } from '../../src/config/hosts.ts';
+import { parseHost } from '../../src/config/access.ts';
 import { refusedIn } from '../../src/sandbox/network/closed.ts';
 import { hostOfUrl, registryHosts } from '../../src/sandbox/network/registries.ts';
 import { isListed, loopbackPorts, parseHostPort } from '../../src/sandbox/network/rules.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { blastRadius } from '../../src/verify/blast.ts';
+import { blastRadius } from '../../src/verify/measure.ts';
 import { matcherOf } from '../../src/verify/paths.ts';
 
 const exists = (path) => ['app', 'app/[slug]', 'app/(shop)'].includes(path);

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { failingLines } from '../../src/workspace/excerpt.ts';
+import { failingLines } from '../../src/workspace/logs.ts';
 
 function excerptOf(text) {
   const folder = mkdtempSync(join(tmpdir(), 'pitwall-test-'));

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { launch } from '../../src/exec/launch.ts';
-import { ownTools, repointCopies } from '../../src/workspace/toolchains/own-tools.ts';
+import { ownTools } from '../../src/workspace/environment.ts';
+import { repointCopies } from '../../src/workspace/toolchains/editables.ts';
 import { writeFiles } from '../support/project.js';
 
 const top = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'pitwall é ')));

@@ -2,7 +2,8 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { launch } from '../../src/exec/launch.ts';
-import { ownTools, repointCopies } from '../../src/workspace/toolchains/own-tools.ts';
+import { ownTools } from '../../src/workspace/environment.ts';
+import { repointCopies } from '../../src/workspace/toolchains/editables.ts';
 import { scratch } from '../harness/runs.js';
 import { writeFiles } from '../support/project.js';
 

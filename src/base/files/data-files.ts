@@ -3,7 +3,7 @@ import { parseEnv } from 'node:util';
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
-import { attempt } from '../errors.ts';
+import { orUndefined } from '../errors.ts';
 import { type Table, tableAt } from '../record.ts';
 import { readIfThere } from './files.ts';
 
@@ -23,4 +23,4 @@ export function parseByName(path: string, text: string): Table {
 }
 
 /** Empty if the file is missing or broken: its program says itself what is wrong with it. */
-export const settingsIn = (path: string): Table => attempt(() => parseByName(path, readIfThere(path) ?? '')) ?? {};
+export const settingsIn = (path: string): Table => orUndefined(() => parseByName(path, readIfThere(path) ?? '')) ?? {};

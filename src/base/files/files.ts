@@ -16,25 +16,11 @@ export function guardFiles(check: typeof checkPath): void {
   checkPath = check;
 }
 
-/** A file's text, or nothing if there is no such file. */
-export function readIfThere(path: string): string | undefined {
-  try {
-    return UTF8.decode(fs.readFileSync(path));
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
-    throw error;
-  }
-}
+export const readIfThere = (path: string): string | undefined =>
+  ignoring(['ENOENT', 'ENOTDIR'], () => UTF8.decode(fs.readFileSync(path)));
 
 /** The names in a folder; none if there is no such folder. */
-export function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) return [];
-    throw error;
-  }
-}
+export const namesIn = (folder: string): string[] => ignoring(['ENOENT'], () => fs.readdirSync(folder)) ?? [];
 
 /** The text of a file that the Human writes, or nothing if there is no such file. */
 export function readUserFile(path: string, maxBytes = MAX_FILE_BYTES): string | undefined {
@@ -142,12 +128,20 @@ function replaceFile(path: string, text: string, stillWanted: () => boolean, flu
 function flushFolder(folder: string): void {
   const file = fs.openSync(folder, 'r');
   try {
-    fs.fsyncSync(file);
-  } catch (error) {
     // Some file systems cannot flush a folder.
-    if (!hasCode(error, 'EINVAL', 'ENOTSUP')) throw error;
+    ignoring(['EINVAL', 'ENOTSUP'], () => fs.fsyncSync(file));
   } finally {
     fs.closeSync(file);
+  }
+}
+
+/** Nothing if it fails with one of these codes. */
+function ignoring<Value>(codes: string[], act: () => Value): Value | undefined {
+  try {
+    return act();
+  } catch (error) {
+    if (hasCode(error, ...codes)) return undefined;
+    throw error;
   }
 }
 

@@ -1,7 +1,7 @@
 import { accessSync, existsSync, lstatSync, type PathLike, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
-import { attempt } from '../errors.ts';
+import { orUndefined } from '../errors.ts';
 
 /** Whether a path is the folder or lies in it. Neither is resolved. */
 export const isWithin = (folder: string, path: string): boolean =>
@@ -12,6 +12,10 @@ export function foldersDownTo(top: string, folder: string): string[] {
   const names = relative(top, folder).split('/').filter(Boolean);
   return [top, ...names.map((_, depth) => join(top, ...names.slice(0, depth + 1)))];
 }
+
+/** The folder and all that hold it, nearest first. */
+export const upFrom = (folder: string): string[] =>
+  folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder))];
 
 export const inHome = (path: string): string => join(homedir(), path);
 
@@ -25,17 +29,13 @@ export const linkStats = (path: PathLike): Stats | undefined => lstatSync(path, 
 
 /** False also for a path that cannot be looked at. */
 export const isFile = (path: string): boolean =>
-  attempt(() => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
+  orUndefined(() => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
 
 export const isDirectory = (path: string): boolean => existsSync(`${path}/`);
 
 export const canAccess = (path: string, mode: number): boolean =>
-  attempt(() => accessSync(path, mode) ?? true) ?? false;
+  orUndefined(() => accessSync(path, mode) ?? true) ?? false;
 
 /** With the links resolved in as much of it as exists. */
-export function realOrFuturePath(path: string): string {
-  const missing: string[] = [];
-  let existing = path;
-  for (; !existsSync(existing); existing = dirname(existing)) missing.unshift(basename(existing));
-  return join(realpathSync(existing), ...missing);
-}
+export const realOrFuturePath = (path: string): string =>
+  existsSync(path) ? realpathSync(path) : join(realOrFuturePath(dirname(path)), basename(path));

@@ -1,9 +1,8 @@
 // What is secret about a name with a value.
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { attempt } from '../errors.ts';
-import { looksRandom, looksReal } from './dummies.ts';
-import { formsIn, isLoopbackUrl, loginsIn } from './forms.ts';
+import { orUndefined } from '../errors.ts';
+import { formsIn, isLoopbackUrl, loginsIn, looksRandom, looksReal } from './forms.ts';
 
 // As in a connection string, a query or a header.
 const SECRET_PARAMETER =
@@ -53,7 +52,7 @@ const randomPartsOfUrl = (url: string): string[] =>
 const isPath = (value: string): boolean =>
   /^(?:\.\.?|~)\/|^[\w./-]+\.(?:json|pem|key|p12|txt)$/.test(value) || (isAbsolute(value) && existsSync(value));
 
-const decoded = (text: string): string => attempt(() => decodeURIComponent(text)) ?? text;
+const decoded = (text: string): string => orUndefined(() => decodeURIComponent(text)) ?? text;
 
 const SECRET_WORD =
   /(?:KEYS?|TOKEN|SECRETS?|PASSWORDS?|PASSWD|PASSPHRASE|CREDENTIALS?|(?:SSH|DB|PG|SMTP|MAIL|ADMIN|ROOT)PASS|(?:^|_)(?:PASS|COOKIE|PAT|AUTH|AUTHORIZATION|CREDS|DSN|JWT|WEBHOOK|(?:ACCESS|API|AUTH|GH|GITHUB)_TOKENS)|_PWD?)\d*(?:_|$)/;

@@ -1,5 +1,5 @@
 import { plainText } from '../text.ts';
-import { fromSpans, type Span, type Styled, spaces, spansOf } from './style.ts';
+import { dim, fromSpans, joined, type Span, type Styled, spaces, spansOf } from './style.ts';
 import { startOf, WIDEST_GRAPHEME, widthOf } from './width.ts';
 
 /** When `body` wraps, it hangs after `lead`. `end` sits at the right edge of the first row. */
@@ -101,3 +101,31 @@ function withoutLeadingSpace([first, ...rest]: readonly Span[]): Span[] {
   const text = first.text.trimStart();
   return text ? [{ ...first, text }, ...rest] : withoutLeadingSpace(rest);
 }
+
+export interface Column<Row> {
+  title: string;
+  /** Its least width. Columns that grow share what the others leave. */
+  width: number;
+  grows?: boolean;
+  right?: boolean;
+  /** Left out of a table narrower than this. */
+  from?: number;
+  cell(row: Row): Styled;
+}
+
+const GAP = 2;
+
+export function tableLayout<Row>(columns: readonly Column<Row>[], width: number) {
+  const shown = columns.filter((column) => width >= (column.from ?? 0));
+  const spare = width - shown.reduce((sum, column) => sum + column.width + GAP, -GAP);
+  const share = Math.floor(spare / shown.filter((column) => column.grows).length);
+  const line = (textOf: (column: Column<Row>) => Styled) =>
+    joined(
+      shown.map((column) => cell(textOf(column), column.width + (column.grows ? share : 0), column.right)),
+      spaces(GAP),
+    );
+  return { head: dim(line((column) => column.title)), row: (row: Row) => line((column) => column.cell(row)) };
+}
+
+const cell = (text: Styled, width: number, right = false): Styled =>
+  right ? [spaces(width - measure(text)), cut(text, width)] : fit(text, width);

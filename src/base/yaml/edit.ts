@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CST, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap, type YAMLSeq } from 'yaml';
+import { CST, isMap, isNode, isScalar, isSeq, type YAMLMap, type YAMLSeq } from 'yaml';
 import { FileError } from '../errors.ts';
 import { isRecord, type Table } from '../record.ts';
-import { applySplices, detectLineEnding, insertion, type Splice } from '../splice.ts';
-import { errorAt, keyName, lex, parseYaml, type YamlFile } from './read.ts';
+import { applySplices, detectLineEnding, insertion, type Splice } from '../text.ts';
+import { errorAt, keyText, lex, parseYaml, type YamlFile } from './read.ts';
 import { isShort, renderBlock, renderInline, type YamlStyle } from './render.ts';
 
 /**
@@ -34,10 +34,7 @@ export function entryIdentities(list: unknown[]): string[] {
 }
 
 /** One `key: value` or `- item` of a block, from its first character to the end of its last line. */
-interface Span {
-  start: number;
-  end: number;
-}
+type Span = Omit<Splice, 'text'>;
 
 /** Each `patch` method gives the splices for a node, or nothing if its parent must write it anew. */
 class Editor {
@@ -81,7 +78,8 @@ class Editor {
     const splices: Splice[] = [];
     const entries = new Map<string, Span>();
     for (const pair of map.items) {
-      const [key, entry] = [keyName(pair.key), this.#entryOf(pair)];
+      const key = keyText(pair.key);
+      const entry = this.#span(startOf(pair.key), pair);
       entries.set(key, entry);
       if (Object.hasOwn(wanted, key)) {
         const anew = () => [this.#replace(entry, renderBlock({ [key]: wanted[key] }, this.style))];
@@ -103,7 +101,7 @@ class Editor {
   }
 
   #patchList(list: YAMLSeq, old: unknown[], wanted: unknown[]): Splice[] | undefined {
-    const entries = list.items.map((item) => this.#itemOf(item));
+    const entries = list.items.map((item) => this.#span(this.#text.lastIndexOf('-', startOf(item) - 1), item));
     if (!entries.every((entry) => this.#startsLine(entry))) return undefined;
     const oldNames = entryIdentities(old);
     const splices: (Splice | undefined)[] = [];
@@ -131,7 +129,7 @@ class Editor {
     const splices: Splice[] = [];
     for (const [key, value] of Object.entries(wanted)) {
       if (isDeepStrictEqual(old[key], value)) continue;
-      const node = map.items.find((pair) => keyName(pair.key) === key)?.value;
+      const node = map.items.find((pair) => keyText(pair.key) === key)?.value;
       const inner = isMap(node) ? this.#patch(node, old[key], value) : undefined;
       const field = `, ${renderInline({ [key]: value }, this.style).slice(2, -2)}`;
       splices.push(...(inner ?? (node ? this.#replaceInline(node, value) : [insertion(endOf(last), field)])));
@@ -155,7 +153,8 @@ class Editor {
     const comments = this.#commentsIn(entry);
     const indent = this.#indentOf(entry);
     const text = comments.length > 0 ? this.#join(comments, indent) + this.#eol : '';
-    return { start: entry.start - indent.length, end: this.#nextLine(entry), text };
+    const nextLine = entry.end + (this.#text.startsWith('\r\n', entry.end) ? 2 : 1);
+    return { start: entry.start - indent.length, end: Math.min(this.#text.length, nextLine), text };
   }
 
   #add(lines: string[], after: Span | undefined, [first]: Span[]): Splice | undefined {
@@ -170,12 +169,8 @@ class Editor {
     return lines.map((line) => line && indent + line).join(this.#eol);
   }
 
-  #entryOf(pair: Pair): Span {
-    return { start: startOf(pair.key), end: this.#lineEnd(endOf(pair)) };
-  }
-
-  #itemOf(item: unknown): Span {
-    return { start: this.#text.lastIndexOf('-', startOf(item) - 1), end: this.#lineEnd(endOf(item)) };
+  #span(start: number, node: unknown): Span {
+    return { start, end: this.#lineEnd(endOf(node)) };
   }
 
   #commentsIn({ start, end }: Span): string[] {
@@ -196,10 +191,6 @@ class Editor {
     while (end > 0 && /[\r\n]/.test(this.#text.charAt(end - 1))) end--;
     while (/[^\r\n]/.test(this.#text.charAt(end))) end++;
     return end;
-  }
-
-  #nextLine({ end }: Span): number {
-    return Math.min(this.#text.length, end + (this.#text.startsWith('\r\n', end) ? 2 : 1));
   }
 
   #indentOf({ start }: Span): string {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { isRecord } from '../record.ts';
+import { isRecord, tableAt } from '../record.ts';
 import { entryIdentities } from './edit.ts';
 
 /** One place in the state, as it is written in the file and in three forms without their defaults. */
@@ -34,26 +34,18 @@ export function withoutDefaults(schema: z.core.$ZodType, value: unknown): unknow
   if (schema instanceof z.ZodDiscriminatedUnion) {
     const key = schema.def.discriminator;
     const fits = (option: z.core.$ZodType) =>
-      option instanceof z.ZodObject && option.shape[key].safeParse(fieldsOf(value)[key]).success;
+      option instanceof z.ZodObject && option.shape[key].safeParse(tableAt(value)[key]).success;
     return withoutDefaults(schema.options.find(fits) ?? z.unknown(), value);
   }
   if (schema instanceof z.ZodArray) return entriesOf(value).map((entry) => withoutDefaults(schema.element, entry));
   if (!(schema instanceof z.ZodObject)) return JSON.parse(JSON.stringify(value));
-  const fields = Object.entries(schema.shape).map(([key, field]) => [
-    key,
-    withoutDefaults(field, fieldsOf(value)[key]),
-  ]);
-  return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+  const lean = (key: string) => withoutDefaults(schema.shape[key], tableAt(value)[key]);
+  return Object.fromEntries(definedEntries(Object.keys(schema.shape), lean));
 }
 
 function mergeFields(versions: Versions): unknown {
-  const written = fieldsOf(versions.written);
-  const [read, before, after] = [fieldsOf(versions.read), fieldsOf(versions.before), fieldsOf(versions.after)];
-  const fields = Object.keys({ ...after, ...written }).map((key) => [
-    key,
-    mergeChange({ written: written[key], read: read[key], before: before[key], after: after[key] }),
-  ]);
-  return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
+  const keys = Object.keys({ ...tableAt(versions.after), ...tableAt(versions.written) });
+  return Object.fromEntries(definedEntries(keys, (key) => mergePart((side) => tableAt(versions[side])[key])));
 }
 
 function mergeList(versions: Versions): unknown[] {
@@ -61,18 +53,16 @@ function mergeList(versions: Versions): unknown[] {
     new Map(entryIdentities(entriesOf(list)).map((name, index) => [name, entries[index]]));
   const written = byIdentity(versions.read, entriesOf(versions.written));
   const [read, before, after] = [byIdentity(versions.read), byIdentity(versions.before), byIdentity(versions.after)];
+  const sides = { written, read, before, after };
   return [...new Set([...after.keys(), ...written.keys()])]
-    .map((name) =>
-      mergeChange({
-        written: written.get(name),
-        read: read.get(name),
-        before: before.get(name),
-        after: after.get(name),
-      }),
-    )
+    .map((name) => mergePart((side) => sides[side].get(name)))
     .filter((entry) => entry !== undefined);
 }
 
-const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+const mergePart = (part: (side: keyof Versions) => unknown): unknown =>
+  mergeChange({ written: part('written'), read: part('read'), before: part('before'), after: part('after') });
+
+const definedEntries = (keys: string[], valueFor: (key: string) => unknown) =>
+  keys.map((key) => [key, valueFor(key)]).filter(([, value]) => value !== undefined);
 
 const entriesOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

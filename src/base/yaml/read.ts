@@ -57,7 +57,7 @@ export function errorAt({ file, text, document }: YamlFile, path: YamlPath, caus
   let offset = document.contents?.range[0] ?? 0;
   for (const step of path) {
     if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.find(({ key }) => keyName(key) === String(step)) : undefined;
+    const pair = isMap(node) ? node.items.find(({ key }) => keyText(key) === String(step)) : undefined;
     node = isSeq(node) ? node.items[Number(step)] : pair?.value;
     const place = pair?.key ?? node;
     if (isNode(place) && place.range) offset = place.range[0];
@@ -71,7 +71,7 @@ export function describePath(path: YamlPath): string {
   return oneLine(steps.join('').slice(1), 80);
 }
 
-export const keyName = (key: unknown): string => String((isScalar(key) ? key.source : key) ?? '');
+export const keyText = (key: unknown): string => String((isScalar(key) ? key.source : key) ?? '');
 
 /** The lexer knows no lone carriage return, nor the no-break spaces that come with text pasted from a web page. */
 export const lex = (text: string): Iterable<string> =>
@@ -115,7 +115,7 @@ function checkNodes(document: Document.Parsed, fail: Fail): void {
     for (const { key, value } of isMap(node) ? node.items : []) {
       const at = (isNode(key) && key.range?.[0]) || offset;
       if (isCollection(key) || isAlias(key)) throw fail(at, `A key must be a plain word. ${QUOTE_IT}`);
-      const name = keyName(key);
+      const name = keyText(key);
       if (keys.has(name)) throw fail(at, `"${oneLine(name, 40)}" is set twice. Keep one of the two.`);
       keys.add(name);
       check(value);

@@ -1,7 +1,7 @@
 // How a command that follows the engine tells what happens.
 
-import { alertCodes } from '../../base/alert.ts';
 import type { Project } from '../../base/project.ts';
+import { alertCodes } from '../../base/styled/alert.ts';
 import { oneLine } from '../../base/text.ts';
 import { QUOTE_BAR, quoted } from '../../commands/pages/layout.ts';
 import { describeQuestion } from '../../commands/pages/question.ts';

@@ -1,7 +1,6 @@
 // Plain text laid out for a terminal, or for the dashboard's reader.
-import { type Line, partsOf, widest, wrap } from '../../base/styled/lines.ts';
+import { type Line, tableLayout as layOut, partsOf, widest, wrap } from '../../base/styled/lines.ts';
 import { unstyled } from '../../base/styled/style.ts';
-import { table as layOut } from '../../base/styled/table.ts';
 import { oneLine } from '../../base/text.ts';
 
 export const QUOTE_BAR = '  │ ';

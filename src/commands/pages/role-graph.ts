@@ -1,7 +1,6 @@
 // The role graph in box-drawing characters. Whole, it is a tangle, so it is drawn around one role at a time.
 
-import { roleEdges } from '../../config/roles/relations.ts';
-import { type Link, orderedLinks, rolesIn } from '../../config/roles/role-map.ts';
+import { type Link, orderedLinks, roleEdges, rolesIn } from '../../config/roles/relations.ts';
 import type { Role } from '../../config/types.ts';
 import { paragraphs } from './layout.ts';
 

@@ -1,7 +1,6 @@
 import { markdownLines } from '../../base/styled/markdown.ts';
 import { capitalised, oneLine, plural } from '../../base/text.ts';
-import type { Edge } from '../../config/roles/relations.ts';
-import { orderedLinks, PARTS, rolesIn, WORDS } from '../../config/roles/role-map.ts';
+import { type Edge, orderedLinks, PARTS, rolesIn, WORDS } from '../../config/roles/relations.ts';
 import type { Role } from '../../config/types.ts';
 import type { RoleFacts } from '../looking.ts';
 import { type LabelledRow, labelled, QUOTE_BAR, wrapped } from './layout.ts';

@@ -5,7 +5,7 @@ import type { Config } from '../../config/types.ts';
 import type { StepHistory } from '../../history/step.ts';
 import { describeStages } from '../../policy/routing/describe.ts';
 import { describeSetAside } from '../../policy/runs/set-aside.ts';
-import { whereIs } from '../../verify/artifacts.ts';
+import { whereIs } from '../../verify/evidence.ts';
 import type { Explanation } from '../looking.ts';
 import { paragraphs, QUOTE_BAR, quoted } from './layout.ts';
 import { describeQuestion } from './question.ts';

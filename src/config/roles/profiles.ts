@@ -1,31 +1,31 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readUserFile } from '../../base/files/files.ts';
 import { suggest } from '../../base/nearest.ts';
 import { packagePath, readBuilt } from '../../base/package.ts';
 import { errorAt, parseYaml, type YamlFile, type YamlPath } from '../../base/yaml/read.ts';
 import { AUTO, DEFAULT_PROFILE } from '../defaults.ts';
-import { flag, MAX_SETTINGS_BYTES, named, oneOrMany, readBy, section, setting, text } from '../schema/values.ts';
+import { lowerCased, mapping, named, oneOrMany, setting, yesOrNo } from '../schema/values.ts';
+import { readBy, readSettingsText } from '../settings-file.ts';
 import type { Role, Stage } from '../types.ts';
 import { noSuchRole, rolesFolder } from './roles.ts';
 import { canBeStage, leavesWork, mayRunTogether } from './traits.ts';
 
-const roleName = text("a role's name").transform((name) => name.toLowerCase());
+const roleName = lowerCased("a role's name");
 
-const stageSchema = section({
+const stageSchema = mapping({
   role: roleName,
-  repairs: setting(flag, 'Gets red gates and conflicts. By default it is the first builder.').default(false),
+  repairs: setting(yesOrNo, 'Gets red gates and conflicts. By default it is the first builder.').default(false),
   revise: setting(roleName, 'Sends a request for changes to this role, its own or an earlier one.'),
   block: setting(roleName, 'Sends a block there. Without it, a block goes to you.'),
-  red: setting(flag, 'Writes tests that must be seen to fail, and are then protected.'),
-  fresh: setting(flag, 'Starts from a clean lane when the step comes back to it.'),
+  red: setting(yesOrNo, 'Writes tests that must be seen to fail, and are then protected.'),
+  fresh: setting(yesOrNo, 'Starts from a clean lane when the step comes back to it.'),
   beside: setting(
-    flag,
+    yesOrNo,
     'Runs side by side with the stage before it: judges of which at most one writes, or writers of different kinds of file.',
   ),
-  advisory: setting(flag, 'Has its findings recorded, and sends nothing back.'),
+  advisory: setting(yesOrNo, 'Has its findings recorded, and sends nothing back.'),
   with: setting(oneOrMany(roleName), "Has these roles' contracts added to its own."),
-  note: setting(flag, 'Must leave a note for the next role.'),
+  note: setting(yesOrNo, 'Must leave a note for the next role.'),
 });
 
 export const profilesSchema = named(oneOrMany(stageSchema));
@@ -43,7 +43,7 @@ export const loadProfiles = (memoryDir: string, roles: Map<string, Role>): Map<s
 export function readProfiles(memoryDir: string, roles: Map<string, Role>): Map<string, Stage[]> {
   const written = new Map<string, () => Stage[]>();
   for (const file of profileFiles(memoryDir)) {
-    const yaml = parseYaml(readUserFile(file, MAX_SETTINGS_BYTES) ?? '', file, 'text');
+    const yaml = parseYaml(readSettingsText(file), file, 'text');
     for (const [name, stages] of Object.entries(readBy(profilesSchema, yaml))) {
       if (name.toLowerCase() === AUTO)
         throw errorAt(yaml, [name], `${AUTO} is made for each step from the role graph. Choose another name.`);

@@ -1,22 +1,13 @@
-// The role graph: what roles declare about each other, and what makes a declaration wrong.
+// The role graph: what roles declare about each other, what makes a declaration wrong, and how people are shown it.
 import { suggest } from '../../base/nearest.ts';
 import type { YamlPath } from '../../base/yaml/read.ts';
-import { named, oneOf, oneOrMany, section, text } from '../schema/values.ts';
+import { mapping, named, oneOf, oneOrMany, text } from '../schema/values.ts';
 import type { Relation, RelationType, Role } from '../types.ts';
-import { leavesWork } from './traits.ts';
+import { canBeStage, leavesWork } from './traits.ts';
 
 /** A relation between two roles that exist. */
-export interface Edge {
+export interface Edge extends Relation {
   from: string;
-  type: RelationType;
-  to: string;
-  blocking: boolean;
-}
-
-interface Fault {
-  role: string;
-  path: YamlPath;
-  cause: string;
 }
 
 /** Names that stand for many roles, so that a new role is covered with no edit to another's file. */
@@ -33,7 +24,7 @@ const NEEDS: Partial<Record<RelationType, [fits: (role: Role) => boolean, what: 
 
 const targets = oneOrMany(text("a role's name")).optional();
 
-export const relationsSchema = section({
+export const relationsSchema = mapping({
   triggers: targets,
   may_trigger: targets,
   evaluates: named(oneOf('blocking', 'advisory')).optional(),
@@ -67,7 +58,7 @@ function edgesFrom(roles: Map<string, Role>, { name }: Role, { to, ...relation }
 export const orderOf = ({ from, type, to }: Edge): [string, string] => (type === 'evaluates' ? [to, from] : [from, to]);
 
 /** `isOwn` tells the project's roles, in whose files a fault is best shown. */
-export function graphFault(roles: Map<string, Role>, isOwn: (role: string) => boolean): Fault | undefined {
+export function graphFault(roles: Map<string, Role>, isOwn: (role: string) => boolean) {
   for (const role of roles.values()) {
     for (const relation of role.relations) {
       const cause = relationFault(roles, role, relation, isOwn(role.name));
@@ -115,3 +106,52 @@ function cycleIn(edges: Edge[]): Edge[] | undefined {
   };
   return edges.reduce<Edge[] | undefined>((found, edge) => found ?? search(orderOf(edge)[0], []), undefined);
 }
+
+/** What a role is to a step, in the order of the work. */
+export const PARTS = {
+  brief: 'Set the requirements',
+  adviser: 'Find out and advise',
+  builder: 'Build',
+  helper: 'Write beside the builder',
+  judge: 'Judge',
+  staff: 'Run the loop',
+} as const;
+export type RolePart = keyof typeof PARTS;
+
+export function rolePart(role: Role): RolePart {
+  if (!canBeStage(role)) return 'staff';
+  if (role.writes === 'targets') return 'builder';
+  if (role.judges) return 'judge';
+  return role.output === 'brief' ? 'brief' : role.output === 'report' ? 'adviser' : 'helper';
+}
+
+export const rolesIn = (roles: Map<string, Role>, part: string): Role[] =>
+  [...roles.values()].filter((role) => rolePart(role) === part);
+
+/** As said of the role that declares it, and of the other. */
+export const WORDS: Record<RelationType, [active: string, passive: string]> = {
+  constrains: ['constrains', 'constrained by'],
+  supports: ['supports', 'supported by'],
+  augments: ['augments', 'augmented by'],
+  complements: ['complements', 'complements'],
+  evaluates: ['evaluates', 'evaluated by'],
+  triggers: ['triggers', 'triggered by'],
+  may_trigger: ['may trigger', 'may be triggered by'],
+};
+
+/** A relation read in the order of the work: `first`, `words`, `second`. */
+export interface Link extends Edge {
+  first: string;
+  words: string;
+  second: string;
+}
+
+const TYPES = Object.keys(WORDS);
+
+export const orderedLinks = (edges: Edge[]): Link[] =>
+  edges
+    .map((edge) => {
+      const [first, second] = orderOf(edge);
+      return { ...edge, first, second, words: WORDS[edge.type][first === edge.from ? 0 : 1] };
+    })
+    .sort((a, b) => TYPES.indexOf(a.type) - TYPES.indexOf(b.type) || Number(b.blocking) - Number(a.blocking));

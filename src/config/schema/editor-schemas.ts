@@ -1,8 +1,8 @@
 // What the build makes of the settings' schema: JSON Schemas for editors, and the defaults.
 
 import { profilesSchema } from '../roles/profiles.ts';
-import { type JsonSchema, orNothing, toJsonSchema } from './json-schema.ts';
 import { type Settings, settingsSchema, USER_ONLY } from './settings.ts';
+import { type JsonSchema, orNothing, toJsonSchema } from './values.ts';
 
 export function editorSchemas() {
   const user = toJsonSchema(settingsSchema);

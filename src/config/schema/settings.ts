@@ -1,31 +1,35 @@
 // One settings file. The build gathers the defaults that stand here, and load.ts fills them in once both files are
 // read, so that the project's overrides only what it sets.
+
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { isRecord } from '../../base/record.ts';
 import { DEFAULT_PROFILE } from '../defaults.ts';
+import { paths, sandboxSchema, variableNames } from '../sandbox.ts';
 import { servicesSchema } from '../services.ts';
 import { conventionsSchema } from './conventions.ts';
-import { TEXT, writtenAs } from './json-schema.ts';
-import { paths, sandboxSchema, variableNames } from './sandbox.ts';
 import {
   dollars,
   duration,
   either,
-  flag,
   globs,
+  lowerCased,
+  mapping,
   matching,
   named,
   oneOf,
   oneOrMany,
   scalar,
-  section,
   setting,
   share,
   shellCommand,
+  TEXT,
   text,
+  textMatching,
   tokens,
   wholeNumber,
+  writtenAs,
+  yesOrNo,
 } from './values.ts';
 
 export const CONFIG_VERSION = 1;
@@ -39,16 +43,14 @@ const MAX_TEAM = 7;
 
 const names = oneOrMany(text('a name'));
 
-const slot = section({
+const slot = mapping({
   harness: text("a harness's name"),
   model: text("a model's name").optional(),
   effort: text('a level of effort, such as high').optional(),
 });
 
-const textMatching = (wanted: string, pattern: RegExp) =>
-  scalar(wanted, (typed) => (pattern.test(typed) ? typed : undefined), matching(pattern));
-
-const alias = textMatching('a slot such as { harness: claude, model: opus }, or "@role"', /^@\S+$/);
+const ALIAS = /^@\S+$/;
+const alias = textMatching('a slot such as { harness: claude, model: opus }, or "@role"', ALIAS, matching(ALIAS));
 
 const slotOrAlias = either((input) => typeof input === 'string', alias, slot);
 
@@ -57,7 +59,7 @@ const team = oneOrMany(slotOrAlias).refine(
   `must be a list of 2 to ${MAX_TEAM} slots, such as [{ harness: claude }, { harness: codex }].`,
 );
 
-const budget = section({ cost: dollars.optional(), tokens: tokens.optional(), time: duration.optional() });
+const budget = mapping({ cost: dollars.optional(), tokens: tokens.optional(), time: duration.optional() });
 
 const argv = z.array(z.string('must be text. Put "{model}" and "{prompt}" in quotes.'), {
   error: 'must be a list of the program and its arguments, such as [mytool, --model, "{model}"].',
@@ -67,7 +69,7 @@ const program = writtenAs(
   () => ({ type: 'array', items: TEXT, minItems: 1 }),
 );
 
-const ownHarness = section({
+const ownHarness = mapping({
   command: setting(program, 'A program and its arguments. It gets the assignment on stdin, or as the file `{prompt}`.'),
   acp: setting(program, 'Instead of `command`: a program that speaks the Agent Client Protocol.'),
   env: setting(variableNames, "The secret variables that it gets, besides those of its model's provider."),
@@ -91,7 +93,7 @@ const keyVariable = writtenAs(
   () => matching(VARIABLE),
 );
 
-const provider = section({
+const provider = mapping({
   baseUrl: setting(address, 'Where `builtin` finds the models `NAME/…`.'),
   apiKeyEnv: setting(keyVariable, 'The environment variable that holds the key.'),
   api: setting(
@@ -100,12 +102,12 @@ const provider = section({
   ),
   contextWindow: setting(tokens, "Its models' window, in tokens."),
   prices: setting(
-    named(section({ input: dollars, output: dollars, cached: dollars.optional() })),
+    named(mapping({ input: dollars, output: dollars, cached: dollars.optional() })),
     'By model: `input`, `output` and, if it differs, `cached`, in US dollars per million tokens.',
   ),
 });
 
-const limits = section({
+const limits = mapping({
   attempts: setting(wholeNumber(MAX_ATTEMPTS), 'Failed attempts at a step before it stops with a question.', 6),
   sameFailure: setting(wholeNumber(MAX_ATTEMPTS), 'Identical failures before it stops with a question.', 3),
   sideTasks: setting(
@@ -120,13 +122,13 @@ const limits = section({
   graph: setting(duration, 'The longest that a worker waits for the code graph.', '1m'),
 });
 
-const budgets = section({
+const budgets = mapping({
   worker: setting(budget, '`cost` in US dollars, `tokens` and `time`, for one worker.'),
   step: setting(budget, '`cost`, `tokens` and `time` for one card.'),
   run: setting(budget, '`cost`, `tokens` and `time` since the last `pitwall run`.'),
 });
 
-const conversation = section({
+const conversation = mapping({
   warn: setting(
     share,
     "The share of Main's window at which [its conversation](specialists.md#talking-to-main) warns.",
@@ -135,19 +137,19 @@ const conversation = section({
   fold: setting(share, "The share of Main's window at which its conversation is folded.", '28%'),
 });
 
-const slots = section({
+const slots = mapping({
   primary: setting(slotOrAlias, "The role's slot. By default, Main's."),
   backup: setting(slotOrAlias, "The slot that [takes over on your yes](models.md#backups). By default, Main's."),
   team: setting(team, 'The slots of its [council](teams.md#councils).'),
 });
 
-const allow = section({
+const allow = mapping({
   harnesses: setting(names, 'The only harnesses that a slot may use.'),
   providers: setting(names, 'The only providers that a slot may use.'),
 });
 
 const plainGate = shellCommand.transform((command) => ({ command, exclusive: false }));
-const markedGate = section({ command: shellCommand, exclusive: flag.default(false) });
+const markedGate = mapping({ command: shellCommand, exclusive: yesOrNo.default(false) });
 
 // Any other set of keys is a command that holds ": " and has lost its quotes.
 const isMarked = (input: unknown) => isRecord(input) && ('command' in input || 'exclusive' in input);
@@ -183,12 +185,8 @@ const settings = {
     '[Rules](conventions.md) for every worker, with files and commands that Main checks.',
   ),
   services: setting(servicesSchema, '[Servers and databases](services.md) that run around the gates and the Tester.'),
-  graph: setting(flag, 'Whether to keep a [code graph](code-graph.md) where Graphify is installed.', true),
-  profile: setting(
-    text("a profile's name").transform((name) => name.toLowerCase()),
-    'The profile of a card that names none.',
-    DEFAULT_PROFILE,
-  ),
+  graph: setting(yesOrNo, 'Whether to keep a [code graph](code-graph.md) where Graphify is installed.', true),
+  profile: setting(lowerCased("a profile's name"), 'The profile of a card that names none.', DEFAULT_PROFILE),
   lanes: setting(wholeNumber(MAX_LANES), `How many steps may be worked on [at once](lanes.md), up to ${MAX_LANES}.`, 1),
   concurrency: setting(
     named(wholeNumber(MAX_LANES)),
@@ -200,10 +198,10 @@ const settings = {
     '30m',
   ),
   debate: setting(oneOrMany(text('a topic')), 'The topics on which [councils](teams.md#councils) meet.'),
-  learning: setting(flag, 'Whether `auto` [tries and ranks optional roles](teams.md#learning).', true),
+  learning: setting(yesOrNo, 'Whether `auto` [tries and ranks optional roles](teams.md#learning).', true),
   seed: setting(text('any word or number'), 'Any word, to vary the draws of learning.'),
   branch: setting(branch.nullable(), 'Land on this branch, made if need be, and not on the one that is checked out.'),
-  commitMemory: setting(flag, '`false` keeps `.pitwall/` out of every commit.', true),
+  commitMemory: setting(yesOrNo, '`false` keeps `.pitwall/` out of every commit.', true),
   conversation: setting(conversation, 'When the conversation with Main grows long.'),
   limits: setting(limits, 'How often a step is tried, and how long each thing may take.'),
   budgets: setting(budgets, 'What may be spent before the work stops with a question.'),
@@ -219,7 +217,7 @@ const settings = {
 };
 
 // `setup: null` and `branch: null` take back what the user's file sets.
-export const settingsSchema = section(settings, ['setup', 'branch']);
+export const settingsSchema = mapping(settings, ['setup', 'branch']);
 
 export type Settings = z.infer<typeof settingsSchema>;
 

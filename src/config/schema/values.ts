@@ -1,26 +1,49 @@
 // The kinds of value in settings and roles. Files are read with every scalar as text, and these give it its meaning.
+
 import * as z from 'zod';
 import { UNIT_MS } from '../../base/format.ts';
 import { suggest } from '../../base/nearest.ts';
-import { isRecord } from '../../base/record.ts';
+import { isRecord, type Table } from '../../base/record.ts';
 import { oneLine } from '../../base/text.ts';
-import { describePath, errorAt, type YamlFile } from '../../base/yaml/read.ts';
-import { anyOf, type JsonSchema, orNothing, TEXT, toJsonSchema, writtenAs } from './json-schema.ts';
 
-export const MAX_SETTINGS_BYTES = 256 * 1024;
+// What editors are told of a file. Zod cannot see through a value that reads its own text, so each kind of value
+// says how it is written.
+
+export type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+const WRITTEN_AS = new WeakMap<z.core.$ZodType, () => JsonSchema>();
+
+export function writtenAs<Schema extends z.ZodType>(schema: Schema, describe: () => JsonSchema): Schema {
+  WRITTEN_AS.set(schema, describe);
+  return schema;
+}
+
+export function toJsonSchema(schema: z.core.$ZodType): JsonSchema {
+  const describe = WRITTEN_AS.get(schema);
+  if (describe) return describe();
+  if (schema instanceof z.ZodPipe) return toJsonSchema(schema.in instanceof z.ZodTransform ? schema.out : schema.in);
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault)
+    return toJsonSchema(schema.unwrap());
+  throw new Error(`Editors cannot be told of this ${schema._zod.def.type}. Build it from values.ts, or use writtenAs.`);
+}
+
+/** YAML reads `8080` and `true` as other than text. */
+export const TEXT: JsonSchema = { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] };
+
+export function anyOf(...forms: JsonSchema[]): JsonSchema {
+  const flat = forms.flatMap((form) => (Object.keys(form).join() === 'anyOf' ? (form.anyOf ?? []) : [form]));
+  return { anyOf: [...new Map(flat.map((form) => [JSON.stringify(form), form])).values()] };
+}
+
+/** A key may have nothing after it. */
+export function orNothing({ description, default: usual, ...form }: JsonSchema): JsonSchema {
+  return { description, default: usual, ...anyOf(form, { type: 'null' }) };
+}
 
 const DURATION_PART =
   /(\d{1,12}(?:\.\d{1,6})?) ?(?:(ms)|(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?|(d)(?:ays?)?) ?/gy;
 // A longer timer fires at once.
 const MAX_DURATION_MS = 24 * UNIT_MS.d;
-
-/** The file's value by its schema, or an error at the first thing that is wrong. */
-export function readBy<Value>(schema: z.ZodType<Value>, yaml: YamlFile): Value {
-  const result = schema.safeParse(yaml.value ?? {});
-  if (result.success) return result.data;
-  const { path = [], message = '' } = result.error.issues[0] ?? {};
-  throw errorAt(yaml, path, `${describePath(path) || 'This file'} ${message}`);
-}
 
 /** A key that may be left out. Editors and the manual show its `description`, in Markdown, and its default. */
 export const setting = <Value extends z.ZodType>(value: Value, description: string, usual?: unknown) =>
@@ -38,17 +61,18 @@ export const matching = ({ source }: RegExp): JsonSchema => ({ type: 'string', p
 
 export const text = (wanted: string) => scalar(wanted, (typed) => typed || undefined);
 
+export const lowerCased = (wanted: string) => text(wanted).transform((typed) => typed.toLowerCase());
+
+export const textMatching = (wanted: string, pattern: RegExp, form = TEXT) =>
+  scalar(wanted, (typed) => (pattern.test(typed) ? typed : undefined), form);
+
 export const oneOf = <const Word extends string>(...words: Word[]) =>
   scalar(`one of ${words.join(', ')}`, (typed) => words.find((word) => word === typed.toLowerCase()), { enum: words });
 
-export const flag = scalar(
-  'true or false',
-  (typed) => {
-    if (/^(true|yes|on)$/i.test(typed)) return true;
-    return /^(false|no|off)$/i.test(typed) ? false : undefined;
-  },
-  { anyOf: [{ type: 'boolean' }, matching(/^(yes|no|on|off)$/)] },
-);
+const SWITCHES = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
+export const yesOrNo = scalar('true or false', (typed) => SWITCHES.get(typed.toLowerCase()), {
+  anyOf: [{ type: 'boolean' }, matching(/^(yes|no|on|off)$/)],
+});
 
 export const wholeNumber = (most: number, least = 1) =>
   scalar(
@@ -121,14 +145,15 @@ export const either = <First extends z.ZodType, Second extends z.ZodType>(
   });
 
 const OWN_KEYS = { '^x-': {} };
+const withoutOwnKeys = (input: Table) => Object.entries(input).filter(([key]) => !key.startsWith('x-'));
 
 /** Known keys only, but for the user's own, which start with `x-`. A key with nothing after it is not set. */
-export const section = <Shape extends z.ZodRawShape>(shape: Shape, mayBeNull: string[] = []) =>
+export const mapping = <Shape extends z.ZodRawShape>(shape: Shape, mayBeNull: string[] = []) =>
   z.preprocess(
     (input, context) => {
       const known = Object.keys(shape);
       if (!isRecord(input)) return context.addIssue(mustBe(`a set of keys (${known.join(', ')})`, input));
-      const entries = Object.entries(input).filter(([key]) => !key.startsWith('x-'));
+      const entries = withoutOwnKeys(input);
       const unknown = entries.find(([key]) => !known.includes(key))?.[0];
       if (unknown !== undefined) {
         context.addIssue({ code: 'custom', path: [unknown], message: `is not a setting. ${suggest(unknown, known)}` });
@@ -157,9 +182,7 @@ export const named = <Entry extends z.ZodType>(entry: Entry) =>
   z.preprocess(
     (input, context) => {
       if (!isRecord(input)) return context.addIssue(mustBe('a set of names, each with its settings', input));
-      return Object.fromEntries(
-        Object.entries(input).filter(([key, value]) => value !== null && !key.startsWith('x-')),
-      );
+      return Object.fromEntries(withoutOwnKeys(input).filter(([, value]) => value !== null));
     },
     writtenAs(z.record(z.string(), entry), () => ({
       type: 'object',

@@ -1,10 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import type { Project } from '../../base/project.ts';
+import { type Project, stepsPath } from '../../base/project.ts';
 import { commitsOfStep } from '../../lanes/git/history.ts';
 import { isAncestor } from '../../lanes/git/repository.ts';
 import { readFromTree } from '../../lanes/git/trees.ts';
-import { stepsPath } from '../../memory/paths.ts';
 import type { Card } from '../../memory/plan.ts';
 import { parsePlan } from '../../memory/steps.ts';
 import { cardOf } from '../../policy/context.ts';

@@ -1,12 +1,11 @@
 // A commit that carries the memory files, as a landing and a rewind both make.
 import { editedText } from '../../base/files/files.ts';
-import type { Project } from '../../base/project.ts';
+import { decisionsPath, type Project, stepsPath } from '../../base/project.ts';
 import { redact } from '../../base/secrets/redact.ts';
 import type { Config } from '../../config/types.ts';
 import { committablePath } from '../../lanes/checkout/checkout.ts';
 import { type CommitResult, commitLane, stageFiles } from '../../lanes/commit.ts';
-import { decisionsPath, stepsPath } from '../../memory/paths.ts';
-import { withoutLeaks } from '../../verify/leaks.ts';
+import { withoutLeaks } from '../../verify/scan.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Messages } from './commit-message.ts';
 import { hookRunner } from './hooks.ts';

@@ -2,7 +2,7 @@
 
 import { redact } from '../../base/secrets/redact.ts';
 import { the } from '../../base/text.ts';
-import { makeTag } from '../../lanes/git/tags.ts';
+import { makeTag } from '../../lanes/git/history.ts';
 import { recordEntry } from '../../memory/decisions.ts';
 import { roleOf, titleOf } from '../../policy/context.ts';
 import { minutesOf } from '../../policy/council/outcome.ts';

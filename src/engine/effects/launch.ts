@@ -6,7 +6,7 @@ import { type Project, runDir } from '../../base/project.ts';
 import type { Role } from '../../config/types.ts';
 import { runFiles } from '../../harness/runs/run-files.ts';
 import { prepareRun } from '../../harness/runs/run-folder.ts';
-import { escapeName } from '../../lanes/refs/names.ts';
+import { escapeName } from '../../lanes/refs/refs.ts';
 import { noteShared } from '../../lanes/refs/shared.ts';
 import { type JobContext, roleOf } from '../../policy/context.ts';
 import { atSitting } from '../../policy/council/cast.ts';

@@ -1,10 +1,9 @@
 import { editFile } from '../../base/files/files.ts';
 import { shortHash } from '../../base/format.ts';
-import type { Project } from '../../base/project.ts';
+import { type Project, stepsPath } from '../../base/project.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import { uncommittedPaths } from '../../lanes/checkout/checkout.ts';
 import { branchTip, landingBranch, resolveCommit, resolveTree } from '../../lanes/git/repository.ts';
-import { stepsPath } from '../../memory/paths.ts';
 import { openCard } from '../../memory/steps-edit.ts';
 import { cardOf, errandOf, jobOf } from '../../policy/context.ts';
 import { subjectOf } from '../../policy/jobs/find-context.ts';

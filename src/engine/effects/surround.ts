@@ -12,7 +12,7 @@ import type { RunRequest } from '../../harness/runs/request.ts';
 import { readRequest, runFiles } from '../../harness/runs/run-files.ts';
 import type { RunReport } from '../../harness/runs/supervise.ts';
 import { changesBetween } from '../../lanes/git/trees.ts';
-import { paragraphs } from '../../memory/markdown/sections.ts';
+import { joinParagraphs } from '../../memory/markdown/write.ts';
 import { type JobContext, titleOf } from '../../policy/context.ts';
 import type { RunEnded } from '../../policy/events.ts';
 import { breachesOf, tellBreach } from '../../policy/runs/breaches.ts';
@@ -21,7 +21,7 @@ import type { Run } from '../../policy/state/attempt.ts';
 import { record } from '../../project/journal.ts';
 import { matcherOf } from '../../verify/paths.ts';
 import type { Needs } from '../../workspace/bounds.ts';
-import { tellRefused } from '../../workspace/denials.ts';
+import { tellRefused } from '../../workspace/logs.ts';
 import { Services } from '../../workspace/services.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Done, type EffectContext, laneOfRun } from './context.ts';
@@ -72,7 +72,7 @@ export async function surround(
       env: { ...graph.env, ...services.env, PITWALL_ARTIFACTS: join(lane.cwd, ARTIFACTS_FOLDER) },
       request: { conventions: config.conventions, served, graph: graph.file !== undefined },
       needs: { write: graph.file ? [dirname(graph.file)] : [], ports: served ? services.ports : [] },
-      text: paragraphs(parts),
+      text: joinParagraphs(parts),
     });
     if (event) openArtifacts(lane.cwd);
     launched = event !== undefined;

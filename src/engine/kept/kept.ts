@@ -6,11 +6,9 @@ import { redact } from '../../base/secrets/redact.ts';
 import { listOf } from '../../base/text.ts';
 import { git, lines } from '../../lanes/git/git.ts';
 import { resolveTree } from '../../lanes/git/repository.ts';
-import { type Change, changesBetween, graft } from '../../lanes/git/trees.ts';
-import { keepExact } from '../../lanes/refs/exact.ts';
-import { CANDIDATE, commitTree, type KeptWork, keptRef, pin } from '../../lanes/refs/refs.ts';
-import { type Leak, leaksIn, withoutLeaks } from '../../verify/leaks.ts';
-import { scanChanges } from '../../verify/scan.ts';
+import { changesBetween, type FileChange, graft } from '../../lanes/git/trees.ts';
+import { CANDIDATE, commitTree, type KeptWork, keepExact, keptRef, pin } from '../../lanes/refs/refs.ts';
+import { type Leak, leaksIn, scanChanges, withoutLeaks } from '../../verify/scan.ts';
 
 const SET_ASIDE = 'Set aside';
 const SHELVED = 'Shelved';
@@ -122,7 +120,7 @@ async function historyLeaks(project: Project, base: string, tip: string): Promis
 
 async function scrubbed(project: Project, tree: string, leaks: Leak[]): Promise<string> {
   const leakOf = new Map(leaks.map((leak) => [leak.change, leak]));
-  const changes: Change[] = [];
+  const changes: FileChange[] = [];
   for await (const { change, after } of scanChanges(project, [...leakOf.keys()])) {
     const [, mode, blob = '', name = ''] = /^(\d+) (\w+)\t(.*)$/s.exec(change.entry) ?? [];
     const values = [...(leakOf.get(change)?.inText.keys() ?? [])];

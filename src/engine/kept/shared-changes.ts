@@ -5,10 +5,9 @@ import { readJson, writeJson } from '../../base/files/evidence-files.ts';
 import { shortHash } from '../../base/format.ts';
 import { runDir } from '../../base/project.ts';
 import { listOf } from '../../base/text.ts';
-import { disarm } from '../../lanes/disarm.ts';
 import { isAncestor } from '../../lanes/git/repository.ts';
 import type { Lane } from '../../lanes/lane.ts';
-import { bringBack, commitsOnlyIn } from '../../lanes/own-git.ts';
+import { bringBack, commitsOnlyIn, disarm } from '../../lanes/own-git.ts';
 import {
   changedRefs,
   changedSettings,

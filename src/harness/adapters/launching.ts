@@ -1,6 +1,6 @@
 // What adapters share to start a harness and hand it an assignment.
 import * as z from 'zod';
-import { type Field, pickResultSchema } from '../../base/contract.ts';
+import { pickResultSchema, type ResultField } from '../../base/contract.ts';
 import type { RunRequest } from '../runs/request.ts';
 
 /** Enough to ride out a blip, since a failed worker loses its context, and few enough to fail within seconds. */
@@ -26,7 +26,7 @@ export function withoutMentions(text: string): string {
 }
 
 /** The result's JSON Schema. In `strict` form, as OpenAI demands, every field is required and null leaves one out. */
-export function resultJsonSchema(fields?: Field[], { strict = false } = {}): string {
+export function resultJsonSchema(fields?: ResultField[], { strict = false } = {}): string {
   const { $schema: _, ...schema } = z.toJSONSchema(pickResultSchema(fields), {
     io: strict ? 'output' : 'input',
     override({ jsonSchema: node }) {

@@ -2,7 +2,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { aborted } from 'node:util';
-import { isLoopback } from '../../config/hosts.ts';
+import { isLoopback } from '../../config/access.ts';
 import type { HostPort } from '../../sandbox/network/rules.ts';
 
 const BODILESS = [204, 205, 304];

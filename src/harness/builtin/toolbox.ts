@@ -1,6 +1,6 @@
 import { type JSONSchema7, jsonSchema, type ToolSet } from 'ai';
 import * as z from 'zod';
-import { type Field, pickResultSchema } from '../../base/contract.ts';
+import { pickResultSchema, type ResultField } from '../../base/contract.ts';
 import { messageOf } from '../../base/errors.ts';
 import { redact } from '../../base/secrets/redact.ts';
 import { listOf, plural } from '../../base/text.ts';
@@ -35,7 +35,7 @@ const todo = defineTool({
   },
 });
 
-const submitting = (fields?: Field[]) =>
+const submitting = (fields?: ResultField[]) =>
   defineTool({
     kind: 'other',
     description: 'Hand in the result object that your assignment describes. This ends your run.',

@@ -1,4 +1,4 @@
-import type { Field } from '../../base/contract.ts';
+import type { ResultField } from '../../base/contract.ts';
 import type { Slot } from '../../config/slot.ts';
 import type { Convention, OwnHarness, Provider, Writes } from '../../config/types.ts';
 import type { LaneEnvironment } from '../../exec/environment.ts';
@@ -15,9 +15,9 @@ export interface RunRequest {
   lane: string;
   writes: Writes;
   /** What its result is asked to hold. By default the worker contract's fields. */
-  fields?: Field[];
+  fields?: ResultField[];
   /** Those of them that are left out if their form is wrong, while the rest of the result stands. */
-  optional?: Field[];
+  optional?: ResultField[];
   /** Globs for a role that writes `tests` or `docs`, relative to `cwd`. Main checks the scope again afterwards. */
   writable?: string[];
   conventions?: Convention[];

@@ -1,6 +1,5 @@
 import { type Outcome, type Usage, usageSchema } from '../../base/contract.ts';
-import { readEnd, sizeOf } from '../../base/files/evidence-files.ts';
-import { LineTail } from '../../base/files/line-tail.ts';
+import { LineTail, readEnd, sizeOf } from '../../base/files/evidence-files.ts';
 import { redact } from '../../base/secrets/redact.ts';
 import type { Adapter, Translator } from '../adapter.ts';
 import type { WorkerEvent } from '../events.ts';

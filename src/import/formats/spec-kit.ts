@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { plural } from '../../base/text.ts';
-import { labelOf } from '../../memory/markdown/label.ts';
-import { isBlank, type Line } from '../../memory/markdown/markdown.ts';
+import { type FileLine, isBlank, labelOf } from '../../memory/markdown/markdown.ts';
 import { type Box, boxesIn, doItem, groupBy, headingTitle, introUnder, shareStarting, toNotes } from '../boxes.ts';
 import type { Format, ImportedTask } from '../format.ts';
 import type { Source } from '../source.ts';
@@ -30,10 +29,10 @@ export const specKit: Format = {
   },
 };
 
-const isPhase = (heading: Line | undefined): boolean => PHASE.test(headingTitle(heading) ?? '');
+const isPhase = (heading: FileLine | undefined): boolean => PHASE.test(headingTitle(heading) ?? '');
 
 /** Where phases go by another word, they are the outermost headings that part the tasks. */
-function phaseFinder(boxes: Box[]): (box: Box) => Line | undefined {
+function phaseFinder(boxes: Box[]): (box: Box) => FileLine | undefined {
   const shared =
     boxes[0]?.headings.filter((heading) => boxes.every(({ headings }) => headings.includes(heading))) ?? [];
   const onlyPhase = shared.findLast((line) => line.heading?.level !== 1 && isPhase(line));
@@ -43,7 +42,7 @@ function phaseFinder(boxes: Box[]): (box: Box) => Line | undefined {
   };
 }
 
-function toTask(heading: Line | undefined, boxes: Box[], place: number, { lines, file }: Source): ImportedTask {
+function toTask(heading: FileLine | undefined, boxes: Box[], place: number, { lines, file }: Source): ImportedTask {
   const written = headingTitle(heading) ?? basename(file);
   const number = PHASE.exec(written)?.[1];
   const intro = introUnder(heading, lines);
@@ -65,7 +64,7 @@ function toTask(heading: Line | undefined, boxes: Box[], place: number, { lines,
 }
 
 /** A labelled paragraph, such as "**Goal**: …". */
-function fieldIn(intro: Line[], names: string[]): { text: string; lines: Line[] } {
+function fieldIn(intro: FileLine[], names: string[]): { text: string; lines: FileLine[] } {
   const at = intro.findIndex((line) => !line.literal && names.includes(labelOf(line)?.name ?? ''));
   const [first, ...below] = at === -1 ? [] : intro.slice(at);
   const value = first && labelOf(first)?.value;

@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { readUserFile } from '../../base/files/files.ts';
 import { listOf, plainText } from '../../base/text.ts';
-import { isItemOf } from '../../memory/cards/item-line.ts';
+import { isItemOf } from '../../memory/cards/body.ts';
 import { parseDecisions } from '../../memory/decisions.ts';
-import { labelOf } from '../../memory/markdown/label.ts';
-import { outline } from '../../memory/markdown/outline.ts';
+import { labelOf } from '../../memory/markdown/markdown.ts';
+import { outline } from '../../memory/plan-parts.ts';
 import { parsePlan } from '../../memory/steps.ts';
 import { type Format, type ImportedTask, remarkOn } from '../format.ts';
 import { readModelRoles } from '../workflow/model-roles.ts';

@@ -2,7 +2,7 @@ import { isMap, isNode, LineCounter, parseDocument } from 'yaml';
 import { FileError } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files/files.ts';
 import { oneLine } from '../../base/text.ts';
-import { keyName } from '../../base/yaml/read.ts';
+import { keyText } from '../../base/yaml/read.ts';
 
 /** Gives every value that a top-level key has. Models keep these files, and set a key twice, which `parseYaml` refuses. */
 export function readLooseYaml(file: string): (key: string) => unknown[] {
@@ -16,5 +16,5 @@ export function readLooseYaml(file: string): (key: string) => unknown[] {
   }
   const pairs = isMap(document.contents) ? document.contents.items : [];
   return (key) =>
-    pairs.flatMap((pair) => (keyName(pair.key) === key && isNode(pair.value) ? [pair.value.toJS(document)] : []));
+    pairs.flatMap((pair) => (keyText(pair.key) === key && isNode(pair.value) ? [pair.value.toJS(document)] : []));
 }

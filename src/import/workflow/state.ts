@@ -4,10 +4,10 @@ import { UsageError } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files/files.ts';
 import { isRecord } from '../../base/record.ts';
 import { listOf } from '../../base/text.ts';
-import { ID, looksLikeId } from '../../memory/cards/heading.ts';
+import { ID, looksLikeId } from '../../memory/cards/fields.ts';
 import { readLines } from '../../memory/markdown/markdown.ts';
-import { outline } from '../../memory/markdown/outline.ts';
 import type { Card, CardStatus } from '../../memory/plan.ts';
+import { outline } from '../../memory/plan-parts.ts';
 import { readLooseYaml } from './loose-yaml.ts';
 
 export const KIT = 'AI_Workflow_Kit/docs';

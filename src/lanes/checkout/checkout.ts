@@ -1,13 +1,12 @@
 // Looking at the Human's checkout. Only a move of the branch and its take-back change it.
-import { existsSync, realpathSync } from 'node:fs';
+
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { readIfThere } from '../../base/files/files.ts';
 import { MEMORY_FOLDER, type Project } from '../../base/project.ts';
-import { asText } from '../git/byte-names.ts';
-import { fields, git, tryGit } from '../git/git.ts';
-import { remembering } from '../git/remember.ts';
-import { usesReftable } from '../refs/reftable.ts';
-import { type Tracked, withSameBytes } from './same-content.ts';
+import { asText, fields, fileAt, git, lines, NOT_LITERAL, remembering, statAt, tryGit } from '../git/git.ts';
+import { usesReftable } from '../git/repository.ts';
 
 const UNDER_WAY = {
   MERGE_HEAD: 'merge',
@@ -65,9 +64,60 @@ export async function committablePath({ root }: Project, file: string): Promise<
   if (!existsSync(file)) return undefined;
   const path = relative(root, realpathSync(file));
   if (path.startsWith('../') || isAbsolute(path)) return undefined;
-  const ignored = await tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`], {
-    env: { GIT_LITERAL_PATHSPECS: '0' },
-  });
+  const ignored = await tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`], { env: NOT_LITERAL });
   // It fails in another way for a path inside a submodule.
   return ignored.exitCode === 1 ? path : undefined;
 }
+
+export interface Tracked {
+  name: string;
+  blob: string;
+}
+
+// A stream costs far more than one read, and there may be tens of thousands of files.
+const STREAMED_FROM_BYTES = 1024 * 1024;
+
+/** Those whose bytes are the blob's own, whatever git's index believes. */
+export async function withSameBytes<File extends Tracked>(project: Project, files: File[]): Promise<File[]> {
+  const blobs = files.map(({ blob }) => blob);
+  const sizes = await objectSizes(project, blobs);
+  const same: File[] = [];
+  for (const [at, file] of files.entries()) {
+    const stat = statAt(project, file.name);
+    if (!stat || stat.size !== sizes[at] || !(stat.isFile() || stat.isSymbolicLink())) continue;
+    const path = fileAt(project, file.name);
+    const hash = createHash(file.blob.length === 40 ? 'sha1' : 'sha256').update(`blob ${stat.size}\0`);
+    try {
+      for await (const piece of readContent(path, stat)) hash.update(piece);
+    } catch {
+      // What cannot be read is not known to be the same.
+      continue;
+    }
+    if (hash.digest('hex') === file.blob) same.push(file);
+  }
+  return same;
+}
+
+/** Those that `git add` would store as the blob, after filters and the conversion of line ends. */
+export async function storedTheSame<File extends Tracked>(project: Project, files: File[]): Promise<File[]> {
+  const plain = files.filter(({ name }) => statAt(project, name)?.isFile());
+  if (plain.length === 0) return [];
+  const input = plain.map(({ name }) => `${quoted(name)}\n`).join('');
+  const blobs = lines(await git(project.root, ['hash-object', '--stdin-paths'], { input }));
+  return plain.filter(({ blob }, at) => blob === blobs[at]);
+}
+
+/** In bytes; not a number for an object that git lacks. */
+export async function objectSizes({ root }: Project, objects: string[]): Promise<number[]> {
+  if (objects.length === 0) return [];
+  const input = `${objects.join('\n')}\n`;
+  return lines(await git(root, ['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input })).map(Number);
+}
+
+function readContent(path: Buffer, stat: Stats): Iterable<Buffer> | AsyncIterable<Buffer> {
+  if (stat.isSymbolicLink()) return [readlinkSync(path, 'buffer')];
+  return stat.size < STREAMED_FROM_BYTES ? [readFileSync(path)] : createReadStream(path);
+}
+
+const quoted = (name: string): string =>
+  `"${name.replace(/[^\w./-]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"`;

@@ -6,8 +6,8 @@ import { hasCode } from '../../base/errors.ts';
 import { namesIn, readIfThere } from '../../base/files/files.ts';
 import type { Project } from '../../base/project.ts';
 import { git, lines } from '../git/git.ts';
-import { tablesFolder, usesReftable } from '../refs/reftable.ts';
-import { objectSizes } from './same-content.ts';
+import { tablesFolder, usesReftable } from '../git/repository.ts';
+import { objectSizes } from './checkout.ts';
 
 const AT_ONCE = 16;
 const MAX_POINTER_BYTES = 1024;

@@ -1,24 +1,28 @@
 // The commit point of a landing. Only this and `take-back.ts` change the Human's checkout.
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../../base/errors.ts';
 import type { Project } from '../../base/project.ts';
 import { listOf } from '../../base/text.ts';
-import { asBytes, statAt, zBytes } from '../git/byte-names.ts';
-import { tryGit, withSettings } from '../git/git.ts';
-import { pathOf } from '../git/index-entries.ts';
+import { asBytes, fileAt, statAt, tryGit, withSettings, zBytes } from '../git/git.ts';
+import { entriesNamed, indexLine, isFlagged, pathOf, restoreFlags } from '../git/index-entries.ts';
 import { checkedOutBranch } from '../git/repository.ts';
-import { type Change, changesBetween } from '../git/trees.ts';
-import { waitingForLocks } from '../refs/update-refs.ts';
-import { checkoutGitDir, operationUnderWay, worktreeOn } from './checkout.ts';
-import { indexLine, restoreFlags } from './flags.ts';
+import { changesBetween, type FileChange } from '../git/trees.ts';
+import { waitingForLocks } from '../refs/refs.ts';
+import {
+  checkoutGitDir,
+  checkoutStatus,
+  operationUnderWay,
+  storedTheSame,
+  withSameBytes,
+  worktreeOn,
+} from './checkout.ts';
 import { flushBranch, flushCommit } from './flush.ts';
-import { changedName, makeWay, type Obstacles, survey } from './in-the-way.ts';
 import { keepInCheckout, memoryFolder } from './sparse.ts';
 import { noteMove, takeBackMove } from './take-back.ts';
 
-export interface Move {
+interface Move {
   branch: string;
   base: string;
   commit: string;
@@ -60,7 +64,7 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   const index = move.index.map(asBytes);
   const memoryNames = new Set(index.map(pathOf));
   const comparing = changesBetween(project, base, commit);
-  const codeIn = (changes: Change[]) => changes.filter((change) => !memoryNames.has(changedName(change)));
+  const codeIn = (changes: FileChange[]) => changes.filter((change) => !memoryNames.has(changedName(change)));
   const [changes, found, unflushed] = await Promise.all([
     comparing,
     survey(project, comparing.then(codeIn)),
@@ -75,7 +79,7 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   await keepInCheckout(project, [...new Set([memoryFolder(project), ...folders])]);
   await waitForIndex(project);
   // An ignored file where one is to be added is the Human's, and a sparse checkout leaves files out.
-  const isAsInBase = (change: Change) => {
+  const isAsInBase = (change: FileChange) => {
     const stat = statAt(project, changedName(change));
     return change.status === 'added' ? !stat || stat.isDirectory() : stat !== undefined;
   };
@@ -97,7 +101,7 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   return void finish();
 }
 
-function whatIsInTheWay(code: Change[], { changed, hidden }: Obstacles): string | undefined {
+function whatIsInTheWay(code: FileChange[], { changed, hidden }: Obstacles): string | undefined {
   const pathsIn = (names: Set<string>) =>
     code.filter((change) => names.has(changedName(change))).map(({ path }) => path);
   if (changed.size === 0) return undefined;
@@ -118,13 +122,49 @@ async function merge(project: Project, { branch, commit }: Move, found: Obstacle
   if (failure) return { ok: false, stderr: failure };
   const plain = withSettings([`branch.${branch}.mergeOptions=`, 'maintenance.auto=false', 'gc.auto=0', ...SAFE_REFS]);
   const careful = ['--ff-only', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
-  return tryGit(project.root, [...plain, 'merge', '--quiet', ...careful, commit], {
-    env: { GIT_REFLOG_ACTION: 'pitwall: land' },
-  });
+  const env = { GIT_REFLOG_ACTION: 'pitwall: land' };
+  return tryGit(project.root, [...plain, 'merge', '--quiet', ...careful, commit], { env });
 }
 
 /** Editors and shell prompts take the index's lock for a moment, all the time. */
 async function waitForIndex(project: Project): Promise<void> {
   const lock = join(await checkoutGitDir(project), 'index.lock');
   for (const wait of LOCK_WAITS_MS) if (existsSync(lock)) await setTimeout(wait);
+}
+
+// What the Human has done to the files that a move would write, including what `git status` hides or makes up.
+
+type Obstacles = Awaited<ReturnType<typeof survey>>;
+
+const changedName = ({ entry }: FileChange): string => pathOf(entry);
+
+/** Takes the changes as a promise, so that `git status` need not wait for them. */
+async function survey(project: Project, comparing: Promise<FileChange[]>) {
+  const [changes, status, entries] = await Promise.all([
+    comparing,
+    checkoutStatus(project),
+    comparing.then((each) => entriesNamed(project, each.filter(({ status }) => status !== 'added').map(changedName))),
+  ]);
+  const flagged = entries.filter(isFlagged);
+  // A sparse checkout leaves files out, and a move does not enter a submodule.
+  const unseen = flagged.filter(({ name, mode, skipped }) => mode !== '160000' && (!skipped || statAt(project, name)));
+  const same = new Set(await withSameBytes(project, unseen));
+  const others = unseen.filter((entry) => !same.has(entry));
+  const converted = new Set(await storedTheSame(project, others));
+  const hidden = others.filter((entry) => !converted.has(entry)).map(({ name }) => name);
+  const wanted = new Set(changes.map(changedName));
+  return {
+    changed: new Set([...status.changed, ...hidden].filter((name) => wanted.has(name))),
+    /** Changes that `git status` does not show. */
+    hidden: new Set(hidden),
+    /** These hold their blob's very bytes, and yet git may take them for changed. */
+    misjudged: [...status.unnormalised.filter(({ name }) => wanted.has(name)), ...same],
+    flagged,
+  };
+}
+
+/** Git refuses to overwrite a file that it takes for changed, but writes one that is missing. */
+async function makeWay(project: Project, { misjudged }: Obstacles): Promise<void> {
+  // The Human may have saved one since the survey.
+  for (const { name } of await withSameBytes(project, misjudged)) rmSync(fileAt(project, name), { force: true });
 }

@@ -1,13 +1,14 @@
-// Reading the checkout's ignored files for the secrets in them.
+// Secrets by their source: the files that the Human keeps out of git.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { attempt } from '../../base/errors.ts';
+import { basename, join, resolve } from 'node:path';
+import { orUndefined } from '../../base/errors.ts';
 import type { Project } from '../../base/project.ts';
-import { holdsSecrets, secretsOfFile } from '../../base/secrets/files.ts';
-import { rememberSecrets } from '../../base/secrets/known.ts';
+import { formsIn, looksRandom } from '../../base/secrets/forms.ts';
+import { rememberSecrets, type Secret } from '../../base/secrets/redact.ts';
+import { secretParts } from '../../base/secrets/variables.ts';
 import { fields, git } from '../git/git.ts';
 import { NO_MONITOR } from '../git/tracked-links.ts';
-import { hasIncludeFile, INCLUDE_FILE } from '../included.ts';
+import { hasIncludeFile, INCLUDE_FILE } from '../ignored.ts';
 
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|vendor|\.?venv)\//;
 const MAX_BYTES = 256 * 1024;
@@ -28,7 +29,7 @@ export async function learnFileSecrets(project: Project, others: string[]): Prom
   }
   for (const path of [...(await listing.paths), ...others]) {
     // What Pitwall cannot read, its workers cannot either.
-    const text = attempt(() => readIfChanged(resolve(project.root, path)));
+    const text = orUndefined(() => readIfChanged(resolve(project.root, path)));
     if (text && !text.includes('\0')) rememberSecrets(secretsOfFile(path, text));
   }
 }
@@ -42,7 +43,7 @@ async function listFiles({ root, dir }: Project): Promise<string[]> {
   ]);
   const isOwn = (path: string) => !INSTALLED.test(path);
   const inside = (folder: string) =>
-    (attempt(() => readdirSync(join(root, folder))) ?? []).map((name) => folder + name);
+    (orUndefined(() => readdirSync(join(root, folder))) ?? []).map((name) => folder + name);
   const files = ignored.filter(isOwn).flatMap((path) => (path.endsWith('/') ? inside(path) : path));
   return [...files.filter(holdsSecrets), ...included.filter(isOwn).slice(0, MAX_INCLUDED)];
 }
@@ -54,4 +55,32 @@ function readIfChanged(file: string): string | undefined {
   if (!stats.isFile() || stats.size > MAX_BYTES || stamps.get(file) === stamp) return undefined;
   stamps.set(file, stamp);
   return readFileSync(file, 'utf8');
+}
+
+const ENV_FILE = /^\.env(?:rc)?(?:[._-]|$)|\.env$|^\.dev\.vars|^\.flaskenv$|^\.?secrets?$/i;
+const KEY_FILE = /^\.(?:npmrc|pypirc)$|^\.?(?:secrets?|credentials)\.\w+$|\.(?:tfvars|key|pem)$/i;
+const SAMPLE = /[._-](?:example|sample|template|dist|defaults?)(?:\.|$)/i;
+// Parsers differ on whether a comment needs a space before it.
+const COMMENTS = [/\s#.*/, /#.*/];
+// `NAME=value` as a shell has it, and `name: value` as YAML, JSON and their kin do.
+const PAIR =
+  /(?<![\w.-])([A-Za-z_][\w.-]{0,99})["']?[ \t]*(?:=>?|:(?!\/\/))[ \t]*(?:"((?:[^"\\]|\\.){0,8192})"|'([^']{0,8192})'|`([^`]{0,8192})`|([^\s"'{[][^\r\n]*))/g;
+
+/** Whether an ignored file of this name is there to hold secrets. */
+export const holdsSecrets = (path: string): boolean =>
+  [ENV_FILE, KEY_FILE].some((pattern) => pattern.test(basename(path))) && !SAMPLE.test(basename(path));
+
+export function secretsOfFile(path: string, text: string): Secret[] {
+  // Elsewhere a random value is as likely a hash.
+  const bySource = ENV_FILE.test(basename(path));
+  const named = [...text.matchAll(PAIR)].flatMap(([, name = '', double, single, ticked, bare = '']) => {
+    const quoted = double ?? single ?? ticked;
+    const values = new Set(quoted === undefined ? COMMENTS.map((comment) => bare.replace(comment, '')) : [quoted]);
+    const parts = [...values].flatMap((value) => secretParts(name, value.trim(), { bySource }));
+    return parts.map((part) => ({ name: `${name} in ${path}`, value: part }));
+  });
+  const word = text.trim();
+  const isKey = /^[\w+/-]+=*$/.test(word) && looksRandom(word) && /key|token|secret|pass/i.test(path);
+  const values = [...formsIn(text).map(({ value }) => value), ...(isKey ? [word] : [])];
+  return [...named, ...values.map((value) => ({ name: `in ${path}`, value }))];
 }

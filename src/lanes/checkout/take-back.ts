@@ -1,20 +1,25 @@
 // A move of the branch that was cut short leaves files, index entries and locks in the Human's checkout.
 import { readFileSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { attempt } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { readIfThere, removeHalfWritten, writeAtomic } from '../../base/files/files.ts';
 import type { Project } from '../../base/project.ts';
-import { asBytes, asText, fileAt, statAt, zBytes } from '../git/byte-names.ts';
-import { fields, git, tryGit } from '../git/git.ts';
-import { absentEntry, pathOf } from '../git/index-entries.ts';
+import { asBytes, asText, fields, fileAt, git, statAt, tryGit, zBytes } from '../git/git.ts';
+import {
+  absentEntry,
+  entriesNamed,
+  type IndexEntry,
+  indexLine,
+  isFlagged,
+  pathOf,
+  restoreFlags,
+} from '../git/index-entries.ts';
 import { resolveCommit } from '../git/repository.ts';
-import { checkoutGitDir } from './checkout.ts';
-import { entriesNamed, type IndexEntry, indexLine, isFlagged, restoreFlags } from './flags.ts';
+import { checkoutGitDir, type Tracked, withSameBytes } from './checkout.ts';
 import { flushBranch } from './flush.ts';
-import { type Tracked, withSameBytes } from './same-content.ts';
 
 /** Written before a move touches the checkout, and removed once it is finished or taken back. */
-export interface MoveNote {
+interface MoveNote {
   branch: string;
   commit: string;
   /** What git is about to write or delete, from the top of the repository. The Human had changed none of it. */
@@ -113,12 +118,7 @@ const trackedFiles = (names: string[], entries: Map<string, string>): Tracked[] 
   });
 
 /** Those of the commit's files that the checkout holds, whole or cut short. */
-async function writtenByMove(
-  project: Project,
-  ours: Tracked[],
-  committed: Tracked[],
-  hidden: Map<string, IndexEntry>,
-): Promise<Tracked[]> {
+async function writtenByMove(project: Project, ours: Tracked[], committed: Tracked[], hidden: Map<string, IndexEntry>) {
   const written = await withSameBytes(project, ours);
   const known = new Set([...written, ...(await withSameBytes(project, committed))].map(({ name }) => name));
   // A move writes no file while it is flagged, so if such a file is empty, the Human has emptied it.
@@ -142,7 +142,7 @@ function removeFiles(project: Project, files: Tracked[]): void {
   for (const { name } of files) unlinkSync(fileAt(project, name));
   for (const start of new Set(files.map(({ name }) => dirname(name)))) {
     // It ends at a folder that holds other files, or has gone with another.
-    attempt(() => {
+    orUndefined(() => {
       for (let folder = start; folder !== '.'; folder = dirname(folder)) rmdirSync(fileAt(project, folder));
     });
   }

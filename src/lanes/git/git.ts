@@ -1,3 +1,7 @@
+import { existsSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import { linkStats } from '../../base/files/paths.ts';
+import type { Project } from '../../base/project.ts';
 import { type Captured, type CaptureOptions, capture } from '../../exec/capture.ts';
 
 export interface GitOptions extends Omit<CaptureOptions, 'cwd'> {
@@ -17,6 +21,11 @@ const STRICT = {
   GIT_NO_REPLACE_OBJECTS: '1',
   GIT_TERMINAL_PROMPT: '0',
 };
+
+/** For a command that takes globs, or no literal pathspecs. */
+export const NOT_LITERAL = { GIT_LITERAL_PATHSPECS: '0' };
+
+export const SIGNING_MS = 120_000;
 
 // From 2.54 on, a hook can also be set in the settings. These are the events of the commands that Pitwall runs.
 const HOOK_EVENTS = 'post-checkout post-merge post-index-change reference-transaction pre-auto-gc prepare-commit-msg';
@@ -71,3 +80,44 @@ export const lines = (output: string): string[] => output.split('\n').filter(Boo
 export const withSettings = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
 
 const isSubcommand = (argument: string): boolean => /^[a-z][a-z-]*$/.test(argument);
+
+// A file's name need not be UTF-8. A `name` here is a path from the top of the repository, one character to a byte.
+
+export const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
+
+export const asText = (name: string): string => Buffer.from(name, 'latin1').toString();
+
+/** Has git's output read in this form. */
+export const BYTES = { encoding: 'latin1' } as const;
+
+export const pathIn = (folder: string, name: string): Buffer => Buffer.from(`${asBytes(folder)}/${name}`, 'latin1');
+
+export const fileAt = ({ root }: Project, name: string): Buffer => pathIn(root, name);
+
+/** Nothing also when a file stands where one of the name's folders would. */
+export const statIn = (folder: string, name: string): Stats | undefined =>
+  existsSync(pathIn(folder, `${dirname(name)}/`)) ? linkStats(pathIn(folder, name)) : undefined;
+
+export const statAt = ({ root }: Project, name: string): Stats | undefined => statIn(root, name);
+
+/** Input for `-z`, of names or of index entries. */
+export const zBytes = (items: string[]): Buffer => Buffer.from(zList(items), 'latin1');
+
+const HASH = /^[0-9a-f]{40,64}$/;
+
+/** For a query whose answer cannot change while it names objects by their hashes. Keeps the `most` latest answers. */
+export function remembering<Names extends string[], Answer>(
+  query: (project: Project, ...names: Names) => Promise<Answer>,
+  most = 16,
+): typeof query {
+  const answers = new Map<string, Promise<Answer>>();
+  return (project, ...names) => {
+    if (!names.every((name) => HASH.test(name))) return query(project, ...names);
+    const key = [project.dir, ...names].join(' ');
+    const answer = answers.get(key) ?? query(project, ...names);
+    answers.set(key, answer);
+    answer.catch(() => answers.delete(key));
+    for (const old of [...answers.keys()].slice(0, -most)) answers.delete(old);
+    return answer;
+  };
+}

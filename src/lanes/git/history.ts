@@ -1,7 +1,10 @@
+// The branch's history: the commits of steps, patches and tags.
+
+import { UsageError } from '../../base/errors.ts';
 import type { Project } from '../../base/project.ts';
-import { fields, git, lines, tryGit } from './git.ts';
-import { remembering } from './remember.ts';
-import { fromRoot } from './repository.ts';
+import { redact } from '../../base/secrets/redact.ts';
+import { askGit, fields, git, lines, remembering, SIGNING_MS, tryGit } from './git.ts';
+import { fromRoot, resolveCommit } from './repository.ts';
 
 /** The user's settings could put a signature's check into the output. */
 const log = (root: string, args: string[]): Promise<string> => git(root, ['log', '--no-show-signature', ...args, '--']);
@@ -12,13 +15,8 @@ export const REWIND_TRAILER = 'Pitwall-Rewind';
 const MAX_PATCH_BYTES = 4 * 1024 * 1024;
 const MAX_PATHS = 500;
 
-export async function commitOfStep(
-  project: Project,
-  id: string,
-  revisions = ['HEAD', '--branches'],
-): Promise<string | undefined> {
-  return (await commitsOfStep(project, id, revisions))[0];
-}
+export const commitOfStep = async (project: Project, id: string, revisions = ['HEAD', '--branches']) =>
+  (await commitsOfStep(project, id, revisions)).at(0);
 
 /** The commits that landed a step since it was last rewound, newest first. */
 export async function commitsOfStep(project: Project, id: string, revisions: string[]): Promise<string[]> {
@@ -42,12 +40,7 @@ export async function stepCommitsIn(project: Project, revisions: string[], stem 
 }
 
 /** What an amend or a rebase has made of a step's commit. Both keep the time at which it was authored. */
-export async function findRewrite(
-  project: Project,
-  id: string,
-  commit: string,
-  range: string,
-): Promise<string | undefined> {
+export async function findRewrite(project: Project, id: string, commit: string, range: string) {
   const timeOf = (each: string) => log(project.root, ['-1', '--format=%at', each]).catch(() => undefined);
   const [authored, newest] = await Promise.all([timeOf(commit), commitOfStep(project, id, [range])]);
   return newest && authored === (await timeOf(newest)) ? newest : undefined;
@@ -80,4 +73,41 @@ export async function holdsOtherSteps(project: Project, id: string, commit: stri
   const message = await log(project.root, ['-1', '--format=%B', commit]);
   const trailers = lines(message).filter((line) => line.trim().startsWith(`${STEP_TRAILER}: `));
   return trailers.some((line) => line.trim() !== `${STEP_TRAILER}: ${stepLabel(project, id)}`);
+}
+
+const MAX_COMMITS = 500;
+
+/** The next minor version after the highest tag that is a version. */
+export async function nextVersion({ root }: Project): Promise<string> {
+  const versions = lines(await git(root, ['tag', '--list'])).flatMap((tag) => {
+    const [, prefix, major, minor] = /^(v?)(\d+)\.(\d+)\.\d+$/.exec(tag) ?? [];
+    return major ? { prefix, major: Number(major), minor: Number(minor) } : [];
+  });
+  const [highest] = versions.sort((a, b) => b.major - a.major || b.minor - a.minor);
+  const { prefix = 'v', major = 0, minor = 0 } = highest ?? {};
+  return `${prefix}${major}.${minor + 1}.0`;
+}
+
+export async function checkNewTag(project: Project, name: string): Promise<void> {
+  if (name.startsWith('-') || (await askGit(project.root, ['check-ref-format', `refs/tags/${name}`])) === undefined)
+    throw new UsageError(`Git does not accept "${name}" as a tag. Use a name such as v1.2.0.`);
+  if (await resolveCommit(project, `refs/tags/${name}`)) throw new UsageError(`The tag ${name} exists. Name another.`);
+}
+
+/** Annotated, and signed if the Human's settings say so. No tag is ever moved. */
+export async function makeTag(project: Project, name: string, commit: string, notes: string): Promise<void> {
+  if ((await resolveCommit(project, `refs/tags/${name}`)) === commit) return;
+  // Git takes such a line for the start of a signature, and shows nothing after it.
+  const input = `${name}\n\n${redact(notes).replace(/^-----BEGIN /gm, ' $&')}\n`;
+  // The default clean-up would take Markdown's headings for comments.
+  const command = ['tag', '--annotate', '--cleanup=whitespace', '--file=-', '--', name, commit];
+  await git(project.root, command, { input, timeout: SIGNING_MS });
+}
+
+/** What a release of `commit` would bring, newest first. */
+export async function sinceLastTag({ dir }: Project, commit: string): Promise<{ tag?: string; commits: string[] }> {
+  const tag = await askGit(dir, ['describe', '--tags', '--abbrev=0', commit]);
+  const range = tag ? `refs/tags/${tag}..${commit}` : commit;
+  const log = await git(dir, ['log', '--no-show-signature', `-${MAX_COMMITS}`, '--format=%h %s', range, '--', '.']);
+  return { tag, commits: lines(log) };
 }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { attempt } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { namesIn } from '../../base/files/files.ts';
 import type { Project } from '../../base/project.ts';
 import { askGit, configEntries, git, lines } from './git.ts';
@@ -23,7 +23,7 @@ export async function hookFiles(project: Project): Promise<string[]> {
   return [basename(folder) === '_' ? dirname(folder) : folder, ...namesIn(folder).map((name) => join(folder, name))];
 }
 
-export interface JudgingHook {
+interface JudgingHook {
   name: (typeof JUDGES)[number];
   file: string;
   /** Git skips a file that is not. */
@@ -54,7 +54,7 @@ export async function judgingHooks(project: Project): Promise<JudgingHook[]> {
 
 /** Git's exit status does not say which hook refused; its trace does. */
 export function refusalIn(trace: string): Refusal | undefined {
-  const events = lines(trace).flatMap((line) => attempt((): TraceEvent => JSON.parse(line)) ?? []);
+  const events = lines(trace).flatMap((line) => orUndefined((): TraceEvent => JSON.parse(line)) ?? []);
   const own = events.filter(({ sid }) => sid === events[0]?.sid);
   for (const { hook_name: hook, child_id } of own) {
     const code = hook && own.find((each) => each.event === 'child_exit' && each.child_id === child_id)?.code;

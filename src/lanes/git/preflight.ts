@@ -4,7 +4,7 @@ import { askGit, git, isSetToTrue, tryGit } from './git.ts';
 import { judgingHooks } from './hooks.ts';
 import { checkedOutBranch, DETACHED } from './repository.ts';
 
-export interface GitProblem {
+interface GitProblem {
   text: string;
   fix: string;
   /** No step could land. Otherwise it is a warning. */

@@ -1,9 +1,9 @@
-import { realpathSync } from 'node:fs';
-import { posix, resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
+import { namesIn } from '../../base/files/files.ts';
 import type { Project } from '../../base/project.ts';
-import { askGit, git, tryGit } from './git.ts';
-import { remembering } from './remember.ts';
+import { askGit, git, remembering, tryGit } from './git.ts';
 
 export type Repository = Pick<Project, 'root' | 'prefix' | 'commonDir'>;
 
@@ -13,11 +13,8 @@ export async function findRepository(cwd: string): Promise<Repository> {
   const { ok, stdout, stderr } = await tryGit(cwd, query, { env: { LC_ALL: 'C' } });
   const [root, prefix = '', commonDir] = stdout.split('\n');
   if (!root || !commonDir) throw new UsageError(whyNoRepository(cwd, stderr));
-  if (!ok) {
-    throw new UsageError(
-      `The repository at ${root} has no commit yet. Make a first one with \`git commit\`, then try again.`,
-    );
-  }
+  const noCommit = `The repository at ${root} has no commit yet. Make a first one with \`git commit\`, then try again.`;
+  if (!ok) throw new UsageError(noCommit);
   return { root: realpathSync(root), prefix, commonDir: realpathSync(resolve(cwd, commonDir)) };
 }
 
@@ -69,3 +66,15 @@ export async function isAncestor(project: Project, older: string, newer: string)
 export const fromRoot = ({ prefix }: Repository, path: string): string => posix.normalize(prefix + path);
 export const fromProject = ({ prefix }: Repository, path: string): string =>
   prefix ? posix.relative(`/${prefix}`, `/${path}`) : path;
+
+// With reftable, refs are rows in a stack of tables, and one lock guards them all.
+
+export const tablesFolder = (gitDir: string): string => join(gitDir, 'reftable');
+
+export const usesReftable = ({ commonDir }: Project): boolean => existsSync(tablesFolder(commonDir));
+
+/** The lock on the list of tables, and those on tables that are being merged. */
+export const reftableLocks = (gitDir: string): string[] =>
+  namesIn(tablesFolder(gitDir))
+    .filter((name) => name.endsWith('.lock'))
+    .map((name) => join(tablesFolder(gitDir), name));

@@ -1,11 +1,12 @@
 // A link that git tracks is its author's choice, and may point at any file of the user's. An untracked one is their own.
+
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { attempt, FileError } from '../../base/errors.ts';
-import { isWithin, linkStats } from '../../base/files/paths.ts';
+import { FileError, orUndefined } from '../../base/errors.ts';
+import { isWithin, linkStats, upFrom } from '../../base/files/paths.ts';
 import { userConfigPath } from '../../base/project.ts';
 import { captureSync } from '../../exec/capture.ts';
-import { fields } from './git.ts';
+import { fields, NOT_LITERAL } from './git.ts';
 
 /** Reading the index starts the repository's monitor, which in an archive is any program. */
 export const NO_MONITOR = ['-c', 'core.fsmonitor=false'];
@@ -37,7 +38,7 @@ export function trackedLinkOut(path: string): string | undefined {
   };
   follow('/', resolve(path));
   return links.find(({ link, target }) => {
-    const root = findCheckout(dirname(link));
+    const root = upFrom(dirname(link)).find((folder) => existsSync(join(folder, '.git')));
     return root && !isAmongFiles(root, target) && isTracked(root, link);
   })?.link;
 }
@@ -47,12 +48,7 @@ const isAmongFiles = (root: string, path: string): boolean =>
   isWithin(root, path) && !relative(root, path).toLowerCase().split('/').includes('.git');
 
 /** Whoever opens a path that cannot be looked at meets the same fault, and explains it. */
-const isLink = (path: string): boolean => attempt(() => linkStats(path)?.isSymbolicLink()) ?? false;
-
-function findCheckout(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : findCheckout(dirname(folder));
-}
+const isLink = (path: string): boolean => orUndefined(() => linkStats(path)?.isSymbolicLink()) ?? false;
 
 const knownAsOwn = new Set<string>();
 
@@ -62,7 +58,7 @@ function isTracked(root: string, link: string): boolean {
   if (knownAsOwn.has(stamp)) return false;
   const name = relative(root, link);
   const query = ['-C', root, ...NO_MONITOR, 'ls-files', '--stage', '-z', '--', `:(literal,icase)${name}`];
-  const entries = fields(captureSync('git', query, { ...process.env, GIT_LITERAL_PATHSPECS: '0' }));
+  const entries = fields(captureSync('git', query, { ...process.env, ...NOT_LITERAL }));
   const tracked = entries.some(
     (entry) => entry.startsWith('120000') && entry.toLowerCase().endsWith(`\t${name.toLowerCase()}`),
   );

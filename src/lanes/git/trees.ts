@@ -3,12 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEMORY_FOLDER, makeEvidenceDir, type Project } from '../../base/project.ts';
-import { asBytes, asText, zBytes } from './byte-names.ts';
-import { fields, git, tryGit, withSettings } from './git.ts';
-import { remembering } from './remember.ts';
+import { asBytes, asText, fields, git, remembering, tryGit, withSettings, zBytes } from './git.ts';
 import { fromProject, fromRoot } from './repository.ts';
 
-export interface Change {
+export interface FileChange {
   path: string;
   status: 'added' | 'modified' | 'deleted';
   addedLines: number;
@@ -18,12 +16,12 @@ export interface Change {
 }
 
 /** A change with the hash of each side. A side that is no file, or is a submodule, has none. */
-export interface Difference extends Change {
+export interface Difference extends FileChange {
   oldBlob: string | undefined;
   newBlob: string | undefined;
 }
 
-const STATUSES: Record<string, Change['status']> = { A: 'added', D: 'deleted' };
+const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted' };
 const MAX_TEXT_BYTES = 128 * 1024 * 1024;
 
 /** A renamed file counts as one deleted and one added, so that both of its names are checked. */
@@ -64,7 +62,7 @@ export async function withFiles(project: Project, tree: string, texts: Map<strin
 }
 
 /** `tree` with some changes made to it. */
-export async function graft(project: Project, tree: string, changes: Pick<Change, 'entry'>[]): Promise<string> {
+export async function graft(project: Project, tree: string, changes: Pick<FileChange, 'entry'>[]): Promise<string> {
   makeEvidenceDir(project);
   const env = { GIT_INDEX_FILE: join(project.evidenceDir, `index-${randomUUID()}`) };
   const input = zBytes(changes.map(({ entry }) => entry));

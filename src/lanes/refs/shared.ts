@@ -1,6 +1,8 @@
 // The checkout's refs, stash and settings. A lane has copies, but a worker that leaves its lane can change these.
-import { digestOf } from '../../base/digest.ts';
+
+import { shortHash } from '../../base/format.ts';
 import type { Project } from '../../base/project.ts';
+import { digestOf } from '../../base/record.ts';
 import { askGit, configEntries, git, lines } from '../git/git.ts';
 
 export interface Setting {
@@ -31,11 +33,9 @@ export async function noteShared({ root }: Project): Promise<Shared> {
   const stashes = refs.includes('refs/stash ')
     ? lines(await git(root, ['rev-list', '--walk-reflogs', 'refs/stash']))
     : [];
+  const stashed = stashes.map((hash) => [`stash ${shortHash(hash)}`, hash]);
   return {
-    refs: Object.fromEntries([
-      ...named.filter(([ref]) => ref !== 'refs/stash'),
-      ...stashes.map((hash) => [`stash ${hash.slice(0, 7)}`, hash]),
-    ]),
+    refs: Object.fromEntries([...named.filter(([ref]) => ref !== 'refs/stash'), ...stashed]),
     settings: settings.flatMap(({ scope, ...setting }): Setting | [] => {
       if (scope === 'local') return isGuarded(setting) ? setting : { ...setting, value: digestOf(setting.value) };
       return scope === 'global' && isGuarded(setting) ? { ...setting, global: true } : [];

@@ -1,43 +1,50 @@
-import { type Label, labelOf, saysNone } from '../markdown/label.ts';
-import { indentOf, isBlank, isRule, type Line, visible } from '../markdown/markdown.ts';
-import type { Item } from '../plan.ts';
-import { type Field, fieldOf, isItemKind, statusIn, type ValueField } from './fields.ts';
-import { type ListLine, listLineOf, writtenIdOf } from './item-line.ts';
+import {
+  type FileLine,
+  indentOf,
+  isBlank,
+  isRule,
+  type Label,
+  labelOf,
+  saysNone,
+  visible,
+} from '../markdown/markdown.ts';
+import type { CardItem } from '../plan.ts';
+import { type CardField, fieldOf, ID, isItemKind, statusIn, type ValueField } from './fields.ts';
 
 /** A card's lines, sorted by what they are. */
 export interface Body {
   items: WrittenItem[];
   fields: WrittenField[];
   /** Everything else. A code fence or a comment is here once, by its first line. */
-  prose: { line: Line; section?: Section }[];
+  prose: { line: FileLine; section?: CardSection }[];
 }
 
 export interface WrittenItem extends ListLine {
-  line: Line;
+  line: FileLine;
   /** Wrapped text and plain bullets below it. */
-  more: Line[];
+  more: FileLine[];
   id?: { id: string; length: number };
-  kind: Item['kind'];
+  kind: CardItem['kind'];
 }
 
 export interface WrittenField {
   name: ValueField;
-  line: Line;
-  values: { line: Line; text: string }[];
+  line: FileLine;
+  values: { line: FileLine; text: string }[];
 }
 
-export interface Section {
-  kind: Item['kind'];
+export interface CardSection {
+  kind: CardItem['kind'];
   /** That of its heading. A bold label ranks below all headings. */
   level: number;
   hasItems: boolean;
   /** A section opened under an item, as by an indented `**Verify:**`, ends with the indentation. */
-  within?: { indent: number; outer?: Section };
+  within?: { indent: number; outer?: CardSection };
 }
 
 const LABEL_LEVEL = 7;
 
-export function readBody(lines: Line[], cardId: string): Body {
+export function readBody(lines: FileLine[], cardId: string): Body {
   const reader = new BodyReader(cardId);
   for (const line of lines) reader.read(line);
   return reader.body;
@@ -45,7 +52,7 @@ export function readBody(lines: Line[], cardId: string): Body {
 
 class BodyReader {
   readonly body: Body = { items: [], fields: [], prose: [] };
-  #section?: Section;
+  #section?: CardSection;
   /** A label such as `**Note:**` takes the plain bullets below it, but boxes are still the section's. */
   #bulletsAreItems = false;
   #item?: WrittenItem;
@@ -54,7 +61,7 @@ class BodyReader {
 
   constructor(readonly cardId: string) {}
 
-  read(line: Line): void {
+  read(line: FileLine): void {
     if (isBlank(line) || line.underline || (!line.literal && isRule(line))) {
       this.#afterBlank = true;
       return;
@@ -66,14 +73,14 @@ class BodyReader {
   }
 
   /** Main adds and drops this line, so it must not change how its neighbours are read. */
-  #readStatus(line: Line): boolean {
+  #readStatus(line: FileLine): boolean {
     const label = line.heading || !/status/i.test(line.text) ? undefined : labelOf(line);
     const isStatus = label?.name === 'status' && statusIn(label.value) && (label.marked || indentOf(line) < 2);
     if (isStatus) this.body.fields.push({ name: 'status', line, values: [{ line, text: label.value }] });
     return Boolean(isStatus);
   }
 
-  #readText(line: Line): void {
+  #readText(line: FileLine): void {
     while (this.#section?.within && indentOf(line) < this.#section.within.indent)
       this.#section = this.#section.within.outer;
     const listed = line.heading ? undefined : listLineOf(line);
@@ -101,7 +108,7 @@ class BodyReader {
     }
   }
 
-  #addValue(line: Line, text: string): void {
+  #addValue(line: FileLine, text: string): void {
     this.#field?.values.push({ line, text: visible(text) });
   }
 
@@ -116,7 +123,7 @@ class BodyReader {
       : !this.#afterBlank && (!isInline || last.text.endsWith(','));
   }
 
-  #open(field: Field, label: Label, line: Line, isInItem: boolean): void {
+  #open(field: CardField, label: Label, line: FileLine, isInItem: boolean): void {
     this.#item = this.#field = undefined;
     if (field === 'prose') this.#openOther(label, line);
     else if (isItemKind(field)) this.#openSection(field, label, line, isInItem);
@@ -127,7 +134,7 @@ class BodyReader {
     }
   }
 
-  #openSection(kind: Item['kind'], { value, valueAt }: Label, line: Line, isInItem: boolean): void {
+  #openSection(kind: CardItem['kind'], { value, valueAt }: Label, line: FileLine, isInItem: boolean): void {
     const within = isInItem ? { indent: indentOf(line), outer: this.#section } : undefined;
     this.#section = { kind, level: line.heading?.level ?? LABEL_LEVEL, hasItems: false, within };
     this.#bulletsAreItems = true;
@@ -136,7 +143,7 @@ class BodyReader {
     else if (value) this.body.prose.push({ line });
   }
 
-  #openOther(label: Label, line: Line): void {
+  #openOther(label: Label, line: FileLine): void {
     this.#item = this.#field = undefined;
     if (line.heading || !label.value) this.#closeSection(line.heading?.level ?? LABEL_LEVEL);
     if (!line.heading) this.#bulletsAreItems = this.#section?.kind !== 'do';
@@ -147,7 +154,7 @@ class BodyReader {
     if (this.#section && level <= this.#section.level) this.#section = undefined;
   }
 
-  #addItem(line: Line, listed: ListLine): void {
+  #addItem(line: FileLine, listed: ListLine): void {
     const id = writtenIdOf(line.text.slice(listed.textAt), this.cardId);
     const kind = gateKindOf(id?.id ?? '') ?? this.#section?.kind ?? 'do';
     this.#item = { box: listed.box, textAt: listed.textAt, line, more: [], id, kind };
@@ -156,7 +163,7 @@ class BodyReader {
     if (this.#section) this.#section.hasItems = true;
   }
 
-  #addProse(line: Line): void {
+  #addProse(line: FileLine): void {
     const { literal } = line;
     const listsTargets = this.#field?.name === 'targets' && literal?.kind === 'fence' && !literal.missingEnd;
     if (listsTargets && !/^\s*(```|~~~)/.test(line.text)) this.#addValue(line, line.text);
@@ -165,9 +172,50 @@ class BodyReader {
 }
 
 /** An ID such as `S2.O1` makes its item a gate in any section. */
-function gateKindOf(id: string): Item['kind'] | undefined {
+function gateKindOf(id: string): CardItem['kind'] | undefined {
   if (/\.O\d+$/i.test(id)) return 'objective';
   return /\.J\d+$/i.test(id) ? 'judgment' : undefined;
 }
 
 const isOnePath = (text: string): boolean => !/\s/.test(text) && /\/|\.\w/.test(text);
+
+/** A line that starts with a bullet, a number or a box. Places are counted from the start of the line. */
+interface ListLine {
+  /** What is between the box's brackets. */
+  box?: { at: number; mark: string; ticked: boolean };
+  textAt: number;
+}
+
+const BULLET =
+  /^[\s\u200b\ufeff]{0,200}(?:(?:\\?[-*+•◦▪–—]|\d{1,9}\\?[.)])(?:\s+|(?=\\?\[))|(?=\\?\[)|[☐☑☒✅⬜]\ufe0f?\s*)/;
+const BOX = /^(\\?\[)(\s{0,3}(?:[xXхХ×✓✔✅~/?!>.-]\ufe0f?\s{0,3})?)\\?\](?![(:])\*?\s*/;
+const TICKED = /[xXхХ×✓✔✅]/;
+
+const WRAPPED_ID = new RegExp(`^(?:\\*\\*|\`)?\\\\?\\[(${ID})\\\\?\\](?!\\()(?:\\*\\*|\`)?\\s*`);
+const BARE_ID = new RegExp(`^(?:\\*\\*|\`)?(${ID})(?:\\*\\*|\`)?(?::\\*\\*|(?=(\\s{0,9}[—–:-])\\s)|(?=\\s|$))`);
+
+export function listLineOf({ text }: Pick<FileLine, 'text'>): ListLine | undefined {
+  const bullet = BULLET.exec(text)?.[0];
+  if (bullet === undefined) return undefined;
+  const [whole, opener = '', mark = ''] = BOX.exec(text.slice(bullet.length)) ?? [];
+  if (!whole) return bullet.trim() ? { textAt: bullet.length } : undefined;
+  const box = { at: bullet.length + opener.length, mark, ticked: TICKED.test(mark) };
+  return { box, textAt: bullet.length + whole.length };
+}
+
+/** The ID that an item's text starts with: `[S2.D1]`, `S2.D1 —`, or `[D1]` for short. */
+export function writtenIdOf(text: string, cardId: string): { id: string; length: number } | undefined {
+  const wrapped = WRAPPED_ID.exec(text);
+  const [whole, id, separator] = wrapped ?? BARE_ID.exec(text) ?? [];
+  if (!whole || !id) return undefined;
+  if (wrapped && /^[DOJ]\d+$/.test(id)) return { id: `${cardId}.${id}`, length: whole.length };
+  const isOwn = id.toLowerCase().startsWith(`${cardId.toLowerCase()}.`) && /\d$/.test(id);
+  const isId = isOwn || (/\.[DOJM]\d+$/.test(id) && (wrapped || separator));
+  return isId ? { id, length: whole.length } : undefined;
+}
+
+/** Whether the line is an item whose ID names this card. */
+export function isItemOf(cardId: string, line: FileLine): boolean {
+  const listed = listLineOf(line);
+  return Boolean(listed && writtenIdOf(line.text.slice(listed.textAt), cardId)?.id.startsWith(`${cardId}.`));
+}

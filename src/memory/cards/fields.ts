@@ -1,13 +1,54 @@
+// What a card's heading and the labels below it mean.
 import { nearest } from '../../base/nearest.ts';
-import type { Label } from '../markdown/label.ts';
-import type { Card, CardStatus, Item } from '../plan.ts';
+import type { FileLine, Label } from '../markdown/markdown.ts';
+import type { Card, CardItem, CardStatus } from '../plan.ts';
+
+export interface CardHeading {
+  id: string;
+  title: string;
+  level: number;
+  /** A template's `S9 — _(title)_`, still to be filled in. */
+  isPlaceholder: boolean;
+}
+
+/** `S2`, `S4b`, `CART-02`, `MATRIX_HARDENING`. An ID also names git refs and files, so it is plain ASCII. */
+export const ID = /[A-Za-z][A-Za-z0-9]{0,30}(?:[-_.][A-Za-z0-9]{1,30}){0,5}/.source;
+
+const HEADING = new RegExp(`^[^\\p{L}\\p{N}~]{0,12}(${ID})(?![\\p{L}\\p{N}])([\\]*_\`\\\\]{0,4})(.*)$`, 'su');
+const SEPARATOR = /^(?: ?(?:[—–―−‒:：·|]|--)| [-‑]|[-.)](?= |$))/;
+const PLACEHOLDER = /^[_*]{0,2}(?:\([^()]*\)|<[^<>]*>|\.{3}|…)[_*]{0,2}$/;
+const NOT_IDS = /^(?:NOTES?|TODO|WARNING|IMPORTANT|TIP|FAQ|README|GOAL|DO|GATES?|STATUS|RISK|PROFILE|VERIFICATION)$/;
+
+export function cardHeadingOf({ heading }: Pick<FileLine, 'heading'>): CardHeading | undefined {
+  const [, id, closer, rest = ''] = HEADING.exec(heading?.title.replaceAll('\\_', '_') ?? '') ?? [];
+  if (!heading || !id || !looksLikeId(id) || NOT_IDS.test(id) || id.endsWith('.lock')) return undefined;
+  const separator = SEPARATOR.exec(rest)?.[0];
+  const written = rest.slice(separator?.length).trim();
+  // With nothing after the ID to set it off, "S3 bucket notes" and "API design" are prose.
+  const standsAlone = isNumbered(id) && (closer || /^(?: \P{Ll}|$)/u.test(rest));
+  if (!standsAlone && (!separator || (!/\d/.test(id) && (heading.level === 1 || !written)))) return undefined;
+  const title = heading.title.startsWith('**') ? written.replace(/^\*\* ?|\*\*$/g, '') : written;
+  return { id, title: title || id, level: heading.level, isPlaceholder: PLACEHOLDER.test(title) };
+}
+
+/** It has a digit, or is in capitals. */
+export const looksLikeId = (word: string): boolean => /\d/.test(word) || /^[A-Z][A-Z_.-]+$/.test(word);
+
+/** `S2`, `S4b` or `CART-02`, which unlike `UTF8` or `API` is hardly ever a word. */
+export const isNumbered = (id: string): boolean => /^(?:[A-Z]|[A-Z]+-)\d+[a-z]?$/.test(id);
+
+/** Whether two IDs are of one series, as `S1` and `S2b` are. */
+export function sameSeries(a: string, b: string): boolean {
+  const seriesOf = (id: string) => /^(\D+)\d+[a-z]?$/.exec(id)?.[1];
+  return seriesOf(a) !== undefined && seriesOf(a) === seriesOf(b);
+}
 
 export type ValueField = 'depends' | 'targets' | 'profile' | 'role' | 'risk' | 'status';
 
 /** What a label opens: a field with a value, a list of items, or prose that is known to be part of a card. */
-export type Field = ValueField | Item['kind'] | 'prose';
+export type CardField = ValueField | CardItem['kind'] | 'prose';
 
-const SPELLINGS: Record<Field, string[]> = {
+const SPELLINGS: Record<CardField, string[]> = {
   depends: ['depends on', 'depends', 'dependencies', 'dependency', 'depends upon', 'blocked by'],
   targets: ['target files', 'target file', 'targets', 'target paths', 'allowed files', 'allowed paths'],
   profile: ['profile', 'pipeline profile'],
@@ -24,17 +65,15 @@ const SPELLINGS: Record<Field, string[]> = {
 };
 
 const FIELDS = new Map(
-  Object.entries(SPELLINGS).flatMap(([field, names]) => names.map((name) => [name, field as Field] as const)),
+  Object.entries(SPELLINGS).flatMap(([field, names]) => names.map((name) => [name, field as CardField] as const)),
 );
 
 /** Other names that people give a field. They are too loose to act on, but worth a warning. */
 const LOOSE_NAMES: [RegExp, string][] = [
   [/^(?:judge?ment|review|subjective) (?:gate|check|criteri)/, 'judgment gates'],
   [/^(?!stop )(?:\p{L}+ ){1,3}gates$|^objective /u, 'objective gates'],
-  [
-    /^(?:success|exit|completion) criteria$|^(?:acceptance|verification) (?:test|check|step|command)s?$/,
-    'objective gates',
-  ],
+  [/^(?:success|exit|completion) criteria$/, 'objective gates'],
+  [/^(?:acceptance|verification) (?:test|check|step|command)s?$/, 'objective gates'],
   [/^(?:files|target|files to \p{L}+)$/u, 'target files'],
   [/^(?:requires|needs|prerequisites?|deps)$/, 'depends on'],
 ];
@@ -54,13 +93,13 @@ export function fieldMeantBy({ name, marked }: Label): string | undefined {
   return loose ?? (near && FIELDS.get(near) !== 'prose' ? near : undefined);
 }
 
-export function fieldOf(label: Label | undefined): Field | undefined {
+export function fieldOf(label: Label | undefined): CardField | undefined {
   // "Objective: make it fast" states a goal; "### Objective" over a list opens the gates.
   if (label?.name === 'objective') return label.value ? 'prose' : 'objective';
   return label && FIELDS.get(label.name);
 }
 
-export const isItemKind = (field: Field | undefined): field is Item['kind'] =>
+export const isItemKind = (field: CardField | undefined): field is CardItem['kind'] =>
   field === 'do' || field === 'objective' || field === 'judgment';
 
 export const riskIn = wordsFor<Card['risk']>({

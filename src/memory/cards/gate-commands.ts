@@ -1,13 +1,5 @@
 // Which of the code in a card's items is run, and which only looks meant to be.
 import { type CodeSpan, codeSpans } from '../markdown/code-spans.ts';
-import {
-  hasPlaceholder,
-  looksLikeCheck,
-  looksLikeCommandLine,
-  looksLikeProgram,
-  looksRunnable,
-  mayBeScript,
-} from './command-look.ts';
 import * as says from './gate-wording.ts';
 
 /** A span with the words around it. Spans in a row, as in "`a` and `b` pass", share those around the row. */
@@ -40,15 +32,14 @@ export function strayCommandsIn(text: string): { command: string; isGate: boolea
   return mentionsIn(text).flatMap((mention) => {
     const { code, isMarked, before, after } = mention;
     const leads = says.ONLY_LEADS_IN.test(before);
-    const isSaidToPass = says.PASSES.test(after) || says.PASSES_BEFORE.test(before);
+    const isPassedBefore = says.PASSES_BEFORE.test(before);
+    const isSaidToPass = says.PASSES.test(after) || isPassedBefore;
     const isPrompted = code.startsWith('$ ');
     const isProgram = looksRunnable(code) || (leads && (says.EXITS_0.test(after) || looksLikeCommandLine(code)));
     const standsAlone = leads && says.ENDS.test(after) && looksRunnable(code);
     const isStray = isSaidToPass ? isProgram && isCommand(mention) : standsAlone || (isMarked && looksRunnable(code));
     if (!isPrompted && !isStray) return [];
-    const isGate = isSaidToPass
-      ? leads || says.PASSES_BEFORE.test(before)
-      : leads && (isPrompted || looksLikeCheck(code));
+    const isGate = isSaidToPass ? leads || isPassedBefore : leads && (isPrompted || looksLikeCheck(code));
     return { command: withoutPrompt(code), isGate };
   });
 }
@@ -107,12 +98,59 @@ function unquotedCommandIn(text: string): string | undefined {
   if (command.startsWith('$ ')) return withoutPrompt(command);
   // "make", "go" and "node" also start sentences.
   const isArgument = (word: string) => /^-|[/=:]\S|\w\.\w|^(?:run|exec)$/.test(word) || looksLikeCheck(word);
-  const args = command
-    .replace(/ run \S+/, '')
-    .split(' ')
-    .slice(1);
+  const [, ...args] = command.replace(/ run \S+/, '').split(' ');
   const isMeant = end === -1 ? args.every(isArgument) : args.slice(0, 1).every(isArgument) || args.length === 1;
   return isMeant && looksRunnable(command) ? command : undefined;
 }
 
 const withoutPrompt = (code: string): string => code.replace(/^\$\s+/, '');
+
+// Whether a piece of code looks like a shell command, whatever is said about it.
+
+const RUNNERS = new Set([
+  ...['npm', 'npx', 'pnpm', 'yarn', 'bun', 'bunx', 'node', 'deno', 'tsc', 'vitest', 'jest', 'eslint', 'biome'],
+  ...['uv', 'uvx', 'pytest', 'python', 'python3', 'poetry', 'tox', 'nox', 'ruff', 'mypy', 'pyright', 'flake8'],
+  ...['make', 'just', 'cargo', 'go', 'mvn', 'gradle', 'dotnet', 'swift', 'bundle', 'rake', 'bash', 'sh'],
+  ...['rspec', 'rubocop', 'phpunit', 'composer', 'shellcheck', 'Rscript'],
+  ...['ctest', 'cmake', 'bazel', 'flutter', 'xcodebuild'],
+]);
+
+const SCRIPT = /^(?:\.\.?\/|(?:\S*\/)?(?:\.?bin|scripts?)\/)(?:\S*\/)?[\w-]+$|\.(?:ba)?sh$/;
+const PROGRAM = /^(?:[\w.-]*\/)*[a-z][\w.+-]*$/;
+const KEYWORDS = /^(?:import|const|let|var|new|await|return|throw|def|class|fn|func|function|select|assert)$/;
+
+/** It starts with a program that is known to run things, or with a script. */
+export function looksRunnable(code: string): boolean {
+  const [program = '', ...args] = wordsOf(code);
+  const isOwn = program.startsWith('./') && (args.length > 0 || /\.(?:[cm]?js|py|rb|pl)$/.test(program));
+  return RUNNERS.has(program) || SCRIPT.test(program) || isOwn;
+}
+
+/** It could be any program with its arguments, unlike `total()`, `a === b` or `GET /health`. */
+function looksLikeCommandLine(code: string): boolean {
+  const [program = '', first] = wordsOf(code);
+  if (looksRunnable(code) || /^\[ .* \]$/.test(code)) return true;
+  return first !== undefined && PROGRAM.test(program) && !KEYWORDS.test(program) && !/^[=!<>+*({[]/.test(first);
+}
+
+/** One word such as `hadolint`, which may as well name a function. */
+const looksLikeProgram = (code: string): boolean => /^[a-z][a-z\d-]*$/.test(code);
+
+/** `check.py`, which needs an interpreter or a path, or `run_checks`. A test's own name is for the Tester to find. */
+const mayBeScript = (code: string): boolean =>
+  /^[\w/-]+\.(?:[cm]?[jt]s|py|rb|pl|ps1)$|^[a-z]+(?:_[a-z]+)+$/.test(code) && !/test(?!s(?:\.\w+)?$)|spec/.test(code);
+
+/** It checks something, unlike `npm install` or `npm run dev`. */
+const looksLikeCheck = (code: string): boolean =>
+  /test|spec|lint|check|verify|build|\b(?:tsc|jest|mypy|vet|clippy|tox|make$)/.test(code) &&
+  !/ (?:install|add|i|get|remove) /.test(code);
+
+/** `cli <file>` and `cli …` are there to be filled in. */
+const hasPlaceholder = (code: string): boolean => /<[\w -]{1,30}>|…| \.{3}(?: |$)/.test(code);
+
+/** Without a prompt, the variables that it sets, or a first change of folder. */
+const wordsOf = (code: string): string[] =>
+  code
+    .slice(0, 400)
+    .replace(/^(?:\$ |\$(?=[a-z.]))?\(?(?:! )?(?:cd \S+ && )?(?:[A-Z_][A-Z\d_]*=\S* +)*/, '')
+    .split(/ +/);

@@ -2,11 +2,10 @@
 import { oneLine } from '../../base/text.ts';
 import { rewriteSpans } from '../markdown/code-spans.ts';
 import { readLines, visible } from '../markdown/markdown.ts';
-import { codeSpan, quoted } from '../markdown/write.ts';
-import type { CardStatus, Item } from '../plan.ts';
-import { ITEM_LETTERS, isPutAside } from '../plan.ts';
+import { blockQuote, codeSpan } from '../markdown/write.ts';
+import { type CardItem, type CardStatus, ITEM_LETTERS, isPutAside } from '../plan.ts';
 import { readCard } from './card.ts';
-import { cardHeadingOf } from './heading.ts';
+import { cardHeadingOf } from './fields.ts';
 
 export interface CardDraft {
   id: string;
@@ -22,7 +21,7 @@ export interface CardDraft {
   items: ItemDraft[];
 }
 
-export interface ItemDraft extends Pick<Item, 'kind' | 'text' | 'ticked'> {
+export interface ItemDraft extends Pick<CardItem, 'kind' | 'text' | 'ticked'> {
   /** Plain bullets below it. */
   details?: string[];
   /** Makes an Objective gate this command and nothing else. */
@@ -43,7 +42,7 @@ export function renderCard(draft: CardDraft): string[] {
   const title = inline(draft.title);
   const isTitleLost = title.length > MAX_TITLE && hasOwnWork(draft);
   const goal = inline([isTitleLost ? draft.title : '', draft.goal ?? ''].join(' '));
-  const items = itemsOf(draft);
+  const items = draftItems(draft);
   return [
     `## ${id} — ${headingTitle(oneLine(title, MAX_TITLE))}`,
     '',
@@ -52,7 +51,7 @@ export function renderCard(draft: CardDraft): string[] {
     dependsOnLine(dependsOn),
     ...Object.entries(fields).flatMap(([name, value]) => (value ? `**${name}:** ${inline(value)}` : [])),
     ...(targets.length > 0 ? ['**Target files:**', ...targets.map((target) => `- ${codeSpan(target)}`)] : []),
-    ...quoted('Notes', draft.notes),
+    ...blockQuote('Notes', draft.notes),
     ...SECTIONS.flatMap(({ kind, label }) => {
       const own = items.filter((item) => item.kind === kind);
       const lines = own.flatMap((item, index) => itemLines(item, id, `${id}.${ITEM_LETTERS[kind]}${index + 1}`));
@@ -62,13 +61,11 @@ export function renderCard(draft: CardDraft): string[] {
 }
 
 /** The items that a draft's card has: with its title where there would be nothing to do, and all ticked if it is done. */
-export function itemsOf(draft: Omit<CardDraft, 'dependsOn'>): ItemDraft[] {
+export function draftItems(draft: Omit<CardDraft, 'dependsOn'>): ItemDraft[] {
   const title: ItemDraft[] = hasOwnWork(draft) ? [] : [{ kind: 'do', text: draft.title, ticked: false }];
   const items = [...title, ...draft.items.filter(({ text }) => inline(text))];
-  return SECTIONS.flatMap(({ kind }) => items.filter((item) => item.kind === kind)).map((item) => ({
-    ...item,
-    ticked: item.ticked || draft.status === 'done',
-  }));
+  const sorted = SECTIONS.flatMap(({ kind }) => items.filter((item) => item.kind === kind));
+  return sorted.map((item) => ({ ...item, ticked: item.ticked || draft.status === 'done' }));
 }
 
 /** Always written, since a card without it waits for whichever card comes to stand before it. */

@@ -1,16 +1,12 @@
 // Warnings for what, inside a card, looks meant as a card, field or gate and is not read as one.
 import { capitalised, oneLine } from '../../base/text.ts';
 import { hasLoneBacktick } from '../markdown/code-spans.ts';
-import { labelOf, saysNone } from '../markdown/label.ts';
-import { isBlank, type Line, type Literal, visible } from '../markdown/markdown.ts';
-import type { Card, Item } from '../plan.ts';
+import { type FileLine, isBlank, type Literal, labelOf, saysNone, visible } from '../markdown/markdown.ts';
+import type { Card, CardItem } from '../plan.ts';
 import { CARD_FORM, cardIdWithoutHeading, looksLikeGate, type Warn } from '../plan-warnings.ts';
-import type { Body, Section } from './body.ts';
-import { looksRunnable } from './command-look.ts';
-import { fieldMeantBy, fieldOf, isFieldName, namesGates, statusIn } from './fields.ts';
-import { commandsIn, missedCommandIn, strayCommandsIn } from './gate-commands.ts';
-import { cardHeadingOf, sameSeries } from './heading.ts';
-import { isItemOf, listLineOf, writtenIdOf } from './item-line.ts';
+import { type Body, type CardSection, isItemOf, listLineOf, writtenIdOf } from './body.ts';
+import { cardHeadingOf, fieldMeantBy, fieldOf, isFieldName, namesGates, sameSeries, statusIn } from './fields.ts';
+import { commandsIn, looksRunnable, missedCommandIn, strayCommandsIn } from './gate-commands.ts';
 
 /** One that `holds` would let the card land unchecked, or against the Human's word. */
 interface Miss {
@@ -33,7 +29,7 @@ const LABELS_WITHOUT_COLON = [
 const VERIFY_WITH = /^(?:verify|check|test|validate)(?: it| this)? (?:with|by running|via|using):? `([^`]+)`\.?$/i;
 const SHELL_FENCE = /(?:```|~~~) ?(?:(?:ba|z)?sh|shell|console)\s*$/;
 
-export function warnInCard({ id, items }: Pick<Card, 'id' | 'items'>, body: Body, lines: Line[], warn: Warn): void {
+export function warnInCard({ id, items }: Pick<Card, 'id' | 'items'>, body: Body, lines: FileLine[], warn: Warn): void {
   const warnIf = (number: number, miss?: Miss) => miss && warn({ number }, miss.cause, miss.holds ? id : undefined);
   const run = new Set(items.flatMap(({ commands }) => commands));
   for (const item of body.items.length > 0 ? items : []) warnIf(item.line, missInItem(item, id, run));
@@ -50,20 +46,16 @@ export function warnInCard({ id, items }: Pick<Card, 'id' | 'items'>, body: Body
 
 const gravest = (misses: (Miss | undefined)[]) => misses.find((miss) => miss?.holds) ?? misses.find(Boolean);
 
-function missInItem({ id, kind, text }: Item, cardId: string, run: Set<string>): Miss | undefined {
+function missInItem({ id, kind, text }: CardItem, cardId: string, run: Set<string>): Miss | undefined {
   if (text === '') return { cause: 'This item has no text. Say what it asks for, or remove it.' };
   const isForeign = !id.toLowerCase().startsWith(`${cardId.toLowerCase()}.`);
   const foreign = `${id} is read as an item of ${cardId}. Change the ID, or mend the heading of the card that it belongs to.`;
+  const asStatus = `This is read as ${id}. If it is the card's status, write it under the heading as "**Status:**".`;
   const secondBox = BOX_IN_ITEM.exec(text)?.[0];
   const hidesGate = kind !== 'do' || looksLikeGate({ text: `- [ ] ${text.slice(secondBox?.length)}` });
   return gravest([
     isForeign ? { cause: foreign } : undefined,
-    /^status: ?[\w -]{1,20}$/i.test(text)
-      ? {
-          cause: `This is read as ${id}. If it is the card's status, write it under the heading as "**Status:**".`,
-          holds: true,
-        }
-      : undefined,
+    /^status: ?[\w -]{1,20}$/i.test(text) ? { cause: asStatus, holds: true } : undefined,
     secondBox ? { cause: `A second box is read as part of ${id}. ${ITEM_FORM}`, holds: hidesGate } : undefined,
     kind === 'objective' ? missInGate(text) : strayIn(text, run, `, because ${id} is no Objective gate`),
   ]);
@@ -86,15 +78,12 @@ const notRun = (command: string, why = ''): string =>
 
 function missInValue(value: string): Miss | undefined {
   const names = [...value.matchAll(LABEL_IN_VALUE)].map(([, name = '']) => name).filter(isFieldName);
-  return gravest(
-    names.map((name) => ({
-      cause: `"${name}" is not read here. Give it a line of its own.`,
-      holds: namesGates(name) || /^status$/i.test(name),
-    })),
-  );
+  const holds = (name: string) => namesGates(name) || /^status$/i.test(name);
+  const name = names.find(holds) ?? names[0];
+  return name ? { cause: `"${name}" is not read here. Give it a line of its own.`, holds: holds(name) } : undefined;
 }
 
-function missInLiteral({ kind, lines, missingEnd }: Literal, cardId: string, section?: Section): Miss | undefined {
+function missInLiteral({ kind, lines, missingEnd }: Literal, cardId: string, section?: CardSection): Miss | undefined {
   if (kind === 'comment') return undefined;
   const hidden = lines.find((line) => isItemOf(cardId, line) || (line.text.startsWith('#') && isSibling(line, cardId)));
   if (hidden && !missingEnd) {
@@ -107,7 +96,7 @@ function missInLiteral({ kind, lines, missingEnd }: Literal, cardId: string, sec
   return isShell || !section.hasItems ? { cause, holds: true } : undefined;
 }
 
-function missedCard(line: Line, cardId: string): Miss | undefined {
+function missedCard(line: FileLine, cardId: string): Miss | undefined {
   const id = cardHeadingOf(line)?.id ?? '';
   if (/\d/.test(id))
     return { cause: `${id} is read as a section of ${cardId}. To make it a card, give it as many # as that.` };
@@ -115,7 +104,7 @@ function missedCard(line: Line, cardId: string): Miss | undefined {
   return isSibling(line, cardId) ? { cause } : undefined;
 }
 
-function missedItem(line: Line, cardId: string, section?: Section): Miss | undefined {
+function missedItem(line: FileLine, cardId: string, section?: CardSection): Miss | undefined {
   const box = BOX_IN_OTHER_BLOCK.exec(line.text)?.[0];
   const text = box ? line.text.slice(box.length).replace(/^[\s|]+|\s?(?:\||<\/\w+>)$/g, '') : wordsOf(line);
   const holds = isAmongGates(section) || looksLikeGate({ text: `- [ ] ${text}` });
@@ -125,7 +114,7 @@ function missedItem(line: Line, cardId: string, section?: Section): Miss | undef
   return hasId ? { cause: `This is not read as an item. ${ITEM_FORM} Or remove the ID.`, holds } : undefined;
 }
 
-function missedField(line: Line, below: Line | undefined): Miss | undefined {
+function missedField(line: FileLine, below: FileLine | undefined): Miss | undefined {
   const unquoted = line.text.replace(/^\s{0,9}>\s?/, '');
   const label = labelOf({ ...line, text: unquoted });
   const field = fieldOf(label);
@@ -147,7 +136,7 @@ function missedField(line: Line, below: Line | undefined): Miss | undefined {
   return { cause, holds: namesGates(meant) && Boolean(listsGates) };
 }
 
-function missedGate(line: Line, run: Set<string>, section?: Section): Miss | undefined {
+function missedGate(line: FileLine, run: Set<string>, section?: CardSection): Miss | undefined {
   const text = wordsOf(line);
   if (!isAmongGates(section)) {
     const [, verifier = ''] = VERIFY_WITH.exec(text) ?? [];
@@ -162,11 +151,11 @@ function missedGate(line: Line, run: Set<string>, section?: Section): Miss | und
   return isLost ? { cause, holds: true } : undefined;
 }
 
-const isAmongGates = (section?: Section): boolean => section !== undefined && section.kind !== 'do';
+const isAmongGates = (section?: CardSection): boolean => section !== undefined && section.kind !== 'do';
 
-function isSibling(line: Line, cardId: string): boolean {
+function isSibling(line: FileLine, cardId: string): boolean {
   const id = cardIdWithoutHeading(line);
   return id !== undefined && id !== cardId && sameSeries(id, cardId);
 }
 
-const wordsOf = (line: Line): string => line.heading?.title ?? visible(line.text.slice(listLineOf(line)?.textAt));
+const wordsOf = (line: FileLine): string => line.heading?.title ?? visible(line.text.slice(listLineOf(line)?.textAt));

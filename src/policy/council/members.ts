@@ -1,6 +1,6 @@
 // Who sits on a council, and how their drafts are named.
 
-import { digestOf } from '../../base/digest.ts';
+import { digestOf } from '../../base/record.ts';
 import { MAIN, resolveTeam } from '../../config/models.ts';
 import { type Slot, sameSlot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';

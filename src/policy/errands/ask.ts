@@ -3,7 +3,7 @@
 import { oneLine, plural, The, the } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Config } from '../../config/types.ts';
-import { bullets, fenced, section } from '../../memory/markdown/sections.ts';
+import { bullets, fenced, section } from '../../memory/markdown/write.ts';
 import type { Card } from '../../memory/plan.ts';
 import { cardOf, jobOf, titleOf } from '../context.ts';
 import { apply } from '../decision.ts';

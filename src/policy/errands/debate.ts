@@ -2,7 +2,7 @@
 
 import { assign } from '../../base/record.ts';
 import { plural, The } from '../../base/text.ts';
-import { bullets, fenced, section } from '../../memory/markdown/sections.ts';
+import { bullets, fenced, section } from '../../memory/markdown/write.ts';
 import { titleOf } from '../context.ts';
 import { hasAnyTeam } from '../council/members.ts';
 import { asking } from '../questions/ask.ts';

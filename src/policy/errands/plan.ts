@@ -2,8 +2,7 @@
 import * as z from 'zod';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
-import { bullets, fenced, section } from '../../memory/markdown/sections.ts';
-import { codeSpan } from '../../memory/markdown/write.ts';
+import { bullets, codeSpan, fenced, section } from '../../memory/markdown/write.ts';
 import { cardInAnyCase, type ErrandContext, titleOf } from '../context.ts';
 import { decideCouncil } from '../council/decide.ts';
 import type { Decision, MemoryChanges } from '../decision.ts';

@@ -4,7 +4,7 @@ import { FileError, type Problem } from '../../base/errors.ts';
 import { union } from '../../base/lists.ts';
 import { clip, listOf, oneLine, plainText } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
-import { cardHeadingOf } from '../../memory/cards/heading.ts';
+import { cardHeadingOf } from '../../memory/cards/fields.ts';
 import { dependsOnLine, type ItemDraft, renderCard } from '../../memory/cards/render-card.ts';
 import { codeSpan } from '../../memory/markdown/write.ts';
 import type { Card, Plan } from '../../memory/plan.ts';

@@ -3,8 +3,7 @@
 import { shortHash } from '../../base/format.ts';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
 import type { Duty } from '../../config/types.ts';
-import { bullets, fenced, section } from '../../memory/markdown/sections.ts';
-import { codeSpan } from '../../memory/markdown/write.ts';
+import { bullets, codeSpan, fenced, section } from '../../memory/markdown/write.ts';
 import { type ErrandContext, titleOf } from '../context.ts';
 import type { Decision } from '../decision.ts';
 import { excerptOf, isGreen, notYetProved, resultsOf, runGates } from '../gates/results.ts';

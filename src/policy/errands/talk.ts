@@ -4,7 +4,7 @@ import type { Usage, WorkerResult } from '../../base/contract.ts';
 import { clip, oneLine, plainText, quotedForShell } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { Config } from '../../config/types.ts';
-import { fenced, section } from '../../memory/markdown/sections.ts';
+import { fenced, section } from '../../memory/markdown/write.ts';
 import type { ErrandContext } from '../context.ts';
 import { forget } from '../jobs/ending.ts';
 import { ask, withdraw } from '../questions/ask.ts';

@@ -1,7 +1,7 @@
 // Which model plays a role. A backup is used only on the Human's recorded yes.
 
 import type { Failure, FailureClass } from '../../base/contract.ts';
-import { digestOf } from '../../base/digest.ts';
+import { digestOf } from '../../base/record.ts';
 import { resolveSlots, whyNotAllowed } from '../../config/models.ts';
 import { accountOf, type Slot, sameSlot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';

@@ -1,4 +1,4 @@
-import { digestOf } from '../../base/digest.ts';
+import { digestOf } from '../../base/record.ts';
 import { oneLine } from '../../base/text.ts';
 import type { BareContext, JobContext, ProjectState, Subject, Target } from '../context.ts';
 import { attemptOf, cardOf, errandOf, jobOf } from '../context.ts';

@@ -1,10 +1,10 @@
 import { leavesWork } from '../../config/roles/traits.ts';
 import type { Config, Proves, Stage } from '../../config/types.ts';
-import type { Card, Item } from '../../memory/plan.ts';
+import type { Card, CardItem } from '../../memory/plan.ts';
 import type { Job } from '../jobs/kind.ts';
 import { isJudge, repairerOf } from './profile.ts';
 
-export interface StepItem extends Pick<Item, 'id' | 'text' | 'commands'> {
+export interface StepItem extends Pick<CardItem, 'id' | 'text' | 'commands'> {
   kind: Proves;
 }
 

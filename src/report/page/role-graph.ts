@@ -1,6 +1,5 @@
 import { clip, plural } from '../../base/text.ts';
-import { roleEdges } from '../../config/roles/relations.ts';
-import { type Link, orderedLinks, type Part, rolesIn, WORDS } from '../../config/roles/role-map.ts';
+import { type Link, orderedLinks, type RolePart, roleEdges, rolesIn, WORDS } from '../../config/roles/relations.ts';
 import type { Role } from '../../config/types.ts';
 import type { Report } from '../gather.ts';
 import { type Html, html } from '../html.ts';
@@ -12,7 +11,7 @@ interface RoleBox {
   y: number;
 }
 
-const COLUMNS: [heading: string, parts: Part[]][] = [
+const COLUMNS: [heading: string, parts: RolePart[]][] = [
   ['Before and beside', ['brief', 'adviser', 'helper']],
   ['Builders', ['builder']],
   ['Judges', ['judge']],

@@ -1,5 +1,5 @@
 // Reads what the hooks write: a file for each process, with a JSON array [kind, name] on each line.
-import { LineTail } from '../../base/files/line-tail.ts';
+import { LineTail } from '../../base/files/evidence-files.ts';
 import { newRun, ranIn, type TestRun } from '../report.ts';
 import type { Watched } from '../runner.ts';
 import { filesIn, isFresh } from './files.ts';

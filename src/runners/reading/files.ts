@@ -1,7 +1,7 @@
 // Finds report files without walking more of the tree than it must.
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { isDirectory, isFile } from '../../base/files/paths.ts';
 import type { Gate } from '../runner.ts';
 
@@ -12,10 +12,10 @@ const HOLDS_NO_MODULE = /^(\..*|node_modules|src|target|build)$/;
 
 /** Never a pipe or a device, which could not be read to an end. */
 export const isFresh = (path: string, { startedAt }: Gate): boolean =>
-  isFile(path) && (attempt(() => statSync(path).mtimeMs >= startedAt - CLOCK_TICK_MS) ?? false);
+  isFile(path) && (orUndefined(() => statSync(path).mtimeMs >= startedAt - CLOCK_TICK_MS) ?? false);
 
 function sortedEntries(folder: string): Dirent[] {
-  const entries = isDirectory(folder) && attempt(() => readdirSync(folder, { withFileTypes: true }));
+  const entries = isDirectory(folder) && orUndefined(() => readdirSync(folder, { withFileTypes: true }));
   return (entries || []).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 

@@ -1,6 +1,6 @@
 // Reads the output of `go test`: plain, with -v or with -json.
 import { join } from 'node:path';
-import { attempt } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { isFile } from '../../base/files/paths.ts';
 import { tableAt } from '../../base/record.ts';
 import { newRun, type TestRun } from '../report.ts';
@@ -65,7 +65,7 @@ export function listenToGo(gate: Watched): Listener {
   return {
     hear(line) {
       if (!line.startsWith('{"')) return hear(line, '');
-      const { Action, Package, Output } = tableAt(attempt(() => JSON.parse(line)));
+      const { Action, Package, Output } = tableAt(orUndefined(() => JSON.parse(line)));
       if (Action === 'output' && typeof Output === 'string') hear(Output.trimEnd(), String(Package));
     },
     isRunning: () => packages.get('')?.isVerbose === true && gate.commands.length > 0,

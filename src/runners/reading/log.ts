@@ -1,7 +1,7 @@
 // Hands each line of a gate's output to the runners' listeners.
 import { setImmediate as pause } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { LineTail } from '../../base/files/line-tail.ts';
+import { LineTail } from '../../base/files/evidence-files.ts';
 import { mentions } from '../arguments.ts';
 import type { TestRun } from '../report.ts';
 import type { Gate, Listener, Runner, Watched } from '../runner.ts';

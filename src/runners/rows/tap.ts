@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { LineTail } from '../../base/files/line-tail.ts';
+import { LineTail } from '../../base/files/evidence-files.ts';
 import { isFresh, pathsNamed } from '../reading/files.ts';
 import { listenToTap } from '../reading/tap-stream.ts';
 import { type TestRun, unreadableRun } from '../report.ts';

@@ -4,7 +4,7 @@
 import { writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import { attempt } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 
 /** Each number is a port of the machine's loopback. */
 export const socketIn = (shared: string, name: 'control' | 'proxy' | 'served' | number): { path: string } => ({
@@ -34,4 +34,4 @@ export function onMessage(control: Socket, handle: (message: string) => void): v
 }
 
 /** Writes a line to the stderr that the command shares, if anybody still reads it. */
-export const say = (line: string): void => void attempt(() => writeSync(2, `${line}\n`));
+export const say = (line: string): void => void orUndefined(() => writeSync(2, `${line}\n`));

@@ -1,8 +1,8 @@
 import { isAbsolute, join } from 'node:path';
-import { attempt } from '../../base/errors.ts';
+import { orUndefined } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files/files.ts';
 import { folderNamedBy, inHome } from '../../base/files/paths.ts';
-import { isLoopback, parseHost } from '../../config/hosts.ts';
+import { isLoopback, parseHost } from '../../config/access.ts';
 
 // Hosts where anyone can store anything, such as github.com and storage.googleapis.com, are left for the user to add.
 const USUAL = {
@@ -80,7 +80,7 @@ function sources(): [RegExp, ...(string | undefined)[]][] {
 
 /** A relative path would lead into the project. Of a broken file, the package manager will say what is wrong. */
 const withoutComments = (file?: string): string =>
-  (file && isAbsolute(file) && attempt(() => readUserFile(file))?.replace(COMMENTS, '')) || '';
+  (file && isAbsolute(file) && orUndefined(() => readUserFile(file))?.replace(COMMENTS, '')) || '';
 
 /** npm, Yarn and Maven fill in variables. */
 const expand = (text: string): string =>

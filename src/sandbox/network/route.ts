@@ -2,7 +2,7 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isLoopback } from '../../config/hosts.ts';
+import { isLoopback } from '../../config/access.ts';
 import type { ClosedNetwork } from './closed.ts';
 import { HostRefused } from './refusals.ts';
 import { bare, type HostPort, isListed, loopbackPorts } from './rules.ts';

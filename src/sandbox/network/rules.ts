@@ -1,5 +1,5 @@
 // What a list of hosts allows.
-import { isLoopback, parseHost, splitHost } from '../../config/hosts.ts';
+import { isLoopback, parseHost, splitHost } from '../../config/access.ts';
 
 export interface HostPort {
   /** An IPv6 address has its brackets. */

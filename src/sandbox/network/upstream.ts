@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { BlockList, isIP, type Socket } from 'node:net';
 import { unescape as decode } from 'node:querystring';
-import { splitHost } from '../../config/hosts.ts';
+import { splitHost } from '../../config/access.ts';
 import type { Env } from '../../exec/environment.ts';
 import { bare, type HostPort } from './rules.ts';
 import { dial, quiet } from './sockets.ts';

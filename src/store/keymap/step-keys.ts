@@ -1,6 +1,6 @@
 // Keys that act on the selected step, shared by the views that have one.
 
-import { stepsPath } from '../../memory/paths.ts';
+import { stepsPath } from '../../base/project.ts';
 import { editableOf } from '../../policy/questions/options.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
 import { amend } from '../actions/answer.ts';

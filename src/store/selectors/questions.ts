@@ -1,8 +1,6 @@
 import { formatDuration } from '../../base/format.ts';
-import type { PutQuestion } from '../../policy/questions/options.ts';
-import { questionTitle } from '../../policy/questions/options.ts';
-import type { Question } from '../../policy/questions/table.ts';
-import { holds } from '../../policy/questions/table.ts';
+import { type PutQuestion, questionTitle } from '../../policy/questions/options.ts';
+import { holds, type Question } from '../../policy/questions/table.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
 import type { State } from '../state.ts';
 

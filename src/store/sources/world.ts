@@ -1,9 +1,8 @@
 import { messageOf } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files/files.ts';
 import { lastCall } from '../../base/last-call.ts';
-import type { Project } from '../../base/project.ts';
+import { decisionsPath, type Project } from '../../base/project.ts';
 import { type DecisionEntry, parseDecisions } from '../../memory/decisions.ts';
-import { decisionsPath } from '../../memory/paths.ts';
 import type { ProjectState } from '../../policy/context.ts';
 import { type Status, statusOf } from '../../policy/status.ts';
 import { readFiles } from '../../project/files.ts';

@@ -1,6 +1,7 @@
-import { statSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute } from 'node:path';
-import { isWithin } from '../../base/files/paths.ts';
+import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { orUndefined } from '../../base/errors.ts';
+import { isWithin, upFrom } from '../../base/files/paths.ts';
 import type { LaneEnvironment } from '../../exec/environment.ts';
 
 export interface ToolsPlace {
@@ -19,21 +20,18 @@ export type Tools = Pick<LaneEnvironment, 'variables' | 'programs'>;
 /** The user's `PATH`. A relative entry already follows a command into the lane. */
 export const pathEntries = (): string[] => [...new Set(process.env.PATH?.split(delimiter).filter(isAbsolute))];
 
-/** The folder and all that hold it, nearest first. */
-export const upFrom = (folder: string): string[] =>
-  folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder))];
-
 /** From the project's folder up to the top of the lane. */
 export const laneFolders = ({ cwd, dir }: ToolsPlace): string[] => upFrom(cwd).filter((each) => isWithin(dir, each));
 
 /** Changes when a file is saved, or a folder gains or loses a name. */
-export const stampOf = (path: string): number | undefined => ifReadable(() => statSync(path).mtimeMs);
+export const stampOf = (path: string): number | undefined => orUndefined(() => statSync(path).mtimeMs);
 
-/** What Pitwall may not read in the user's folders, a command in the lane cannot use either. */
-export function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+/** Each link in a folder, with the path that it names. That may be missing, or another link. */
+export function linksIn(folder: string): { name: string; target: string }[] {
+  const entries = orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  const real = orUndefined(() => realpathSync(folder)) ?? folder;
+  return entries.flatMap((entry) => {
+    const written = entry.isSymbolicLink() && orUndefined(() => readlinkSync(join(folder, entry.name)));
+    return written ? [{ name: entry.name, target: resolve(real, written) }] : [];
+  });
 }

@@ -1,11 +1,14 @@
 // The small programs that stand in for the user's.
-import { closeSync, mkdirSync, openSync, readSync, rmSync, statSync, writeFileSync } from 'node:fs';
+
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { ifReadable } from './place.ts';
+import { orUndefined } from '../../base/errors.ts';
+import { readPart } from '../../base/files/evidence-files.ts';
+import { isFile } from '../../base/files/paths.ts';
 
 const HEAD_BYTES = 1024;
 
-export const quoted = (word: string): string => `"${word.replace(/["$`\\]/g, '\\$&')}"`;
+export const doubleQuoted = (word: string): string => `"${word.replace(/["$`\\]/g, '\\$&')}"`;
 
 export const shellScript = (...lines: string[]): string => ['#!/bin/sh', ...lines, ''].join('\n');
 
@@ -20,16 +23,8 @@ export function pythonOf(script: string): string | undefined {
 }
 
 /** Empty for all but a file, since opening a named pipe would wait. */
-export function headOf(path: string): string {
-  const file = ifReadable(() => (statSync(path).isFile() ? openSync(path, 'r') : undefined));
-  if (file === undefined) return '';
-  try {
-    const head = Buffer.alloc(HEAD_BYTES);
-    return head.toString('utf8', 0, readSync(file, head));
-  } finally {
-    closeSync(file);
-  }
-}
+export const headOf = (path: string): string =>
+  (isFile(path) && orUndefined(() => readPart(path, 0, HEAD_BYTES))) || '';
 
 /** Never writes through a link that is there. */
 export function put(path: string, text: string, mode?: number): void {

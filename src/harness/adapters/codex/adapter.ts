@@ -1,6 +1,6 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../../../base/errors.ts';
+import { orUndefined } from '../../../base/errors.ts';
 import { tableAt } from '../../../base/record.ts';
 import type { Adapter } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
@@ -56,7 +56,7 @@ export const codex: Adapter = {
   tidy({ lane, cwd }) {
     takeBackAll(codexProvider());
     // One that is the project's own is not empty, and stays.
-    for (const name of LITTER) for (const top of [lane, cwd]) attempt(() => rmdirSync(join(top, name)));
+    for (const name of LITTER) for (const top of [lane, cwd]) orUndefined(() => rmdirSync(join(top, name)));
   },
 
   async inspect(_slot, _config, probe) {

@@ -1,7 +1,7 @@
 // Effort, and the sandbox around its tools, can be set only in the user's settings. So a run gets a copy of that file.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, hasCode } from '../../../base/errors.ts';
+import { hasCode, orUndefined } from '../../../base/errors.ts';
 import { parseJsonc } from '../../../base/files/data-files.ts';
 import { namesIn, readIfThere } from '../../../base/files/files.ts';
 import { folderNamedBy } from '../../../base/files/paths.ts';
@@ -18,7 +18,7 @@ export const geminiFolder = (): string => join(folderNamedBy('GEMINI_CLI_HOME', 
 /** A broken file stays as it is, for Gemini CLI to say what is wrong with it. */
 export function settingsFor(request: RunRequest): string {
   const text = readIfThere(join(geminiFolder(), 'settings.json')) ?? '';
-  const settings = attempt(() => parseJsonc(text));
+  const settings = orUndefined(() => parseJsonc(text));
   if (!settings) return text;
   const modelConfigs = tableAt(settings, 'modelConfigs');
   const { model, effort } = request.slot;

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { attempt } from '../../../base/errors.ts';
+import { orUndefined } from '../../../base/errors.ts';
 import { settingsIn } from '../../../base/files/data-files.ts';
 import { linkStats } from '../../../base/files/paths.ts';
 import { userStateDir } from '../../../base/project.ts';
@@ -82,7 +82,7 @@ function watch(login: Login): void {
     seen = now;
   };
   // After a failure, the end of the run tries again.
-  setInterval(() => attempt(look), LOOK_MS).unref();
+  setInterval(() => orUndefined(look), LOOK_MS).unref();
 }
 
 /** A worker may have put a link or a pipe in its place. */
@@ -96,7 +96,7 @@ function withCopy<T>(path: string, flags: number, use: (file: number) => T): T {
 }
 
 const readCopy = (path: string): Table =>
-  tableAt(attempt(() => JSON.parse(withCopy(path, O_RDONLY, (file) => readFileSync(file, 'utf8')))));
+  tableAt(orUndefined(() => JSON.parse(withCopy(path, O_RDONLY, (file) => readFileSync(file, 'utf8')))));
 
 /** In place, since other runs have it mounted. */
 function writeCopy(path: string, entries: Table): void {

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { attempt } from '../../../base/errors.ts';
+import { orUndefined } from '../../../base/errors.ts';
 import { parseJsonc, settingsIn } from '../../../base/files/data-files.ts';
 import { expandHome, folderNamedBy, inHome } from '../../../base/files/paths.ts';
 import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
@@ -93,4 +93,4 @@ function filesNamedIn(file: string, request: RunRequest, entries: unknown[]): Ha
   return { read, edited: Object.fromEntries(others.map((path) => [path, ''])) };
 }
 
-const inlineSettings = (): Table => attempt(() => parseJsonc(process.env.OPENCODE_CONFIG_CONTENT ?? '')) ?? {};
+const inlineSettings = (): Table => orUndefined(() => parseJsonc(process.env.OPENCODE_CONFIG_CONTENT ?? '')) ?? {};

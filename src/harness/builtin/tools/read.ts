@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LineTail } from '../../../base/files/line-tail.ts';
+import { LineTail } from '../../../base/files/evidence-files.ts';
 import { clip, plural } from '../../../base/text.ts';
 import { checkFile, readablePath } from './paths.ts';
 import { defineTool, pathSchema } from './tool.ts';

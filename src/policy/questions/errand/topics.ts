@@ -1,6 +1,6 @@
 import { union } from '../../../base/lists.ts';
 import { oneLine } from '../../../base/text.ts';
-import { bullets } from '../../../memory/markdown/sections.ts';
+import { bullets } from '../../../memory/markdown/write.ts';
 import { errandOfKind } from '../../context.ts';
 import { dropping } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from './text.ts';
+import { oneLine } from '../text.ts';
 
 /** The bell, and a desktop notification in the dialect of this terminal. */
 export function alertCodes(text: string): string {
