@@ -48,11 +48,7 @@ export async function gatherBackground(
   };
 }
 
-function councilPart(
-  context: JobContext,
-  { seat = 0, sitting }: Pick<Run, 'seat' | 'sitting'>,
-  runFolder: string,
-): string {
+function councilPart(context: JobContext, { seat = 0, sitting }: Pick<Run, 'seat' | 'sitting'>, runFolder: string) {
   const { council } = context.job;
   if (!council || !sitting) return '';
   const fault = council.members[seat - 1]?.fault;

@@ -32,11 +32,8 @@ function describeConvention({ rule, neverAdd, neverChange, neverRun }: Conventio
 
 export function servicesPart(services: Placed[], running: boolean): string {
   const lines = services.map(({ name, command, port, env, log }) => {
-    const variables = listOf(
-      [portVariable(name), ...Object.keys(env)].map((variable) => `$${variable}`),
-      8,
-    );
-    return `${name}: \`${oneLine(command, 400)}\` on port ${port} (see ${variables}).${running ? ` Its log is ${log}.` : ''}`;
+    const variables = [portVariable(name), ...Object.keys(env)].map((variable) => `$${variable}`);
+    return `${name}: \`${oneLine(command, 400)}\` on port ${port} (see ${listOf(variables, 8)}).${running ? ` Its log is ${log}.` : ''}`;
   });
   const opening = running
     ? 'Main has started these on this code, with empty data, and stops them when you end. Leave them running.'
@@ -44,12 +41,8 @@ export function servicesPart(services: Placed[], running: boolean): string {
   return section('Services', lines.length > 0 && opening, bullets(lines));
 }
 
-export function artifactsPart(
-  project: Project,
-  { attempt, subject, sandbox }: JobContext,
-  role: Role,
-  proves: string[],
-): string {
+export function artifactsPart(project: Project, context: JobContext, role: Role, proves: string[]): string {
+  const { attempt, subject, sandbox } = context;
   const cited = standingHandoffs(attempt, subject).flatMap(({ run, evidence }) =>
     evidence
       .filter(({ found }) => found === 'artifact')

@@ -10,7 +10,7 @@ import { gatesOf } from '../policy/gates/results.ts';
 import { widenedPaths } from '../policy/jobs/ending.ts';
 import { kindsOf } from '../policy/routing/admit.ts';
 import { isStuck } from '../policy/stages/failures.ts';
-import { itemsOf } from '../policy/stages/items.ts';
+import { itemsOf, type StepItem } from '../policy/stages/items.ts';
 import { repairerOf, stageOf, stagesOf } from '../policy/stages/profile.ts';
 import { peersOf, pendingStages, standingHandoffs } from '../policy/stages/standing.ts';
 import type { Run } from '../policy/state/attempt.ts';
@@ -33,10 +33,8 @@ export function writeAssignment(
   const refusal = role.output === 'message' && attempt.message.refusal;
   const head = [`# ${role.title}: ${step} — ${oneLine(subject.title)}`, role.contract.trim()];
   const theCard = section(context.errand ? 'Goal' : 'Card', fenced(subject.text, 'markdown'));
-  const result = section(
-    'Result',
-    resultForm(context, role, { sitting, subjects: writesMessage ? subjects : undefined }),
-  );
+  const occasion = { sitting, subjects: writesMessage ? subjects : undefined };
+  const result = section('Result', resultForm(context, role, occasion));
   // These are meant to be cheap.
   if (role.output === 'vote') return joined([...head, theCard, council, result]);
   if (role.output === 'triage')
@@ -115,16 +113,10 @@ function toProve({ card, subject, job, attempt }: JobContext, role: Role, proves
     return `No item is yours to prove${role.judges ? '; your verdict is on the whole change' : ''}.`;
   const items = (card ? itemsOf(card, job, attempt) : []).filter(({ id }) => proves.includes(id));
   const alone = standingHandoffs(attempt, subject).some((handoff) => handoff.role === role.name);
-  return [
-    bullets(
-      items.map(({ id, kind, text }) =>
-        kind === 'checks' || kind === 'requirements' ? `${id}: ${oneLine(text)}` : id,
-      ),
-    ),
-    alone && 'Answer these alone; the rest has been judged.',
-  ]
-    .filter(Boolean)
-    .join('\n');
+  // The card says what its own items are.
+  const isOnCard = ({ kind }: StepItem) => kind !== 'checks' && kind !== 'requirements';
+  const list = bullets(items.map((item) => (isOnCard(item) ? item.id : `${item.id}: ${oneLine(item.text)}`)));
+  return alone ? `${list}\nAnswer these alone; the rest has been judged.` : list;
 }
 
 /** The kinds of task, and the roles that each may start from. */

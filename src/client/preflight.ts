@@ -49,11 +49,7 @@ export async function checkRoles(project: Project, files: ProjectState, roles: s
   );
 }
 
-async function checkRole(
-  files: ProjectState,
-  role: string,
-  check: (slot: Slot) => Promise<Readiness>,
-): Promise<string[]> {
+async function checkRole(files: ProjectState, role: string, check: (slot: Slot) => Promise<Readiness>) {
   const { config } = files;
   const title = titleOf(config, role);
   const slot = liveSlot(files, role)?.slot;

@@ -182,11 +182,8 @@ export class Engine {
     if (type === 'wait' || type === 'watch') this.#moves.delete(step);
     if ((this.#moves.get(step) ?? 0) < MAX_MOVES) return action;
     this.#moves.delete(step);
-    return {
-      step,
-      attempt,
-      ...apply(questionAbout(`${step} goes round without getting on. Its last move: ${reason}`), reason),
-    };
+    const question = questionAbout(`${step} goes round without getting on. Its last move: ${reason}`);
+    return { step, attempt, ...apply(question, reason) };
   }
 
   #count(step: string): void {
@@ -219,15 +216,8 @@ export class Engine {
     if (!QUIET.includes(type)) record(project, { type: 'decision', step, text: reason });
     const stop = new AbortController();
     const emit = (event: JobEvent) => void this.#unrecorded.push({ target: action, event });
-    const task: EffectContext = {
-      project,
-      step,
-      attempt,
-      reason,
-      signal: stop.signal,
-      engineStartedAt: this.#startedAt,
-      emit,
-    };
+    const { signal } = stop;
+    const task: EffectContext = { project, step, attempt, reason, signal, engineStartedAt: this.#startedAt, emit };
     const key = keyOf(action);
     this.#inHand.set(key, { ...action, stop, lane: situationOf(files, action, Date.now()).attempt?.lane });
     this.#count(step);

@@ -29,11 +29,8 @@ export async function obey(project: Project, given: Order, { checking = false } 
   const { gitSettings } = applyOrder(readFiles(project), given, Date.now());
   const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
   // The Human may have mended it since.
-  if (
-    readFiles(project).sandbox.fault &&
-    (order.type === 'resume' || (order.type === 'answer' && order.option === 'retry'))
-  )
-    await probe(readFiles(project).config);
+  const triesAgain = order.type === 'resume' || (order.type === 'answer' && order.option === 'retry');
+  if (triesAgain && readFiles(project).sandbox.fault) await probe(readFiles(project).config);
   if (gitSettings) await restoreSettings(project, gitSettings);
   const rewound = order.type === 'rewind' ? await (await import('./commits/rewind.ts')).rewindCode(project, order) : '';
 

@@ -48,23 +48,13 @@ function recordReply(project: Project, before: State, after: State): void {
 function recordQuestions(project: Project, before: State, after: State): void {
   for (const { id, kind, step, askedAt } of before.questions) {
     if (after.questions.some((question) => question.id === id)) continue;
-    record(project, {
-      type: 'question-closed',
-      step,
-      id,
-      kind,
-      waitedMs: Date.now() - askedAt,
-      text: `${id} is closed.`,
-    });
+    const waitedMs = Date.now() - askedAt;
+    record(project, { type: 'question-closed', step, id, kind, waitedMs, text: `${id} is closed.` });
   }
   for (const question of after.questions) {
     if (before.questions.some(({ id }) => id === question.id)) continue;
-    record(project, {
-      type: 'question',
-      step: question.step,
-      question,
-      text: `${question.id}: ${oneLine(question.text, 300)}`,
-    });
+    const text = `${question.id}: ${oneLine(question.text, 300)}`;
+    record(project, { type: 'question', step: question.step, question, text });
   }
 }
 

@@ -34,11 +34,7 @@ export const workspaceOf = (task: EffectContext, context: JobContext, seat?: num
   workspaceIn(task, laneOf(task.project, context, seat), context.config, false);
 
 /** The two lanes that go with the one of this name, in which no worker runs. */
-export const cleanWorkspaces = (
-  user: User,
-  name: string,
-  config: Config,
-): Pick<Round, 'workspace' | 'baseWorkspace'> => ({
+export const cleanWorkspaces = (user: User, name: string, config: Config) => ({
   workspace: workspaceIn(user, new Lane(user.project, `${name}-proof`), config, true),
   baseWorkspace: workspaceIn(user, new Lane(user.project, `${name}-base`), config, true),
 });

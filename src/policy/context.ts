@@ -28,7 +28,7 @@ export interface Target {
 export type Subject = Pick<Card, 'title' | 'text' | 'digest'>;
 
 /** A step or an errand that has no job yet, or whose card is gone. */
-export interface BareContext extends ProjectState {
+interface BareContext extends ProjectState {
   kind?: undefined;
   step: string;
   job?: Job;
@@ -54,6 +54,8 @@ export type ContextFor<Kind extends Job['kind']> = Kind extends unknown
   : never;
 
 export type JobContext = ContextFor<Job['kind']>;
+/** As much as is known of a target. */
+export type Situation = JobContext | BareContext;
 export type StepContext = ContextFor<'step'>;
 export type ErrandContext<Kind extends Errand['kind'] = Errand['kind']> = ContextFor<'errand'> & {
   errand: ErrandOf<Kind>;
@@ -76,6 +78,8 @@ export const attemptOf = ({ attempts }: Job, number?: number): Attempt | undefin
   number === undefined ? attempts[0] : attempts.find((attempt) => attempt.number === number);
 
 export const runsOf = (job: Job | undefined): Run[] => job?.attempts.flatMap(({ runs }) => runs) ?? [];
+
+export const findRun = ({ runs }: Attempt, id: string): Run | undefined => runs.find((run) => run.id === id);
 
 export const liveRuns = (state: State): Run[] => state.jobs.flatMap(runsOf);
 
@@ -107,13 +111,13 @@ export const isFinished = (card: Card | undefined): boolean => card?.status === 
 /** A handler for what can only happen to a step. */
 export const onStep =
   <Given>(handle: (context: StepContext, given: Given) => void) =>
-  (context: JobContext | BareContext, given: Given): void => {
+  (context: Situation, given: Given): void => {
     if (context.kind === 'step') handle(context, given);
   };
 
 /** A handler that has nothing to do unless the job is in flight. */
 export const onJob =
   <Given>(handle: (context: JobContext, given: Given) => void) =>
-  (context: JobContext | BareContext, given: Given): void => {
+  (context: Situation, given: Given): void => {
     if (context.kind) handle(context, given);
   };

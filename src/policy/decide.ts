@@ -102,10 +102,8 @@ function decideAttempt(files: ProjectState, job: Job, attempt: Attempt, now: num
 function decideFiling({ job, config }: JobContext): Decision | undefined {
   const [report] = job.unfiled;
   if (!report) return undefined;
-  return {
-    type: 'file-report',
-    reason: `The report of ${the(titleOf(config, report.role))} is saved for later workers.`,
-  };
+  const author = the(titleOf(config, report.role));
+  return { type: 'file-report', reason: `The report of ${author} is saved for later workers.` };
 }
 
 function decideOpening(card: Card): Decision {

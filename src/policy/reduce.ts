@@ -2,7 +2,7 @@ import { assign } from '../base/record.ts';
 import { spendOn } from './budget.ts';
 import { onScopeSettled } from './checks/evidence.ts';
 import { checkNamed } from './checks/kind.ts';
-import { type BareContext, type JobContext, onStep, type ProjectState, type Target } from './context.ts';
+import { findRun, type JobContext, onStep, type ProjectState, type Situation, type Target } from './context.ts';
 import { closeCouncil } from './council/outcome.ts';
 import { callCouncil, endSitting } from './council/sittings.ts';
 import { kindOfErrand } from './errands/kind.ts';
@@ -55,11 +55,7 @@ const handle = <Type extends Handled>(context: JobContext, event: EventOf<Type>)
 const HANDLERS: { [Type in Handled]: (context: JobContext, event: EventOf<Type>) => void } = {
   'lane-changed': ({ attempt }, { lane }) => assign(attempt, { lane }),
   launched: onLaunched,
-  'model-answered': (context, { run }) =>
-    onModelAnswered(
-      context,
-      context.attempt.runs.find(({ id }) => id === run),
-    ),
+  'model-answered': (context, { run }) => onModelAnswered(context, findRun(context.attempt, run)),
   'run-ended': onRunEnded,
   'report-filed': onReportFiled,
   'council-called': (context, { role }) => callCouncil(context, role),
@@ -103,7 +99,7 @@ function onLaunched(context: JobContext, { run }: EventOf<'launched'>): void {
   context.job.failover.notBefore = undefined;
 }
 
-function onClosed(context: JobContext | BareContext, job: Job, attempt: Attempt): void {
+function onClosed(context: Situation, job: Job, attempt: Attempt): void {
   if (context.kind === 'errand') kindOfErrand(context.errand).onClosed?.(context);
   endAttempt(context.state, job, attempt);
 }

@@ -38,13 +38,8 @@ export const currentState = cachedByStat((project) => [statePath(project)], read
 /** The files as they are now. Cheap to call often: a part that has not changed is the same object as before. */
 export function readFiles(project: Project): ProjectState {
   const [plan, state, config] = [cachedPlan(project), currentState(project), cachedConfig(project)];
-  const files = {
-    plan,
-    state,
-    config,
-    lostGates: lostAmong(cachedGatesRun(project), config),
-    sandbox: sandboxUnder(config, cachedProbe(project)),
-  };
+  const lostGates = lostAmong(cachedGatesRun(project), config);
+  const files = { plan, state, config, lostGates, sandbox: sandboxUnder(config, cachedProbe(project)) };
   checkNames(project, files);
   checkDecisions(project);
   return files;
@@ -65,13 +60,9 @@ const settingsSeen = new Set<string>();
 /** A stash or a switch of branch can take the settings away, and steps would then land without their gates. */
 function checkSettingsStayed(project: Project): void {
   const file = configPath(project.memoryDir);
+  const cause = 'This file is gone. Put it back, or leave an empty one for the defaults.';
   if (existsSync(file)) settingsSeen.add(file);
-  else if (settingsSeen.has(file) || existsSync(gatesRunPath(project)))
-    throw new FileError({
-      file,
-      line: 1,
-      cause: 'This file is gone. Put it back, or leave an empty one for the defaults.',
-    });
+  else if (settingsSeen.has(file) || existsSync(gatesRunPath(project))) throw new FileError({ file, line: 1, cause });
 }
 
 let namesChecked: Partial<ProjectState> = {};

@@ -15,16 +15,10 @@ export const gatesRunPath = ({ commonDir, key }: Pick<Project, 'commonDir' | 'ke
 export const gatesRun = (project: Project): string[] => readJson<string[]>(gatesRunPath(project)) ?? [];
 
 /** A gate that cannot start has never checked anything, and mending it needs no yes. */
-export function noteGatesRun(
-  project: Project,
-  config: Config,
-  results: Pick<GateResult, 'command' | 'status'>[],
-): void {
+export function noteGatesRun(project: Project, config: Config, results: Pick<GateResult, 'command' | 'status'>[]) {
   const run = results.flatMap(({ command, status }) => (status === 'unusable' ? [] : command));
-  const all = union(
-    gatesRun(project),
-    [...config.gates, ...config.landGates].filter((command) => run.includes(command)),
-  );
+  const projects = [...config.gates, ...config.landGates].filter((command) => run.includes(command));
+  const all = union(gatesRun(project), projects);
   const isFirst = !existsSync(gatesRunPath(project)) && existsSync(configPath(project.memoryDir));
   if (isFirst || all.length > gatesRun(project).length) save(project, all);
 }

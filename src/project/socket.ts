@@ -41,10 +41,7 @@ export function newSocketPath(): string {
 }
 
 /** Gives the way to stop serving. */
-export async function serve(
-  path: string,
-  handle: (request: Request, connection: Socket) => Promise<Reply>,
-): Promise<() => void> {
+export async function serve(path: string, handle: (request: Request, connection: Socket) => Promise<Reply>) {
   makePrivateFolder(dirname(path));
   const server = createServer((connection) => {
     // A client may go away at any time.
@@ -75,11 +72,7 @@ export async function serve(
 }
 
 /** Nothing if no engine took the request. It bears `patience` ms of silence. The caller closes the connection. */
-export async function request(
-  path: string,
-  message: Request,
-  patience: number,
-): Promise<(Reply & { close(): void }) | undefined> {
+export async function request(path: string, message: Request, patience: number) {
   const connection = createConnection(path);
   connection.on('error', () => connection.destroy());
   connection.write(`${JSON.stringify({ ...message, expires: Date.now() + patience - BEAT_MS })}\n`);

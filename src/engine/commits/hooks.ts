@@ -17,10 +17,7 @@ export const hookRunner =
     (await runAtTop(workspace, command, env)).excerpt;
 
 /** Runs the hooks that judge a commit on the lane as it is, and gives the first failure. Nothing is committed. */
-export async function tryHooks(
-  workspace: Workspace,
-  message?: string,
-): Promise<(GateResult & { hook: string }) | undefined> {
+export async function tryHooks(workspace: Workspace, message?: string) {
   const { lane } = workspace;
   for (const { name, argv, executable } of await judgingHooks(lane.project)) {
     const args = name === 'pre-commit' ? [] : message && [messageFile(lane, message)];

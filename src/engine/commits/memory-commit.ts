@@ -11,12 +11,8 @@ import type { Messages } from './commit-message.ts';
 import { hookRunner } from './hooks.ts';
 
 /** The memory files as the commit is to hold them, by their path from the top of the repository. */
-export async function memoryToCommit(
-  project: Project,
-  config: Config,
-  editSteps: (text: string) => string,
-): Promise<Map<string, string>> {
-  if (!config.commitMemory) return new Map();
+export async function memoryToCommit(project: Project, config: Config, editSteps: (text: string) => string) {
+  if (!config.commitMemory) return new Map<string, string>();
   const [steps, decisions] = await Promise.all(
     [stepsPath, decisionsPath].map((file) => committablePath(project, file(project))),
   );
@@ -35,7 +31,7 @@ export async function commitWithMemory(
   workspace: Workspace,
   [message, ...others]: Messages,
   memory: Map<string, string>,
-): Promise<CommitResult> {
+) {
   const { lane } = workspace;
   // The Human's own files stay as they wrote them.
   const staged = new Map<string, string>();

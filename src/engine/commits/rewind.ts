@@ -64,14 +64,8 @@ async function rewindOnTip(project: Project, order: OrderOf<'rewind'>): Promise<
     if ((await branchTip(project, branch)) !== base) return false;
     const index = await indexEntries(project, [...memory.keys()], base);
     const move = { branch, base, commit: made.commit, index, aside: config.branch === branch };
-    if (red)
-      recordAuthorization(project, {
-        title: `${id}: rewound with a red gate`,
-        step: id,
-        question: red,
-        answer: 'yes',
-        at: Date.now(),
-      });
+    const title = `${id}: rewound with a red gate`;
+    if (red) recordAuthorization(project, { title, step: id, question: red, answer: 'yes', at: Date.now() });
     const obstacle = await moveBranch(project, move);
     if (obstacle) throw new Error(`${id} cannot be rewound yet. ${obstacle}`);
     return true;

@@ -52,18 +52,10 @@ export async function catchUp(task: EffectContext): Done {
   const candidate = attempt.restore ? { ...measured, rules: undefined } : measured;
   if (change) await keepCandidate(project, moved, tree);
   const outcome = conflicts.length > 0 ? `with conflicts in ${listOf(conflicts)}` : 'cleanly';
-  if (change)
-    notice(
-      task,
-      `The ${attempt.restore ? 'kept ' : ''}work was moved onto ${job.branch} at ${shortHash(base)}, ${outcome}.`,
-    );
-  return {
-    type: 'rebased',
-    base,
-    candidate,
-    conflicts,
-    sameCode: await sameCode(project, attempt.candidate.tree, tree),
-  };
+  const work = attempt.restore ? 'The kept work' : 'The work';
+  if (change) notice(task, `${work} was moved onto ${job.branch} at ${shortHash(base)}, ${outcome}.`);
+  const isSame = await sameCode(project, attempt.candidate.tree, tree);
+  return { type: 'rebased', base, candidate, conflicts, sameCode: isSame };
 }
 
 export const hasBranchMoved = async (project: Project, { job, attempt }: Located): Promise<boolean> =>

@@ -61,12 +61,8 @@ export async function commit(task: EffectContext): Done {
   const candidate = { ...(await analyseCandidate(project, context, tree)), checks: attempt.candidate.checks };
   // The lane's pin is a ref too, and the hook may have written a secret.
   if (candidate.flaws.length > 0) await workspace.lane.pin(attempt.base);
-  return {
-    type: 'reformatted',
-    candidate,
-    paths,
-    made: committed ? { commit: committed, inputs: inputsWith(tree) } : undefined,
-  };
+  const made = committed ? { commit: committed, inputs: inputsWith(tree) } : undefined;
+  return { type: 'reformatted', candidate, paths, made };
 }
 
 /** The Human's own message may go without the trailer, since that may be what a hook refuses. */

@@ -99,22 +99,8 @@ async function recordRun(task: EffectContext, effect: EffectOf<'launch'>, readie
   };
   prepareRun(dir, request, writeAssignment(context, role, effect, { ...background, surroundings: around.text }));
   saveShared(dir, shared);
-  return {
-    type: 'launched',
-    run: {
-      id,
-      role: role.name,
-      slot,
-      backup,
-      startedAt: context.now,
-      card: subject.digest,
-      proves,
-      reason,
-      seat,
-      sitting,
-      on,
-    },
-  };
+  const run = { id, role: role.name, slot, backup, proves, reason, seat, sitting, on };
+  return { type: 'launched', run: { ...run, startedAt: context.now, card: subject.digest } };
 }
 
 /** The logs and artifacts that an assignment may point at. */

@@ -30,11 +30,8 @@ export async function prepare(task: EffectContext): Done {
   const tree = await resolveTree(project, base);
   // Pitwall's own landing has passed the gates and the hooks, which leaves only setup to try.
   if (state.landed !== undefined && (await sameCode(project, state.landed, base))) {
-    noteGatesRun(
-      project,
-      config,
-      config.gates.map((command) => ({ command, status: 'green' })),
-    );
+    const passed = config.gates.map((command) => ({ command, status: 'green' as const }));
+    noteGatesRun(project, config, passed);
     const failure = config.setup && (await workspace.isSetupDue(tree)) && (await workspace.checkOut(base, tree));
     return { type: 'prepared', base, tree, results: failure ? [failure] : [] };
   }
@@ -55,16 +52,8 @@ export async function prepare(task: EffectContext): Done {
 /** Code may need a variable and fail without naming it. What the manual or the forge's CI names does not count. */
 async function namedInCode({ dir }: Project, commit: string, names: string[]): Promise<string[]> {
   if (names.length === 0) return [];
-  const query = [
-    'grep',
-    '-IhowF',
-    ...names.flatMap((name) => ['-e', name]),
-    commit,
-    '--',
-    ':!*.md',
-    ':!.github',
-    ':!.gitlab-ci.yml',
-  ];
+  const patterns = names.flatMap((name) => ['-e', name]);
+  const query = ['grep', '-IhowF', ...patterns, commit, '--', ':!*.md', ':!.github', ':!.gitlab-ci.yml'];
   const found = lines((await askGit(dir, query, { env: { GIT_LITERAL_PATHSPECS: '0' } })) ?? '');
   return names.filter((name) => found.includes(name));
 }

@@ -24,33 +24,16 @@ export function recordStart({ project, step }: EffectContext, { id, role, slot, 
   record(project, { type: 'run-started', step, run: id, role, slot, backup, sitting, text });
 }
 
-export function recordEnd(
-  { project, step }: EffectContext,
-  { id, slot, sitting }: Run,
-  role: Role,
-  { outcome, usage, ms }: RunReport,
-): void {
+export function recordEnd({ project, step }: EffectContext, run: Run, role: Role, { outcome, usage, ms }: RunReport) {
+  const { id, slot, sitting } = run;
   // An earlier engine may have come this far, and the journal would count the run twice.
   if (isAccountedFor(project, id)) return;
   accountFor(project, id);
   const { verdict, word, said } = describe(outcome, role);
   const summary = oneLine(said, 1000);
   const text = `${role.title}: ${word} (${formatDuration(ms)}). ${oneLine(said, 200)}`.trim();
-  record(project, {
-    type: 'run-ended',
-    step,
-    run: id,
-    role: role.name,
-    slot,
-    sitting,
-    outcome: outcome.kind,
-    verdict,
-    word: verdict && word,
-    summary,
-    usage,
-    ms,
-    text,
-  });
+  const ending = { outcome: outcome.kind, verdict, word: verdict && word, summary, usage, ms };
+  record(project, { type: 'run-ended', step, run: id, role: role.name, slot, sitting, ...ending, text });
 }
 
 function describe(outcome: Outcome, role: Role): { verdict?: Verdict; word: string; said: string } {

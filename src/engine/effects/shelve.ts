@@ -41,11 +41,7 @@ export async function startOver(task: EffectContext): Done {
   const located = currentAttempt(task);
   const { base, candidate } = located.attempt;
   const tree = await resolveTree(project, base);
-  const left = {
-    run: `${step}.main.${uniqueName()}`,
-    tree: candidate.tree,
-    setAside: ['the work before it was planned anew'],
-  };
-  await keepSnapshot(project, located, left, tree);
+  const setAside = ['the work before it was planned anew'];
+  await keepSnapshot(project, located, { run: `${step}.main.${uniqueName()}`, tree: candidate.tree, setAside }, tree);
   return { type: 'started-over', tree };
 }

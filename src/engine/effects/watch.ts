@@ -4,7 +4,7 @@ import { runDir } from '../../base/project.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
 import { leavesWork } from '../../config/roles/traits.ts';
 import { readRequest, runFiles } from '../../harness/runs/run-files.ts';
-import { type RunReport, superviseRun } from '../../harness/runs/supervise.ts';
+import { superviseRun } from '../../harness/runs/supervise.ts';
 import { forbidStart } from '../../harness/runs/wrapper.ts';
 import { resolveCommit, resolveTree } from '../../lanes/git/repository.ts';
 import type { Lane } from '../../lanes/lane.ts';
@@ -50,26 +50,17 @@ export async function watch(task: EffectContext, { run }: EffectOf<'watch'>): Do
     role.writes === 'scratch' || run.sitting ? start : snapshotOf(task, run, lane),
     reviewShared(task, context, run, lane),
   ]);
-  const outcome = outcomeOf(report.outcome, {
-    stopped,
-    adopted,
-    workLost: !snapshot && (role.writes !== 'nothing' || !adopted),
-  });
+  const workLost = !snapshot && (role.writes !== 'nothing' || !adopted);
+  const outcome = outcomeOf(report.outcome, { stopped, adopted, workLost });
   const result = outcome.kind === 'result' ? outcome.result : undefined;
   const inspecting = inspect(context, lane, run, snapshot ?? start, result?.evidence ?? []);
   const mayLeaveOut = context.kind === 'step' && leavesWork(role) && !run.sitting && lane.isWhole;
-  const [inspection, unseen] = await Promise.all([
-    inspecting,
-    mayLeaveOut ? leftOut(context, lane, run, inspecting) : [],
-  ]);
+  const searching = mayLeaveOut ? leftOut(context, lane, run, inspecting) : [];
+  const [inspection, unseen] = await Promise.all([inspecting, searching]);
   const { changed, setAside, candidate } = inspection;
+  const newCandidate = changed.length > 0 ? candidate.tree : undefined;
   if (snapshot && changed.length + setAside.length > 0)
-    await keepSnapshot(
-      project,
-      context,
-      { run: run.id, tree: snapshot, setAside },
-      changed.length > 0 ? candidate.tree : undefined,
-    );
+    await keepSnapshot(project, context, { run: run.id, tree: snapshot, setAside }, newCandidate);
 
   recordEnd(task, run, role, { ...report, outcome });
   if (setAside.length > 0)
@@ -99,11 +90,7 @@ async function inWorkersTurn<Result>(task: EffectContext, run: Run, act: () => P
   return (await takeTurn({ kind: 'worker' }, act, { signal, onWait })).result;
 }
 
-export async function supervise(
-  task: EffectContext,
-  run: Run,
-  stopNow: (usage: Usage) => boolean,
-): Promise<{ report: RunReport; stopped: boolean }> {
+export async function supervise(task: EffectContext, run: Run, stopNow: (usage: Usage) => boolean) {
   const { limits } = readFiles(task.project).config;
   let stoppedAfter: number | undefined;
   const report = await superviseRun(runDir(task.project, run.id), {

@@ -58,8 +58,6 @@ async function keepOwnCommits(task: EffectContext, located: Located, lane: Lane)
   if (commits.length === 0) return;
   await bringBack(lane, located.attempt.base, commits);
   for (const commit of commits) await keepStranded(task.project, located, commit);
-  notice(
-    task,
-    `The worker left ${listOf(commits.map(shortHash))} in its stash or on a branch. \`pitwall kept\` lists it.`,
-  );
+  const left = listOf(commits.map(shortHash));
+  notice(task, `The worker left ${left} in its stash or on a branch. \`pitwall kept\` lists it.`);
 }

@@ -29,10 +29,8 @@ export async function prune(project: Project): Promise<void> {
   for (const work of kept.filter(({ step }) => steps.has(step)))
     if (isShelved(work) || work.at > (readStepRecord(project, work.step)?.landedAt ?? 0)) steps.delete(work.step);
 
-  await dropKept(
-    project,
-    kept.filter((work) => steps.has(work.step) && !isUnlanded(work)),
-  );
+  const landed = kept.filter((work) => steps.has(work.step) && !isUnlanded(work));
+  await dropKept(project, landed);
   const runs = namesIn(runsDir).filter((id) => steps.has(jobOfRun(id)));
   const paths = [
     ...runs.map((id) => runDir(project, id)),

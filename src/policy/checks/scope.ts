@@ -1,4 +1,5 @@
 // The change is inside its scope. If the gates fail, they are tried with what was set aside, which may be what they lack.
+
 import { union } from '../../base/lists.ts';
 import { listOf, oneLine, The } from '../../base/text.ts';
 import { type StepContext, titleOf } from '../context.ts';
@@ -6,7 +7,7 @@ import type { Decision } from '../decision.ts';
 import { failedGate, gatesFor, isGreen, isGroundwork, rulesDigest, trialResults } from '../gates/results.ts';
 import { asking } from '../questions/ask.ts';
 import { scopeQuestion } from '../questions/step/scope.ts';
-import type { Attempt } from '../state/attempt.ts';
+import type { Wider } from '../state/attempt.ts';
 import type { Check } from './kind.ts';
 
 export const scopeCheck: Check<'scope'> = {
@@ -38,11 +39,7 @@ export const scopeCheck: Check<'scope'> = {
       : undefined,
 };
 
-function askToWiden(
-  { step, config }: StepContext,
-  { role, paths }: NonNullable<Attempt['wider']>,
-  why: string,
-): Decision {
+function askToWiden({ step, config }: StepContext, { role, paths }: Wider, why: string): Decision {
   const text = `${The(titleOf(config, role))} changed ${listOf(paths)}, outside its scope. ${why} Widen the scope?`;
   return asking(scopeQuestion, { role, text }, `${step} needs changes outside its scope.`);
 }

@@ -1,6 +1,8 @@
 // How a role is played at each sitting of its council.
+
 import type { Role } from '../../config/types.ts';
 import { type JobContext, roleOf } from '../context.ts';
+import type { Run } from '../state/attempt.ts';
 import type { Sitting } from '../state/council.ts';
 
 const APART = 'Others do the same apart from you. Do not name yourself or your model.';
@@ -17,10 +19,7 @@ const COMBINE = `Your council's drafts and their critiques are below. Give one p
 export const isDraftedWhole = ({ output }: Role): boolean => output !== 'result';
 
 /** The context, with the role as it is played at a sitting. */
-export function atSitting(
-  context: JobContext,
-  { role: name, sitting }: { role: string; sitting?: Sitting },
-): JobContext {
+export function atSitting(context: JobContext, { role: name, sitting }: Pick<Run, 'role' | 'sitting'>): JobContext {
   if (!sitting) return context;
   const role = roleOf(context, name);
   const said = { vote: 'voted', draft: 'drafted', critique: 'critiqued', combine: 'combined' }[sitting];

@@ -5,7 +5,7 @@ import { formatCost, formatDuration, formatTokens } from '../../base/format.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { describeSlot } from '../../config/slot.ts';
 import { type JobContext, roleOf } from '../context.ts';
-import { onPlanned, planningIn } from '../errands/planning.ts';
+import { isPlanning, onPlanned } from '../errands/planning.ts';
 import { proposalFrom, sideEffectsOf } from '../errands/proposal.ts';
 import { reportOf } from '../runs/reports.ts';
 import { acceptDraft } from '../stages/passing.ts';
@@ -23,8 +23,7 @@ export function closeCouncil(context: JobContext): void {
   const winner = council && winnerOf(council);
   if (!council || !winner) return;
   const role = roleOf(context, council.role);
-  const errand = planningIn(context);
-  if (errand) onPlanned(context, errand, role, winner.result);
+  if (isPlanning(context)) onPlanned(context, winner.result);
   else if (isDraftedWhole(role)) acceptDraft(context, role, winner);
   else {
     const report = reportOf(context, role, winner.result);

@@ -5,12 +5,12 @@ import { assign } from '../../base/record.ts';
 import { clip, listOf, oneLine, plainText } from '../../base/text.ts';
 import { addSpent } from '../budget.ts';
 import { type JobContext, roleOf } from '../context.ts';
-import { askPlanningQuestions, MAX_ROUNDS, planningIn, questionsFault, questionsIn } from '../errands/planning.ts';
+import { askPlanningQuestions, isPlanning, MAX_ROUNDS, questionsFault, questionsIn } from '../errands/planning.ts';
 import { proposalFrom } from '../errands/proposal.ts';
 import { FAILURE_NAMES } from '../failover/model-failure.ts';
 import { noteFault, owesNote } from '../stages/handoff-notes.ts';
 import type { Run } from '../state/attempt.ts';
-import { type Council, councilSchema, type Member, SITTINGS } from '../state/council.ts';
+import { type Council, councilSchema, type Draft, type Member, SITTINGS } from '../state/council.ts';
 import type { Spent } from '../state/state.ts';
 import { isDraftedWhole } from './cast.ts';
 import { draftsOf, hasVotesToMeet, labelIn, teamFor } from './members.ts';
@@ -31,7 +31,10 @@ export function onMemberEnded(context: JobContext, run: Run, outcome: Outcome, s
   council.runs += 1;
   council.spent = addSpent(council.spent, spent);
   if (outcome.kind === 'interrupted') return;
-  const fault = outcome.kind === 'result' ? hear(context, council, member, run.id, outcome.result) : causeOf(outcome);
+  const fault =
+    outcome.kind === 'result'
+      ? hear(context, council, member, { run: run.id, result: outcome.result })
+      : causeOf(outcome);
   // One try is all that combining gets, since the best draft will do.
   if (council.sitting === 'combine') assign(council, { sitting: 'over', notCombined: fault && oneLine(fault, 400) });
   else assign(member, { failures: fault ? member.failures + 1 : 0, fault: fault && oneLine(fault, 600) });
@@ -41,13 +44,8 @@ const causeOf = (outcome: Extract<Outcome, { kind: 'failure' | 'no-result' }>): 
   outcome.kind === 'failure' ? `${FAILURE_NAMES[outcome.failure.class]}. ${outcome.failure.message}` : outcome.cause;
 
 /** Gives the reason if the result cannot be used. */
-function hear(
-  context: JobContext,
-  council: Council,
-  member: Member,
-  run: string,
-  result: WorkerResult,
-): string | undefined {
+function hear(context: JobContext, council: Council, member: Member, given: Draft): string | undefined {
+  const { result } = given;
   const why = oneLine(result.summary, 400);
   const labels = draftsOf(council).map(({ label }) => label);
   if (result.verdict === 'block') return `It is blocked: ${result.question ?? why}`;
@@ -62,23 +60,22 @@ function hear(
     const fault =
       draftFault(context, council, result) ?? (council.sitting === 'combine' ? unbeaten(labels, result) : undefined);
     if (fault) return fault;
-    if (council.sitting === 'draft') member.draft = { run, result };
-    else council.combined = { run, result };
+    if (council.sitting === 'draft') member.draft = given;
+    else council.combined = given;
   }
   return undefined;
 }
 
 function draftFault(context: JobContext, { role, sitting }: Council, result: WorkerResult): string | undefined {
-  const errand = planningIn(context);
   if (JSON.stringify(result).length > MAX_DRAFT) return `Its draft is longer than ${MAX_DRAFT} characters.`;
-  if (!errand) {
+  if (!isPlanning(context)) {
     if (!result.report?.trim()) return 'Its result has no "report".';
     return isDraftedWhole(roleOf(context, role)) && owesNote(context, role)
       ? noteFault(context, role, result)
       : undefined;
   }
   if (questionsIn(result).length === 0) return proposalFrom(context, result).faults.join(' ') || undefined;
-  if (sitting !== 'draft' || errand.rounds >= MAX_ROUNDS) return 'It asked questions when it was to propose.';
+  if (sitting !== 'draft' || context.errand.rounds >= MAX_ROUNDS) return 'It asked questions when it was to propose.';
   return questionsFault(result);
 }
 
@@ -90,12 +87,11 @@ function unbeaten(labels: string[], { beats = [] }: WorkerResult): string | unde
 
 export function endSitting(context: JobContext): void {
   const { council } = context.job;
-  const errand = planningIn(context);
   if (!council || council.sitting === 'over') return;
   const questions = draftsOf(council).flatMap(({ result }) => questionsIn(result));
-  if (errand && questions.length > 0) {
+  if (isPlanning(context) && questions.length > 0) {
     // The Human's answers could change every draft.
-    askPlanningQuestions(context, errand, council.role, questions);
+    askPlanningQuestions(context, questions);
     for (const member of council.members) member.draft = undefined;
   } else if (council.sitting === 'vote' && !hasVotesToMeet(council)) council.sitting = 'over';
   else council.sitting = SITTINGS[SITTINGS.indexOf(council.sitting) + 1] ?? 'over';

@@ -30,12 +30,8 @@ export const debateErrand: ErrandKind<'debate', typeof fields> = {
     const counted = plural(topics.length, 'topic');
     if (approved.includes('topics')) {
       const news = `The setting \`debate\` now has ${counted}.${hasAnyTeam(config) ? '' : NO_TEAM}`;
-      return {
-        type: 'close',
-        changes: { settings: { debate: topics } },
-        news,
-        reason: 'You agreed, so the list is set.',
-      };
+      const changes = { settings: { debate: topics } };
+      return { type: 'close', changes, news, reason: 'You agreed, so the list is set.' };
     }
     const { role } = partOf(errand);
     const text = `${The(titleOf(config, role))} proposes ${counted} on which a council should meet.`;

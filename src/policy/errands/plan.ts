@@ -37,7 +37,7 @@ export const planErrand: ErrandKind<'plan', typeof fields> = {
   others: 'refused',
   parts: (config) => [onDuty(config, 'plan')],
   next,
-  onResult: (context, { role, result }) => onPlanned(context, context.errand, role, result),
+  onResult: (context, { result }) => onPlanned(context, result),
   onClosed({ state, plan, errand: { proposal } }) {
     const first = proposal && (proposal.setup || proposal.gates.length > 0) && readCards(plan, proposal.cards).cards[0];
     if (!first) return;

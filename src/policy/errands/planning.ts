@@ -3,32 +3,27 @@
 import type { WorkerResult } from '../../base/contract.ts';
 import { assign } from '../../base/record.ts';
 import { oneLine } from '../../base/text.ts';
-import type { Role } from '../../config/types.ts';
-import type { JobContext } from '../context.ts';
+import type { ErrandContext, JobContext } from '../context.ts';
 import { ask } from '../questions/ask.ts';
 import { planningQuestion } from '../questions/errand/planning.ts';
-import type { ErrandOf } from './kind.ts';
+import { partOf } from '../runs/cast.ts';
 import { proposalFrom } from './proposal.ts';
+
+type Asked = NonNullable<WorkerResult['questions']>[number];
 
 const MAX_QUESTIONS = 5;
 /** After these it is told to propose. */
 export const MAX_ROUNDS = 3;
 
-export const planningIn = ({ errand }: JobContext): ErrandOf<'plan'> | undefined =>
-  errand?.kind === 'plan' ? errand : undefined;
+export const isPlanning = (context: JobContext): context is ErrandContext<'plan'> => context.errand?.kind === 'plan';
 
 /** Gives the faults of a plan that cannot be used. */
-export function onPlanned(
-  context: JobContext,
-  errand: ErrandOf<'plan'>,
-  role: Role,
-  result: WorkerResult,
-): string | undefined {
+export function onPlanned(context: ErrandContext<'plan'>, result: WorkerResult): string | undefined {
   const questions = questionsIn(result);
-  if (questions.length > 0)
-    return questionsFault(result) ?? askPlanningQuestions(context, errand, role.name, questions);
+  if (questions.length > 0) return questionsFault(result) ?? askPlanningQuestions(context, questions);
   const { proposal, faults } = proposalFrom(context, result);
-  if (proposal.cards || faults.length === 0) assign(errand, { proposal, sentBack: faults.length > 0, approved: [] });
+  if (proposal.cards || faults.length === 0)
+    assign(context.errand, { proposal, sentBack: faults.length > 0, approved: [] });
   if (faults.length > 0) return `Its plan cannot be used. ${faults.join(' ')}`;
   context.job.facts = [];
   return undefined;
@@ -42,12 +37,9 @@ export const questionsFault = (result: WorkerResult): string | undefined =>
     ? 'Each question needs a recommended answer.'
     : undefined;
 
-export function askPlanningQuestions(
-  context: JobContext,
-  errand: ErrandOf<'plan'>,
-  role: string,
-  questions: ReturnType<typeof questionsIn>,
-): undefined {
+export function askPlanningQuestions(context: ErrandContext<'plan'>, questions: Asked[]): undefined {
+  const { errand } = context;
+  const { role } = partOf(errand);
   const distinct = new Map(questions.map((each) => [oneLine(each.question, 1000), oneLine(each.recommended, 600)]));
   errand.rounds += 1;
   for (const [question, recommended] of [...distinct].slice(0, MAX_QUESTIONS))

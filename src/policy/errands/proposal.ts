@@ -37,13 +37,7 @@ export function proposalFrom(files: ProjectState, result: WorkerResult): { propo
       .filter(({ id }) => !isCardId(id))
       .map(({ id }) => `"${oneLine(id, 40)}" cannot be an ID. Use one such as S4.`),
     ...[setup, ...gates].filter(hasLines).map(() => 'A command must be one line.'),
-    ...drafts.flatMap((draft) =>
-      draftFaults(
-        config,
-        draft,
-        read.cards.find(({ id }) => id === draft.id),
-      ),
-    ),
+    ...drafts.flatMap((draft) => draftFaults(config, draft, read.cards)),
     ...proposalFaults(files, proposal),
   ];
   return { proposal, faults: union(faults) };
@@ -145,7 +139,8 @@ function renderProposed(card: ProposedCard, before: ProposedCard | undefined): s
 }
 
 /** What is asked of a model's card beyond what is asked of the Human's. */
-function draftFaults(config: Config, { id, title, gates = [] }: ProposedCard, card: Card | undefined): string[] {
+function draftFaults(config: Config, { id, title, gates = [] }: ProposedCard, cards: Card[]): string[] {
+  const card = cards.find((each) => each.id === id);
   if (!card) return [];
   const stages = card.profile && config.profiles.get(card.profile.name);
   const commands = gates.flatMap(({ command }) => (command?.trim() ? oneLine(command) : []));

@@ -60,16 +60,9 @@ export function onModelFailure(context: JobContext, run: Run, failure: Failure):
   // A failed backup's reset time says nothing about the primary, which is what is tried next.
   const triesSameSlot = !run.backup || state.onBackup.includes(run.role);
   const retryAt = resetAt && triesSameSlot ? resetAt + RESET_MARGIN_MS : now + wait;
-  const setting = slotSetting(context, run.role, run.backup);
-  const outage = {
-    ...failure,
-    message: oneLine(failure.message, 600),
-    resetAt,
-    slot: run.slot,
-    backup: run.backup,
-    setting,
-    retryAt,
-  };
+  const { slot, backup } = run;
+  const setting = slotSetting(context, run.role, backup);
+  const outage = { ...failure, message: oneLine(failure.message, 600), resetAt, slot, backup, setting, retryAt };
   const text = describe(context, run, outage);
   // An edit can send the step back to an earlier role while a later one's question is open.
   withdraw(state, ({ step, kind, role }) => step === job.id && kind === 'model-failure' && role !== run.role);

@@ -15,11 +15,7 @@ const WHOLE_ACCOUNT: FailureClass[] = ['login', 'billing', 'not-installed'];
 // These tend to, so other roles wait, but another model there may have a limit of its own.
 const SHARED: FailureClass[] = [...WHOLE_ACCOUNT, 'usage-limit', 'rate-limit', 'overload', 'network'];
 
-export function liveSlot(
-  { state, config }: ProjectState,
-  role: string,
-  job?: Job,
-): { slot: Slot; backup: boolean } | undefined {
+export function liveSlot({ state, config }: ProjectState, role: string, job?: Job) {
   const { primary, backup } = resolveSlots(config, role);
   const fellBack = job?.failover.onBackup.includes(role) && mayFallBack(state, job, role);
   if (backup && (fellBack || state.onBackup.includes(role))) return { slot: backup, backup: true };

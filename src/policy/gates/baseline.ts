@@ -29,12 +29,8 @@ export function onPrepared(context: StepContext, { base, tree, results, withheld
   const bounds = [
     access && `It seems to need to ${oneLine(describeAccess(access), 400)}, which was denied.`,
     withheld.length > 0 && `Withheld as secret: ${oneLine(listOf(withheld, 20), 400)}. sandbox.env grants one.`,
-  ];
-  const text = describeBaseline(
-    job,
-    failed,
-    bounds.filter((line) => typeof line === 'string'),
-  );
+  ].filter((line) => typeof line === 'string');
+  const text = describeBaseline(job, failed, bounds);
   ask(context, baselineQuestion, { text, access, failures: failuresIn(failed) });
 }
 

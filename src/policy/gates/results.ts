@@ -33,11 +33,7 @@ export const runGates = (attempt: Attempt, commands: string[], reason: string, h
 });
 
 /** Nothing unless the check's latest trial was of this tree. */
-export function trialResults(
-  attempt: Attempt,
-  check: CheckName,
-  tree = attempt.candidate.tree,
-): GateResult[] | undefined {
+export function trialResults(attempt: Attempt, check: CheckName, tree = attempt.candidate.tree) {
   const trial = attempt.trials[check];
   return trial?.tree === tree ? trial.results : undefined;
 }
@@ -67,15 +63,10 @@ export const notYetProved = (attempt: Attempt, commands: string[]): string[] =>
   without(commands, ...provedGates(attempt));
 
 /** A candidate is measured again when this changes. */
-export const rulesDigest = (card: Card, config: Config): string =>
-  digestOf([
-    card.targets,
-    config.tests,
-    config.protected,
-    config.setup,
-    gatesToLand(card, config),
-    ...config.conventions,
-  ]);
+export function rulesDigest(card: Card, config: Config): string {
+  const { tests, setup, conventions } = config;
+  return digestOf([card.targets, tests, config.protected, setup, gatesToLand(card, config), ...conventions]);
+}
 
 export const excerptOf = ({ excerpt = '', log }: GateResult, limit: number): string =>
   `${clip(excerpt, limit)}\nFull log: ${log}`.trim();

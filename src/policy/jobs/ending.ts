@@ -2,9 +2,8 @@
 
 import { union } from '../../base/lists.ts';
 import { assign } from '../../base/record.ts';
-import { errandOf, jobOf, runsOf } from '../context.ts';
+import { errandOf, jobOf, runsOf, type Situation } from '../context.ts';
 import { withdraw } from '../questions/ask.ts';
-import type { Situation } from '../questions/kind.ts';
 import type { Attempt } from '../state/attempt.ts';
 import { isErrandId } from '../state/errand.ts';
 import type { State } from '../state/state.ts';

@@ -1,6 +1,6 @@
 import { digestOf } from '../../base/record.ts';
 import { oneLine } from '../../base/text.ts';
-import type { BareContext, JobContext, ProjectState, Subject, Target } from '../context.ts';
+import type { JobContext, ProjectState, Situation, Subject, Target } from '../context.ts';
 import { attemptOf, cardOf, errandOf, jobOf } from '../context.ts';
 import { kindOfErrand } from '../errands/kind.ts';
 import { castFor } from '../runs/cast.ts';
@@ -12,12 +12,7 @@ export function contextOf(files: ProjectState, target: Target, now: number): Job
   return context.kind ? context : undefined;
 }
 
-/** As much as is known of a target. */
-export function situationOf(
-  files: ProjectState,
-  { step, attempt: number }: Target,
-  now: number,
-): JobContext | BareContext {
+export function situationOf(files: ProjectState, { step, attempt: number }: Target, now: number): Situation {
   const { plan, state, config, lostGates, sandbox } = files;
   const job = jobOf(state, step);
   const attempt = job && attemptOf(job, number);

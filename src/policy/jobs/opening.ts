@@ -1,6 +1,7 @@
 // What the opening of a step or an errand does to a draft of the state.
+
 import { union } from '../../base/lists.ts';
-import { type BareContext, cardOf, errandOf, type JobContext } from '../context.ts';
+import { cardOf, errandOf, type Situation } from '../context.ts';
 import { askErrand } from '../errands/ask.ts';
 import { partFor } from '../errands/parts.ts';
 import type { EventOf } from '../events.ts';
@@ -15,7 +16,7 @@ import { errandJob } from './errand.ts';
 import { subjectOf } from './find-context.ts';
 import { stepJob } from './step.ts';
 
-export function onOpened(context: JobContext | BareContext, { branch, base, tree }: EventOf<'opened'>): void {
+export function onOpened(context: Situation, { branch, base, tree }: EventOf<'opened'>): void {
   const { plan, state, config, step: id, now } = context;
   if (context.job || !subjectOf(context, id)) return;
   const card = cardOf(plan, id);

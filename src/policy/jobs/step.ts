@@ -87,7 +87,7 @@ function onResult(context: StepContext, given: Given): string | undefined {
   const note = noteOf(result);
   if (note) context.attempt.noteBack = { role: role.name, note };
   if (isBlock && result.sideTask && helpersOf(context, role.name).length > 0)
-    return startSideTask(context, role, result.sideTask, result.summary);
+    return startSideTask(context, role, result);
   if (stage?.advisory) onPass(context, given);
   else if (isBlock && !stage?.block) askHuman(context, given);
   else if (role.output === 'triage') return onTriaged(context, role, result);

@@ -35,10 +35,8 @@ export function decideLanding(context: StepContext): Decision {
   const [fault] = closingFaults(context);
   if (fault)
     return apply({ type: 'handoffs-voided', fault }, `${step} cannot close because ${fault}, so its stages run again.`);
-  return {
-    type: 'commit',
-    reason: `Every check holds on ${shortHash(attempt.candidate.tree)}, so ${step} is committed.`,
-  };
+  const tree = shortHash(attempt.candidate.tree);
+  return { type: 'commit', reason: `Every check holds on ${tree}, so ${step} is committed.` };
 }
 
 /** One that needs a worker or the Human keeps nobody waiting. */

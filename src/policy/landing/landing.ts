@@ -3,7 +3,7 @@
 import { union } from '../../base/lists.ts';
 import { clip, listOf, plainText } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
-import type { BareContext, JobContext, ProjectState, StepContext } from '../context.ts';
+import type { ProjectState, Situation, StepContext } from '../context.ts';
 import type { EventOf } from '../events.ts';
 import { forgetMended, resultsOf } from '../gates/results.ts';
 import type { StepJob } from '../jobs/kind.ts';
@@ -40,10 +40,7 @@ export function onMessageRefused(context: StepContext, { output }: EventOf<'mess
   ask(context, blockedQuestion, { role: MAIN, text });
 }
 
-export function onLandingEnded(
-  context: JobContext | BareContext,
-  event: EventOf<'landed' | 'landing-abandoned'>,
-): void {
+export function onLandingEnded(context: Situation, event: EventOf<'landed' | 'landing-abandoned'>): void {
   const { job } = context;
   if (job?.kind !== 'step') return;
   job.landing = undefined;

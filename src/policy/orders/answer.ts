@@ -49,7 +49,7 @@ export function answer(files: ProjectState, order: OrderOf<'answer'>, now: numbe
   };
   // Trying again allows nothing new.
   const isRoutine = order.option === 'retry' && !note;
-  return { ...changes, state, reply: `${id} answered: ${said}.`, record: isRoutine ? undefined : record };
+  return { ...changes, reply: `${id} answered: ${said}.`, record: isRoutine ? undefined : record };
 }
 
 export function amend(files: ProjectState, order: OrderOf<'amend'>): OrderOutcome {
@@ -60,7 +60,7 @@ export function amend(files: ProjectState, order: OrderOf<'amend'>): OrderOutcom
       ? `Yours is larger than the limit of ${MAX_DOCUMENT / 1024} KB.`
       : kindOfQuestion(question).draft?.save(files, question, text);
   if (refusal) throw new UsageError(`The proposal is as it was. ${refusal}`);
-  return { state: files.state, reply: `Saved. \`pitwall answer ${question.id} approve\` agrees to it.` };
+  return { reply: `Saved. \`pitwall answer ${question.id} approve\` agrees to it.` };
 }
 
 function findQuestion({ questions }: State, id: string): Question {

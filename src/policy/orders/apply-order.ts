@@ -3,7 +3,6 @@ import type { Authorization } from '../../memory/decisions.ts';
 import type { ProjectState } from '../context.ts';
 import type { MemoryChanges } from '../decision.ts';
 import type { QuestionOf } from '../questions/table.ts';
-import type { State } from '../state/state.ts';
 import { amend, answer } from './answer.ts';
 import { giveErrand, goOnWithErrands } from './errand-orders.ts';
 import { addCard } from './new-cards.ts';
@@ -13,7 +12,6 @@ import { addHumansNote, resume, setBackup, stop } from './run-orders.ts';
 
 /** What an order of the Human's changes. The engine writes the record first and the state last. */
 export interface OrderOutcome extends MemoryChanges {
-  state: State;
   reply: string;
   /** The ID of the errand that the order gave. */
   errand?: string;
@@ -47,8 +45,7 @@ const ORDERS: { [Type in Applied]: (draft: ProjectState, order: OrderOf<Type>, n
 };
 
 /** An order that cannot be carried out throws, and changes nothing. */
-export const applyOrder = <Type extends Applied>(
-  files: ProjectState,
-  order: OrderOf<Type>,
-  now: number,
-): OrderOutcome => ORDERS[order.type as Type]({ ...files, state: structuredClone(files.state) }, order, now);
+export function applyOrder<Type extends Applied>(files: ProjectState, order: OrderOf<Type>, now: number) {
+  const state = structuredClone(files.state);
+  return { ...ORDERS[order.type as Type]({ ...files, state }, order, now), state };
+}

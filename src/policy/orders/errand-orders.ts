@@ -33,7 +33,7 @@ export function giveErrand(files: ProjectState, order: OrderOf<'errand'>, now: n
   const step = order.step && findCard(plan, order.step).id;
   state.errands.push(newErrand(kind, { id, text, at: now, parts, about: name === 'ask' ? step : undefined }) as Errand);
   const reply = name === 'release' ? `Releasing ${text}.` : `${The(titleOf(config, parts[0].role))} has your request.`;
-  return { state, errand: id, reply: `${id}: ${reply}` };
+  return { errand: id, reply: `${id}: ${reply}` };
 }
 
 /** With `alone`, no engine is at work, and the one that starts must not begin to build. */
@@ -46,5 +46,5 @@ export function goOnWithErrands({ state }: ProjectState, { step: id, alone }: Or
     for (const { step, outage } of outagesIn(state)) if (step === errand.id) outage.retryAt = 0;
   }
   state.onlyErrands ||= alone;
-  return { state, reply: 'Going on.' };
+  return { reply: 'Going on.' };
 }

@@ -12,11 +12,9 @@ import type { OrderOf } from './order.ts';
 
 const MAX_TITLE = 80;
 
-export function addCard(
-  files: ProjectState,
-  { words, role, profile, target, gate, after }: OrderOf<'add'>,
-): OrderOutcome {
-  const { plan, state } = files;
+export function addCard(files: ProjectState, order: OrderOf<'add'>): OrderOutcome {
+  const { plan } = files;
+  const { words, role, profile, target, gate, after } = order;
   const [first = '', ...rest] = words.trim().split('\n');
   if (!oneLine(first)) throw new UsageError('Say what is to be done: pitwall add "Show the total in the cart".');
   if (gate?.trim().includes('\n')) throw new UsageError('A gate is a command of one line.');
@@ -35,7 +33,7 @@ export function addCard(
       ],
     },
   ]);
-  return { state, cards, reply: `Added ${cards[0]?.id} — ${cards[0]?.title}` };
+  return { cards, reply: `Added ${cards[0]?.id} — ${cards[0]?.title}` };
 }
 
 /** `picks` are numbers from 1 in the Human's note. With none, every finding becomes a card. */

@@ -17,27 +17,22 @@ export function setStatus({ state, plan }: ProjectState, { step, status, words }
   const errand = isErrandId(step) ? errandOf(state, step.toLowerCase()) : undefined;
   if (errand && status === 'skipped') {
     drop(state, errand.id);
-    return { state, reply: `${errand.id} is dropped.` };
+    return { reply: `${errand.id} is dropped.` };
   }
   const card = findCard(plan, step);
   const { id } = card;
   const job = jobOf(state, id);
-  if (card.status === status) return { state, reply: `${id} is already ${status}.` };
+  if (card.status === status) return { reply: `${id} is already ${status}.` };
   if (isLanding(job)) throw new UsageError(`${id} is landing just now. Try again once it has.`);
   if (card.status === 'done' && status !== 'open')
     throw new UsageError(`${id} is done. To take it back, use \`pitwall rewind ${id}\`.`);
   withdraw(state, (question) => question.step === id);
+  const title = `${id}: ${status === 'open' ? 'reopened' : status}`;
   const kept = job ? ' Its work is kept, and comes back if you reopen it.' : '';
   return {
-    state,
     reply: status === 'open' ? `${id} is open again.` : `${id} is ${status}.${kept}`,
     statuses: [{ id, status }],
-    record: {
-      title: `${id}: ${status === 'open' ? 'reopened' : status}`,
-      step: id,
-      answer: status,
-      words: words || undefined,
-    },
+    record: { title, step: id, answer: status, words: words || undefined },
   };
 }
 
@@ -56,7 +51,7 @@ export function rewind(files: ProjectState, { step, words }: OrderOf<'rewind'>):
   const warning = dependents.length > 0 ? ` These depend on it: ${listOf(dependents, 20)}.` : '';
   learnFromRejection(files.state, id);
   if (words) addFinding(files, id, `The Human took back an earlier version of this step: ${oneLine(words)}`);
-  else if (status === 'open') return { state: files.state, reply: `${id} is open.${warning}` };
+  else if (status === 'open') return { reply: `${id} is open.${warning}` };
   return reopening(files, id, 'rewound', words, `${id} is open again.${warning}`);
 }
 
@@ -70,20 +65,15 @@ export function restore({ state, plan }: ProjectState, { step, commit }: OrderOf
   else carryOver(state, id, { restore: commit });
   withdraw(state, (question) => question.step === id);
   return {
-    state,
     reply: `${id} ${status === 'open' ? '' : 'is open again, and '}starts from that work when it next runs.`,
     statuses: status === 'open' ? [] : [{ id, status: 'open' }],
   };
 }
 
-export function addDecision({ state }: ProjectState, { title, words }: OrderOf<'decide'>, at: number): OrderOutcome {
+export function addDecision(_: ProjectState, { title, words }: OrderOf<'decide'>, at: number): OrderOutcome {
   if (!oneLine(title))
     throw new UsageError('Give the decision a title: pitwall decide "Prices are cents" "Why, and what follows."');
-  return {
-    state,
-    reply: 'Recorded. It reaches every worker from the next launch.',
-    decisions: [{ title, text: words, at }],
-  };
+  return { reply: 'Recorded. It reaches every worker from the next launch.', decisions: [{ title, text: words, at }] };
 }
 
 function restingCard({ plan, state }: ProjectState, step: string): Card {
@@ -100,7 +90,6 @@ function addFinding({ state }: ProjectState, id: string, problem: string): void 
 function reopening({ state }: ProjectState, id: string, verb: string, words: string, reply: string): OrderOutcome {
   withdraw(state, (question) => question.step === id);
   return {
-    state,
     reply,
     statuses: [{ id, status: 'open' }],
     record: { title: `${id}: ${verb}`, step: id, answer: verb, words: words || undefined },

@@ -18,7 +18,7 @@ import type { OrderOutcome } from './apply-order.ts';
 import type { OrderOf } from './order.ts';
 
 /** Needs the state alone, so that a slip in the plan or the settings cannot keep the Human from stopping the work. */
-export function pause(before: State, { now }: OrderOf<'pause'>, checking = false): OrderOutcome {
+export function pause(before: State, { now }: OrderOf<'pause'>, checking = false) {
   const state = { ...structuredClone(before), paused: true, watching: false };
   const runs = liveRuns(state);
   for (const errand of state.errands) errand.paused = true;
@@ -27,29 +27,22 @@ export function pause(before: State, { now }: OrderOf<'pause'>, checking = false
     .filter(Boolean)
     .join(' and ');
   if (!busy) return { state, reply: `${before.paused ? 'Already paused' : 'Paused'}. \`pitwall run\` goes on.` };
-  return {
-    state,
-    reply: now
-      ? `Paused: stopping ${busy}, with the work kept.`
-      : `Pausing after ${busy}. \`pitwall pause --now\` stops at once.`,
-  };
+  if (now) return { state, reply: `Paused: stopping ${busy}, with the work kept.` };
+  return { state, reply: `Pausing after ${busy}. \`pitwall pause --now\` stops at once.` };
 }
 
-export function resume(
-  { state, plan }: ProjectState,
-  { anew, until, watch }: OrderOf<'resume'>,
-  now: number,
-): OrderOutcome {
+export function resume({ state, plan }: ProjectState, order: OrderOf<'resume'>, now: number): OrderOutcome {
+  const { anew, until, watch } = order;
   assign(state, { paused: false, onlyErrands: false, watching: watch ?? state.watching });
   for (const errand of state.errands) errand.paused = false;
   if (watch) state.until = undefined;
-  if (!anew) return { state, reply: 'Going on.' };
+  if (!anew) return { reply: 'Going on.' };
   state.spent = { time: 0 };
   state.until = until && findCard(plan, until).id;
   withdraw(state, (question) => kindOfQuestion(question).recheckedBy !== undefined);
   for (const { outage } of outagesIn(state)) outage.retryAt = now;
   for (const job of state.jobs) if (job.kind === 'step') job.reformats = 0;
-  return { state, reply: 'Running.' };
+  return { reply: 'Running.' };
 }
 
 export function stop({ state, plan, config }: ProjectState, { step }: OrderOf<'stop'>): OrderOutcome {
@@ -58,10 +51,8 @@ export function stop({ state, plan, config }: ProjectState, { step }: OrderOf<'s
   if (runs.length === 0)
     throw new UsageError(`No worker is running on ${id}. \`pitwall pause --now\` stops everything else.`);
   for (const run of runs) run.stop = 'stop';
-  return {
-    state,
-    reply: `Stopping ${listOf(union(runs.map(({ role }) => the(titleOf(config, role)))))} on ${id}. Its work is kept.`,
-  };
+  const titles = union(runs.map(({ role }) => the(titleOf(config, role))));
+  return { reply: `Stopping ${listOf(titles)} on ${id}. Its work is kept.` };
 }
 
 export function addHumansNote({ state, plan }: ProjectState, { step, words }: OrderOf<'note'>): OrderOutcome {
@@ -69,7 +60,7 @@ export function addHumansNote({ state, plan }: ProjectState, { step, words }: Or
   const job = jobOf(state, id);
   if (!job) throw new UsageError(`${id} is not in flight. Write the note into its card instead.`);
   addNote(job, words);
-  return { state, reply: `Saved: the note reaches the workers on ${id} from the next launch.` };
+  return { reply: `Saved: the note reaches the workers on ${id} from the next launch.` };
 }
 
 export function setBackup(files: ProjectState, { role: name, use, words }: OrderOf<'backup'>): OrderOutcome {
@@ -96,11 +87,7 @@ export function setBackup(files: ProjectState, { role: name, use, words }: Order
     always: `${title} may use its backup, ${slot}, whenever its primary fails`,
     never: `${title} asks before it uses its backup`,
   }[use];
-  return {
-    state,
-    reply: `${said}.`,
-    record: { title: `${title}: backup ${use}`, answer: said, words: words || undefined },
-  };
+  return { reply: `${said}.`, record: { title: `${title}: backup ${use}`, answer: said, words: words || undefined } };
 }
 
 /** A yes to the backup also answers any question that was waiting for one. */

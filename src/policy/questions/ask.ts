@@ -1,9 +1,10 @@
 // Opening and withdrawing questions, on a draft of the state.
 import { clip, plainText } from '../../base/text.ts';
+import type { Situation } from '../context.ts';
 import { apply, type Decision } from '../decision.ts';
 import type { JobEvent } from '../events.ts';
 import type { State } from '../state/state.ts';
-import type { Details, QuestionRules, Situation } from './kind.ts';
+import type { Details, QuestionRules } from './kind.ts';
 import type { Question, QuestionOf } from './table.ts';
 
 const MAX_TEXT = 2000;
@@ -44,15 +45,8 @@ export function openQuestion(
   const earlier = rules.several ? undefined : state.questions.find(isSame);
   const { id, askedAt } = earlier ?? { id: formerId ?? `Q${++state.questionsAsked}`, askedAt: now };
   const attempt = job && job.attempts.length > 1 ? situation.attempt?.number : undefined;
-  const question: Question = {
-    ...given,
-    id,
-    step,
-    attempt,
-    askedAt,
-    text: clip(plainText(given.text), MAX_TEXT),
-    options: [],
-  };
+  const text = clip(plainText(given.text), MAX_TEXT);
+  const question: Question = { ...given, id, step, attempt, askedAt, text, options: [] };
   question.options = offeredOptions(situation, rules, question);
   if (earlier) state.questions[state.questions.indexOf(earlier)] = question;
   else state.questions.push(question);

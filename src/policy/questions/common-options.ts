@@ -5,12 +5,12 @@ import { listOf } from '../../base/text.ts';
 import { type Access, describeAccess } from '../../config/access.ts';
 import { MAIN } from '../../config/models.ts';
 import type { CardStatus } from '../../memory/plan.ts';
-import { cardOf, onJob, onStep } from '../context.ts';
+import { cardOf, onJob, onStep, type Situation } from '../context.ts';
 import { drop } from '../jobs/ending.ts';
 import { widenScope } from '../stages/candidate.ts';
 import { addNote, forgetFailures } from '../stages/send-back.ts';
 import { isErrandId } from '../state/errand.ts';
-import type { Answer, Option, Situation } from './kind.ts';
+import type { Answer, Option } from './kind.ts';
 
 /** Closing the question is all that it takes. */
 export const nothingMore = (): void => {};

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Config } from '../../config/types.ts';
-import type { BareContext, JobContext, ProjectState } from '../context.ts';
+import type { JobContext, ProjectState, Situation } from '../context.ts';
 import type { OrderOutcome } from '../orders/apply-order.ts';
 import type { State } from '../state/state.ts';
 import type { NoFields, OfKind } from '../state/values.ts';
@@ -17,9 +17,6 @@ export const questionFields = {
   askedAt: z.number(),
 };
 
-/** The step or errand that a question is about, in a draft of the state when it is answered. */
-export type Situation = JobContext | BareContext;
-
 export interface Answer<Asked> {
   question: Asked;
   /** The Human's words, if they gave any. */
@@ -28,7 +25,7 @@ export interface Answer<Asked> {
   outcome: AnswerOutcome;
 }
 
-export interface AnswerOutcome extends Omit<OrderOutcome, 'state' | 'reply' | 'record'> {
+export interface AnswerOutcome extends Omit<OrderOutcome, 'reply' | 'record'> {
   /** What the yes covers, for the reply and the record. */
   covers?: string;
   /** The text that it overwrites. */

@@ -62,11 +62,7 @@ function tell({ judges }: Role, { kind, good, bad, goodWithout, badWithout }: Le
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 /** Changes a draft of a job under `auto`. */
-export function noteEffort(
-  job: StepJob,
-  role: string,
-  { spent, objected }: { spent?: Spent; objected?: string },
-): void {
+export function noteEffort(job: StepJob, role: string, { spent, objected }: { spent?: Spent; objected?: string }) {
   if (!job.route) return;
   const effort = job.efforts.find((each) => each.role === role) ?? { role, spent: { time: 0 }, objected: [] };
   if (!job.efforts.includes(effort)) job.efforts.push(effort);

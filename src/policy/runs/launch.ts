@@ -19,14 +19,10 @@ export function decideLaunch(context: JobContext, { slot, ...wanted }: Wanted, r
   const { job, config, now } = context;
   const who = The(titleOf(config, role));
   const live = slot ? { slot, backup: false } : liveSlot(context, role, job);
-  if (!live)
-    return asking(errorQuestion, {
-      role,
-      text: `${who} has no model. Set one with \`pitwall model ${role} HARNESS MODEL\`.`,
-    });
+  const cannot = (why: string) => asking(errorQuestion, { role, text: `${who} ${why}` });
+  if (!live) return cannot(`has no model. Set one with \`pitwall model ${role} HARNESS MODEL\`.`);
   const refusal = whyNotAllowed(config, live.slot);
-  if (refusal)
-    return asking(errorQuestion, { role, text: `${who} may not run on ${describeSlot(live.slot)}: ${refusal}` });
+  if (refusal) return cannot(`may not run on ${describeSlot(live.slot)}: ${refusal}`);
   const overspent = budgetReached(context);
   if (overspent) return asking(budgetQuestion, { text: `${overspent} The work so far is kept.` });
   const { notBefore = now } = job.failover;
@@ -44,13 +40,11 @@ export function withinConcurrency({ state, config }: ProjectState, actions: Acti
     if (action.type !== 'launch') return action;
     const { step, attempt, slot } = action;
     const most = config.concurrency.get(slot.harness);
-    if (most !== undefined && taken.filter((harness) => harness === slot.harness).length >= most)
-      return {
-        step,
-        attempt,
-        ...wait(`${step} waits for ${slot.harness}, which may have ${plural(most, 'run')} at once.`),
-      };
-    taken.push(slot.harness);
-    return action;
+    if (most === undefined || taken.filter((harness) => harness === slot.harness).length < most) {
+      taken.push(slot.harness);
+      return action;
+    }
+    const reason = `${step} waits for ${slot.harness}, which may have ${plural(most, 'run')} at once.`;
+    return { step, attempt, ...wait(reason) };
   });
 }

@@ -7,7 +7,7 @@ import { listOf, oneLine, the } from '../../base/text.ts';
 import { leavesWork } from '../../config/roles/traits.ts';
 import type { Role } from '../../config/types.ts';
 import { addSpent, spentOn, workerBudgetReached } from '../budget.ts';
-import { type JobContext, jobOf, roleOf } from '../context.ts';
+import { findRun, type JobContext, jobOf, roleOf } from '../context.ts';
 import { onMemberEnded } from '../council/sittings.ts';
 import type { Inspection, RunEnded } from '../events.ts';
 import { askAboutCostlyFailures, isCostlyHabit, onModelFailure } from '../failover/model-failure.ts';
@@ -33,7 +33,7 @@ const MAX_SET_ASIDE_RUNS = 10;
 export function onRunEnded(context: JobContext, event: RunEnded): void {
   const { job, attempt, subject } = context;
   const { outcome, inspection } = event;
-  const run = attempt.runs.find(({ id }) => id === event.run);
+  const run = findRun(attempt, event.run);
   // A run beside it has just changed the candidate, so it is inspected again.
   if (!run || (inspection.onto ?? attempt.candidate.tree) !== attempt.candidate.tree) return;
   const role = roleOf(context, run.role);
@@ -89,13 +89,9 @@ function onMessage(context: JobContext, role: Role, message: string | undefined)
   else onMissingResult(context, role, 'Its result has no "commit".');
 }
 
-function keepWork(
-  context: JobContext,
-  run: Run,
-  role: Role,
-  { candidate, changed, written, setAside, wider, leftOut = [] }: Inspection,
-): void {
+function keepWork(context: JobContext, run: Run, role: Role, inspection: Inspection): void {
   const { attempt } = context;
+  const { candidate, changed, written, setAside, wider, leftOut = [] } = inspection;
   const entries = [{ paths: abridged(setAside) }, ...leftOut.map(({ paths, why }) => ({ paths, why }))];
   const added = entries
     .filter(({ paths }) => paths.length > 0)
@@ -107,13 +103,11 @@ function keepWork(
   attempt.unfinished = role.name;
   attempt.wider = wider && { ...wider, role: role.name };
   delete attempt.trials.scope;
-  addChecks(
-    context,
-    leftOut.map(({ paths, why }) => ({
-      path: oneLine(listOf(paths), 300),
-      why: `it was changed and does not land (${why}). The rest must be whole without it`,
-    })),
-  );
+  const suspects = leftOut.map(({ paths, why }) => ({
+    path: oneLine(listOf(paths), 300),
+    why: `it was changed and does not land (${why}). The rest must be whole without it`,
+  }));
+  addChecks(context, suspects);
   if (changed.length === 0) return;
   replaceCandidate(context, candidate, { harmless: isJudge(role) });
   if (role.writes === 'tests') {
@@ -121,10 +115,8 @@ function keepWork(
     attempt.newTests = abridged(union(attempt.newTests, written));
   }
   // An answer about a check does not cover a later change to the same file.
-  forgetAnswers(
-    context,
-    attempt.candidate.checks.filter(({ path }) => changed.includes(path)).map(({ id }) => id),
-  );
+  const outdated = attempt.candidate.checks.flatMap(({ id, path }) => (changed.includes(path) ? id : []));
+  forgetAnswers(context, outdated);
 }
 
 function askAboutSettings(context: JobContext, role: Role, { settings }: Inspection): void {

@@ -16,12 +16,6 @@ export const describeSetAside = (entries: Attempt['setAside']): string[] =>
 export const speaksOf = (text: string, paths: string[]): boolean =>
   paths.some((path) => {
     const { base, name } = posix.parse(path);
-    return (
-      text.includes(base) ||
-      (name.length > 3 &&
-        text
-          .toLowerCase()
-          .split(/[^\p{L}\d_-]+/u)
-          .includes(name.toLowerCase()))
-    );
+    const words = text.toLowerCase().split(/[^\p{L}\d_-]+/u);
+    return text.includes(base) || (name.length > 3 && words.includes(name.toLowerCase()));
   });

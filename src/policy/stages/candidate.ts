@@ -3,7 +3,7 @@ import { union } from '../../base/lists.ts';
 import { assign } from '../../base/record.ts';
 import type { JobContext, StepContext } from '../context.ts';
 import { trialResults } from '../gates/results.ts';
-import type { Candidate } from '../state/results.ts';
+import { type Candidate, candidateSchema } from '../state/results.ts';
 import { addChecksFromGates, numbered } from './changed-checks.ts';
 import { isJudge } from './profile.ts';
 
@@ -24,16 +24,7 @@ export function replaceCandidate(context: JobContext, candidate: Candidate, { ha
   attempt.candidate = { ...candidate, checks };
 }
 
-export const emptyCandidate = (tree: string, rules?: string): Candidate => ({
-  tree,
-  files: 0,
-  added: 0,
-  removed: 0,
-  rules,
-  checks: [],
-  flaws: [],
-  blast: [],
-});
+export const emptyCandidate = (tree: string, rules?: string): Candidate => candidateSchema.parse({ tree, rules });
 
 /** Changes a draft. What was set aside becomes part of the candidate, with the results of its trial. */
 export function widenScope(context: StepContext): void {

@@ -25,13 +25,8 @@ const MAX_REQUIREMENTS = 30;
 export function acceptDraft(context: JobContext, role: Role, { run, result }: Draft): void {
   const ran = { id: run, card: context.subject.digest, proves: [] };
   const usable = noteFault(context, role.name, result) ? { ...result, handoff: undefined } : result;
-  onPass(context, {
-    run: ran,
-    role,
-    result: usable,
-    inspection: { proofs: [], badRefs: [] },
-    judged: context.attempt.candidate.tree,
-  });
+  const inspection = { proofs: [], badRefs: [] };
+  onPass(context, { run: ran, role, result: usable, inspection, judged: context.attempt.candidate.tree });
 }
 
 export function rejectEvidence(context: JobContext, role: Role, approach: string, faults: Inspection['badRefs']): void {

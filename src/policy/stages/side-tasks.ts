@@ -21,12 +21,8 @@ export function helpersOf({ job, config }: JobContext, role: string): string[] {
 }
 
 /** Changes a draft. Gives the reason if the request cannot be used. */
-export function startSideTask(
-  context: StepContext,
-  asker: Role,
-  sideTask: NonNullable<WorkerResult['sideTask']>,
-  summary: string,
-): string | undefined {
+export function startSideTask(context: StepContext, asker: Role, { sideTask, summary }: WorkerResult) {
+  if (!sideTask) return 'Its result has no "sideTask".';
   const { job, state, config, now } = context;
   const helpers = helpersOf(context, asker.name);
   const role = nameIn(sideTask.role, helpers);
@@ -34,17 +30,8 @@ export function startSideTask(
   if (!helpers.includes(role)) return `sideTask.role is "${role}". It may be ${listOf(helpers, 20)}.`;
   if (!text || text.length > MAX_REQUEST) return `sideTask.request must have 1 to ${MAX_REQUEST} characters.`;
   const id = `side:${++state.errandsGiven}`;
-  state.errands.push(
-    newErrand(askErrand, {
-      id,
-      text,
-      at: now,
-      parts: [{ role }],
-      about: job.id,
-      by: asker.name,
-      paused: state.paused,
-    }),
-  );
+  const origin = { about: job.id, by: asker.name };
+  state.errands.push(newErrand(askErrand, { id, text, at: now, parts: [{ role }], ...origin, paused: state.paused }));
   job.sideTasks += 1;
   const why = `${the(asker.title)} asked ${the(titleOf(config, role))} for a side task, whose report is among the specialists'`;
   addFact(context, { role: asker.name, approach: summary, observed: text, why });

@@ -25,16 +25,11 @@ export const standingHandoffs = (attempt: Attempt, card: Subject): Handoff[] =>
 export const hasBuilderPassed = (context: JobContext): boolean =>
   standingHandoffs(context.attempt, context.subject).some(({ role }) => role === builderOf(context));
 
-export const handoffDigest = ({ role, summary, findings, note, builtOn }: Omit<Handoff, 'digest'>): string =>
-  digestOf([
-    role,
-    summary,
-    findings.map(({ problem }) => problem),
-    builtOn.card,
-    builtOn.candidate,
-    builtOn.handoff,
-    ...(note ? describeNote(note) : []),
-  ]);
+export function handoffDigest({ role, summary, findings, note, builtOn }: Omit<Handoff, 'digest'>): string {
+  const problems = findings.map(({ problem }) => problem);
+  const noted = note ? describeNote(note) : [];
+  return digestOf([role, summary, problems, builtOn.card, builtOn.candidate, builtOn.handoff, ...noted]);
+}
 
 /** Those that are still linked, by what they were built on, to the start of the job. */
 export function chained(handoffs: Handoff[]): Handoff[] {

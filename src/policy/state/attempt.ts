@@ -90,6 +90,7 @@ export const attemptSchema = z.object({
 });
 
 export type Attempt = z.infer<typeof attemptSchema>;
+export type Wider = NonNullable<Attempt['wider']>;
 export type Run = z.infer<typeof runSchema>;
 
 export const newAttempt = (fields: z.input<typeof attemptSchema>): Attempt => attemptSchema.parse(fields);

@@ -1,12 +1,12 @@
 import { assign } from '../../../base/record.ts';
 import { listOf } from '../../../base/text.ts';
-import { errandOf, errandOfKind, type ProjectState } from '../../context.ts';
+import { errandOf, errandOfKind, type ProjectState, type Situation } from '../../context.ts';
 import { forget } from '../../jobs/ending.ts';
 import { cardsFromFindings } from '../../orders/new-cards.ts';
 import { wholeReport } from '../../runs/reports.ts';
 import type { Report } from '../../state/errand.ts';
 import type { State } from '../../state/state.ts';
-import type { Option, QuestionKind, Situation } from '../kind.ts';
+import type { Option, QuestionKind } from '../kind.ts';
 
 export const MAKE_CARDS: Option<unknown> = {
   label: 'Make cards of the findings; a note such as "1 3" picks some',

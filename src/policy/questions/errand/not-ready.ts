@@ -1,11 +1,11 @@
 // With a role it is about that role's objection to a release, and without one about a red gate.
 import { union, without } from '../../../base/lists.ts';
-import { errandOfKind } from '../../context.ts';
+import { errandOfKind, type Situation } from '../../context.ts';
 import { isGreen, ownGatesOf, resultsOf } from '../../gates/results.ts';
 import { reopenErrand } from '../../jobs/ending.ts';
 import type { GateResult } from '../../state/results.ts';
 import { dropping, firstLine } from '../common-options.ts';
-import type { QuestionKind, Situation } from '../kind.ts';
+import type { QuestionKind } from '../kind.ts';
 import { MAKE_CARDS, objectionText, overruleObjection } from './findings.ts';
 
 export const notReadyQuestion: QuestionKind<'not-ready', 'retry' | 'cards' | 'continue' | 'drop'> = {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { errandOfKind } from '../../context.ts';
+import { errandOfKind, type Situation } from '../../context.ts';
 import { firstLine } from '../common-options.ts';
-import type { QuestionKind, Situation } from '../kind.ts';
+import type { QuestionKind } from '../kind.ts';
 import { STOP_PLANNING } from './proposal-options.ts';
 
 const fields = { recommended: z.string() };

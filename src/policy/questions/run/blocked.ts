@@ -1,9 +1,9 @@
 import { assign } from '../../../base/record.ts';
 import { oneLine } from '../../../base/text.ts';
 import { MAIN } from '../../../config/models.ts';
-import { onStep } from '../../context.ts';
+import { onStep, type Situation } from '../../context.ts';
 import { LEAVE, type Leave, RELEASE_TESTS, stuckFields } from '../common-options.ts';
-import type { QuestionKind, Situation } from '../kind.ts';
+import type { QuestionKind } from '../kind.ts';
 
 export const blockedQuestion: QuestionKind<'blocked', 'retry' | 'release' | Leave, typeof stuckFields> = {
   name: 'blocked',
