@@ -78,12 +78,12 @@ export async function enginesTrouble(project: Project): Promise<string | undefin
 
 /** The process is in an object, since awaiting it would wait for its end. */
 async function spawnEngine(project: Project): Promise<{ engine: Process }> {
-  const { launch, started } = await import('../exec/launch.ts');
+  const { launchProcess, started } = await import('../exec/launch.ts');
   const log = openLog(project);
   const [node, program] = programCommand('engine');
   // Each of V8's threads holds memory, and makes every fork of git slower.
   const argv = [node, '--v8-pool-size=1', program, project.dir];
-  const engine = launch({ argv, cwd: '/', detached: true }, { stdio: ['pipe', 'pipe', log as 2] });
+  const engine = launchProcess({ argv, cwd: '/', detached: true }, { stdio: ['pipe', 'pipe', log as 2] });
   closeSync(log);
   // It closes its output once it is serving, or has found that another engine is.
   const [said] = await Promise.all([engine.stdout?.toArray(), started(engine)]);

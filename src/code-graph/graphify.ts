@@ -3,8 +3,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readEnd } from '../base/files/evidence-files.ts';
+import { formatDuration } from '../base/format.ts';
 import { oneLine } from '../base/text.ts';
-import { runShell } from '../exec/shell.ts';
+import { findProgram } from '../exec/find-program.ts';
+import { runShell, type ShellOptions } from '../exec/shell.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export const PROGRAM = 'graphify';
 
@@ -12,17 +15,13 @@ export const PROGRAM = 'graphify';
 const HALLMARKS = ['graphify-out', 'update <path>', '--no-cluster', '--force', 'explain "X"', 'affected "X"'];
 const HELP_BYTES = 256 * 1024;
 
-export interface CallOptions {
-  /** Gets all that it writes. */
-  folder: string;
-  timeoutMs: number;
-  signal?: AbortSignal;
-}
+/** `folder` gets all that it writes. */
+type CallOptions = Pick<ShellOptions, 'timeoutMs' | 'signal'> & { folder: string };
 
-export const graphFile = (folder: string): string => join(folder, 'graph.json');
+const graphFile = (folder: string): string => join(folder, 'graph.json');
 
 /** Without the second, any call may rewrite its plugin in the working folder and its skills in the user's home. */
-export const graphEnv = (folder: string) => ({ GRAPHIFY_OUT: folder, GRAPHIFY_NO_AUTO_REFRESH: '1' });
+const graphEnv = (folder: string) => ({ GRAPHIFY_OUT: folder, GRAPHIFY_NO_AUTO_REFRESH: '1' });
 
 export async function identify(options: CallOptions): Promise<{ version: string } | { fault: string }> {
   const { output, fault } = await call(`${PROGRAM} --version && ${PROGRAM} --help`, options.folder, options);
@@ -34,7 +33,7 @@ export async function identify(options: CallOptions): Promise<{ version: string 
 }
 
 /** Reads the code in `cwd`, with no model. Gives why it could not. `--force` lets the graph shrink with the code. */
-export async function update(cwd: string, options: CallOptions): Promise<string | undefined> {
+async function update(cwd: string, options: CallOptions): Promise<string | undefined> {
   const { fault } = await call(`${PROGRAM} update . --no-cluster --force`, cwd, options);
   return fault ?? (existsSync(graphFile(options.folder)) ? undefined : 'It wrote no graph.');
 }
@@ -47,8 +46,52 @@ async function call(command: string, cwd: string, { folder, timeoutMs, signal }:
   const output = readEnd(log, HELP_BYTES);
   if (timedOut) return { output, fault: 'It did not finish in time (limits.graph).' };
   const lastLine = oneLine(output.trim().split('\n').at(-1) ?? '', 200);
-  return {
-    output,
-    fault: exitCode === 0 ? undefined : `It exited with ${exitCode ?? 'no status'}. ${lastLine}`.trim(),
-  };
+  const fault = exitCode === 0 ? undefined : `It exited with ${exitCode ?? 'no status'}. ${lastLine}`.trim();
+  return { output, fault };
+}
+
+interface LaneGraph {
+  /** Keeps a worker's own calls from writing in the lane, even if there is no graph. */
+  env: Record<string, string>;
+  /** Only if it is of the files now in the lane. */
+  file?: string;
+}
+
+let isRecognised = false;
+/** A program that hangs costs a step its time limit once, and not once for each worker. */
+const failedIn = new Map<string, string>();
+/** The Human hears of the graph once a step. */
+const builtIn = new Map<string, string>();
+
+/** Brings the lane's graph up to date, if there is a Graphify that can. Nothing depends on its success. */
+export async function refreshGraph(workspace: Workspace, base: string, tree: string): Promise<LaneGraph> {
+  const { lane } = workspace;
+  const { step, config, report } = workspace.use;
+  if (!config.graph || !findProgram(PROGRAM)) return { env: {} };
+  const folder = join(lane.home, 'graph');
+  const env = graphEnv(folder);
+  if (failedIn.get(lane.dir) === step) return { env };
+  const began = performance.now();
+  const fault = await build(workspace, folder, began + config.limits.graph);
+  // Whatever it may have left in the lane would pass for the worker's.
+  await lane.reset(base, tree);
+  if (!fault) {
+    if (builtIn.get(lane.dir) !== step)
+      report.notice(`${step} has a code graph from Graphify (${formatDuration(performance.now() - began)}).`);
+    builtIn.set(lane.dir, step);
+    return { env, file: graphFile(folder) };
+  }
+  failedIn.set(lane.dir, step);
+  report.notice(`${step} goes on without a code graph from Graphify. ${fault}`);
+  return { env };
+}
+
+async function build({ lane, use }: Workspace, folder: string, deadline: number): Promise<string | undefined> {
+  const options = () => ({ folder, signal: use.signal, timeoutMs: Math.max(1, deadline - performance.now()) });
+  if (!isRecognised) {
+    const identity = await identify(options());
+    if ('fault' in identity) return identity.fault;
+    isRecognised = true;
+  }
+  return update(lane.cwd, options());
 }

@@ -3,30 +3,30 @@ import { listOf } from '../base/text.ts';
 import { type Capabilities, type Capability, scanCapabilities } from '../capabilities/scan.ts';
 import { noteAsTold, suggestFor } from '../capabilities/suggest.ts';
 import type { Config } from '../config/types.ts';
-import type { Finding } from './finding.ts';
+import type { Diagnosis } from './diagnosis.ts';
 
 const MOST_NAMES = 30;
 
 /** With `remembers`, the engine tells of later suggestions. */
-export async function checkCapabilities(project: Project, config: Config, remembers: boolean): Promise<Finding[]> {
+export async function checkCapabilities(project: Project, config: Config, remembers: boolean): Promise<Diagnosis[]> {
   const harnesses = await scanCapabilities(project, config);
   const advice = await suggestFor(project, harnesses);
   if (remembers) noteAsTold(project, advice);
   return [
     ...harnesses.flatMap(describeHarness),
-    ...advice.map(({ text }): Finding => ({ level: 'idea', subject: 'suggestion', text })),
+    ...advice.map(({ text }): Diagnosis => ({ level: 'idea', subject: 'suggestion', text })),
   ];
 }
 
-function describeHarness({ harness, tools, skills, servers, unreadable }: Capabilities): Finding[] {
-  const listing = (what: string, text: string): Finding => ({ level: 'fact', subject: `${harness} ${what}`, text });
+function describeHarness({ harness, tools, skills, servers, unreadable }: Capabilities): Diagnosis[] {
+  const listing = (what: string, text: string): Diagnosis => ({ level: 'fact', subject: `${harness} ${what}`, text });
   const fix = 'Check its syntax and permissions. What it holds is not listed here.';
   return [
     listing('tools', tools.join(', ')),
     listing('skills', listCapabilities(skills)),
     listing('MCP servers', listCapabilities(servers)),
     ...unreadable.map(
-      (path): Finding => ({ level: 'warning', subject: harness, text: `${path} cannot be read.`, fix }),
+      (path): Diagnosis => ({ level: 'warning', subject: harness, text: `${path} cannot be read.`, fix }),
     ),
   ];
 }

@@ -1,13 +1,20 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FailureClass } from '../base/contract.ts';
+import { formatDuration } from '../base/format.ts';
 import { listOf } from '../base/text.ts';
 import { MAIN, resolveSlots, resolveTeam } from '../config/models.ts';
 import { describeSlot, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
+import { inTemporaryFolder } from '../exec/temporary-folder.ts';
 import { checkSlot } from '../harness/readiness.ts';
-import type { Finding } from './finding.ts';
-import { tryLive } from './live.ts';
+import { prepareRun } from '../harness/runs/run-folder.ts';
+import { superviseRun } from '../harness/runs/supervise.ts';
+import type { Diagnosis } from './diagnosis.ts';
 
 /** Checks each slot once, however many roles use it. All are begun at once. */
-export function checkSlots(config: Config, { live }: { live: boolean }): Promise<Finding>[] {
+export function checkSlots(config: Config, { live }: { live: boolean }): Promise<Diagnosis>[] {
   const roles = [...new Set([MAIN, ...config.roles.keys()])];
   const findings = slotsInUse(config, roles).map(({ slot, users }) =>
     check(slot, `${describeSlot(slot)} (${listOf(users)})`, config, live),
@@ -16,7 +23,7 @@ export function checkSlots(config: Config, { live }: { live: boolean }): Promise
   const without = roles.filter((role) => staged.has(role) && !resolveSlots(config, role).primary);
   if (without.length === 0) return findings;
   const isNeeded = config.profiles.get(config.profile)?.some(({ role }) => without.includes(role));
-  const missing: Finding = {
+  const missing: Diagnosis = {
     level: isNeeded ? 'problem' : 'warning',
     subject: 'models',
     text: `There is no model for ${listOf(without)}.`,
@@ -41,10 +48,50 @@ function slotsInUse(config: Config, roles: string[]): { slot: Slot; users: strin
   return [...inUse.values()];
 }
 
-async function check(slot: Slot, subject: string, config: Config, live: boolean): Promise<Finding> {
+async function check(slot: Slot, subject: string, config: Config, live: boolean): Promise<Diagnosis> {
   const { ready, text, fix, version } = await checkSlot(slot, config, { fresh: true });
   const free = { level: !ready ? 'problem' : fix ? 'warning' : 'ok', text, fix } as const;
   // A real answer settles a doubt either way.
-  const found = ready && live ? await tryLive(slot, config) : free;
+  const found = ready && live ? await inTemporaryFolder('doctor', (folder) => tryLive(slot, config, folder)) : free;
   return { ...found, subject, text: version ? `${found.text} (version ${version})` : found.text };
+}
+
+const LIMIT_MS = 120_000;
+const ASSIGNMENT = `This is a test of the connection. Do no work, and give this as your result:
+
+{"verdict": "pass", "summary": "Connected."}
+`;
+
+const NO_RESULT = 'A worker must end with the result object. Try another model.';
+const WAIT = 'Try again later, or give the role a backup.';
+const FIXES: Record<FailureClass, string> = {
+  login: 'Log in to the harness again, or correct its key.',
+  billing: "Add credit to the provider's account.",
+  'usage-limit': WAIT,
+  'rate-limit': WAIT,
+  overload: WAIT,
+  network: "Check the connection, any proxy, and the provider's address.",
+  stall: 'Check the connection, and that the server is running.',
+  'unknown-model': 'Choose another model with "pitwall model".',
+  'context-overflow': 'Choose a model with a larger context window.',
+  'not-installed': 'Install it, or choose another harness with "pitwall model".',
+  crash: 'Start the harness yourself, and see what it says.',
+};
+
+/** One tiny run, made like any other but in an empty folder. */
+async function tryLive(slot: Slot, config: Config, folder: string): Promise<Omit<Diagnosis, 'subject'>> {
+  const [dir, cwd] = [join(folder, 'run'), join(folder, 'lane')];
+  const id = `doctor-${randomUUID()}`;
+  mkdirSync(cwd);
+  const { providers, harnesses } = config;
+  const own = harnesses[slot.harness];
+  prepareRun(dir, { id, slot, cwd, lane: cwd, writes: 'nothing', env: {}, own, providers }, ASSIGNMENT);
+  const watch = { id, idleMs: LIMIT_MS / 2, workerMs: LIMIT_MS, shouldStop: () => false, onAnswered() {} };
+  const { outcome, ms } = await superviseRun(dir, watch);
+  if (outcome.kind === 'result') return { level: 'ok', text: `answered in ${formatDuration(ms)}` };
+  if (outcome.kind === 'interrupted') return { level: 'problem', text: 'Its process vanished.', fix: FIXES.crash };
+  if (outcome.kind === 'no-result') return { level: 'problem', text: outcome.cause, fix: NO_RESULT };
+  const { class: kind, message, resetAt } = outcome.failure;
+  const reset = resetAt ? `It resets in ${formatDuration(resetAt - Date.now())}. ` : '';
+  return { level: 'problem', text: message, fix: reset + FIXES[kind] };
 }

@@ -2,7 +2,7 @@
 
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
-import { launch, type Process } from '../exec/launch.ts';
+import { launchProcess, type Process } from '../exec/launch.ts';
 import { outagesIn } from '../policy/failover/slots.ts';
 import { statusOf } from '../policy/status.ts';
 import { readFiles } from '../project/files.ts';
@@ -54,7 +54,7 @@ export class Away {
     const input = `${JSON.stringify({ ...message, project: project.dir })}\n`;
     // What it starts is the Human's, and not for a later engine to clean up.
     const spec = { argv: ['/bin/sh', '-c', command], cwd: project.dir, env: { [PROJECT_MARK]: undefined } };
-    const sending = launch(spec, { input, stdio: ['pipe', 'ignore', 'ignore'], timeout: NOTIFY_TIMEOUT_MS })
+    const sending = launchProcess(spec, { input, stdio: ['pipe', 'ignore', 'ignore'], timeout: NOTIFY_TIMEOUT_MS })
       .then(({ failed, exitCode = 'none' }) => {
         const text = `\`${oneLine(command, 80)}\` failed to notify you (exit ${exitCode}).`;
         if (failed) record(project, { type: 'notice', text });
@@ -67,7 +67,7 @@ export class Away {
     const argv = KEEP_AWAKE[process.platform];
     if (wanted && argv) {
       // A system without the tool sleeps as it always does.
-      this.#awake ??= launch({ argv }, { stdio: ['pipe', 'ignore', 'ignore'] });
+      this.#awake ??= launchProcess({ argv }, { stdio: ['pipe', 'ignore', 'ignore'] });
     } else {
       this.#awake?.stdin?.destroy();
       this.#awake = undefined;

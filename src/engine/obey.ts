@@ -1,7 +1,7 @@
 import { type Project, runDir } from '../base/project.ts';
 import { redact } from '../base/secrets/redact.ts';
 import { grantAccess } from '../config/edit.ts';
-import { sendNote } from '../harness/runs/run-folder.ts';
+import { appendNote } from '../harness/runs/run-folder.ts';
 import { restoreSettings } from '../lanes/refs/shared.ts';
 import { recordAuthorization } from '../memory/decisions.ts';
 import { jobOf, runsOf, titleOf } from '../policy/context.ts';
@@ -13,7 +13,7 @@ import { currentState, readFiles } from '../project/files.ts';
 import { forgetGates } from '../project/gates-run.ts';
 import { record } from '../project/journal.ts';
 import { learnSecrets } from '../project/learn-secrets.ts';
-import { probe, waive } from '../sandbox/status.ts';
+import { probeSandbox, waive } from '../sandbox/status.ts';
 import { saveState, writeChanges } from './save-state.ts';
 
 /** Carries out an order for whoever holds the lock, be it the engine or a command. Gives the reply. */
@@ -30,7 +30,7 @@ export async function obey(project: Project, given: Order, { checking = false } 
   const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
   // The Human may have mended it since.
   const triesAgain = order.type === 'resume' || (order.type === 'answer' && order.option === 'retry');
-  if (triesAgain && readFiles(project).sandbox.fault) await probe(readFiles(project).config);
+  if (triesAgain && readFiles(project).sandbox.fault) await probeSandbox(readFiles(project).config);
   if (gitSettings) await restoreSettings(project, gitSettings);
   const rewound = order.type === 'rewind' ? await (await import('./commits/rewind.ts')).rewindCode(project, order) : '';
 
@@ -54,6 +54,6 @@ export async function obey(project: Project, given: Order, { checking = false } 
 function steer(project: Project, { step, words }: OrderOf<'note'>): string | undefined {
   const { plan, state, config } = readFiles(project);
   const runs = runsOf(jobOf(state, findJobId({ plan, state }, step)));
-  const [told] = runs.filter(({ id }) => sendNote(runDir(project, id), words));
+  const [told] = runs.filter(({ id }) => appendNote(runDir(project, id), words));
   return told && `Delivered to the running ${titleOf(config, told.role)}. Later workers on this step get it too.`;
 }

@@ -21,7 +21,7 @@ type Streams = Pick<Options, 'stdio' | 'input' | 'all' | 'buffer' | 'timeout' | 
 export type Process = ResultPromise<Streams>;
 
 /** Never rejects: the result says how it ended, or that it could not start. Output is kept only with `buffer`. */
-export function launch(spec: LaunchSpec, streams: Streams = {}): Process {
+export function launchProcess(spec: LaunchSpec, streams: Streams = {}): Process {
   const [program = '', ...args] = spec.argv;
   const { cwd, detached } = spec;
   const options = { cwd, detached, env: buildEnvironment(spec), extendEnv: false, cleanup: false, reject: false };

@@ -1,7 +1,9 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BoundedLog } from './bounded-log.ts';
-import { type Confine, type LaunchSpec, launch } from './launch.ts';
+import { type Confine, type LaunchSpec, launchProcess, started } from './launch.ts';
 import { endRun, killGroup } from './processes.ts';
 
 // `cat` gives the command a real pipe: `> /dev/stderr` fails on Node's sockets, and would empty a file.
@@ -21,7 +23,7 @@ export interface ShellOptions extends Pick<LaunchSpec, 'env' | 'lane'> {
   signal?: AbortSignal;
 }
 
-export interface ShellResult {
+interface ShellResult {
   /** Absent if it timed out or could not be started. */
   exitCode: number | undefined;
   timedOut: boolean;
@@ -35,7 +37,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   const log = new BoundedLog(options.log);
   const began = performance.now();
   const argv = ['/bin/sh', '-c', SCRIPT, 'pitwall-shell', mark, ...confine(['/bin/sh', '-c', command])];
-  const shell = launch(
+  const shell = launchProcess(
     { argv, cwd, lane, env: { ...env, PITWALL_RUN: undefined }, detached: true },
     { stdio: ['ignore', 'pipe', 'ignore', 'pipe'] },
   );
@@ -74,4 +76,59 @@ function waitForEnd(status: Readable, timeoutMs: number, signal?: AbortSignal): 
     signal?.addEventListener('abort', cutShort);
     status.once('data', (code) => end(Number(String(code)))).once('close', cutShort);
   });
+}
+
+// A process that serves gates or a worker, such as a dev server. `endRun` with its mark stops it.
+
+// Stdin closes when the engine ends, however it ends. The service then goes too, once its worker has, if it has one.
+// The command's status comes on 3.
+const SERVICE_SCRIPT = `
+exec >>"$1" 2>&1
+claim=$2 exit=$3
+shift 3
+{ "$@" </dev/null 3>&-; echo $? >&3; } &
+exec 3>&-
+read -r _
+while [ -L "$claim" ] && [ ! -e "$exit" ] && kill -0 "$(readlink "$claim")" 2>/dev/null; do sleep 1; done
+trap '' TERM
+kill 0
+sleep 2
+kill -KILL 0`;
+
+interface ServiceOptions extends Omit<ShellOptions, 'timeoutMs' | 'signal'> {
+  /** The files that show that the worker it serves has started, and has ended. */
+  worker?: { claim: string; exit: string };
+}
+
+export interface ServiceProcess {
+  /** Its process group, for as long as the shell that leads it lives. */
+  group?: number;
+  /** How the command failed. One that exits 0 may have left a daemon, and has not failed. */
+  fault?: string;
+}
+
+export async function startService(command: string, options: ServiceOptions): Promise<ServiceProcess> {
+  const { cwd, env, lane, mark, log, worker, confine = (argv) => argv } = options;
+  mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
+  // The log is written directly, so that it outlives the engine as a worker's output does.
+  writeFileSync(log, '', { flag: 'a', mode: 0o600 });
+  const files = [log, worker?.claim ?? '', worker?.exit ?? ''];
+  const argv = ['/bin/sh', '-c', SERVICE_SCRIPT, 'pitwall-service', ...files, ...confine(['/bin/sh', '-c', command])];
+  const shell = launchProcess(
+    { argv, cwd, lane, env: { ...env, PITWALL_RUN: mark }, detached: true },
+    { stdio: ['pipe', 'ignore', 'ignore', 'pipe'] },
+  );
+  const service: ServiceProcess = { group: await started(shell) };
+  shell.once('exit', () => {
+    service.group = undefined;
+  });
+  let status = '';
+  (shell.stdio.at(3) as Readable)
+    .on('data', (text) => {
+      status += text;
+    })
+    .once('close', () => {
+      if (status.trim() !== '0') service.fault = status ? `It exited with ${status.trim()}.` : 'It was killed.';
+    });
+  return service;
 }

@@ -4,7 +4,7 @@
 import { posix } from 'node:path';
 import { type Command, type CommandNode, forEachChild, type Pipeline, parse, type SyntaxNode, type Word } from 'unbash';
 import { applySplices, insertion, quotedForShell, type Splice } from '../base/text.ts';
-import { commandsIn, SHELL } from '../harness/shell-line.ts';
+import { parseCommands, SHELL } from '../harness/shell-line.ts';
 
 /** In bytes. A command that writes more than both is taken to be endless, and is stopped as `head` would stop it. */
 const [MOST_SHOWN, MOST_DISCARDED] = [2 ** 24, 2 ** 28];
@@ -86,7 +86,7 @@ const freeDescriptors = (line: string): number[] =>
 /** The script of a `sh -c`, also behind a program such as `env` or `timeout`. */
 function inShellScript(command: Command, { line, toLog }: Place): Splice[] {
   const isScript = (text: string) =>
-    commandsIn(line.slice(command.pos, command.end)).some(
+    parseCommands(line.slice(command.pos, command.end)).some(
       ([program = '', ...args]) =>
         SHELL.test(program.replace(/.*\//, '')) && /^-[a-z]*c[a-z]*$/.test(args[args.indexOf(text) - 1] ?? ''),
     );

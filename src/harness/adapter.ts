@@ -1,8 +1,8 @@
-import type { Outcome } from '../base/contract.ts';
+import type { Outcome, ResultField, Usage } from '../base/contract.ts';
 import type { Slot } from '../config/slot.ts';
-import type { Config } from '../config/types.ts';
-import type { WorkerOutput } from './events.ts';
-import type { RunRequest } from './runs/request.ts';
+import type { Config, Convention, OwnHarness, Provider, Writes } from '../config/types.ts';
+import type { LaneEnvironment } from '../exec/environment.ts';
+import type { Policy } from '../sandbox/policy.ts';
 
 /** All that Pitwall knows about one harness. */
 export interface Adapter {
@@ -27,6 +27,39 @@ export interface Adapter {
   inspect(slot: Slot, config: Config, probe: Probe): Promise<SlotInspection>;
   /** With `provider`, it may leave out the others. */
   models?(harness: string, config: Config, probe: Probe, provider?: string): Promise<Model[]>;
+}
+
+/** All that a run needs. It is saved in the run's folder, so it holds no secret. */
+export interface RunRequest {
+  /** Unique on this machine; the value of `PITWALL_RUN`. */
+  id: string;
+  slot: Slot;
+  /** The lane's copy of the project's folder. */
+  cwd: string;
+  /** The top of the lane. */
+  lane: string;
+  writes: Writes;
+  /** What its result is asked to hold. By default the worker contract's fields. */
+  fields?: ResultField[];
+  /** Those of them that are left out if their form is wrong, while the rest of the result stands. */
+  optional?: ResultField[];
+  /** Globs for a role that writes `tests` or `docs`, relative to `cwd`. Main checks the scope again afterwards. */
+  writable?: string[];
+  conventions?: Convention[];
+  /** Whether services were started for it. */
+  served?: boolean;
+  /** Whether the code graph in `GRAPHIFY_OUT` is of what it starts on. */
+  graph?: boolean;
+  /** Without the harness's own needs. There is none if the Human has said to go without. */
+  sandbox?: Policy;
+  /** A role that writes nothing gets the user's MCP servers only with this. */
+  mcp?: boolean;
+  environment?: LaneEnvironment;
+  /** Added to that. */
+  env: Record<string, string>;
+  /** The user's definition, if the slot names a harness of their own. */
+  own?: OwnHarness;
+  providers: Record<string, Provider>;
 }
 
 export interface HarnessNeeds {
@@ -70,23 +103,11 @@ export interface Launch {
 
 /** Turns lines into events. A line that makes it throw is skipped. */
 export interface Translator {
-  stdout(line: string): Iterable<WorkerOutput | NewTurn>;
+  /** `new-turn` says that the worker has gone on, as after a late note: an outcome that it gave is not its last. */
+  stdout(line: string): Iterable<WorkerOutput | { type: 'new-turn' }>;
   stderr?(line: string): Iterable<WorkerOutput>;
-  /** The outcome, if the output held no final event and yet settles it. */
-  conclude?(remains: Remains): Outcome | undefined;
-}
-
-/** The worker has gone on, as after a note that came at the last moment: an outcome that it gave is not its last. */
-export interface NewTurn {
-  type: 'new-turn';
-}
-
-export interface Remains {
-  /** Absent unless the program exited by itself. */
-  exitCode: number | undefined;
-  /** The end of each stream. */
-  stdout: string;
-  stderr: string;
+  /** The outcome that the end of each stream settles, with no final event. `exitCode` only if it exited by itself. */
+  conclude?(remains: { exitCode: number | undefined; stdout: string; stderr: string }): Outcome | undefined;
 }
 
 export interface SlotInspection {
@@ -116,3 +137,31 @@ export type Probe = (
   argv: string[],
   options?: { input?: string; env?: Launch['env'] },
 ) => Promise<{ exitCode: number; stdout: string; stderr: string }>;
+
+/** What every adapter turns its harness's output into. Strings are raw: whoever shows them makes them plain. */
+export type WorkerEvent =
+  /** A `delta` continues the event before it, if that has the same type. Otherwise it is a block of its own. */
+  | { type: 'text' | 'thinking'; text: string; delta?: boolean }
+  | { type: 'tool'; id: string; kind: ToolKind; name: string; detail: string }
+  | { type: 'tool-result'; id: string; ok: boolean; output: string; ms?: number }
+  | { type: 'todos'; todos: Todo[] }
+  | { type: 'usage'; usage: Usage }
+  /** The harness is retrying a request by itself. */
+  | { type: 'retry'; text: string }
+  /** Anything else worth showing: a compaction, a denied tool, a note that the worker took. */
+  | { type: 'notice'; text: string };
+
+export type ToolKind = 'read' | 'search' | 'edit' | 'shell' | 'other';
+
+export interface Todo {
+  text: string;
+  status: 'todo' | 'doing' | 'done';
+}
+
+/** On the stdin of Pitwall's own programs: the assignment first, then any notes from the Human. */
+export interface WorkerInput {
+  text: string;
+}
+
+/** On their stdout, where the outcome comes once, last. Other harnesses' output is translated into this. */
+export type WorkerOutput = WorkerEvent | { type: 'outcome'; outcome: Outcome };

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { redact } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
 import type { Convention } from '../config/types.ts';
-import { commandsIn } from './shell-line.ts';
+import { parseCommands } from './shell-line.ts';
 
 /** A command that a convention forbids. */
 export interface Breach {
@@ -12,7 +12,7 @@ export interface Breach {
 
 export function breachesIn(line: string, conventions: Convention[] = []): Breach[] {
   if (!conventions.some(({ neverRun }) => neverRun.length > 0)) return [];
-  const commands = commandsIn(line);
+  const commands = parseCommands(line);
   return conventions.flatMap(({ rule, neverRun }) => {
     const words = commands.find((each) => neverRun.some((pattern) => matches(pattern, each)));
     return words ? { command: oneLine(redact(words.join(' ')), 200), rule: oneLine(rule, 300) } : [];

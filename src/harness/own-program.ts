@@ -2,23 +2,18 @@
 import { readFileSync, writeSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
 import type { Outcome } from '../base/contract.ts';
 import { describeUnexpected, readableStack } from '../base/error-log.ts';
 import { orUndefined } from '../base/errors.ts';
-import type { WorkerEvent, WorkerInput, WorkerOutput } from './events.ts';
+import type { RunRequest, WorkerEvent, WorkerInput, WorkerOutput } from './adapter.ts';
 import { failed } from './outcomes/failures.ts';
-import type { RunRequest } from './runs/request.ts';
+import { noResult } from './outcomes/result.ts';
 import { runFiles } from './runs/run-files.ts';
 
-export interface Inbox {
-  /** Nothing if the input closed before it came. */
-  assignment: string | undefined;
+export interface OwnRun {
+  assignment: string;
   /** Grows as the Human sends notes. Whoever passes one on removes it. */
   notes: string[];
-}
-
-export interface OwnRun extends Inbox {
   request: RunRequest;
   runDir: string;
   emit(event: WorkerEvent): void;
@@ -36,21 +31,24 @@ export async function serveRun(requestFile: string, play: (run: OwnRun) => Promi
     finish(failed('crash', describeUnexpected(error, runFiles(runDir).stderr)));
   });
   const request: RunRequest = JSON.parse(readFileSync(requestFile, 'utf8'));
-  finish(await play({ ...(await openInbox(process.stdin)), request, runDir, emit }));
+  const notes: string[] = [];
+  const assignment = await readInput(notes);
+  if (assignment === undefined) finish(noResult('It was given no assignment.'));
+  else finish(await play({ assignment, notes, request, runDir, emit }));
 }
 
-function openInbox(input: Readable): Promise<Inbox> {
-  const notes: string[] = [];
+/** Gives the assignment, unless the input closes first, and adds what follows to `notes`. */
+function readInput(notes: string[]): Promise<string | undefined> {
   let opened = false;
   return new Promise((resolve) => {
-    const lines = createInterface({ input });
-    lines.once('close', () => resolve({ assignment: undefined, notes }));
+    const lines = createInterface({ input: process.stdin });
+    lines.once('close', () => resolve(undefined));
     lines.on('line', (line) => {
       // An engine that was killed while it appended a note leaves half a line.
       const text = orUndefined((): WorkerInput => JSON.parse(line))?.text;
       if (text === undefined) return;
       if (opened) notes.push(text);
-      else resolve({ assignment: text, notes });
+      else resolve(text);
       opened = true;
     });
   });

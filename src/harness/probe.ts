@@ -26,14 +26,14 @@ export const probe: Probe = (...question) => {
 /** Runs in an empty folder, so that no project's hooks or settings are loaded. */
 const ask: Probe = async ([program = '', ...args], { input = '', env } = {}) => {
   const path = usableProgram(program);
-  const { launch } = await import('../exec/launch.ts');
+  const { launchProcess } = await import('../exec/launch.ts');
   const cwd = mkdtempSync(join(tmpdir(), 'pitwall-probe-'));
   const mark = `probe-${randomUUID()}`;
   // Files, since some harnesses exit before a pipe has taken all of their output.
   const [stdout, stderr] = [join(cwd, '.stdout'), join(cwd, '.stderr')];
   try {
     const argv = ['/bin/sh', '-c', 'exec "$@" >.stdout 2>.stderr', 'sh', path, ...args];
-    const { exitCode, timedOut } = await launch(
+    const { exitCode, timedOut } = await launchProcess(
       { argv, cwd, env: { ...env, PITWALL_RUN: mark } },
       { input, timeout: TIMEOUT_MS },
     );

@@ -42,10 +42,8 @@ async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<Slot
       adapter.inspect(slot, config, probe),
       model || effort ? loadListing(harness, config, { fresh, provider: providerOf(slot) }).catch(unlisted) : [],
     ]);
-    return {
-      ...found,
-      doubt: found.doubt ?? (Array.isArray(listing) ? checkAgainstListing(slot, listing, found) : listing),
-    };
+    const doubt = found.doubt ?? (Array.isArray(listing) ? doubtFrom(listing, slot, found) : listing);
+    return { ...found, doubt };
   } catch (error) {
     const text = messageOf(error);
     if (error instanceof UsageError) return { problem: { text, fix: 'Choose another with "pitwall model".' } };
@@ -59,11 +57,7 @@ async function inspect(slot: Slot, config: Config, fresh: boolean): Promise<Slot
 }
 
 /** Never a problem for certain: harnesses take aliases and models newer than their listing, which may be stale. */
-function checkAgainstListing(
-  slot: Slot,
-  models: Model[],
-  { listingNeedsLogin }: SlotInspection,
-): SlotProblem | undefined {
+function doubtFrom(models: Model[], slot: Slot, { listingNeedsLogin }: SlotInspection): SlotProblem | undefined {
   const { harness, model, effort } = slot;
   if (models.length === 0) return undefined;
   const listed = models.find(({ id }) => id === model);

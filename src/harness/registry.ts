@@ -2,9 +2,8 @@ import { UsageError } from '../base/errors.ts';
 import type { Slot } from '../config/slot.ts';
 import type { OwnHarness } from '../config/types.ts';
 import type { Adapter } from './adapter.ts';
-import { acp } from './adapters/acp.ts';
 import * as all from './adapters/all.ts';
-import { command } from './adapters/command.ts';
+import { acp, command } from './adapters/own.ts';
 
 const ADAPTERS = new Map<string, Adapter>(Object.entries(all));
 

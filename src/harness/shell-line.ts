@@ -25,7 +25,7 @@ const PYTHON = /^(python|pypy)[\d.]*$/;
 const MAX_DEPTH = 8;
 
 /** The words of each command in the line, and of each that one of those starts in its turn. */
-export const commandsIn = (line: string, depth = 0): string[][] =>
+export const parseCommands = (line: string, depth = 0): string[][] =>
   depth > MAX_DEPTH
     ? []
     : commandNodes(parse(line)).flatMap((node) => withStarted(commandWords(node), hereText(node), depth));
@@ -58,7 +58,7 @@ function withStarted(words: string[], input: string, depth: number): string[][] 
   const program = posix.basename(path);
   const script = scriptRunBy(program, args, input);
   const started = script
-    ? commandsIn(script, depth + 1)
+    ? parseCommands(script, depth + 1)
     : startedBy(program, args).flatMap((inner) => withStarted(inner, input, depth + 1));
   return [words, ...started];
 }

@@ -1,7 +1,7 @@
 import { describeProblem, type Problem } from '../base/errors.ts';
 import type { SlotKind } from '../config/models.ts';
 import type { Slot } from '../config/slot.ts';
-import type { CardDraft } from '../memory/cards/render-card.ts';
+import type { CardDraft, ItemDraft } from '../memory/cards/render-card.ts';
 import type { DecisionEntry } from '../memory/decisions.ts';
 import type { Card } from '../memory/plan.ts';
 import type { Source } from './source.ts';
@@ -52,5 +52,7 @@ export interface RoleSlot {
   kind: SlotKind;
   slot: Slot;
 }
+
+export const objectiveItem = (text: string): ItemDraft => ({ kind: 'objective', text, ticked: false });
 
 export const remarkOn = (warning: Problem): string => `Warning: ${describeProblem(warning)}`;

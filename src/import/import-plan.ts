@@ -11,13 +11,11 @@ import type { Config } from '../config/types.ts';
 import type { Card } from '../memory/plan.ts';
 import { warnOfHiddenText } from '../memory/plan-warnings.ts';
 import { parsePlan } from '../memory/steps.ts';
-import { addCards, addContext, describeDrift, placeTasks } from './add-cards.ts';
+import { addCards, addContext, describeDrift, placeTasks, readBack } from './add-cards.ts';
 import { addDecisions, type PlacedDecision, placeDecisions, renumbering } from './add-decisions.ts';
-import { detectFormat, formatNamed } from './detect.ts';
 import { type Format, type ImportedPlan, type ReadOptions, type RoleSlot, remarkOn } from './format.ts';
 import { type ImportOrigin, originIn } from './origin.ts';
-import { readBack } from './read-back.ts';
-import { readSource, type Source } from './source.ts';
+import { detectFormat, formatNamed, readSource, type Source } from './source.ts';
 
 export interface ImportRequest extends ReadOptions {
   cwd: string;
@@ -27,22 +25,12 @@ export interface ImportRequest extends ReadOptions {
 }
 
 /** What was added, or in a dry run would be. */
-export interface Imported {
-  file: string;
-  format: string;
-  cards: Card[];
-  /** How many of the tasks were cards already. */
-  known: number;
-  hasContext: boolean;
-  decisions: string[];
-  slots: RoleSlot[];
-  remarks: string[];
-}
+export type Imported = ReturnType<typeof importPlan>;
 
 type Folders = Pick<Project, 'dir' | 'memoryDir'>;
 
 /** Everything is read and checked before anything is written, and an import that was cut short can be made again. */
-export function importPlan(project: Folders, config: Config, request: ImportRequest): Imported {
+export function importPlan(project: Folders, config: Config, request: ImportRequest) {
   const source = readSource(request.cwd, request.path);
   const format = request.format ? formatNamed(request.format) : detectFormat(source);
   const reading = readAs(format, source, request);
@@ -71,6 +59,7 @@ export function importPlan(project: Folders, config: Config, request: ImportRequ
     file: source.file,
     format: format.name,
     cards: plan.cards,
+    /** How many of the tasks were cards already. */
     known: reading.tasks.length - plan.cards.length,
     hasContext: plan.hasContext,
     decisions: decisions.filter(({ isNew }) => isNew).map(({ id }) => id),

@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { digestOf } from '../base/record.ts';
+import type { Card } from '../memory/plan.ts';
 
 export interface ImportOrigin {
   /** The source's path from the project's folder. */
@@ -15,13 +16,6 @@ export interface ImportOrigin {
   section?: string;
   title?: string;
   body?: string;
-}
-
-/** A card or a decision that is there already. */
-interface ExistingEntry {
-  id: string;
-  title: string;
-  text: string;
 }
 
 /** Surest first. A title counts before a number, since adding a task often renumbers the rest. */
@@ -52,8 +46,8 @@ export function fingerprint(text: string): string {
   return digestOf(plain.match(/[\p{L}\p{N}]+/gu) ?? text).slice(0, 8);
 }
 
-/** For each thing in one source, the entry that an earlier import made of it. */
-export function earlierImports<Found extends ExistingEntry>(
+/** For each thing in one source, the card or decision that an earlier import made of it. */
+export function earlierImports<Found extends Pick<Card, 'id' | 'title' | 'text'>>(
   incoming: { id: string; origin: ImportOrigin }[],
   entries: Found[],
   projectDir: string,

@@ -1,9 +1,13 @@
 // The steps of `init`, whether they are asked in plain lines or on the screen.
-import { readdirSync, realpathSync } from 'node:fs';
+import { mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../base/errors.ts';
+import { messageOf, UsageError } from '../base/errors.ts';
+import { writeAtomic } from '../base/files/files.ts';
+import { linkStats } from '../base/files/paths.ts';
 import type { Confirm } from '../base/offer.ts';
+import { readTemplate, schemaPath, shippedSchema } from '../base/package.ts';
 import { MEMORY_FOLDER } from '../base/project.ts';
+import { renderBlock } from '../base/yaml/render.ts';
 import { askGit, git } from '../lanes/git/git.ts';
 import { identityProblem } from '../lanes/git/preflight.ts';
 import { findRepository } from '../lanes/git/repository.ts';
@@ -11,8 +15,7 @@ import { projectAt } from '../project/open.ts';
 import { isTrusted } from '../project/trust.ts';
 import { trustOffer, whatWouldRun } from '../trust/offer.ts';
 import { recordTrust } from '../trust/record.ts';
-import { describeProposal, propose } from './proposal.ts';
-import { missingFiles, scaffold } from './scaffold.ts';
+import { describeProposal, type ProposedSettings, propose } from './proposal.ts';
 
 /** A yes also trusts the project. Gives the files that it wrote and what is left to mend, or nothing after a no. */
 export async function initialise(
@@ -73,4 +76,41 @@ async function startRepository(dir: string): Promise<void> {
   if (problem) throw new UsageError(`${problem.text} ${problem.fix}`);
   await git(dir, ['init', '--quiet']);
   await git(dir, ['commit', '--quiet', '--allow-empty', '--only', '--message', 'Start the project']);
+}
+
+const FILES = ['STEPS.md', 'DECISIONS.md', 'config.yaml', '.gitignore'];
+
+function missingFiles(memoryDir: string): string[] {
+  const isThere = (name: string) => linkStats(join(memoryDir, name));
+  return orRefuse(memoryDir, () => FILES.filter((name) => !isThere(name)));
+}
+
+/** Writes the files that are missing, and returns their names. */
+function scaffold(memoryDir: string, settings: ProposedSettings['settings']): string[] {
+  const missing = missingFiles(memoryDir);
+  orRefuse(memoryDir, () => mkdirSync(memoryDir, { recursive: true }));
+  for (const name of missing) {
+    const template = readTemplate(name);
+    writeAtomic(join(memoryDir, name), name === 'config.yaml' ? withSettings(template, settings) : template);
+  }
+  if (missing.includes('config.yaml')) {
+    mkdirSync(join(memoryDir, 'schemas'), { recursive: true });
+    for (const name of ['config', 'profiles']) writeAtomic(join(memoryDir, schemaPath(name)), shippedSchema(name));
+  }
+  return missing;
+}
+
+/** Each setting takes the place of its commented example. */
+function withSettings(template: string, settings: Record<string, unknown>): string {
+  return template.replace(/^# (\w+):.*(?:\n# {3}.*)*/gm, (example, key: string) =>
+    key in settings ? renderBlock({ [key]: settings[key] }, 'readable').join('\n') : example,
+  );
+}
+
+function orRefuse<Value>(memoryDir: string, act: () => Value): Value {
+  try {
+    return act();
+  } catch (error) {
+    throw new UsageError(`${memoryDir} must be a folder that you can write to (${messageOf(error)}). Make it so.`);
+  }
 }

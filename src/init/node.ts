@@ -20,17 +20,14 @@ const manifestSchema = z.object({
 
 const FROZEN = 'install --frozen-lockfile';
 // Without a committed lockfile, the install must not write one: it would become part of the first step.
+const NPM_LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json'];
+const NPM = { name: 'npm', lockfiles: NPM_LOCKFILES, locked: 'ci', loose: 'install --no-package-lock' };
 const MANAGERS = [
   { name: 'pnpm', lockfiles: ['pnpm-lock.yaml'], locked: FROZEN, loose: 'install --no-lockfile' },
   { name: 'yarn', lockfiles: ['yarn.lock'], locked: FROZEN, loose: 'install --no-lockfile' },
   { name: 'bun', lockfiles: ['bun.lock', 'bun.lockb'], locked: FROZEN, loose: 'install --no-save' },
+  NPM,
 ];
-const NPM = {
-  name: 'npm',
-  lockfiles: ['package-lock.json', 'npm-shrinkwrap.json'],
-  locked: 'ci',
-  loose: 'install --no-package-lock',
-};
 const YARN_2 = { locked: 'install --immutable', loose: 'install' };
 
 const CHECKS = ['typecheck', 'type-check', 'lint'];
@@ -53,12 +50,11 @@ export function nodeToolchain(survey: Survey): Toolchain | undefined {
 
 function managerAt(survey: Survey, top: string): { name: string; install: string } {
   const [declared, version] = manifestAt(survey, `${top}/package.json`).packageManager.split('@');
-  const all = [...MANAGERS, NPM];
   const withLockfile = (isThere: (path: string) => boolean) =>
-    all.filter(({ lockfiles }) => lockfiles.some((file) => isThere(`${top}/${file}`)));
+    MANAGERS.filter(({ lockfiles }) => lockfiles.some((file) => isThere(`${top}/${file}`)));
   const committed = withLockfile(survey.isCommitted);
   const byWorkspace = survey.has(`${top}/pnpm-workspace.yaml`) ? 'pnpm' : undefined;
-  const named = all.find(({ name }) => name === (declared || byWorkspace));
+  const named = MANAGERS.find(({ name }) => name === (declared || byWorkspace));
   const manager = named ?? committed[0] ?? withLockfile(survey.has)[0] ?? NPM;
   const isYarn2 =
     manager.name === 'yarn' && (survey.has(`${top}/.yarnrc.yml`) || Number.parseInt(version ?? '', 10) > 1);

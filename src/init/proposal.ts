@@ -40,16 +40,13 @@ export async function propose(dir: string): Promise<ProposedSettings> {
     ...(gates.length > 0 ? [] : [survey.files.length > 0 ? NO_GATES : NO_CODE]),
     ...(hasOwnModels ? [`The models in ${userConfigPath()} apply.`] : models ? [] : [HOW_TO_GET_A_HARNESS]),
   ];
-  return {
-    found: toolchains.map(({ name }) => name),
-    settings: {
-      ...(setup && { setup }),
-      ...(caches.length > 0 && { caches }),
-      ...(gates.length > 0 && { gates }),
-      ...(models && { models }),
-    },
-    notes,
+  const settings = {
+    ...(setup && { setup }),
+    ...(caches.length > 0 && { caches }),
+    ...(gates.length > 0 && { gates }),
+    ...(models && { models }),
   };
+  return { found: toolchains.map(({ name }) => name), settings, notes };
 }
 
 export function describeProposal({ found, settings }: ProposedSettings): OfferFact[] {

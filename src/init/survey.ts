@@ -2,26 +2,10 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { settingsIn } from '../base/files/data-files.ts';
 import { readIfThere } from '../base/files/files.ts';
-import type { Table } from '../base/record.ts';
 import { fields, git, tryGit } from '../lanes/git/git.ts';
 import { NO_MONITOR, trackedLinkOut } from '../lanes/git/tracked-links.ts';
 
-/** A look at a project's files that runs none of its commands. Paths are relative to the project's folder. */
-export interface Survey {
-  /** `.`, `..` and so on, up to the top of the repository. */
-  folders: string[];
-  /** The project's folder as seen from one of `folders`. */
-  pathFrom(folder: string): string;
-  /** Its files, committed or not, but for the ignored ones. */
-  files: string[];
-  has(path: string): boolean;
-  /** Empty for a missing file. */
-  read(path: string): string;
-  /** Empty also for a broken one. */
-  toml(path: string): Table;
-  /** A lane holds only what is committed. */
-  isCommitted(path: string): boolean;
-}
+export type Survey = Awaited<ReturnType<typeof surveyProject>>;
 
 /** What one kind of project needs in a fresh clone. */
 export interface Toolchain {
@@ -35,7 +19,8 @@ export interface Toolchain {
   caches?: string[];
 }
 
-export async function surveyProject(dir: string): Promise<Survey> {
+/** A look at a project's files that runs none of its commands. Paths are relative to the project's folder. */
+export async function surveyProject(dir: string) {
   const [prefix, committed, files] = await Promise.all([
     git(dir, ['rev-parse', '--show-prefix']),
     git(dir, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', 'HEAD']),
@@ -46,13 +31,17 @@ export async function surveyProject(dir: string): Promise<Survey> {
   const inHead = new Set(fields(committed));
   const has = (path: string) => !trackedLinkOut(join(dir, path)) && existsSync(join(dir, path));
   return {
+    /** `.`, `..` and so on, up to the top of the repository. */
     folders,
-    pathFrom: (folder) => names.slice(names.length - folders.indexOf(folder)).join('/'),
+    /** The project's folder as seen from one of `folders`. */
+    pathFrom: (folder: string) => names.slice(names.length - folders.indexOf(folder)).join('/'),
+    /** Committed or not, but for the ignored ones. */
     files: fields(files),
     has,
-    read: (path) => (has(path) && readIfThere(join(dir, path))) || '',
-    toml: (path) => (has(path) ? settingsIn(join(dir, path)) : {}),
-    isCommitted: (path) => inHead.has(posix.join(prefix, path)),
+    read: (path: string) => (has(path) && readIfThere(join(dir, path))) || '',
+    toml: (path: string) => (has(path) ? settingsIn(join(dir, path)) : {}),
+    /** A lane holds only what is committed. */
+    isCommitted: (path: string) => inHead.has(posix.join(prefix, path)),
   };
 }
 

@@ -1,8 +1,9 @@
 // The programs that scripts start, seen through package managers and other launchers.
 import { posix } from 'node:path';
+import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { orUndefined } from '../base/errors.ts';
 import { quotedForShell } from '../base/text.ts';
-import { commandsIn } from '../harness/shell-line.ts';
+import { parseCommands } from '../harness/shell-line.ts';
 
 export interface StartedProgram {
   program: string;
@@ -60,7 +61,7 @@ function commandsInScript(script: string): string[][] {
     tool.toLowerCase(),
   );
   // It may be nested deeper than the parser's stack.
-  return orUndefined(() => commandsIn(line)) ?? [];
+  return orUndefined(() => parseCommands(line)) ?? [];
 }
 
 function withLaunched([path, ...args]: string[], depth: number): StartedProgram[] {
@@ -82,3 +83,41 @@ function launchedBy(program: string, args: string[]): string[] {
   if (at === -1 || (verbs[0] === '!' && !args.slice(0, at).some((arg) => verbs.includes(arg)))) return [];
   return args.slice(at).filter((arg) => program !== 'npm' || arg !== '--');
 }
+
+// What only the shell's syntax tells: where a command's output goes, and where its words stand.
+
+interface PlacedCommand {
+  node: Command;
+  text: string;
+  /** What takes its output on the way to the gate's log: a command's text, `>` or `$()`. */
+  takers: string[];
+}
+
+/** Positions inside a substitution may not be those of the script. */
+export const SUBSTITUTION = '$()';
+
+export function placedIn(script: string): PlacedCommand[] {
+  const found: PlacedCommand[] = [];
+  const visit = (node: SyntaxNode, outer: string[]): void => {
+    const takers = [...outer];
+    if ((node.type === 'Command' || node.type === 'Redirected') && node.redirects.some(diverts)) takers.push('>');
+    if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') takers.push(SUBSTITUTION);
+    if (node.type === 'Command' && node.name) found.push({ node, text: sourceText(node), takers });
+    const stages: readonly SyntaxNode[] = node.type === 'Pipeline' ? node.commands : [];
+    forEachChild(node, (child) => {
+      const later = stages.slice(stages.indexOf(child) + 1).map(sourceText);
+      visit(child, [...takers, ...later.filter((text) => !/^(cat|tee)\b/.test(text))]);
+    });
+  };
+  // It may be nested deeper than the parser's stack.
+  orUndefined(() => visit(parse(script), []));
+  return found;
+}
+
+const sourceText = (node: SyntaxNode): string =>
+  node.type === 'Command' ? [node.name, ...node.args].map((word) => word?.text).join(' ') : node.type;
+
+const diverts = (redirect: Redirection): boolean =>
+  redirect.type === 'Redirect' &&
+  /^&?>[>|]?$/.test(redirect.operator) &&
+  !(redirect.descriptor?.type === 'FileDescriptor' && redirect.descriptor.value === 2);

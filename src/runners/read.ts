@@ -1,9 +1,11 @@
 import { realpathSync } from 'node:fs';
+import { setImmediate as pause } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
 import { orUndefined } from '../base/errors.ts';
 import { LineTail } from '../base/files/evidence-files.ts';
 import type { Env } from '../exec/environment.ts';
-import { startedIn } from './commands.ts';
-import { listenToLog } from './reading/log.ts';
+import { mentions } from './arguments.ts';
+import { placedIn, startedIn } from './commands.ts';
 import {
   explainsFailures,
   namesAll,
@@ -17,8 +19,7 @@ import {
 } from './report.ts';
 import { junit } from './rows/junit.ts';
 import { tap } from './rows/tap.ts';
-import type { Gate, Runner, Watched } from './runner.ts';
-import { placedIn } from './syntax.ts';
+import type { Gate, Listener, Runner, Watched } from './runner.ts';
 import { commandsStarting, RUNNERS, runnersIn } from './table.ts';
 
 /**
@@ -106,4 +107,55 @@ function partShown({ scripts, log }: Gate, runner: Runner): 'all' | 'end' | 'som
   let room = Math.min(...tails.map((tail) => Number(tail?.[1] ?? TAIL_LINES)));
   for (const _ of new LineTail(log, 0, 1).read()) if (--room <= 0) return 'end';
   return 'all';
+}
+
+// Hands each line of a gate's output to the runners' listeners.
+
+const MAX_LINE_BYTES = 4096;
+const LINES_BETWEEN_PAUSES = 5000;
+const MAX_STREAMS = 1000;
+/** How pnpm and Turborepo announce a package's script. Each line of it then begins with the same words. */
+const ANNOUNCED = /^(\S+ [\w:-]+)\$ |^([^\s:]+:[\w:-]+): cache (?:miss|hit|bypass)/;
+
+type Audience = { runner: Runner; expected: boolean; listener: Listener }[];
+
+async function listenToLog(gate: Gate, rows: [Runner, Watched][]): Promise<Map<Runner, TestRun[]>> {
+  const newStream = (): Audience =>
+    rows.flatMap(([runner, watched]) =>
+      runner.listen ? { runner, expected: watched.commands.length > 0, listener: runner.listen(watched) } : [],
+    );
+  // Packages that are tested at once take turns in the output, so each has listeners of its own.
+  const main = newStream();
+  const streams = new Map<string, Audience>();
+  const isConcurrent = mentions(gate.scripts, /\bconcurrently\b/);
+  let [count, previous] = [0, ''];
+  for (const raw of new LineTail(gate.log, 0, MAX_LINE_BYTES).all()) {
+    if (++count % LINES_BETWEEN_PAUSES === 0) await pause();
+    if (raw === '' && previous === '') continue;
+    previous = raw;
+    const line = asShown(raw);
+    const announced = ANNOUNCED.exec(line);
+    const label = isConcurrent ? /^\[[^\]]{1,80}\]/.exec(line)?.[0] : undefined;
+    const added = announced ? `${announced[1] ?? announced[2]}:` : label;
+    if (added && !streams.has(added) && streams.size < MAX_STREAMS) streams.set(added, newStream());
+    const prefix = label ?? (streams.size > 0 ? line.slice(0, `${line} `.indexOf(': ') + 1) : '');
+    const own = streams.get(prefix);
+    tell(own ?? main, own ? line.slice(prefix.length + 1) : line);
+  }
+  const heard = new Map<Runner, TestRun[]>();
+  for (const stream of [main, ...[...streams.keys()].sort().map((prefix) => streams.get(prefix) ?? [])])
+    for (const { runner, listener } of stream) heard.set(runner, (heard.get(runner) ?? []).concat(listener.end()));
+  return heard;
+}
+
+/** While a runner is at work, the output of one that the scripts do not start is taken to come from its tests. */
+function tell(stream: Audience, line: string): void {
+  const isTaken = stream.some(({ listener }) => listener.isRunning());
+  for (const { listener, expected } of stream) if (!isTaken || expected || listener.isRunning()) listener.hear(line);
+}
+
+/** Without colours, and without the progress that a carriage return writes over. */
+function asShown(raw: string): string {
+  const line = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).trimEnd();
+  return line.slice(line.lastIndexOf('\r') + 1);
 }

@@ -1,6 +1,6 @@
 import { applySplices, insertion } from '../base/text.ts';
 import { hasOption } from './arguments.ts';
-import { type StartedProgram, startedIn } from './commands.ts';
+import { placedIn, type StartedProgram, SUBSTITUTION, startedIn } from './commands.ts';
 import { cargo } from './rows/cargo.ts';
 import { dotnet } from './rows/dotnet.ts';
 import { go } from './rows/go.ts';
@@ -16,7 +16,6 @@ import { tap } from './rows/tap.ts';
 import { unittest } from './rows/unittest.ts';
 import { vitest } from './rows/vitest.ts';
 import type { Runner } from './runner.ts';
-import { placedIn, SUBSTITUTION } from './syntax.ts';
 
 export type { Runner };
 

@@ -3,9 +3,8 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expandHome, inHome, isWithin } from '../base/files/paths.ts';
 import type { Access } from '../config/access.ts';
-import { homeFolders } from './home.ts';
+import { homeFolders, installPaths } from './home.ts';
 import { mountOver, type Policy, planMounts, shows } from './policy.ts';
-import { installPaths } from './programs.ts';
 
 const COMPLAINT =
   /ENOENT|EACCES|EPERM|ECONNREFUSED|no such file|not found|not exist|denied|not permitted|cannot|can't|could not|unable to|missing/i;

@@ -1,12 +1,11 @@
 // Whether the sandbox works on this machine, shown by a real one.
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfThere } from '../base/files/files.ts';
 import { oneLine } from '../base/text.ts';
 import { capture } from '../exec/capture.ts';
 import { findProgram } from '../exec/find-program.ts';
+import { inTemporaryFolder } from '../exec/temporary-folder.ts';
 import { confine } from './confine.ts';
 
 const TRIAL = 'echo > "$1/made"; ! cat "$2/secret" && ! (echo > "$2/made") && echo confined';
@@ -16,21 +15,19 @@ const INSTALL = 'Install it: `sudo apt install bubblewrap`, or `sudo dnf install
 /** Why it does not work, and what would mend that. */
 export async function sandboxFault(): Promise<string | undefined> {
   const missing = process.platform === 'darwin' ? undefined : await whyNoBubblewrap();
-  if (missing) return missing;
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'pitwall-probe-')));
-  try {
-    const [lane, checkout] = [join(folder, 'lane'), join(folder, 'checkout')];
-    const [tmp, scratch] = [join(folder, 'tmp'), join(folder, 'scratch')];
-    for (const each of [lane, checkout]) mkdirSync(each);
-    writeFileSync(join(checkout, 'secret'), '');
-    const policy = { hidden: ['/run'], sealed: [checkout], read: [], write: [lane], standIns: [], tmp, scratch };
-    const [program = '', ...args] = confine(policy, ['/bin/sh', '-c', TRIAL, 'probe', lane, checkout]);
-    const { ok, stdout, stderr } = await capture(program, args, { cwd: lane, timeout: TIMEOUT_MS });
-    if (ok && stdout.includes('confined') && existsSync(join(lane, 'made'))) return undefined;
-    return `A trial of the sandbox failed: ${oneLine(stderr, 300) || 'it did not confine the command.'} ${mend()}`;
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return missing || inTemporaryFolder('probe', trialFault);
+}
+
+async function trialFault(folder: string): Promise<string | undefined> {
+  const [lane, checkout] = [join(folder, 'lane'), join(folder, 'checkout')];
+  const [tmp, scratch] = [join(folder, 'tmp'), join(folder, 'scratch')];
+  for (const each of [lane, checkout]) mkdirSync(each);
+  writeFileSync(join(checkout, 'secret'), '');
+  const policy = { hidden: ['/run'], sealed: [checkout], read: [], write: [lane], standIns: [], tmp, scratch };
+  const [program = '', ...args] = confine(policy, ['/bin/sh', '-c', TRIAL, 'probe', lane, checkout]);
+  const { ok, stdout, stderr } = await capture(program, args, { cwd: lane, timeout: TIMEOUT_MS });
+  if (ok && stdout.includes('confined') && existsSync(join(lane, 'made'))) return undefined;
+  return `A trial of the sandbox failed: ${oneLine(stderr, 300) || 'it did not confine the command.'} ${mend()}`;
 }
 
 async function whyNoBubblewrap(): Promise<string | undefined> {

@@ -11,7 +11,7 @@ interface Probed {
   waived?: boolean;
 }
 
-export interface SandboxStatus {
+interface SandboxStatus {
   /** Only the Human's word makes this false. */
   isOn: boolean;
   /** Why it does not work. */
@@ -25,7 +25,7 @@ export const lastProbed = (): Probed => readJson<Probed>(probedPath()) ?? {};
 export const sandboxStatus = ({ sandbox }: Config, { fault, waived }: Probed): SandboxStatus =>
   sandbox.isOff ? { isOn: false } : { isOn: !(fault && waived), fault };
 
-export async function probe(config: Config): Promise<SandboxStatus> {
+export async function probeSandbox(config: Config): Promise<SandboxStatus> {
   if (!config.sandbox.isOff) note({ fault: await (await import('./probe.ts')).sandboxFault() });
   return sandboxStatus(config, lastProbed());
 }

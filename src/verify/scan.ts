@@ -2,7 +2,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Project } from '../base/project.ts';
 import { masked, SecretSearch } from '../base/secrets/redact.ts';
-import { launch } from '../exec/launch.ts';
+import { launchProcess } from '../exec/launch.ts';
 import { lines, tryGit } from '../lanes/git/git.ts';
 import type { Difference } from '../lanes/git/trees.ts';
 import { type Secrets, Sieve, withoutNul } from './sieve.ts';
@@ -104,7 +104,7 @@ async function* piecesOf({ root }: Project, blobs: string[]): AsyncGenerator<Blo
   if (blobs.length === 0) return;
   const argv = ['git', '--no-replace-objects', 'cat-file', '--buffer', '--batch'];
   const streams = { input: `${blobs.join('\n')}\n`, buffer: { stdout: false, stderr: true } };
-  const child = launch({ argv, cwd: root, env: { GIT_TERMINAL_PROMPT: '0' } }, streams);
+  const child = launchProcess({ argv, cwd: root, env: { GIT_TERMINAL_PROMPT: '0' } }, streams);
   let [header, left, done] = ['', 0, 0];
   try {
     for await (const chunk of (child.stdout ?? []) as AsyncIterable<Buffer>) {

@@ -10,10 +10,9 @@ import { type Project, userConfigPath, userStateDir } from '../base/project.ts';
 import { OPEN, PROVIDER, REGISTRIES } from '../config/access.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { copyStandIns } from '../sandbox/confine.ts';
-import { cachesIn, homeFolders, homes, placesOf, toolchains } from '../sandbox/home.ts';
+import { cachesIn, homeFolders, homes, installPaths, placesOf, programsOnPath, toolchains } from '../sandbox/home.ts';
 import { registryHosts } from '../sandbox/network/registries.ts';
 import type { Policy } from '../sandbox/policy.ts';
-import { installPaths, programsOnPath } from '../sandbox/programs.ts';
 import { registryLogins, registrySettings, withoutLogins } from '../sandbox/registry-logins.ts';
 import type { Use } from './workspace.ts';
 

@@ -10,7 +10,7 @@ import { isEmpty, mergeAccess } from '../config/access.ts';
 import { type LaneEnvironment, withheld } from '../exec/environment.ts';
 import { escapeName } from '../lanes/refs/refs.ts';
 import { deniedPaths } from '../sandbox/denied.ts';
-import { refusedIn } from '../sandbox/network/closed.ts';
+import { refusedIn } from '../sandbox/network/refusals.ts';
 import type { Policy } from '../sandbox/policy.ts';
 
 export const gateLogsDir = (project: Project, step: string): string =>

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shippedRoles } from '../../src/config/roles/roles.ts';
 import { openProject } from '../../src/project/open.ts';
-import { advice } from '../../src/update/advice.ts';
-import { applyChange, pendingChanges } from '../../src/update/changes.ts';
+import { advice, applyChange, pendingChanges } from '../../src/update/changes.ts';
 import { settingsWith } from '../config/support.js';
 import { makeProject } from '../support/project.js';
 

@@ -2,11 +2,11 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, inject, test, vi } from 'vitest';
-import { processSource } from '../../src/exec/process-table.ts';
+import { processSource } from '../../src/exec/processes.ts';
 import { listModels } from '../../src/harness/model-list.ts';
 import { checkSlot } from '../../src/harness/readiness.ts';
 import { isSteerable } from '../../src/harness/registry.ts';
-import { sendNote } from '../../src/harness/runs/run-folder.ts';
+import { appendNote } from '../../src/harness/runs/run-folder.ts';
 import { PASS, until } from '../harness/runs.js';
 import { HARNESSES, KEY, RESET_SECONDS } from './harnesses.js';
 import { refusal, serveModel, TOKENS } from './model-server.js';
@@ -199,13 +199,13 @@ describe('the real CLI', () => {
     });
     const watching = run.supervise();
     await until(() => run.read('started'));
-    expect(sendNote(run.dir, 'Mind the gap.')).toBe(true);
+    expect(appendNote(run.dir, 'Mind the gap.')).toBe(true);
     run.put('go', '');
     expect((await watching).outcome).toEqual(PASSED);
     record(name, 'note', run);
     expect(run.requests.at(-1)).toContain('Mind the gap.');
     expect(run.events()).toContainEqual({ type: 'notice', text: expect.stringContaining('Mind the gap.') });
-    expect(sendNote(run.dir, 'Too late.')).toBe(false);
+    expect(appendNote(run.dir, 'Too late.')).toBe(false);
   });
 
   test.runIf(name === 'claude')('takes a note that comes while it writes its result', async () => {
@@ -213,7 +213,7 @@ describe('the real CLI', () => {
     const reply = (_, request) => {
       // Slower than the grace after a result.
       if (request.includes('Mind the gap.')) return sleep(7000, submit(revised));
-      sendNote(run.dir, 'Mind the gap.');
+      appendNote(run.dir, 'Mind the gap.');
       return submit(PASS);
     };
     const run = await realRun(name, { turns: () => [reply] });

@@ -1,6 +1,5 @@
 // A test's own processes are those with its `$SANDBOX` in their environment. No other is ever signalled.
-import { processSource } from '../../src/exec/process-table.ts';
-import { processIdentity, signalIfThere } from '../../src/exec/processes.ts';
+import { processIdentity, processSource, signalIfThere } from '../../src/exec/processes.ts';
 import { until } from '../support/project.js';
 
 export const isAlive = (pid) => processIdentity(Number(pid)) !== undefined;

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { demoScript } from '../../src/demo/script.ts';
-import { processSource, readCommandLine } from '../../src/exec/process-table.ts';
+import { processSource, readCommandLine } from '../../src/exec/processes.ts';
 import { makeProject, until, writeFiles } from '../support/project.js';
 
 /** A user with no git identity, whose settings would stop any commit or run that read them. */

@@ -2,8 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { procSource, psSource } from '../../src/exec/process-table.ts';
-import { endMarked, processIdentity } from '../../src/exec/processes.ts';
+import { endMarked, processIdentity, procSource, psSource } from '../../src/exec/processes.ts';
 import { until } from '../harness/runs.js';
 
 afterEach(() => vi.unstubAllEnvs());

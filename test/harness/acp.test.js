@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sendNote } from '../../src/harness/runs/run-folder.ts';
+import { appendNote } from '../../src/harness/runs/run-folder.ts';
 import { openTranscript } from '../../src/harness/runs/transcript.ts';
 import { newRun, PASS } from './runs.js';
 
@@ -26,7 +26,7 @@ test('a read-only role is refused an edit', async () => {
 
 test('a note gets a turn of its own', async () => {
   const run = play();
-  expect(sendNote(run.dir, 'Mind the gap.')).toBe(true);
+  expect(appendNote(run.dir, 'Mind the gap.')).toBe(true);
   expect(await summaryOf(run)).toContain('Mind the gap.');
 });
 

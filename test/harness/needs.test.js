@@ -4,8 +4,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { isNamedBy } from '../../src/config/access.ts';
 import { lend, takeBackAll } from '../../src/harness/adapters/needs/lent-login.ts';
 import { requireAdapter } from '../../src/harness/registry.ts';
-import { homeFolders } from '../../src/sandbox/home.ts';
-import { behindShim } from '../../src/sandbox/programs.ts';
+import { behindShim, homeFolders } from '../../src/sandbox/home.ts';
 import { scratch, until } from './runs.js';
 
 const KEYS = [

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileS
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { processIdentity } from '../../src/exec/processes.ts';
-import { readAssignment, sendNote } from '../../src/harness/runs/run-folder.ts';
+import { appendNote, readAssignment } from '../../src/harness/runs/run-folder.ts';
 import { newRun, PASS, SAY_PASS, scratch, shellRun, until } from './runs.js';
 
 const PASSED = { kind: 'result', result: PASS };
@@ -63,7 +63,7 @@ describe('a command harness', () => {
     expect(outcome).toEqual({ kind: 'no-result', cause: 'It gave no result, and said: Which database?' });
   });
 
-  test('takes no notes', () => expect(sendNote(shellRun('true').dir, 'Hello')).toBe(false));
+  test('takes no notes', () => expect(appendNote(shellRun('true').dir, 'Hello')).toBe(false));
 
   test('gives its result after a 100 MB line', async () => {
     const { outcome } = await shellRun(`head -c 100000000 /dev/zero; echo; ${SAY_PASS}`).supervise();

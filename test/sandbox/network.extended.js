@@ -6,7 +6,8 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { refusedIn, withClosedNetwork, withProxy } from '../../src/sandbox/network/closed.ts';
+import { withClosedNetwork, withProxy } from '../../src/sandbox/network/closed.ts';
+import { refusedIn } from '../../src/sandbox/network/refusals.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'network-'));
 const cert = join(dir, 'cert.pem');
@@ -235,11 +236,12 @@ describe.concurrent('the command', () => {
     ['the whole group', -1],
   ])('gets one SIGTERM, and the network to clean up, when %s is signalled', async (_, sign) => {
     const child = run(
-      node(`console.log('started'); setInterval(() => {}, 1000);
+      node(`setInterval(() => {}, 1000);
       process.once('SIGTERM', () => setTimeout(() => {
         require('child_process').execSync('curl -s good.test/hello', { stdio: 'inherit' });
         process.exit(5);
-      }, 600))`),
+      }, 600));
+      console.log('started')`),
     );
     await firstLine(child);
     process.kill(sign * child.pid, 'SIGTERM');

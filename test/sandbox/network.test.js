@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseHost } from '../../src/config/access.ts';
-import { refusedIn } from '../../src/sandbox/network/closed.ts';
+import { refusedIn } from '../../src/sandbox/network/refusals.ts';
 import { hostOfUrl, registryHosts } from '../../src/sandbox/network/registries.ts';
 import { isListed, loopbackPorts, parseHostPort } from '../../src/sandbox/network/rules.ts';
 import { upstreamFor } from '../../src/sandbox/network/upstream.ts';

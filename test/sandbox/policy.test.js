@@ -1,8 +1,8 @@
 import { mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { installPaths } from '../../src/sandbox/home.ts';
 import { planMounts } from '../../src/sandbox/policy.ts';
-import { installPaths } from '../../src/sandbox/programs.ts';
 import { withoutLogins } from '../../src/sandbox/registry-logins.ts';
 import { linkedHome, seatbeltProfile } from '../../src/sandbox/seatbelt.ts';
 import { scratch } from '../harness/runs.js';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
-import { launch } from '../../src/exec/launch.ts';
+import { launchProcess } from '../../src/exec/launch.ts';
 import { ownTools } from '../../src/workspace/environment.ts';
 import { repointCopies } from '../../src/workspace/toolchains/editables.ts';
 import { writeFiles } from '../support/project.js';
@@ -30,7 +30,7 @@ function newLane(word, tracksPython = false) {
   const place = { checkout, dir, cwd: dir, folder: `${dir}.tools`, tracksPython };
   const run = async (command) => {
     const lane = { checkout, dir, ...(await ownTools(place)) };
-    const result = await launch({ argv: ['sh', '-ec', command], cwd: dir, lane }, { buffer: true });
+    const result = await launchProcess({ argv: ['sh', '-ec', command], cwd: dir, lane }, { buffer: true });
     if (result.failed) throw result;
     return result.stdout.split('\n');
   };

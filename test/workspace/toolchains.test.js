@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { launch } from '../../src/exec/launch.ts';
+import { launchProcess } from '../../src/exec/launch.ts';
 import { ownTools } from '../../src/workspace/environment.ts';
 import { repointCopies } from '../../src/workspace/toolchains/editables.ts';
 import { scratch } from '../harness/runs.js';
@@ -25,7 +25,7 @@ function machine(files = {}) {
   };
   const run = async (command) => {
     const lane = { checkout, dir, ...(await ownTools(place)) };
-    return launch({ argv: ['/bin/sh', '-c', command], cwd: dir, lane }, { buffer: true });
+    return launchProcess({ argv: ['/bin/sh', '-c', command], cwd: dir, lane }, { buffer: true });
   };
   return { top, place, link, run, read: (path) => fs.readFileSync(join(top, path), 'utf8'), ...place };
 }

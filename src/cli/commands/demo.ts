@@ -2,7 +2,7 @@ import { EXIT, type ExitCode } from '../../base/errors.ts';
 import { programCommand } from '../../base/package.ts';
 import { WISH } from '../../demo/acts/planning.ts';
 import { DEMO_BANNER, type Demo, setUpDemo, WATCHABLE_WORD_MS } from '../../demo/set-up.ts';
-import { launch } from '../../exec/launch.ts';
+import { launchProcess } from '../../exec/launch.ts';
 import { git } from '../../lanes/git/git.ts';
 import { commandLine } from '../../policy/errands/talk.ts';
 import { defineCommand, type Io } from '../command.ts';
@@ -69,7 +69,7 @@ async function playHeadless({ dir }: Demo, io: Io, stop: AbortSignal): Promise<E
   async function type(argv: string[]): Promise<boolean> {
     if (stop.aborted) return false;
     io.out(`\n$ ${commandLine(argv)}`);
-    const following = launch(
+    const following = launchProcess(
       { argv: [node, program, ...argv], cwd: dir, detached: true },
       { stdio: ['ignore', 'pipe', 'pipe'], all: true, cancelSignal: stop },
     );

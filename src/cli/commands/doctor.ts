@@ -1,9 +1,7 @@
 import { EXIT } from '../../base/errors.ts';
 import { checkCapabilities } from '../../doctor/capabilities.ts';
-import { describeFinding, type Finding, sumUp } from '../../doctor/finding.ts';
-import { checkGraph } from '../../doctor/graph.ts';
-import { checkFiles, checkGit, checkLaneFolder } from '../../doctor/project.ts';
-import { checkSandbox } from '../../doctor/sandbox.ts';
+import { checkFiles, checkGit, checkGraph, checkLaneFolder, checkSandbox } from '../../doctor/checks.ts';
+import { type Diagnosis, describeDiagnosis, sumUp } from '../../doctor/diagnosis.ts';
 import { checkSlots } from '../../doctor/slots.ts';
 import { openProject } from '../../project/open.ts';
 import { isTrusted, requireTrust } from '../../project/trust.ts';
@@ -19,13 +17,13 @@ export const doctorCommand = defineCommand({
     const project = await openProject(io.cwd);
     const { findings: files, config } = checkFiles(project);
     // The other checks start the project's harnesses, and the programs in its git settings.
-    if (!isTrusted(project)) for (const finding of files) io.out(describeFinding(finding));
+    if (!isTrusted(project)) for (const finding of files) io.out(describeDiagnosis(finding));
     requireTrust(project);
     const live = Boolean(flags.live);
     const slots = config ? checkSlots(config, { live }) : [];
     const lanes = checkLaneFolder(project);
 
-    const findings: Finding[] = [];
+    const findings: Diagnosis[] = [];
     for await (const finding of [
       ...files,
       ...(await checkGit(project, config?.branch)),
@@ -36,7 +34,7 @@ export const doctorCommand = defineCommand({
       ...(config ? await checkCapabilities(project, config, lanes.level === 'ok') : []),
     ]) {
       findings.push(finding);
-      io.out(describeFinding(finding));
+      io.out(describeDiagnosis(finding));
     }
     const hint = slots.length > 0 && !live ? ' No model was asked: --live makes one tiny request for each slot.' : '';
     io.out(`\n${sumUp(findings)}${hint}`);

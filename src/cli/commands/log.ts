@@ -4,7 +4,7 @@ import { type Project, runDir } from '../../base/project.ts';
 import { clip, oneLine } from '../../base/text.ts';
 import { QUOTE_BAR, quoted, table } from '../../commands/pages/layout.ts';
 import { describeSlot } from '../../config/slot.ts';
-import type { WorkerEvent } from '../../harness/events.ts';
+import type { WorkerEvent } from '../../harness/adapter.ts';
 import { readAssignment } from '../../harness/runs/run-folder.ts';
 import { openTranscript } from '../../harness/runs/transcript.ts';
 import { followJournal, type JournalEntry } from '../../project/journal.ts';

@@ -3,7 +3,7 @@ import { editProposal } from '../../commands/edit-proposal.ts';
 import { requireHuman } from '../../commands/order.ts';
 import { importPage } from '../../commands/pages/import.ts';
 import { addCard, importCards, recordDecision, replaceProposal } from '../../commands/planning.ts';
-import { FORMAT_NAMES } from '../../import/detect.ts';
+import { FORMAT_NAMES } from '../../import/source.ts';
 import { editableOf, findEditable } from '../../policy/questions/options.ts';
 import { currentState } from '../../project/files.ts';
 import { openProject } from '../../project/open.ts';

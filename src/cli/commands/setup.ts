@@ -14,8 +14,7 @@ import { openProject } from '../../project/open.ts';
 import { isTrusted } from '../../project/trust.ts';
 import { trustOffer } from '../../trust/offer.ts';
 import { recordTrust } from '../../trust/record.ts';
-import { advice } from '../../update/advice.ts';
-import { applyChange, type Change, pendingChanges } from '../../update/changes.ts';
+import { advice, applyChange, type FileUpdate, pendingChanges } from '../../update/changes.ts';
 import { defineCommand, type Io } from '../command.ts';
 
 const NEXT = `Next:
@@ -109,7 +108,7 @@ export const updateCommand = defineCommand({
   },
 });
 
-function describe({ file, before, after, reasons, generated }: Change): string {
+function describe({ file, before, after, reasons, generated }: FileUpdate): string {
   const head = `${before === undefined ? 'Add' : 'Change'} ${MEMORY_FOLDER}/${file}, which ${reasons.join(' and ')}.`;
   if (before === undefined || generated) return head;
   const [old, now] = [linesOf(before), linesOf(after)];

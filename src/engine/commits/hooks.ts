@@ -6,7 +6,7 @@ import { type HookRunner, messageFile } from '../../lanes/commit.ts';
 import { hookFiles, judgingHooks } from '../../lanes/git/hooks.ts';
 import { isGreen } from '../../policy/gates/results.ts';
 import type { GateResult } from '../../policy/state/results.ts';
-import { installPaths } from '../../sandbox/programs.ts';
+import { installPaths } from '../../sandbox/home.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 const MAX_HOOK_BYTES = 16_384;

@@ -4,7 +4,7 @@ import { decisionsPath, type Project, stepsPath } from '../../base/project.ts';
 import { redact } from '../../base/secrets/redact.ts';
 import type { Config } from '../../config/types.ts';
 import { committablePath } from '../../lanes/checkout/checkout.ts';
-import { type CommitResult, commitLane, stageFiles } from '../../lanes/commit.ts';
+import { commitLane, stageFiles } from '../../lanes/commit.ts';
 import { withoutLeaks } from '../../verify/scan.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Messages } from './commit-message.ts';

@@ -20,7 +20,7 @@ import { findCard } from '../../policy/lookup.ts';
 import type { OrderOf } from '../../policy/orders/order.ts';
 import { readFiles } from '../../project/files.ts';
 import { inTurn, inTurnToLand } from '../../project/lock.ts';
-import { probe } from '../../sandbox/status.ts';
+import { probeSandbox } from '../../sandbox/status.ts';
 import { memoryMatcher } from '../../verify/scope.ts';
 import { mendCheckout } from '../recovery/recover.ts';
 import { cleanWorkspaces } from '../workspaces.ts';
@@ -36,7 +36,7 @@ async function rewindOnTip(project: Project, order: OrderOf<'rewind'>): Promise<
   const { plan, config, state, lostGates } = readFiles(project);
   const card = findCard(plan, order.step);
   const { id } = card;
-  const { isOn, fault } = await probe(config);
+  const { isOn, fault } = await probeSandbox(config);
   if (isOn && fault) throw new UsageError(`${fault}\nOr go without it: PITWALL_SANDBOX=off.`);
   const branch = await landingBranch(project, config.branch);
   const base = await branchTip(project, branch);

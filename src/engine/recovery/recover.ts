@@ -17,7 +17,7 @@ import { moveGatesRun } from '../../project/gates-run.ts';
 import { record } from '../../project/journal.ts';
 import { inTurnToLand } from '../../project/lock.ts';
 import { evidenceDirOf, keyOf } from '../../project/open.ts';
-import { probe } from '../../sandbox/status.ts';
+import { probeSandbox } from '../../sandbox/status.ts';
 import { saveState } from '../save-state.ts';
 import { prune } from './prune.ts';
 
@@ -43,7 +43,7 @@ export async function recover(project: Project): Promise<void> {
   await inTurnToLand(project, () => mendCheckout(project)).catch(tell);
   await prune(project).catch(tell);
   const config = whileReadable(() => readFiles(project).config);
-  if (config) await probe(config).catch(tell);
+  if (config) await probeSandbox(config).catch(tell);
 }
 
 async function bringAlong(project: Project, before: State, oldPath: string): Promise<void> {

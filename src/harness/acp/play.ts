@@ -1,15 +1,16 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
+import type { Usage } from '@agentclientprotocol/sdk/unstable';
 import type { Outcome } from '../../base/contract.ts';
 import { listOf } from '../../base/text.ts';
 import type { Slot } from '../../config/slot.ts';
+import type { RunRequest, ToolKind, WorkerEvent } from '../adapter.ts';
 import { getsServers, getsShell, notACommand } from '../adapters/launching.ts';
+import { toolEvent, toTodo } from '../adapters/translating.ts';
 import { failed } from '../outcomes/failures.ts';
 import { noResult, resultInText } from '../outcomes/result.ts';
 import type { OwnRun } from '../own-program.ts';
-import type { RunRequest } from '../runs/request.ts';
 import { findChoice, type Session, withSession } from './session.ts';
-import { Updates } from './updates.ts';
 
 const HARMLESS: (acp.ToolKind | undefined)[] = ['read', 'search', 'think', 'fetch'];
 const MAX_NUDGES = 3;
@@ -18,7 +19,6 @@ const AFTER_NOTES = 'Take that into account, and end with your result object aga
 
 /** One turn for the assignment, and one more whenever notes have come meanwhile. */
 export async function playRun(argv: string[], { request, emit, assignment, notes }: OwnRun): Promise<Outcome> {
-  if (assignment === undefined) return noResult('It was given no assignment.');
   const updates = new Updates();
   let refusals = 0;
   const client = acp
@@ -94,4 +94,81 @@ async function configure(
   if (effort && efforts?.values.includes(effort)) await set(efforts.configId, effort);
   else if (effort) emit({ type: 'notice', text: `This agent has no effort "${effort}", so it uses its default.` });
   return undefined;
+}
+
+const KINDS: Partial<Record<acp.ToolKind, ToolKind>> = {
+  read: 'read',
+  search: 'search',
+  edit: 'edit',
+  delete: 'edit',
+  move: 'edit',
+  execute: 'shell',
+};
+
+/** Turns an agent's updates into events. */
+class Updates {
+  /** What it has said since its last tool call. */
+  finalMessage = '';
+  /** Of the calls under way, by ID. */
+  readonly kinds = new Map<string, acp.ToolKind | undefined>();
+  /** Calls that have been announced, but whose input is still being written. */
+  readonly #pending = new Map<string, acp.ToolCallUpdate>();
+
+  translate(update: acp.SessionUpdate): WorkerEvent[] {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        if (update.content.type !== 'text') return [];
+        this.finalMessage += update.content.text;
+        return [{ type: 'text', text: update.content.text, delta: true }];
+      case 'agent_thought_chunk':
+        return update.content.type === 'text' ? [{ type: 'thinking', text: update.content.text, delta: true }] : [];
+      case 'tool_call':
+        this.finalMessage = '';
+        this.kinds.set(update.toolCallId, update.kind);
+        this.#pending.set(update.toolCallId, update);
+        return this.#fromTool(update);
+      case 'tool_call_update':
+        return this.#fromTool(update);
+      case 'plan':
+        return [{ type: 'todos', todos: update.entries.map(({ content, status }) => toTodo(content, status)) }];
+      case 'usage_update': {
+        const cost = (update.cost?.currency === 'USD' && update.cost.amount) || undefined;
+        const usage = { contextTokens: update.used || undefined, contextWindow: update.size, cost };
+        return [{ type: 'usage', usage }];
+      }
+      default:
+        return [];
+    }
+  }
+
+  /** Token counts are not yet a stable part of the protocol, though agents send them. */
+  translateUsage({ usage }: acp.PromptResponse & { usage?: Usage | null }): WorkerEvent[] {
+    if (!usage?.totalTokens) return [];
+    const cachedTokens = usage.cachedReadTokens ?? 0;
+    const inputTokens = usage.inputTokens + cachedTokens + (usage.cachedWriteTokens ?? 0);
+    const outputTokens = usage.outputTokens + (usage.thoughtTokens ?? 0);
+    return [{ type: 'usage', usage: { inputTokens, cachedTokens, outputTokens } }];
+  }
+
+  #fromTool(update: acp.ToolCallUpdate): WorkerEvent[] {
+    const { toolCallId: id, status, content } = update;
+    const events: WorkerEvent[] = [];
+    const announced = this.#pending.get(id);
+    const input = { ...(announced?.rawInput as object), ...(update.rawInput as object) };
+    const hasInput = Object.keys(input).some((key) => key !== 'cwd');
+    if (announced && (hasInput || status !== 'pending')) {
+      this.#pending.delete(id);
+      const call = toolEvent(id, announced.name ?? announced.kind ?? 'tool', input);
+      const detail = hasInput ? call.detail : (update.title ?? announced.title ?? '');
+      events.push({ ...call, kind: KINDS[announced.kind ?? 'other'] ?? 'other', detail });
+    }
+    if (status === 'completed' || status === 'failed') {
+      this.kinds.delete(id);
+      const texts = (content ?? []).flatMap((part) =>
+        part.type === 'content' && part.content.type === 'text' ? part.content.text : [],
+      );
+      events.push({ type: 'tool-result', id, ok: status === 'completed', output: texts.join('\n') });
+    }
+    return events;
+  }
 }

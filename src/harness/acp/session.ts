@@ -5,7 +5,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import type { Failure } from '../../base/contract.ts';
 import { messageOf } from '../../base/errors.ts';
 import { findProgram } from '../../exec/find-program.ts';
-import { launch } from '../../exec/launch.ts';
+import { launchProcess } from '../../exec/launch.ts';
 import type { Model } from '../adapter.ts';
 import { type Failed, failed, notInstalled, reported } from '../outcomes/failures.ts';
 
@@ -27,7 +27,7 @@ export async function withSession<T>(
   use: (session: Session) => Promise<T>,
 ): Promise<T | Failed> {
   if (!findProgram(program)) return notInstalled(program);
-  const child = launch({ argv: [program, ...args] });
+  const child = launchProcess({ argv: [program, ...args] });
   const closed = once(child, 'close').catch(() => {});
   let stderr = '';
   child.stderr?.setEncoding('utf8').on('data', (text) => {

@@ -1,7 +1,8 @@
 // What adapters share to start a harness and hand it an assignment.
+
 import * as z from 'zod';
 import { pickResultSchema, type ResultField } from '../../base/contract.ts';
-import type { RunRequest } from '../runs/request.ts';
+import type { RunRequest } from '../adapter.ts';
 
 /** Enough to ride out a blip, since a failed worker loses its context, and few enough to fail within seconds. */
 export const MAX_RETRIES = 3;
@@ -12,7 +13,7 @@ export const getsServers = ({ writes, mcp }: RunRequest): boolean => writes !== 
 /** In a sandbox a read-only role has one too, since all that it can change is discarded. */
 export const getsShell = ({ writes, sandbox }: RunRequest): boolean => writes !== 'nothing' || sandbox !== undefined;
 
-export const flag = (name: string, value: string | undefined): string[] => (value ? [name, value] : []);
+export const optionFor = (name: string, value: string | undefined): string[] => (value ? [name, value] : []);
 
 /** A harness takes a leading slash for one of its own commands, and may then exit 0 with nothing done. */
 export const notACommand = (text: string): string => (/^\s*[/!]/.test(text) ? `Message:\n${text}` : text);

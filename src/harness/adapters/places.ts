@@ -29,13 +29,11 @@ const sharedSkills = () => [inHome('.agents/skills'), '.agents/skills'];
 
 const PLACES: Record<string, (projectRoot: string) => HarnessPaths> = {
   claude(projectRoot) {
+    const own = folderNamedBy('CLAUDE_CONFIG_DIR', '.claude');
     const settings = claudeStateFile();
     return {
       tools: ['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'TaskCreate', 'TaskUpdate'],
-      skills: at(
-        [join(folderNamedBy('CLAUDE_CONFIG_DIR', '.claude'), 'skills'), '.claude/skills'],
-        'workers have no Skill tool',
-      ),
+      skills: at([join(own, 'skills'), '.claude/skills'], 'workers have no Skill tool'),
       servers: [
         ...under('mcpServers', [settings, '.mcp.json']),
         { path: settings, keys: ['projects', projectRoot, 'mcpServers'] },

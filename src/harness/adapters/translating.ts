@@ -1,7 +1,7 @@
 // What adapters share to turn a harness's output into events.
 import type { Outcome, Usage } from '../../base/contract.ts';
-import type { Adapter } from '../adapter.ts';
-import type { Todo, ToolKind, WorkerEvent, WorkerInput, WorkerOutput } from '../events.ts';
+import type { Table } from '../../base/record.ts';
+import type { Adapter, Todo, ToolKind, WorkerEvent, WorkerInput, WorkerOutput } from '../adapter.ts';
 import { noResult, resultInJson } from '../outcomes/result.ts';
 
 const KINDS: [ToolKind, RegExp][] = [
@@ -12,11 +12,7 @@ const KINDS: [ToolKind, RegExp][] = [
 ];
 const DETAILS = ['command', 'pattern', 'file_path', 'filePath', 'path', 'dir_path', 'url', 'query'];
 
-export function toolEvent(
-  id: string,
-  name: string,
-  input: Record<string, unknown> = {},
-): WorkerEvent & { type: 'tool' } {
+export function toolEvent(id: string, name: string, input: Table = {}): WorkerEvent & { type: 'tool' } {
   const kind = KINDS.find(([, names]) => names.test(name))?.[0] ?? 'other';
   const detail = DETAILS.map((key) => input[key]).find((value) => typeof value === 'string') ?? JSON.stringify(input);
   return { type: 'tool', id, kind, name, detail };
@@ -39,7 +35,7 @@ export const endedEarly = (reason: string | undefined): Outcome =>
 
 /** Sums the requests of a harness that reports them one by one. */
 export class UsageSum {
-  #total = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, cost: 0 };
+  readonly #total = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, cost: 0 };
 
   /** `input` includes the cached tokens. Harnesses write zero for a figure that they do not know. */
   add(request: { input: number; cached: number; output: number; cost?: number }): WorkerEvent[] {

@@ -1,6 +1,6 @@
 // What differs between providers: the package, the way to ask for effort and caching, and the context window.
 import type { LanguageModel, ModelMessage } from 'ai';
-import type { Api, ResolvedModel } from './providers.ts';
+import type { ProviderApi, ResolvedModel } from './providers.ts';
 import { proxiedFetch as fetch } from './proxied-fetch.ts';
 
 type ProviderOptions = NonNullable<ModelMessage['providerOptions']>;
@@ -17,11 +17,10 @@ export interface Connection {
   contextWindow?: number;
 }
 
-interface ConnectSettings {
-  apiKey?: string;
-  effort?: string;
-  runId: string;
-}
+type Connector = (
+  target: ResolvedModel,
+  run: { apiKey?: string; effort?: string; runId: string },
+) => Promise<Connection>;
 
 /** Thinking tokens, for the models that take a budget instead of a level. */
 const BUDGETS: Record<string, number> = {
@@ -38,7 +37,7 @@ const NO_KEY = 'none';
 
 const EPHEMERAL = { type: 'ephemeral' };
 
-export const CONNECTORS: Record<Api, (target: ResolvedModel, settings: ConnectSettings) => Promise<Connection>> = {
+export const CONNECTORS: Record<ProviderApi, Connector> = {
   async anthropic({ baseUrl, model }, { apiKey = NO_KEY, effort }) {
     const { createAnthropic } = await import('@ai-sdk/anthropic');
     const adaptive = model.includes('claude-') && !/claude-(3|\w+-4-([015]\b|2025))/.test(model);

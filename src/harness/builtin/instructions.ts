@@ -1,9 +1,8 @@
 import { join, relative } from 'node:path';
 import { readIfThere } from '../../base/files/files.ts';
 import { foldersDownTo, realOrFuturePath } from '../../base/files/paths.ts';
-import type { RunRequest } from '../runs/request.ts';
-import { isInLane } from './tools/paths.ts';
-import { excerpt } from './tools/tool.ts';
+import type { RunRequest } from '../adapter.ts';
+import { excerpt, isInLane } from './tools/tool.ts';
 
 const CONDUCT = `You are a careful software engineer, working alone in a clone of the repository. The assignment is your whole task. \
 Nobody will answer a question midway: if you cannot go on, submit the verdict "block" with your question.

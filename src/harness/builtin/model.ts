@@ -1,11 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { type FinishReason, type LanguageModelUsage, type ModelMessage, streamText, type ToolSet } from 'ai';
+import {
+  APICallError,
+  type FinishReason,
+  type LanguageModelUsage,
+  type ModelMessage,
+  streamText,
+  type ToolSet,
+} from 'ai';
+import * as z from 'zod';
 import type { Failure, Usage } from '../../base/contract.ts';
 import { formatDuration } from '../../base/format.ts';
-import type { WorkerEvent } from '../events.ts';
+import type { WorkerEvent } from '../adapter.ts';
+import { classify } from '../outcomes/failures.ts';
 import type { Connection } from './connect.ts';
 import { Echo } from './echo.ts';
-import { classifyThrown, ModelFailure } from './model-failure.ts';
 import type { Price, ResolvedModel } from './providers.ts';
 import type { ToolCall } from './toolbox.ts';
 
@@ -19,7 +27,7 @@ const PASSING: Failure['class'][] = ['rate-limit', 'overload', 'network', 'stall
 // The library's warnings would go to stdout, which carries the protocol.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-export interface Prompt {
+interface ModelPrompt {
   system: string;
   messages: ModelMessage[];
   tools?: ToolSet;
@@ -53,7 +61,7 @@ export class ModelClient {
   }
 
   /** Throws a ModelFailure. */
-  async ask(prompt: Prompt): Promise<ModelReply> {
+  async ask(prompt: ModelPrompt): Promise<ModelReply> {
     try {
       return await this.#stream(prompt);
     } catch (error) {
@@ -66,7 +74,7 @@ export class ModelClient {
     }
   }
 
-  async #stream({ system, messages, tools = {}, aside }: Prompt): Promise<ModelReply> {
+  async #stream({ system, messages, tools = {}, aside }: ModelPrompt): Promise<ModelReply> {
     const { model, options, cacheMark, maxOutputTokens, strictTools: strict } = this.connection;
     const mark = aside ? undefined : cacheMark;
     const stall = new AbortController();
@@ -161,4 +169,39 @@ function requestCost(usage: LanguageModelUsage, price: Price | undefined): numbe
   const { cacheReadTokens: read = 0, cacheWriteTokens: written = 0 } = usage.inputTokenDetails;
   const input = (usage.inputTokens - read - written + written * CACHE_WRITE_RATE) * price.input;
   return (input + read * (price.cached ?? price.input) + (usage.outputTokens ?? 0) * price.output) / 1e6;
+}
+
+export class ModelFailure extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.message);
+  }
+}
+
+export const isOverflow = (error: unknown): boolean =>
+  error instanceof ModelFailure && error.failure.class === 'context-overflow';
+
+/** Classes whatever a request threw, or its stream reported. */
+function classifyThrown(error: unknown): Failure {
+  if (error instanceof ModelFailure) return error.failure;
+  if (APICallError.isInstance(error)) {
+    const { statusCode: status, responseBody: body, responseHeaders: headers } = error;
+    if (status && status >= 400) return classify({ message: error.message || `HTTP ${status}`, status, body, headers });
+  }
+  return error instanceof Error ? classify({ message: withCauses(error) }) : streamedFailure(error);
+}
+
+/** Node says "terminated" or "fetch failed", and leaves the reason in the cause. */
+function withCauses({ message, cause }: Error): string {
+  const reason = cause instanceof Error ? withCauses(cause) : '';
+  return message.includes(reason) ? message : `${message}: ${reason}`;
+}
+
+const streamedSchema = z.object({ message: z.string(), code: z.number().optional().catch(undefined) });
+
+/** An error event inside a response that began well. Unless it says otherwise, the fault is the server's. */
+function streamedFailure(event: unknown): Failure {
+  const body = JSON.stringify(event);
+  const said = streamedSchema.safeParse(event).data ?? z.object({ error: streamedSchema }).safeParse(event).data?.error;
+  const failure = classify({ message: said?.message ?? body, status: said?.code, body });
+  return failure.class === 'crash' && !said?.code ? classify({ message: failure.message, status: 500 }) : failure;
 }

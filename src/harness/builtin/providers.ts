@@ -4,12 +4,12 @@ import { listOf } from '../../base/text.ts';
 import type { Provider } from '../../config/types.ts';
 import type { Env } from '../../exec/environment.ts';
 
-export type Api = NonNullable<Provider['api']>;
+export type ProviderApi = NonNullable<Provider['api']>;
 export type Price = NonNullable<Provider['prices']>[string];
 type Providers = Record<string, Provider>;
 export interface Endpoint {
   provider: string;
-  api: Api;
+  api: ProviderApi;
   /** With its version, and no closing slash. */
   baseUrl: string;
   /** The variable that holds the key. A keyless server has none. */
@@ -23,45 +23,16 @@ export interface ResolvedModel extends Endpoint {
   price?: Price;
 }
 
-interface KnownProvider {
-  api: Api;
-  baseUrl: string;
-  baseUrlVariable: string;
-  /** The first that is set is used. */
-  keyVariables: string[];
-}
+/** Of the variables that may hold a key, the first that is set is used. */
+type KnownProvider = [api: ProviderApi, baseUrl: string, baseUrlVariable: string, keyVariables: string[]];
 
+const GOOGLE_KEYS = ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY', 'GOOGLE_API_KEY'];
 const KNOWN: Record<string, KnownProvider> = {
-  anthropic: {
-    api: 'anthropic',
-    baseUrl: 'https://api.anthropic.com',
-    baseUrlVariable: 'ANTHROPIC_BASE_URL',
-    keyVariables: ['ANTHROPIC_API_KEY'],
-  },
-  openai: {
-    api: 'openai',
-    baseUrl: 'https://api.openai.com',
-    baseUrlVariable: 'OPENAI_BASE_URL',
-    keyVariables: ['OPENAI_API_KEY'],
-  },
-  google: {
-    api: 'google',
-    baseUrl: 'https://generativelanguage.googleapis.com',
-    baseUrlVariable: 'GOOGLE_GEMINI_BASE_URL',
-    keyVariables: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY', 'GOOGLE_API_KEY'],
-  },
-  openrouter: {
-    api: 'openai-compatible',
-    baseUrl: 'https://openrouter.ai/api/v1',
-    baseUrlVariable: 'OPENROUTER_BASE_URL',
-    keyVariables: ['OPENROUTER_API_KEY'],
-  },
-  ollama: {
-    api: 'openai-compatible',
-    baseUrl: 'http://127.0.0.1:11434',
-    baseUrlVariable: 'OLLAMA_HOST',
-    keyVariables: [],
-  },
+  anthropic: ['anthropic', 'https://api.anthropic.com', 'ANTHROPIC_BASE_URL', ['ANTHROPIC_API_KEY']],
+  openai: ['openai', 'https://api.openai.com', 'OPENAI_BASE_URL', ['OPENAI_API_KEY']],
+  google: ['google', 'https://generativelanguage.googleapis.com', 'GOOGLE_GEMINI_BASE_URL', GOOGLE_KEYS],
+  openrouter: ['openai-compatible', 'https://openrouter.ai/api/v1', 'OPENROUTER_BASE_URL', ['OPENROUTER_API_KEY']],
+  ollama: ['openai-compatible', 'http://127.0.0.1:11434', 'OLLAMA_HOST', []],
 };
 
 const OLLAMA_PORT = 11434;
@@ -89,14 +60,15 @@ export function resolveProvider(provider: string, providers: Providers, env: Env
       `There is no provider "${provider}". Use one of ${listed(providers)}, or define it under providers in your own settings.`,
     );
   }
-  const api = own?.api ?? known?.api ?? 'openai-compatible';
-  const address = own?.baseUrl ?? (known && (env[known.baseUrlVariable] || known.baseUrl));
+  const [usualApi, usualUrl, urlVariable, keys = []] = known ?? [];
+  const api = own?.api ?? usualApi ?? 'openai-compatible';
+  const address = own?.baseUrl ?? ((urlVariable && env[urlVariable]) || usualUrl);
   if (!address) throw new UsageError(`The provider "${provider}" needs a baseUrl in your own settings.`);
   return {
     provider,
     api,
     baseUrl: versioned(provider, api, address),
-    keyVariable: own?.apiKeyEnv ?? known?.keyVariables.find((variable) => env[variable]) ?? known?.keyVariables[0],
+    keyVariable: own?.apiKeyEnv ?? keys.find((variable) => env[variable]) ?? keys[0],
     contextWindow: own?.contextWindow,
   };
 }
@@ -111,14 +83,14 @@ export function requireKey({ provider, keyVariable }: Endpoint, env: Env = proce
 
 /** Every variable that may hold a provider's key. */
 export const keyVariables = (providers: Providers): string[] => [
-  ...Object.values(KNOWN).flatMap((known) => known.keyVariables),
+  ...Object.values(KNOWN).flatMap(([, , , keys]) => keys),
   ...Object.values(providers).flatMap((own) => own.apiKeyEnv ?? []),
 ];
 
 const listed = (providers: Providers): string => listOf(providerNames(providers), 20);
 
 /** The vendors' own tools take a bare host and add the version, while `ai` expects it in the address. */
-function versioned(provider: string, api: Api, address: string): string {
+function versioned(provider: string, api: ProviderApi, address: string): string {
   const full = provider === 'ollama' ? ollamaAddress(address) : address;
   if (!/^https?:\/\//.test(full) || !URL.canParse(full)) {
     throw new UsageError(`The address of the provider "${provider}" must start with http:// or https://.`);

@@ -4,13 +4,11 @@ import { pickResultSchema, type ResultField } from '../../base/contract.ts';
 import { messageOf } from '../../base/errors.ts';
 import { redact } from '../../base/secrets/redact.ts';
 import { listOf, plural } from '../../base/text.ts';
+import type { RunRequest } from '../adapter.ts';
 import { resultInJson } from '../outcomes/result.ts';
-import type { RunRequest } from '../runs/request.ts';
-import { edit, write } from './tools/edit.ts';
-import { git } from './tools/git.ts';
-import { shell } from './tools/program.ts';
-import { read } from './tools/read.ts';
-import { graph, list, search } from './tools/search.ts';
+import { editTool, writeTool } from './tools/edit.ts';
+import { gitTool, shellTool } from './tools/program.ts';
+import { graphTool, listTool, readTool, searchTool } from './tools/read.ts';
 import { defineTool, excerpt, type Tool, type Workplace } from './tools/tool.ts';
 
 export interface ToolCall {
@@ -19,12 +17,12 @@ export interface ToolCall {
   input: unknown;
 }
 
-export interface Answer {
+export interface ToolAnswer {
   ok: boolean;
   output: string;
 }
 
-const todo = defineTool({
+const todoTool = defineTool({
   kind: 'other',
   description: 'Set your whole todo list, which the Human watches. Use it for work of three steps or more.',
   input: z.object({ todos: z.array(z.object({ text: z.string(), status: z.enum(['todo', 'doing', 'done']) })) }),
@@ -49,15 +47,16 @@ const submitting = (fields?: ResultField[]) =>
     },
   });
 
-const WRITING = { edit, write, shell };
+const LOOKING = { read: readTool, search: searchTool, list: listTool };
+const WRITING = { edit: editTool, write: writeTool, shell: shellTool };
 /** These have events of their own, so a call is shown only when it fails. */
 const UNSHOWN = ['todo', 'submit'];
 const SHOWN_OUTPUT = 4000;
 
 function toolsFor(request: RunRequest): Map<string, Tool> {
-  const reading = { git, ...(request.graph && { graph }), ...(request.sandbox && { shell }) };
-  const own = request.writes === 'nothing' ? reading : WRITING;
-  return new Map(Object.entries({ read, search, list, ...own, todo, submit: submitting(request.fields) }));
+  const reading = { git: gitTool, ...(request.graph && { graph: graphTool }) };
+  const own = request.writes === 'nothing' ? { ...reading, ...(request.sandbox && { shell: shellTool }) } : WRITING;
+  return new Map(Object.entries({ ...LOOKING, ...own, todo: todoTool, submit: submitting(request.fields) }));
 }
 
 /** What the model is told. The library neither checks nor runs a call: `runCall` does. */
@@ -69,7 +68,7 @@ export function describeTools(request: RunRequest): ToolSet {
   return Object.fromEntries(described);
 }
 
-export async function runCall({ id, name, input }: ToolCall, place: Workplace): Promise<Answer> {
+export async function runCall({ id, name, input }: ToolCall, place: Workplace): Promise<ToolAnswer> {
   const tool = toolsFor(place.request).get(name);
   const checked = tool?.input.safeParse(withoutNulls(input));
   const detail = checked?.success ? (tool?.detail(checked.data) ?? '') : excerpt(JSON.stringify(input), 200);
@@ -78,7 +77,7 @@ export async function runCall({ id, name, input }: ToolCall, place: Workplace): 
   const shown = !UNSHOWN.includes(name);
   if (shown) announce();
 
-  let answer: Answer;
+  let answer: ToolAnswer;
   try {
     if (!tool || !checked) throw new Error(whyMissing(name, place.request));
     if (!checked.success) throw new Error(`The arguments are not valid.\n${z.prettifyError(checked.error)}`);

@@ -7,7 +7,7 @@ import { resetTimeIn } from './reset-time.ts';
 const MAX_MESSAGE = 1500;
 const MAX_EXAMINED = 8000;
 
-export interface ReportedError {
+interface ReportedError {
   message: string;
   status?: number;
   /** The response's text, whose codes often say more than the message. */
@@ -42,6 +42,16 @@ const WORDINGS: [FailureClass, RegExp][] = [
   ['overload', /overloaded|at capacity|high demand/i],
 ];
 
+const STATUSES: Record<number, FailureClass> = {
+  401: 'login',
+  402: 'billing',
+  403: 'login',
+  404: 'unknown-model',
+  408: 'stall',
+  413: 'context-overflow',
+  429: 'rate-limit',
+};
+
 // What is left once there is no status: the request never got an answer.
 const UNANSWERED: [FailureClass, RegExp][] = [
   ['rate-limit', /rate.?limit|too many requests/i],
@@ -63,7 +73,7 @@ export function classify(
   const kind = first(WORDINGS) ?? classOfStatus(status) ?? (status ? undefined : first(UNANSWERED)) ?? 'crash';
   const passes = kind === 'usage-limit' || kind === 'rate-limit' || kind === 'overload';
   const resetAt = passes ? (retryAfter(headers?.['retry-after'], now) ?? resetTimeIn(text, now)) : undefined;
-  return failure(kind, message, resetAt);
+  return failed(kind, message, resetAt).failure;
 }
 
 export type Failed = Outcome & { kind: 'failure' };
@@ -72,7 +82,7 @@ export const reported = (error: ReportedError): Failed => ({ kind: 'failure', fa
 
 export const failed = (kind: FailureClass, message: string, resetAt?: number): Failed => ({
   kind: 'failure',
-  failure: failure(kind, message, resetAt),
+  failure: { class: kind, message: oneLine(redact(message), MAX_MESSAGE), ...(resetAt ? { resetAt } : {}) },
 });
 
 export const notInstalled = (program: string): Failed =>
@@ -85,28 +95,12 @@ export function crashed(exitCode: number, stderr: string): Outcome {
   return { kind: 'failure', failure: { class: 'crash', message } };
 }
 
-function failure(kind: FailureClass, message: string, resetAt: number | undefined): Failure {
-  return { class: kind, message: oneLine(redact(message), MAX_MESSAGE), ...(resetAt ? { resetAt } : {}) };
-}
-
 function statusIn(message: string): number | undefined {
   const digits = message.match(/(?:^|\bstatus(?: code)?:? |\bHTTP |Error: |"code": ?)([45]\d\d)\b/i)?.[1];
   return digits ? Number(digits) : undefined;
 }
 
-function classOfStatus(status = 0): FailureClass | undefined {
-  if (status >= 500) return 'overload';
-  const classes: Record<number, FailureClass> = {
-    401: 'login',
-    402: 'billing',
-    403: 'login',
-    404: 'unknown-model',
-    408: 'stall',
-    413: 'context-overflow',
-    429: 'rate-limit',
-  };
-  return classes[status];
-}
+const classOfStatus = (status = 0): FailureClass | undefined => (status >= 500 ? 'overload' : STATUSES[status]);
 
 /** Seconds, or an HTTP date. */
 function retryAfter(header: string | undefined, now: number): number | undefined {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readJson } from '../../base/files/evidence-files.ts';
 import { rememberKeys } from '../../base/secrets/redact.ts';
-import type { RunRequest } from './request.ts';
+import type { RunRequest } from '../adapter.ts';
 
 /** What a run's folder holds, in the order of its life. */
 export const runFiles = (dir: string) => ({

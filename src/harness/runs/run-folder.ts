@@ -2,8 +2,8 @@ import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { writeJson } from '../../base/files/evidence-files.ts';
 import { readIfThere } from '../../base/files/files.ts';
 import { redact, rememberKeys } from '../../base/secrets/redact.ts';
+import type { RunRequest } from '../adapter.ts';
 import { requireAdapter } from '../registry.ts';
-import type { RunRequest } from './request.ts';
 import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
 import { isWrapper, readClaim } from './wrapper.ts';
@@ -27,7 +27,7 @@ export function prepareRun(dir: string, request: RunRequest, assignment: string)
 export const readAssignment = (dir: string): string | undefined => readIfThere(runFiles(dir).assignment);
 
 /** True if the worker will get the note; false if it cannot be steered or has finished. */
-export function sendNote(dir: string, text: string): boolean {
+export function appendNote(dir: string, text: string): boolean {
   const request = readRequest(dir);
   if (!request) return false;
   const adapter = requireAdapter(request.slot, request.own);

@@ -1,11 +1,9 @@
 import { type Outcome, type Usage, usageSchema } from '../../base/contract.ts';
 import { LineTail, readEnd, sizeOf } from '../../base/files/evidence-files.ts';
 import { redact } from '../../base/secrets/redact.ts';
-import type { Adapter, Translator } from '../adapter.ts';
-import type { WorkerEvent } from '../events.ts';
+import type { Adapter, RunRequest, Translator, WorkerEvent } from '../adapter.ts';
 import { type Breach, breachesIn, describeBreach } from '../forbidden-commands.ts';
 import { requireAdapter } from '../registry.ts';
-import type { RunRequest } from './request.ts';
 import { runFiles } from './run-files.ts';
 
 const STDOUT_END_BYTES = 2 * 1024 * 1024;
@@ -94,8 +92,10 @@ export class RunOutput {
     }
     try {
       for (const output of stream.translate(line)) {
-        if (output.type === 'outcome') this.#settle(output.outcome);
-        else if (output.type === 'new-turn') this.outcome = undefined;
+        if (output.type === 'outcome') {
+          this.outcome = output.outcome;
+          this.answered ||= output.outcome.kind === 'result';
+        } else if (output.type === 'new-turn') this.outcome = undefined;
         else events.push(this.#note(output), ...this.#flag(output));
       }
     } catch {
@@ -110,11 +110,6 @@ export class RunOutput {
       if (isNew && this.flagged.length < MAX_FLAGGED) this.flagged.push(breach);
       return { type: 'notice', text: `Flagged: ${describeBreach(breach)}` };
     });
-  }
-
-  #settle(outcome: Outcome): void {
-    this.outcome = outcome;
-    if (outcome.kind === 'result') this.answered = true;
   }
 
   #note(event: WorkerEvent): WorkerEvent {

@@ -1,16 +1,19 @@
-import { existsSync } from 'node:fs';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { existsSync, statSync } from 'node:fs';
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome, Usage } from '../../base/contract.ts';
-import { readJson, writeJson } from '../../base/files/evidence-files.ts';
+import { describeError } from '../../base/error-log.ts';
+import { readJson, sizeOf, writeJson } from '../../base/files/evidence-files.ts';
+import { formatDuration } from '../../base/format.ts';
 import { redactAll, redactFile } from '../../base/secrets/redact.ts';
+import type { Process } from '../../exec/launch.ts';
 import { endRun } from '../../exec/processes.ts';
+import type { RunRequest } from '../adapter.ts';
 import type { Breach } from '../forbidden-commands.ts';
-import { crashed, notInstalled } from '../outcomes/failures.ts';
+import { classify, crashed, failed, notInstalled } from '../outcomes/failures.ts';
 import { heldTo, noResult } from '../outcomes/result.ts';
 import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
-import { lastActivityAt, logSize, MAX_LOG_BYTES, READ_BYTES, type Watch, watchRun } from './watch.ts';
-import { readClaim, readExit } from './wrapper.ts';
+import { forbidStart, isWrapper, readClaim, readExit, startWrapper } from './wrapper.ts';
 
 export interface RunReport {
   outcome: Outcome;
@@ -75,4 +78,127 @@ function settleOutcome(output: RunOutput): Outcome {
   if ('missing' in exit) return notInstalled(exit.missing);
   const given = output.conclude(exit.code);
   return given ?? (exit.code === 0 ? noResult('It exited without a result.') : crashed(exit.code, output.stderrEnd()));
+}
+
+const MAX_LOG_BYTES = 512 * 1024 * 1024;
+/** Read between two turns of the event loop. */
+const READ_BYTES = 1024 * 1024;
+const TICK_MS = 40;
+/** A longer gap between two ticks is the machine's sleep, not the worker's time. */
+const LONGEST_TICK_MS = 1000;
+const LIVENESS_MS = 500;
+/** How long a worker may stay, silent, after it has given its outcome. */
+const GRACE_MS = 5000;
+
+interface Watch {
+  id: string;
+  idleMs: number;
+  workerMs: number;
+  signal?: AbortSignal;
+  shouldStop(usage: Usage): boolean;
+  onAnswered(): void;
+}
+
+interface WatchEnd {
+  /** Set if the worker is to be ended. */
+  ending?: Outcome;
+  /** The wrapper's process group, if it was seen alive a moment ago. */
+  group?: number;
+}
+
+/** Starts the worker if nobody has, and returns once it has ended or must be ended. */
+async function watchRun(request: RunRequest, output: RunOutput, watch: Watch): Promise<WatchEnd> {
+  const { dir } = output;
+  const files = runFiles(dir);
+  watch.signal?.throwIfAborted();
+  if (!readClaim(dir) && (watch.shouldStop({}) || !existsSync(request.cwd))) forbidStart(dir);
+  let own: Process | undefined;
+  try {
+    own = readClaim(dir) ? undefined : (await startWrapper(dir, request)).wrapper;
+  } catch (error) {
+    forbidStart(dir);
+    return { ending: failed('crash', `It could not be started: ${describeError(error)}`) };
+  }
+
+  // A wrapper that is our own child wakes the watch the moment it exits.
+  const exit = new AbortController();
+  own?.once('exit', () => exit.abort());
+  const isOwnAlive = () => own && !exit.signal.aborted;
+  const pulse = new Pulse(Date.now() - (readClaim(dir)?.at ?? Date.now()));
+  let group = own?.pid;
+  let checkedAt = Number.NEGATIVE_INFINITY;
+  let savedUsage = output.usage;
+  let graceChecked = false;
+  for (;;) {
+    watch.signal?.throwIfAborted();
+    if (!isOwnAlive() && pulse.ageMs - checkedAt >= LIVENESS_MS) {
+      const claim = readClaim(dir);
+      if (!claim && own && existsSync(dir)) throw new Error(`Cannot write in ${dir}. Is the disk full or read-only?`);
+      if (!claim || !isWrapper(claim.pid, request.id)) return { group };
+      group = claim.pid;
+      checkedAt = pulse.ageMs;
+    }
+    if (readExit(dir) || existsSync(files.ending) || !existsSync(files.request)) return { group };
+
+    const logBytes = logSize(dir);
+    pulse.beat(logBytes);
+    output.read(READ_BYTES);
+    if (output.answered) watch.onAnswered();
+    if (output.usage !== savedUsage) writeJson(files.usage, output.usage);
+    savedUsage = output.usage;
+
+    const reason = reasonToEnd(output, watch, pulse, logBytes);
+    const graceOver: boolean = pulse.silentMs >= GRACE_MS && !output.hasUnread;
+    const hasFailed = output.outcome?.kind === 'failure' && !output.hasUnread;
+    const given = reason || hasFailed || (graceOver && !graceChecked) ? output.conclude() : undefined;
+    graceChecked = graceOver;
+    if (given ?? reason) return { ending: given ?? reason, group };
+    const signal = isOwnAlive() ? exit.signal : undefined;
+    await sleep(output.hasUnread ? 0 : TICK_MS, undefined, { signal }).catch(() => {});
+  }
+}
+
+const logSize = (dir: string): number => sizeOf(runFiles(dir).stdout) + sizeOf(runFiles(dir).stderr);
+
+/** When the run last wrote anything, its exit status included. */
+function lastActivityAt(dir: string): number {
+  const { stdout, stderr, ending, exit } = runFiles(dir);
+  return Math.max(
+    ...[stdout, stderr, ending, exit].map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0),
+  );
+}
+
+function reasonToEnd(output: RunOutput, watch: Watch, pulse: Pulse, logBytes: number): Outcome | undefined {
+  if (watch.shouldStop(output.usage)) return { kind: 'interrupted' };
+  if (logBytes > MAX_LOG_BYTES) return noResult(`Its output passed the limit of ${MAX_LOG_BYTES / 2 ** 20} MB.`);
+  if (pulse.ageMs >= watch.workerMs) return noResult(`It reached its time limit of ${formatDuration(watch.workerMs)}.`);
+  if (pulse.silentMs < watch.idleMs || output.hasUnread) return undefined;
+  const silence = formatDuration(watch.idleMs);
+  if (output.retry) {
+    const failure = classify({ message: output.retry });
+    return failure.class === 'crash'
+      ? failed('stall', `Silent for ${silence} after: ${output.retry}`)
+      : { kind: 'failure', failure };
+  }
+  return output.answered || output.adapter.opaque
+    ? noResult(`It was silent for ${silence}.`)
+    : failed('stall', `The model did not answer in ${silence}.`);
+}
+
+/** A worker's age and silence, in time that the machine was awake. */
+class Pulse {
+  silentMs = 0;
+  #at = performance.now();
+  #logBytes = 0;
+
+  constructor(public ageMs: number) {}
+
+  beat(logBytes: number): void {
+    const now = performance.now();
+    const passed = Math.min(now - this.#at, LONGEST_TICK_MS);
+    this.ageMs += passed;
+    this.silentMs = logBytes === this.#logBytes ? this.silentMs + passed : 0;
+    this.#at = now;
+    this.#logBytes = logBytes;
+  }
 }

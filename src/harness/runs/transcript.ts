@@ -3,22 +3,14 @@ import type { Usage } from '../../base/contract.ts';
 import { readJson } from '../../base/files/evidence-files.ts';
 import { Redactor } from '../../base/secrets/redact.ts';
 import { clip } from '../../base/text.ts';
-import type { WorkerEvent } from '../events.ts';
+import type { WorkerEvent } from '../adapter.ts';
 import { readRequest, runFiles } from './run-files.ts';
 import { RunOutput } from './run-output.ts';
 
 const MAX_TEXT = 64 * 1024;
 
-export interface Transcript {
-  /** The events since the last call, with secrets redacted. Empty only when there is nothing more for now. */
-  read(budgetBytes?: number): WorkerEvent[];
-  usage(): Usage;
-  lastOutputAt(): number | undefined;
-  readonly skippedBytes: number;
-}
-
 /** A run's output as events. The folder need not exist yet. */
-export function openTranscript(dir: string, { lastBytes }: { lastBytes?: number } = {}): Transcript {
+export function openTranscript(dir: string, { lastBytes }: { lastBytes?: number } = {}) {
   const files = runFiles(dir);
   let opened: { output: RunOutput; cleaner: EventCleaner } | undefined;
   const open = () => {
@@ -34,7 +26,8 @@ export function openTranscript(dir: string, { lastBytes }: { lastBytes?: number 
   });
   open();
   return {
-    read(budgetBytes) {
+    /** The events since the last call, with secrets redacted. Empty only when there is nothing more for now. */
+    read(budgetBytes?: number): WorkerEvent[] {
       const { output, cleaner } = open() ?? {};
       if (!output || !cleaner) return [];
       const ended = existsSync(files.exit) || existsSync(files.report);
@@ -82,19 +75,10 @@ class EventCleaner {
 
   #cleanWhole(event: WorkerEvent): WorkerEvent[] {
     const text = (value: unknown) => clip(this.#redactor.whole(typeof value === 'string' ? value : ''), MAX_TEXT);
-    switch (event.type) {
-      case 'tool':
-        return [{ ...event, name: text(event.name), detail: text(event.detail) }];
-      case 'tool-result':
-        return [{ ...event, output: text(event.output) }];
-      case 'todos':
-        if (!Array.isArray(event.todos)) return [];
-        return [{ ...event, todos: event.todos.map((todo) => ({ ...todo, text: text(todo.text) })) }];
-      case 'retry':
-      case 'notice':
-        return [{ ...event, text: text(event.text) }];
-      default:
-        return [];
-    }
+    if (event.type === 'tool') return [{ ...event, name: text(event.name), detail: text(event.detail) }];
+    if (event.type === 'tool-result') return [{ ...event, output: text(event.output) }];
+    if (event.type === 'retry' || event.type === 'notice') return [{ ...event, text: text(event.text) }];
+    if (event.type !== 'todos' || !Array.isArray(event.todos)) return [];
+    return [{ ...event, todos: event.todos.map((todo) => ({ ...todo, text: text(todo.text) })) }];
   }
 }

@@ -1,15 +1,19 @@
 // The shell process around a worker. It outlives the engine, and leaves all that the next one needs in files.
-import { mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { hasCode } from '../../base/errors.ts';
 import { readIfThere } from '../../base/files/files.ts';
-import { linkStats } from '../../base/files/paths.ts';
+import { expandHome, isFile, linkStats } from '../../base/files/paths.ts';
+import { stringsIn } from '../../base/record.ts';
 import { findProgram } from '../../exec/find-program.ts';
-import { launch, type Process, started } from '../../exec/launch.ts';
-import { readCommandLine } from '../../exec/process-table.ts';
+import { type LaunchSpec, launchProcess, type Process, started } from '../../exec/launch.ts';
+import { readCommandLine } from '../../exec/processes.ts';
+import { confine, copyStandIns } from '../../sandbox/confine.ts';
+import { behindShim, installPaths } from '../../sandbox/home.ts';
+import type { StandIn } from '../../sandbox/policy.ts';
+import type { HarnessNeeds, RunRequest } from '../adapter.ts';
+import { lend } from '../adapters/needs/lent-login.ts';
 import { requireAdapter } from '../registry.ts';
-import { bounded } from './bounded.ts';
-import type { RunRequest } from './request.ts';
 import { runFiles } from './run-files.ts';
 
 // Making a link is atomic, so of two wrappers only one goes on. `kill 0` ends the group, and `tail` with it.
@@ -49,7 +53,7 @@ export async function startWrapper(dir: string, request: RunRequest): Promise<{ 
   const inBounds = bounded(request, adapter.needs(request), [program, ...args]);
   const shell = ['/bin/sh', '-c', SCRIPT, wrapperName(request.id), claim, stdin, stdout, stderr, exit, feed, program];
   const variables = { ...request.env, ...env, PITWALL_RUN: request.id };
-  const wrapper = launch(
+  const wrapper = launchProcess(
     { argv: [...shell, ...inBounds.argv], cwd: request.cwd, lane: inBounds.lane, env: variables, detached: true },
     { stdio: 'ignore' },
   );
@@ -58,12 +62,7 @@ export async function startWrapper(dir: string, request: RunRequest): Promise<{ 
   return { wrapper };
 }
 
-export interface Claim {
-  pid: number;
-  at: number;
-}
-
-export function readClaim(dir: string): Claim | undefined {
+export function readClaim(dir: string): { pid: number; at: number } | undefined {
   const { claim } = runFiles(dir);
   const link = linkStats(claim);
   return link && { pid: Number(readlinkSync(claim)), at: link.mtimeMs };
@@ -82,10 +81,52 @@ export function forbidStart(dir: string): void {
 export const isWrapper = (pid: number, id: string): boolean =>
   pid !== NOBODY && readCommandLine(pid).includes(wrapperName(id));
 
-export type Exit = { code: number } | { missing: string };
-
-export function readExit(dir: string): Exit | undefined {
+export function readExit(dir: string): { code: number } | { missing: string } | undefined {
   const [, code, missing] = readIfThere(runFiles(dir).exit)?.match(/^(?:(\d+)|missing (.*))\n$/s) ?? [];
   if (code !== undefined) return { code: Number(code) };
   return missing === undefined ? undefined : { missing };
+}
+
+// A run's bounds, with what its harness needs added.
+
+function bounded(request: RunRequest, needs: HarnessNeeds, argv: string[]): Pick<LaunchSpec, 'argv' | 'lane'> {
+  const { environment, sandbox, own } = request;
+  const { secrets = [], hosts = [], read = [], write = [], own: folders = [] } = needs;
+  const granted = [...(environment?.secrets ?? []), ...secrets, ...(own?.env ?? [])];
+  const lane = environment && { ...environment, secrets: granted };
+  if (!sandbox) return { argv, lane };
+  // The user's own command may be a script that an interpreter is given.
+  const written = own ? ('command' in own ? own.command : own.acp) : [];
+  const words = stringsIn([argv[0], written[0] && findProgram(written[0]), written]);
+  const programs = words.filter((word) => isAbsolute(word) && isFile(word));
+  const installs = [...programs.flatMap(installPaths), ...programs.flatMap(behindShim)];
+  const policy = {
+    ...sandbox,
+    hidden: [...sandbox.hidden, ...folders],
+    read: [...sandbox.read, ...programs, ...installs, ...read.filter(isAbsolute)],
+    write: [...sandbox.write, ...write, ...(own?.write ?? []).map(expandHome)],
+    standIns: [...sandbox.standIns, ...standInsFor(needs, sandbox.scratch)],
+    network: sandbox.network && { ...sandbox.network, hosts: [...sandbox.network.hosts, ...hosts] },
+  };
+  // The proxy's address is known only inside.
+  const told = sandbox.network && needs.proxyVariable;
+  const first = told ? ['/bin/sh', '-c', `export ${told}="$HTTPS_PROXY"; exec "$@"`, 'sh'] : [];
+  return { argv: confine(policy, [...first, ...argv]), lane };
+}
+
+function standInsFor({ copies = [], edited = {}, kept = {}, lent = [] }: HarnessNeeds, scratch: string): StandIn[] {
+  mkdirSync(scratch, { recursive: true, mode: 0o700 });
+  const written = (path: string, from: string, content: string | Buffer): StandIn => {
+    // Another engine may have started this run already.
+    if (!existsSync(from)) writeFileSync(from, content, { mode: 0o600 });
+    return { path, from, writable: true };
+  };
+  return [
+    ...copyStandIns(copies, scratch),
+    ...Object.entries(edited).map(([path, text]) =>
+      written(path, join(mkdtempSync(join(scratch, 'copy-')), basename(path)), text),
+    ),
+    ...Object.entries(kept).map(([path, from]) => written(path, from, existsSync(path) ? readFileSync(path) : '')),
+    ...lent.flatMap((login) => lend(login, scratch)),
+  ];
 }

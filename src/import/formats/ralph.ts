@@ -1,5 +1,5 @@
 import { isRecord, tableAt } from '../../base/record.ts';
-import type { Format, ImportedTask } from '../format.ts';
+import { type Format, type ImportedTask, objectiveItem } from '../format.ts';
 import { idFrom, isCardId } from '../ids.ts';
 import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';
 
@@ -38,11 +38,7 @@ export const ralph: Format = {
         after: isLinked ? waits[place] : undefined,
         goal: story.description,
         notes: story.notes,
-        items: [...story.acceptanceCriteria, ...story.acceptance_criteria].map((text) => ({
-          kind: 'objective',
-          text,
-          ticked: false,
-        })),
+        items: [...story.acceptanceCriteria, ...story.acceptance_criteria].map(objectiveItem),
       }),
     );
     // Each feature gets a new branch and the same file, with its stories numbered from the start again.

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { plural } from '../../base/text.ts';
 import { type FileLine, isBlank, labelOf } from '../../memory/markdown/markdown.ts';
 import { type Box, boxesIn, doItem, groupBy, headingTitle, introUnder, shareStarting, toNotes } from '../boxes.ts';
-import type { Format, ImportedTask } from '../format.ts';
+import { type Format, type ImportedTask, objectiveItem } from '../format.ts';
 import type { Source } from '../source.ts';
 
 const TASK = /^[*_`~[]{0,3}T-?\d{2,4}[a-z]?(?![\p{L}\d])/u;
@@ -59,7 +59,7 @@ function toTask(heading: FileLine | undefined, boxes: Box[], place: number, { li
       ...[...inner].map((each) => introUnder(each, lines)),
       ...boxes.map(({ prose }) => prose),
     ]),
-    items: [...boxes.map(doItem), { kind: 'objective', text: test.text, ticked: false }],
+    items: [...boxes.map(doItem), objectiveItem(test.text)],
   };
 }
 

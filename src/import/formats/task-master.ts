@@ -3,7 +3,7 @@ import { UsageError } from '../../base/errors.ts';
 import { isRecord, tableAt } from '../../base/record.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { statusIn } from '../../memory/cards/fields.ts';
-import type { Format, ImportedTask } from '../format.ts';
+import { type Format, type ImportedTask, objectiveItem } from '../format.ts';
 import { idFrom } from '../ids.ts';
 import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';
 
@@ -74,7 +74,7 @@ function toTask(task: z.infer<typeof schema>[number], place: number, after: numb
         details: [description],
         ticked: status === 'done',
       })),
-      { kind: 'objective', text: task.testStrategy, ticked: false },
+      objectiveItem(task.testStrategy),
     ],
   };
 }

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { orUndefined } from '../../base/errors.ts';
 import { isWithin, linkStats, realOrFuturePath } from '../../base/files/paths.ts';
 import type { Project } from '../../base/project.ts';
-import { processSource, readCommandLine } from '../../exec/process-table.ts';
+import { processSource, readCommandLine } from '../../exec/processes.ts';
 import { checkoutGitDir } from '../checkout/checkout.ts';
 import { git } from '../git/git.ts';
 import { reftableLocks, usesReftable } from '../git/repository.ts';

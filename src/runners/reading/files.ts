@@ -2,8 +2,10 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { orUndefined } from '../../base/errors.ts';
+import { LineTail } from '../../base/files/evidence-files.ts';
 import { isDirectory, isFile } from '../../base/files/paths.ts';
-import type { Gate } from '../runner.ts';
+import { newRun, ranIn, type TestRun } from '../report.ts';
+import type { Gate, Watched } from '../runner.ts';
 
 /** The kernel stamps files by a clock that may be one tick behind. */
 const CLOCK_TICK_MS = 10;
@@ -40,3 +42,39 @@ export function modulesWith(buildFolder: string, cwd: string): string[] {
 /** The paths in the scripts that end in this way, such as the value of `--junitxml=out/unit.xml`. */
 export const pathsNamed = (scripts: string[], ending: RegExp): string[] =>
   scripts.flatMap((text) => text.split(/[\s"'=:,;<>|&()]+/)).filter((word) => ending.test(word));
+
+// Reads what the hooks write: a file for each process, with a JSON array [kind, name] on each line.
+
+/** The runs that a hook recorded. One that is empty did not end. */
+export const recordedRuns = (gate: Watched, hook: string): TestRun[] =>
+  filesIn(gate.folder, new RegExp(`^${hook}-.*\\.events$`))
+    .filter((path) => isFresh(path, gate))
+    .map(readEvents);
+
+function readEvents(path: string): TestRun {
+  const run = newRun();
+  try {
+    for (const line of new LineTail(path).read()) {
+      const [kind, name]: unknown[] = JSON.parse(line);
+      if (kind === 'passed' || kind === 'failed') run[kind].push(String(name));
+      else if (kind === 'troubled' || kind === 'finished') run[kind] = true;
+    }
+    return run;
+  } catch {
+    return { ...run, finished: false, partial: true };
+  }
+}
+
+/** The recorded runs, and those in the output that the hook missed, as it does where a script resets its variable. */
+export function withUnrecorded(recorded: TestRun[], heard: TestRun[], gate: Watched): TestRun[] {
+  if (recorded.length === 0) return heard;
+  const missed = Math.min(gate.commands.length, heard.length) - recorded.length;
+  if (missed <= 0) return recorded;
+  const others = [...heard];
+  const shapeOf = (run: TestRun) => `${ranIn(run)} ${run.failed.length}`;
+  for (const run of recorded) {
+    const same = others.findIndex((other) => shapeOf(other) === shapeOf(run));
+    if (same !== -1) others.splice(same, 1);
+  }
+  return [...recorded, ...others.slice(-missed)];
+}

@@ -2,7 +2,7 @@
 import { newRun, type TestRun } from '../report.ts';
 import type { Listener } from '../runner.ts';
 
-export interface TapRun extends TestRun {
+interface TapRun extends TestRun {
   /** It has the marks of node:test. */
   isNode?: boolean;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { hasOption, operands } from '../arguments.ts';
 import { filesIn, foldersIn, isFresh, modulesWith } from '../reading/files.ts';
-import { readAllJunit } from '../reading/junit-file.ts';
+import { readAllJunit } from '../reading/xml.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
 import { JVM_TEST_FILES, JVM_TEST_MARKER, type Listener, type Runner, type Watched } from '../runner.ts';
 

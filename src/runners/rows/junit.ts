@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { filesIn, isFresh, pathsNamed } from '../reading/files.ts';
-import { readAllJunit } from '../reading/junit-file.ts';
+import { readAllJunit } from '../reading/xml.ts';
 import type { Runner } from '../runner.ts';
 
 const USUAL_FILES = ['junit.xml', 'junit-report.xml', 'report.xml', 'results.xml', 'test-results.xml', 'rspec.xml'];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isFile } from '../../base/files/paths.ts';
 import { operands } from '../arguments.ts';
 import { filesIn, isFresh, modulesWith } from '../reading/files.ts';
-import { readAllJunit } from '../reading/junit-file.ts';
+import { readAllJunit } from '../reading/xml.ts';
 import { countAfter, newRun, type TestRun, totalRan } from '../report.ts';
 import { JVM_TEST_FILES, JVM_TEST_MARKER, type Listener, type Runner, type Watched } from '../runner.ts';
 

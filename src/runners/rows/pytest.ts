@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { appended, hasOption, mentions, narrows, operands } from '../arguments.ts';
 import { PYTEST_HOOK } from '../hooks/pytest.ts';
-import { recordedRuns, withUnrecorded } from '../reading/events.ts';
+import { recordedRuns, withUnrecorded } from '../reading/files.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
 import type { Listener, ReportRequest, Runner, Watched } from '../runner.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { quotedForShell } from '../../base/text.ts';
 import { appended, hasOption, narrows, operands } from '../arguments.ts';
 import { RSPEC_HOOK } from '../hooks/rspec.ts';
-import { recordedRuns, withUnrecorded } from '../reading/events.ts';
+import { recordedRuns, withUnrecorded } from '../reading/files.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
 import type { Listener, Runner, Watched } from '../runner.ts';
 

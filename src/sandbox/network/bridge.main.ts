@@ -4,10 +4,10 @@ import { readableStack } from '../../base/error-log.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { BridgeOrders } from './closed.ts';
 import { type Ending, SIGNALS, shellStatus, startCommand } from './command.ts';
-import { onMessage, say, socketIn, tell } from './control.ts';
+import { onMessage, socketIn, tell, tellStderr } from './control.ts';
 import { LOOPBACK } from './rules.ts';
 import { offer } from './service-port.ts';
-import { dial, drained, serve, splice } from './sockets.ts';
+import { acceptOn, dial, drained, splice } from './sockets.ts';
 import { proxyVariables } from './variables.ts';
 
 /** Above the ports that Linux hands out, one of which a service or a test may have been promised. */
@@ -22,7 +22,7 @@ process.title = 'pitwall-bridge';
 
 // Pitwall's own log is hidden in here, so the stack goes to the command's.
 process.once('uncaughtException', (error) => {
-  say(`Pitwall's sandbox failed: ${readableStack(error)}`);
+  tellStderr(`Pitwall's sandbox failed: ${readableStack(error)}`);
   process.exit(126);
 });
 
@@ -31,7 +31,7 @@ const seenAt = new Map<string, number>();
 for (const name of SIGNALS) process.on(name, () => seenAt.set(name, performance.now()));
 
 const ending = await run().catch((error) => {
-  say(`Pitwall's sandbox could not reach its proxy: ${messageOf(error)}`);
+  tellStderr(`Pitwall's sandbox could not reach its proxy: ${messageOf(error)}`);
   return 126;
 });
 process.exit(shellStatus(ending));
@@ -67,9 +67,9 @@ async function leadOut(port: number, addresses: string[]): Promise<void> {
   // The machine may have no IPv6, so only the first address counts.
   const [first] = await Promise.allSettled(hosts.map((host) => lead(host, port, port)));
   if (first?.status === 'rejected')
-    say(`In Pitwall's sandbox, localhost:${port} is open only through the proxy: ${messageOf(first.reason)}`);
+    tellStderr(`In Pitwall's sandbox, localhost:${port} is open only through the proxy: ${messageOf(first.reason)}`);
 }
 
 function lead(host: string, port: number, to: 'proxy' | number): Promise<unknown> {
-  return serve({ host, port }, (client) => splice(client, dial(socketIn(shared, to))));
+  return acceptOn({ host, port }, (client) => splice(client, dial(socketIn(shared, to))));
 }

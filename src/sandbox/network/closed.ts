@@ -4,8 +4,6 @@ import { programCommand } from '../../base/package.ts';
 import { loopbackPorts } from './rules.ts';
 import { withoutNodeVariables } from './variables.ts';
 
-export { refusedIn } from './refusals.ts';
-
 export interface ClosedNetwork {
   /**
    * In `parseHost`'s form. One without a port allows 80 and 443. A loopback entry with a port is reachable inside at
@@ -41,11 +39,9 @@ export function withClosedNetwork(
   const shared = `/tmp/pitwall-net-${randomBytes(6).toString('hex')}`;
   const orders: BridgeOrders = { ports: [...loopbackPorts(network)], serves: network.serves };
   const inner = withoutNodeVariables([...programCommand('bridge'), shared, JSON.stringify(orders), ...argv]);
-  return proxied({ ...network, shared }, confine(inner, shared));
+  return withProxy({ ...network, shared }, confine(inner, shared));
 }
 
-/** For macOS, which has no network namespace: Seatbelt allows only loopback, and the proxy listens there. */
-export const withProxy = (network: ClosedNetwork, confined: string[]): string[] => proxied(network, confined);
-
-const proxied = (orders: ProxyOrders, confined: string[]): string[] =>
+/** Enough by itself on macOS, which has no network namespace: Seatbelt allows only loopback, where the proxy listens. */
+export const withProxy = (orders: ProxyOrders, confined: string[]): string[] =>
   withoutNodeVariables([...programCommand('proxy'), JSON.stringify(orders), ...confined]);

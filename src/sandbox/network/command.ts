@@ -1,31 +1,27 @@
 // Runs a command as if this process were not in between.
+
 import { constants } from 'node:os';
 import type { Env } from '../../exec/environment.ts';
-import { launch } from '../../exec/launch.ts';
-import { say } from './control.ts';
+import { launchProcess } from '../../exec/launch.ts';
+import { tellStderr } from './control.ts';
 import { nodeVariables } from './variables.ts';
 
 export type Ending = number | NodeJS.Signals;
 
-export interface RunningCommand {
-  signal(signal: NodeJS.Signals): void;
-  ended: Promise<Ending>;
-}
-
 /** Left alone, SIGUSR1 would open Node's debugger. */
 export const SIGNALS: NodeJS.Signals[] = ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
 
-export function startCommand(argv: string[], env: Env): RunningCommand {
-  const child = launch({ argv, env: { ...nodeVariables(), ...env } }, { stdio: 'inherit' });
+export function startCommand(argv: string[], env: Env) {
+  const child = launchProcess({ argv, env: { ...nodeVariables(), ...env } }, { stdio: 'inherit' });
   return {
-    signal(signal) {
+    signal(signal: NodeJS.Signals): void {
       // execa's own `kill` would follow up with SIGKILL.
       if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
         process.kill(child.pid, signal);
     },
-    ended: child.then(({ exitCode, signal, code }) => {
+    ended: child.then(({ exitCode, signal, code }): Ending => {
       if (signal || exitCode !== undefined) return signal ?? exitCode ?? 1;
-      say(`${argv[0]}: ${code === 'ENOENT' ? 'not found' : `cannot be run (${code})`}`);
+      tellStderr(`${argv[0]}: ${code === 'ENOENT' ? 'not found' : `cannot be run (${code})`}`);
       return code === 'ENOENT' ? 127 : 126;
     }),
   };

@@ -12,10 +12,10 @@ export const socketIn = (shared: string, name: 'control' | 'proxy' | 'served' | 
 });
 
 /** A client waits for the service, or the command is to get a signal. */
-export type ToBridge = 'client' | NodeJS.Signals;
+type ToBridge = 'client' | NodeJS.Signals;
 
 /** Whether the service listens, or how the command ended. */
-export type ToProxy = 'up' | 'down' | number | NodeJS.Signals;
+type ToProxy = 'up' | 'down' | number | NodeJS.Signals;
 
 const MAX_LINE_LENGTH = 32;
 
@@ -34,4 +34,4 @@ export function onMessage(control: Socket, handle: (message: string) => void): v
 }
 
 /** Writes a line to the stderr that the command shares, if anybody still reads it. */
-export const say = (line: string): void => void orUndefined(() => writeSync(2, `${line}\n`));
+export const tellStderr = (line: string): void => void orUndefined(() => writeSync(2, `${line}\n`));

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { readIfThere } from '../../base/files/files.ts';
-import { say } from './control.ts';
+import { tellStderr } from './control.ts';
 import { parseHostPort } from './rules.ts';
 
 const MAX_REFUSALS = 100;
@@ -28,7 +28,7 @@ export function refusalReporter(log: string): (refusal: HostRefused) => void {
   return ({ entry, message }) => {
     if (told.has(entry) || told.size >= MAX_REFUSALS) return;
     told.add(entry);
-    say(`${message}.`);
+    tellStderr(`${message}.`);
     try {
       // Other commands may share the log.
       const logged = refusedIn(log);

@@ -3,7 +3,7 @@ import type { Server, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { socketIn, tell } from './control.ts';
 import { LOOPBACK } from './rules.ts';
-import { dial, dialAny, serve, splice, spliceLater } from './sockets.ts';
+import { acceptOn, dial, dialAny, splice, spliceLater } from './sockets.ts';
 
 const POLL_MS = 50;
 
@@ -14,7 +14,7 @@ export async function publish(
   ask: () => void,
 ): Promise<(isUp: boolean) => Promise<void>> {
   const waiting: Socket[] = [];
-  await serve(socketIn(shared, 'served'), (socket) => {
+  await acceptOn(socketIn(shared, 'served'), (socket) => {
     const client = waiting.shift();
     if (client) splice(client, socket);
     else socket.destroy();
@@ -22,7 +22,7 @@ export async function publish(
   let server: Promise<Server> | undefined;
   return async (isUp) => {
     if (isUp) {
-      server ??= serve({ host: '127.0.0.1', port }, (client) => {
+      server ??= acceptOn({ host: '127.0.0.1', port }, (client) => {
         waiting.push(client);
         ask();
       });

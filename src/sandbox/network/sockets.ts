@@ -18,7 +18,7 @@ export async function listen(server: Server, where: ListenOptions): Promise<Serv
   return server.on('error', () => {});
 }
 
-export const serve = (where: ListenOptions, accept: (socket: Socket) => void): Promise<Server> =>
+export const acceptOn = (where: ListenOptions, accept: (socket: Socket) => void): Promise<Server> =>
   listen(
     createServer({ allowHalfOpen: true, noDelay: true }, (socket) => accept(quiet(socket))),
     where,

@@ -57,10 +57,6 @@ export const withoutNodeVariables = (argv: string[]): string[] => ['/bin/sh', '-
 
 /** The changes to this process's environment that bring them back, for the command. */
 export function nodeVariables(): Env {
-  const changes: Env = {};
-  for (const name of NAMES.split(' ')) {
-    changes[name] = process.env[KEPT + name];
-    changes[KEPT + name] = undefined;
-  }
-  return changes;
+  const restored = NAMES.split(' ').map((name) => ({ [name]: process.env[KEPT + name], [KEPT + name]: undefined }));
+  return Object.assign({}, ...restored);
 }

@@ -1,5 +1,5 @@
 import { clip, oneLine, plainText } from '../../base/text.ts';
-import type { Todo, WorkerEvent } from '../../harness/events.ts';
+import type { Todo, WorkerEvent } from '../../harness/adapter.ts';
 import { Recent } from './recent.ts';
 
 export type { Todo };

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { settingsIn } from '../../../base/files/data-files.ts';
-import { tableAt } from '../../../base/record.ts';
-import type { Adapter } from '../../adapter.ts';
+import { folderNamedBy, inHome } from '../../../base/files/paths.ts';
+import { stringsIn, tableAt } from '../../../base/record.ts';
+import type { Adapter, HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
-import type { RunRequest } from '../../runs/request.ts';
-import { flag, getsServers, MAX_RETRIES, notACommand, resultJsonSchema } from '../launching.ts';
-import { keysOfItsOwn, together } from '../needs/parts.ts';
+import { getsServers, MAX_RETRIES, notACommand, optionFor, resultJsonSchema } from '../launching.ts';
+import { asVariables, isOn, keysOfItsOwn, together, urlHosts, variablesIn, within } from '../needs/parts.ts';
+import { bedrock, vertex } from '../needs/providers.ts';
+import { filesToRun, skillsAndServers } from '../needs/servers.ts';
 import { claudeStateFile } from '../places.ts';
 import { claudeTranslator } from './events.ts';
-import { claudeNeeds, claudeProvider } from './needs.ts';
 
 const HEADLESS =
   'claude -p --input-format stream-json --output-format stream-json --verbose --no-session-persistence'.split(' ');
@@ -37,8 +38,8 @@ export const claude: Adapter = {
       argv: [
         ...HEADLESS,
         ...['--include-partial-messages', '--replay-user-messages', '--json-schema', resultJsonSchema(fields)],
-        ...flag('--model', slot.model),
-        ...flag('--effort', slot.effort),
+        ...optionFor('--model', slot.model),
+        ...optionFor('--effort', slot.effort),
         ...['--permission-mode', permissionMode(request), '--tools', writes === 'nothing' ? READING : WRITING],
         ...(getsServers(request) ? [] : ['--strict-mcp-config']),
         ...['--allowedTools', writes === 'nothing' ? 'Read' : 'Read,Bash'],
@@ -70,11 +71,9 @@ export const claude: Adapter = {
 
   async inspect(_slot, _config, probe) {
     const [version, auth] = await Promise.all([askVersion('claude', probe), probe(['claude', 'auth', 'status'])]);
-    const problem = {
-      text: 'Claude Code is not logged in.',
-      fix: 'Run "claude auth login", or set ANTHROPIC_API_KEY.',
-    };
-    return { version, problem: /"loggedIn": ?false/.test(auth.stdout) ? problem : undefined };
+    if (!/"loggedIn": ?false/.test(auth.stdout)) return { version };
+    const fix = 'Run "claude auth login", or set ANTHROPIC_API_KEY.';
+    return { version, problem: { text: 'Claude Code is not logged in.', fix } };
   },
 
   async models(_harness, _config, probe) {
@@ -121,11 +120,49 @@ function checkoutSettings(request: RunRequest): { argv: string[]; files: Record<
   const [servers, settings] = [join(folder, 'claude-servers.json'), join(folder, 'claude-settings.json')];
   const given = sandbox ? settings : rules && existsSync(rules) ? rules : undefined;
   return {
-    argv: [...flag('--settings', given), ...(hasServers ? ['--mcp-config', servers] : [])],
+    argv: [...optionFor('--settings', given), ...(hasServers ? ['--mcp-config', servers] : [])],
     files: {
       ...(hasServers && { [servers]: JSON.stringify({ mcpServers }) }),
       // It takes only one such file.
       ...(sandbox && { [settings]: JSON.stringify({ ...(rules && settingsIn(rules)), sandbox: { enabled: false } }) }),
     },
   };
+}
+
+const SETTINGS_FILES = 'settings.json remote-settings.json CLAUDE.md rules hooks output-styles plugins';
+const CLOUDS = ['BEDROCK', 'MANTLE', 'VERTEX', 'FOUNDRY'];
+
+const ownFolder = (): string => folderNamedBy('CLAUDE_CONFIG_DIR', '.claude');
+
+function claudeProvider(): HarnessNeeds {
+  const settings = settingsIn(join(ownFolder(), 'settings.json'));
+  const env = { ...process.env, ...asVariables(tableAt(settings, 'env')) };
+  const uses = (cloud: string) => isOn(env[`CLAUDE_CODE_USE_${cloud}`]);
+  const addresses = Object.entries(env).filter(([name]) => /^ANTHROPIC_\w*BASE_URL$/.test(name));
+  return together(
+    {
+      secrets: ['ANTHROPIC_*', 'CLAUDE_CODE_OAUTH_*', 'CLAUDE_CODE_CLIENT_*', ...variablesIn(settings.apiKeyHelper)],
+      hosts: urlHosts(...addresses.map(([, url]) => url)),
+      read: [
+        ...filesToRun([settings.apiKeyHelper, settings.awsCredentialExport, settings.hooks]),
+        ...stringsIn([env.CLAUDE_CODE_CLIENT_CERT, env.CLAUDE_CODE_CLIENT_KEY, env.NODE_EXTRA_CA_CERTS]),
+      ],
+    },
+    (uses('BEDROCK') || uses('MANTLE') || uses('ANTHROPIC_AWS')) && bedrock(env),
+    !CLOUDS.some(uses) && { hosts: ['api.anthropic.com', 'platform.claude.com'] },
+    uses('VERTEX') && vertex(env),
+    uses('FOUNDRY') && { secrets: ['AZURE_*'], hosts: ['*.services.ai.azure.com', 'login.microsoftonline.com'] },
+  );
+}
+
+export function claudeNeeds(request: RunRequest): HarnessNeeds {
+  const folder = ownFolder();
+  // It writes this file at every start. The user's other projects are filed in it, and servers may hold keys.
+  const { projects: _, githubRepoPaths: __, mcpServers, ...state } = settingsIn(claudeStateFile());
+  return together(claudeProvider(), skillsAndServers('claude', request), {
+    own: [folder],
+    read: [...within(folder, SETTINGS_FILES), ...filesToRun(process.env.CLAUDE_ENV_FILE)],
+    write: [join(folder, '.credentials.json'), ...(process.platform === 'darwin' ? [inHome('Library/Keychains')] : [])],
+    edited: { [claudeStateFile()]: JSON.stringify({ ...state, ...(getsServers(request) && { mcpServers }) }) },
+  });
 }

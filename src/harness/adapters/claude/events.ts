@@ -1,7 +1,6 @@
 import type { FailureClass, Outcome, Usage } from '../../../base/contract.ts';
 import { listOf } from '../../../base/text.ts';
-import type { Translator } from '../../adapter.ts';
-import type { Todo, WorkerOutput } from '../../events.ts';
+import type { Todo, Translator, WorkerOutput } from '../../adapter.ts';
 import { classify, failed } from '../../outcomes/failures.ts';
 import { noResult, resultInJson, resultInText } from '../../outcomes/result.ts';
 import { type Content, contentText, toolEvent, toTodo, UsageSum } from '../translating.ts';
@@ -176,11 +175,7 @@ function readResult({ structured_output, result = '' }: ClaudeResult, denied: st
     : outcome;
 }
 
-function readFailure(
-  event: ClaudeResult,
-  apiError: string | undefined,
-  limit: { resetsAt?: number } | undefined,
-): Outcome {
+function readFailure(event: ClaudeResult, apiError?: string, limit?: { resetsAt?: number }): Outcome {
   const { terminal_reason: reason = '' } = event;
   const message = event.result ?? event.errors?.join(' ') ?? reason;
   if (reason.startsWith('aborted')) return { kind: 'interrupted' };

@@ -1,16 +1,17 @@
 import { existsSync, rmdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { orUndefined } from '../../../base/errors.ts';
-import { tableAt } from '../../../base/record.ts';
-import type { Adapter } from '../../adapter.ts';
+import { settingsIn } from '../../../base/files/data-files.ts';
+import { expandHome, folderNamedBy } from '../../../base/files/paths.ts';
+import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
+import type { Adapter, HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
-import type { RunRequest } from '../../runs/request.ts';
-import { flag, getsServers, resultJsonSchema } from '../launching.ts';
+import { getsServers, optionFor, resultJsonSchema } from '../launching.ts';
 import { takeBackAll } from '../needs/lent-login.ts';
-import { keysOfItsOwn } from '../needs/parts.ts';
-import { findServers } from '../needs/servers.ts';
+import { keysOfItsOwn, nonEmptyText, together, urlHosts, within, withOnly } from '../needs/parts.ts';
+import { needsOfProvider } from '../needs/providers.ts';
+import { filesToRun, findServers, skillsAndServers } from '../needs/servers.ts';
 import { codexTranslator } from './events.ts';
-import { chosenSettings, codexLayers, codexNeeds, codexProvider } from './needs.ts';
 
 const SETTINGS = [
   'approval_policy="never"',
@@ -45,7 +46,7 @@ export const codex: Adapter = {
       argv: [
         ...['codex', 'exec', '--json', '--ephemeral', '--skip-git-repo-check', '--output-schema', schema],
         ...['--sandbox', ...sandboxFlags(request)],
-        ...flag('--model', slot.model),
+        ...optionFor('--model', slot.model),
         ...settings.flatMap((setting) => ['-c', setting]),
         '-',
       ],
@@ -98,4 +99,51 @@ function withoutServers(request: RunRequest): string[] {
 function trustInLane({ environment, lane }: RunRequest): string[] {
   const trust = environment && tableAt(codexLayers().at(-1), 'projects', environment.checkout).trust_level;
   return typeof trust === 'string' ? [`projects={${JSON.stringify(lane)}={trust_level=${JSON.stringify(trust)}}}`] : [];
+}
+
+// Its own installer puts it in `packages`.
+const SETTINGS_FILES = 'managed_config.toml AGENTS.md AGENTS.override.md rules hooks.json hooks plugins packages';
+const NAMED_FILES = ['model_instructions_file', 'model_catalog_json', 'experimental_compact_prompt_file'];
+
+const ownFolder = (): string => folderNamedBy('CODEX_HOME', '.codex');
+
+/** The system's settings, then the user's. */
+const codexLayers = (): Table[] => ['/etc/codex/config.toml', join(ownFolder(), 'config.toml')].map(settingsIn);
+
+function chosenSettings(): Table {
+  const settings = Object.assign({}, ...codexLayers());
+  return { ...settings, ...(settings.profile && tableAt(settings, 'profiles', settings.profile)) };
+}
+
+function codexProvider(): HarnessNeeds {
+  const chosen = chosenSettings();
+  const name = nonEmptyText(chosen.model_provider) ?? 'openai';
+  const provider = Object.assign({}, ...codexLayers().map((layer) => tableAt(layer, 'model_providers', name)));
+  const isOpenAi = name === 'openai' || provider.requires_openai_auth === true;
+  const named = stringsIn(NAMED_FILES.map((key) => chosen[key])).map((path) => resolve(ownFolder(), expandHome(path)));
+  const urls = [provider.base_url, chosen.openai_base_url, chosen.chatgpt_base_url, process.env.CODEX_OSS_BASE_URL];
+  const login = join(ownFolder(), 'auth.json');
+  return together(
+    (isOpenAi || !provider.base_url) && needsOfProvider(isOpenAi ? 'openai' : name),
+    isOpenAi && { secrets: ['CODEX_API_KEY', 'CODEX_ACCESS_TOKEN'] },
+    isOpenAi && (settingsIn(login).tokens ? { lent: [{ path: login, isReplaced: true }] } : { copies: [login] }),
+    {
+      secrets: stringsIn([provider.env_key, provider.env_http_headers]),
+      hosts: urlHosts(...urls),
+      read: [...filesToRun([provider.auth, chosen.hooks]), ...named],
+    },
+  );
+}
+
+export function codexNeeds(request: RunRequest): HarnessNeeds {
+  const folder = ownFolder();
+  const needs = together(codexProvider(), skillsAndServers('codex', request));
+  return together(needs, {
+    own: [folder],
+    read: [...within(folder, SETTINGS_FILES), ...filesToRun(settingsIn(join(folder, 'hooks.json')))],
+    copies: within(folder, 'config.toml models_cache.json installation_id'),
+    // The logins of its servers.
+    write: getsServers(request) ? [join(folder, '.credentials.json')] : [],
+    edited: withOnly(needs.secrets, [join(folder, '.env')]),
+  });
 }

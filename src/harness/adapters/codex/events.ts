@@ -1,5 +1,4 @@
-import type { Translator } from '../../adapter.ts';
-import type { WorkerOutput } from '../../events.ts';
+import type { Translator, WorkerOutput } from '../../adapter.ts';
 import { failed, reported } from '../../outcomes/failures.ts';
 import { resultInText } from '../../outcomes/result.ts';
 import { withoutShell } from '../../shell-line.ts';
@@ -69,9 +68,8 @@ export function codexTranslator(): Translator {
 }
 
 function toolCallIn(item: CodexItem) {
-  if (item.type === 'command_execution') {
+  if (item.type === 'command_execution')
     return { kind: 'shell', name: 'shell', detail: withoutShell(item.command) } as const;
-  }
   if (item.type === 'file_change')
     return { kind: 'edit', name: 'edit', detail: item.changes.map(({ path }) => path).join(', ') } as const;
   return item.type === 'mcp_tool_call' ? ({ kind: 'other', name: item.tool, detail: '' } as const) : undefined;

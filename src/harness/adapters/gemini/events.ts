@@ -15,15 +15,12 @@ interface GeminiResult {
   stats?: { total_tokens: number; input_tokens: number; cached: number };
 }
 
+type GeminiTodo = { description: string; status: string };
+
 type GeminiEvent =
   | GeminiResult
   | { type: 'message'; role: string; content: string }
-  | {
-      type: 'tool_use';
-      tool_id: string;
-      tool_name: string;
-      parameters: { todos?: { description: string; status: string }[] };
-    }
+  | { type: 'tool_use'; tool_id: string; tool_name: string; parameters: { todos?: GeminiTodo[] } }
   | { type: 'tool_result'; tool_id: string; status: string; output?: string; error?: { message: string } }
   | { type: 'error'; message: string };
 

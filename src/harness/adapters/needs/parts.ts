@@ -2,26 +2,22 @@
 // project's.
 import { join } from 'node:path';
 import { settingsIn } from '../../../base/files/data-files.ts';
+import { union } from '../../../base/lists.ts';
 import { stringsIn, type Table } from '../../../base/record.ts';
 import { isSecretVariable } from '../../../base/secrets/variables.ts';
 import { isNamedBy } from '../../../config/access.ts';
 import { type Env, withheld } from '../../../exec/environment.ts';
+import { words } from '../../../sandbox/home.ts';
 import { hostOfUrl } from '../../../sandbox/network/registries.ts';
-import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../runs/request.ts';
+import type { HarnessNeeds, RunRequest } from '../../adapter.ts';
+
+const LISTS = ['secrets', 'hosts', 'read', 'write', 'copies', 'own'] as const;
 
 export function together(...parts: (HarnessNeeds | false | undefined)[]): HarnessNeeds {
   const given = parts.flatMap((part) => part || []);
-  const all = <Key extends 'secrets' | 'hosts' | 'read' | 'write' | 'copies' | 'own'>(key: Key) => [
-    ...new Set(given.flatMap((part) => part[key] ?? [])),
-  ];
+  const lists = LISTS.map((key) => [key, union(...given.map((part) => part[key] ?? []))]);
   return {
-    secrets: all('secrets'),
-    hosts: all('hosts'),
-    read: all('read'),
-    write: all('write'),
-    copies: all('copies'),
-    own: all('own'),
+    ...Object.fromEntries(lists),
     proxyVariable: given.find(({ proxyVariable }) => proxyVariable)?.proxyVariable,
     edited: Object.assign({}, ...given.map(({ edited }) => edited)),
     kept: Object.assign({}, ...given.map(({ kept }) => kept)),
@@ -30,11 +26,7 @@ export function together(...parts: (HarnessNeeds | false | undefined)[]): Harnes
 }
 
 /** `names` are separated by spaces. */
-export const within = (folder: string, names: string): string[] =>
-  names
-    .split(' ')
-    .filter(Boolean)
-    .map((name) => join(folder, name));
+export const within = (folder: string, names: string): string[] => words(names).map((name) => join(folder, name));
 
 export const urlHosts = (...urls: unknown[]): string[] =>
   urls.flatMap((url) => (typeof url === 'string' && hostOfUrl(url)) || []);
@@ -45,7 +37,7 @@ export const isOn = (value: string | undefined): boolean => /^(1|true|yes|on)$/i
 export const keysOfItsOwn = ({ secrets = [] }: HarnessNeeds, { environment }: RunRequest): string[] =>
   withheld(environment?.secrets).filter((name) => /^\w+$/.test(name) && isNamedBy(secrets, name));
 
-export const asText = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
+export const nonEmptyText = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
 
 /** Those written as `$NAME`, `${NAME}` or `{env:NAME}`. */
 export const variablesIn = (value: unknown): string[] =>

@@ -1,23 +1,21 @@
 // The keys and hosts of model providers, by the names that the harnesses give them.
+import { join } from 'node:path';
+import { inHome } from '../../../base/files/paths.ts';
 import { isNamedBy } from '../../../config/access.ts';
 import type { Env } from '../../../exec/environment.ts';
 import type { HarnessNeeds } from '../../adapter.ts';
-import { bedrock, vertex } from './clouds.ts';
 import { together, urlHosts } from './parts.ts';
 
-const GOOGLE_LOGIN = 'cloudcode-pa.googleapis.com oauth2.googleapis.com www.googleapis.com';
+const ANTHROPIC = 'api.anthropic.com platform.claude.com console.anthropic.com';
 const CHATGPT = 'chatgpt.com auth.openai.com';
 
 /** Any provider also has NAME_API_KEY and NAME_BASE_URL. */
 const KNOWN: Record<string, [hosts: string, secrets?: string]> = {
-  anthropic: [
-    'api.anthropic.com platform.claude.com console.anthropic.com',
-    'ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN',
-  ],
+  anthropic: [ANTHROPIC, 'ANTHROPIC_AUTH_TOKEN ANTHROPIC_OAUTH_TOKEN'],
   openai: [`api.openai.com ${CHATGPT}`],
   'openai-codex': [CHATGPT, 'OPENAI_CODEX_OAUTH_TOKEN'],
   google: ['generativelanguage.googleapis.com', 'GEMINI_API_KEY GOOGLE_GENERATIVE_AI_API_KEY'],
-  'google-gemini-cli': [GOOGLE_LOGIN],
+  'google-gemini-cli': ['cloudcode-pa.googleapis.com oauth2.googleapis.com www.googleapis.com'],
   openrouter: ['openrouter.ai'],
   opencode: ['opencode.ai'],
   'opencode-go': ['opencode.ai', 'OPENCODE_API_KEY'],
@@ -86,4 +84,50 @@ export function needsOfProvider(provider: string | undefined, env: Env = process
     { hosts: hosts?.split(' '), secrets: secrets?.split(' ') },
     { hosts: urlHosts(...moved), secrets: prefixes.flatMap((prefix) => [`${prefix}_API_KEY`, `${prefix}_BASE_URL`]) },
   );
+}
+
+// Bedrock and Vertex take the user's login to a whole cloud, so a harness gets it only when it uses them.
+
+export function bedrock(env: Env): HarnessNeeds {
+  // A profile may name any region, and single sign-on has one of its own.
+  const region = env.AWS_REGION || env.AWS_DEFAULT_REGION || 'us-east-1';
+  const services = ['bedrock', 'bedrock-runtime', 'sts', 'oidc', 'portal.sso'];
+  const endpoints = Object.keys(env).filter((name) => name.startsWith('AWS_ENDPOINT_URL'));
+  return {
+    secrets: ['AWS_*'],
+    hosts: urlHosts(
+      ...services.map((service) => `https://${service}.${region}.amazonaws.com`),
+      `https://bedrock-mantle.${region}.api.aws`,
+      'https://sts.amazonaws.com',
+      ...endpoints.map((name) => env[name]),
+    ),
+    read: [
+      env.AWS_CONFIG_FILE || inHome('.aws/config'),
+      env.AWS_SHARED_CREDENTIALS_FILE || inHome('.aws/credentials'),
+      ...(env.AWS_WEB_IDENTITY_TOKEN_FILE ? [env.AWS_WEB_IDENTITY_TOKEN_FILE] : []),
+    ],
+    write: [inHome('.aws/sso/cache'), inHome('.aws/login/cache')],
+  };
+}
+
+/** Google's refresh tokens do not change, so nothing need be written. */
+export function googleCloud(env: Env): HarnessNeeds {
+  const usual = join(env.CLOUDSDK_CONFIG || inHome('.config/gcloud'), 'application_default_credentials.json');
+  return {
+    secrets: ['GOOGLE_APPLICATION_CREDENTIALS', 'GOOGLE_CLOUD_*', 'GOOGLE_VERTEX_*', 'GOOGLE_API_KEY'],
+    hosts: ['oauth2.googleapis.com', 'sts.googleapis.com', 'iamcredentials.googleapis.com'],
+    read: [env.GOOGLE_APPLICATION_CREDENTIALS || usual],
+  };
+}
+
+export function vertex(env: Env): HarnessNeeds {
+  const regions = Object.keys(env).filter((name) =>
+    /^(CLOUD_ML_REGION|(GOOGLE_\w+|VERTEX)_LOCATION|VERTEX_REGION_\w+)$/.test(name),
+  );
+  const login = googleCloud(env);
+  const regional = [...regions.map((name) => env[name]), 'us-central1', 'us-east5'].map(
+    (region) => `https://${region}-aiplatform.googleapis.com`,
+  );
+  const wider = ['aiplatform', 'aiplatform.us.rep', 'aiplatform.eu.rep'].map((name) => `${name}.googleapis.com`);
+  return { ...login, hosts: [...(login.hosts ?? []), ...wider, ...urlHosts(...regional, env.GOOGLE_VERTEX_BASE_URL)] };
 }

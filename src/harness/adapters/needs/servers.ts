@@ -1,14 +1,16 @@
-// The user's MCP servers, which run beside the harness and within its bounds.
-import { isAbsolute, join, resolve } from 'node:path';
+// The user's MCP servers, hooks and helpers, which run beside the harness and within its bounds.
+import { constants, existsSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { settingsIn } from '../../../base/files/data-files.ts';
-import { foldersDownTo } from '../../../base/files/paths.ts';
+import { namesIn } from '../../../base/files/files.ts';
+import { canAccess, expandHome, foldersDownTo, isFile, isWithin } from '../../../base/files/paths.ts';
 import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
-import type { HarnessNeeds } from '../../adapter.ts';
-import type { RunRequest } from '../../runs/request.ts';
+import { installPaths } from '../../../sandbox/home.ts';
+import type { HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { getsServers } from '../launching.ts';
 import { harnessPaths, isTurnedOff } from '../places.ts';
-import { together, urlHosts, variablesIn } from './parts.ts';
-import { scriptsIn } from './scripts.ts';
+import { together, urlHosts, variablesIn, within } from './parts.ts';
 
 /** The user's skills and, for a role that gets them, what their servers need. */
 export function skillsAndServers(harness: string, request: RunRequest): HarnessNeeds {
@@ -29,7 +31,7 @@ function needsOfServer(entry: unknown): HarnessNeeds {
   return {
     secrets: [...variablesIn(server), ...bare],
     hosts: urlHosts(server.url, server.httpUrl),
-    read: scriptsIn([server.command, server.args]),
+    read: filesToRun([server.command, server.args]),
   };
 }
 
@@ -42,4 +44,34 @@ export function findServers(harness: string, { lane, cwd }: RunRequest, more: Ta
     ),
   );
   return Object.assign({}, ...tables, ...more);
+}
+
+const SCRIPT = /\.([cm]?[jt]s|py|sh|rb|jar)$/;
+const MAX_SIBLINGS = 50;
+const MANIFESTS = 'package.json pyproject.toml';
+
+/** What must be read to run them. Data that they are given, such as a folder or a key file, stays hidden. */
+export const filesToRun = (commands: unknown): string[] =>
+  stringsIn(commands)
+    .flatMap((text) => [text, ...(text.match(/(?<=")[^"]+(?=")|(?<=')[^']+(?=')|[^\s"']+/g) ?? [])])
+    .map((word) => expandHome(word.replace(/^!|^file:\/\//, '')))
+    .filter(isProgram)
+    .flatMap((path) => [path, ...installPaths(path), ...(SCRIPT.test(path) ? packageFiles(path) : [])]);
+
+const isProgram = (path: string): boolean =>
+  isAbsolute(path) && isFile(path) && (SCRIPT.test(path) || canAccess(path, constants.X_OK));
+
+/** Its code and its dependencies, but not the top of its package, where a `.env` would be. */
+function packageFiles(script: string): string[] {
+  let code = script;
+  for (let folder = dirname(script); !isWithin(folder, homedir()); [code, folder] = [folder, dirname(folder)]) {
+    if (!within(folder, MANIFESTS).some((path) => existsSync(path))) continue;
+    const python = installPaths(join(folder, '.venv/bin/python'));
+    return [code, ...within(folder, `${MANIFESTS} node_modules .venv`), ...python];
+  }
+  // With no package, it may load the scripts beside it.
+  const folder = dirname(script);
+  if (isWithin(folder, homedir()) || folder === tmpdir()) return [];
+  const siblings = namesIn(folder).filter((name) => SCRIPT.test(name));
+  return siblings.slice(0, MAX_SIBLINGS).map((name) => join(folder, name));
 }

@@ -1,15 +1,17 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { settingsIn } from '../../../base/files/data-files.ts';
-import { stringsIn, tableAt } from '../../../base/record.ts';
-import type { Adapter } from '../../adapter.ts';
+import { folderNamedBy, inHome } from '../../../base/files/paths.ts';
+import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
+import type { Adapter, HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
-import type { RunRequest } from '../../runs/request.ts';
-import { flag, getsServers, getsShell, withoutMentions } from '../launching.ts';
-import { keysOfItsOwn } from '../needs/parts.ts';
-import { findServers } from '../needs/servers.ts';
+import { getsServers, getsShell, optionFor, withoutMentions } from '../launching.ts';
+import { keysOfItsOwn, nonEmptyText, together, urlHosts, within, withOnly } from '../needs/parts.ts';
+import { providerWithKey } from '../needs/providers.ts';
+import { findServers, skillsAndServers } from '../needs/servers.ts';
+import { needsOfModels, providerIn } from '../pi/adapter.ts';
 import { piTranslator } from '../pi/events.ts';
-import { takeBackTokens } from './login.ts';
-import { dataFolder, ompFolder, ompNeeds, ompProvider, ompSettings } from './needs.ts';
+import { copiesOfLogins, takeBackTokens } from './login.ts';
 
 const HEADLESS = 'omp --mode json -p --no-session --no-title --no-lsp --no-extensions --approval-mode yolo'.split(' ');
 // Naming the tools leaves out sub-agents.
@@ -43,8 +45,8 @@ export const omp: Adapter = {
       argv: [
         ...HEADLESS,
         ...['--config', settings, '--tools', tools.join(',')],
-        ...flag('--model', slot.model),
-        ...flag('--thinking', slot.effort),
+        ...optionFor('--model', slot.model),
+        ...optionFor('--thinking', slot.effort),
       ],
       env: keys.length > 0 ? { PI_SHELL_PREFIX: `unset ${keys.join(' ')}; ${prefix}` } : {},
       files: { [settings]: JSON.stringify({ ...SETTINGS, ...(!getsServers(request) && withoutServers(request)) }) },
@@ -72,4 +74,45 @@ function withoutServers(request: RunRequest) {
     disabledExtensions: [...stringsIn(disabledExtensions), ...Object.keys(servers).map((name) => `mcp:${name}`)],
     disabledProviders: [...(Array.isArray(disabledProviders) ? disabledProviders : []), ...PLUGINS],
   };
+}
+
+const SETTINGS_FILES =
+  'models.yml models.yaml models.json AGENTS.md SYSTEM.md APPEND_SYSTEM.md RULES.md rules secrets.yml';
+
+const root = (): string => inHome(process.env.PI_CONFIG_DIR || '.omp');
+
+const ompFolder = (): string => process.env.PI_CODING_AGENT_DIR || join(root(), 'agent');
+
+const movedData = (): string => join(folderNamedBy('XDG_DATA_HOME', '.local/share'), 'omp');
+
+export const dataFolder = (): string => (existsSync(join(movedData(), 'agent.db')) ? movedData() : ompFolder());
+
+const merged = (names: string): Table => Object.assign({}, ...within(ompFolder(), names).map(settingsIn));
+
+const ompSettings = (): Table => merged('config.yaml config.yml');
+
+function ompProvider({ slot }: RunRequest): HarnessNeeds {
+  const models = merged('models.json models.yaml models.yml');
+  const model = slot.model ?? nonEmptyText(tableAt(ompSettings(), 'modelRoles').default);
+  return together(needsOfModels(models, (model && providerIn(models, model)) || providerWithKey()), {
+    secrets: ['OMP_AUTH_BROKER_*'],
+    hosts: urlHosts(process.env.OMP_AUTH_BROKER_URL),
+  });
+}
+
+export function ompNeeds(request: RunRequest): HarnessNeeds {
+  const folder = ompFolder();
+  const needs = together(ompProvider(request), skillsAndServers('omp', request));
+  return together(needs, {
+    // Its requests to Anthropic ignore the usual ones.
+    proxyVariable: 'PI_PROXY',
+    own: [root(), folder, movedData()],
+    read: [
+      ...within(folder, `${SETTINGS_FILES} ${getsServers(request) ? 'mcp.json .mcp.json' : ''}`),
+      join(root(), 'natives'),
+    ],
+    copies: within(folder, 'config.yml config.yaml'),
+    kept: copiesOfLogins(dataFolder(), request),
+    edited: withOnly(needs.secrets, [inHome('.env'), join(root(), '.env'), join(folder, '.env')]),
+  });
 }

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { capture } from '../../../exec/capture.ts';
 import { findProgram } from '../../../exec/find-program.ts';
-import type { RunRequest } from '../../runs/request.ts';
+import type { RunRequest } from '../../adapter.ts';
 
 const FILES = ['agent.db', 'agent.db-wal', 'agent.db-shm'];
 const TIMEOUT_MS = 10_000;

@@ -1,5 +1,4 @@
-import type { Translator } from '../../adapter.ts';
-import type { WorkerOutput } from '../../events.ts';
+import type { Translator, WorkerOutput } from '../../adapter.ts';
 import { classify, failed, reported } from '../../outcomes/failures.ts';
 import { resultInText } from '../../outcomes/result.ts';
 import { MAX_RETRIES } from '../launching.ts';

@@ -54,13 +54,9 @@ export function piTranslator(): Translator {
         case 'tool_execution_start':
           return yield toolEvent(event.toolCallId, event.toolName, event.args);
         case 'tool_execution_end': {
-          yield {
-            type: 'tool-result',
-            id: event.toolCallId,
-            ok: !event.isError,
-            output: contentText(event.result.content),
-          };
-          const tasks = event.result.details?.phases?.flatMap((phase) => phase.tasks);
+          const { content, details } = event.result;
+          yield { type: 'tool-result', id: event.toolCallId, ok: !event.isError, output: contentText(content) };
+          const tasks = details?.phases?.flatMap((phase) => phase.tasks);
           if (tasks) yield { type: 'todos', todos: tasks.map(({ content, status }) => toTodo(content, status)) };
           return;
         }

@@ -3,10 +3,9 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { listOf, plural } from '../../../base/text.ts';
-import { checkFile, writablePath } from './paths.ts';
-import { defineTool, pathSchema } from './tool.ts';
+import { checkFile, defineTool, pathSchema, writablePath } from './tool.ts';
 
-export const write = defineTool({
+export const writeTool = defineTool({
   kind: 'edit',
   description: 'Create a file and its folders, or replace a whole file. To change part of one, use edit.',
   input: z.object({ path: pathSchema, content: z.string() }),
@@ -21,7 +20,7 @@ export const write = defineTool({
   },
 });
 
-export const edit = defineTool({
+export const editTool = defineTool({
   kind: 'edit',
   description: 'Replace text in a file. `old` must match exactly, indentation included, and in one place only.',
   input: z.object({

@@ -1,25 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { createReadStream, existsSync, readFileSync, rmSync } from 'node:fs';
+import { createReadStream, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { readEnd, sizeOf } from '../../../base/files/evidence-files.ts';
 import { plainText } from '../../../base/text.ts';
 import { BoundedLog } from '../../../exec/bounded-log.ts';
-import { launch } from '../../../exec/launch.ts';
+import { launchProcess } from '../../../exec/launch.ts';
 import { killGroup } from '../../../exec/processes.ts';
+import type { RunRequest } from '../../adapter.ts';
 import { breachesIn, describeBreach } from '../../forbidden-commands.ts';
-import { defineTool, type Workplace } from './tool.ts';
+import { defineTool, isInLane, outside, type Workplace } from './tool.ts';
 
 /** How long output is awaited once the program has ended, since a background child may hold it open for ever. */
 const DRAIN_MS = 2000;
 /** Room for the lines that are added around the output. */
 const MARGIN = 500;
 
-export interface Finished {
+interface Finished {
   /** Within the workplace's limit. */
   output: string;
   /** Absent if it was ended by a signal. */
@@ -40,7 +41,7 @@ export async function runProgram(
   // In a sandbox the run's folder cannot be written, and the temporary one is the run's own.
   const path = join(place.request.sandbox ? tmpdir() : place.runDir, `output-${randomUUID().slice(0, 8)}.log`);
   const log = new BoundedLog(path);
-  const child = launch({ argv, cwd, env: place.env, detached: true }, { stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = launchProcess({ argv, cwd, env: place.env, detached: true }, { stdio: ['ignore', 'pipe', 'pipe'] });
   const keep = (piece: string) => log.write(piece);
   const streams = [child.stdout, child.stderr].map((stream) => stream?.setEncoding('utf8').on('data', keep));
   const closed = new Promise((resolve) => child.once('close', resolve));
@@ -87,7 +88,7 @@ const MAX_SECONDS = 900;
 
 const TIMEOUT_HELP = `Seconds: ${DEFAULT_SECONDS} by default, ${MAX_SECONDS} at most.`;
 
-export const shell = defineTool({
+export const shellTool = defineTool({
   kind: 'shell',
   description:
     'Run a command in a fresh shell in the working folder, with no stdin. Long output is cut in the middle and saved ' +
@@ -107,3 +108,53 @@ export const shell = defineTool({
     return outputOrThrow(await runProgram(argv, place, { seconds: Math.min(timeout, MAX_SECONDS) }));
   },
 });
+
+const COMPARING = ['diff', 'log', 'show'];
+const READING = [...COMPARING, 'status', 'blame', 'ls-files', 'ls-tree', 'rev-parse', 'merge-base'];
+
+/** `--output` writes a file; `--ext-diff` and `--help` start other programs. Git accepts abbreviations of some. */
+const UNSAFE_OPTION = /^--(ou(t(p(ut?)?)?)?(=|$)|ext|help)/;
+
+/** These read a file that they are given. */
+const FILE_OPTIONS = [
+  ...['--no-index', '--contents', '--ignore-revs-file', '--pathspec-from-file'],
+  ...['--exclude-from', '--exclude-per-directory', '--resolve-git-dir'],
+];
+/** Whole options, though they look like the start of one of those. */
+const OTHER_OPTIONS = ['--', '--exclude', '--ignore-rev'];
+/** The short ones may follow other letters, unless one of those takes the rest as its value. */
+const ORDER_FILE = /^-[^-SGIL]*O/;
+const SHORT_FILE_OPTIONS: Record<string, RegExp> = { blame: /^-[^-L]*[SO]/, 'ls-files': /^-[^-x]*X/ };
+
+/** What a read-only role has in place of a shell: no list of shell commands can be trusted not to write. */
+export const gitTool = defineTool({
+  kind: 'shell',
+  description: `Look at changes and history with git: ${READING.join(', ')}. There is no shell, so no pipes or quotes.`,
+  input: z.object({ args: z.array(z.string()).min(1).describe('Such as ["diff", "HEAD", "--", "src"].') }),
+  detail: ({ args }) => `git ${args.join(' ')}`,
+  async run({ args: [command = '', ...rest] }, place) {
+    if (!READING.includes(command))
+      throw new Error(`Refused: the first argument must be one of ${READING.join(', ')}.`);
+    const unsafe = rest.find((arg) => UNSAFE_OPTION.test(arg));
+    if (unsafe) throw new Error(`Refused: this role is read-only, and ${unsafe} writes a file or starts a program.`);
+    const reading = rest.find((arg) => readsFile(command, arg));
+    if (reading) throw new Error(`Refused: ${reading} could read outside your copy of the project. Use read.`);
+    const stray = rest.find((arg) => leavesLane(arg, place.request));
+    if (stray) throw outside(stray);
+    const leaveIndexAlone = ['--no-optional-locks', '-c', 'diff.autoRefreshIndex=false'];
+    const ownDiff = COMPARING.includes(command) ? ['--no-ext-diff'] : [];
+    return outputOrThrow(await runProgram(['git', ...leaveIndexAlone, command, ...ownDiff, ...rest], place));
+  },
+});
+
+function readsFile(command: string, arg: string): boolean {
+  const [name = ''] = arg.split('=');
+  if (!name.startsWith('--')) return (SHORT_FILE_OPTIONS[command] ?? ORDER_FILE).test(arg);
+  return !OTHER_OPTIONS.includes(name) && FILE_OPTIONS.some((option) => option.startsWith(name));
+}
+
+/** Given such a path, `diff` compares any two files. It is not tidied first, since `..` after a link goes elsewhere. */
+function leavesLane(arg: string, request: RunRequest): boolean {
+  const path = isAbsolute(arg) ? arg : `${request.cwd}/${arg}`;
+  return existsSync(path) && !isInLane(realpathSync.native(path), request);
+}

@@ -1,15 +1,17 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { LineTail } from '../../../base/files/evidence-files.ts';
 import { clip, plural } from '../../../base/text.ts';
-import { checkFile, readablePath } from './paths.ts';
-import { defineTool, pathSchema } from './tool.ts';
+import { outputOrThrow, runProgram } from './program.ts';
+import { checkFile, defineTool, pathSchema, readablePath, requireStats, type Workplace } from './tool.ts';
 
 const PAGE_LINES = 2000;
 const LINE_CHARACTERS = 2000;
 /** Room for the line that says where to go on. */
-const MARGIN = 100;
+const LAST_LINE_ROOM = 100;
 
-export const read = defineTool({
+export const readTool = defineTool({
   kind: 'read',
   description:
     'Read a text file, a page at a time. Each line starts with its number and a tab, which are not in the file.',
@@ -23,7 +25,7 @@ export const read = defineTool({
     const file = readablePath(path, place);
     checkFile(file, path);
     const page: string[] = [];
-    let room = place.outputLimit() - MARGIN;
+    let room = place.outputLimit() - LAST_LINE_ROOM;
     let number = 0;
     for (const line of new LineTail(file).all()) {
       if (++number < offset) continue;
@@ -37,4 +39,93 @@ export const read = defineTool({
     }
     return page.join('\n') || `${path} has ${plural(number, 'line')}.`;
   },
+});
+
+// Searching and listing go through git: every Pitwall user has it, it is fast, and it knows what is ignored.
+
+const GIT = ['git', '-c', 'core.quotePath=false'] as const;
+const NO_MATCH = 1;
+
+/** Models send an empty text for one that they mean to leave out. */
+const optionalText = z.string().optional();
+
+export const searchTool = defineTool({
+  kind: 'search',
+  description: 'Find lines that match a regular expression. Ignored files are left out unless `path` is among them.',
+  input: z.object({
+    pattern: z.string().min(1),
+    path: optionalText.describe('A file or folder. The working folder by default.'),
+    glob: optionalText.describe('Only such files, as "*.ts" or "src/**/*.py".'),
+    ignoreCase: z.boolean().optional(),
+    context: z.number().int().min(0).optional().describe('Lines to show around each match.'),
+  }),
+  detail: ({ pattern, path, glob }) => [pattern, path, glob].filter(Boolean).join(' '),
+  async run({ pattern, path = '.', glob, ignoreCase, context = 0 }, place) {
+    const target = readablePath(path, place);
+    const isFolder = requireStats(target, path).isDirectory();
+    const cwd = isFolder ? target : dirname(target);
+    const files = isFolder ? pathspecs(glob) : [`:(literal)${basename(target)}`];
+    const scope = isFolder && (await isWatched(cwd, place)) ? '--untracked' : '--no-index';
+    const options = [scope, '-In', '--no-color', '--no-full-name', `-C${context}`, ...(ignoreCase ? ['-i'] : [])];
+    const grep = (syntax: string) =>
+      runProgram([...GIT, 'grep', ...options, syntax, '-e', pattern, '--', ...files], place, { cwd });
+
+    let found = await grep('--perl-regexp');
+    if (found.fault && found.output.includes('USE_LIBPCRE')) found = await grep('--extended-regexp');
+    if (found.code === NO_MATCH) return 'No matches.';
+    return `${isFolder && target !== realpathSync(place.request.cwd) ? `In ${path}:\n` : ''}${outputOrThrow(found)}`;
+  },
+});
+
+export const listTool = defineTool({
+  kind: 'search',
+  description: "List a folder's entries or, with `glob`, the matching files at any depth that git does not ignore.",
+  input: z.object({
+    path: optionalText.describe('The working folder by default.'),
+    glob: optionalText.describe('Such as "*" for every file, or "*.test.ts".'),
+  }),
+  detail: ({ path, glob }) => [path || '.', glob].filter(Boolean).join(' '),
+  async run({ path = '.', glob }, place) {
+    const cwd = readablePath(path, place);
+    if (!requireStats(cwd, path).isDirectory()) throw new Error(`${path} is a file. Use read.`);
+    if (!glob) return listFolder(cwd);
+    const options = ['--cached', '--others', '--exclude-standard'];
+    const found = await runProgram([...GIT, 'ls-files', ...options, '--', ...pathspecs(glob)], place, { cwd });
+    return found.output || found.fault ? outputOrThrow(found) : 'No such files.';
+  },
+});
+
+function listFolder(folder: string): string {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.git');
+  const names = entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : ''));
+  return names.sort().join('\n') || 'The folder is empty.';
+}
+
+/** Whether a folder is inside a repository and not ignored by it. */
+async function isWatched(cwd: string, place: Workplace): Promise<boolean> {
+  return (await runProgram(['git', 'check-ignore', '--quiet', '.'], place, { cwd })).code === NO_MATCH;
+}
+
+function pathspecs(glob: string | undefined): string[] {
+  if (!glob) return [];
+  // Models write "*.{ts,tsx}", which git does not know.
+  const [, before, choices, after] = glob.match(/^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/) ?? [];
+  if (choices) return choices.split(',').flatMap((choice) => pathspecs(`${before}${choice}${after}`));
+  if (/^\/|(^|\/)\.\.(\/|$)/.test(glob)) throw new Error('Refused: a glob stays below `path`. Name the folder there.');
+  return [`:(glob)${glob.includes('/') ? glob : `**/${glob}`}`];
+}
+
+/** For a role with no shell to run `graphify` in. Its environment names the lane's graph. */
+export const graphTool = defineTool({
+  kind: 'search',
+  description:
+    'Ask the code graph. `explain` gives a symbol and its neighbours, `affected` what depends on a symbol or file, and ' +
+    '`query` what lies near some words. It may miss things, so read the source before you rely on it.',
+  input: z.object({
+    ask: z.enum(['explain', 'affected', 'query']),
+    about: z.string().regex(/^[^-]/, 'It must not start with "-".'),
+  }),
+  detail: ({ ask, about }) => `graphify ${ask} ${about}`,
+  run: async ({ ask, about }, place) =>
+    outputOrThrow(await runProgram(['graphify', ask, about], place, { seconds: 60 })),
 });

@@ -1,6 +1,6 @@
 import { oneLine, plural } from '../base/text.ts';
 
-export interface Finding {
+export interface Diagnosis {
   /** With a `problem`, work cannot go on; a `warning` may be one. */
   level: 'fact' | 'idea' | 'ok' | 'warning' | 'problem';
   subject: string;
@@ -10,10 +10,10 @@ export interface Finding {
 
 const MARKS = { fact: '·', idea: '+', ok: '✓', warning: '!', problem: '✗' };
 
-export const describeFinding = ({ level, subject, text, fix }: Finding): string =>
+export const describeDiagnosis = ({ level, subject, text, fix }: Diagnosis): string =>
   `${MARKS[level]} ${oneLine(subject)}: ${oneLine(text)}${fix ? `\n    ${oneLine(fix)}` : ''}`;
 
-export function sumUp(findings: Finding[]): string {
+export function sumUp(findings: Diagnosis[]): string {
   const counts = (['problem', 'warning'] as const).flatMap((level) => {
     const { length } = findings.filter((finding) => finding.level === level);
     return length > 0 ? plural(length, level) : [];
