@@ -23,8 +23,7 @@ export function answer(files: ProjectState, order: OrderOf<'answer'>, now: numbe
   if (!option)
     throw new UsageError(`${id} has no option "${order.option}". Choose one of: ${[...options.keys()].join(', ')}.`);
   const note = order.words || undefined;
-  if (option.note === 'needed' && !note)
-    throw new UsageError(`That needs your words: pitwall answer ${id} ${order.option} "…"`);
+  if (option.needsNote && !note) throw new UsageError(`${option.needsNote}: pitwall answer ${id} ${order.option} "…"`);
   const label = withRole(option.label, question, config);
 
   const rules = kindOfQuestion(question);

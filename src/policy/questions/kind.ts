@@ -38,8 +38,9 @@ export interface Option<Asked> {
   detail?(config: Config, question: Asked): string | undefined;
   /** Without it, the option is always offered. */
   when?(situation: Situation, question: Asked): boolean;
-  /** Whether it is refused without the Human's words, or means little without them. */
-  note?: 'needed' | 'wanted';
+  /** It is refused without the Human's words, with this request for them; or it means little without them. */
+  needsNote?: string;
+  wantsNote?: true;
   apply(situation: Situation, answer: Answer<Asked>): void;
 }
 

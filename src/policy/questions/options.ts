@@ -38,7 +38,7 @@ export const questionTitle = (question: Question, config: Config): string =>
 /** As the Human is asked it now. */
 export type PutQuestion = Question & {
   title: string;
-  choices: { name: string; label: string; detail?: string; note?: Option<Question>['note'] }[];
+  choices: { name: string; label: string; detail?: string; note?: 'needed' | 'wanted' }[];
   document?: string;
   isEditable: boolean;
 };
@@ -49,7 +49,7 @@ export function putToHuman(files: ProjectState, question: Question): PutQuestion
     name,
     label: withRole(option.label, question, config),
     detail: option.detail?.(config, question),
-    note: option.note,
+    note: option.needsNote ? ('needed' as const) : option.wantsNote && ('wanted' as const),
   }));
   return {
     ...question,

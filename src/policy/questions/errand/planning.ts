@@ -19,7 +19,7 @@ export const planningQuestion: QuestionKind<'planning', 'accept' | 'answer' | 'd
     },
     answer: {
       label: 'Answer in a note',
-      note: 'needed',
+      needsNote: 'Give your answer',
       apply: (situation, { question, note }) => keepAnswer(situation, question, [note]),
     },
     drop: STOP_PLANNING,

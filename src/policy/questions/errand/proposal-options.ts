@@ -15,7 +15,7 @@ export const STOP_PLANNING = dropping('Stop planning');
 
 export const SEND_BACK: Option<unknown> = {
   label: 'Send it back; a note says what to change',
-  note: 'needed',
+  needsNote: 'Say what is to change',
   apply({ state, step }) {
     const errand = errandOf(state, step);
     if (errand && 'sentBack' in errand) assign(errand, { sentBack: true, approved: [] });

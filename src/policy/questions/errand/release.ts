@@ -12,7 +12,7 @@ export const releaseQuestion: QuestionKind<'release', 'approve' | 'revise' | 'dr
     approve: approving('Make the tag'),
     revise: {
       label: 'Have the notes redrafted; a note says how',
-      note: 'needed',
+      needsNote: 'Say what is to change',
       apply: onJob(({ job, errand }) => {
         const notes = errand?.reports.pop();
         if (notes) job.briefs = [{ role: notes.role, text: notes.text, requirements: [] }];

@@ -13,7 +13,7 @@ export const blockedQuestion: QuestionKind<'blocked', 'retry' | 'release' | Leav
   options: {
     retry: {
       label: 'Go on; a note is your answer',
-      note: 'wanted',
+      wantsNote: true,
       apply: onStep((context, { question, note }) => {
         const { attempt } = context;
         if (!isAboutMessage(context, question)) attempt.catchUp = true;

@@ -12,7 +12,7 @@ export const limitQuestion: QuestionKind<'limit', 'retry' | 'release' | Leave, t
   options: {
     retry: {
       label: 'Try again; a note is a hint',
-      note: 'wanted',
+      wantsNote: true,
       // The Human may have mended the machine or the branch, so nothing is taken from before.
       apply: onJob((context) => {
         forgetFailures(context);
