@@ -1,20 +1,23 @@
 import { Box } from 'ink';
-import { useCallback } from 'react';
-import { failure } from '../src/store/slices/feedback.ts';
-import type { Dashboard } from '../src/store/state.ts';
-import { Banners } from './chrome/Banners.tsx';
-import { Footer } from './chrome/Footer.tsx';
-import { Header } from './chrome/Header.tsx';
-import { Tabs } from './chrome/Tabs.tsx';
-import { LEAST, TooSmall } from './chrome/TooSmall.tsx';
-import { WhyLine, whyRows } from './chrome/WhyLine.tsx';
-import { OpenDialog } from './dialogs/OpenDialog.tsx';
+import { Component, type ComponentType, type ReactNode, useCallback } from 'react';
+import { logUnexpected } from '../src/base/error-log.ts';
+import { messageOf } from '../src/base/errors.ts';
+import type { Dashboard } from '../src/store/dashboard.ts';
+import { conditionOf } from '../src/store/selectors/condition.ts';
+import type { DialogRequest } from '../src/store/slices/dialog.ts';
+import { failure } from '../src/store/slices/navigation.ts';
+import { Footer, WhyLine, whyRows } from './chrome/Footer.tsx';
+import { Banners, CONDITIONS, Header, Tabs } from './chrome/Header.tsx';
+import { Answer } from './dialogs/Answer.tsx';
+import { NEW_WORK } from './dialogs/NewWork.tsx';
+import { BeforeYouGo, DropErrand, Quit, RejectStep, SendNote, StopWorkers } from './dialogs/Orders.tsx';
+import { Filter, FindRole, Prompt, Search, Talk } from './dialogs/Prompt.tsx';
 import { useDashboard, useKeys, useSize, useStoreApi, useTerminalSize } from './hooks/index.ts';
 import { DashboardContext } from './hooks/use-dashboard.ts';
 import { Keyboard } from './hooks/use-keys.tsx';
 import { handleInput, viewNamed } from './key-table.ts';
-import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
-import { Area, Fill } from './ui/index.ts';
+import { EffortPicker, HarnessPicker, ModelPicker } from './models/SlotPicker.tsx';
+import { Area, Fill, KeyHints, Muted, Pane, SafeText } from './ui/index.ts';
 
 const LEAST_VIEW_ROWS = 5;
 
@@ -39,7 +42,7 @@ export function App({ dashboard }: { dashboard: Dashboard }) {
 function Screen() {
   const dashboard = useStoreApi();
   const size = useSize();
-  const { name, title, Component } = viewNamed(useDashboard((state) => state.view));
+  const { name, title, Component: Shown } = viewNamed(useDashboard((state) => state.view));
   const dialog = useDashboard((state) => state.dialog?.request);
   useKeys((input) => handleInput(dashboard, input), { isActive: !dialog });
 
@@ -55,7 +58,7 @@ function Screen() {
       <Fill usuallyTaken={2}>
         <Fill usuallyTaken={whyRows(size) + 1} least={dialog ? LEAST_VIEW_ROWS : 1}>
           <ErrorBoundary key={name} name={`The ${title} view`}>
-            <Component />
+            <Shown />
           </ErrorBoundary>
         </Fill>
         {dialog ? (
@@ -69,4 +72,87 @@ function Screen() {
       </Fill>
     </>
   );
+}
+
+const LEAST = { width: 60, height: 16 };
+
+/** Nothing may be chosen unseen, so it takes only the key to quit. */
+function TooSmall() {
+  const { host } = useStoreApi();
+  const { width, height } = useSize();
+  const condition = useDashboard(conditionOf);
+  useKeys((input) => 'key' in input && ['q', 'ctrl+c'].includes(input.key) && host.quit());
+  return (
+    <>
+      <SafeText wrap>{`Too small: ${width}×${height}. Pitwall needs ${LEAST.width}×${LEAST.height}.`}</SafeText>
+      <SafeText wrap>{`${CONDITIONS[condition].mark} ${condition} · q quit`}</SafeText>
+    </>
+  );
+}
+
+const DIALOGS: { [Kind in DialogRequest['kind']]: ComponentType<DialogRequest & { kind: Kind }> } = {
+  ...NEW_WORK,
+  search: Search,
+  filter: Filter,
+  findRole: FindRole,
+  prompt: Prompt,
+  talk: Talk,
+  quit: Quit,
+  beforeYouGo: BeforeYouGo,
+  reject: RejectStep,
+  note: SendNote,
+  drop: DropErrand,
+  stop: StopWorkers,
+  answer: Answer,
+  harness: HarnessPicker,
+  model: ModelPicker,
+  effort: EffortPicker,
+};
+
+function OpenDialog({ request }: { request: DialogRequest }) {
+  const Shown = DIALOGS[request.kind] as ComponentType<DialogRequest>;
+  return (
+    <ErrorBoundary key={request.kind} name="The dialog" fallback={<WayOut />}>
+      <Shown {...request} />
+    </ErrorBoundary>
+  );
+}
+
+function WayOut() {
+  const { setState } = useStoreApi();
+  useKeys((input) => 'key' in input && ['esc', 'ctrl+c'].includes(input.key) && setState({ dialog: undefined }));
+  return <KeyHints hints={[['esc', 'close']]} />;
+}
+
+interface BoundaryProps {
+  /** What is inside, such as "The Board view". */
+  name: string;
+  /** Shown with the fault, such as a way out. */
+  fallback?: ReactNode;
+  children: ReactNode;
+}
+
+/** Shows a fault in drawing in place of what has it, so that the rest of the dashboard goes on. */
+class ErrorBoundary extends Component<BoundaryProps, { message?: string; log?: string }> {
+  override state: { message?: string; log?: string } = {};
+
+  static getDerivedStateFromError = (error: unknown) => ({ message: messageOf(error) });
+
+  override componentDidCatch(error: unknown): void {
+    this.setState({ log: logUnexpected(error) });
+  }
+
+  override render(): ReactNode {
+    const { message, log } = this.state;
+    if (message === undefined) return this.props.children;
+    return (
+      <>
+        <Pane snug tone="bad" title={`${this.props.name} could not be drawn`}>
+          <SafeText wrap={2}>{message}</SafeText>
+          <Muted>The work is not affected. The stack is in {log}</Muted>
+        </Pane>
+        {this.props.fallback}
+      </>
+    );
+  }
 }

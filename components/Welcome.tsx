@@ -3,13 +3,13 @@ import { useState } from 'react';
 import { createStore, useStore } from 'zustand';
 import type { Offer } from '../src/base/offer.ts';
 import { type Line, linesOf, wrap } from '../src/base/styled/lines.ts';
-import { dim } from '../src/base/styled/style.ts';
+import { accent, bold, dim } from '../src/base/styled/style.ts';
 import { plural } from '../src/base/text.ts';
 import { clamp, useKeys, useSize, useTerminalSize } from './hooks/index.ts';
 import { Keyboard } from './hooks/use-keys.tsx';
 import { Area, colorOf, KeyHints, MARK, Pane, SafeText } from './ui/index.ts';
-import { Rows } from './ui/Rows.tsx';
-import { Select } from './ui/Select.tsx';
+import { Select } from './ui/List.tsx';
+import { Rows } from './ui/SafeText.tsx';
 
 interface Props {
   offer: Offer;
@@ -27,21 +27,13 @@ export function Welcome(props: Props) {
     <Keyboard>
       <Area width={Math.min(width, MOST_WIDTH)} height={height}>
         <Box paddingLeft={1} columnGap={2} marginBottom={1}>
-          <SafeText bold color="accent">
-            pitwall
-          </SafeText>
+          <SafeText>{bold(accent('pitwall'))}</SafeText>
           <Text dimColor wrap="truncate">
             supervises coding agents, and lands only what it has proved
           </Text>
         </Box>
         <Question {...props} />
-        <KeyHints
-          hints={[
-            ['enter', 'choose'],
-            ['↑↓', 'move'],
-          ]}
-          last={[['q', 'quit']]}
-        />
+        <KeyHints hints={Object.entries({ enter: 'choose', '↑↓': 'move' })} last={[['q', 'quit']]} />
       </Area>
     </Keyboard>
   );
@@ -56,6 +48,7 @@ function Question({ offer, onAnswer }: Props) {
   const rows = offerLines(offer).flatMap((line) => wrap(line, width));
   const last = Math.max(0, rows.length - height);
   const top = Math.min(wanted, last);
+  const options = [{ label: offer.action }, { label: offer.otherwise ?? 'Quit' }];
 
   useKeys((input) => {
     const key = 'key' in input ? input.key : '';
@@ -72,11 +65,7 @@ function Question({ offer, onAnswer }: Props) {
       <Box height={1} paddingLeft={2}>
         {top < last && <Text color={colorOf('warn')}>{plural(last - top, 'more line')}: pgdn shows them</Text>}
       </Box>
-      <Select
-        options={[{ label: offer.action }, { label: offer.otherwise ?? 'Quit' }]}
-        cursor={yes ? 0 : 1}
-        height={3}
-      />
+      <Select options={options} cursor={yes ? 0 : 1} height={3} />
     </Pane>
   );
 }

@@ -1,11 +1,13 @@
 // Every key, by section: the store's, and those that each view declares.
+
+import { fit, type Line, spacedOut, widest } from '../src/base/styled/lines.ts';
+import { accent, bold, dim } from '../src/base/styled/style.ts';
+import type { Dashboard, StateChange, StoreState } from '../src/store/dashboard.ts';
 import { GLOBAL_KEYS, QUIT_KEY } from '../src/store/keymap/global-keys.ts';
-import { type Key, sets } from '../src/store/keymap/key.ts';
+import { type Key, keyLabel, sets } from '../src/store/keymap/key.ts';
 import { PANE_KEYS } from '../src/store/keymap/pane-keys.ts';
-import { hint } from '../src/store/slices/feedback.ts';
-import { back, read, show } from '../src/store/slices/navigation.ts';
-import type { Change, Dashboard, State } from '../src/store/state.ts';
-import { DIALOG_KEYS } from './dialogs/dialog-keys.ts';
+import { back, hint, openReader, show } from '../src/store/slices/navigation.ts';
+import { DIALOG_KEYS } from './dialogs/Dialog.tsx';
 import { WHEEL_ROWS } from './hooks/use-scroll.ts';
 import type { Input } from './terminal/keyboard.ts';
 import * as all from './views/all.ts';
@@ -59,13 +61,18 @@ function scrollUnder({ panes }: Dashboard, { wheel, x, y }: { wheel: number; x: 
   pane?.move(pane.find ? wheel * WHEEL_ROWS : wheel, 'row');
 }
 
-function toggleHelp(state: State): Change {
+function toggleHelp(state: StoreState): StateChange {
   if (state.view === 'reader' && state.reading?.kind === 'help') return back(state);
   const isHere = ({ title }: { title: string }) => Number(title === viewNamed(state.view).title);
-  const sections = KEY_TABLE.toSorted((a, b) => isHere(b) - isHere(a)).map(({ title, about, keys }) => ({
-    title,
-    about,
-    keys: keys.map(({ keys, help }) => ({ keys, help })),
-  }));
-  return read(state, { kind: 'help', title: 'Keys', sections });
+  const sections = KEY_TABLE.toSorted((a, b) => isHere(b) - isHere(a));
+  return openReader(state, { kind: 'help', title: 'Keys', lines: spacedOut(sections.map(helpLines)) });
+}
+
+function helpLines({ title, about, keys: rows }: (typeof KEY_TABLE)[number]): Line[] {
+  const names = rows.map(({ keys }) => keys.map(keyLabel).join(' '));
+  const width = Math.max(10, widest(names));
+  return [
+    [bold(title), about && dim(`  ${about}`)],
+    ...rows.map(({ help }, index) => ({ lead: ['  ', fit(accent(names[index]), width), '  '], body: help })),
+  ];
 }

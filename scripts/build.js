@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import * as esbuild from 'esbuild';
 import { coldBytecode, warmBytecode } from './build/bytecode.js';
-import { quickWidths, requiredBuiltins, withoutUnused } from './build/plugins.js';
+import { offlineYoga, quickWidths, requiredBuiltins, withoutUnused } from './build/plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 // Its main entry is UMD, whose `require` calls cannot be bundled.
@@ -32,7 +32,7 @@ const { outputFiles } = await esbuild.build({
   define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': '__url' },
   banner: { js: '(async function (require, __filename, __url) { "use strict";' },
   footer: { js: '})' },
-  plugins: [withoutUnused, quickWidths, requiredBuiltins],
+  plugins: [withoutUnused, quickWidths, offlineYoga, requiredBuiltins],
   write: false,
 });
 const others = { 'package.json': '{ "type": "commonjs" }\n', ...(await builtFiles()) };

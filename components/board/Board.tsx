@@ -1,10 +1,13 @@
-import { BOARD_KEYS } from '../../src/store/keymap/board-keys.ts';
-import { restingPoint } from '../../src/store/selectors/condition.ts';
+import { markdownLines } from '../../src/base/styled/markdown.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
+import { sets } from '../../src/store/keymap/key.ts';
+import { STEP_KEYS } from '../../src/store/keymap/step-keys.ts';
+import { hasNoPlan, restingPoint } from '../../src/store/selectors/condition.ts';
 import { runningGate } from '../../src/store/selectors/pipeline.ts';
-import { shownRun } from '../../src/store/selectors/runs.ts';
-import { allSteps, GATES, type Subject, selected } from '../../src/store/selectors/steps.ts';
-import { workersAtWork } from '../../src/store/selectors/workers.ts';
-import type { State } from '../../src/store/state.ts';
+import { latestRun, runsInFlight, shownRun, toFirstWorker, workersAtWork } from '../../src/store/selectors/runs.ts';
+import { allSteps, GATES, noStep, type StepDetails, selected, selectedStep } from '../../src/store/selectors/steps.ts';
+import { openDialog } from '../../src/store/slices/dialog.ts';
+import { choose, enter, openReader, selectStep } from '../../src/store/slices/navigation.ts';
 import { clamp, shareOf, useDashboard, useSize } from '../hooks/index.ts';
 import { Area, Fill } from '../ui/index.ts';
 import { Routing } from '../views/Routing.tsx';
@@ -14,6 +17,7 @@ import { Away, Beginning, Notice } from './Notices.tsx';
 import { StepCard } from './StepCard.tsx';
 import { StepList } from './StepList.tsx';
 
+const MANY_STEPS = 12;
 const LEAST_TILE_ROWS = 10;
 
 export const board: View = {
@@ -21,7 +25,50 @@ export const board: View = {
   title: 'Board',
   about: 'the steps, the selected card with its loop, and its worker.',
   opens: ['1', 'alt+w'],
-  keys: BOARD_KEYS,
+  keys: [
+    {
+      keys: ['tab'],
+      label: (state) => runsInFlight(state).length > 0 && 'worker',
+      help: "To the selected step's worker if it is live, else to the live one.",
+      run: sets((state) => {
+        const live = runsInFlight(state);
+        const stays = live.length === 0 || live.some(({ step }) => step === state.step);
+        return { ...(stays ? selectStep(state.step) : toFirstWorker(state)), ...enter(state, 'worker') };
+      }),
+    },
+    {
+      keys: ['enter'],
+      label: (state) =>
+        hasNoPlan(state) ? 'plan' : (state.station !== undefined || runsInFlight(state).length === 0) && 'open',
+      help: "Open the selected role's latest run, or the gates' logs. With no steps yet, say what to build.",
+      unless: (state) =>
+        !hasNoPlan(state) &&
+        state.station !== GATES &&
+        !latestRun(state, selectedStep(state)?.id, state.station) &&
+        'It has not run yet.',
+      run: sets((state) => {
+        if (hasNoPlan(state)) return openDialog({ kind: 'wish' })(state);
+        if (state.station === GATES) return { ...enter(state, 'diff'), ...choose('diff', GATES)(state) };
+        return { ...enter(state, 'worker'), run: undefined };
+      }),
+    },
+    ...STEP_KEYS,
+    {
+      keys: ['v'],
+      help: 'Read the card as it is written.',
+      unless: noStep,
+      run: sets((state) => {
+        const card = selected(state)?.card;
+        return card ? openReader(state, { title: `The card of ${card.id}`, lines: markdownLines(card.text) }) : {};
+      }),
+    },
+    {
+      keys: ['f'],
+      label: ({ status }) => status.steps.length > MANY_STEPS && 'filter',
+      help: 'Filter the steps by ID, title or status.',
+      run: sets((state) => openDialog({ kind: 'filter' }, state.filter)(state)),
+    },
+  ],
   Component: Board,
 };
 
@@ -44,7 +91,7 @@ function Board() {
   );
 }
 
-const longestTitle = ({ status }: State): number =>
+const longestTitle = ({ status }: StoreState): number =>
   status.steps.reduce((most, { id, title }) => Math.max(most, id.length + title.length), 0);
 
 function Steps() {
@@ -69,13 +116,13 @@ function Steps() {
 }
 
 /** The card, with whatever is working on it or last did. */
-function Detail({ subject }: { subject: Subject }) {
+function Detail({ subject }: { subject: StepDetails }) {
   const { width, height } = useSize();
   const { id } = subject.step;
   const gate = useDashboard((state) => ((state.station ?? GATES) === GATES ? runningGate(state, id) : undefined));
   const run = useDashboard(shownRun);
   const workers = useDashboard(workersAtWork);
-  const tail = gate ? <GateLog gate={gate} /> : run && <Transcript name="tail" run={run} showsTodo />;
+  const tail = gate ? <GateLog gate={gate} /> : run && <Transcript name="tail" run={run} />;
 
   if (!tail || height < 14 || width < 140) {
     const top = tail && height >= 14 ? Math.round(height * cardShare(subject, height)) : height;
@@ -102,14 +149,7 @@ function Detail({ subject }: { subject: Subject }) {
       <Area width={width - half}>
         {tiles.length === 0 && tail}
         {tiles.map((tile, index) => (
-          <Transcript
-            key={tile.id}
-            name={`tile-${index}`}
-            run={tile}
-            height={shareOf(height, count, index)}
-            showsTodo
-            showsStep
-          />
+          <Transcript key={tile.id} name={`tile-${index}`} run={tile} height={shareOf(height, count, index)} isTile />
         ))}
       </Area>
     </Area>
@@ -117,7 +157,7 @@ function Detail({ subject }: { subject: Subject }) {
 }
 
 /** How much of the height the card takes from the worker below it. */
-function cardShare({ errand, step }: Subject, height: number): number {
+function cardShare({ errand, step }: StepDetails, height: number): number {
   // An errand has little to show but its worker, until that has answered.
   if (errand && step.status === 'active') return 0.45;
   return step.status === 'done' || height < 24 ? 0.66 : 0.6;

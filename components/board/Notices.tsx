@@ -1,17 +1,17 @@
 // The Board's word on what has happened, and on what the Human can do next.
+
 import { Box, Text } from 'ink';
 import { formatDuration } from '../../src/base/format.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
-import { bold, dim, joined, keycap } from '../../src/base/styled/style.ts';
+import { bold, dim, joined, keycap, warn } from '../../src/base/styled/style.ts';
 import { listOf, oneLine, plural } from '../../src/base/text.ts';
 import { MAIN, resolveSlots } from '../../src/config/models.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import type { PutQuestion } from '../../src/policy/questions/options.ts';
 import { isErrandId } from '../../src/policy/state/errand.ts';
-import { awayNews } from '../../src/store/selectors/away.ts';
-import { restingPoint } from '../../src/store/selectors/condition.ts';
-import { meanwhile, openQuestions, questionHeading, roundOf } from '../../src/store/selectors/questions.ts';
-import { questionLines } from '../dialogs/question-text.ts';
+import { awayNews, restingPoint } from '../../src/store/selectors/condition.ts';
+import { meanwhile, openQuestions, questionHeading, questionRound } from '../../src/store/selectors/questions.ts';
+import { questionLines } from '../dialogs/Answer.tsx';
 import { useDashboard, useSize } from '../hooks/index.ts';
 import { Excerpt, Item, MARK, Pane, SafeText, Section, tokenCount, when } from '../ui/index.ts';
 
@@ -45,7 +45,7 @@ function Asking({ question, count }: { question: PutQuestion; count: number }) {
   const rows = useSize().height >= 28 ? 4 : 2;
   const title = useDashboard((state) => questionHeading(state, question));
   const aside = useDashboard((state) => meanwhile(state, question));
-  const isOneRound = useDashboard((state) => roundOf(state, question).length === count);
+  const isOneRound = useDashboard((state) => questionRound(state, question).length === count);
   const one = question.document ? 'to read it and answer' : 'to answer';
   const hint = count > 1 ? `${isOneRound ? 'to answer' : 'shows'} all ${count}` : one;
   return (
@@ -63,21 +63,14 @@ function NextMove() {
     journal.remarks.items.findLast(({ type }) => type === 'notice' || type === 'opened'),
   );
   if (!rest) return null;
-  const isReady = rest === 'ready';
   const outcome = last?.type === 'notice' && isErrandId(last.step ?? '') && inline(oneLine(last.text, 120));
+  const ready = [plural(todo, 'step'), ' to build. Press ', keycap('s'), ' to start. ', dim(outcome)];
+  const finished = outcome
+    ? [outcome, ' ', keycap('+'), ' begins more.']
+    : ['Press ', keycap('+'), ' to release it, or to plan what comes next.'];
   return (
-    <Pane snug tone="good" title={isReady ? 'Ready' : 'Finished'}>
-      {isReady && (
-        <SafeText wrap>
-          {plural(todo, 'step')} to build. Press {keycap('s')} to start. {dim(outcome)}
-        </SafeText>
-      )}
-      {!isReady && outcome && (
-        <SafeText wrap>
-          {outcome} {keycap('+')} begins more.
-        </SafeText>
-      )}
-      {!isReady && !outcome && <SafeText wrap>Press {keycap('+')} to release it, or to plan what comes next.</SafeText>}
+    <Pane snug tone="good" title={rest === 'ready' ? 'Ready' : 'Finished'}>
+      <SafeText wrap>{rest === 'ready' ? ready : finished}</SafeText>
     </Pane>
   );
 }
@@ -90,11 +83,7 @@ export function Beginning() {
   return (
     <Pane title="No steps yet">
       <Box flexDirection="column" marginTop={1} rowGap={1}>
-        {!hasModel && (
-          <Item lead={MARK.waiting} color="warn">
-            No model is set yet. Choose one in Models (4).
-          </Item>
-        )}
+        {!hasModel && <Item lead={MARK.waiting}>{warn('No model is set yet. Choose one in Models (4).')}</Item>}
         {!hasDialog && <Text bold>What do you want to build?</Text>}
         {(hasDialog || height >= 17) && (
           <Section>

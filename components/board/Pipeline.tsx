@@ -1,8 +1,8 @@
 import { Box, Text, useIsScreenReaderEnabled } from 'ink';
 import { measure } from '../../src/base/styled/lines.ts';
-import { joined, type Styled } from '../../src/base/styled/style.ts';
+import { dim, joined, type Styled } from '../../src/base/styled/style.ts';
 import { LAND, type Station, stationsOf } from '../../src/store/selectors/pipeline.ts';
-import type { Subject } from '../../src/store/selectors/steps.ts';
+import type { StepDetails } from '../../src/store/selectors/steps.ts';
 import { clamp, useDashboard, useSize } from '../hooks/index.ts';
 import { elapsed, MARK, SafeText } from '../ui/index.ts';
 
@@ -10,7 +10,8 @@ const START = 'Main ──▸ ';
 const GAP = { least: 3, roomy: 6, most: 10 };
 
 /** A step's loop, in the roomiest form that fits. Its two ends go first; what is still too long goes on below. */
-export function Pipeline({ subject, chosen }: { subject: Subject; chosen?: string }) {
+export function Pipeline({ subject, role }: { subject: StepDetails; role?: string }) {
+  const chosen = useDashboard(({ station }) => role ?? station);
   const { width } = useSize();
   const all = useDashboard((state) => stationsOf(state, subject));
   const isSpoken = useIsScreenReaderEnabled();
@@ -24,6 +25,7 @@ export function Pipeline({ subject, chosen }: { subject: Subject; chosen?: strin
   const start = START.length + widthOf(stations, GAP.roomy) < width ? START : '';
   const spare = width - start.length - widthOf(stations, 0) - 2;
   const gap = clamp(Math.floor(spare / (stations.length - 1)), GAP.least, GAP.most);
+  const [plus, arrow] = ['+'.padStart(Math.ceil(gap / 2)), ` ${'─'.repeat(gap - GAP.least)}▸`];
 
   return inRows(stations, width).map((row) => (
     <Box key={row[0]?.id} height={2} flexShrink={0}>
@@ -35,13 +37,9 @@ export function Pipeline({ subject, chosen }: { subject: Subject; chosen?: strin
           <Box key={station.id} flexDirection="column" width={room} flexShrink={0}>
             <Box>
               <Name station={station} isChosen={station.id === chosen} />
-              {next && (
-                <Text dimColor>
-                  {next.beside ? '+'.padStart(Math.ceil(gap / 2)) : ` ${'─'.repeat(gap - GAP.least)}▸`}
-                </Text>
-              )}
+              {next && <Text dimColor>{next.beside ? plus : arrow}</Text>}
             </Box>
-            <Detail station={station} width={next ? room - 1 : room} />
+            <StationDetail station={station} width={next ? room - 1 : room} />
           </Box>
         );
       })}
@@ -61,17 +59,12 @@ function Name({ station: { mark, title }, isChosen }: { station: Station; isChos
 }
 
 /** Under the name rather than the mark, where there is room. */
-function Detail({ station: { who, ms }, width }: { station: Station; width: number }) {
+function StationDetail({ station: { who, ms }, width }: { station: Station; width: number }) {
   const time = ms === undefined ? undefined : elapsed(ms);
   const fits = (text: Styled) => measure(text) + 2 <= width;
   const both = joined([who, time], ' ');
   const detail = fits(both) ? both : (time ?? who);
-  return (
-    <SafeText dimColor width={width}>
-      {fits(detail) && '  '}
-      {detail}
-    </SafeText>
-  );
+  return <SafeText width={width}>{dim([fits(detail) && '  ', detail])}</SafeText>;
 }
 
 /** Each has a mark and a space before its title. */

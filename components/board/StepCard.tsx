@@ -1,24 +1,26 @@
 import { Box } from 'ink';
 import { formatDuration, shortHash } from '../../src/base/format.ts';
+import { fit, widest } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
-import { bold, dim, joined } from '../../src/base/styled/style.ts';
-import { listOf, oneLine, plural } from '../../src/base/text.ts';
+import { bold, dim, joined, type Styled, warn } from '../../src/base/styled/style.ts';
+import { listOf, oneLine, plural, The, the } from '../../src/base/text.ts';
 import type { Card } from '../../src/memory/plan.ts';
 import { costOf } from '../../src/metrics/totals.ts';
-import { spent } from '../../src/store/selectors/runs.ts';
-import type { Subject } from '../../src/store/selectors/steps.ts';
-import { commitOfStep } from '../../src/store/sources/loaders.ts';
+import { runsOf, titleOf } from '../../src/policy/context.ts';
+import { isPresent } from '../../src/policy/council/members.ts';
+import type { Job } from '../../src/policy/jobs/kind.ts';
+import { type Member, SITTINGS, type Sitting } from '../../src/policy/state/council.ts';
+import { shortName, spent } from '../../src/store/selectors/runs.ts';
+import type { Mark, StepDetails } from '../../src/store/selectors/steps.ts';
+import { commitOfStep } from '../../src/store/sources/evidence.ts';
 import { useDashboard, useResource, useSize } from '../hooks/index.ts';
-import { Fact, lineCounts, SafeText, ScrollBox, Section, when } from '../ui/index.ts';
-import { CardHistory, CardItems } from './CardItems.tsx';
-import { ErrandCard, errandTitle } from './ErrandCard.tsx';
+import { Fact, Item, lineCounts, MARK, Muted, SafeText, ScrollBox, Section, when } from '../ui/index.ts';
+import { CardHistory, CardItems, ErrandCard, errandTitle } from './CardItems.tsx';
 import { Pipeline } from './Pipeline.tsx';
-import { Council, Route, SideTasks } from './Team.tsx';
 
-export function StepCard({ subject, height }: { subject: Subject; height: number }) {
+export function StepCard({ subject, height }: { subject: StepDetails; height: number }) {
   const { step, card, job, history, errand, landed } = subject;
   const { width } = useSize();
-  const station = useDashboard((state) => state.station);
   const totals = useDashboard((state) => spent(state, step.id));
 
   const isRoomy = height >= 16;
@@ -42,15 +44,14 @@ export function StepCard({ subject, height }: { subject: Subject; height: number
       hint={joined(figures)}
       head={
         <Box flexDirection="column" flexShrink={0} marginTop={isRoomy ? 1 : 0} marginBottom={height >= 12 ? 1 : 0}>
-          <Pipeline subject={subject} chosen={station} />
+          <Pipeline subject={subject} />
         </Box>
       }
     >
       {card && (isRoomy || !job) && <SafeText wrap>{inline(goalOf(card) ?? '')}</SafeText>}
       <Council job={job} />
-      {!card ? (
-        errand && <ErrandCard errand={errand} subject={subject} />
-      ) : (
+      {!card && errand && <ErrandCard errand={errand} subject={subject} />}
+      {card && (
         <>
           <SideTasks step={step.id} />
           <CardItems subject={subject} />
@@ -72,7 +73,7 @@ function goalOf({ text }: Card): string | undefined {
   return found?.[1] && oneLine(found[1], 600);
 }
 
-function Landing({ subject: { step, job, landed } }: { subject: Subject }) {
+function Landing({ subject: { step, job, landed } }: { subject: StepDetails }) {
   const project = useDashboard((state) => state.project);
   const time = useDashboard(({ now }) => landed && when(landed.at, now));
   // Git is asked only if no record names the commit.
@@ -84,26 +85,96 @@ function Landing({ subject: { step, job, landed } }: { subject: Subject }) {
   return (
     <Section>
       {commit && <Fact name="Landed">{joined([shortHash(commit), time])}</Fact>}
-      {!job && (commit || found.done) && (
-        <SafeText dimColor wrap>
-          {gone}
-        </SafeText>
-      )}
+      {!job && (commit || found.done) && <Muted>{gone}</Muted>}
     </Section>
   );
 }
 
-function Scope({ subject: { step, job }, card }: { subject: Subject; card: Card }) {
+function Scope({ subject: { step, job }, card }: { subject: StepDetails; card: Card }) {
   const targets = card.targets.length > 0 ? listOf(card.targets, 8) : !job && 'the whole project';
   return (
     <Section>
       {!job && card.dependsOn.length > 0 && <Fact name="After">{listOf(card.dependsOn)}</Fact>}
       {targets && <Fact name="Targets">{targets}</Fact>}
       {(step.status === 'skipped' || step.status === 'parked') && (
-        <SafeText color="warn" wrap>
-          It is {step.status}. To bring it back: / reopen {step.id}
-        </SafeText>
+        <SafeText wrap>{warn(`It is ${step.status}. To bring it back: / reopen ${step.id}`)}</SafeText>
       )}
+    </Section>
+  );
+}
+
+// What a card shows of the others at work on it: its council, its side tasks, and why each role is there.
+
+function useRoleTitle(): (role: string) => string {
+  const config = useDashboard(({ files }) => files.config);
+  return (role) => titleOf(config, role);
+}
+
+function Council({ job }: { job?: Job }) {
+  const title = useRoleTitle();
+  if (!job?.council) return null;
+  const { role, sitting, members } = job.council;
+  const way = SITTINGS.map((each) => (each === sitting ? bold(each) : dim(each)));
+  const nameWidth = Math.min(20, widest(members.map(({ slot }) => shortName(slot))));
+  return (
+    <Section>
+      <SafeText wrap>
+        {bold(`${title(role)}'s council `)} {joined(way, dim(' ▸ '))}
+      </SafeText>
+      {members.map((member, index) => {
+        const isAtWork = runsOf(job).some((run) => run.sitting && run.seat === index + 1);
+        const mark = MARK[isAtWork ? 'live' : restingMark(sitting, member)];
+        return (
+          <Item key={index} lead={[mark, ' ', fit(shortName(member.slot), nameWidth), ' ']}>
+            {lastWord(member)}
+          </Item>
+        );
+      })}
+    </Section>
+  );
+}
+
+function restingMark(sitting: Sitting | 'over', member: Member): Mark {
+  if (!isPresent(member)) return 'failed';
+  const contribution = member[sitting === 'combine' || sitting === 'over' ? 'critique' : sitting];
+  return contribution ? 'passed' : 'todo';
+}
+
+function lastWord({ fault, critique, draft, vote }: Member): Styled {
+  if (fault) return warn(fault);
+  if (critique) return [dim(`prefers ${critique.best}: `), inline(critique.why)];
+  if (draft) return [dim('drafted: '), inline(oneLine(draft.result.summary, 300))];
+  return vote && [dim(vote.debate ? 'voted to meet: ' : 'voted not to: '), inline(vote.why)];
+}
+
+/** The errands whose reports the step waits for. */
+function SideTasks({ step }: { step: string }) {
+  const title = useRoleTitle();
+  const errands = useDashboard(({ status }) => status.errands.filter(({ about }) => about === step));
+  return (
+    <Section>
+      {errands.map(({ id, by, parts, text }) => (
+        <Item key={id} lead={MARK.live} end={dim(id)}>
+          {bold(`${by ? The(title(by)) : 'You'} asked ${the(title(parts[0].role))}:`)} {inline(oneLine(text, 300))}
+        </Item>
+      ))}
+    </Section>
+  );
+}
+
+function Route({ job }: { job?: Job }) {
+  const title = useRoleTitle();
+  if (job?.kind !== 'step' || !job.route) return null;
+  const reasons = job.route.reasons.toSorted((a, b) => Number(b.admitted) - Number(a.admitted));
+  return (
+    <Section>
+      <Item lead={bold('Route ')}>{dim(`for a task of the kind "${job.route.kind}"`)}</Item>
+      {reasons.map(({ role, admitted, why }) => (
+        <Item key={role} lead={dim(admitted ? 'in  ' : 'out ')}>
+          {title(role)}
+          {dim(`, as ${why}`)}
+        </Item>
+      ))}
     </Section>
   );
 }

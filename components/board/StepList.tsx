@@ -1,11 +1,10 @@
 import { fit } from '../../src/base/styled/lines.ts';
-import { accent, dim, joined, special, warn } from '../../src/base/styled/style.ts';
-import type { RunRecord } from '../../src/history/runs.ts';
+import { accent, dim, special, warn } from '../../src/base/styled/style.ts';
 import { isErrandId } from '../../src/policy/state/errand.ts';
-import { roleTitle, shortName } from '../../src/store/selectors/runs.ts';
+import { roleTitle, shortName, troubles, workersAtWork } from '../../src/store/selectors/runs.ts';
 import { selectedStep, shownSteps, stepMark } from '../../src/store/selectors/steps.ts';
-import { troubles, workersAtWork } from '../../src/store/selectors/workers.ts';
 import { selectStep } from '../../src/store/slices/navigation.ts';
+import type { RunRecord } from '../../src/store/sources/journal.ts';
 import { useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
 import { Item, List, MARK, Pane, stopwatch } from '../ui/index.ts';
 
@@ -24,10 +23,8 @@ export function StepList() {
   const hasDoings = 2 * workers.length <= room;
   const listed = workers.length < 2 || room < 2 ? [] : workers.slice(0, room);
   const height = size.height - (listed.length && listed.length * (hasDoings ? 2 : 1) + 2);
-  const idWidth = Math.min(
-    8,
-    steps.reduce((most, { id }) => Math.max(most, isErrandId(id) ? 0 : id.length), 0),
-  );
+  const longestId = steps.reduce((most, { id }) => Math.max(most, isErrandId(id) ? 0 : id.length), 0);
+  const idText = (id: string) => (isErrandId(id) ? special(id) : fit(dim(id), Math.min(8, longestId)));
 
   return (
     <>
@@ -42,12 +39,7 @@ export function StepList() {
         onSelect={({ id }) => setState(selectStep(id))}
         empty="No step matches. Esc clears the filter."
         row={(step) => ({
-          lead: [
-            MARK[stepMark(standing, step)],
-            ' ',
-            isErrandId(step.id) ? special(step.id) : fit(dim(step.id), idWidth),
-            ' ',
-          ],
+          lead: [MARK[stepMark(standing, step)], ' ', idText(step.id), ' '],
           body: step.status === 'skipped' || step.status === 'parked' ? dim(step.title) : step.title,
         })}
       />
@@ -66,7 +58,7 @@ function WorkerRow({ run, showsDoing }: { run: RunRecord; showsDoing: boolean })
   const { width } = useSize();
   const title = useDashboard((state) => roleTitle(state, run.role));
   const ms = useDashboard(({ now }) => now - run.startedAt);
-  const trouble = joined(useDashboard((state) => troubles(state, run)));
+  const trouble = useDashboard((state) => troubles(state, run));
   const doing = useDashboard(({ outputs }) => {
     const { todos = [], lines } = outputs[run.id] ?? {};
     return (todos.find(({ status }) => status === 'doing') ?? lines?.items.findLast(({ text }) => text))?.text;

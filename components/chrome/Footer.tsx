@@ -1,7 +1,15 @@
-import { type Key, keyName } from '../../src/store/keymap/key.ts';
-import type { State } from '../../src/store/state.ts';
-import { useDashboard } from '../hooks/index.ts';
+import { Box } from 'ink';
+import { inline } from '../../src/base/styled/markdown.ts';
+import { accent, dim, spokenAs, warn } from '../../src/base/styled/style.ts';
+import { jobOf, runsOf } from '../../src/policy/context.ts';
+import { describeRemedy } from '../../src/policy/status.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
+import { type Key, keyLabel } from '../../src/store/keymap/key.ts';
+import { runsInFlight, shownRun } from '../../src/store/selectors/runs.ts';
+import { selectedStep } from '../../src/store/selectors/steps.ts';
+import { type Size, useDashboard, useTerminalSize } from '../hooks/index.ts';
 import { keysIn, LAST_KEYS, viewNamed } from '../key-table.ts';
+import { Area, Item, MARK } from '../ui/index.ts';
 import { type KeyHint, KeyHints } from '../ui/KeyHints.tsx';
 
 // What moves the work is named before what a view offers.
@@ -12,16 +20,61 @@ export function Footer() {
   return <KeyHints {...useDashboard(footerHints)} />;
 }
 
-function footerHints(state: State): { hints: KeyHint[]; last: KeyHint[] } {
+function footerHints(state: StoreState): { hints: KeyHint[]; last: KeyHint[] } {
   const view = viewNamed(state.view);
   const active = keysIn(view);
   const hintFor = (row: Key): KeyHint[] => {
     const key = row.keys.find((key) => !view.type || !/^\p{L}$/u.test(key));
     if (!key || active.find(({ keys }) => keys.includes(key)) !== row) return [];
     const label = typeof row.label === 'function' ? row.label(state) : row.label;
-    return label && !row.unless?.(state) ? [[key === ']' ? '[ ]' : keyName(key), label]] : [];
+    return label && !row.unless?.(state) ? [[key === ']' ? '[ ]' : keyLabel(key), label]] : [];
   };
   const rank = ({ keys }: Key) => (FIRST.includes(keys[0] ?? '') ? 0 : 1);
   const rows = active.filter((row) => row.label && !LAST_KEYS.includes(row)).sort((a, b) => rank(a) - rank(b));
   return { hints: rows.flatMap(hintFor), last: LAST_KEYS.flatMap(hintFor) };
+}
+
+const MOST_FEEDBACK_ROWS = 4;
+
+const LOOKS = {
+  busy: { lead: accent('…'), dimColor: true },
+  done: { lead: MARK.passed },
+  failed: { lead: MARK.failed, color: 'bad' },
+  hint: { lead: spokenAs('', warn('›')) },
+} as const;
+
+/** A narrow screen needs a second row more than a wide one, and so gives it up later. */
+export const whyRows = ({ width, height }: Size): number => (height >= (width < 110 ? 20 : 36) && width < 160 ? 2 : 1);
+
+/** Why Main does what it does; or, for a while, what the last key had to say. Its height stays, so that panes do. */
+export function WhyLine() {
+  const { width, height } = useTerminalSize();
+  const feedback = useDashboard((state) => state.feedback);
+  const reason = useDashboard(reasonOf);
+  const rows = whyRows({ width, height });
+  const look = feedback ? { ...LOOKS[feedback.kind], wrap: MOST_FEEDBACK_ROWS } : { lead: dim('Why:'), wrap: rows };
+  return (
+    <Box paddingX={1} minHeight={rows} flexShrink={0}>
+      <Area width={width - 2}>
+        <Item {...look}>{inline(feedback ? feedback.text : reason)}</Item>
+      </Area>
+    </Box>
+  );
+}
+
+/** With several at work, it is about the selected step. */
+function reasonOf(state: StoreState): string {
+  const { status, files } = state;
+  if (status.state === 'idle' && status.steps.length + status.errands.length === 0)
+    return 'There are no cards yet, so nothing runs.';
+  const [count, step] = [runsInFlight(state).length, selectedStep(state)?.id];
+  if (status.state !== 'running' || files.state.paused || count < 2 || !step) return statusReason(state);
+  const run = runsOf(jobOf(files.state, step)).find(({ id }) => id === shownRun(state)?.id);
+  return run?.reason ?? `${count} workers are running, and Tab goes through them.`;
+}
+
+/** A command is typed at the prompt here, and `run` has a key unless letters type. */
+function statusReason({ view, status: { reason, remedy } }: StoreState): string {
+  if (!remedy) return reason;
+  return describeRemedy(remedy, remedy.command === 'run' && !viewNamed(view).type ? 's' : `/${remedy.command}`);
 }

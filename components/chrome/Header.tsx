@@ -2,13 +2,14 @@ import { basename } from 'node:path';
 import { Box, Spacer, Text } from 'ink';
 import { formatDuration } from '../../src/base/format.ts';
 import { cut, firstToFit, measure } from '../../src/base/styled/lines.ts';
-import { bold, dim, joined, type Styled, spokenAs } from '../../src/base/styled/style.ts';
+import { bad, bold, dim, joined, type Styled, spokenAs, warn } from '../../src/base/styled/style.ts';
+import { plural } from '../../src/base/text.ts';
 import { costOf, type Totals } from '../../src/metrics/totals.ts';
-import { conditionOf, progressOf } from '../../src/store/selectors/condition.ts';
+import { conditionOf, faultText, progressOf, warningTexts } from '../../src/store/selectors/condition.ts';
 import { spent } from '../../src/store/selectors/runs.ts';
 import { clamp, useDashboard, useSize } from '../hooks/index.ts';
-import { colorOf, SafeText, tokenCount } from '../ui/index.ts';
-import type { Tone } from '../ui/theme.ts';
+import { VIEWS, viewNamed } from '../key-table.ts';
+import { Area, colorOf, Item, MARK, SafeText, type Tone, tokenCount } from '../ui/index.ts';
 
 export const CONDITIONS: Record<ReturnType<typeof conditionOf>, { mark: string; tone?: Tone }> = {
   idle: { mark: '○' },
@@ -77,4 +78,77 @@ function spending(totals: Totals, room: number): Styled {
   const time = totals.ms >= 1000 && spokenAs('', formatDuration(totals.ms).replace(/\.\d/, ''));
   const either = totals.cost === undefined ? tokens || cost : cost;
   return firstToFit(room, joined([cost, tokens, time]), joined([either, time]), cost);
+}
+
+export function Tabs() {
+  const { width } = useSize();
+  const current = useDashboard((state) => state.view);
+  const isHelp = useDashboard(({ view, reading }) => view === 'reader' && reading?.kind === 'help');
+  const questions = useDashboard(({ files }) => files.state.questions.length);
+  const isSandboxed = useDashboard(({ files: { sandbox } }) => sandbox.isOn && !sandbox.fault);
+
+  const tabs = VIEWS.filter(({ opens, name }) => opens || name === current).map(({ name, opens, title }) => ({
+    key: opens?.[0],
+    label: [opens?.[0], isHelp && name === current ? 'Help' : title].filter(Boolean).join(' '),
+    title,
+    isCurrent: name === current,
+  }));
+  const sandbox = isSandboxed ? 'sandbox' : 'no sandbox';
+  const asks = `${plural(questions, 'question')} for you`;
+  const badge = questions > 0 ? ` ! ${width >= 100 ? asks : questions} ` : '';
+  const tabsWidth = tabs.reduce((sum, { label }) => sum + label.length + 2, 0);
+  const hasTitles = tabsWidth + `${sandbox}${badge && ` ${badge}`}`.length + 3 <= width;
+
+  return (
+    <Box paddingRight={1} height={1}>
+      {tabs.map(({ key, label, title, isCurrent }) =>
+        isCurrent ? (
+          <Text key={title} bold inverse color={colorOf('accent')} aria-label={`View: ${label}.`}>{` ${label} `}</Text>
+        ) : (
+          <Text key={title} aria-hidden>
+            <Text color={colorOf('accent')}> {key} </Text>
+            {hasTitles && <Text dimColor>{title} </Text>}
+          </Text>
+        ),
+      )}
+      <Spacer />
+      <Box columnGap={1} flexShrink={0}>
+        <Text dimColor={isSandboxed} color={colorOf(isSandboxed ? undefined : 'warn')}>
+          {sandbox}
+        </Text>
+        {badge && (
+          <Text bold inverse color={colorOf('warn')} aria-label={asks}>
+            {badge}
+          </Text>
+        )}
+      </Box>
+    </Box>
+  );
+}
+
+/** Standing lines under the tabs. */
+export function Banners() {
+  const { width } = useSize();
+  const banner = useDashboard((state) => state.banner);
+  const trusted = useDashboard((state) => state.trusted);
+  const problem = useDashboard(faultText);
+  const hasDied = useDashboard(({ engine, status }) => engine === 'died' && status.state !== 'done');
+  const lettersType = useDashboard(({ view }) => viewNamed(view).type !== undefined);
+  const [warning, ...others] = useDashboard(warningTexts);
+  const shows = others.length ? `w shows all ${others.length + 1}` : 'w shows it';
+  const resume = bold(lettersType ? 'esc, then s,' : 's');
+  const untrusted = [warn('Not trusted, so nothing runs.'), ' ', bold('/trust'), ' shows what would.'];
+  const died = [bad('The engine died.'), ' Nothing is lost: press ', resume, ' to resume.'];
+  const notices = [
+    !trusted && { lead: MARK.waiting, wrap: 1, children: untrusted },
+    problem && { lead: bold(MARK.failed), wrap: 3, children: [bad(problem), ' ', dim('This is the last good state.')] },
+    hasDied && { lead: bold(MARK.failed), wrap: 1, children: died },
+    warning && { lead: MARK.waiting, wrap: false, end: dim(shows), children: warning },
+  ];
+  return (
+    <Area width={width - 2} marginX={1}>
+      <SafeText color="special">{banner}</SafeText>
+      {notices.map((notice, index) => notice && <Item key={index} {...notice} />)}
+    </Area>
+  );
 }

@@ -1,31 +1,29 @@
 import { Box } from 'ink';
 import { type Line, measure, wrap } from '../../src/base/styled/lines.ts';
 import type { Styled } from '../../src/base/styled/style.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
+import type { Key } from '../../src/store/keymap/key.ts';
 import { focusedPane } from '../../src/store/keymap/pane-keys.ts';
-import { keepDraft, setField } from '../../src/store/slices/dialog.ts';
-import { fieldWith, insert, textOf } from '../../src/store/slices/field.ts';
-import type { State } from '../../src/store/state.ts';
+import { FIELD_EDITS, fieldIn, insert, keepDraft, setField, wholeText } from '../../src/store/slices/dialog.ts';
 import { clamp, useDashboard, useKeys, useSize, useStoreApi } from '../hooks/index.ts';
 import { useScroll, WHEEL_ROWS } from '../hooks/use-scroll.ts';
 import { KeyHints, Pane, useInside } from '../ui/index.ts';
-import type { KeyHint } from '../ui/KeyHints.tsx';
+import { Select, type SelectOption } from '../ui/List.tsx';
 import type { PaneProps } from '../ui/Pane.tsx';
-import { Rows } from '../ui/Rows.tsx';
-import { Select, type SelectOption } from '../ui/Select.tsx';
+import { Rows } from '../ui/SafeText.tsx';
 import { fieldRows, TextField } from '../ui/TextField.tsx';
-import { DIALOG_KEYS, type DialogControls } from './dialog-keys.ts';
 
-export interface Option extends SelectOption {
+export interface DialogOption extends SelectOption {
   /** It cannot be chosen with nothing typed, and this says what to type. */
   needs?: string;
   run?(text: string): unknown;
 }
 
-interface Props extends Pick<PaneProps, 'title' | 'aside' | 'tone'> {
+interface DialogProps extends Pick<PaneProps, 'title' | 'aside' | 'tone'> {
   /** A text above the rest, which scrolls if it must. */
   intro?: Line[];
   /** Options that come later must come last, so that none moves under the pointer. */
-  options?: Option[];
+  options?: DialogOption[];
   /** How many rows the options get, if they may change in number. */
   optionRows?: number;
   input?: { label: string; placeholder?: string; filters?: boolean };
@@ -39,20 +37,18 @@ interface Props extends Pick<PaneProps, 'title' | 'aside' | 'tone'> {
   onChange?(text: string): void;
   /** By key, what it does here in place of its usual work. */
   keys?: Record<string, () => unknown>;
-  /** What Enter and Esc do, and what else the footer names. */
-  hints?: { enter?: string; esc?: string; more?: KeyHint[] };
+  /** By key, its word in the footer. Enter and Esc have their usual ones. */
+  hints?: Record<string, string>;
 }
 
 const MOST_TYPING_ROWS = 8;
 const FOOTER_ROWS = 1;
 
-const fieldIn = ({ dialog }: State) => dialog?.field ?? fieldWith();
-
 /** What has been typed into the open dialog. */
-export const useTyped = (): string => useDashboard((state) => textOf(fieldIn(state)));
+export const useTyped = (): string => useDashboard((state) => wholeText(fieldIn(state)));
 
 /** A sheet at the foot of the screen that has the keyboard. It is as tall as it needs to be, within its room. */
-export function Dialog(props: Props) {
+export function Dialog(props: DialogProps) {
   const { title, aside, tone = 'accent', intro = [], options = [], input, onSubmit, hints } = props;
   const { width, height: room } = useInside({ height: useSize().height - FOOTER_ROWS });
   const field = useDashboard(fieldIn);
@@ -72,17 +68,12 @@ export function Dialog(props: Props) {
   useDialogKeys(props, intro.length > 0 ? text.move : undefined);
 
   const place = options.length > count && !onSubmit && `${cursor + 1} of ${options.length}`;
-  const accept: KeyHint[] = needs && !textOf(field).trim() ? [] : [['enter', hints?.enter ?? 'choose']];
+  const hint = text.sight ? scrollHint(text.sight) : place;
+  const { enter, ...others } = { enter: 'choose', esc: 'cancel', ...hints };
+  const footer = Object.entries(needs && !wholeText(field).trim() ? others : { enter, ...others });
   return (
     <>
-      <Pane
-        snug
-        title={title}
-        aside={aside}
-        tone={tone}
-        sight={text.sight}
-        hint={text.sight ? scrollHint(text.sight) : place}
-      >
+      <Pane snug title={title} aside={aside} tone={tone} sight={text.sight} hint={hint}>
         <Box marginBottom={intro.length > 0 ? 1 : 0}>
           <Rows rows={text.rows} lines={text.lines} width={width} />
         </Box>
@@ -91,7 +82,7 @@ export function Dialog(props: Props) {
           {input && <TextField label={input.label} rows={typing} />}
         </Box>
       </Pane>
-      <KeyHints hints={[...accept, ['esc', hints?.esc ?? 'cancel'], ...(hints?.more ?? [])]} />
+      <KeyHints hints={footer} />
     </>
   );
 }
@@ -99,15 +90,15 @@ export function Dialog(props: Props) {
 const scrollHint = ({ to }: { to: number }): Styled =>
   to < 1 ? `${Math.floor(100 * to)}% · pgdn shows more` : 'the end · pgup goes back';
 
-const cursorIn = (state: State, { typingPicks = 0 }: Props): number =>
-  state.dialog?.cursor ?? (textOf(fieldIn(state)) ? typingPicks : 0);
+const cursorIn = (state: StoreState, { typingPicks = 0 }: DialogProps): number =>
+  state.dialog?.cursor ?? (wholeText(fieldIn(state)) ? typingPicks : 0);
 
-function useDialogKeys(props: Props, scrollIntro?: DialogControls['scroll']): void {
+function useDialogKeys(props: DialogProps, scrollIntro?: DialogControls['scroll']): void {
   const { options = [], input, typingPicks, keepsDraft, onSubmit, onChange, keys } = props;
   const dashboard = useStoreApi();
   const { getState, setState } = dashboard;
   // Letters come faster than frames, so these read the store and not the last render.
-  const typed = () => textOf(fieldIn(getState()));
+  const typed = () => wholeText(fieldIn(getState()));
   const cursor = () => cursorIn(getState(), props);
   const moveTo = (cursor: number) => setState(({ dialog }) => ({ dialog: dialog && { ...dialog, cursor } }));
 
@@ -160,3 +151,32 @@ function useDialogKeys(props: Props, scrollIntro?: DialogControls['scroll']): vo
     return own ? own() : DIALOG_KEYS.find((row) => row.keys.includes(event.key))?.run(controls);
   });
 }
+
+/** What a key can do to the open dialog. */
+interface DialogControls {
+  point(by: number): void;
+  scroll(by: number, unit: 'row' | 'page'): void;
+  edit(change: (typeof FIELD_EDITS)[number]['edit']): void;
+  accept(): unknown;
+  cancel(): void;
+}
+
+const point = (by: number) => (dialog: DialogControls) => dialog.point(by);
+const scroll = (by: number, unit: 'row' | 'page') => (dialog: DialogControls) => dialog.scroll(by, unit);
+
+export const DIALOG_KEYS: (Pick<Key, 'keys' | 'help'> & { run(dialog: DialogControls): unknown })[] = [
+  { keys: ['up', 'ctrl+p'], help: 'The option above. At the prompt, the command before.', run: point(-1) },
+  { keys: ['down', 'ctrl+n'], help: 'The option below. At the prompt, the command after.', run: point(1) },
+  {
+    keys: ['tab'],
+    help: 'At the prompt, complete the word. With nothing typed, go to the live worker.',
+    run: point(1),
+  },
+  { keys: ['pgup'], help: 'A page up in a long question, or in the conversation.', run: scroll(-1, 'page') },
+  { keys: ['pgdn'], help: 'A page down.', run: scroll(1, 'page') },
+  { keys: ['shift+up'], help: 'A line up.', run: scroll(-1, 'row') },
+  { keys: ['shift+down'], help: 'A line down.', run: scroll(1, 'row') },
+  { keys: ['enter'], help: 'Choose the option, or send the text.', run: ({ accept }) => accept() },
+  { keys: ['esc', 'ctrl+c'], help: 'Close it and change nothing.', run: ({ cancel }) => cancel() },
+  ...FIELD_EDITS.map(({ keys, help, edit }) => ({ keys, help, run: (dialog: DialogControls) => dialog.edit(edit) })),
+];

@@ -1,15 +1,17 @@
 // The ways to give Pitwall something new to do. Each ends in a command.
+
 import { inline } from '../../src/base/styled/markdown.ts';
 import { dim, warn } from '../../src/base/styled/style.ts';
 import { AUTO } from '../../src/config/defaults.ts';
 import { MAIN } from '../../src/config/models.ts';
 import type { Role } from '../../src/config/types.ts';
 import { describeStages } from '../../src/policy/routing/describe.ts';
-import * as begin from '../../src/store/actions/new-work.ts';
+import { errandReply, runCommand, type Work } from '../../src/store/actions/run-command.ts';
+import type { Commands, Dashboard, StateChange } from '../../src/store/dashboard.ts';
 import { roleTitle } from '../../src/store/selectors/runs.ts';
 import { openDialog } from '../../src/store/slices/dialog.ts';
+import { selectStep, show } from '../../src/store/slices/navigation.ts';
 import { useDashboard, useStoreApi } from '../hooks/index.ts';
-import type { KeyHint } from '../ui/KeyHints.tsx';
 import { Dialog } from './Dialog.tsx';
 
 export const NEW_WORK = {
@@ -37,38 +39,54 @@ const WAYS = [
   ['release', 'Release', 'gates, notes and a local tag'],
 ] as const;
 
-const NEW_LINE: KeyHint[] = [['ctrl+j', 'new line']];
+const NEW_LINE = { 'ctrl+j': 'new line' };
 
 function Menu() {
   const { setState } = useStoreApi();
   const options = WAYS.map(([kind, label, detail]) => ({
     label,
     detail,
-    run: () =>
-      setState((state) => ({ ...(kind === 'talk' && begin.showAfresh('main')), ...openDialog({ kind })(state) })),
+    run: () => setState((state) => ({ ...(kind === 'talk' && showAfresh('main')), ...openDialog({ kind })(state) })),
   }));
   return <Dialog title="New" options={options} />;
 }
 
-function Wish() {
+const showAfresh = (view: string): StateChange => ({ ...show(view), ...selectStep(), filter: '' });
+
+/** Calls a command in the view where its result will appear. */
+function begin(dashboard: Dashboard, name: string, work: Work, view = 'board') {
+  dashboard.setState(showAfresh(view));
+  return runCommand(dashboard, name, work);
+}
+
+function useErrand<Kind extends 'plan' | 'ask' | 'debate' | 'release'>(kind: Kind) {
   const dashboard = useStoreApi();
+  return (words: string, request: Parameters<Commands[Kind]>[1], view?: string) => {
+    const give: Work = (api, project, observer) => api[kind](project, request, observer).then(errandReply);
+    return begin(dashboard, `${kind} ${words}`, give, view);
+  };
+}
+
+function Wish() {
+  const plan = useErrand('plan');
   return (
     <Dialog
       title="What do you want to build?"
       aside={dim('nothing is built before your yes')}
       input={{ label: '❯', placeholder: 'A sentence is enough. Paste more if you have it.' }}
-      hints={{ enter: 'plan it', esc: 'later', more: NEW_LINE }}
-      onSubmit={(goal) => goal && begin.planFromWish(dashboard, goal)}
+      hints={{ enter: 'plan it', esc: 'later', ...NEW_LINE }}
+      onSubmit={(goal) => goal && plan(goal, { goal })}
       keepsDraft
     />
   );
 }
 
 function PlanFromFile() {
-  const dashboard = useStoreApi();
+  const { cwd } = useStoreApi().setup;
+  const plan = useErrand('plan');
   const input = { label: 'File', placeholder: 'a path, such as docs/spec.md' };
-  const plan = (path: string) => path && begin.planFromFile(dashboard, path);
-  return <Dialog title="Plan from a file" input={input} hints={{ enter: 'plan it' }} onSubmit={plan} keepsDraft />;
+  const submit = (path: string) => path && plan(`--file ${path}`, { file: { cwd, path } });
+  return <Dialog title="Plan from a file" input={input} hints={{ enter: 'plan it' }} onSubmit={submit} keepsDraft />;
 }
 
 function AddCard() {
@@ -78,25 +96,26 @@ function AddCard() {
     label: name,
     detail: name === AUTO ? 'triage picks the roles' : describeStages(config, config.profiles.get(name) ?? []),
     needs: 'what is to be done',
-    run: (text: string) => begin.addCard(dashboard, { text, profile: name === config.profile ? undefined : name }),
+    run(text: string) {
+      const profile = name === config.profile ? undefined : name;
+      return begin(dashboard, `add ${text}`, (api, project) => api.addCard(project, { text, profile }));
+    },
   }));
-  return (
-    <Dialog
-      title="Add one card · with which profile?"
-      input={{ label: 'Card' }}
-      options={options}
-      hints={{ enter: 'add' }}
-      keepsDraft
-    />
-  );
+  const title = 'Add one card · with which profile?';
+  return <Dialog title={title} input={{ label: 'Card' }} options={options} hints={{ enter: 'add' }} keepsDraft />;
 }
 
 function ImportPlan() {
   const dashboard = useStoreApi();
   const needs = 'a file or a folder, such as specs/ or prd.json';
-  const add = (path: string) => begin.importPlan(dashboard, path, { dryRun: false });
+  function importing(path: string, dryRun: boolean): Work {
+    const request = { cwd: dashboard.setup.cwd, path, dryRun };
+    return async (api, project) => ({ notice: api.importPage(await api.importCards(project, request), request) });
+  }
+  const add = (path: string) => begin(dashboard, `import ${path}`, importing(path, false));
   // The path is kept for the real thing.
-  const look = (path: string) => begin.importPlan(dashboard, path, { dryRun: true }).then(() => false);
+  const look = (path: string) =>
+    runCommand(dashboard, `import --dry-run ${path}`, importing(path, true)).then(() => false);
   const options = [
     { label: 'Add its cards', detail: 'the source is not changed', needs, run: add },
     { label: 'Show what it would add', detail: 'nothing is written', needs, run: look },
@@ -108,6 +127,7 @@ const edits = ({ writes }: Role): boolean => writes === 'targets' || writes === 
 
 /** The roles of the usual loop are reached through cards. */
 function AskSpecialist() {
+  const ask = useErrand('ask');
   const dashboard = useStoreApi();
   const { roles, profile, profiles } = useDashboard(({ files }) => files.config);
   const usual = [MAIN, ...(profiles.get(profile) ?? []).map(({ role }) => role)];
@@ -119,63 +139,52 @@ function AskSpecialist() {
       detail: [edits(role) ? warn('edits  ') : 'reports', '  ', role.when],
       needs: 'what you want to know, or to have done',
       run(text: string) {
-        if (!role.needsTargets) return begin.ask(dashboard, edits(role) ? 'board' : 'main', { role: role.name, text });
+        if (!role.needsTargets)
+          return ask(`${role.name} ${text}`, { role: role.name, text }, edits(role) ? 'board' : 'main');
         dashboard.setState(openDialog({ kind: 'target', role: role.name, text }));
         return false;
       },
     }));
-  const aside = dim('one that edits gets a card');
-  return (
-    <Dialog
-      title="Ask a specialist"
-      aside={aside}
-      input={{ label: 'Request' }}
-      options={options}
-      hints={{ enter: 'ask' }}
-      keepsDraft
-    />
-  );
+  const frame = { title: 'Ask a specialist', aside: dim('one that edits gets a card') };
+  return <Dialog {...frame} input={{ label: 'Request' }} options={options} hints={{ enter: 'ask' }} keepsDraft />;
 }
 
 function AskTarget({ role, text }: { role: string; text: string }) {
-  const dashboard = useStoreApi();
+  const ask = useErrand('ask');
   const title = useDashboard((state) => `${roleTitle(state, role)} · what may it change?`);
   const input = { label: 'Paths', placeholder: 'files or folders, with commas between' };
-  const ask = (target: string) => target && begin.ask(dashboard, 'board', { role, text, target });
-  return <Dialog title={title} input={input} hints={{ enter: 'add the card' }} onSubmit={ask} keepsDraft />;
+  const submit = (target: string) => target && ask(`${role} ${text}`, { role, text, target });
+  return <Dialog title={title} input={input} hints={{ enter: 'add the card' }} onSubmit={submit} keepsDraft />;
 }
 
 function RecordDecision() {
   const dashboard = useStoreApi();
+  function record(words: string) {
+    const [title = '', ...why] = words.split('\n');
+    const work: Work = (api, project) => api.recordDecision(project, { title, text: why.join('\n') });
+    return words && begin(dashboard, `decide ${title}`, work, 'decisions');
+  }
   const input = { label: 'Decision', placeholder: 'a title; further lines say why' };
-  const record = (words: string) => words && begin.recordDecision(dashboard, words);
-  return (
-    <Dialog
-      title="Record a decision"
-      input={input}
-      hints={{ enter: 'record', more: NEW_LINE }}
-      onSubmit={record}
-      keepsDraft
-    />
-  );
+  const hints = { enter: 'record', ...NEW_LINE };
+  return <Dialog title="Record a decision" input={input} hints={hints} onSubmit={record} keepsDraft />;
 }
 
 function FindTopics() {
-  const dashboard = useStoreApi();
+  const debate = useErrand('debate');
   return (
     <Dialog
       title="Find topics for debate"
       intro={[inline('A role with a `team` of models holds a council on work that turns on one of these topics.')]}
       input={{ label: 'Hint', placeholder: 'optional: what worries you' }}
-      options={[{ label: 'Have the Architect propose them', run: (hint) => begin.findTopics(dashboard, hint) }]}
+      options={[{ label: 'Have the Architect propose them', run: (hint) => debate(hint, { hint }) }]}
       keepsDraft
     />
   );
 }
 
 function Release() {
-  const dashboard = useStoreApi();
-  const prepare = (audit: boolean) => (tag: string) => begin.release(dashboard, { tag: tag || undefined, audit });
+  const release = useErrand('release');
+  const prepare = (audit: boolean) => (tag: string) => release(tag, { tag: tag || undefined, audit });
   return (
     <Dialog
       title="Release"

@@ -1,11 +1,10 @@
 import { MAIN } from '../../src/config/models.ts';
-import { execute, perform } from '../../src/store/actions/perform.ts';
-import { errandReply } from '../../src/store/actions/work.ts';
+import { errandReply, runCommand, runCommandLine } from '../../src/store/actions/run-command.ts';
+import type { StateChange, StoreState } from '../../src/store/dashboard.ts';
+import { find } from '../../src/store/keymap/pane-keys.ts';
 import { parseLine, suggestions } from '../../src/store/selectors/prompt.ts';
-import { openDialog, setField } from '../../src/store/slices/dialog.ts';
-import { fieldWith } from '../../src/store/slices/field.ts';
+import { fieldWith, openDialog, setField } from '../../src/store/slices/dialog.ts';
 import { enter, scrollTo, selectStep } from '../../src/store/slices/navigation.ts';
-import type { Change, State } from '../../src/store/state.ts';
 import { useDashboard, useStoreApi } from '../hooks/index.ts';
 import { Dialog, useTyped } from './Dialog.tsx';
 
@@ -13,7 +12,11 @@ const MOST_TYPED = 100;
 
 export const TALK_INPUT = { label: '❯', placeholder: 'Ask about the work, or say what should change.' };
 
-const toLiveWorker = (state: State): Change => ({ dialog: undefined, ...selectStep(), ...enter(state, 'worker') });
+const toLiveWorker = (state: StoreState): StateChange => ({
+  dialog: undefined,
+  ...selectStep(),
+  ...enter(state, 'worker'),
+});
 
 /** The `/` prompt: any command of the CLI, with history and completion. */
 export function Prompt() {
@@ -36,7 +39,7 @@ export function Prompt() {
   function run(typed: string) {
     if (!argv?.length) return;
     setState({ typed: [...history.filter((old) => old !== typed), typed].slice(-MOST_TYPED) });
-    return perform(dashboard, typed.replace(/^(\/|pitwall\s)/, ''), () => execute(dashboard, argv));
+    return runCommand(dashboard, typed.replace(/^(\/|pitwall\s)/, ''), () => runCommandLine(dashboard, argv));
   }
 
   return (
@@ -47,13 +50,7 @@ export function Prompt() {
       optionRows={5}
       // A line that cannot be split stays, to be mended.
       keys={{ tab: complete, ...useRecall(history), ...(fault && { enter() {} }) }}
-      hints={{
-        enter: 'run',
-        more: [
-          ['tab', 'complete'],
-          ['↑↓', 'history'],
-        ],
-      }}
+      hints={{ enter: 'run', tab: 'complete', '↑↓': 'history' }}
       onSubmit={run}
     />
   );
@@ -79,7 +76,7 @@ export function Talk() {
   function send(text: string) {
     if (!text) return;
     setState(scrollTo('conversation'));
-    return perform(dashboard, `ask ${MAIN} ${text}`, (api, project, observer) =>
+    return runCommand(dashboard, `ask ${MAIN} ${text}`, (api, project, observer) =>
       api.ask(project, { role: MAIN, text }, observer).then(errandReply),
     );
   }
@@ -89,18 +86,35 @@ export function Talk() {
       title="You"
       input={TALK_INPUT}
       keys={{ ...useRecall(said), tab: () => !typed && setState(toLiveWorker) }}
-      hints={{
-        enter: 'send',
-        esc: 'put aside',
-        more: [
-          ['ctrl+j', 'new line'],
-          ['↑↓', 'history'],
-          ['pgup', 'scroll'],
-        ],
-      }}
+      hints={{ enter: 'send', esc: 'put aside', 'ctrl+j': 'new line', '↑↓': 'history', pgup: 'scroll' }}
       onChange={(text) => text === '/' && setState(openDialog({ kind: 'prompt' }))}
       onSubmit={send}
       keepsDraft
     />
   );
+}
+
+const KEEPING = { hints: { enter: 'keep', esc: 'clear' }, onSubmit() {} };
+
+export function Search() {
+  const dashboard = useStoreApi();
+  const onChange = (search: string) => dashboard.setState({ search });
+  function onSubmit(search: string) {
+    onChange(search);
+    if (search) find(dashboard, search, 1);
+  }
+  const input = { label: 'Find', placeholder: 'any text' };
+  return <Dialog title="Search" input={input} hints={{ enter: 'find' }} onChange={onChange} onSubmit={onSubmit} />;
+}
+
+export function Filter() {
+  const { setState } = useStoreApi();
+  const input = { label: 'Filter', placeholder: 'words of an ID or a title, or todo, done, waiting…' };
+  return <Dialog title="Filter the steps" input={input} onChange={(filter) => setState({ filter })} {...KEEPING} />;
+}
+
+export function FindRole() {
+  const { setState } = useStoreApi();
+  const input = { label: 'Role', placeholder: 'part of its name' };
+  return <Dialog title="Find a role" input={input} onChange={(search) => setState({ search })} {...KEEPING} />;
 }

@@ -1,7 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { createContext, useContext, useRef } from 'react';
+import { createContext, useContext, useEffect, useEffectEvent, useRef } from 'react';
 import { useStore } from 'zustand';
-import type { Dashboard, State } from '../../src/store/state.ts';
+import {
+  type Dashboard,
+  dropResource,
+  loadResource,
+  type Resource,
+  type StoreState,
+} from '../../src/store/dashboard.ts';
 
 export const DashboardContext = createContext<Dashboard | undefined>(undefined);
 
@@ -13,7 +19,7 @@ export function useStoreApi(): Dashboard {
 }
 
 /** Renders again only when what is selected differs, by value, so a selector may build its result. */
-export function useDashboard<Value>(select: (state: State) => Value): Value {
+export function useDashboard<Value>(select: (state: StoreState) => Value): Value {
   const last = useRef<{ seen: Value; kept: Value }>(undefined);
   return useStore(useStoreApi(), (state) => {
     const value = select(state);
@@ -23,4 +29,22 @@ export function useDashboard<Value>(select: (state: State) => Value): Value {
     last.current = { seen: value, kept: isSame ? current.kept : value };
     return last.current.kept;
   });
+}
+
+const PENDING = { done: false };
+
+/**
+ * Loads something after the frame is drawn; `key` names it, and with none nothing is loaded.
+ * It is forgotten once it is out of sight, unless it is to be kept.
+ */
+export function useResource<Value>(key: string | undefined, load: () => Value | Promise<Value>, { keep = false } = {}) {
+  const dashboard = useStoreApi();
+  const resource = useDashboard(({ resources }) => (key && resources[key]) || PENDING);
+  const start = useEffectEvent(load);
+  useEffect(() => {
+    const timer = key && !resource.done ? setImmediate(loadResource, dashboard, key, start) : undefined;
+    return () => clearImmediate(timer);
+  }, [dashboard, key, resource.done]);
+  useEffect(() => (key && !keep ? () => dropResource(dashboard, key) : undefined), [dashboard, key, keep]);
+  return resource as Resource<Value>;
 }

@@ -1,8 +1,11 @@
+import type { DOMElement } from 'ink';
+import { useLayoutEffect, useRef } from 'react';
 import { type Line, partsOf, wrap } from '../../src/base/styled/lines.ts';
 import { fromSpans, spansOf, unstyled } from '../../src/base/styled/style.ts';
+import { notePanes, type PaneHandle } from '../../src/store/keymap/pane-keys.ts';
 import { type ScrollPosition, scrollTo } from '../../src/store/slices/navigation.ts';
 import { useDashboard, useStoreApi } from './use-dashboard.ts';
-import type { Size } from './use-size.ts';
+import { boundsOf, type Size } from './use-size.ts';
 
 export interface ScrollOptions {
   /** Names the pane, for its focus and its position. */
@@ -99,3 +102,29 @@ export function highlighted(line: Line, search: string): Line {
 }
 
 export const patternFor = (text: string): RegExp => new RegExp(`(${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')})`, 'i');
+
+/** Offers a pane to the arrows, the wheel and the search. It gives the props that the `Pane` needs for that. */
+export function usePane(handle: Omit<PaneHandle, 'bounds'>, { isActive = true } = {}) {
+  const dashboard = useStoreApi();
+  const ref = useRef<DOMElement>(null);
+  const { name, autoFocus } = handle;
+
+  useLayoutEffect(() => {
+    if (!isActive) return;
+    const pane = { ...handle, bounds: () => boundsOf(ref.current) };
+    dashboard.panes.add(pane);
+    return () => void dashboard.panes.delete(pane);
+  });
+
+  useLayoutEffect(() => {
+    // A change of the store within the commit would draw the whole frame a second time.
+    const tell = () => queueMicrotask(() => notePanes(dashboard));
+    tell();
+    return tell;
+  }, [dashboard]);
+
+  const focused = useDashboard(
+    ({ focus, view, dialog }) => !dialog && (focus[view] ? focus[view] === name : autoFocus),
+  );
+  return { ref, focused: isActive && focused };
+}

@@ -1,13 +1,25 @@
-import { Box, Text } from 'ink';
-import { dim, spokenAs } from '../../src/base/styled/style.ts';
-import { MODEL_KEYS } from '../../src/store/keymap/model-keys.ts';
-import { selectedSlot, shownRoles } from '../../src/store/selectors/slots.ts';
+import { Box, Text, useIsScreenReaderEnabled } from 'ink';
+import { accent, bad, dim, joined, special, spokenAs } from '../../src/base/styled/style.ts';
+import type { SlotKind } from '../../src/config/models.ts';
+import { describeSlot } from '../../src/config/slot.ts';
+import { roleOf } from '../../src/policy/context.ts';
+import { changeBackup, runCommand, toggleBackup } from '../../src/store/actions/run-command.ts';
+import { forgetLoaded, type StoreState } from '../../src/store/dashboard.ts';
+import { sets } from '../../src/store/keymap/key.ts';
+import { roleTitle } from '../../src/store/selectors/runs.ts';
+import { noBackup, selectedSlot, shownRoles, slotFacts } from '../../src/store/selectors/slots.ts';
+import { openDialog, type SlotName } from '../../src/store/slices/dialog.ts';
 import { choose } from '../../src/store/slices/navigation.ts';
 import { useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
-import { Fill, List, MARK, POINTER, useInside } from '../ui/index.ts';
+import { Area, colorOf, Fill, Item, List, MARK, POINTER_WIDTH, SafeText, useInside } from '../ui/index.ts';
 import type { View } from '../views/view.ts';
-import { SlotDetail } from './SlotDetail.tsx';
-import { ROLE_WIDTH, SlotRow } from './SlotRow.tsx';
+import { readinessText, SlotDetail, useReadiness } from './SlotDetail.tsx';
+
+const chosenRole = (state: StoreState): string => selectedSlot(state).role;
+
+const backup = (state: StoreState) => slotFacts(state, { role: chosenRole(state), which: 'backup' });
+
+const noRole = (state: StoreState) => shownRoles(state).length === 0 && 'No role is selected.';
 
 const MOST_SLOT_WIDTH = 52;
 
@@ -16,15 +28,72 @@ export const models: View = {
   title: 'Models',
   about: "each role's primary and backup, whether they are ready, and which is live.",
   opens: ['4', 'alt+m'],
-  keys: MODEL_KEYS,
+  keys: [
+    {
+      keys: ['enter'],
+      label: 'change',
+      help: 'Pick the harness, model and effort of this slot.',
+      unless: noRole,
+      run: ({ setState }, state) => setState(openDialog({ kind: 'harness', target: selectedSlot(state) })),
+    },
+    {
+      keys: ['left', 'h'],
+      label: (state) => selectedSlot(state).which === 'backup' && 'primary',
+      help: 'The primary.',
+      run: sets(choose('slot', 'primary')),
+    },
+    {
+      keys: ['right', 'l'],
+      label: (state) => selectedSlot(state).which === 'primary' && 'backup',
+      help: 'The backup.',
+      run: sets(choose('slot', 'backup')),
+    },
+    {
+      keys: ['b'],
+      label: (state) => (backup(state).isLive ? 'use primary' : 'use backup'),
+      help: 'Switch the role to its backup, and back. It is recorded as your authorization.',
+      unless: (state) => noRole(state) || noBackup(state, chosenRole(state)),
+      run: (dashboard, state) => toggleBackup(dashboard, chosenRole(state)),
+    },
+    {
+      keys: ['a'],
+      label: (state) => (backup(state).isAlways ? 'ask first' : 'always allow'),
+      help: 'Let the role use its backup whenever its primary fails, or take that back.',
+      unless: (state) => noRole(state) || noBackup(state, chosenRole(state)),
+      run: (dashboard, state) =>
+        changeBackup(dashboard, chosenRole(state), backup(state).isAlways ? 'never' : 'always'),
+    },
+    { keys: ['f'], label: 'find', help: 'Find a role by its name.', run: sets(openDialog({ kind: 'findRole' })) },
+    {
+      keys: ['v'],
+      label: 'about',
+      help: "Read the role's contract and relations.",
+      unless: noRole,
+      run: (dashboard, state) =>
+        runCommand(dashboard, `roles ${chosenRole(state)}`, (api, project) => {
+          const { config } = state.files;
+          return { notice: api.rolePage(api.roleFacts(project, config.roles, roleOf(config, chosenRole(state)))) };
+        }),
+    },
+    {
+      keys: ['V'],
+      help: 'Draw the graph of all roles.',
+      run: (dashboard, { files }) =>
+        runCommand(dashboard, 'roles --graph', (api) => ({ notice: api.drawGraph(files.config.roles) })),
+    },
+    {
+      keys: ['r'],
+      label: 'recheck',
+      help: 'Check the harnesses again. It spends nothing.',
+      run: sets((state) => ({ ...forgetLoaded(state), rechecked: true })),
+    },
+  ],
   Component: ModelSlots,
 };
 
 function ModelSlots() {
   const { height } = useSize();
-  const target = useDashboard((state) =>
-    state.dialog || shownRoles(state).length === 0 ? undefined : selectedSlot(state),
-  );
+  const target = useDashboard((state) => !state.dialog && !noRole(state) && selectedSlot(state));
   return (
     <>
       <Fill usuallyTaken={5}>
@@ -42,8 +111,8 @@ function Roles() {
   const { role, which } = useDashboard(selectedSlot);
   const search = useDashboard((state) => state.search);
 
-  const slotWidth = Math.min(MOST_SLOT_WIDTH, Math.floor((width - POINTER - ROLE_WIDTH) / 2));
-  const spare = width - POINTER - ROLE_WIDTH - 2 * slotWidth;
+  const slotWidth = Math.min(MOST_SLOT_WIDTH, Math.floor((width - POINTER_WIDTH - ROLE_WIDTH) / 2));
+  const spare = width - POINTER_WIDTH - ROLE_WIDTH - 2 * slotWidth;
   const useWidth = spare >= 28 ? spare : 0;
   const itemHeight = height > roles.length * 3 ? 3 : 2;
   return (
@@ -72,5 +141,61 @@ function Roles() {
         <SlotRow role={role} chosen={isSelected ? which : undefined} slotWidth={slotWidth} useWidth={useWidth} />
       )}
     </List>
+  );
+}
+
+const ROLE_WIDTH = 15;
+
+interface SlotRowProps {
+  role: string;
+  /** The slot under the pointer, if that is on this role. */
+  chosen?: SlotKind;
+  slotWidth: number;
+  useWidth: number;
+}
+
+function SlotRow({ role, chosen, slotWidth, useWidth }: SlotRowProps) {
+  const title = useDashboard((state) => roleTitle(state, role));
+  const use = useDashboard(({ files }) => files.config.roles.get(role)?.when);
+  const hasAdvice = useDashboard(({ advice }) => advice[role] !== undefined);
+  return (
+    <Box>
+      <Area width={ROLE_WIDTH}>
+        <SafeText bold={chosen !== undefined}>{title}</SafeText>
+        {hasAdvice && <Text color={colorOf('accent')}>◆ suggestion</Text>}
+      </Area>
+      {(['primary', 'backup'] as const).map((which) => (
+        <Area key={which} width={slotWidth - 1} marginRight={1}>
+          <SlotCell role={role} which={which} isChosen={which === chosen} />
+        </Area>
+      ))}
+      <SafeText width={useWidth}>{dim(use)}</SafeText>
+    </Box>
+  );
+}
+
+function SlotCell({ role, which, isChosen }: SlotName & { isChosen: boolean }) {
+  const { slot, isLive, isAlways, follows, refusal, team } = useDashboard((state) => slotFacts(state, { role, which }));
+  const readiness = useReadiness(refusal ? undefined : slot);
+  const notes = [
+    isAlways && accent('always'),
+    which === 'primary' && team.length > 1 && special(`team of ${team.length}`),
+    follows && dim(`as ${follows}`),
+    refusal ? [MARK.failed, ' ', bad('not allowed')] : readinessText(readiness),
+  ];
+  const name = slot ? describeSlot(slot) : 'none';
+  if (useIsScreenReaderEnabled())
+    return <SafeText>{joined([`${which} ${name}`, isLive && 'live', ...(slot ? notes : [])], ', ')}.</SafeText>;
+  return (
+    <>
+      <Item lead={isLive ? MARK.live : ' '} inverse={isChosen} dimColor={!slot && !isChosen} wrap={false}>
+        {name}
+      </Item>
+      {slot && (
+        <Item lead=" " wrap={false}>
+          {joined(notes)}
+        </Item>
+      )}
+    </>
   );
 }

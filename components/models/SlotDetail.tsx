@@ -1,15 +1,16 @@
 import { Box } from 'ink';
 import { inline } from '../../src/base/styled/markdown.ts';
-import { dim, joined } from '../../src/base/styled/style.ts';
+import { accent, bad, dim, joined, type Styled, spokenAs, warn } from '../../src/base/styled/style.ts';
 import { listOf, oneLine } from '../../src/base/text.ts';
 import { MAIN } from '../../src/config/models.ts';
 import { describeSlot, type Slot } from '../../src/config/slot.ts';
+import type { Resource, StoreState } from '../../src/store/dashboard.ts';
 import { roleTitle } from '../../src/store/selectors/runs.ts';
 import { slotFacts } from '../../src/store/selectors/slots.ts';
 import type { SlotName } from '../../src/store/slices/dialog.ts';
-import { useDashboard } from '../hooks/index.ts';
-import { Pane, SafeText } from '../ui/index.ts';
-import { readinessText, useReadiness } from './readiness.ts';
+import { checkSlot, listModels } from '../../src/store/sources/evidence.ts';
+import { useDashboard, useResource, useStoreApi } from '../hooks/index.ts';
+import { MARK, Muted, Pane, SafeText } from '../ui/index.ts';
 
 const MOST_ADVICE = 220;
 
@@ -30,16 +31,10 @@ export function SlotDetail({ target }: { target: SlotName }) {
   ];
   return (
     <Pane snug title={`${title}'s ${which}`}>
-      {advice && (
-        <SafeText color="accent" wrap>
-          {oneLine(advice, MOST_ADVICE)}
-        </SafeText>
-      )}
+      {advice && <SafeText wrap>{accent(oneLine(advice, MOST_ADVICE))}</SafeText>}
       <Box flexDirection="column" height={advice ? 2 : 3} overflowY="hidden">
         {refusal ? <SafeText wrap>{refusal}</SafeText> : slot && <Readiness slot={slot} />}
-        <SafeText dimColor wrap>
-          {slot ? joined(notes, ' ') : `${lack} Enter chooses one.`}
-        </SafeText>
+        <Muted>{slot ? joined(notes, ' ') : `${lack} Enter chooses one.`}</Muted>
         {team.length > 1 && (
           <SafeText wrap>
             Its council: {listOf(team.map(describeSlot), 8)}.
@@ -55,9 +50,34 @@ export function SlotDetail({ target }: { target: SlotName }) {
 function Readiness({ slot }: { slot: Slot }) {
   const readiness = useReadiness(slot);
   const { fix, text, version } = readiness.value ?? {};
-  return (
-    <SafeText wrap>
-      {fix ? inline(`${text} ${fix}`) : joined([describeSlot(slot), dim(version), readinessText(readiness)])}
-    </SafeText>
+  const told = fix ? inline(`${text} ${fix}`) : joined([describeSlot(slot), dim(version), readinessText(readiness)]);
+  return <SafeText wrap>{told}</SafeText>;
+}
+
+// Each check launches a harness, so only Models and the picker ask, and the answers are kept.
+
+const UNTRUSTED = { done: true, error: 'not checked before `pitwall trust`' };
+
+function useCheck<Value>(key: string | undefined, check: (state: StoreState) => Promise<Value>): Resource<Value> {
+  const { getState } = useStoreApi();
+  const trusted = useDashboard((state) => state.trusted);
+  const resource = useResource(trusted ? key : undefined, () => check(getState()), { keep: true });
+  return trusted ? resource : UNTRUSTED;
+}
+
+export const useReadiness = (slot?: Slot) =>
+  useCheck(
+    slot && `slot ${describeSlot(slot)}`,
+    async ({ files, rechecked }) => slot && checkSlot(slot, files.config, { fresh: rechecked }),
   );
+
+export const useModels = (harness: string) =>
+  useCheck(`models ${harness}`, ({ files }) => listModels(harness, files.config));
+
+export function readinessText({ done, value, error }: ReturnType<typeof useReadiness>): Styled {
+  if (!done) return dim([spokenAs('', '○ '), 'checking…']);
+  if (value?.ready && value.fix) return warn(`? ${value.text}`);
+  return value?.ready
+    ? [spokenAs('', MARK.passed), ' ', dim(value.text)]
+    : [MARK.failed, ' ', bad(value?.text ?? error)];
 }

@@ -4,15 +4,15 @@ import { useRef } from 'react';
 import { dim, joined, type Styled } from '../../src/base/styled/style.ts';
 import { MAIN, resolveSlots, whyNotAllowed } from '../../src/config/models.ts';
 import { describeSlot, type Slot } from '../../src/config/slot.ts';
-import { setModel } from '../../src/store/actions/work.ts';
+import { runCommand } from '../../src/store/actions/run-command.ts';
+import type { Dashboard } from '../../src/store/dashboard.ts';
 import { roleTitle } from '../../src/store/selectors/runs.ts';
 import { allowedHarnesses } from '../../src/store/selectors/slots.ts';
 import { openDialog, type SlotName } from '../../src/store/slices/dialog.ts';
-import type { Dashboard } from '../../src/store/state.ts';
-import { Dialog, type Option, useTyped } from '../dialogs/Dialog.tsx';
+import { Dialog, type DialogOption, useTyped } from '../dialogs/Dialog.tsx';
 import { useDashboard, useStoreApi } from '../hooks/index.ts';
 import { SafeText } from '../ui/index.ts';
-import { readinessText, useModels, useReadiness } from './readiness.ts';
+import { readinessText, useModels, useReadiness } from './SlotDetail.tsx';
 
 const USUAL_EFFORTS = ['low', 'medium', 'high'];
 
@@ -35,44 +35,33 @@ export function HarnessPicker({ target }: { target: SlotName }) {
     run: () => dashboard.setState(openDialog({ kind: 'model', target, harness })),
   }));
   const [harness = '', model, effort] = text.split(/\s+/);
-  const typed =
-    model && harnesses.includes(harness)
-      ? choice(dashboard, target, { harness, model, effort }, 'as typed')
-      : undefined;
+  const isSlot = model && harnesses.includes(harness);
+  const typed = isSlot ? choice(dashboard, target, { harness, model, effort }, 'as typed') : undefined;
   const options = withTyped(matching([...inUse, ...listed], text), typed);
-  return (
-    <Picker
-      target={target}
-      asks={['which harness?']}
-      placeholder="search, or type: harness model effort"
-      options={options}
-    />
-  );
+  const placeholder = 'search, or type: harness model effort';
+  return <Picker target={target} asks={['which harness?']} placeholder={placeholder} options={options} />;
 }
 
 /** The builtin worker is always there, and can be judged only with a model. */
 function Installed({ harness }: { harness: string }) {
   const readiness = useReadiness(harness === 'builtin' ? undefined : { harness });
+  if (harness === 'builtin') return <SafeText dimColor>Pitwall's own, for an API key or a local server</SafeText>;
   const text = readiness.value?.ready === false ? `✗ ${readiness.value.text}` : readinessText(readiness);
-  return (
-    <SafeText dimColor>{harness === 'builtin' ? "Pitwall's own, for an API key or a local server" : text}</SafeText>
-  );
+  return <SafeText dimColor>{text}</SafeText>;
 }
 
 export function ModelPicker({ target, harness }: { target: SlotName; harness: string }) {
   const dashboard = useStoreApi();
   const text = useTyped().trim();
   const { done, value: models = [] } = useModels(harness);
-  const option = (model: string, efforts: string[], detail?: string): Option => ({
+  const option = (model: string, efforts: string[], detail?: string): DialogOption => ({
     label: model,
     detail,
     run: () => dashboard.setState(openDialog({ kind: 'effort', target, slot: { harness, model }, efforts })),
   });
 
-  const found = matching(
-    models.map(({ id, efforts }) => option(id, efforts)),
-    text,
-  );
+  const listed = models.map(({ id, efforts }) => option(id, efforts));
+  const found = matching(listed, text);
   const usual = { ...choice(dashboard, target, { harness }), label: 'Its default model' };
   const first = text ? option(text, USUAL_EFFORTS, 'as typed') : usual;
   // A listing that arrives late must not push what was typed from under the pointer.
@@ -80,14 +69,9 @@ export function ModelPicker({ target, harness }: { target: SlotName; harness: st
   if (!done) typedEarly.current = text;
   const options = !text || text === typedEarly.current ? [first, ...found] : withTyped(found, first);
   const aside = done ? models.length === 0 && `${harness} lists no models` : `asking ${harness} for its models…`;
+  const asks = [harness, 'which model?'];
   return (
-    <Picker
-      target={target}
-      asks={[harness, 'which model?']}
-      placeholder="search, or type any model ID"
-      options={options}
-      aside={aside}
-    />
+    <Picker target={target} asks={asks} placeholder="search, or type any model ID" options={options} aside={aside} />
   );
 }
 
@@ -99,17 +83,17 @@ export function EffortPicker({ target, slot, efforts }: { target: SlotName; slot
     label: effort ?? 'Its default effort',
   });
   const options = withTyped(matching([option(), ...efforts.map(option)], text), text ? option(text) : undefined);
-  return (
-    <Picker
-      target={target}
-      asks={[describeSlot(slot), 'which effort?']}
-      placeholder="choose, or type one"
-      options={options}
-    />
-  );
+  const asks = [describeSlot(slot), 'which effort?'];
+  return <Picker target={target} asks={asks} placeholder="choose, or type one" options={options} />;
 }
 
-function Picker(props: { target: SlotName; asks: string[]; placeholder: string; options: Option[]; aside?: Styled }) {
+function Picker(props: {
+  target: SlotName;
+  asks: string[];
+  placeholder: string;
+  options: DialogOption[];
+  aside?: Styled;
+}) {
   const { target, asks, placeholder, options, aside } = props;
   const title = useDashboard((state) => roleTitle(state, target.role));
   return (
@@ -123,19 +107,22 @@ function Picker(props: { target: SlotName; asks: string[]; placeholder: string; 
   );
 }
 
-const choice = (dashboard: Dashboard, target: SlotName, slot: Slot, detail?: string): Option => ({
+const choice = (dashboard: Dashboard, { role, which }: SlotName, slot: Slot, detail?: string): DialogOption => ({
   label: describeSlot(slot),
   detail,
-  run: () => setModel(dashboard, target, slot),
+  run: () =>
+    runCommand(dashboard, `model ${role} ${describeSlot(slot)}`, (api, project) =>
+      api.setModel(project, { role, which, choice: { kind: 'slot', slot } }),
+    ),
 });
 
-function matching(options: Option[], text: string): Option[] {
+function matching(options: DialogOption[], text: string): DialogOption[] {
   const words = text.toLowerCase().split(/\s+/);
-  const exact = ({ label }: Option) => Number(label === text);
+  const exact = ({ label }: DialogOption) => Number(label === text);
   return options
     .filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)))
     .sort((a, b) => exact(b) - exact(a));
 }
 
-const withTyped = (found: Option[], typed?: Option): Option[] =>
+const withTyped = (found: DialogOption[], typed?: DialogOption): DialogOption[] =>
   typed && !found.some(({ label }) => label === typed.label) ? [...found, typed] : found;

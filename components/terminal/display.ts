@@ -1,7 +1,6 @@
 import { Writable } from 'node:stream';
 import type { WriteStream } from 'node:tty';
 import stringWidth from '../../src/base/string-width.ts';
-import { alertCodes } from '../../src/base/styled/alert.ts';
 import { UNSURE } from '../../src/base/styled/width.ts';
 import { oneLine } from '../../src/base/text.ts';
 
@@ -69,10 +68,6 @@ export class Display extends Writable {
   setTitle(title: string): void {
     this.#title = title;
     if (this.#open) this.terminal.write(`\x1b]2;${oneLine(title, 100)}\x07`);
-  }
-
-  alert(text: string): void {
-    this.terminal.write(alertCodes(text));
   }
 
   override _write(frame: string, _encoding: string, done: () => void): void {

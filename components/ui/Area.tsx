@@ -2,7 +2,7 @@ import { Box, type BoxProps, type DOMElement, useIsScreenReaderEnabled } from 'i
 import { type ReactNode, useMemo, useRef } from 'react';
 import { boundsOf, type Size, SizeContext, useMeasured, useSize } from '../hooks/use-size.ts';
 
-interface Props extends Partial<Size>, Pick<BoxProps, 'flexDirection'> {
+interface Props extends Partial<Size>, Pick<BoxProps, 'flexDirection' | 'marginX' | 'marginLeft' | 'marginRight'> {
   children?: ReactNode;
 }
 
@@ -15,12 +15,10 @@ export function Room({ children, ...given }: Props) {
 }
 
 /** A `Box` whose children know its size. */
-export function Area({ width, height, flexDirection, children }: Props) {
+export function Area({ flexDirection, children, ...box }: Props) {
   return (
-    <Box width={width} height={height} flexDirection={useDirection(flexDirection)} flexShrink={0}>
-      <Room width={width} height={height}>
-        {children}
-      </Room>
+    <Box {...box} flexDirection={useDirection(flexDirection)} flexShrink={0}>
+      <Room {...box}>{children}</Room>
     </Box>
   );
 }

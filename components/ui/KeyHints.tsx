@@ -1,5 +1,5 @@
 import { Box, Text } from 'ink';
-import { useSize } from '../hooks/use-size.ts';
+import { useSize } from '../hooks/index.ts';
 import { colorOf } from './theme.ts';
 
 export type KeyHint = [key: string, label: string];

@@ -1,14 +1,12 @@
 import { Box } from 'ink';
-import type { ReactNode } from 'react';
-import { type Line, partsOf } from '../../src/base/styled/lines.ts';
-import { accent, bold, spokenAs } from '../../src/base/styled/style.ts';
-import { usePane } from '../hooks/use-pane.ts';
-import { rowsIn } from '../hooks/use-scroll.ts';
-import { clamp } from '../hooks/use-size.ts';
+import { isValidElement, type ReactElement, type ReactNode } from 'react';
+import { type Line, partsOf, widest } from '../../src/base/styled/lines.ts';
+import { accent, bold, type Styled, spokenAs } from '../../src/base/styled/style.ts';
+import { clamp, useSize } from '../hooks/index.ts';
+import { rowsIn, usePane } from '../hooks/use-scroll.ts';
 import { Area } from './Area.tsx';
 import { Pane, type PaneProps, useInside } from './Pane.tsx';
-import { Rows } from './Rows.tsx';
-import { SafeText } from './SafeText.tsx';
+import { Muted, Rows, SafeText } from './SafeText.tsx';
 
 interface Props<Item> extends PaneProps {
   /** Names the pane, for its focus. */
@@ -28,9 +26,9 @@ interface Props<Item> extends PaneProps {
 }
 
 /** The columns that the pointer takes from each row. */
-export const POINTER = 2;
+export const POINTER_WIDTH = 2;
 
-export const POINTER_MARK = spokenAs('selected: ', accent('❯ '));
+const POINTER_MARK = spokenAs('selected: ', accent('❯ '));
 
 /** A pane with a selection. Only the items in sight are drawn. */
 export function List<Item>(props: Props<Item>) {
@@ -49,18 +47,14 @@ export function List<Item>(props: Props<Item>) {
 
   return (
     <Pane {...frame} {...pane} sight={sight}>
-      {head && <Box paddingLeft={POINTER}>{head}</Box>}
-      {items.length === 0 && (
-        <SafeText dimColor wrap>
-          {empty}
-        </SafeText>
-      )}
+      {head && <Box paddingLeft={POINTER_WIDTH}>{head}</Box>}
+      {items.length === 0 && <Muted>{empty}</Muted>}
       {row && <Rows width={width} rows={shown.map(({ item, isSelected }) => pointed(row(item), isSelected))} />}
       {children &&
         shown.map(({ item, isSelected }, offset) => (
           <Box key={top + offset} height={itemHeight}>
-            <SafeText width={POINTER}>{isSelected && POINTER_MARK}</SafeText>
-            <Area width={width - POINTER}>{children(item, isSelected)}</Area>
+            <SafeText width={POINTER_WIDTH}>{isSelected && POINTER_MARK}</SafeText>
+            <Area width={width - POINTER_WIDTH}>{children(item, isSelected)}</Area>
           </Box>
         ))}
     </Pane>
@@ -70,4 +64,35 @@ export function List<Item>(props: Props<Item>) {
 function pointed(line: Line, isSelected: boolean): Line {
   const { lead, body, end } = partsOf(line);
   return isSelected ? { lead: [POINTER_MARK, lead], body: bold(body), end } : { lead: ['  ', lead], body, end };
+}
+
+export interface SelectOption {
+  label: string;
+  detail?: Styled | ReactElement;
+}
+
+const GAP = 3;
+
+/** `cursor` is the option under the pointer. With none, they are only suggestions. */
+export function Select({ options, cursor, height }: { options: SelectOption[]; cursor?: number; height: number }) {
+  const width = useSize().width - POINTER_WIDTH;
+  const top = clamp((cursor ?? 0) - Math.floor(height / 2), 0, options.length - height);
+  const labelWidth = Math.min(widest(options.map(({ label, detail }) => !!detail && label)), width);
+  return (
+    <Box flexDirection="column" height={height}>
+      {options.slice(top, top + height).map(({ label, detail }, offset) => (
+        <Box key={top + offset} height={1}>
+          <SafeText width={POINTER_WIDTH}>{top + offset === cursor && POINTER_MARK}</SafeText>
+          <SafeText width={detail ? labelWidth : width} bold={top + offset === cursor}>
+            {label}
+          </SafeText>
+          {detail && (
+            <Area marginLeft={GAP} width={Math.max(0, width - labelWidth - GAP)}>
+              {isValidElement(detail) ? detail : <SafeText dimColor>{detail as Styled}</SafeText>}
+            </Area>
+          )}
+        </Box>
+      ))}
+    </Box>
+  );
 }

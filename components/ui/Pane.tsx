@@ -1,8 +1,8 @@
-import { Box, type DOMElement } from 'ink';
+import { Box, type DOMElement, Spacer } from 'ink';
 import type { ReactNode, Ref } from 'react';
 import { cut, measure } from '../../src/base/styled/lines.ts';
 import { bold, dim, type Styled, styled } from '../../src/base/styled/style.ts';
-import { clamp, type Size, useSize } from '../hooks/use-size.ts';
+import { clamp, type Size, useSize } from '../hooks/index.ts';
 import { Room } from './Area.tsx';
 import { SafeText } from './SafeText.tsx';
 import { colorOf, type Tone } from './theme.ts';
@@ -36,18 +36,11 @@ export function useInside(given: Partial<Size> = {}): Size {
 export function Pane(props: Props) {
   const { title, aside, hint, focused, snug, sight, ref, children } = props;
   const inside = useInside(props);
+  const outside = { width: inside.width + 4, height: snug ? undefined : inside.height + 2 };
   const tone = props.tone ?? (focused ? 'accent' : undefined);
   const ink = { borderColor: colorOf(tone), borderDimColor: !tone };
   return (
-    <Box
-      ref={ref}
-      width={inside.width + 4}
-      height={snug ? undefined : inside.height + 2}
-      flexShrink={0}
-      flexDirection="column"
-      borderStyle="round"
-      {...ink}
-    >
+    <Box ref={ref} {...outside} flexShrink={0} flexDirection="column" borderStyle="round" {...ink}>
       <Room {...inside}>
         <Box marginTop={-1} height={1} flexShrink={0} aria-state={{ selected: focused }}>
           <Labels start={tone ? bold(styled(tone, title)) : title} end={aside} />
@@ -76,15 +69,11 @@ function Labels({ start, end }: { start?: Styled; end?: Styled }) {
   const startWidth = Math.min(measure(start), edge - (endWidth && endWidth + 2) - 3);
   return (
     <>
-      <Label text={start} width={startWidth} />
-      <Box flexGrow={1} />
-      <Label text={end} width={endWidth} />
+      {startWidth > 0 && <SafeText width={startWidth + 2}> {cut(start, startWidth)} </SafeText>}
+      <Spacer />
+      {fits && <SafeText width={endWidth + 2}> {end} </SafeText>}
     </>
   );
-}
-
-function Label({ text, width }: { text: Styled; width: number }) {
-  return width > 0 && <SafeText width={width + 2}> {cut(text, width)} </SafeText>;
 }
 
 const THUMB = { width: 1, borderStyle: 'bold', borderTop: false, borderBottom: false, borderRight: false } as const;

@@ -1,11 +1,10 @@
-import { Box, type DOMElement } from 'ink';
+import { Box, type DOMElement, Transform, useIsScreenReaderEnabled } from 'ink';
 import { Children, createContext, type ReactNode, useContext, useLayoutEffect, useRef } from 'react';
-import { cut, endRoom, type Line, measure, partsOf, wrap } from '../../src/base/styled/lines.ts';
-import { dim, type Style, type Styled, styled, unstyled } from '../../src/base/styled/style.ts';
+import { cut, endRoom, fit, type Line, measure, partsOf, wrap } from '../../src/base/styled/lines.ts';
+import { dim, type Style, type Styled, spoken, styled, unstyled } from '../../src/base/styled/style.ts';
+import { useSize } from '../hooks/index.ts';
 import { highlighted, patternFor } from '../hooks/use-scroll.ts';
-import { useSize } from '../hooks/use-size.ts';
-import { Rows } from './Rows.tsx';
-import type { Tone } from './theme.ts';
+import { paint, type Tone } from './theme.ts';
 
 /** Within a `ScrollBox`: the text that is searched for, and the boxes that hold it. */
 export const SearchContext = createContext({ search: '', matches: new Set<DOMElement>() });
@@ -71,6 +70,8 @@ export function Item({ lead, end, ...text }: Props & { lead?: Styled; end?: Styl
   );
 }
 
+export const Muted = ({ children }: { children: Styled }) => <SafeText wrap>{dim(children)}</SafeText>;
+
 export function Fact({ name, children }: { name: string; children: Styled }) {
   return <Item lead={dim(name.padEnd(8))}>{children}</Item>;
 }
@@ -78,4 +79,36 @@ export function Fact({ name, children }: { name: string; children: Styled }) {
 /** Rows that belong together. With none, it takes no part in its parent's gaps. */
 export function Section({ children }: { children: ReactNode }) {
   return Children.toArray(children).some(Boolean) && <Box flexDirection="column">{children}</Box>;
+}
+
+interface RowsProps {
+  rows: readonly Line[];
+  width: number;
+  /** What a screen reader gets, if the rows are these lines after wrapping. */
+  lines?(): readonly Line[];
+}
+
+/**
+ * The one way from data to the screen: every string is made printable here. Ink keeps each text that it measures for
+ * ever, so it is given only the rows' numbers, and a transform turns those into the rows.
+ */
+export function Rows({ rows, width, lines }: RowsProps) {
+  const isSpoken = useIsScreenReaderEnabled();
+  if (rows.length === 0) return null;
+  if (isSpoken)
+    return <Box height={rows.length} aria-label={(lines?.() ?? rows).map(speak).filter(Boolean).join('\n')} />;
+
+  const painted = rows.map(partsOf).map((row) => paint(row.end ? fit(row, width) : cut([row.lead, row.body], width)));
+  return (
+    <Box width={width} height={rows.length} flexShrink={0}>
+      <Transform transform={(number) => painted[Number(number)] ?? ''}>{[...rows.keys()].join('\n')}</Transform>
+    </Box>
+  );
+}
+
+function speak(line: Line): string {
+  const { lead, body, end } = partsOf(line);
+  return spoken([lead, body, ' ', end])
+    .replace(/ +/g, ' ')
+    .replace(/^[ ·]+|[ ·]+$/g, '');
 }

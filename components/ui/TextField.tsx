@@ -2,10 +2,9 @@ import { Box } from 'ink';
 import { measure } from '../../src/base/styled/lines.ts';
 import { dim, inverse, type Styled, spokenAs } from '../../src/base/styled/style.ts';
 import { graphemesOf } from '../../src/base/styled/width.ts';
-import { type Field, textOf } from '../../src/store/slices/field.ts';
-import { type Size, useSize } from '../hooks/use-size.ts';
-import { Rows } from './Rows.tsx';
-import { SafeText } from './SafeText.tsx';
+import { type TypedText, wholeText } from '../../src/store/slices/dialog.ts';
+import { type Size, useSize } from '../hooks/index.ts';
+import { Rows, SafeText } from './SafeText.tsx';
 
 // More than fits beside the cursor on any screen.
 const NEAR = 2000;
@@ -22,8 +21,8 @@ export function TextField({ label, rows }: { label: string; rows: Styled[] }) {
 }
 
 /** The rows around the cursor, broken between words. */
-export function fieldRows(field: Field, placeholder: string, { width, height }: Size): Styled[] {
-  if (!textOf(field)) return [[inverse(' '), dim(placeholder)]];
+export function fieldRows(field: TypedText, placeholder: string, { width, height }: Size): Styled[] {
+  if (!wholeText(field)) return [[inverse(' '), dim(placeholder)]];
   const before = graphemesOf(field.before.slice(-NEAR));
   // The last cell is for the cursor to stand on.
   const cells = [...before, ...graphemesOf(field.after.slice(0, NEAR)), ' '];

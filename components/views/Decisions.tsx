@@ -3,9 +3,9 @@ import { linesOf } from '../../src/base/styled/lines.ts';
 import { markdownLine } from '../../src/base/styled/markdown.ts';
 import { accent, bold, dim, type Styled, special, spokenAs } from '../../src/base/styled/style.ts';
 import type { DecisionEntry } from '../../src/memory/decisions.ts';
-import { edit } from '../../src/store/actions/edit.ts';
+import { openEditor } from '../../src/store/actions/run-command.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
 import { choose, chosenIn } from '../../src/store/slices/navigation.ts';
-import type { State } from '../../src/store/state.ts';
 import { clamp, useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
 import { Area, List, ScrollText } from '../ui/index.ts';
 import type { View } from './view.ts';
@@ -16,7 +16,7 @@ const KINDS: Partial<Record<DecisionEntry['kind'], { mark: Styled; name: Styled 
   report: { mark: dim('≡'), name: dim('a report') },
 };
 
-const chosenDecision = (state: State) => chosenIn(state, 'decisions', state.decisions.toReversed());
+const chosenDecision = (state: StoreState) => chosenIn(state, 'decisions', state.decisions.toReversed());
 
 export const decisions: View = {
   name: 'decisions',
@@ -28,7 +28,7 @@ export const decisions: View = {
       keys: ['e'],
       label: 'edit',
       help: 'Open DECISIONS.md in your editor.',
-      run: (dashboard, state) => edit(dashboard, decisionsPath(state.project), chosenDecision(state)?.line),
+      run: (dashboard, state) => openEditor(dashboard, decisionsPath(state.project), chosenDecision(state)?.line),
     },
   ],
   Component: Decisions,
@@ -60,26 +60,15 @@ function Decisions() {
   );
 }
 
-function DecisionText({
-  decision: { id, kind, status, title, text },
-  width,
-}: {
-  decision: DecisionEntry;
-  width: number;
-}) {
+function DecisionText({ decision, width }: { decision: DecisionEntry; width: number }) {
+  const { id, kind, status, title, text } = decision;
   const quote = spokenAs('', accent('│ '));
   const lines = linesOf(text)
     .slice(1)
     .filter((line) => !/^(> )?```/.test(line))
     .map((line) => (line.startsWith('>') ? { lead: quote, body: line.slice(2) } : markdownLine(line)));
+  const aside = KINDS[kind]?.name ?? dim(status);
   return (
-    <ScrollText
-      name="decision"
-      subject={id}
-      title={id}
-      aside={KINDS[kind]?.name ?? dim(status)}
-      width={width}
-      lines={[bold(title), ...lines]}
-    />
+    <ScrollText name="decision" subject={id} title={id} aside={aside} width={width} lines={[bold(title), ...lines]} />
   );
 }

@@ -10,14 +10,13 @@ import { sets } from '../../src/store/keymap/key.ts';
 import { REJECT_KEY } from '../../src/store/keymap/step-keys.ts';
 import { GATES, selected, selectedChanges } from '../../src/store/selectors/steps.ts';
 import { choose, focusOn } from '../../src/store/slices/navigation.ts';
-import { readLog } from '../../src/store/sources/evidence.ts';
-import { type ChangedFile, readChanges } from '../../src/store/sources/loaders.ts';
+import { type ChangedFile, readChanges, readLog } from '../../src/store/sources/evidence.ts';
 import { clamp, useDashboard, useResource, useSize, useStoreApi } from '../hooks/index.ts';
 import type { ScrollOptions } from '../hooks/use-scroll.ts';
-import { Area, List, lineCounts, MARK, POINTER, ScrollText } from '../ui/index.ts';
+import { Area, gateMark, List, lineCounts, MARK, POINTER_WIDTH, ScrollText } from '../ui/index.ts';
 import type { View } from './view.ts';
 
-interface Entry {
+interface DiffEntry {
   id: string;
   mark: Styled;
   name: string;
@@ -26,6 +25,8 @@ interface Entry {
   lines?: ScrollOptions['lines'];
   gate?: GateResult;
 }
+
+const NO_CHANGE_YET = 'Nothing has changed yet. A change shows here when its worker has finished.';
 
 export const diff: View = {
   name: 'diff',
@@ -48,16 +49,11 @@ function Diff() {
   const { width } = useSize();
   const subject = useDashboard(selected);
   const entries = [...useFileEntries(), ...(subject?.history.gates ?? []).map(gateEntry)];
-  const index = Math.max(
-    0,
-    chosenIndex(
-      entries,
-      useDashboard(({ chosen }) => chosen.diff),
-    ),
-  );
+  const chosen = useDashboard((state) => state.chosen.diff);
+  const index = Math.max(0, chosenIndex(entries, chosen));
   const entry = entries[index];
   const left = entry ? clamp(Math.round(width * 0.3), 26, 50) : width;
-  const room = left - POINTER - 6;
+  const room = left - POINTER_WIDTH - 6;
   return (
     <Area flexDirection="row">
       <List
@@ -67,11 +63,7 @@ function Diff() {
         items={entries}
         selected={index}
         onSelect={({ id }) => setState(choose('diff', id))}
-        empty={
-          subject?.job
-            ? 'Nothing has changed yet. A change shows here when its worker has finished.'
-            : 'This step has no changes to show.'
-        }
+        empty={subject?.job ? NO_CHANGE_YET : 'This step has no changes to show.'}
         row={({ mark, name, end: figures, gate }) => {
           const end = room >= 28 && figures;
           return { lead: [mark, ' '], body: gate ? name : shortened(name, room - (end ? measure(end) + 2 : 0)), end };
@@ -82,30 +74,15 @@ function Diff() {
   );
 }
 
-function EntryText({
-  entry: { id, name, about, end, lines, gate },
-  step,
-  width,
-}: {
-  entry: Entry;
-  step?: string;
-  width: number;
-}) {
+function EntryText({ entry, step, width }: { entry: DiffEntry; step?: string; width: number }) {
+  const { id, name, about, end, lines, gate } = entry;
   const log = useResource(gate && `log ${gate.log} ${gate.ms}`, () => gate && readLog(gate.log));
   const logged = useMemo(() => (gate && log.done ? logLines(gate, log.value ?? log.error) : []), [gate, log]);
-  return (
-    <ScrollText
-      name="patch"
-      subject={`${step} ${id}`}
-      title={name}
-      aside={joined([about, end])}
-      width={width}
-      lines={lines ?? logged}
-    />
-  );
+  const frame = { title: name, aside: joined([about, end]), width };
+  return <ScrollText name="patch" subject={`${step} ${id}`} {...frame} lines={lines ?? logged} />;
 }
 
-function useFileEntries(): Entry[] {
+function useFileEntries(): DiffEntry[] {
   const project = useDashboard((state) => state.project);
   const config = useDashboard(({ files }) => files.config);
   const { changes, unrecorded } = useDashboard(selectedChanges);
@@ -120,26 +97,21 @@ function useFileEntries(): Entry[] {
   if (!key) return [];
   if (!value) return [error ? unreadable(key, error) : { id: key, mark: MARK.todo, name: 'Reading…', lines: [] }];
 
-  return value.map((changed: ChangedFile): Entry => {
+  return value.map((changed: ChangedFile): DiffEntry => {
     if ('error' in changed) return unreadable(changed.change.to, changed.error);
     const { change, file } = changed;
     const lines = { length: file.lines.length, at: (index: number) => patchLine(file.lines[index]) };
-    const entry = {
-      id: `change ${file.path}`,
-      mark: spokenAs('', dim('±')),
-      name: file.path,
-      end: lineCounts(file.added, file.removed),
-      lines,
-    };
+    const end = lineCounts(file.added, file.removed);
+    const entry = { id: `change ${file.path}`, mark: spokenAs('', dim('±')), name: file.path, end, lines };
     if (change.kind !== 'set-aside') return { ...entry, about: change.kind === 'landed' && dim(shortHash(change.to)) };
     const about = dim(`outside the ${titleOf(config, change.role)}'s paths`);
     return { ...entry, id: `aside ${change.run} ${file.path}`, mark: MARK.skipped, end: warn('set aside'), about };
   });
 }
 
-const gateEntry = (gate: GateResult): Entry => ({
+const gateEntry = (gate: GateResult): DiffEntry => ({
   id: `gate ${gate.command}`,
-  mark: isGreen(gate) ? MARK.passed : MARK.failed,
+  mark: gateMark(gate),
   name: gate.command,
   end: dim(formatDuration(gate.ms)),
   about: gate.status,
@@ -162,7 +134,7 @@ function patchLine(line?: PatchLine): Line {
 }
 
 /** Coming from the Board's gates, it is the first that failed. */
-function chosenIndex(entries: Entry[], id?: string): number {
+function chosenIndex(entries: DiffEntry[], id?: string): number {
   if (id !== GATES) return entries.findIndex((entry) => entry.id === id);
   const failed = entries.findIndex(({ gate }) => gate && !isGreen(gate));
   return failed < 0 ? entries.findIndex(({ gate }) => gate) : failed;

@@ -5,25 +5,25 @@ import { costOf } from '../../src/metrics/totals.ts';
 import { contextOf } from '../../src/policy/jobs/find-context.ts';
 import { builderOf } from '../../src/policy/stages/profile.ts';
 import type { StepStatus } from '../../src/policy/status.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
 import { sets } from '../../src/store/keymap/key.ts';
 import { DIFF_KEY, EDIT_KEY, REJECT_KEY } from '../../src/store/keymap/step-keys.ts';
 import { liveRunsOf, roleTitle, spent } from '../../src/store/selectors/runs.ts';
 import { noStep, selectedStep, shownSteps, stepMark } from '../../src/store/selectors/steps.ts';
 import { selectStep } from '../../src/store/slices/navigation.ts';
-import type { State } from '../../src/store/state.ts';
 import { shareOf, useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
 import { Area, Item, List, MARK, SafeText } from '../ui/index.ts';
 import type { View } from './view.ts';
 
-const STAGES = ['Backlog', 'In progress', 'Review', 'Needs you', 'Done'] as const;
-type Stage = (typeof STAGES)[number];
+const COLUMNS = ['Backlog', 'In progress', 'Review', 'Needs you', 'Done'] as const;
+type KanbanColumn = (typeof COLUMNS)[number];
 
 const sideways = (by: 1 | -1) =>
   sets((state) => {
     const step = selectedStep(state);
-    const order = by > 0 ? STAGES : STAGES.toReversed();
-    const beyond = step ? order.slice(order.indexOf(stageOf(state, step)) + 1) : [];
-    const [next] = beyond.flatMap((stage) => stepsIn(state, stage));
+    const order = by > 0 ? COLUMNS : COLUMNS.toReversed();
+    const beyond = step ? order.slice(order.indexOf(columnOf(state, step)) + 1) : [];
+    const [next] = beyond.flatMap((column) => stepsIn(state, column));
     return next ? selectStep(next.id) : {};
   });
 
@@ -53,31 +53,31 @@ function Kanban() {
   const { width } = useSize();
   return (
     <Area flexDirection="row">
-      {STAGES.map((stage, index) => (
-        <Column key={stage} stage={stage} width={shareOf(width, STAGES.length, index)} />
+      {COLUMNS.map((column, index) => (
+        <Column key={column} column={column} width={shareOf(width, COLUMNS.length, index)} />
       ))}
     </Area>
   );
 }
 
-function Column({ stage, width }: { stage: Stage; width: number }) {
+function Column({ column, width }: { column: KanbanColumn; width: number }) {
   const { setState } = useStoreApi();
-  const steps = useDashboard((state) => stepsIn(state, stage));
+  const steps = useDashboard((state) => stepsIn(state, column));
   const chosen = useDashboard((state) => selectedStep(state)?.id);
   const hasNoCards = useDashboard(({ status }) => status.steps.length === 0);
   const count = steps.length > 0 && `${steps.length}`;
   return (
     <List
-      name={stage}
+      name={column}
       width={width}
-      title={[stage, width > 17 && count && dim(` ${count}`)]}
+      title={[column, width > 17 && count && dim(` ${count}`)]}
       hint={width <= 17 && count}
-      tone={stage === 'Needs you' && count ? 'warn' : undefined}
+      tone={column === 'Needs you' && count ? 'warn' : undefined}
       items={steps}
       selected={steps.findIndex(({ id }) => id === chosen)}
       onSelect={({ id }) => setState(selectStep(id))}
       itemHeight={4}
-      empty={stage === 'Backlog' && hasNoCards ? 'No cards yet. Press + to plan some.' : undefined}
+      empty={column === 'Backlog' && hasNoCards ? 'No cards yet. Press + to plan some.' : undefined}
     >
       {(step, isSelected) => <Card step={step} isSelected={isSelected} />}
     </List>
@@ -100,7 +100,7 @@ function Card({ step, isSelected }: { step: StepStatus; isSelected: boolean }) {
   );
 }
 
-function stageOf(state: State, { id, status }: StepStatus): Stage {
+function columnOf(state: StoreState, { id, status }: StepStatus): KanbanColumn {
   if (status === 'done' || status === 'skipped') return 'Done';
   if (status === 'waiting') return 'Needs you';
   if (status !== 'active') return 'Backlog';
@@ -113,12 +113,12 @@ function stageOf(state: State, { id, status }: StepStatus): Stage {
 }
 
 /** The latest to finish is on top. */
-function stepsIn(state: State, stage: Stage): StepStatus[] {
-  const steps = shownSteps(state).filter((step) => stageOf(state, step) === stage);
-  return stage === 'Done' ? steps.reverse() : steps;
+function stepsIn(state: StoreState, column: KanbanColumn): StepStatus[] {
+  const steps = shownSteps(state).filter((step) => columnOf(state, step) === column);
+  return column === 'Done' ? steps.reverse() : steps;
 }
 
-function noteOn(state: State, { id, status }: StepStatus): string | false {
+function noteOn(state: StoreState, { id, status }: StepStatus): string | false {
   const [run, ...others] = liveRunsOf(state, id);
   const totals = spent(state, id);
   if (run?.sitting) return 'council';

@@ -3,17 +3,16 @@ import { partsOf } from '../../src/base/styled/lines.ts';
 import { dim } from '../../src/base/styled/style.ts';
 import type { PutQuestion } from '../../src/policy/questions/options.ts';
 import { holds } from '../../src/policy/questions/table.ts';
-import { putQuestion } from '../../src/store/actions/answer.ts';
+import { putQuestion } from '../../src/store/actions/run-command.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
 import { meanwhile, openQuestions, questionHeading } from '../../src/store/selectors/questions.ts';
 import { choose, chosenIn } from '../../src/store/slices/navigation.ts';
-import type { State } from '../../src/store/state.ts';
-import { useAnswers } from '../dialogs/Answer.tsx';
-import { questionLines, wholeQuestion } from '../dialogs/question-text.ts';
+import { questionLines, useAnswers, wholeQuestion } from '../dialogs/Answer.tsx';
 import { useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
 import { List, MARK, ScrollText } from '../ui/index.ts';
 import type { View } from './view.ts';
 
-const chosenQuestion = (state: State) => chosenIn(state, 'questions', openQuestions(state));
+const chosenQuestion = (state: StoreState) => chosenIn(state, 'questions', openQuestions(state));
 
 export const questions: View = {
   name: 'questions',

@@ -3,7 +3,7 @@ import { cut, fit, type Line, measure } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { accent, bold, dim, type Style, type Styled, spokenAs, styled } from '../../src/base/styled/style.ts';
 import type { Remark } from '../../src/store/sources/journal.ts';
-import { useDashboard } from '../hooks/index.ts';
+import { type Size, useDashboard } from '../hooks/index.ts';
 import { MARK, ScrollText, useInside } from '../ui/index.ts';
 
 const LOOKS: Partial<Record<Remark['type'], [mark: Styled, style?: Style]>> = {
@@ -19,16 +19,7 @@ const LOOKS: Partial<Record<Remark['type'], [mark: Styled, style?: Style]>> = {
 };
 
 /** What Main decided and what came of it: for one step, or for all. If `isBrief`, each takes one row. */
-export function Routing({
-  step,
-  isBrief,
-  ...size
-}: {
-  step?: string;
-  isBrief?: boolean;
-  width?: number;
-  height?: number;
-}) {
+export function Routing({ step, isBrief, ...size }: Partial<Size> & { step?: string; isBrief?: boolean }) {
   const { width } = useInside(size);
   const { items: all, dropped } = useDashboard(({ journal }) => journal.remarks);
   const remarks = step ? all.filter((remark) => remark.step === step) : all;
@@ -39,13 +30,8 @@ export function Routing({
     if (!remark)
       return dim(step ? 'Nothing about this step is in the recent journal.' : 'Nothing has been decided yet.');
     const [mark, style] = LOOKS[remark.type] ?? [dim('·'), 'dim'];
-    const lead = [
-      dim(formatClock(remark.at)),
-      '  ',
-      !step && [fit(remark.step, stepWidth), '  '],
-      spokenAs('', mark),
-      ' ',
-    ];
+    const about = !step && [fit(remark.step, stepWidth), '  '];
+    const lead = [dim(formatClock(remark.at)), '  ', about, spokenAs('', mark), ' '];
     const body = styled(style, inline(remark.text));
     return { lead, body: isBrief ? cut(body, width - measure(lead)) : body };
   }

@@ -4,28 +4,20 @@ import { type Column, tableLayout, widest } from '../../src/base/styled/lines.ts
 import { inline } from '../../src/base/styled/markdown.ts';
 import { dim, joined, warn } from '../../src/base/styled/style.ts';
 import { plural } from '../../src/base/text.ts';
-import type { RunRecord } from '../../src/history/runs.ts';
 import { costOf } from '../../src/metrics/totals.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
 import { sets } from '../../src/store/keymap/key.ts';
-import {
-  allRuns,
-  roleTitle,
-  runTitle,
-  runTotals,
-  runVerdict,
-  shortName,
-  slotOfRun,
-} from '../../src/store/selectors/runs.ts';
+import { allRuns, roleTitle, runTitle, runTotals, runVerdict, slotOfRun } from '../../src/store/selectors/runs.ts';
 import { choose, chosenIn, enter } from '../../src/store/slices/navigation.ts';
-import type { State } from '../../src/store/state.ts';
+import type { RunRecord } from '../../src/store/sources/journal.ts';
 import { useDashboard, useSize, useStoreApi } from '../hooks/index.ts';
-import { Excerpt, Fill, List, Pane, POINTER, SafeText, useInside, verdictText, when } from '../ui/index.ts';
+import { Excerpt, Fill, List, Pane, POINTER_WIDTH, SafeText, useInside, verdictText, when } from '../ui/index.ts';
 import { runNotes } from '../worker/run-text.ts';
 import type { View } from './view.ts';
 
 const UNKNOWN = dim('?');
 
-const chosenRun = (state: State) => chosenIn(state, 'runs', allRuns(state).toReversed());
+const chosenRun = (state: StoreState) => chosenIn(state, 'runs', allRuns(state).toReversed());
 
 export const runs: View = {
   name: 'runs',
@@ -67,7 +59,7 @@ function RunTable({ chosen }: { chosen?: string }) {
   const isCut = useDashboard(({ journal }) => journal.runs.dropped > 0);
   // There may be thousands, so only the cells in sight are worked out, whenever the clock or the files move on.
   useDashboard(({ now }) => now);
-  const { head, row } = tableLayout(columnsFor(getState(), items, width), width - POINTER);
+  const { head, row } = tableLayout(columnsFor(getState(), items, width), width - POINTER_WIDTH);
   return (
     <List
       name="runs"
@@ -77,7 +69,7 @@ function RunTable({ chosen }: { chosen?: string }) {
       selected={items.findIndex(({ id }) => id === chosen)}
       // The top row stands for the newest, whichever that becomes.
       onSelect={({ id }, index) => setState(choose('runs', index > 0 ? id : undefined))}
-      head={items.length > 0 && <SafeText width={width - POINTER}>{head}</SafeText>}
+      head={items.length > 0 && <SafeText width={width - POINTER_WIDTH}>{head}</SafeText>}
       row={row}
       empty="No worker has run yet. Press s to start."
     />
@@ -98,7 +90,7 @@ function Summary({ run }: { run: RunRecord }) {
   );
 }
 
-function columnsFor(state: State, runs: RunRecord[], width: number): Column<RunRecord>[] {
+function columnsFor(state: StoreState, runs: RunRecord[], width: number): Column<RunRecord>[] {
   const totals = (run: RunRecord) => runTotals(state, run);
   const newest = runs.slice(0, 100);
   const sized = (title: string, most: number, cell: Column<RunRecord>['cell']) => {
@@ -106,7 +98,7 @@ function columnsFor(state: State, runs: RunRecord[], width: number): Column<RunR
     return { title, cell, width: Math.min(most, widest([title, ...cells])) };
   };
   const step = sized('Step', 10, (run) => run.step);
-  const model = (run: RunRecord) => (width < 106 ? shortName(run.slot) : slotOfRun(run));
+  const model = (run: RunRecord) => slotOfRun(run, width < 106);
   const notes = ({ breaches, artifacts }: RunRecord) =>
     joined([breaches && warn(`${breaches.length} flagged`), artifacts && `${artifacts.length} saved`]);
   const time = (run: RunRecord) => (totals(run).runs ? formatDuration(totals(run).ms) : UNKNOWN);
@@ -114,9 +106,7 @@ function columnsFor(state: State, runs: RunRecord[], width: number): Column<RunR
   return [
     { ...sized('Start', 12, (run) => dim(when(run.startedAt, state.now))), from: 66 + step.width },
     step,
-    width < 96
-      ? sized('Role', 10, (run) => roleTitle(state, run.role))
-      : sized('Role', 20, (run) => runTitle(state, run)),
+    sized('Role', width < 96 ? 10 : 20, (run) => (width < 96 ? roleTitle(state, run.role) : runTitle(state, run))),
     width >= 142 ? sized('Model', 30, model) : { title: 'Model', width: 8, grows: true, cell: model },
     { title: 'Verdict', width: 19, cell: (run) => verdictText(runVerdict(state, run)) },
     ...(newest.some(notes) ? [{ ...sized('Notes', 20, notes), from: 100 }] : []),

@@ -3,13 +3,12 @@ import { formatDuration } from '../../src/base/format.ts';
 import { fit, type Line, spacedOut, widest } from '../../src/base/styled/lines.ts';
 import { bold, dim, joined, type Style, type Styled, spokenAs, styled } from '../../src/base/styled/style.ts';
 import { plural } from '../../src/base/text.ts';
-import { GROUPINGS, type Row, rowsBy } from '../../src/metrics/groups.ts';
-import { MEASURES, type Measure } from '../../src/metrics/measures.ts';
+import { GROUPINGS, MEASURES, type Measure, type Row, rowsBy } from '../../src/metrics/groups.ts';
 import { costOf, type Totals } from '../../src/metrics/totals.ts';
-import { perform } from '../../src/store/actions/perform.ts';
+import { runCommand } from '../../src/store/actions/run-command.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
 import { sets } from '../../src/store/keymap/key.ts';
 import { choose } from '../../src/store/slices/navigation.ts';
-import type { State } from '../../src/store/state.ts';
 import { useDashboard } from '../hooks/index.ts';
 import { ScrollText, tokenCount, useInside } from '../ui/index.ts';
 import type { View } from './view.ts';
@@ -24,7 +23,7 @@ const COLUMNS = [
 const MOST_STEPS = 200;
 const LEAST_FIGURE = 6;
 
-const sortColumn = ({ chosen }: State) => COLUMNS.find(({ title }) => title === chosen.stats) ?? COLUMNS[0];
+const sortColumn = ({ chosen }: StoreState) => COLUMNS.find(({ title }) => title === chosen.stats) ?? COLUMNS[0];
 
 const sortBy = (by: number) =>
   sets((state) =>
@@ -44,10 +43,7 @@ export const stats: View = {
       label: 'report',
       help: 'Write the report and open it in the browser.',
       run: (dashboard) =>
-        perform(dashboard, 'report --open', async (api, project) => {
-          const { path } = await api.writeReport(project, { open: true });
-          return { notice: `Opened ${path}` };
-        }),
+        runCommand(dashboard, 'report --open', (api, project) => api.writeReport(project, { open: true })),
     },
   ],
   Component: Stats,
@@ -64,10 +60,8 @@ function Stats() {
 
   const groups = GROUPINGS.map((grouping) => {
     const rows = rowsBy(grouping, journal, files).sort((a, b) => (order.of(b.totals) ?? 0) - (order.of(a.totals) ?? 0));
-    return {
-      title: `By ${grouping}${rows.length > MOST_STEPS ? `, the top ${MOST_STEPS}` : ''}`,
-      rows: rows.slice(0, MOST_STEPS),
-    };
+    const title = `By ${grouping}${rows.length > MOST_STEPS ? `, the top ${MOST_STEPS}` : ''}`;
+    return { title, rows: rows.slice(0, MOST_STEPS) };
   });
   const labels = groups.flatMap(({ rows }) => rows.map(({ label }) => label));
   const labelWidth = Math.min(Math.floor(width / 4), widest(labels));
@@ -95,10 +89,8 @@ function Stats() {
 function barLines(rows: Row[], labelWidth: number, width: number): Line[] {
   const cells = COLUMNS.map((measure) => {
     const most = Math.max(...rows.map(({ totals }) => measure.of(totals) ?? 0));
-    const figures = Math.max(
-      LEAST_FIGURE,
-      ...rows.map(({ totals }) => (measure.of(totals) ? measure.text(totals).length : 0)),
-    );
+    const known = rows.filter(({ totals }) => measure.of(totals));
+    const figures = Math.max(LEAST_FIGURE, ...known.map(({ totals }) => measure.text(totals).length));
     return (totals: Totals): Styled => {
       const value = measure.of(totals);
       const text = value === undefined ? 'unknown' : measure.text(totals).padStart(figures);

@@ -1,6 +1,6 @@
 import type { ComponentType } from 'react';
+import type { StateChange, StoreState } from '../../src/store/dashboard.ts';
 import type { Key } from '../../src/store/keymap/key.ts';
-import type { Change, State } from '../../src/store/state.ts';
 
 /** To add a view, export one of these and name it in `all.ts`. */
 export interface View {
@@ -12,7 +12,7 @@ export interface View {
   opens?: string[];
   keys: Key[];
   /** For a view that is typed into: it gets letters and pastes, which then are not keys. */
-  type?(text: string): (state: State) => Change;
+  type?(text: string): (state: StoreState) => StateChange;
   /** It fills `useSize()`. */
   Component: ComponentType;
 }

@@ -1,31 +1,28 @@
 import { formatDuration } from '../../src/base/format.ts';
 import { type Line, linesOf } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
-import { bold, dim, joined, type Styled, warn } from '../../src/base/styled/style.ts';
-import type { RunRecord } from '../../src/history/runs.ts';
-import { isLive, runTitle, runVerdict, shortName, slotOfRun } from '../../src/store/selectors/runs.ts';
-import { contextUse, silentFor, troubles } from '../../src/store/selectors/workers.ts';
-import type { State } from '../../src/store/state.ts';
-import { useDashboard } from '../hooks/index.ts';
-import { MARK, ScrollText, stopwatch, useInside, verdictText } from '../ui/index.ts';
-import { feedLine, runNotes } from './run-text.ts';
-import { CurrentTodo, useTodos } from './Todos.tsx';
+import { bold, dim, joined, type Styled } from '../../src/base/styled/style.ts';
+import { isLive, runTitle, silentFor, slotOfRun } from '../../src/store/selectors/runs.ts';
+import type { Todo } from '../../src/store/sources/feed.ts';
+import type { RunRecord } from '../../src/store/sources/journal.ts';
+import { clamp, type Size, useDashboard } from '../hooks/index.ts';
+import { Item, MARK, ScrollText, Section, stopwatch, useInside } from '../ui/index.ts';
+import { feedLine, runNotes, standingText } from './run-text.ts';
 
 const NO_OUTPUT_YET = 'Waiting for its first output.';
 
-interface Props {
+interface Props extends Partial<Size> {
   name: string;
   run: RunRecord;
-  width?: number;
-  height?: number;
   hint?: Styled;
+  /** It is the view's main pane, and the todo list is shown elsewhere. */
   autoFocus?: boolean;
-  showsTodo?: boolean;
-  showsStep?: boolean;
+  /** It is one of several, so it names its step. */
+  isTile?: boolean;
 }
 
 /** What a run has said and done, kept at its end. */
-export function Transcript({ run, hint, showsTodo, showsStep, ...pane }: Props) {
+export function Transcript({ run, hint, isTile, ...pane }: Props) {
   const { width, height } = useInside(pane);
   const output = useDashboard(({ outputs }) => outputs[run.id]);
   const project = useDashboard((state) => state.project);
@@ -36,7 +33,7 @@ export function Transcript({ run, hint, showsTodo, showsStep, ...pane }: Props) 
     live && silentFor(state, run) ? state.files.config.limits.idle : undefined,
   );
   const todos = useTodos(run);
-  const todo = showsTodo && live && height >= 7 && todos.find(({ status }) => status === 'doing');
+  const todo = !pane.autoFocus && live && height >= 7 && todos.find(({ status }) => status === 'doing');
 
   const { items, dropped } = output?.lines ?? { items: [], dropped: 0 };
   const before: Line[] = [];
@@ -56,10 +53,10 @@ export function Transcript({ run, hint, showsTodo, showsStep, ...pane }: Props) 
     <ScrollText
       {...pane}
       subject={run.id}
-      title={joined([showsStep && run.step, bold(title), width < 60 ? shortName(run.slot) : slotOfRun(run)])}
+      title={joined([isTile && run.step, bold(title), slotOfRun(run, width < 60)])}
       aside={standing}
       hint={idleLimit ? `it is ended after ${formatDuration(idleLimit)} of silence` : hint}
-      head={todo && <CurrentTodo todo={todo} todos={todos} />}
+      head={todo && <TodoItem todo={todo} end={dim(todoCount(todos))} bold wrap={false} />}
       lines={{ length: before.length + items.length + after.length, at }}
       dropped={dropped - before.length}
       follows
@@ -67,25 +64,44 @@ export function Transcript({ run, hint, showsTodo, showsStep, ...pane }: Props) 
   );
 }
 
-function standingText(state: State, run: RunRecord): Styled {
-  if (!isLive(state, run)) return verdictText(runVerdict(state, run));
-  const [trouble, context] = [joined(troubles(state, run)), contextUse(state, run)];
-  if (trouble) return [MARK.waiting, ' ', warn(trouble)];
-  return joined([context && dim(`context ${context}`), stopwatch(state.now - run.startedAt)]);
-}
-
 export function GateLog({ gate }: { gate: { at: number; command: string; log: string } }) {
   const ms = useDashboard(({ now }) => now - gate.at);
   const log = useDashboard(({ gateLog }) => gateLog);
   const lines = log?.trim() ? linesOf(log) : [dim(NO_OUTPUT_YET)];
+  const title = joined([bold('Gate'), gate.command]);
+  return <ScrollText name="tail" subject={gate.log} title={title} aside={stopwatch(ms)} lines={lines} follows />;
+}
+
+const MARKS = { todo: MARK.todo, doing: MARK.live, done: MARK.passed };
+
+export const useTodos = (run: RunRecord): Todo[] => useDashboard(({ outputs }) => outputs[run.id]?.todos ?? []);
+
+export const todoCount = (todos: Todo[]): string | false =>
+  todos.length > 0 && `${todos.filter(({ status }) => status === 'done').length} of ${todos.length} done`;
+
+export function Todos({ todos }: { todos: Todo[] }) {
   return (
-    <ScrollText
-      name="tail"
-      subject={gate.log}
-      title={joined([bold('Gate'), gate.command])}
-      aside={stopwatch(ms)}
-      lines={lines}
-      follows
-    />
+    <Section>
+      {todos.length > 0 && <Item lead={bold('Todo ')}>{dim(todoCount(todos))}</Item>}
+      {todos.map((todo, index) => (
+        <TodoItem key={index} todo={todo} wrap />
+      ))}
+    </Section>
+  );
+}
+
+/** Where there is no room for the list: what it is doing, and what comes next. */
+export function NearTodos({ run }: { run: RunRecord }) {
+  const todos = useTodos(run);
+  const open = todos.findIndex(({ status }) => status !== 'done');
+  const from = clamp(open < 0 ? todos.length : open, 0, todos.length - 2);
+  return todos.slice(from, from + 2).map((todo, index) => <TodoItem key={index} todo={todo} wrap={false} />);
+}
+
+function TodoItem({ todo: { status, text }, ...look }: { todo: Todo; wrap: boolean; bold?: boolean; end?: Styled }) {
+  return (
+    <Item lead={MARKS[status]} dimColor={status === 'done'} {...look}>
+      {text}
+    </Item>
   );
 }

@@ -1,23 +1,25 @@
 import { formatDuration, formatTokens } from '../../src/base/format.ts';
+import { linesOf } from '../../src/base/styled/lines.ts';
 import { bold, dim, joined } from '../../src/base/styled/style.ts';
 import { the } from '../../src/base/text.ts';
-import type { RunRecord } from '../../src/history/runs.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import { sets } from '../../src/store/keymap/key.ts';
 import { DIFF_KEY, FOLLOW_KEY, NOTE_KEY, ROLE_KEYS, SLOTS_KEY, STOP_KEY } from '../../src/store/keymap/step-keys.ts';
-import { roleTitle, runTotals, shownRun } from '../../src/store/selectors/runs.ts';
-import { type Subject, selected } from '../../src/store/selectors/steps.ts';
-import { contextUse, workersAtWork } from '../../src/store/selectors/workers.ts';
-import { read } from '../../src/store/slices/navigation.ts';
+import { contextUse, roleTitle, runTotals, shownRun, workersAtWork } from '../../src/store/selectors/runs.ts';
+import { type StepDetails, selected } from '../../src/store/selectors/steps.ts';
+import { openReader } from '../../src/store/slices/navigation.ts';
+import { assignmentOf } from '../../src/store/sources/evidence.ts';
+import type { RunRecord } from '../../src/store/sources/journal.ts';
 import { Pipeline } from '../board/Pipeline.tsx';
 import { useDashboard, useSize, useTerminalSize } from '../hooks/index.ts';
-import { Fact, Fill, Pane, SafeText, ScrollBox, Section, tokenCount, when } from '../ui/index.ts';
+import { Fact, Fill, Muted, Pane, ScrollBox, Section, tokenCount, when } from '../ui/index.ts';
 import type { View } from '../views/view.ts';
-import { NearTodos, Todos, todoCount, useTodos } from './Todos.tsx';
-import { Transcript } from './Transcript.tsx';
+import { NearTodos, Todos, Transcript, todoCount, useTodos } from './Transcript.tsx';
 
 const SIDE_WIDTH = 36;
 const WIDE = 110;
+const ROLE_HAS_NOT_RUN = 'This role has not run yet. [ and ] choose another.';
+const STEP_HAS_NOT_RUN = 'No worker has run on this step yet. s starts the work.';
 const UNKNOWN = dim('unknown');
 
 export const worker: View = {
@@ -36,7 +38,7 @@ export const worker: View = {
         const run = shownRun(state);
         if (!run) return {};
         const title = `The assignment of ${the(roleTitle(state, run.role))} of ${run.step}`;
-        return read(state, { kind: 'assignment', title, run: run.id });
+        return openReader(state, { title, lines: linesOf(assignmentOf(state.project, run.id)) });
       }),
     },
     ...ROLE_KEYS,
@@ -54,19 +56,13 @@ function WorkerFocus() {
   const station = useDashboard((state) => state.station);
   return (
     <>
-      {subject && height >= 14 && (!run || run.step === subject.step.id) && (
-        <StepHead subject={subject} run={run} station={station} />
-      )}
+      {subject && height >= 14 && (!run || run.step === subject.step.id) && <StepHead subject={subject} run={run} />}
       <Fill flexDirection="row" usuallyTaken={4}>
         {run ? (
           <Run run={run} />
         ) : (
           <Pane title="Worker">
-            <SafeText dimColor wrap>
-              {station
-                ? 'This role has not run yet. [ and ] choose another.'
-                : 'No worker has run on this step yet. s starts the work.'}
-            </SafeText>
+            <Muted>{station ? ROLE_HAS_NOT_RUN : STEP_HAS_NOT_RUN}</Muted>
           </Pane>
         )}
       </Fill>
@@ -74,14 +70,14 @@ function WorkerFocus() {
   );
 }
 
-function StepHead({ subject, run, station }: { subject: Subject; run?: RunRecord; station?: string }) {
+function StepHead({ subject, run }: { subject: StepDetails; run?: RunRecord }) {
   const { width, height } = useTerminalSize();
   const workers = useDashboard(workersAtWork);
   const place = workers.findIndex(({ id }) => id === run?.id) + 1;
   const aside = place > 0 && workers.length > 1 && dim(`${place} of ${workers.length} at work`);
   return (
     <Pane snug title={joined([bold(subject.step.id), subject.step.title])} aside={aside}>
-      <Pipeline subject={subject} chosen={run?.role ?? station} />
+      <Pipeline subject={subject} role={run?.role} />
       {run && width < WIDE && height >= 20 && <NearTodos run={run} />}
     </Pane>
   );
@@ -94,15 +90,8 @@ function Run({ run }: { run: RunRecord }) {
   const usage = useDashboard(({ outputs }) => outputs[run.id]?.usage ?? {});
   const started = useDashboard(({ now }) => when(run.startedAt, now));
   const context = useDashboard((state) => contextUse(state, run));
-  if (width < WIDE)
-    return (
-      <Transcript
-        name="output"
-        autoFocus
-        run={run}
-        hint={joined([todoCount(todos), tokenCount(totals), costOf(totals)])}
-      />
-    );
+  const hint = joined([todoCount(todos), tokenCount(totals), costOf(totals)]);
+  if (width < WIDE) return <Transcript name="output" autoFocus run={run} hint={hint} />;
 
   const { inputTokens, cachedTokens, outputTokens, contextWindow } = usage;
   const tokens = (count?: number) => count !== undefined && formatTokens(count);

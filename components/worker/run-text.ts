@@ -2,11 +2,13 @@ import { formatDuration } from '../../src/base/format.ts';
 import type { Project } from '../../src/base/project.ts';
 import type { Line } from '../../src/base/styled/lines.ts';
 import { inline, markdownLine } from '../../src/base/styled/markdown.ts';
-import { accent, dim, italic, special, spokenAs, warn } from '../../src/base/styled/style.ts';
+import { accent, dim, italic, joined, type Styled, special, spokenAs, warn } from '../../src/base/styled/style.ts';
 import { listOf, oneLine } from '../../src/base/text.ts';
-import type { RunRecord } from '../../src/history/runs.ts';
-import { artifactsFolder } from '../../src/store/selectors/runs.ts';
+import type { StoreState } from '../../src/store/dashboard.ts';
+import { artifactsFolder, contextUse, isLive, runVerdict, troubles } from '../../src/store/selectors/runs.ts';
 import type { FeedEntry } from '../../src/store/sources/feed.ts';
+import type { RunRecord } from '../../src/store/sources/journal.ts';
+import { stopwatch, verdictText } from '../ui/index.ts';
 import { MARK } from '../ui/theme.ts';
 
 const VERBS = { shell: '$', other: 'tool', read: 'read', search: 'search', edit: 'edit' };
@@ -43,4 +45,11 @@ export function runNotes(project: Project, { id, breaches = [], artifacts }: Run
     ...breaches.map((text) => ({ lead: warn('Flagged  '), body: inline(text) })),
     ...(artifacts ? [{ lead: dim('Saved    '), body: [oneLine(listOf(artifacts, 8)), dim(` in ${folder}`)] }] : []),
   ];
+}
+
+export function standingText(state: StoreState, run: RunRecord): Styled {
+  if (!isLive(state, run)) return verdictText(runVerdict(state, run));
+  const [trouble, context] = [troubles(state, run), contextUse(state, run)];
+  if (trouble) return [MARK.waiting, ' ', warn(trouble)];
+  return joined([context && dim(`context ${context}`), stopwatch(state.now - run.startedAt)]);
 }

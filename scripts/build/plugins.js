@@ -1,4 +1,5 @@
 // How the bundles differ from the sources and their dependencies as written.
+import { readFile } from 'node:fs/promises';
 import { createRequire, isBuiltin } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
@@ -19,6 +20,17 @@ export const quickWidths = {
   setup(build) {
     const path = fileURLToPath(new URL('../../src/base/string-width.ts', import.meta.url));
     build.onResolve({ filter: /^string-width$/ }, ({ importer }) => (importer === path ? undefined : { path }));
+  },
+};
+
+// Yoga's WebAssembly is in its source. Where there is a `fetch` it asks that first, and Node then loads its HTTP client.
+export const offlineYoga = {
+  name: 'offline-yoga',
+  setup(build) {
+    build.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, async ({ path }) => {
+      const { code } = await build.esbuild.transform(await readFile(path), { define: { fetch: 'undefined' } });
+      return { contents: code };
+    });
   },
 };
 

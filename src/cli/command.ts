@@ -1,4 +1,5 @@
 import type { ExitCode } from '../base/errors.ts';
+import type { Receipt } from '../commands/order.ts';
 
 /** Where a command speaks: a terminal, or the dashboard's prompt. */
 export interface Io {
@@ -29,8 +30,8 @@ interface About<Usage extends string = string, Flags extends FlagHelp = FlagHelp
 }
 
 interface Behaviour<Given> {
-  /** No exit code means that it is done. */
-  run(given: Given & CliContext): Promise<ExitCode> | Promise<void>;
+  /** It gives an exit code; or else it is done, and may give its last words to be printed. */
+  run(given: Given & CliContext): Promise<ExitCode | Receipt | string | undefined> | Promise<void>;
 }
 
 export interface CliContext {

@@ -6,10 +6,7 @@ import { plainText } from '../base/text.ts';
 import { folderWithMemory, openProject } from '../project/open.ts';
 import { isTrusted } from '../project/trust.ts';
 import { recordTrust } from '../trust/record.ts';
-import type { CliContext } from './command.ts';
-
-export const showDashboardOrStatus = (context: CliContext): Promise<ExitCode> =>
-  hasScreen() && context.io.standalone ? showDashboard(context) : context.execute(['status'], context.io);
+import type { CliContext, Io } from './command.ts';
 
 export const hasScreen = (): boolean => process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
 
@@ -31,12 +28,8 @@ export async function showDashboard(
     }));
   const captured = async (argv: string[]) => {
     const [out, err]: [string[], string[]] = [[], []];
-    const code = await execute(argv, {
-      cwd,
-      out: (text) => out.push(text),
-      err: (text) => err.push(text),
-      standalone: false,
-    });
+    const io: Io = { cwd, out: (text) => out.push(text), err: (text) => err.push(text), standalone: false };
+    const code = await execute(argv, io);
     return { code, out: plainText(out.join('\n')), err: plainText(err.join('\n')) };
   };
   await openDashboard(async (confirm) => {

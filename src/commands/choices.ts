@@ -5,13 +5,10 @@ import type { ProjectState } from '../policy/context.ts';
 import type { Status } from '../policy/status.ts';
 
 export type Choice = [word: string, detail?: string];
+type Look = () => { files: ProjectState; status: Status };
 
 /** `previous` is the word that was typed before. `look` is called only if the answer depends on the project. */
-export function choicesFor(
-  wanted: string,
-  previous: string,
-  look: () => { files: ProjectState; status: Status },
-): Choice[] {
+export function choicesFor(wanted: string, previous: string, look: Look): Choice[] {
   switch (wanted.toLowerCase()) {
     case 'id':
     case 'ids':

@@ -24,33 +24,30 @@ export interface Observer {
   starting?(): void;
 }
 
-export type ErrandAtWork = ({ kind: 'errand-given'; id: string } & Receipt) | { kind: 'errand-resumed'; id: string };
+type ErrandAtWork = ({ kind: 'errand-given'; id: string } & Receipt) | { kind: 'errand-resumed'; id: string };
 
 /** A role that changes files gets a card, and no errand. */
-export type Asked = ErrandAtWork | ({ kind: 'card-added'; title: string } & Receipt);
+type Asked = ErrandAtWork | ({ kind: 'card-added'; title: string } & Receipt);
+
+type AskRequest = Partial<Record<'role' | 'text' | 'step' | 'target', string>>;
 
 /** With neither a goal nor a file, it goes on with the plan under way. */
-export async function plan(
-  project: Project,
-  { goal, file }: { goal?: string; file?: TypedPath },
-  observer?: Observer,
-): Promise<ErrandAtWork> {
+export async function plan(project: Project, { goal, file }: { goal?: string; file?: TypedPath }, observer?: Observer) {
   requireRightToRun(project, 'plan');
   if (!goal && !file) {
     const errand = latestErrand(project, 'plan');
     if (!errand) throw new UsageError('Say what you want: pitwall plan "goal", or pitwall plan --file spec.md.');
     return resumeErrand(project, errand, observer);
   }
-  const words = [goal, file && readSpecification(file)].filter(Boolean).join('\n\n');
+  const specification = file && readTyped(file);
+  if (file && !specification?.trim()) throw new UsageError(`${file.path} is empty.`);
+  const words = [goal, specification].filter(Boolean).join('\n\n');
   return giveErrand(project, { type: 'errand', kind: 'plan', words }, observer);
 }
 
 /** With no role, it goes on with the latest request. */
-export async function ask(
-  project: Project,
-  { role: typed, text = '', step, target }: { role?: string; text?: string; step?: string; target?: string },
-  observer?: Observer,
-): Promise<Asked> {
+export async function ask(project: Project, request: AskRequest, observer?: Observer): Promise<Asked> {
+  const { role: typed, text = '', step, target } = request;
   requireRightToRun(project, 'ask');
   if (!typed) {
     const errand = latestErrand(project, 'ask', 'talk');
@@ -69,22 +66,15 @@ export async function ask(
   return { kind: 'card-added', title, notice };
 }
 
-export async function debate(
-  project: Project,
-  { hint }: { hint?: string },
-  observer?: Observer,
-): Promise<ErrandAtWork> {
+export async function debate(project: Project, { hint }: { hint?: string }, observer?: Observer) {
   requireRightToRun(project, 'debate');
   const underWay = latestErrand(project, 'debate');
   if (underWay && !hint) return resumeErrand(project, underWay, observer);
   return giveErrand(project, { type: 'errand', kind: 'debate', words: hint || 'What deserves debate here?' }, observer);
 }
 
-export async function release(
-  project: Project,
-  { tag: named, audit = false }: { tag?: string; audit?: boolean },
-  observer?: Observer,
-): Promise<ErrandAtWork> {
+export async function release(project: Project, request: { tag?: string; audit?: boolean }, observer?: Observer) {
+  const { tag: named, audit = false } = request;
   requireRightToRun(project, 'release');
   const underWay = latestErrand(project, 'release');
   const isSameTag = named === undefined || named === underWay?.text;
@@ -94,17 +84,13 @@ export async function release(
   return giveErrand(project, { type: 'errand', kind: 'release', words: tag, audit }, observer);
 }
 
-export async function resumeErrand(
-  project: Project,
-  { id }: { id: string },
-  observer?: Observer,
-): Promise<ErrandAtWork> {
+export async function resumeErrand(project: Project, { id }: { id: string }, observer?: Observer) {
   requireRightToRun(project, 'run');
   await giveOrder(project, { type: 'errands', step: id, alone: !isEngineUp(project) });
   observer?.starting?.();
   // An answer may have ended it.
   if (errandOf(currentState(project), id)) await startEngine(project);
-  return { kind: 'errand-resumed', id };
+  return { kind: 'errand-resumed', id } as const;
 }
 
 async function giveErrand(project: Project, order: OrderOf<'errand'>, observer?: Observer): Promise<ErrandAtWork> {
@@ -124,9 +110,3 @@ async function giveErrand(project: Project, order: OrderOf<'errand'>, observer?:
 /** A card that asks only for a report is an errand too, and is `run`'s to go on with. */
 const latestErrand = (project: Project, ...kinds: Errand['kind'][]): Errand | undefined =>
   currentState(project).errands.findLast(({ kind, id }) => kinds.includes(kind) && isErrandId(id));
-
-function readSpecification(file: TypedPath): string {
-  const text = readTyped(file);
-  if (!text.trim()) throw new UsageError(`${file.path} is empty.`);
-  return text;
-}

@@ -5,38 +5,37 @@ import type { Project } from '../base/project.ts';
 import { roleEdges, rolePart } from '../config/roles/relations.ts';
 import { fileOfRole } from '../config/roles/roles.ts';
 import type { Role } from '../config/types.ts';
-import { findStanding, type Standing } from '../history/standing.ts';
+import { type StepHistory, stepHistory } from '../history/step.ts';
 import { buildTrace, type Trace } from '../history/trace.ts';
-import { wholeJournal } from '../metrics/journal-so-far.ts';
-import { subjectOf } from '../policy/jobs/find-context.ts';
+import { commitOfStep } from '../lanes/git/history.ts';
+import { wholeJournal } from '../metrics/tally.ts';
+import { closingFaults } from '../policy/checks/kind.ts';
+import { cardOf, errandOf, jobOf, type ProjectState } from '../policy/context.ts';
+import { decide } from '../policy/decide.ts';
+import { firstInLine } from '../policy/errands/kind.ts';
+import { contextOf, subjectOf } from '../policy/jobs/find-context.ts';
 import { findJobId } from '../policy/lookup.ts';
-import type { PutQuestion } from '../policy/questions/options.ts';
+import { unmetDependencies } from '../policy/schedule.ts';
+import { asksOnlyForReport } from '../policy/stages/profile.ts';
 import { readFiles } from '../project/files.ts';
 import type { JournalEntry } from '../project/journal.ts';
 import { currentStatus } from '../project/public-status.ts';
+import { readStepRecord } from '../project/step-record.ts';
 
-export interface Explanation {
-  /** Why the plan stands where it does. Absent if one step was asked about. */
-  reason?: string;
-  steps: { id: string; title: string; standing: Standing }[];
-  questions: PutQuestion[];
-}
-
+export type Explanation = Awaited<ReturnType<typeof explain>>;
 export type RoleFacts = ReturnType<typeof roleFacts>;
 
-/** With no step, it is about all that is in flight. */
-export async function explain(project: Project, { step }: { step?: string }): Promise<Explanation> {
+/** With no step, it is about all that is in flight, and gives the reason why the plan stands where it does. */
+export async function explain(project: Project, { step }: { step?: string }) {
   const files = readFiles(project);
   const { reason, questions } = currentStatus(project);
   const only = step ? findJobId(files, step) : undefined;
   const inFlight = [...files.state.jobs, ...files.state.errands].map(({ id }) => id);
-  const subjects = (only ? [only] : union(inFlight)).flatMap((id) => {
+  const steps = [];
+  for (const id of only ? [only] : union(inFlight)) {
     const subject = subjectOf(files, id);
-    return subject ? { id, title: subject.title } : [];
-  });
-  const steps = await Promise.all(
-    subjects.map(async (each) => ({ ...each, standing: await findStanding(project, files, each.id) })),
-  );
+    if (subject) steps.push({ id, title: subject.title, standing: await findStanding(project, files, id) });
+  }
   if (!only) return { reason, steps, questions };
   return { steps, questions: questions.filter((question) => question.step === only) };
 }
@@ -55,4 +54,45 @@ export function roleFacts(project: Project, roles: Map<string, Role>, role: Role
   const relations = roleEdges(roles).filter(({ from, to }) => from === name || to === name);
   const file = fileOfRole(project.memoryDir, name);
   return { name, title, version, part: rolePart(role), when, mustProve, kinds, writes, relations, contract, file };
+}
+
+// Where a step or an errand stands, and why.
+
+type StepStanding =
+  /** `next` is the reason for Main's next move, and `faults` keep it from closing. */
+  | { kind: 'in-flight'; next?: string; faults: string[]; history: StepHistory }
+  | { kind: 'behind-turn'; turn: string }
+  | { kind: 'open'; waitsFor: string[] }
+  | { kind: 'skipped' | 'parked' }
+  /** It has no history once its logs have been pruned. */
+  | { kind: 'landed'; commit: string; history?: StepHistory }
+  | { kind: 'reported' }
+  | { kind: 'marked-done' };
+
+async function findStanding(project: Project, files: ProjectState, id: string): Promise<StepStanding> {
+  const { plan, state, config } = files;
+  const card = cardOf(plan, id);
+  const job = jobOf(state, id);
+  if (job) {
+    const now = Date.now();
+    const context = contextOf(files, { step: id }, now);
+    return {
+      kind: 'in-flight',
+      next: decide(files, now).find(({ step }) => step === id)?.reason,
+      faults: context?.kind === 'step' ? closingFaults(context) : [],
+      history: stepHistory(config, card, job),
+    };
+  }
+  const errand = errandOf(state, id);
+  const first = errand && firstInLine(state, errand);
+  if (first && first !== errand) return { kind: 'behind-turn', turn: first.id };
+  if (!card) return { kind: 'open', waitsFor: [] };
+  if (card.status === 'open') return { kind: 'open', waitsFor: unmetDependencies(files, card) };
+  if (card.status !== 'done') return { kind: card.status };
+
+  const record = readStepRecord(project, card.id);
+  if (record) return { kind: 'landed', commit: record.commit, history: stepHistory(config, card, record.job) };
+  const commit = await commitOfStep(project, card.id);
+  if (commit) return { kind: 'landed', commit };
+  return { kind: asksOnlyForReport(config, card) ? 'reported' : 'marked-done' };
 }

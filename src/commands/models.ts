@@ -5,7 +5,7 @@ import { suggest } from '../base/nearest.ts';
 import type { Project } from '../base/project.ts';
 import { setSlot } from '../config/edit.ts';
 import { resolveSlots, type SlotKind, whyNotAllowed } from '../config/models.ts';
-import type { Slot } from '../config/slot.ts';
+import { describeSlot, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
 import { type ProjectState, titleOf } from '../policy/context.ts';
@@ -16,20 +16,15 @@ import { type Receipt, requireHuman, submit } from './order.ts';
 
 export type SlotChoice = { kind: 'slot'; slot: Slot } | { kind: 'follow'; role: string } | { kind: 'clear' };
 
-export interface SlotSet {
-  /** The role's. */
-  title: string;
-  /** As the settings now give it. */
-  slot?: Slot;
-}
-
-export function setModel(project: Project, input: { role: string; which: SlotKind; choice: SlotChoice }): SlotSet {
+export function setModel(project: Project, input: { role: string; which: SlotKind; choice: SlotChoice }): Receipt {
   requireHuman('model');
   const files = readFiles(project);
   const role = findRole(files, input.role);
   setSlot(project.memoryDir, role, input.which, settingFor(files, input.choice));
   const { config } = readFiles(project);
-  return { title: titleOf(config, role), slot: resolveSlots(config, role)[input.which] };
+  const slot = resolveSlots(config, role)[input.which];
+  const now = slot ? describeSlot(slot) : 'unset';
+  return { notice: `${titleOf(config, role)}'s ${input.which} is now ${now}. It applies at the next launch.` };
 }
 
 export const setBackup = (

@@ -12,10 +12,8 @@ import { PAGE_START, renderPage } from '../report/page/page.ts';
 const FAILS_WITHIN_MS = 1500;
 
 /** `out` is an absolute path. Without it, the page goes among the logs. */
-export async function writeReport(
-  project: Project,
-  { out, since, open }: { out?: string; since?: string; open?: boolean },
-): Promise<{ path: string }> {
+export async function writeReport(project: Project, request: { out?: string; since?: string; open?: boolean }) {
+  const { out, since, open } = request;
   if (out) requirePlaceForPage(out);
   const report = await gatherReport(project, since);
   if (!out) makeEvidenceDir(project);
@@ -23,7 +21,7 @@ export async function writeReport(
   writeAtomic(path, renderPage(report));
   if (open && !(await openPage(path).catch(() => false)))
     throw new Error(`No browser could be started. The page is ${path}`);
-  return { path };
+  return { notice: open ? `Opened ${path}` : path };
 }
 
 /** Says whether the system's opener took the page. */

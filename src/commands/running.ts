@@ -2,26 +2,23 @@
 
 import { describeProblem, UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
-import { giveOrder, startEngine } from '../client/engine.ts';
+import { FrozenEngine, giveOrder, isStillHolder, startEngine, URGENT_SILENCE_MS } from '../client/engine.ts';
 import { preflight } from '../client/preflight.ts';
-import { isPaused } from '../policy/context.ts';
+import { signalIfThere } from '../exec/processes.ts';
+import { isPaused, liveRuns } from '../policy/context.ts';
 import { findCard } from '../policy/lookup.ts';
 import { isErrandId } from '../policy/state/errand.ts';
 import { currentState, readFiles } from '../project/files.ts';
-import { isEngineUp } from '../project/lock.ts';
+import { engineDied, type Holder, isEngineUp } from '../project/lock.ts';
 import { currentStatus } from '../project/public-status.ts';
+import { isTrusted } from '../project/trust.ts';
 import { type Observer, resumeErrand } from './errands.ts';
 import { type Receipt, requireHuman, requireRightToRun, submit } from './order.ts';
-import { pauseWork } from './pause-work.ts';
 
-export interface WorkStarted {
-  /** The work was running already. */
-  attached: boolean;
-  /** Lets an engine that was started with `hold` end. */
-  letGo(): void;
-}
+type AnswerRequest = { id: string; option: string; note?: string; resume?: boolean };
+type RunRequest = { until?: string; watch?: boolean; hold?: boolean };
 
-export type Answered = Receipt &
+type Answered = Receipt &
   (
     | { kind: 'answered'; isActedOn: boolean }
     /** The Human is in the middle of an exchange, so the errand goes on. */
@@ -31,11 +28,9 @@ export type Answered = Receipt &
     | { kind: 'command-declined' }
   );
 
-export async function startWork(
-  project: Project,
-  { until: typed, watch = false, hold }: { until?: string; watch?: boolean; hold?: boolean },
-  observer?: Observer,
-): Promise<WorkStarted> {
+/** It has `attached` if the work was running already. `letGo` lets an engine that was started with `hold` end. */
+export async function startWork(project: Project, request: RunRequest, observer?: Observer) {
+  const { until: typed, watch = false, hold } = request;
   requireRightToRun(project, 'run');
   if (watch && typed !== undefined)
     throw new UsageError('--watch takes every new card, and --until stops at one. Give one of them.');
@@ -49,31 +44,41 @@ export async function startWork(
     const warnings = [...plan.warnings.map(describeProblem), ...(await preflight(project, files))];
     for (const warning of warnings) observer?.warn?.(warning);
   }
-  await giveOrder(project, {
-    type: 'resume',
-    anew: !attached || until !== undefined,
-    until,
-    watch: watch || (before.watching && until === undefined),
-  });
+  const watches = watch || (before.watching && until === undefined);
+  await giveOrder(project, { type: 'resume', anew: !attached || until !== undefined, until, watch: watches });
   observer?.starting?.();
   return { attached, letGo: await startEngine(project, { hold }) };
 }
 
-export async function pause(
-  project: Project,
-  { now = false }: { now?: boolean },
-  observer?: Observer,
-): Promise<Receipt> {
+/** Pauses whatever state the engine is in. To pause `now`, one that is frozen is ended. */
+export async function pause(project: Project, { now = false }, observer?: Observer): Promise<Receipt> {
   requireHuman('pause');
-  return { notice: await pauseWork(project, now, (text) => observer?.warn?.(text)) };
+  let died = engineDied(project);
+  const order = { type: 'pause', now } as const;
+  const reply = await giveOrder(project, order).catch((error: unknown) => {
+    if (!now || !(error instanceof FrozenEngine)) throw error;
+    died = true;
+    endFrozen(project, error.holder, observer);
+    return giveOrder(project, order);
+  });
+  // What a dead engine left running needs another to end it and keep its work.
+  const isLeft = died || liveRuns(currentState(project)).length > 0;
+  if (isLeft && isTrusted(project)) await startEngine(project);
+  return { notice: reply.text };
+}
+
+function endFrozen(project: Project, holder: Holder, observer?: Observer): void {
+  if (!isStillHolder(project, holder)) return;
+  // No other signal reaches a process that is stopped or stuck.
+  signalIfThere(holder.pid, 'SIGKILL');
+  observer?.warn?.(
+    `The engine (process ${holder.pid}) gave no sign of life for ${URGENT_SILENCE_MS / 1000} seconds, so it was ended.`,
+  );
 }
 
 /** With `resume`, the work goes on at once, even if it was paused or no engine was up. */
-export async function answerQuestion(
-  project: Project,
-  { id, option, note = '', resume }: { id: string; option: string; note?: string; resume?: boolean },
-  observer?: Observer,
-): Promise<Answered> {
+export async function answerQuestion(project: Project, request: AnswerRequest, observer?: Observer): Promise<Answered> {
+  const { id, option, note = '', resume } = request;
   requireRightToRun(project, 'answer');
   const wasUp = isEngineUp(project);
   const question = currentState(project).questions.find((each) => each.id.toLowerCase() === id.toLowerCase());

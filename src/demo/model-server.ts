@@ -5,25 +5,20 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../base/errors.ts';
 
-export interface ChatMessage {
+interface ChatMessage {
   role: 'system' | 'user' | 'assistant' | 'tool';
   content: string | null;
 }
 
 /** One reply of the model. */
-export interface Turn {
+export interface ModelTurn {
   say?: string;
   calls?: [tool: string, input: object][];
   /** In place of a reply, the provider refuses with these words until later in the day. */
   refusal?: string;
 }
 
-export type Script = (messages: ChatMessage[], model: string) => Turn;
-
-export interface ModelServer {
-  baseUrl: string;
-  close(): Promise<void>;
-}
+export type Script = (messages: ChatMessage[], model: string) => ModelTurn;
 
 const REFUSAL_SECONDS = 3 * 3600;
 const CHARACTERS_PER_TOKEN = 4;
@@ -31,7 +26,7 @@ const CHARACTERS_PER_TOKEN = 4;
 const PAUSE_WORDS = 4;
 
 /** Serves a script on loopback as streamed OpenAI chat completions, taking `wordMs` for each word. */
-export async function serveScript(script: Script, wordMs: number): Promise<ModelServer> {
+export async function serveScript(script: Script, wordMs: number) {
   const server = createServer(async (request, response) => {
     try {
       const body = (await json(request)) as { messages: ChatMessage[]; model: string };
@@ -54,7 +49,7 @@ export async function serveScript(script: Script, wordMs: number): Promise<Model
   };
 }
 
-async function stream(response: ServerResponse, turn: Turn, request: { messages: ChatMessage[] }, wordMs: number) {
+async function stream(response: ServerResponse, turn: ModelTurn, request: { messages: ChatMessage[] }, wordMs: number) {
   const { say = '', calls = [] } = turn;
   const send = (chunk: object) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
   const pause = (words: number) => (wordMs > 0 ? delay(words * wordMs, undefined, { ref: false }) : undefined);
@@ -68,9 +63,8 @@ async function stream(response: ServerResponse, turn: Turn, request: { messages:
   for (const [index, [name, input]] of calls.entries()) {
     await pause(PAUSE_WORDS);
     const id = `call_${request.messages.length}_${index}`;
-    send({
-      choices: [{ delta: { tool_calls: [{ index, id, function: { name, arguments: JSON.stringify(input) } }] } }],
-    });
+    const call = { index, id, function: { name, arguments: JSON.stringify(input) } };
+    send({ choices: [{ delta: { tool_calls: [call] } }] });
   }
   const [sent, written] = [tokensIn(request), tokensIn(turn)];
   send({

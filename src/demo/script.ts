@@ -1,8 +1,7 @@
 import { changeRequest } from './acts/change-request.ts';
 import { cleanStep } from './acts/clean-step.ts';
-import { releasing, talking } from './acts/errands.ts';
+import { planning, releasing, talking } from './acts/errands.ts';
 import { falseClaim } from './acts/false-claim.ts';
-import { planning } from './acts/planning.ts';
 import type { Script } from './model-server.ts';
 import { type Act, turn } from './scene.ts';
 

@@ -6,8 +6,8 @@ import { findProgram } from '../exec/find-program.ts';
 import { git } from '../lanes/git/git.ts';
 import { recordTrust, trustFolder } from '../trust/record.ts';
 import { serveScript } from './model-server.ts';
+import { testFile } from './scene.ts';
 import { demoScript } from './script.ts';
-import { SHOP } from './shop.ts';
 
 export const DEMO_BANNER = 'Demo: the model is scripted. The engine, git, gates and workers are real.';
 
@@ -21,24 +21,16 @@ const GIT_SETTINGS = `[user]
   defaultBranch = main
 `;
 
-export interface Demo {
-  /** The sample project. */
-  dir: string;
-  /** The whole environment for Pitwall's commands there. */
-  env: NodeJS.ProcessEnv;
-  /** Stops the model and deletes everything. The engine must have stopped first. */
-  close(): Promise<void>;
-}
-
 /** Makes the sample project in a temporary folder, with settings of its own, and starts its scripted model. */
-export async function setUpDemo({ wordMs }: { wordMs: number }): Promise<Demo> {
+export async function setUpDemo(wordMs: number) {
   if (!findProgram('git')) throw new UsageError('Pitwall needs git. Install it, then try again.');
   const root = await realpath(await mkdtemp(join(tmpdir(), 'pitwall-demo-')));
   const model = await serveScript(demoScript, wordMs);
   const provider = `{ baseUrl: "${model.baseUrl}", contextWindow: 32000 }`;
-  const demo: Demo = {
+  const demo = {
     dir: join(root, 'corner-shop'),
     env: environmentIn(root),
+    /** Stops the model and deletes everything. The engine must have stopped first. */
     async close() {
       await model.close();
       await rm(root, { recursive: true, force: true, maxRetries: 5 });
@@ -84,3 +76,48 @@ async function writeAll(folder: string, files: Record<string, string>): Promise<
     await writeFile(join(folder, name), text);
   }
 }
+
+// The sample project as it stands before the demo starts.
+
+const STEPS = `# Corner shop
+
+A shop's cart and prices in plain JavaScript. Money is always a whole number of cents.
+`;
+
+const SETTINGS = `version: 1
+gates: [node --test]
+models:
+  main:
+    primary: { harness: builtin, model: demo/scripted }
+  reviewer:
+    primary: { harness: builtin, model: other/critic }
+    backup: { harness: builtin, model: demo/scripted }
+`;
+
+const CART = `export function addItem(cart, name, cents, quantity = 1) {
+  return [...cart, { name, cents, quantity }];
+}
+
+export function subtotal(cart) {
+  return cart.reduce((sum, item) => sum + item.cents * item.quantity, 0);
+}
+`;
+
+const CART_TEST = testFile(
+  "import { addItem, subtotal } from '../src/cart.js';",
+  `test('adds up every line of the cart', () => {
+  const cart = addItem(addItem([], 'Tea', 450, 2), 'Honey', 725);
+  assert.equal(subtotal(cart), 1625);
+});`,
+);
+
+const SHOP: Record<string, string> = {
+  'package.json': `${JSON.stringify({ name: 'corner-shop', private: true, type: 'module' }, null, 2)}\n`,
+  'AGENTS.md': 'Use only the standard library. Tests go in test/ and run with `node --test`.\n',
+  'src/cart.js': CART,
+  'test/cart.test.js': CART_TEST,
+  '.pitwall/STEPS.md': STEPS,
+  '.pitwall/DECISIONS.md': '# Decisions\n',
+  '.pitwall/config.yaml': SETTINGS,
+  '.pitwall/.gitignore': 'STATE.yaml\n',
+};

@@ -15,21 +15,12 @@ export type CodeChange = { from: string; to: string } & (
 
 export const landedChange = (commit: string): CodeChange => ({ kind: 'landed', from: `${commit}^`, to: commit });
 
-export const candidateChange = ({ attempts: [attempt] }: Job): CodeChange => ({
-  kind: 'candidate',
-  from: attempt.base,
-  to: attempt.candidate.tree,
-});
+export function candidateChange({ attempts: [attempt] }: Job): CodeChange {
+  return { kind: 'candidate', from: attempt.base, to: attempt.candidate.tree };
+}
 
-export const setAsideChanges = (project: Project, { id, attempts: [attempt] }: Job): CodeChange[] =>
-  attempt.setAside.map(({ run, role, paths }) => ({
-    kind: 'set-aside',
-    from: attempt.base,
-    to: keptRef(project, id, run),
-    run,
-    role,
-    paths,
-  }));
+export const setAsideChanges = (project: Project, { id, attempts: [{ base, setAside }] }: Job): CodeChange[] =>
+  setAside.map((aside) => ({ ...aside, kind: 'set-aside', from: base, to: keptRef(project, id, aside.run) }));
 
 /** Fails if git has lost either side. */
 export async function readChange(project: Project, change: CodeChange): Promise<FilePatch[]> {

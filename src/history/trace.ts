@@ -1,4 +1,5 @@
 // A job's events, what it made, and where each thing came from. Scripts rely on this shape: add fields, change none.
+
 import { existsSync } from 'node:fs';
 import { readJson } from '../base/files/evidence-files.ts';
 import { type Project, runDir } from '../base/project.ts';
@@ -6,6 +7,7 @@ import { describeSlot } from '../config/slot.ts';
 import { artifactPath } from '../harness/runs/artifacts.ts';
 import { runFiles } from '../harness/runs/run-files.ts';
 import type { RunReport } from '../harness/runs/supervise.ts';
+import type { EntryOfType } from '../metrics/tally.ts';
 import type { JournalEntry } from '../project/journal.ts';
 import { effectOf } from '../project/run-effect.ts';
 
@@ -21,7 +23,7 @@ interface Product {
   madeBy: RunOrigin[];
 }
 
-type Ended = JournalEntry & { type: 'run-ended' };
+type Ended = EntryOfType<'run-ended'>;
 
 /** `entries` are the job's own, oldest first. */
 export function buildTrace(project: Project, id: string, entries: JournalEntry[]) {
@@ -53,10 +55,8 @@ function productsOf(project: Project, entries: JournalEntry[], ends: Ended[]): P
   for (const entry of entries) {
     if (entry.type === 'artifacts') {
       const started = entries.filter((each) => each.type === 'run-started');
-      const madeBy = [...started, ...ends]
-        .filter(({ run }) => run === entry.run)
-        .slice(0, 1)
-        .map(originOf);
+      const origin = [...started, ...ends].find(({ run }) => run === entry.run);
+      const madeBy = origin ? [originOf(origin)] : [];
       for (const name of entry.names) {
         const path = artifactPath(runDir(project, entry.run), name);
         products.push({ kind: 'artifact', name, path: existsSync(path) ? path : null, madeBy });
@@ -88,13 +88,6 @@ function handoffOf(project: Project, end: Ended) {
   const handoff = effectOf(project, end.run)?.handoff;
   if (!handoff) return [];
   const { digest, summary, builtOn, note } = handoff;
-  return [
-    {
-      digest,
-      ...originOf(end),
-      summary,
-      builtOn: { ...builtOn, handoff: builtOn.handoff ?? null },
-      note: note ?? null,
-    },
-  ];
+  const base = { ...builtOn, handoff: builtOn.handoff ?? null };
+  return [{ digest, ...originOf(end), summary, builtOn: base, note: note ?? null }];
 }

@@ -1,7 +1,9 @@
+import { formatDuration, formatTokens } from '../base/format.ts';
 import { cardOf, jobOf, type ProjectState, titleOf } from '../policy/context.ts';
 import { profileOf } from '../policy/stages/profile.ts';
+import { recommendations } from './recommend.ts';
 import type { Tally } from './tally.ts';
-import { addTo, type Totals } from './totals.ts';
+import { addTo, costOf, firstPassRate, type Totals, workerMs } from './totals.ts';
 
 type Figures = Pick<Tally, 'by' | 'landings'>;
 
@@ -39,3 +41,86 @@ function byProfile(tally: Figures, files: ProjectState): Map<string, Totals> {
   }
   return profiles;
 }
+
+export interface Measure {
+  title: string;
+  /** Nothing where it is not known. */
+  of(totals: Totals): number | undefined;
+  text(totals: Totals): string;
+  /** It belongs to a step, and to no role or model. */
+  ofSteps?: true;
+}
+
+const count = (title: string, name: 'runs' | 'retries' | 'flakyGates'): Measure => ({
+  title,
+  of: (totals) => totals[name],
+  text: (totals) => String(totals[name]),
+});
+
+const time = (title: string, name: 'ms' | 'gateMs' | 'waitMs'): Measure => ({
+  title,
+  of: (totals) => totals[name],
+  text: (totals) => (totals[name] > 0 ? formatDuration(totals[name]) : 'none'),
+});
+
+export const MEASURES = {
+  runs: count('Runs', 'runs'),
+  time: time('Time', 'ms'),
+  tokens: {
+    title: 'Tokens',
+    of: ({ tokens }) => tokens,
+    text: ({ tokens }) => (tokens === undefined ? 'unknown' : formatTokens(tokens)),
+  },
+  cost: { title: 'Cost', of: ({ cost }) => cost, text: (totals) => costOf(totals, 'unknown') },
+  retries: count('Retries', 'retries'),
+  firstPass: {
+    title: 'First pass',
+    of: firstPassRate,
+    text: ({ firstPasses, landings }) => (landings > 0 ? `${firstPasses} of ${landings}` : '–'),
+  },
+  gateTime: { ...time('Gate time', 'gateMs'), ofSteps: true },
+  flaky: { ...count('Flaky', 'flakyGates'), ofSteps: true },
+  waiting: { ...time('Waiting', 'waitMs'), ofSteps: true },
+} satisfies Record<string, Measure>;
+
+export const measuresFor = (grouping: Grouping): Measure[] =>
+  Object.values<Measure>(MEASURES).filter(({ ofSteps }) => !ofSteps || grouping === 'step' || grouping === 'profile');
+
+// The JSON that scripts rely on. Fields may be added here, and never changed or taken away.
+
+export function publicMetrics(tally: Tally, files: ProjectState) {
+  return {
+    total: ofSteps(tally.totals),
+    roles: rowsBy('role', tally, files).map(({ name, totals }) => ({ name, ...ofRuns(totals) })),
+    models: rowsBy('model', tally, files).map(({ name, totals }) => ({ name, ...ofRuns(totals) })),
+    profiles: rowsBy('profile', tally, files).map(({ name, totals }) => ({ name, ...ofSteps(totals) })),
+    steps: rowsBy('step', tally, files).map(({ name: id, totals }) => ({
+      id,
+      title: cardOf(files.plan, id)?.title ?? null,
+      profile: profileNameOf(id, tally, files) ?? null,
+      ...ofSteps(totals),
+    })),
+    flakyGates: [...tally.flaky].map(([command, times]) => ({ command, times })),
+    recommendations: recommendations(tally.trials, files.config),
+  };
+}
+
+const ofRuns = (totals: Totals) => ({
+  runs: totals.runs,
+  retries: totals.retries,
+  workerMs: Math.round(workerMs(totals)),
+  tokens: totals.tokens ?? null,
+  // Sums of floating-point cents end in noise.
+  costUsd: totals.cost === undefined ? null : Number(totals.cost.toFixed(6)),
+  unpricedRuns: totals.unpriced,
+  landings: totals.landings,
+  firstPassRate: firstPassRate(totals) ?? null,
+});
+
+const ofSteps = (totals: Totals) => ({
+  ...ofRuns(totals),
+  gateRuns: totals.gates,
+  gateMs: Math.round(totals.gateMs),
+  flakyGateRuns: totals.flakyGates,
+  waitingMs: totals.waitMs,
+});

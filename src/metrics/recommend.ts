@@ -1,33 +1,76 @@
 // Says when another model has served a builder better than its primary. Only the Human ever switches.
+
 import { resolveSlots, whyNotAllowed } from '../config/models.ts';
-import { describeSlot } from '../config/slot.ts';
+import { describeSlot, type Slot } from '../config/slot.ts';
 import type { Config } from '../config/types.ts';
-import type { Trial, Trials } from './trials.ts';
+import { isErrandId } from '../policy/state/errand.ts';
+import type { JournalEntry } from '../project/journal.ts';
+
+/** How a step went for one role, put down to the slot on which the role began it. */
+interface ModelTrial {
+  firstPass: boolean;
+  /** Of all the role's runs on the step, so that rework is paid for. Absent if one of them reported none. */
+  cost?: number;
+}
+
+interface OpenTrial {
+  slot: Slot;
+  trial: ModelTrial;
+  counted: boolean;
+}
+
+// Models change under their names, so old steps stop counting.
+const MOST_TRIALS = 50;
+
+/** A step counts from its first failed attempt or its landing, so a model is not flattered by those that never land. */
+export class Trials {
+  /** By role, then by the slot as it is shown. */
+  readonly byRole = new Map<string, Map<string, { slot: Slot; trials: ModelTrial[] }>>();
+  readonly #open = new Map<string, Map<string, OpenTrial>>();
+
+  add(entry: JournalEntry): void {
+    const { step } = entry;
+    if (!step || isErrandId(step)) return;
+    // A council's members debate a step, and do not build it.
+    if (entry.type === 'run-ended' && !entry.sitting) this.#addRun(step, entry);
+    if (entry.type === 'attempt' || entry.type === 'landed') this.#count(step, entry.type === 'landed');
+    if (entry.type === 'landed') this.#open.delete(step);
+  }
+
+  #addRun(step: string, { role, slot, outcome, usage }: JournalEntry & { type: 'run-ended' }): void {
+    // An outage or a pause says nothing of the model's work.
+    if (outcome !== 'result' && outcome !== 'no-result') return;
+    const roles = this.#open.get(step) ?? new Map<string, OpenTrial>();
+    const open = roles.get(role) ?? { slot, trial: { firstPass: false, cost: 0 }, counted: false };
+    const { cost } = open.trial;
+    open.trial.cost = cost === undefined || usage.cost === undefined ? undefined : cost + usage.cost;
+    this.#open.set(step, roles.set(role, open));
+  }
+
+  #count(step: string, landed: boolean): void {
+    for (const [role, open] of this.#open.get(step) ?? []) {
+      if (open.counted) continue;
+      open.counted = true;
+      const { slot, trial } = open;
+      trial.firstPass = landed;
+      const records = this.byRole.get(role) ?? new Map();
+      const trials = [...(records.get(describeSlot(slot))?.trials ?? []), trial].slice(-MOST_TRIALS);
+      this.byRole.set(role, records.set(describeSlot(slot), { slot, trials }));
+    }
+  }
+}
 
 const FEWEST_STEPS = 10;
 const MOST_CHANCE = 0.05;
 const CHEAPER = 2 / 3;
 
-export interface Recommendation {
-  role: string;
-  recommended: Score;
-  current: Score;
-  text: string;
-}
-
-interface Score {
-  slot: string;
-  steps: number;
-  firstPasses: number;
-  /** The mean for a step. Null unless every run reported its cost. */
-  costUsd: number | null;
-}
+type Score = ReturnType<typeof scoreOf>;
 
 /** Builders only: a judge that passes everything would look best. */
-export const recommendations = (trials: Trials, config: Config): Recommendation[] =>
+export const recommendations = (trials: Trials, config: Config) =>
   [...trials.byRole.keys()].flatMap((role) => recommendationFor(role, trials, config) ?? []);
 
-export function recommendationFor(role: string, { byRole }: Trials, config: Config): Recommendation | undefined {
+export function recommendationFor(role: string, { byRole }: Trials, config: Config) {
   const { primary } = resolveSlots(config, role);
   const { writes, title } = config.roles.get(role) ?? {};
   const records = [...(byRole.get(role) ?? [])].filter(([, { trials }]) => trials.length >= FEWEST_STEPS);
@@ -46,7 +89,7 @@ export function recommendationFor(role: string, { byRole }: Trials, config: Conf
   return { role, recommended, current, text };
 }
 
-function beats(other: Trial[], own: Trial[]): boolean {
+function beats(other: ModelTrial[], own: ModelTrial[]): boolean {
   if (chanceOfLead(other, own) < MOST_CHANCE) return true;
   const [theirs, ours] = [costsOf(other), costsOf(own)];
   if (!theirs || !ours || passes(other) / other.length < passes(own) / own.length) return false;
@@ -55,7 +98,7 @@ function beats(other: Trial[], own: Trial[]): boolean {
 }
 
 /** Fisher's exact test, one-sided: how often two equally good models would differ by this much. */
-function chanceOfLead(other: Trial[], own: Trial[]): number {
+function chanceOfLead(other: ModelTrial[], own: ModelTrial[]): number {
   const passed = passes(other) + passes(own);
   let ways = 0;
   for (let lead = passes(other); lead <= Math.min(passed, other.length); lead++)
@@ -63,14 +106,11 @@ function chanceOfLead(other: Trial[], own: Trial[]): number {
   return ways / choose(other.length + own.length, passed);
 }
 
-function scoreOf(slot: string, trials: Trial[]): Score {
+/** The cost is the mean for a step, and null unless every run reported its own. */
+function scoreOf(slot: string, trials: ModelTrial[]) {
   const costs = costsOf(trials);
-  return {
-    slot,
-    steps: trials.length,
-    firstPasses: passes(trials),
-    costUsd: costs ? Number(mean(costs).toFixed(6)) : null,
-  };
+  const costUsd = costs ? Number(mean(costs).toFixed(6)) : null;
+  return { slot, steps: trials.length, firstPasses: passes(trials), costUsd };
 }
 
 function atCost({ costUsd: theirs }: Score, { costUsd: ours }: Score): string {
@@ -80,12 +120,12 @@ function atCost({ costUsd: theirs }: Score, { costUsd: ours }: Score): string {
     : ` at ${(theirs / ours).toFixed(1)} times the cost`;
 }
 
-function costsOf(trials: Trial[]): number[] | undefined {
+function costsOf(trials: ModelTrial[]): number[] | undefined {
   const costs = trials.flatMap(({ cost }) => cost ?? []);
   return costs.length === trials.length ? costs : undefined;
 }
 
-const passes = (trials: Trial[]): number => trials.filter(({ firstPass }) => firstPass).length;
+const passes = (trials: ModelTrial[]): number => trials.filter(({ firstPass }) => firstPass).length;
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
 const choose = (all: number, some: number): number => (some === 0 ? 1 : (choose(all - 1, some - 1) * all) / some);

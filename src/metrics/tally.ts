@@ -1,12 +1,14 @@
+import type { Project } from '../base/project.ts';
 import { describeSlot } from '../config/slot.ts';
 import { holds } from '../policy/questions/table.ts';
 import { isErrandId } from '../policy/state/errand.ts';
-import type { JournalEntry } from '../project/journal.ts';
+import type { State } from '../policy/state/state.ts';
+import { followJournal, type JournalEntry } from '../project/journal.ts';
+import { Trials } from './recommend.ts';
 import { addTo, NOTHING, sum, type Totals, totalsOfRun } from './totals.ts';
-import { Trials } from './trials.ts';
 
 /** What has happened to a step since it last landed. */
-interface Round {
+interface SinceLanding {
   rolesRun: Set<string>;
   /** Those that gave a result, and so have a part in the landing. */
   roles: Set<string>;
@@ -22,7 +24,7 @@ export class Tally {
   readonly flaky = new Map<string, number>();
   readonly trials = new Trials();
   totals = NOTHING;
-  readonly #rounds = new Map<string, Round>();
+  readonly #rounds = new Map<string, SinceLanding>();
   readonly #helped = new Map<string, string>();
 
   /** A side task belongs to the step that asked for it. */
@@ -51,7 +53,7 @@ export class Tally {
     return undefined;
   }
 
-  #endRun(entry: EntryOfType<'run-ended'>, round: Round): Totals {
+  #endRun(entry: EntryOfType<'run-ended'>, round: SinceLanding): Totals {
     const { step = '', role, slot, usage, outcome, ms } = entry;
     // A council and a side task cost the step, but are no try at it.
     const isTry = !entry.sitting && this.stepOf(entry) === step;
@@ -88,11 +90,26 @@ export class Tally {
     return totals;
   }
 
-  #roundOf(step: string): Round {
+  #roundOf(step: string): SinceLanding {
     const round = this.#rounds.get(step) ?? { rolesRun: new Set(), roles: new Set(), models: new Set(), failed: false };
     this.#rounds.set(step, round);
     return round;
   }
 }
 
-type EntryOfType<Type> = Extract<JournalEntry, { type: Type }>;
+export type EntryOfType<Type> = Extract<JournalEntry, { type: Type }>;
+
+const SLICE_BYTES = 4 * 1024 * 1024;
+
+/** Read a slice at a time. */
+export function* wholeJournal(project: Project): Generator<JournalEntry> {
+  const read = followJournal(project, 'start');
+  for (let entries = read(SLICE_BYTES); entries.length > 0; entries = read(SLICE_BYTES)) yield* entries;
+}
+
+/** The whole journal, and then each open question as if it were answered now. */
+export function* journalSoFar(project: Project, { questions }: State, now: number): Generator<JournalEntry> {
+  yield* wholeJournal(project);
+  for (const { id, kind, step, askedAt } of questions)
+    yield { type: 'question-closed', at: now, step, id, kind, waitedMs: now - askedAt, text: `${id} is still open.` };
+}

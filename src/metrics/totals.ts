@@ -24,13 +24,9 @@ export type Totals = typeof COUNTS & { tokens?: number; cost?: number };
 
 export const NOTHING: Totals = COUNTS;
 
-export const totalsOfRun = (usage: Usage, ms: number): Totals => ({
-  ...NOTHING,
-  runs: 1,
-  ms,
-  tokens: totalTokens(usage),
-  cost: usage.cost,
-});
+export function totalsOfRun(usage: Usage, ms: number): Totals {
+  return { ...NOTHING, runs: 1, ms, tokens: totalTokens(usage), cost: usage.cost };
+}
 
 const NAMES = Object.keys(COUNTS) as (keyof typeof COUNTS)[];
 

@@ -12,11 +12,19 @@ import { isErrandId } from './state/errand.ts';
 export interface Status {
   state: 'idle' | 'running' | 'paused' | 'waiting' | 'done';
   reason: string;
+  /** The reason in its parts, if a command would move the work on, so that each client can name that its own way. */
+  remedy?: Remedy;
   /** Under `run --watch`, a new card starts by itself. */
   watching: boolean;
   steps: StepStatus[];
   errands: Errand[];
   questions: PutQuestion[];
+}
+
+interface Remedy {
+  cause: string;
+  command: string;
+  effect: string;
 }
 
 export interface StepStatus {
@@ -55,7 +63,11 @@ function stepStatus({ state }: ProjectState, card: Card): StepStatus['status'] {
   return card.status === 'done' ? 'done' : 'todo';
 }
 
-function overall(files: ProjectState, actions: Action[], inHand: Action[]): Pick<Status, 'state' | 'reason'> {
+function overall(
+  files: ProjectState,
+  actions: Action[],
+  inHand: Action[],
+): Pick<Status, 'state' | 'reason' | 'remedy'> {
   const { plan, state } = files;
   const holding = state.questions.filter(holds);
   const question = holding.find(({ step }) => isErrandId(step)) ?? holding[0];
@@ -70,30 +82,32 @@ function overall(files: ProjectState, actions: Action[], inHand: Action[]): Pick
   if (atRest && plan.cards.length === 0) return { state: 'idle', reason: NO_CARDS };
   if (atRest && plan.cards.every(isFinished)) return { state: 'done', reason: doneReason(plan.cards) };
   if (state.paused && (!question || isPaused(state, question.step)))
-    return { state: 'paused', reason: 'Paused, with all work kept; `pitwall run` goes on.' };
+    return { state: 'paused', ...withRemedy('Paused, with all work kept', 'run', 'goes on') };
   if (question && (!moving || moving.step === question.step || isErrandId(question.step))) {
     return {
       state: 'waiting',
       reason: `${question.step} waits for your answer to ${question.id}: ${oneLine(question.text.split('\n')[0] ?? '', 200)}`,
     };
   }
-  if (moving?.type === 'shelve')
-    return {
-      state: 'idle',
-      reason: `Nothing is running; \`pitwall run\` puts the work on ${moving.step} aside and goes on.`,
-    };
-  if (moving)
-    return {
-      state: 'idle',
-      reason: `Nothing is running; \`pitwall run\` ${moving.type === 'open' ? 'starts' : 'goes on with'} ${moving.step}.`,
-    };
+  if (moving) return { state: 'idle', ...withRemedy('Nothing is running', 'run', effectOfRun(moving)) };
   if (untilReached(files))
     return { state: 'idle', reason: `${state.until} is finished, and the run was to stop there.` };
   const parked = plan.cards.filter(({ status }) => status === 'parked').map(({ id }) => id);
-  return {
-    state: 'waiting',
-    reason: `All that is left is parked or depends on what is (${listOf(parked)}); \`pitwall reopen ID\` brings a step back.`,
-  };
+  const cause = `All that is left is parked or depends on what is (${listOf(parked)})`;
+  return { state: 'waiting', ...withRemedy(cause, 'reopen ID', 'brings a step back') };
+}
+
+export const describeRemedy = ({ cause, command, effect }: Remedy, name = `pitwall ${command}`): string =>
+  `${cause}; \`${name}\` ${effect}.`;
+
+function withRemedy(cause: string, command: string, effect: string) {
+  const remedy = { cause, command, effect };
+  return { reason: describeRemedy(remedy), remedy };
+}
+
+function effectOfRun({ type, step }: Action): string {
+  if (type === 'shelve') return `puts the work on ${step} aside and goes on`;
+  return `${type === 'open' ? 'starts' : 'goes on with'} ${step}`;
 }
 
 function doneReason(cards: Card[]): string {

@@ -2,40 +2,32 @@ import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
 import { redactAll, rememberKeys } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
+import { candidateChange, landedChange, readChange } from '../history/changes.ts';
+import { stepHistory } from '../history/step.ts';
 import { stepCommitsIn } from '../lanes/git/history.ts';
 import { resolveCommit } from '../lanes/git/repository.ts';
-import { journalSoFar } from '../metrics/journal-so-far.ts';
-import { Tally } from '../metrics/tally.ts';
+import type { Card } from '../memory/plan.ts';
+import { profileNameOf } from '../metrics/groups.ts';
+import { journalSoFar, Tally } from '../metrics/tally.ts';
+import { NOTHING } from '../metrics/totals.ts';
 import { jobOf, type ProjectState, titleOf } from '../policy/context.ts';
+import { IN_STATE } from '../policy/runs/reports.ts';
 import type { Status } from '../policy/status.ts';
 import { readFiles } from '../project/files.ts';
 import type { JournalEntry } from '../project/journal.ts';
 import { learnSecrets } from '../project/learn-secrets.ts';
 import { currentStatus } from '../project/public-status.ts';
-import { type StepReport, stepReport } from './step.ts';
+import { readStepRecord } from '../project/step-record.ts';
 
 /** All that a page or a pull request's text says. */
-export interface Report {
-  project: Project;
-  files: ProjectState;
-  status: Status;
-  at: number;
-  since?: string;
-  tally: Tally;
-  /** The runs, gates, waits and landings of the steps shown and of jobs without a card, oldest first. */
-  entries: JournalEntry[];
-  /** In the plan's order. */
-  steps: StepReport[];
-  /** Steps that are counted in the figures, and too many to show. */
-  leftOut: number;
-}
+export type ProjectReport = Awaited<ReturnType<typeof gatherReport>>;
 
-export const MOST_STEPS = 200;
+const MOST_STEPS = 200;
 
 const SHOWN: JournalEntry['type'][] = ['run-ended', 'gate', 'question-closed', 'landed'];
 
 /** With `since`, only the steps that have landed after that revision. */
-export async function gatherReport(project: Project, since?: string): Promise<Report> {
+export async function gatherReport(project: Project, since?: string) {
   const files = readFiles(project);
   const status = currentStatus(project);
   const at = Date.now();
@@ -46,6 +38,7 @@ export async function gatherReport(project: Project, since?: string): Promise<Re
   const isCovered = (step = '') => since === undefined || commits.has(step);
 
   const tally = new Tally();
+  // The runs, gates, waits and landings of the steps shown and of jobs without a card, oldest first.
   const entries: JournalEntry[] = [];
   for (const entry of journalSoFar(project, files.state, at)) {
     const step = (entry.type === 'opened' && entry.about) || tally.stepOf(entry);
@@ -59,24 +52,18 @@ export async function gatherReport(project: Project, since?: string): Promise<Re
     ({ id, status }) =>
       isCovered(id) && (tally.by.step.has(id) || jobOf(files.state, id) || (status === 'done' && commits.has(id))),
   );
+  // They are counted in the figures, and too many to show.
   const hidden = new Set(begun.slice(0, -MOST_STEPS).map(({ id }) => id));
   const report = { project, files, status, at, since, tally, leftOut: hidden.size };
   const steps: StepReport[] = [];
   for (const card of begun.slice(-MOST_STEPS)) steps.push(await stepReport(report, card, commits.get(card.id) ?? []));
   const shown = entries.filter(({ step = '' }) => !hidden.has(step));
   // Before any of it is escaped or cut, after which a secret would not be known.
-  return {
-    ...report,
-    files: { ...files, plan: redactAll(files.plan) },
-    ...redactAll({ status, steps, entries: shown }),
-  };
+  const redacted = redactAll({ status, steps, entries: shown });
+  return { ...report, ...redacted, files: { ...files, plan: redactAll(files.plan) } };
 }
 
-async function rangeOf(
-  project: Project,
-  { config }: ProjectState,
-  since: string | undefined,
-): Promise<string | undefined> {
+async function rangeOf(project: Project, { config }: ProjectState, since?: string): Promise<string | undefined> {
   const tip =
     (config.branch && (await resolveCommit(project, `refs/heads/${config.branch}`))) ??
     (await resolveCommit(project, 'HEAD'));
@@ -85,4 +72,55 @@ async function rangeOf(
   if (!start)
     throw new UsageError(`--since takes a branch, tag or commit, and git knows none as "${oneLine(since, 80)}".`);
   return tip && `${start}..${tip}`;
+}
+
+export type StepReport = Awaited<ReturnType<typeof stepReport>>;
+
+type Known = { project: Project; files: ProjectState; status: Status; tally: Tally };
+
+async function stepReport(known: Known, card: Card, commits: string[]) {
+  const { project, files, status, tally } = known;
+  const inFlight = jobOf(files.state, card.id);
+  const atWork = inFlight?.kind === 'step' ? inFlight : undefined;
+  // A step that was reopened has yet to be proved again.
+  const record = card.status === 'done' ? readStepRecord(project, card.id) : undefined;
+  const job = atWork ?? record?.job;
+  const history = stepHistory(files.config, card, job);
+
+  // What an auditor found is kept out of git, and so out of a page that may be passed around.
+  const isAuditor = (role?: string) =>
+    files.state.audits.some((audit) => audit.step === card.id && audit.role === role);
+  const passes = history.passes
+    .filter(({ stands }) => stands)
+    .map((pass) => (isAuditor(pass.role) ? { ...pass, summary: IN_STATE } : pass));
+  const questions = status.questions
+    .filter(({ step }) => step === card.id)
+    .map((question) => (isAuditor(question.role) ? { ...question, text: IN_STATE } : question));
+
+  // The commit may be on another branch, or have the Human's message and no trailer.
+  const landed = commits.length === 0 && record ? [record.commit] : commits.toReversed();
+  const changes = [...landed.map(landedChange), ...(atWork ? [candidateChange(atWork)] : [])].map(async (change) => ({
+    commit: change.kind === 'landed' ? change.to : undefined,
+    files: await readChange(project, change).catch(() => undefined),
+  }));
+  return {
+    card,
+    status: status.steps.find(({ id }) => id === card.id)?.status ?? 'todo',
+    profile: profileNameOf(card.id, tally, files),
+    totals: tally.by.step.get(card.id) ?? NOTHING,
+    /** False once its logs have been pruned, or in another clone. */
+    hasEvidence: job !== undefined,
+    history: { ...history, passes },
+    questions,
+    /** One for each landing, oldest first, or without a commit for the work in flight. No files if git has lost them. */
+    changes: await Promise.all(changes),
+  };
+}
+
+/** Why a step that is done shows no evidence, if it shows none. */
+export function whyUnproved({ card, hasEvidence, history }: StepReport): string | undefined {
+  if (card.status !== 'done' || history.passes.length > 0) return undefined;
+  return hasEvidence
+    ? 'Its card has changed since it was proved, so the evidence is not shown.'
+    : 'No evidence is on this machine: it was pruned, or the step was done elsewhere.';
 }

@@ -2,15 +2,14 @@ import { shortHash } from '../base/format.ts';
 import { capitalised, listOf, oneLine, plural } from '../base/text.ts';
 import type { ItemProof } from '../history/step.ts';
 import { describeSetAside } from '../policy/runs/set-aside.ts';
-import type { Report } from './gather.ts';
-import { describeProof, type StepReport, whyUnproved } from './step.ts';
+import { type ProjectReport, type StepReport, whyUnproved } from './gather.ts';
 
 // GitHub refuses a description of more than 65,536 characters.
 const MOST_DETAIL = 45_000;
 const MOST_TEXT = 400;
 
 /** A pull request's text: the steps that have landed, each with its evidence. */
-export function renderMarkdown({ steps, leftOut, status }: Report): string {
+export function renderMarkdown({ steps, leftOut, status }: ProjectReport): string {
   const landed = steps.filter(({ card, changes }) => card.status === 'done' && changes.some(({ commit }) => commit));
   if (landed.length === 0) return 'No step has landed.';
   const open = status.steps.filter((step) => step.status !== 'done' && step.status !== 'skipped').map(({ id }) => id);
@@ -50,7 +49,7 @@ function detailOf(step: StepReport): string {
 
 function itemLine({ text: words, proof }: ItemProof): string {
   if (!proof) return `- [ ] ${text(words)}`;
-  const { by, ref, note } = describeProof(proof);
+  const { by, ref, note } = proof;
   const how = [`${text(by)}:`, ref && code(ref), text(note)].filter(Boolean).join(' ');
   return `- [x] ${text(words)}\n  - ${how}`;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { candidates } from '../../src/cli/completion/candidates.ts';
+import { candidates } from '../../src/cli/completion.ts';
 import { commandTable } from '../../src/cli/table.ts';
 import { settingsWith } from '../config/support.js';
 import { card, makeProject } from '../support/project.js';

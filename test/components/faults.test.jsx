@@ -6,7 +6,7 @@ const broken = vi.hoisted(() => () => {
   throw new Error('No such shelf.');
 });
 vi.mock('../../components/board/Pipeline.tsx', () => ({ Pipeline: broken }));
-vi.mock('../../components/dialogs/Quit.tsx', () => ({ Quit: broken, BeforeYouGo: broken }));
+vi.mock('../../components/dialogs/Orders.tsx', async (original) => ({ ...(await original()), Quit: broken }));
 
 test('a view that breaks says so and names the log, and the others go on', async () => {
   const screen = mount(await openShop(), { width: 200 });

@@ -7,8 +7,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { App } from '../../components/App.tsx';
 import { takeLock } from '../../src/project/lock.ts';
 import { createDashboard } from '../../src/store/dashboard.ts';
-import { markLook } from '../../src/store/sources/last-look.ts';
-import { watch } from '../../src/store/sources/watch.ts';
+import { markLook, watchProject } from '../../src/store/sources/watch.ts';
 import { bytesOf } from './emulator.js';
 import { stageShop } from './shop.js';
 
@@ -65,7 +64,7 @@ export function mount({ project }, { width = 100, height = 30, reply = 'Fine.', 
   };
   const setup = { project, cwd: project.dir, execute, commands: COMMANDS, banner };
   const dashboard = { ...createDashboard(setup, host), loadApi: async () => api };
-  const stop = watch(dashboard, { calm });
+  const stop = watchProject(dashboard, { calm });
 
   const ink = render(null);
   function resize(columns, rows) {

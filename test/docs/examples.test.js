@@ -1,7 +1,7 @@
 // The manual's examples, put through the program's own readers.
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parserFor } from '../../src/cli/parser.ts';
+import { parserFor } from '../../src/cli/execute.ts';
 import { commandTable } from '../../src/cli/table.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { HARNESS_NAMES } from '../../src/harness/registry.ts';

@@ -5,7 +5,7 @@ import { commandTable } from '../../src/cli/table.ts';
 import { profilesSchema } from '../../src/config/roles/profiles.ts';
 import { settingsSchema, USER_ONLY } from '../../src/config/schema/settings.ts';
 import { toJsonSchema } from '../../src/config/schema/values.ts';
-import { keyName } from '../../src/store/keymap/key.ts';
+import { keyLabel } from '../../src/store/keymap/key.ts';
 import { PAGES, pathOf, textOf } from './pages.js';
 
 const BLOCK = /(<!-- npm run docs: ([^\n]+) -->\n).*?(<!-- end -->)/gs;
@@ -17,7 +17,7 @@ const SECTIONS = { limits: ['limits', 'budgets'], models: ['models', 'allow'], '
 const TABLES = {
   keys: () =>
     KEY_TABLE.map(({ title, keys }) => {
-      const rows = keys.map(({ keys, help }) => [keys.map((key) => code(keyName(key))).join(' '), help]);
+      const rows = keys.map(({ keys, help }) => [keys.map((key) => code(keyLabel(key))).join(' '), help]);
       return `## ${title}\n\n${table(['Keys', 'Action'], rows)}`;
     }).join('\n\n'),
 

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { doctorCommand } from '../../src/cli/commands/doctor.ts';
+import { doctorCommand } from '../../src/cli/commands/setup.ts';
 import { findProgram } from '../../src/exec/find-program.ts';
 import { listModels } from '../../src/harness/model-list.ts';
 import { isWindowsProgram } from '../../src/harness/probe.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { timeScale } from '../../src/report/time-scale.ts';
+import { timeScale } from '../../src/report/page/timeline.ts';
 
 const HOUR = 3_600_000;
 

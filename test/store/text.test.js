@@ -5,7 +5,7 @@ import { fieldRows } from '../../components/ui/TextField.tsx';
 import quickWidth from '../../src/base/string-width.ts';
 import { fit, partsOf, wrap } from '../../src/base/styled/lines.ts';
 import { bold, spansOf, unstyled } from '../../src/base/styled/style.ts';
-import { table } from '../../src/commands/pages/layout.ts';
+import { textTable } from '../../src/commands/pages/layout.ts';
 
 const piece = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 6 }),
@@ -58,7 +58,7 @@ test('printed columns line up after wide text', () => {
     ['領収書 🧾', 'done'],
     ['Cart', 'todo'],
   ];
-  expect(table(rows)).toBe('領収書 🧾  done\nCart       todo');
+  expect(textTable(rows)).toBe('領収書 🧾  done\nCart       todo');
 });
 
 test('typed text is whole in its rows, none too wide, and the cursor is always in sight', () => {

@@ -1,8 +1,7 @@
 import { UsageError } from '../../base/errors.ts';
 import { oneLine } from '../../base/text.ts';
 import { defineCommand } from '../command.ts';
-import { candidates } from '../completion/candidates.ts';
-import { FILES, SHELLS } from '../completion/shells.ts';
+import { candidates, FILES, SHELLS } from '../completion.ts';
 
 const NAMES = [...SHELLS.keys()];
 
@@ -22,13 +21,10 @@ export const completionCommand = defineCommand({
     if (!shell)
       throw new UsageError(`There is no completion for "${oneLine(name, 40)}". Choose one of: ${NAMES.join(', ')}.`);
     const words = flags.words?.split('\n').slice(1);
-    if (!words) {
-      io.out(shell.script);
-      return;
-    }
+    if (!words) return shell.script;
     const found = await candidates(words, table, io.cwd);
-    if (found === 'files') io.out(FILES);
-    else for (const [word, detail = ''] of found) if (IS_WORD.test(word)) io.out(shell.line(word, oneLine(detail, 80)));
+    if (found === 'files') return FILES;
+    for (const [word, detail = ''] of found) if (IS_WORD.test(word)) io.out(shell.line(word, oneLine(detail, 80)));
   },
 });
 

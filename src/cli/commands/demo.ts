@@ -1,7 +1,7 @@
 import { EXIT, type ExitCode } from '../../base/errors.ts';
 import { programCommand } from '../../base/package.ts';
-import { WISH } from '../../demo/acts/planning.ts';
-import { DEMO_BANNER, type Demo, setUpDemo, WATCHABLE_WORD_MS } from '../../demo/set-up.ts';
+import { WISH } from '../../demo/acts/errands.ts';
+import { DEMO_BANNER, setUpDemo, WATCHABLE_WORD_MS } from '../../demo/set-up.ts';
 import { launchProcess } from '../../exec/launch.ts';
 import { git } from '../../lanes/git/git.ts';
 import { commandLine } from '../../policy/errands/talk.ts';
@@ -36,15 +36,15 @@ export const demoCommand = defineCommand({
     // With these, no signal ends this process before it has cleaned up.
     for (const signal of SIGNALS) process.on(signal, () => stop.abort());
 
-    const demo = await setUpDemo({ wordMs: isWatched ? WATCHABLE_WORD_MS : 0 });
+    const demo = await setUpDemo(isWatched ? WATCHABLE_WORD_MS : 0);
     const inDemo = { ...io, cwd: demo.dir };
     replaceEnvironment(demo.env);
     try {
       if (stop.signal.aborted) return EXIT.waiting;
-      if (!isWatched) return await playHeadless(demo, io, stop.signal);
+      if (!isWatched) return await playHeadless(demo.dir, io, stop.signal);
       return await showDashboard({ io: inDemo, execute, table }, { banner: DEMO_BANNER, wish: WISH });
     } finally {
-      await execute(['pause', '--now'], quiet(inDemo));
+      await execute(['pause', '--now'], { ...inDemo, out() {} });
       await demo.close();
       io.out('The demo has stopped, and its folder is deleted. To begin for real, run `pitwall` in your project.');
     }
@@ -57,13 +57,11 @@ function replaceEnvironment(env: NodeJS.ProcessEnv): void {
   Object.assign(process.env, env);
 }
 
-const quiet = (io: Io): Io => ({ ...io, out() {} });
-
 /**
  * The demo with no screen.
  * Each command gets a process of its own, since it answers a closed terminal by leaving with the work still going.
  */
-async function playHeadless({ dir }: Demo, io: Io, stop: AbortSignal): Promise<ExitCode> {
+async function playHeadless(dir: string, io: Io, stop: AbortSignal): Promise<ExitCode> {
   const [node, program] = programCommand('pitwall');
 
   async function type(argv: string[]): Promise<boolean> {

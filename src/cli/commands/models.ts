@@ -1,7 +1,7 @@
 import { UsageError } from '../../base/errors.ts';
 import { listOf } from '../../base/text.ts';
 import { requireHarness, type SlotChoice, setBackup, setModel } from '../../commands/models.ts';
-import { table } from '../../commands/pages/layout.ts';
+import { textTable } from '../../commands/pages/layout.ts';
 import { MAIN, resolveSlots, resolveTeam } from '../../config/models.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import type { Config } from '../../config/types.ts';
@@ -35,14 +35,11 @@ export const modelCommand = defineCommand({
     const files = readFiles(project);
     const role = name && findRole(files, name);
     const choice = choiceFrom({ harness, model, effort: flags.effort, clear: flags.clear });
-    if (flags.list !== undefined) io.out(await offeredBy(flags.list, files.config));
-    else if (role && choice) {
-      const which = flags.backup ? 'backup' : 'primary';
-      const { title, slot } = setModel(project, { role, which, choice });
-      io.out(`${title}'s ${which} is now ${slot ? describeSlot(slot) : 'unset'}. It applies at the next launch.`);
-    } else if (flags.effort || flags.backup || flags.clear) {
+    if (flags.list !== undefined) return offeredBy(flags.list, files.config);
+    if (role && choice) return setModel(project, { role, which: flags.backup ? 'backup' : 'primary', choice });
+    if (flags.effort || flags.backup || flags.clear)
       throw new UsageError('Name the slot to set: `pitwall model ROLE HARNESS MODEL`.');
-    } else io.out(role ? slotTable(files, [role]) : overview(files));
+    return role ? slotTable(files, [role]) : overview(files);
   },
 });
 
@@ -54,8 +51,7 @@ export const backupCommand = defineCommand({
   async run({ args: [role, typed, why], io }) {
     const use = BACKUP_USES.find((each) => each === typed);
     if (!use) throw new UsageError(`"${typed}" is no way to use a backup. Choose one of: ${BACKUP_USES.join(', ')}.`);
-    const { notice } = await setBackup(await openProject(io.cwd), { role, use, why });
-    io.out(notice);
+    return setBackup(await openProject(io.cwd), { role, use, why });
   },
 });
 
@@ -70,7 +66,7 @@ async function offeredBy(harness: string, config: Config): Promise<string> {
   requireHarness(config, harness);
   const models = await listModels(harness, config);
   if (models.length === 0) return `${harness} lists no models. \`pitwall doctor\` checks it; any ID can be typed.`;
-  return table(models.map(({ id, efforts }) => [id, efforts.join(' ')]));
+  return textTable(models.map(({ id, efforts }) => [id, efforts.join(' ')]));
 }
 
 /** A role that is no stage of the usual profile, and has nothing of its own, would only repeat Main's row. */
@@ -90,12 +86,8 @@ function slotTable({ config, state }: ProjectState, roles: string[]): string {
       state.backupAlways.includes(role) && 'standing yes to its backup',
       resolveTeam(config, role).length > 0 && `a team of ${listOf(resolveTeam(config, role).map(describeSlot), 7)}`,
     ];
-    return [
-      role,
-      primary ? describeSlot(primary) : 'none',
-      backup ? describeSlot(backup) : 'none',
-      use.filter(Boolean).join(', '),
-    ];
+    const slots = [primary, backup].map((slot) => (slot ? describeSlot(slot) : 'none'));
+    return [role, ...slots, use.filter(Boolean).join(', ')];
   });
-  return table([['ROLE', 'PRIMARY', 'BACKUP', ''], ...rows]);
+  return textTable([['ROLE', 'PRIMARY', 'BACKUP', ''], ...rows]);
 }

@@ -1,9 +1,19 @@
+// The commands that change the plan, or the course of one step.
+
+import { existsSync } from 'node:fs';
 import { UsageError } from '../../base/errors.ts';
-import { editProposal } from '../../commands/edit-proposal.ts';
+import { shortHash } from '../../base/format.ts';
+import { oneLine } from '../../base/text.ts';
+import { findKeptWork, restoreToBranch, restoreWork } from '../../commands/kept.ts';
 import { requireHuman } from '../../commands/order.ts';
 import { importPage } from '../../commands/pages/import.ts';
-import { addCard, importCards, recordDecision, replaceProposal } from '../../commands/planning.ts';
+import { localTime, textTable } from '../../commands/pages/layout.ts';
+import { addCard, editProposal, importCards, recordDecision, replaceProposal } from '../../commands/planning.ts';
+import { parkStep, rejectStep, reopenStep, rewindStep, sendNote, skipStep, stopStep } from '../../commands/steps.ts';
+import { keptName } from '../../engine/kept/kept.ts';
 import { FORMAT_NAMES } from '../../import/source.ts';
+import { setAsideDir } from '../../lanes/ignored.ts';
+import type { KeptWork } from '../../lanes/refs/refs.ts';
 import { editableOf, findEditable } from '../../policy/questions/options.ts';
 import { currentState } from '../../project/files.ts';
 import { openProject } from '../../project/open.ts';
@@ -18,16 +28,13 @@ export const proposalCommand = defineCommand({
   async run({ args: [name], flags, io }) {
     if (flags.edit) requireHuman('proposal');
     const project = await openProject(io.cwd);
-    if (flags.file !== undefined) {
-      const { notice } = await replaceProposal(project, { question: name, file: { cwd: io.cwd, path: flags.file } });
-      io.out(notice);
-      return;
-    }
+    if (flags.file !== undefined)
+      return replaceProposal(project, { question: name, file: { cwd: io.cwd, path: flags.file } });
     const state = currentState(project);
     const question = findEditable(state, name);
-    if (!flags.edit) io.out(editableOf(state, question) ?? '');
-    else if (io.standalone) io.out(await editProposal(project, question));
-    else throw new UsageError('Edit it from its question, or in a terminal of its own.');
+    if (!flags.edit) return editableOf(state, question) ?? '';
+    if (io.standalone) return editProposal(project, question);
+    throw new UsageError('Edit it from its question, or in a terminal of its own.');
   },
 });
 
@@ -44,10 +51,7 @@ export const addCommand = defineCommand({
   },
   examples: ['add "Show the total" --target src/cart.ts --gate "npm test -- cart"'],
   page: 'planning.md',
-  async run({ args: [text], flags, io }) {
-    const { notice } = await addCard(await openProject(io.cwd), { text, ...flags });
-    io.out(notice);
-  },
+  run: async ({ args: [text], flags, io }) => addCard(await openProject(io.cwd), { text, ...flags }),
 });
 
 export const importCommand = defineCommand({
@@ -64,8 +68,7 @@ export const importCommand = defineCommand({
   page: 'importing.md',
   async run({ args: [path], flags, io }) {
     const request = { cwd: io.cwd, path, ...flags };
-    const imported = await importCards(await openProject(io.cwd), request);
-    io.out(importPage(imported, request));
+    return importPage(await importCards(await openProject(io.cwd), request), request);
   },
 });
 
@@ -74,8 +77,94 @@ export const decideCommand = defineCommand({
   summary: 'Record a decision that every worker is held to',
   examples: ['decide "Prices are integer cents" "Floating point loses cents in sums."'],
   page: 'memory.md',
-  async run({ args: [title, text], io }) {
-    const { notice } = await recordDecision(await openProject(io.cwd), { title, text });
-    io.out(notice);
+  run: async ({ args: [title, text], io }) => recordDecision(await openProject(io.cwd), { title, text }),
+});
+
+export const noteCommand = defineCommand({
+  usage: '<id> <text...>',
+  summary: "Send a note to a step's workers",
+  details: 'The running worker gets it if its harness can be steered, and every later one does.',
+  examples: ['note S3 "Use the parser in src/money.ts"'],
+  run: async ({ args: [step, text], io }) => sendNote(await openProject(io.cwd), { step, text }),
+});
+
+export const stopCommand = defineCommand({
+  usage: '<id>',
+  summary: "Stop a step's worker and keep its work",
+  details: 'The step then waits for you.',
+  examples: ['stop S3'],
+  run: async ({ args: [step], io }) => stopStep(await openProject(io.cwd), { step }),
+});
+
+export const skipCommand = defineCommand({
+  usage: '<id> [why...]',
+  summary: 'Leave a step out; what depends on it goes on',
+  examples: ['skip S3 "Done by hand"'],
+  page: 'undo.md',
+  run: async ({ args: [step, why], io }) => skipStep(await openProject(io.cwd), { step, why }),
+});
+
+export const parkCommand = defineCommand({
+  usage: '<id> [why...]',
+  summary: 'Put a step off; what depends on it waits',
+  examples: ['park S3 "Waits for the API key"'],
+  page: 'undo.md',
+  run: async ({ args: [step, why], io }) => parkStep(await openProject(io.cwd), { step, why }),
+});
+
+export const reopenCommand = defineCommand({
+  usage: '<id> [why...]',
+  summary: 'Open a finished, skipped or parked step again',
+  examples: ['reopen S3'],
+  page: 'undo.md',
+  run: async ({ args: [step, why], io }) => reopenStep(await openProject(io.cwd), { step, why }),
+});
+
+export const rejectCommand = defineCommand({
+  usage: '<id> <why...>',
+  summary: 'Reopen a landed step with your reason as a finding',
+  examples: ['reject S3 "Negative totals are accepted"'],
+  page: 'undo.md',
+  run: async ({ args: [step, why], io }) => rejectStep(await openProject(io.cwd), { step, why }),
+});
+
+export const rewindCommand = defineCommand({
+  usage: '<id> [why...]',
+  summary: "Take back a step's code by a new commit, and reopen it",
+  details: "The project's gates are run on the result first.",
+  flags: { '--yes': 'commit it even if a gate is red' },
+  examples: ['rewind S3 "The wrong approach"'],
+  page: 'undo.md',
+  run: async ({ args: [step, why], flags, io }) =>
+    rewindStep(await openProject(io.cwd), { step, why, evenIfRed: flags.yes }),
+});
+
+export const keptCommand = defineCommand({
+  usage: '[id]',
+  summary: 'List the work that is kept but has not landed',
+  examples: ['kept', 'kept S3'],
+  page: 'undo.md',
+  async run({ args: [id], io }) {
+    const project = await openProject(io.cwd);
+    const all = await findKeptWork(project, { step: id });
+    const time = (at: KeptWork['at']) => localTime(at).slice(0, 16);
+    const rows = all.map((work) => [keptName(work), shortHash(work.commit), time(work.at), oneLine(work.subject, 200)]);
+    if (rows.length === 0) io.out(`No ${id ? `work on ${id}` : 'unlanded work'} is kept.`);
+    else io.out(`${textTable(rows)}\n\n\`git show COMMIT\` shows one, and \`pitwall restore NAME\` brings it back.`);
+    if (existsSync(setAsideDir(project))) io.out(`Ignored files that workers added are in ${setAsideDir(project)}.`);
+  },
+});
+
+export const restoreCommand = defineCommand({
+  usage: '<name>',
+  summary: 'Make kept work the starting point of its step',
+  flags: { '--branch <branch>': 'put it on a new git branch instead' },
+  examples: ['restore S3', 'restore S3 --branch rescued'],
+  page: 'undo.md',
+  async run({ args: [name], flags: { branch }, io }) {
+    const project = await openProject(io.cwd);
+    if (branch === undefined) return restoreWork(project, { name });
+    await restoreToBranch(project, { name, branch });
+    return `The branch ${branch} now holds that work.`;
   },
 });

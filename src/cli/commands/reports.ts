@@ -1,20 +1,16 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { paragraphs, table } from '../../commands/pages/layout.ts';
+import { joinParagraphs, json, textTable } from '../../commands/pages/layout.ts';
 import { writeReport } from '../../commands/report.ts';
-import { GROUPINGS, type Grouping, type Row, rowsBy } from '../../metrics/groups.ts';
-import { journalSoFar } from '../../metrics/journal-so-far.ts';
-import { measuresFor } from '../../metrics/measures.ts';
-import { publicMetrics } from '../../metrics/public-metrics.ts';
+import { GROUPINGS, type Grouping, measuresFor, publicMetrics, type Row, rowsBy } from '../../metrics/groups.ts';
 import { recommendations } from '../../metrics/recommend.ts';
-import { Tally } from '../../metrics/tally.ts';
+import { journalSoFar, Tally } from '../../metrics/tally.ts';
 import { readFiles } from '../../project/files.ts';
 import { openProject } from '../../project/open.ts';
 import { gatherReport } from '../../report/gather.ts';
 import { renderMarkdown } from '../../report/markdown.ts';
 import { defineCommand } from '../command.ts';
-import { json } from '../json.ts';
 
 const MOST_LABEL = 40;
 
@@ -33,18 +29,16 @@ export const metricsCommand = defineCommand({
     const tally = new Tally();
     for (const entry of journalSoFar(project, files.state, Date.now())) tally.add(entry);
 
-    if (flags.json) io.out(json(publicMetrics(tally, files), 2));
-    else if (tally.by.step.size === 0) io.out('Nothing has run here yet. `pitwall run` starts the plan.');
-    else {
-      const all = { name: '', label: 'All', totals: tally.totals };
-      const tables = groupings.map((by) => tableOf(by, [...rowsBy(by, tally, files), ...(by === 'step' ? [all] : [])]));
-      const flaky = [...tally.flaky].map(([command, times]) => `Flaky ${plural(times, 'time')}: ${oneLine(command)}`);
-      const advice = recommendations(tally.trials, files.config).map(
-        ({ role, text }) =>
-          `${oneLine(text)}\nNothing is switched for you: \`pitwall model ${role} HARNESS MODEL\` does that.`,
-      );
-      io.out(paragraphs([...tables, flaky.join('\n'), ...advice]));
-    }
+    if (flags.json) return json(publicMetrics(tally, files), 2);
+    if (tally.by.step.size === 0) return 'Nothing has run here yet. `pitwall run` starts the plan.';
+    const all = { name: '', label: 'All', totals: tally.totals };
+    const tables = groupings.map((by) => tableOf(by, [...rowsBy(by, tally, files), ...(by === 'step' ? [all] : [])]));
+    const flaky = [...tally.flaky].map(([command, times]) => `Flaky ${plural(times, 'time')}: ${oneLine(command)}`);
+    const advice = recommendations(tally.trials, files.config).map(
+      ({ role, text }) =>
+        `${oneLine(text)}\nNothing is switched for you: \`pitwall model ${role} HARNESS MODEL\` does that.`,
+    );
+    return joinParagraphs([...tables, flaky.join('\n'), ...advice]);
   },
 });
 
@@ -62,22 +56,14 @@ export const reportCommand = defineCommand({
     if (markdown && (out !== undefined || open))
       throw new UsageError('--markdown prints its text, and writes no page. Leave out --out and --open.');
     const project = await openProject(io.cwd);
-    if (markdown) {
-      io.out(renderMarkdown(await gatherReport(project, since)));
-      return;
-    }
-    const { path } = await writeReport(project, {
-      out: out === undefined ? undefined : resolve(io.cwd, out),
-      since,
-      open,
-    });
-    io.out(open ? `Opened ${path}` : path);
+    if (markdown) return renderMarkdown(await gatherReport(project, since));
+    return writeReport(project, { out: out === undefined ? undefined : resolve(io.cwd, out), since, open });
   },
 });
 
 function tableOf(grouping: Grouping, rows: Row[]): string {
   const measures = measuresFor(grouping);
-  return table([
+  return textTable([
     [`By ${grouping}`, ...measures.map(({ title }) => title)],
     ...rows.map(({ label, totals }) => [oneLine(label, MOST_LABEL), ...measures.map(({ text }) => text(totals))]),
   ]);

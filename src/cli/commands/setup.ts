@@ -1,17 +1,21 @@
-// The commands that show what they would do, and ask first.
+// The commands that set a project up and check it. Those that write show what they would do, and ask first.
 
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { EXIT, UsageError } from '../../base/errors.ts';
+import { EXIT, type ExitCode, UsageError } from '../../base/errors.ts';
 import type { Offer } from '../../base/offer.ts';
 import { version } from '../../base/package.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
 import { listOf, plural } from '../../base/text.ts';
 import { requireHuman } from '../../commands/order.ts';
 import { wrapped } from '../../commands/pages/layout.ts';
+import { checkCapabilities } from '../../doctor/capabilities.ts';
+import { checkFiles, checkGit, checkGraph, checkLaneFolder, checkSandbox } from '../../doctor/checks.ts';
+import { type Diagnosis, describeDiagnosis, sumUp } from '../../doctor/diagnosis.ts';
+import { checkSlots } from '../../doctor/slots.ts';
 import { initialise } from '../../init/initialise.ts';
 import { openProject } from '../../project/open.ts';
-import { isTrusted } from '../../project/trust.ts';
+import { isTrusted, requireTrust } from '../../project/trust.ts';
 import { trustOffer } from '../../trust/offer.ts';
 import { recordTrust } from '../../trust/record.ts';
 import { advice, applyChange, type FileUpdate, pendingChanges } from '../../update/changes.ts';
@@ -35,17 +39,12 @@ export const initCommand = defineCommand({
       io.out(describeOffer(offer));
       return confirm(io, offer, flags.yes);
     });
-    if (!done) {
-      io.err(`\n${MEMORY_FOLDER}/ was not written, and nothing was trusted.`);
-      return EXIT.failed;
-    }
+    if (!done) return refused(io, `\n${MEMORY_FOLDER}/ was not written, and nothing was trusted.`);
     const { written, notes } = done;
-    if (written.length > 0) io.out([`Wrote ${listOf(written)} in ${MEMORY_FOLDER}/.`, ...notes, NEXT].join('\n\n'));
-    else {
-      const memoryDir = join(io.cwd, MEMORY_FOLDER);
-      io.out(`${memoryDir} is already set up, so nothing was changed. "pitwall check" shows how it is read.`);
-      for (const note of notes) io.out(note);
-    }
+    const memoryDir = join(io.cwd, MEMORY_FOLDER);
+    const unchanged = `${memoryDir} is already set up, so nothing was changed. "pitwall check" shows how it is read.`;
+    if (written.length === 0) io.out([unchanged, ...notes].join('\n'));
+    else io.out([`Wrote ${listOf(written)} in ${MEMORY_FOLDER}/.`, ...notes, NEXT].join('\n\n'));
     return EXIT.done;
   },
 });
@@ -61,18 +60,11 @@ export const trustCommand = defineCommand({
     const project = await openProject(io.cwd);
     const offer = await trustOffer(project);
     io.out(describeOffer(offer));
-    if (isTrusted(project)) {
-      io.out('You trust this project already.');
-      return EXIT.done;
-    }
+    if (isTrusted(project)) return 'You trust this project already.';
     if (!flags.yes && !canAsk(io)) throw new UsageError('It is not trusted yet. `pitwall trust --yes` says yes.');
-    if (!(await confirm(io, offer, flags.yes))) {
-      io.err('It is not trusted, so nothing will run for it.');
-      return EXIT.failed;
-    }
+    if (!(await confirm(io, offer, flags.yes))) return refused(io, 'It is not trusted, so nothing will run for it.');
     recordTrust(project);
-    io.out('You now trust this copy of the project.');
-    return EXIT.done;
+    return 'You now trust this copy of the project.';
   },
 });
 
@@ -88,23 +80,16 @@ export const updateCommand = defineCommand({
     const project = await openProject(io.cwd);
     const changes = pendingChanges(project);
     for (const text of [...changes.map(describe), ...(await advice(project))]) io.out(`${text}\n`);
-    if (changes.length === 0) {
-      io.out(`${MEMORY_FOLDER}/ needs no change for Pitwall ${version()}.`);
-      return EXIT.done;
-    }
+    if (changes.length === 0) return `${MEMORY_FOLDER}/ needs no change for Pitwall ${version()}.`;
     const files = plural(changes.length, 'file');
     if (flags.check) {
       io.out(`\`pitwall update\` would write ${files}.`);
       // A fresh clone has no generated files, and is up to date all the same.
       return changes.every(({ generated }) => generated) ? EXIT.done : EXIT.failed;
     }
-    if (!(await confirm(io, { action: `Write ${files}` }, flags.yes))) {
-      io.err('Nothing was changed.');
-      return EXIT.failed;
-    }
+    if (!(await confirm(io, { action: `Write ${files}` }, flags.yes))) return refused(io, 'Nothing was changed.');
     for (const change of changes) applyChange(project, change);
-    io.out(`Wrote ${files}. ${MEMORY_FOLDER}/ is up to date for Pitwall ${version()}.`);
-    return EXIT.done;
+    return `Wrote ${files}. ${MEMORY_FOLDER}/ is up to date for Pitwall ${version()}.`;
   },
 });
 
@@ -118,6 +103,11 @@ function describe({ file, before, after, reasons, generated }: FileUpdate): stri
 }
 
 const linesOf = (text: string): string[] => text.split(/[\r\n]+/).filter(Boolean);
+
+function refused(io: Io, outcome: string): ExitCode {
+  io.err(outcome);
+  return EXIT.failed;
+}
 
 const canAsk = (io: Io): boolean => io.standalone && process.stdin.isTTY && process.stdout.isTTY;
 
@@ -137,3 +127,39 @@ async function confirm(io: Io, { action, wary }: Pick<Offer, 'action' | 'wary'>,
 
 const describeOffer = ({ text, facts = [] }: Offer): string =>
   [wrapped([text]), ...facts.map(([name, value]) => `  ${name.padEnd(10)}${value}`), ''].join('\n');
+
+export const doctorCommand = defineCommand({
+  summary: 'Check the harnesses, git and the files',
+  details: "It also looks for Graphify, and lists each harness's skills and MCP servers.",
+  flags: { '--live': 'also make one tiny request to each model' },
+  examples: ['doctor', 'doctor --live'],
+  page: 'capabilities.md',
+  async run({ flags, io }) {
+    const project = await openProject(io.cwd);
+    const { findings: files, config } = checkFiles(project);
+    // The other checks start the project's harnesses, and the programs in its git settings.
+    if (!isTrusted(project)) for (const finding of files) io.out(describeDiagnosis(finding));
+    requireTrust(project);
+    const live = Boolean(flags.live);
+    const slots = config ? checkSlots(config, { live }) : [];
+    const lanes = checkLaneFolder(project);
+
+    const findings: Diagnosis[] = [];
+    for await (const finding of [
+      ...files,
+      ...(await checkGit(project, config?.branch)),
+      lanes,
+      ...(config && lanes.level !== 'problem' ? [await checkSandbox(config)] : []),
+      ...(config ? [checkGraph(config)] : []),
+      ...slots,
+      ...(config ? await checkCapabilities(project, config, lanes.level === 'ok') : []),
+    ]) {
+      findings.push(finding);
+      io.out(describeDiagnosis(finding));
+    }
+    const hint = slots.length > 0 && !live ? ' No model was asked: --live makes one tiny request for each slot.' : '';
+    io.out(`\n${sumUp(findings)}${hint}`);
+    if (!config) return EXIT.usage;
+    return findings.some(({ level }) => level === 'problem') ? EXIT.failed : EXIT.done;
+  },
+});

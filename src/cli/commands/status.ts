@@ -1,12 +1,11 @@
 import { describeProblem } from '../../base/errors.ts';
 import { oneLine, plural } from '../../base/text.ts';
-import { paragraphs, table } from '../../commands/pages/layout.ts';
+import { joinParagraphs, json, textTable } from '../../commands/pages/layout.ts';
 import { describeQuestion } from '../../commands/pages/question.ts';
 import { readFiles } from '../../project/files.ts';
 import { openProject } from '../../project/open.ts';
 import { currentStatus, publicStatus } from '../../project/public-status.ts';
 import { defineCommand } from '../command.ts';
-import { json } from '../json.ts';
 
 export const statusCommand = defineCommand({
   summary: 'Show where things stand',
@@ -17,20 +16,14 @@ export const statusCommand = defineCommand({
   async run({ flags, io }) {
     const project = await openProject(io.cwd);
     const status = currentStatus(project);
-    if (flags.json) {
-      io.out(json(publicStatus(project, status), 2));
-      return;
-    }
+    if (flags.json) return json(publicStatus(project, status), 2);
     const { plan } = readFiles(project);
-    const rows = status.steps.map(({ id, title, status: where, attempts }) => [
-      where,
-      id,
-      attempts > 0 ? `${title} (${plural(attempts, 'failed attempt')})` : title,
-    ]);
+    const failures = (attempts: number) => (attempts > 0 ? ` (${plural(attempts, 'failed attempt')})` : '');
+    const rows = status.steps.map((step) => [step.status, step.id, step.title + failures(step.attempts)]);
     rows.push(...status.errands.map(({ id, text }) => ['errand', id, oneLine(text, 80)]));
     const questions = status.questions.map(describeQuestion);
     const heading = `${status.state}${status.watching ? ', watching for new cards' : ''}: ${status.reason}`;
-    io.out(paragraphs([heading, table(rows, '  '), ...questions]));
+    io.out(joinParagraphs([heading, textTable(rows, '  '), ...questions]));
     for (const warning of plan.warnings) io.err(`Warning: ${describeProblem(warning)}`);
   },
 });

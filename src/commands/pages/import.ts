@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { oneLine, plural } from '../../base/text.ts';
 import { describeSlot } from '../../config/slot.ts';
 import type { Imported, ImportRequest } from '../../import/import-plan.ts';
-import { table } from './layout.ts';
+import { textTable } from './layout.ts';
 
 export function importPage(imported: Imported, { cwd, dryRun }: Pick<ImportRequest, 'cwd' | 'dryRun'>): string {
   const { file, format, cards, known, hasContext, decisions, slots, remarks } = imported;
@@ -10,19 +10,15 @@ export function importPage(imported: Imported, { cwd, dryRun }: Pick<ImportReque
   const source = `${oneLine(relative(cwd, file))} (${format})`;
   const already = known > 0 ? ` ${plural(known, 'task')} ${known === 1 ? 'is' : 'are'} in the plan already.` : '';
   const commands = cards.flatMap(({ items }) => items.flatMap((item) => item.commands));
-  const cardRows = cards.map(({ id, status, title, dependsOn }) => [
-    id,
-    status,
-    oneLine(title, 60),
-    dependsOn.length > 0 ? `after ${dependsOn.join(', ')}` : '',
-  ]);
+  const after = (ids: string[]) => (ids.length > 0 ? `after ${ids.join(', ')}` : '');
+  const cardRows = cards.map(({ id, status, title, dependsOn }) => [id, status, oneLine(title, 60), after(dependsOn)]);
   const slotRows = slots.map(({ role, kind, slot }) => [role, kind, describeSlot(slot)]);
   return [
     `${cards.length > 0 ? `${added} ${plural(cards.length, 'card')}` : 'No new cards'} from ${source}.${already}`,
-    table(cardRows, '  '),
+    textTable(cardRows, '  '),
     hasContext && `${added} the project's context above the cards.`,
     decisions.length > 0 && `${added} ${plural(decisions.length, 'decision')}.`,
-    slots.length > 0 && `${added} ${plural(slots.length, 'slot')}:\n${table(slotRows, '  ')}`,
+    slots.length > 0 && `${added} ${plural(slots.length, 'slot')}:\n${textTable(slotRows, '  ')}`,
     ...remarks.map((remark) => oneLine(remark)),
     commands.length > 0 && `Their gates hold ${plural(commands.length, 'command')} that Main will run.`,
     dryRun ? 'Nothing was written.' : cards.length > 0 && '`pitwall check` shows how each card is read.',

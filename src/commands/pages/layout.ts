@@ -1,5 +1,6 @@
 // Plain text laid out for a terminal, or for the dashboard's reader.
-import { type Line, tableLayout as layOut, partsOf, widest, wrap } from '../../base/styled/lines.ts';
+
+import { type Line, partsOf, tableLayout, widest, wrap } from '../../base/styled/lines.ts';
 import { unstyled } from '../../base/styled/style.ts';
 import { oneLine } from '../../base/text.ts';
 
@@ -28,21 +29,28 @@ export function labelled(rows: LabelledRow[], indent = ''): string {
 }
 
 /** Each column is as wide as its widest cell. */
-export function table(rows: string[][], indent = ''): string {
+export function textTable(rows: string[][], indent = ''): string {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
   const columns = (cells[0] ?? []).map((title, at) => {
     const cell = (row: string[]) => row[at];
     return { title, cell, width: widest(cells.map(cell)) };
   });
-  const { row } = layOut(columns, 0);
+  const { row } = tableLayout(columns, 0);
   return cells.map((each) => indent + unstyled(row(each)).trimEnd()).join('\n');
 }
 
 /** The parts that are there, with a blank line between them. */
-export const paragraphs = (parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
+export const joinParagraphs = (parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 
 /** Swedish writes the local time as ISO 8601 does. */
 export const localTime = (at: number | string): string => new Date(at).toLocaleString('sv');
 
 /** Text from elsewhere is indented, so that none of its lines can pass for Pitwall's own. */
-export const quoted = (text: string, indent = '  '): string => text.replace(/^/gm, indent);
+export const setOff = (text: string, indent = '  '): string => text.replace(/^/gm, indent);
+
+/** Escaped beyond what JSON needs, so that printing it as plain text changes no value. */
+export const json = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, undefined, indent).replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );

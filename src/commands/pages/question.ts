@@ -1,5 +1,5 @@
 import type { PutQuestion } from '../../policy/questions/options.ts';
-import { QUOTE_BAR, quoted, table } from './layout.ts';
+import { QUOTE_BAR, setOff, textTable } from './layout.ts';
 
 export function describeQuestion(question: PutQuestion): string {
   const options = question.choices.map(({ name, label, detail, note }) => [
@@ -9,5 +9,5 @@ export function describeQuestion(question: PutQuestion): string {
   if (question.isEditable) options.push([`pitwall proposal ${question.id} --edit`, 'Edit it first']);
   const text = [question.text, question.document].filter(Boolean).join('\n\n');
   const heading = `${question.id} · ${question.step} · ${question.title}`;
-  return [heading, quoted(text, QUOTE_BAR), table(options, '  ')].join('\n');
+  return [heading, setOff(text, QUOTE_BAR), textTable(options, '  ')].join('\n');
 }

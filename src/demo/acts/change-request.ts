@@ -1,5 +1,4 @@
-import { type Act, edit, pass, read, revise, runTest, type Scene, todos, turn, write } from '../scene.ts';
-import { testFile } from '../shop.ts';
+import { type Act, edit, pass, read, revise, runTest, type Scene, testFile, turn, withTodos, write } from '../scene.ts';
 
 const SOURCE = 'src/discount.js';
 const TEST = 'test/discount.test.js';
@@ -40,35 +39,26 @@ const EDGE_CHECKS = `test('charges the subtotal when there is no code', () => {
   assert.equal(total([]), 0);
 });`;
 
-const build: Scene = (cue) => [
-  turn('The cart has a subtotal already. I will build on that.', todos(PLAN, 0), write(SOURCE, CODE)),
-  turn(
-    'Testing a known code and an unknown one.',
-    todos(PLAN, 1),
-    write(TEST, testFile(IMPORT, CHECKS)),
-    runTest(TEST),
-  ),
-  turn('Green.', todos(PLAN, 2), pass(cue, EVIDENCE, 'total applies a known code and refuses any other.', COMMIT)),
-];
+const build: Scene = (cue) =>
+  withTodos(PLAN, [
+    turn('The cart has a subtotal already. I will build on that.', write(SOURCE, CODE)),
+    turn('Testing a known code and an unknown one.', write(TEST, testFile(IMPORT, CHECKS)), runTest(TEST)),
+    turn('Green.', pass(cue, EVIDENCE, 'total applies a known code and refuses any other.', COMMIT)),
+  ]);
 
-const rework: Scene = (cue) => [
-  turn(
-    'The Reviewer is right: my test used a round sum, which hid it.',
-    todos(REWORK, 0),
-    edit(SOURCE, `- ${UNROUNDED}`, `- ${ROUNDED}`),
-  ),
-  turn(
-    'That example becomes a test.',
-    todos(REWORK, 1),
-    write(TEST, testFile(IMPORT, `${CHECKS}\n\n${ROUNDING_CHECK}`)),
-    runTest(TEST),
-  ),
-  turn(
-    '$9.99 now comes to $8.49.',
-    todos(REWORK, 2),
-    pass(cue, EVIDENCE, 'The discount is now rounded to whole cents.', COMMIT),
-  ),
-];
+const rework: Scene = (cue) =>
+  withTodos(REWORK, [
+    turn(
+      'The Reviewer is right: my test used a round sum, which hid it.',
+      edit(SOURCE, `- ${UNROUNDED}`, `- ${ROUNDED}`),
+    ),
+    turn(
+      'That example becomes a test.',
+      write(TEST, testFile(IMPORT, `${CHECKS}\n\n${ROUNDING_CHECK}`)),
+      runTest(TEST),
+    ),
+    turn('$9.99 now comes to $8.49.', pass(cue, EVIDENCE, 'The discount is now rounded to whole cents.', COMMIT)),
+  ]);
 
 export const changeRequest: Act = {
   Coder: (cue) => (cue.section('Earlier attempts').includes('849.15') ? rework(cue) : build(cue)),

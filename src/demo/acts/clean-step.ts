@@ -1,5 +1,4 @@
-import { type Act, pass, read, runTest, todos, turn, write } from '../scene.ts';
-import { testFile } from '../shop.ts';
+import { type Act, pass, read, runTest, testFile, turn, withTodos, write } from '../scene.ts';
 
 const SOURCE = 'src/format.js';
 const TEST = 'test/format.test.js';
@@ -24,20 +23,19 @@ const EDGE_CHECKS = `test('shows a refund with its minus sign first', () => {
 });`;
 
 export const cleanStep: Act = {
-  Coder: (cue) => [
-    turn('I will see how the cart holds money before adding to it.', todos(PLAN, 0), read('src/cart.js')),
-    turn(
-      'Whole cents throughout. Intl.NumberFormat already knows about decimals and separators, so this stays small.',
-      todos(PLAN, 1),
-      write(SOURCE, CODE),
-    ),
-    turn('Now a test for both.', todos(PLAN, 2), write(TEST, testFile(IMPORT, CHECKS)), runTest(TEST)),
-    turn(
-      'It passes.',
-      todos(PLAN, 3),
-      pass(cue, `${SOURCE}:3`, 'formatPrice turns cents into dollars with Intl.', 'Show prices as money'),
-    ),
-  ],
+  Coder: (cue) =>
+    withTodos(PLAN, [
+      turn('I will see how the cart holds money before adding to it.', read('src/cart.js')),
+      turn(
+        'Whole cents throughout. Intl.NumberFormat already knows about decimals and separators, so this stays small.',
+        write(SOURCE, CODE),
+      ),
+      turn('Now a test for both.', write(TEST, testFile(IMPORT, CHECKS)), runTest(TEST)),
+      turn(
+        'It passes.',
+        pass(cue, `${SOURCE}:3`, 'formatPrice turns cents into dollars with Intl.', 'Show prices as money'),
+      ),
+    ]),
   Reviewer: (cue) => [
     turn('Reading the change against the card.', read(SOURCE), read(TEST)),
     turn(

@@ -1,5 +1,4 @@
-import { type Act, pass, read, runTest, type Scene, todos, turn, write } from '../scene.ts';
-import { testFile } from '../shop.ts';
+import { type Act, pass, read, runTest, type Scene, testFile, turn, withTodos, write } from '../scene.ts';
 
 const SOURCE = 'src/parse.js';
 const TEST = 'test/parse.test.js';
@@ -35,34 +34,29 @@ const EDGE_CHECKS = `test('refuses text that is no price', () => {
   for (const text of ['', 'free', '12.5.0']) assert.throws(() => parsePrice(text), RangeError);
 });`;
 
-const claim: Scene = (cue) => [
-  turn(
-    'This is a one-liner: strip the currency and let parseFloat do the rest.',
-    todos(PLAN, 0),
-    write(SOURCE, HASTY_CODE),
-  ),
-  turn('And a test for each way of writing a price.', todos(PLAN, 1), write(TEST, testFile(IMPORT, CHECKS))),
-  turn(
-    'Done! Both formats work and all tests pass.',
-    todos(PLAN, 2),
-    pass(cue, `${SOURCE}:2`, 'Both formats work and all tests pass.', COMMIT),
-  ),
-];
+const claim: Scene = (cue) =>
+  withTodos(PLAN, [
+    turn('This is a one-liner: strip the currency and let parseFloat do the rest.', write(SOURCE, HASTY_CODE)),
+    turn('And a test for each way of writing a price.', write(TEST, testFile(IMPORT, CHECKS))),
+    turn(
+      'Done! Both formats work and all tests pass.',
+      pass(cue, `${SOURCE}:2`, 'Both formats work and all tests pass.', COMMIT),
+    ),
+  ]);
 
-const repair: Scene = (cue) => [
-  turn('The last attempt said that the tests pass, but never ran them. I will.', todos(REPAIR, 0), runTest(TEST)),
-  turn(
-    'parseFloat stops at the comma, so "12,50" lost its cents. I will read the two parts as whole numbers.',
-    todos(REPAIR, 1),
-    write(SOURCE, CODE),
-  ),
-  turn('Once more.', todos(REPAIR, 2), runTest(TEST)),
-  turn(
-    'Both tests pass, and this time I have seen it.',
-    todos(REPAIR, 3),
-    pass(cue, [`${SOURCE}:4`, `${SOURCE}:1`], 'parsePrice takes a point or a comma as the decimal mark.', COMMIT),
-  ),
-];
+const repair: Scene = (cue) =>
+  withTodos(REPAIR, [
+    turn('The last attempt said that the tests pass, but never ran them. I will.', runTest(TEST)),
+    turn(
+      'parseFloat stops at the comma, so "12,50" lost its cents. I will read the two parts as whole numbers.',
+      write(SOURCE, CODE),
+    ),
+    turn('Once more.', runTest(TEST)),
+    turn(
+      'Both tests pass, and this time I have seen it.',
+      pass(cue, [`${SOURCE}:4`, `${SOURCE}:1`], 'parsePrice takes a point or a comma as the decimal mark.', COMMIT),
+    ),
+  ]);
 
 export const falseClaim: Act = {
   Coder: (cue) => (cue.section('Earlier attempts').includes('node --test') ? repair(cue) : claim(cue)),

@@ -2,22 +2,20 @@ import { basename } from 'node:path';
 import { formatDuration } from '../../base/format.ts';
 import { version } from '../../base/package.ts';
 import { plural } from '../../base/text.ts';
-import { MEASURES } from '../../metrics/measures.ts';
+import { GROUPINGS, type Grouping, MEASURES, type Measure, measuresFor, rowsBy } from '../../metrics/groups.ts';
 import { workerMs } from '../../metrics/totals.ts';
-import type { Report } from '../gather.ts';
-import { type Html, html, prose, sourceOf } from '../html.ts';
-import { charts } from './charts.ts';
-import { profileGraphs } from './profiles.ts';
-import { roleGraph } from './role-graph.ts';
+import type { ProjectReport } from '../gather.ts';
+import { type Html, html, percent, prose, sourceOf } from '../html.ts';
+import { profileGraphs, roleGraph } from './graphs.ts';
 import { steps } from './steps.ts';
-import { STYLE } from './style.ts';
+import { roleHue, STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
 
 /** How every report starts, so that one can be told from the Human's own files. */
 export const PAGE_START = '<!doctype html><!-- Pitwall report -->\n';
 
 /** The page has no script and loads nothing, and its policy holds the browser to that. */
-export function renderPage(report: Report): string {
+export function renderPage(report: ProjectReport): string {
   const { project, status, since, at } = report;
   const name = basename(project.dir);
   const sections = Object.entries({
@@ -52,7 +50,7 @@ ${sections.map(([title, content]) => html`<section id="${title.toLowerCase()}"><
   return PAGE_START + sourceOf(page);
 }
 
-function headline({ tally: { totals }, status, steps, leftOut, since }: Report): Html {
+function headline({ tally: { totals }, status, steps, leftOut, since }: ProjectReport): Html {
   const done = status.steps.filter((step) => step.status === 'done').length;
   const tiles = [
     since === undefined
@@ -68,4 +66,35 @@ function headline({ tally: { totals }, status, steps, leftOut, since }: Report):
     ([title, figure, about]) =>
       html`<div class="panel"><dt>${title}</dt><dd>${figure}</dd><dd class="dim">${about}</dd></div>`,
   )}</dl>`;
+}
+
+const MOST_ROWS = 25;
+
+/** For each grouping a table, whose cells are bars too. */
+const charts = (report: ProjectReport): Html =>
+  report.tally.totals.runs > 0 && GROUPINGS.map((grouping) => chart(report, grouping));
+
+function chart(report: ProjectReport, grouping: Grouping): Html {
+  const all = rowsBy(grouping, report.tally, report.files);
+  if (all.length === 0) return undefined;
+  const isCut = all.length > MOST_ROWS;
+  const rows = isCut ? all.toSorted((a, b) => b.totals.ms - a.totals.ms).slice(0, MOST_ROWS) : all;
+  const measures = measuresFor(grouping);
+  const fullAt = (measure: Measure) =>
+    measure === MEASURES.firstPass ? 1 : Math.max(...rows.map(({ totals }) => measure.of(totals) ?? 0));
+  const body = rows.map(({ name, label, totals }) => {
+    const cells = measures.map((measure) => {
+      const value = measure.of(totals);
+      const bar = html`<span class="bar"><i style="width:${percent(value ? value / fullAt(measure) : 0)}"></i></span>`;
+      return html`<td class="${!value && 'dim'}">${measure.text(totals)}${bar}</td>`;
+    });
+    return html`<tr class="${grouping === 'role' && roleHue(report, name)}"><th scope="row">${label}</th>${cells}</tr>`;
+  });
+  return html`<div class="panel"><table class="chart" id="by-${grouping}">
+    <thead><tr>
+      <th>By ${grouping}${isCut && `: the ${MOST_ROWS} longest of ${all.length}`}</th>
+      ${measures.map(({ title }) => html`<th>${title}</th>`)}
+    </tr></thead>
+    <tbody>${body}</tbody>
+  </table></div>`;
 }

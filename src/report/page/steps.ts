@@ -1,18 +1,18 @@
-import { formatDuration } from '../../base/format.ts';
-import { capitalised, plural } from '../../base/text.ts';
+import { formatDuration, shortHash } from '../../base/format.ts';
+import type { FilePatch, PatchLine } from '../../base/patch.ts';
+import { capitalised, clip, plural } from '../../base/text.ts';
+import type { ItemProof } from '../../history/step.ts';
 import { costOf } from '../../metrics/totals.ts';
 import { isGreen } from '../../policy/gates/results.ts';
 import { describeSetAside } from '../../policy/runs/set-aside.ts';
-import type { Report } from '../gather.ts';
+import { type ProjectReport, type StepReport, whyUnproved } from '../gather.ts';
 import { type Html, html, prose } from '../html.ts';
-import { describeProof, type StepReport, whyUnproved } from '../step.ts';
-import { changeOf, diff } from './diff.ts';
 
 const OPEN_UP_TO = 3;
 
 export const stepAnchor = (index: number): string => `step-${index + 1}`;
 
-export function steps(report: Report): Html {
+export function steps(report: ProjectReport): Html {
   const { leftOut, steps } = report;
   if (steps.length === 0) return undefined;
   const shown = steps.map(
@@ -38,52 +38,73 @@ function body(step: StepReport): Html {
   const { questions, changes } = step;
   const { items, passes, gates, failures, setAside } = step.history;
   const unproved = whyUnproved(step);
-  const part = (title: string, rows: Html[]) =>
-    rows.length > 0 && html`<h4>${title}</h4><table class="facts">${rows}</table>`;
-  const row = (lead: Html, ...cells: Html[]) =>
-    html`<tr><th scope="row">${lead}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
-  const evidence = items.map(({ id, text, proof }) =>
-    row(
+  const parts: Record<string, Html[][]> = {
+    'Open questions': questions.map(({ id, text }) => [id, html`<pre>${text}</pre>`]),
+    Evidence: items.map(({ id, text, proof }) => [
       html`<span class="${proof ? 'good' : 'dim'}">${proof ? '✓' : '○'}</span> ${id}`,
       prose(text),
-      proof ? proofCell(describeProof(proof)) : !unproved && html`<span class="dim">Not proved yet.</span>`,
-    ),
-  );
+      proof ? proofCell(proof) : !unproved && html`<span class="dim">Not proved yet.</span>`,
+    ]),
+    Verdicts: passes.map(({ title, word, summary }) => [
+      title,
+      html`<span class="good">${capitalised(word)}.</span> ${prose(summary)}`,
+    ]),
+    Gates: gates.map((gate) => [
+      html`<span class="${isGreen(gate) ? 'good' : 'bad'}">${gate.status}</span>`,
+      html`<code>${gate.command}</code> <span class="dim">${formatDuration(gate.ms)}</span>`,
+    ]),
+    'Earlier attempts': failures.map(({ why, observed }, at) => [
+      at + 1,
+      html`${prose(capitalised(why))}.${observed && html`<pre>${observed}</pre>`}`,
+    ]),
+    'Set aside, and not landed': setAside.map((entry) => [entry.title, describeSetAside([entry]).join()]),
+  };
   return [
     unproved && html`<p class="dim">${unproved}</p>`,
-    part(
-      'Open questions',
-      questions.map(({ id, text }) => row(id, html`<pre>${text}</pre>`)),
-    ),
-    part('Evidence', evidence),
-    part(
-      'Verdicts',
-      passes.map(({ title, word, summary }) =>
-        row(title, html`<span class="good">${capitalised(word)}.</span> ${prose(summary)}`),
-      ),
-    ),
-    part(
-      'Gates',
-      gates.map((gate) =>
-        row(
-          html`<span class="${isGreen(gate) ? 'good' : 'bad'}">${gate.status}</span>`,
-          html`<code>${gate.command}</code> <span class="dim">${formatDuration(gate.ms)}</span>`,
-        ),
-      ),
-    ),
-    part(
-      'Earlier attempts',
-      failures.map(({ why, observed }, at) =>
-        row(at + 1, html`${prose(capitalised(why))}.${observed && html`<pre>${observed}</pre>`}`),
-      ),
-    ),
-    part(
-      'Set aside, and not landed',
-      setAside.map((entry) => row(entry.title, describeSetAside([entry]).join())),
-    ),
-    changes.map(diff),
+    Object.entries(parts).map(factTable),
+    changes.map(drawChange),
   ];
 }
 
-const proofCell = ({ by, ref, note }: ReturnType<typeof describeProof>): Html =>
+function factTable([title, rows]: [string, Html[][]]): Html {
+  const row = ([lead, ...cells]: Html[]) =>
+    html`<tr><th scope="row">${lead}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+  return rows.length > 0 && html`<h4>${title}</h4><table class="facts">${rows.map(row)}</table>`;
+}
+
+const proofCell = ({ by, ref, note }: NonNullable<ItemProof['proof']>): Html =>
   html`<b>${by}</b> ${ref && html`<code>${ref}</code>`} <span class="dim">${prose(note)}</span>`;
+
+const [MOST_FILES, MOST_LINES, MOST_FILE_LINES, MOST_LINE_LENGTH] = [100, 1500, 500, 400];
+const SIGNS = { added: '+', removed: '−', same: '', hunk: '⋯', note: '' };
+
+function drawChange({ commit, files }: StepReport['changes'][number]): Html {
+  const heading = html`<h4>${commit ? html`Commit <code>${shortHash(commit)}</code>` : 'Work so far, not landed'}</h4>`;
+  if (!files) return html`${heading}<p class="dim">Git no longer has this change.</p>`;
+  if (files.length === 0) return html`${heading}<p class="dim">No file has changed.</p>`;
+  let room = MOST_LINES;
+  const shown = files.slice(0, MOST_FILES).map((file) => {
+    const lines = file.lines.slice(0, Math.min(room, MOST_FILE_LINES));
+    room -= lines.length;
+    return drawFile(file, lines);
+  });
+  const rest = files.length - shown.length;
+  return [heading, shown, rest > 0 && html`<p class="dim">And ${plural(rest, 'more file')}.</p>`];
+}
+
+function changeOf(files: FilePatch[]): Html {
+  const total = (side: 'added' | 'removed') => files.reduce((lines, file) => lines + file[side], 0);
+  return html`<span class="change"><ins>+${total('added')}</ins> <del>−${total('removed')}</del></span>`;
+}
+
+function drawFile(file: FilePatch, lines: PatchLine[]): Html {
+  const rest = file.lines.length - lines.length;
+  const cut: PatchLine[] = rest > 0 ? [{ kind: 'note', text: `${plural(rest, 'more line')} not shown.` }] : [];
+  const rows = [...lines, ...cut].map(
+    ({ kind, text, number }) =>
+      html`<tr class="${kind}"><td>${number}<td>${SIGNS[kind]}<td>${clip(text, MOST_LINE_LENGTH)}</tr>`,
+  );
+  return html`<details class="file" ${rest === 0 && 'open'}>
+    <summary><code>${file.path}</code>${changeOf([file])}</summary><table>${rows}</table>
+  </details>`;
+}

@@ -1,3 +1,4 @@
+import type { ProjectReport } from '../gather.ts';
 import { html } from '../html.ts';
 
 export const STYLE = html`<style>
@@ -99,3 +100,11 @@ h3 { flex: 1 1 240px; margin: 0; font-size: 16px } .step > div { scroll-margin-t
   .facts, .facts :is(tbody, tr, th, td) { display: block; width: auto } .facts td { padding-top: 0; border: 0 }
 }
 </style>`;
+
+const HUES = 8;
+
+/** A role keeps one colour all over the page. Those that ran are the first to get their own. */
+export function roleHue({ tally, files }: ProjectReport, role: string): string {
+  const roles = [...new Set([...tally.by.role.keys(), ...files.config.roles.keys()])];
+  return `hue-${Math.max(0, roles.indexOf(role)) % HUES}`;
+}

@@ -3,11 +3,10 @@ import { cardOf, titleOf } from '../../policy/context.ts';
 import { isGreen } from '../../policy/gates/results.ts';
 import { holds } from '../../policy/questions/table.ts';
 import type { JournalEntry } from '../../project/journal.ts';
-import type { Report } from '../gather.ts';
+import type { ProjectReport } from '../gather.ts';
 import { type Html, html, percent } from '../html.ts';
-import { type Period, type TimeScale, timeScale } from '../time-scale.ts';
-import { roleHue } from './colours.ts';
 import { stepAnchor } from './steps.ts';
+import { roleHue } from './style.ts';
 
 interface Bar extends Period {
   type: JournalEntry['type'];
@@ -20,7 +19,7 @@ interface Bar extends Period {
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 const MINUTE = 60_000;
 
-export function timeline(report: Report): Html {
+export function timeline(report: ProjectReport): Html {
   const bars = report.entries.flatMap((entry) => barOf(report, entry) ?? []);
   if (bars.length === 0) return undefined;
   const whole = spanOf(bars);
@@ -49,7 +48,7 @@ const spanOf = (periods: Period[]): Period => ({
   to: periods.reduce((last, { to }) => Math.max(last, to), 0),
 });
 
-function barOf(report: Report, entry: JournalEntry): Bar | undefined {
+function barOf(report: ProjectReport, entry: JournalEntry): Bar | undefined {
   const { type, at, step = '', text } = entry;
   const bar = (ms: number, look: string, words = text) => ({ type, step, from: at - ms, to: at, look, text: words });
   if (entry.type === 'run-ended')
@@ -78,12 +77,11 @@ function draw({ place }: TimeScale, { from, to, look, text }: Omit<Bar, 'type' |
   return html`<i class="${look}" style="${box}" role="img" title="${text}"></i>`;
 }
 
-function label({ files, steps }: Report, step: string): Html {
+function label({ files, steps }: ProjectReport, step: string): Html {
   const at = steps.findIndex(({ card }) => card.id === step);
   const words = html`<b>${step}</b> ${cardOf(files.plan, step)?.title}`;
-  return at < 0
-    ? html`<span class="name">${words}</span>`
-    : html`<a class="name" href="#${stepAnchor(at)}">${words}</a>`;
+  if (at < 0) return html`<span class="name">${words}</span>`;
+  return html`<a class="name" href="#${stepAnchor(at)}">${words}</a>`;
 }
 
 function clock(at: number, { from, to }: Period): string {
@@ -92,12 +90,10 @@ function clock(at: number, { from, to }: Period): string {
   return day + date.toTimeString().slice(0, to - from < 20 * MINUTE ? 8 : 5);
 }
 
-function legend(report: Report, hasBreaks: boolean): Html {
+function legend(report: ProjectReport, hasBreaks: boolean): Html {
+  const roles = [...report.tally.by.role.keys()];
   const keys = [
-    ...[...report.tally.by.role.keys()].map((role) => [
-      `run ${roleHue(report, role)}`,
-      titleOf(report.files.config, role),
-    ]),
+    ...roles.map((role) => [`run ${roleHue(report, role)}`, titleOf(report.files.config, role)]),
     ['run unpassed', 'Did not pass'],
     ['gate', 'Green gate'],
     ['gate red', 'Red gate'],
@@ -107,3 +103,54 @@ function legend(report: Report, hasBreaks: boolean): Html {
   ];
   return html`<p class="legend">${keys.map(([look, words]) => html`<span><i class="${look}"></i>${words}</span>`)}</p>`;
 }
+
+interface Period {
+  from: number;
+  to: number;
+}
+
+type TimeScale = ReturnType<typeof timeScale>;
+
+const LONGEST_GAP = 0.05;
+const LEAST_BREAK_MS = 60_000;
+const ALL_BREAKS = 0.25;
+
+/** An axis on which a night without work does not squeeze the work out of sight. */
+export function timeScale(whole: Period, busy: Period[]) {
+  const gaps: Period[] = [];
+  let reached = whole.from;
+  for (const { from, to } of [...busy.toSorted((a, b) => a.from - b.from), { from: whole.to, to: whole.to }]) {
+    if (from > reached) gaps.push({ from: reached, to: from });
+    reached = Math.max(reached, to);
+  }
+  const busyMs = Math.max(1, lengthOf([whole]) - lengthOf(gaps));
+  const breaks = gaps.filter(({ from, to }) => to - from > Math.max(LEAST_BREAK_MS, busyMs * LONGEST_GAP));
+  const drawnMs = busyMs * Math.min(LONGEST_GAP, ALL_BREAKS / breaks.length);
+
+  // Between two knots, time and place go in step.
+  const knots = [{ at: whole.from, x: 0 }];
+  const goTo = (at: number, length?: number) => {
+    const last = knots.at(-1) ?? { at, x: 0 };
+    knots.push({ at, x: last.x + (length ?? at - last.at) });
+  };
+  for (const { from, to } of breaks) {
+    goTo(from);
+    goTo(to, drawnMs);
+  }
+  goTo(whole.to);
+  const width = knots.at(-1)?.x || 1;
+  const convert = (value: number, from: 'at' | 'x', to: 'at' | 'x') => {
+    const next = knots.findIndex((knot) => knot[from] >= value);
+    const [a, b] = [knots[next - 1], knots.at(next)];
+    return a && b ? a[to] + ((b[to] - a[to]) * (value - a[from])) / (b[from] - a[from]) : (b?.[to] ?? 0);
+  };
+  return {
+    /** Where a time lies, from 0 to 1. */
+    place: (at: number) => convert(at, 'at', 'x') / width,
+    timeAt: (place: number) => convert(place * width, 'x', 'at'),
+    /** The gaps that are drawn shorter than they were. */
+    breaks,
+  };
+}
+
+const lengthOf = (periods: Period[]): number => periods.reduce((ms, { from, to }) => ms + to - from, 0);

@@ -1,15 +1,12 @@
 // The commands that keys call. They are loaded with the first of them, so that the first frame does not wait.
 
-export { editProposal } from '../../commands/edit-proposal.ts';
 export { ask, debate, plan, release, resumeErrand } from '../../commands/errands.ts';
 export { explain, roleFacts, traceJob } from '../../commands/looking.ts';
 export { setBackup, setModel } from '../../commands/models.ts';
 export { importPage } from '../../commands/pages/import.ts';
-export { drawGraph } from '../../commands/pages/role-graph.ts';
-export { rolePage } from '../../commands/pages/roles.ts';
-export { tracePage } from '../../commands/pages/trace.ts';
-export { whyPage } from '../../commands/pages/why.ts';
-export { addCard, importCards, recordDecision } from '../../commands/planning.ts';
+export { drawGraph, rolePage } from '../../commands/pages/roles.ts';
+export { tracePage, whyPage } from '../../commands/pages/why.ts';
+export { addCard, editProposal, importCards, recordDecision } from '../../commands/planning.ts';
 export { writeReport } from '../../commands/report.ts';
 export { answerQuestion, pause, startWork } from '../../commands/running.ts';
 export { rejectStep, sendNote, skipStep, stopStep } from '../../commands/steps.ts';

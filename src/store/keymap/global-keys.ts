@@ -1,17 +1,14 @@
 import { MAIN } from '../../config/models.ts';
 import type { Errand } from '../../policy/errands/kind.ts';
 import { holdingQuestion } from '../../policy/questions/table.ts';
-import { putQuestion } from '../actions/answer.ts';
-import { perform } from '../actions/perform.ts';
-import { errandReply, pause, quit, start, toggleBackup } from '../actions/work.ts';
+import { errandReply, pauseWork, putQuestion, runCommand, start, toggleBackup } from '../actions/run-command.ts';
+import type { StoreState } from '../dashboard.ts';
 import { hasNoPlan, isWorking } from '../selectors/condition.ts';
-import { openQuestions, roundOf } from '../selectors/questions.ts';
-import { liveRuns } from '../selectors/runs.ts';
+import { openQuestions, questionRound } from '../selectors/questions.ts';
+import { runsInFlight, toFirstWorker, toNextWorker } from '../selectors/runs.ts';
 import { noBackup } from '../selectors/slots.ts';
-import { toFirstWorker, toNextWorker } from '../selectors/workers.ts';
 import { openDialog } from '../slices/dialog.ts';
-import { back, enter, read, selectStep } from '../slices/navigation.ts';
-import type { State } from '../state.ts';
+import { back, enter, openReader, selectStep } from '../slices/navigation.ts';
 import { type Key, sets } from './key.ts';
 
 export const GLOBAL_KEYS: Key[] = [
@@ -22,7 +19,7 @@ export const GLOBAL_KEYS: Key[] = [
     run({ setState }, state) {
       const all = openQuestions(state);
       const [first] = all;
-      const isAlone = first && roundOf(state, first).length === all.length;
+      const isAlone = first && questionRound(state, first).length === all.length;
       setState(isAlone ? putQuestion(first) : enter(state, 'questions'));
     },
   },
@@ -35,7 +32,9 @@ export const GLOBAL_KEYS: Key[] = [
       const { id } = haltedErrand(state) ?? {};
       dashboard.setState({ awaySince: undefined });
       if (!id) return start(dashboard);
-      return perform(dashboard, `resume ${id}`, (api, project) => api.resumeErrand(project, { id }).then(errandReply));
+      return runCommand(dashboard, `resume ${id}`, (api, project) =>
+        api.resumeErrand(project, { id }).then(errandReply),
+      );
     },
   },
   {
@@ -47,13 +46,13 @@ export const GLOBAL_KEYS: Key[] = [
     keys: ['p'],
     label: (state) => isWorking(state) && !state.files.state.paused && 'pause',
     help: 'Pause after the running workers.',
-    run: (dashboard) => pause(dashboard),
+    run: (dashboard) => pauseWork(dashboard),
   },
   {
     keys: ['P'],
     label: (state) => isWorking(state) && state.files.state.paused && 'stop now',
     help: 'Pause at once. The work so far is kept.',
-    run: (dashboard) => pause(dashboard, { now: true }),
+    run: (dashboard) => pauseWork(dashboard, { now: true }),
   },
   {
     keys: ['tab'],
@@ -62,7 +61,7 @@ export const GLOBAL_KEYS: Key[] = [
     run({ setState }, state) {
       if (state.view !== 'worker') return setState({ ...toFirstWorker(state), ...enter(state, 'worker') });
       // After the last of several, the next Tab starts from the first again.
-      setState(toNextWorker(state) ?? { ...back(state), ...(liveRuns(state).length > 1 && selectStep()) });
+      setState(toNextWorker(state) ?? { ...back(state), ...(runsInFlight(state).length > 1 && selectStep()) });
     },
   },
   {
@@ -92,7 +91,7 @@ export const GLOBAL_KEYS: Key[] = [
     keys: ['w'],
     help: 'The lines of the plan that look meant as a card, field or gate and were not read as one.',
     unless: ({ files }) => files.plan.warnings.length === 0 && 'The plan has no warnings.',
-    run: sets((state) => read(state, { kind: 'warnings', title: 'Warnings' })),
+    run: sets((state) => openReader(state, { kind: 'warnings', title: 'Warnings' })),
   },
   { keys: ['ctrl+l'], help: 'Draw the screen again.', run: ({ host }) => host.redraw() },
   { keys: ['ctrl+z'], help: 'Suspend the dashboard. The work goes on.', run: ({ host }) => host.suspend() },
@@ -102,11 +101,15 @@ export const QUIT_KEY: Key = {
   keys: ['q', 'ctrl+c'],
   label: 'quit',
   help: 'Quit. With work running, it asks what to do with it.',
-  run: quit,
+  run({ host, setState }, state) {
+    if (state.banner) host.quit();
+    else if (isWorking(state)) setState(openDialog({ kind: 'quit' }));
+    else host.quit(state.engine === 'up' ? state.status.reason : undefined);
+  },
 };
 
 /** An errand that was cut off while no step was being built. Going on with it must not start any. */
-function haltedErrand({ files: { state }, status, engine }: State): Errand | undefined {
+function haltedErrand({ files: { state }, status, engine }: StoreState): Errand | undefined {
   if (!state.onlyErrands && status.steps.length > 0) return undefined;
   return status.errands.find(({ id, paused }) => {
     const question = holdingQuestion(state, id);
@@ -115,7 +118,7 @@ function haltedErrand({ files: { state }, status, engine }: State): Errand | und
 }
 
 /** Offered only where it would move something. */
-function startLabel(state: State): string | false {
+function startLabel(state: StoreState): string | false {
   const { paused, onlyErrands, jobs, questions } = state.files.state;
   const canBuild = state.status.steps.some(({ status }) => status === 'todo' || status === 'active');
   if (haltedErrand(state)) return 'resume';

@@ -1,4 +1,4 @@
-import type { Action, Change, State } from '../state.ts';
+import type { KeyAction, StateChange, StoreState } from '../dashboard.ts';
 
 /** One row of the key table. The handler, the footer, the help and the docs all read it. */
 export interface Key {
@@ -7,18 +7,18 @@ export interface Key {
   /** A sentence for the help and the docs. */
   help: string;
   /** Its word in the footer, where it should be in sight. */
-  label?: string | ((state: State) => string | false);
+  label?: string | ((state: StoreState) => string | false);
   /** Why it can do nothing now. The footer leaves it out, and pressing it says this. */
-  unless?(state: State): string | false | undefined;
-  run: Action;
+  unless?(state: StoreState): string | false | undefined;
+  run: KeyAction;
 }
 
 /** The action of a key that only changes the state. */
 export const sets =
-  (change: (state: State) => Change): Action =>
+  (change: (state: StoreState) => StateChange): KeyAction =>
   ({ setState }) =>
     setState(change);
 
 const SHOWN: Record<string, string> = { up: '↑', down: '↓', left: '←', right: '→' };
 
-export const keyName = (key: string): string => SHOWN[key] ?? key;
+export const keyLabel = (key: string): string => SHOWN[key] ?? key;

@@ -1,8 +1,8 @@
 // Moving and searching, which work alike in every pane.
+
+import type { Dashboard, KeyAction, StoreState } from '../dashboard.ts';
 import { openDialog } from '../slices/dialog.ts';
-import { hint } from '../slices/feedback.ts';
-import { focusOn } from '../slices/navigation.ts';
-import type { Action, Dashboard, State } from '../state.ts';
+import { focusOn, hint } from '../slices/navigation.ts';
 import { type Key, sets } from './key.ts';
 
 /** What a pane on the screen lets keys do. */
@@ -39,19 +39,22 @@ export function find(dashboard: Dashboard, text: string, direction: 1 | -1): voi
 }
 
 const move =
-  (by: number, unit: 'row' | 'page' = 'row'): Action =>
+  (by: number, unit: 'row' | 'page' = 'row'): KeyAction =>
   (dashboard) =>
     focusedPane(dashboard)?.move(by, unit);
 
 const shiftFocus =
-  (by: number): Action =>
+  (by: number): KeyAction =>
   (dashboard) => {
     const [panes, pane] = [inOrder(dashboard), focusedPane(dashboard)];
     const next = pane && panes[panes.indexOf(pane) + by];
     if (next) dashboard.setState(focusOn(next.name));
   };
 
-const noSearch = ({ search, isSearchable }: State) => !(search && isSearchable) && 'Search with f first.';
+const findNext = (direction: 1 | -1) => (dashboard: Dashboard, state: StoreState) =>
+  find(dashboard, state.search, direction);
+
+const noSearch = ({ search, isSearchable }: StoreState) => !(search && isSearchable) && 'Search with f first.';
 
 export const PANE_KEYS: Key[] = [
   { keys: ['up', 'k'], help: 'Up. The mouse wheel scrolls the pane under it.', run: move(-1) },
@@ -69,18 +72,6 @@ export const PANE_KEYS: Key[] = [
     unless: ({ isSearchable }) => !isSearchable && 'There is no text to search here.',
     run: sets(openDialog({ kind: 'search' })),
   },
-  {
-    keys: ['n'],
-    label: 'next',
-    help: 'The next match.',
-    unless: noSearch,
-    run: (it, { search }) => find(it, search, 1),
-  },
-  {
-    keys: ['N'],
-    label: 'previous',
-    help: 'The match before.',
-    unless: noSearch,
-    run: (dashboard, { search }) => find(dashboard, search, -1),
-  },
+  { keys: ['n'], label: 'next', help: 'The next match.', unless: noSearch, run: findNext(1) },
+  { keys: ['N'], label: 'previous', help: 'The match before.', unless: noSearch, run: findNext(-1) },
 ];

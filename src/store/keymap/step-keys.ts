@@ -3,35 +3,27 @@
 import { stepsPath } from '../../base/project.ts';
 import { editableOf } from '../../policy/questions/options.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
-import { amend } from '../actions/answer.ts';
-import { edit } from '../actions/edit.ts';
-import { perform } from '../actions/perform.ts';
+import { openEditor, reviseByHand, runCommand } from '../actions/run-command.ts';
+import type { Dashboard, KeyAction, StoreState } from '../dashboard.ts';
 import { moveStation } from '../selectors/pipeline.ts';
 import { latestRun, liveRunsOf } from '../selectors/runs.ts';
 import { noStep, selected, selectedStep } from '../selectors/steps.ts';
 import { openDialog } from '../slices/dialog.ts';
 import { choose, enter, selectStep } from '../slices/navigation.ts';
-import type { Action, Dashboard, State } from '../state.ts';
 import { type Key, sets } from './key.ts';
 
 const onStep =
-  (act: (dashboard: Dashboard, step: string, state: State) => unknown): Action =>
+  (act: (dashboard: Dashboard, step: string, state: StoreState) => unknown): KeyAction =>
   (dashboard, state) => {
     const step = selectedStep(state);
     return step && act(dashboard, step.id, state);
   };
 
-const onErrand = (state: State): boolean => isErrandId(selectedStep(state)?.id ?? '');
+const onErrand = (state: StoreState): boolean => isErrandId(selectedStep(state)?.id ?? '');
 
 export const ROLE_KEYS: Key[] = [
-  { keys: ['['], help: "The step's role before.", unless: noStep, run: sets((state) => moveStation(state, -1)) },
-  {
-    keys: [']'],
-    label: 'role',
-    help: "The step's next role.",
-    unless: noStep,
-    run: sets((state) => moveStation(state, 1)),
-  },
+  { keys: ['['], help: "The step's role before.", unless: noStep, run: sets(moveStation(-1)) },
+  { keys: [']'], label: 'role', help: "The step's next role.", unless: noStep, run: sets(moveStation(1)) },
 ];
 
 export const SLOTS_KEY: Key = {
@@ -40,9 +32,8 @@ export const SLOTS_KEY: Key = {
   help: "That role's slots, in Models.",
   run({ setState }, state) {
     const { roles } = state.files.config;
-    const role = [state.station, latestRun(state, selectedStep(state)?.id)?.role].find(
-      (name) => name && roles.has(name),
-    );
+    const named = [state.station, latestRun(state, selectedStep(state)?.id)?.role];
+    const role = named.find((name) => name && roles.has(name));
     setState({ ...enter(state, 'models'), chosen: { ...state.chosen, models: role, slot: 'primary' } });
   },
 };
@@ -54,28 +45,6 @@ export const DIFF_KEY: Key = {
   unless: noStep,
   run: sets((state) => ({ ...enter(state, 'diff'), ...choose('diff')(state), step: selectedStep(state)?.id })),
 };
-
-export const STORY_KEYS: Key[] = [
-  {
-    keys: ['W'],
-    help: 'Why the step stands where it does, with its route and its handoff notes.',
-    unless: noStep,
-    run: onStep((dashboard, step, { files }) =>
-      perform(dashboard, `why ${step}`, async (api, project) => ({
-        notice: api.whyPage(project, files.config, await api.explain(project, { step })),
-      })),
-    ),
-  },
-  {
-    keys: ['t'],
-    label: (state) => selectedStep(state)?.status === 'done' && 'trace',
-    help: "The step's trace: its events, what it made, and which run made each thing.",
-    unless: noStep,
-    run: onStep((dashboard, id) =>
-      perform(dashboard, `trace ${id}`, (api, project) => ({ notice: api.tracePage(api.traceJob(project, { id })) })),
-    ),
-  },
-];
 
 export const FOLLOW_KEY: Key = {
   keys: ['c'],
@@ -93,8 +62,8 @@ export const EDIT_KEY: Key = {
       (question) => question.step === selectedStep(state)?.id && editableOf(state.files.state, question) !== undefined,
     );
     return proposed && !state.problem
-      ? amend(dashboard, proposed)
-      : edit(dashboard, stepsPath(state.project), selected(state)?.card?.line ?? 1);
+      ? reviseByHand(dashboard, proposed)
+      : openEditor(dashboard, stepsPath(state.project), selected(state)?.card?.line ?? 1);
   },
 };
 
@@ -123,3 +92,35 @@ export const STOP_KEY: Key = {
   unless: (state) => liveRunsOf(state, selectedStep(state)?.id).length === 0 && 'No worker is running on this step.',
   run: onStep(({ setState }, step) => setState(openDialog({ kind: 'stop', step }))),
 };
+
+/** The Board's, in the order of its footer. */
+export const STEP_KEYS: Key[] = [
+  FOLLOW_KEY,
+  DIFF_KEY,
+  ...ROLE_KEYS,
+  SLOTS_KEY,
+  REJECT_KEY,
+  EDIT_KEY,
+  {
+    keys: ['W'],
+    help: 'Why the step stands where it does, with its route and its handoff notes.',
+    unless: noStep,
+    run: onStep((dashboard, step, { files }) =>
+      runCommand(dashboard, `why ${step}`, async (api, project) => ({
+        notice: api.whyPage(project, files.config, await api.explain(project, { step })),
+      })),
+    ),
+  },
+  {
+    keys: ['t'],
+    label: (state) => selectedStep(state)?.status === 'done' && 'trace',
+    help: "The step's trace: its events, what it made, and which run made each thing.",
+    unless: noStep,
+    run: onStep((dashboard, id) =>
+      runCommand(dashboard, `trace ${id}`, (api, project) => ({
+        notice: api.tracePage(api.traceJob(project, { id })),
+      })),
+    ),
+  },
+  { ...NOTE_KEY, label: undefined },
+];

@@ -1,9 +1,11 @@
-import { describeProblem, type Problem } from '../../base/errors.ts';
+import { describeProblem, FileError, messageOf, type Problem } from '../../base/errors.ts';
+import { NOTHING, sum } from '../../metrics/totals.ts';
 import { runsOf } from '../../policy/context.ts';
-import type { State } from '../state.ts';
+import { holds } from '../../policy/questions/table.ts';
+import type { StoreState } from '../dashboard.ts';
 
 /** The whole project in one word. */
-export function conditionOf(state: State) {
+export function conditionOf(state: StoreState) {
   const { status, engine, files, problem } = state;
   if (problem) return 'held';
   if (engine === 'died' && status.state !== 'done') return 'engine died';
@@ -12,27 +14,58 @@ export function conditionOf(state: State) {
   return status.state === 'waiting' ? 'needs you' : status.state;
 }
 
-export const progressOf = ({ status }: State): { done: number; total: number } => ({
+export const progressOf = ({ status }: StoreState): { done: number; total: number } => ({
   done: status.steps.filter((step) => step.status === 'done' || step.status === 'skipped').length,
   total: status.steps.length,
 });
 
-const hasWorkers = ({ files }: State): boolean => files.state.jobs.some((job) => runsOf(job).length > 0);
+const hasWorkers = ({ files }: StoreState): boolean => files.state.jobs.some((job) => runsOf(job).length > 0);
 
 /** Whether anything would go on if the dashboard closed. */
-export const isWorking = (state: State): boolean =>
+export const isWorking = (state: StoreState): boolean =>
   state.engine === 'up' && (state.status.state === 'running' || state.status.watching || hasWorkers(state));
 
-export const hasNoPlan = ({ status }: State): boolean =>
+export const hasNoPlan = ({ status }: StoreState): boolean =>
   status.steps.length === 0 && status.errands.every(({ kind }) => kind === 'talk');
 
-export const problemText = ({ project }: State, problem: Problem): string =>
+const problemText = ({ project }: StoreState, problem: Problem): string =>
   describeProblem({ ...problem, file: problem.file.replace(`${project.memoryDir}/`, '') });
 
+export function faultText(state: StoreState): string | undefined {
+  const { problem } = state;
+  if (problem instanceof FileError) return problemText(state, problem.problem);
+  return problem ? messageOf(problem) : undefined;
+}
+
+export const warningTexts = (state: StoreState) => state.files.plan.warnings.map((each) => problemText(state, each));
+
 /** Whether the plan waits to be started, or is finished, with no errand under way. */
-export function restingPoint({ status: { state, steps, errands } }: State): 'ready' | 'finished' | undefined {
+export function restingPoint({ status: { state, steps, errands } }: StoreState): 'ready' | 'finished' | undefined {
   if (errands.length > 0) return undefined;
   if (state === 'done') return 'finished';
   const has = (wanted: string) => steps.some(({ status }) => status === wanted);
   return state === 'idle' && has('todo') && !has('active') ? 'ready' : undefined;
+}
+
+/** What happened since the Human last looked, if anything did. */
+export function awayNews({ awaySince: since, journal, files, now }: StoreState) {
+  if (since === undefined || !journal.caughtUp) return undefined;
+  const landed = [...journal.landings].filter(([, { at }]) => at > since).map(([step]) => step);
+  const ended = journal.runs.items.flatMap(({ end }) => (end && end.at > since ? [end.totals] : []));
+  const totals = ended.reduce(sum, NOTHING);
+  const open = files.state.questions.filter(holds);
+  if (landed.length + totals.runs === 0 && !open.some(({ askedAt }) => askedAt > since)) return undefined;
+  const waits = [...journal.waits, ...open.map(({ askedAt }) => ({ from: askedAt, to: now }))];
+  return { since, landed, totals, questions: files.state.questions.length, waited: covered(waits, since) };
+}
+
+/** Waits may overlap, and a minute is lost only once. */
+function covered(waits: { from: number; to: number }[], since: number): number {
+  let total = 0;
+  let upTo = since;
+  for (const { from, to } of waits.toSorted((a, b) => a.from - b.from)) {
+    total += Math.max(0, to - Math.max(from, upTo));
+    upTo = Math.max(upTo, to);
+  }
+  return total;
 }

@@ -1,16 +1,17 @@
-import { shortHash } from '../../base/format.ts';
+import { formatDuration, shortHash } from '../../base/format.ts';
 import { AUTO } from '../../config/defaults.ts';
 import { stageGroup } from '../../config/roles/profiles.ts';
 import { findTriageRole } from '../../config/roles/traits.ts';
-import { isLanding } from '../../policy/context.ts';
+import { isLanding, runsOf } from '../../policy/context.ts';
 import { type Errand, kindOfErrand } from '../../policy/errands/kind.ts';
 import { liveSlot } from '../../policy/failover/slots.ts';
-import { isGreen, ownGatesOf, resultsOf } from '../../policy/gates/results.ts';
+import { gatesToLand, isGreen, ownGatesOf, resultsOf } from '../../policy/gates/results.ts';
 import type { Job } from '../../policy/jobs/kind.ts';
+import { itemsOf } from '../../policy/stages/items.ts';
 import type { GateResult } from '../../policy/state/results.ts';
-import type { Change, State } from '../state.ts';
+import type { StateChange, StoreState } from '../dashboard.ts';
 import { isLive, latestRun, roleTitle, shortName } from './runs.ts';
-import { GATES, type Mark, type Subject, selected } from './steps.ts';
+import { GATES, type Mark, type StepDetails, selected } from './steps.ts';
 
 /** A place in a step's loop. `role` is absent for the gates and the landing. */
 export interface Station {
@@ -30,11 +31,12 @@ const YOU = 'the Human';
 const ROUTE = 'the route';
 const COUNCIL = 'the council';
 
-export function stationsOf(state: State, subject: Subject): Station[] {
+export function stationsOf(state: StoreState, subject: StepDetails): Station[] {
   if (subject.errand) return errandStations(state, subject, subject.errand);
-  const { job, landed, history } = subject;
+  const { step, job, landed, history } = subject;
   const { name, stages } = history.profile;
-  const mark = landingMark(subject);
+  const unlanded = isLanding(job) ? 'live' : 'todo';
+  const mark = step.status === 'done' ? 'passed' : unlanded;
   const land = { id: LAND, title: 'Land', mark, who: landed && shortHash(landed.commit) } as const;
   const triage = name === AUTO ? triageStation(state, subject) : [];
   if (triage.length > 0 && !routeOf(job)) return [...triage, { id: ROUTE, title: 'The roles it picks', mark }, land];
@@ -51,12 +53,7 @@ export function stationsOf(state: State, subject: Subject): Station[] {
 
 const routeOf = (job?: Job) => (job?.kind === 'step' ? job.route : undefined);
 
-function landingMark({ step, job }: Subject): Mark {
-  if (step.status === 'done') return 'passed';
-  return isLanding(job) ? 'live' : 'todo';
-}
-
-function triageStation(state: State, subject: Subject): Station[] {
+function triageStation(state: StoreState, subject: StepDetails): Station[] {
   const role = findTriageRole(state.files.config);
   const station = role && roleStation(state, subject, role.name);
   const kind = routeOf(subject.job)?.kind;
@@ -64,7 +61,7 @@ function triageStation(state: State, subject: Subject): Station[] {
 }
 
 /** It is shown while it sits. */
-function councilStation(state: State, { job }: Subject, role: string): Station[] {
+function councilStation(state: StoreState, { job }: StepDetails, role: string): Station[] {
   const council = job?.council;
   if (council?.role !== role) return [];
   const asks = state.files.state.questions.some(({ step, kind }) => step === job?.id && kind === 'council');
@@ -72,7 +69,7 @@ function councilStation(state: State, { job }: Subject, role: string): Station[]
   return [{ id: COUNCIL, title: 'Council', mark, who: council.sitting }];
 }
 
-function errandStations(state: State, subject: Subject, errand: Errand): Station[] {
+function errandStations(state: StoreState, subject: StepDetails, errand: Errand): Station[] {
   const { id, kind, parts, reports } = errand;
   const needsYes = state.status.questions.some(({ step, isEditable }) => step === id && isEditable);
   const hasProposed = errand.kind === 'plan' ? errand.proposal : errand.kind === 'debate' && errand.topics.length > 0;
@@ -91,25 +88,26 @@ function errandStations(state: State, subject: Subject, errand: Errand): Station
 }
 
 /** Before a step's first change, the only results are those that showed the base to be sound. */
-export const gateResults = (job?: Job): GateResult[] =>
+const gateResults = (job?: Job): GateResult[] =>
   job && (job.attempts[0].candidate.files > 0 || job.kind === 'errand') ? resultsOf(job.attempts[0]) : [];
 
-export const runningGate = (state: State, step: string) =>
+export const runningGate = (state: StoreState, step: string) =>
   state.engine === 'up' ? state.journal.gates.get(step) : undefined;
 
 /** Moves the selection along the loop, starting from where the work is. */
-export function moveStation(state: State, by: number): Change {
-  const subject = selected(state);
-  if (!subject) return {};
-  const stations = stationsOf(state, subject).filter(
-    ({ id, role }) => role || (state.view === 'board' && id === GATES),
-  );
-  const from = stations.findIndex(({ id }) => id === (state.station ?? latestRun(state, subject.step.id)?.role));
-  const station = stations.at(from < 0 ? Math.min(0, by) : (from + by) % stations.length);
-  return { step: subject.step.id, station: station?.id, run: undefined };
-}
+export const moveStation =
+  (by: number) =>
+  (state: StoreState): StateChange => {
+    const subject = selected(state);
+    if (!subject) return {};
+    const canBeChosen = ({ id, role }: Station) => role || (state.view === 'board' && id === GATES);
+    const stations = stationsOf(state, subject).filter(canBeChosen);
+    const from = stations.findIndex(({ id }) => id === (state.station ?? latestRun(state, subject.step.id)?.role));
+    const station = stations.at(from < 0 ? Math.min(0, by) : (from + by) % stations.length);
+    return { step: subject.step.id, station: station?.id, run: undefined };
+  };
 
-function roleStation(state: State, subject: Subject, role: string): Station {
+function roleStation(state: StoreState, subject: StepDetails, role: string): Station {
   const { step, job, history } = subject;
   const run = latestRun(state, step.id, role);
   const live = run && !run.sitting && isLive(state, run);
@@ -123,17 +121,11 @@ function roleStation(state: State, subject: Subject, role: string): Station {
     if (asks) return 'waiting';
     return history.findings.some((finding) => finding.role === role) ? 'sentBack' : 'todo';
   };
-  return {
-    id: role,
-    role,
-    title: roleTitle(state, role),
-    mark: mark(),
-    who: slot && shortName(slot),
-    ms: live ? state.now - run.startedAt : undefined,
-  };
+  const ms = live ? state.now - run.startedAt : undefined;
+  return { id: role, role, title: roleTitle(state, role), mark: mark(), who: slot && shortName(slot), ms };
 }
 
-function gateStation(state: State, { step, job, card }: Subject): Station {
+function gateStation(state: StoreState, { step, job, card }: StepDetails): Station {
   const station = { id: GATES, title: 'Gates' };
   const running = runningGate(state, step.id);
   if (running) return { ...station, mark: 'live', ms: state.now - running.at };
@@ -149,4 +141,52 @@ function gateStation(state: State, { step, job, card }: Subject): Station {
 }
 
 /** A run with no engine over it is held. */
-const runningMark = ({ engine }: State): Mark => (engine === 'up' ? 'live' : 'held');
+const runningMark = ({ engine }: StoreState): Mark => (engine === 'up' ? 'live' : 'held');
+
+interface ItemProgress {
+  mark: Mark;
+  /** Where the evidence is, or how the commands went. */
+  ref?: string;
+  outcome?: string;
+}
+
+/** The card's items and the project's gates, each with how far it is proved. */
+export function cardItems(state: StoreState, { step, card, job, history }: StepDetails) {
+  if (!card) return [];
+  const isDone = step.status === 'done';
+  const results = gateResults(job);
+  const proofs = history.passes.flatMap(({ evidence }) => evidence);
+  const running = runningGate(state, step.id)?.command;
+
+  const gate = (commands: string[]): ItemProgress => {
+    const own = results.filter(({ command }) => commands.includes(command));
+    if (running && commands.includes(running)) return { mark: 'live' };
+    if (own.length === 0) return { mark: isDone ? 'passed' : 'todo' };
+    const odd = own.find(({ status }) => status !== 'green');
+    const time = formatDuration(own.reduce((sum, { ms }) => sum + ms, 0));
+    const outcome = odd ? `${odd.status} · ${time}` : time;
+    if (!own.every(isGreen)) return { mark: 'failed', outcome };
+    return { mark: own.length < commands.length ? 'todo' : 'passed', outcome };
+  };
+  const proof = (id: string): ItemProgress => {
+    const finding = job?.attempts[0].findings.find(({ ids }) => ids.includes(id));
+    const ref = proofs.findLast((evidence) => evidence.id === id)?.ref;
+    if (finding) return { mark: 'failed', ref: finding.ref };
+    if (ref || isDone) return { mark: 'passed', ref };
+    return { mark: runsOf(job).some(({ proves }) => proves.includes(id)) ? 'live' : 'todo' };
+  };
+
+  const items = itemsOf(card, job);
+  const cardCommands = items.flatMap(({ commands }) => commands);
+  const gates = isDone ? results.map(({ command }) => command) : gatesToLand(card, state.files.config);
+  return [
+    ...items.map(({ id, text, commands }) => ({
+      name: id.startsWith(`${step.id}.`) ? id.slice(step.id.length + 1) : id,
+      text,
+      ...(commands.length ? gate(commands) : proof(id)),
+    })),
+    ...gates
+      .filter((command) => !cardCommands.includes(command))
+      .map((command) => ({ name: '$', text: `\`${command}\``, ...gate([command]) })),
+  ];
+}

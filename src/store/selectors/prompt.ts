@@ -1,9 +1,9 @@
 import { messageOf } from '../../base/errors.ts';
 import { choicesFor } from '../../commands/choices.ts';
 import { splitLine } from '../../commands/split-line.ts';
-import type { Setup, State } from '../state.ts';
+import type { Setup, StoreState } from '../dashboard.ts';
 
-type Suggestion = { label: string; detail?: string; word?: string };
+type PromptOption = { label: string; detail?: string; word?: string };
 
 export function parseLine(line: string): { argv?: string[]; fault?: string } {
   try {
@@ -13,7 +13,7 @@ export function parseLine(line: string): { argv?: string[]; fault?: string } {
   }
 }
 
-export function suggestions(state: State, commands: Setup['commands'], line: string): Suggestion[] {
+export function suggestions(state: StoreState, commands: Setup['commands'], line: string): PromptOption[] {
   const words = line.replace(/^[\s/]*/, '').split(/\s+/);
   const start = words.pop()?.toLowerCase() ?? '';
   if (words.length === 0) {

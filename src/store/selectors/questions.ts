@@ -2,21 +2,20 @@ import { formatDuration } from '../../base/format.ts';
 import { type PutQuestion, questionTitle } from '../../policy/questions/options.ts';
 import { holds, type Question } from '../../policy/questions/table.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
-import type { State } from '../state.ts';
+import type { StoreState } from '../dashboard.ts';
 
 /** Those that hold the work come before the offers. */
-export const openQuestions = ({ status }: State): PutQuestion[] =>
+export const openQuestions = ({ status }: StoreState): PutQuestion[] =>
   status.questions.toSorted((a, b) => Number(holds(b)) - Number(holds(a)));
 
-export function questionHeading({ files }: State, question: Question): string {
-  const step = isErrandId(question.step) ? [] : [question.step];
-  return [holds(question) ? 'Needs you' : 'Optional', ...step, questionTitle(question, files.config)]
-    .filter(Boolean)
-    .join(' · ');
+export function questionHeading({ files }: StoreState, question: Question): string {
+  const step = !isErrandId(question.step) && question.step;
+  const parts = [holds(question) ? 'Needs you' : 'Optional', step, questionTitle(question, files.config)];
+  return parts.filter(Boolean).join(' · ');
 }
 
 /** A planner's questions come together, and are answered one after the other. */
-export const roundOf = ({ status }: State, question: PutQuestion): PutQuestion[] => [
+export const questionRound = ({ status }: StoreState, question: PutQuestion): PutQuestion[] => [
   question,
   ...status.questions.filter(
     ({ id, kind, step }) =>
@@ -25,7 +24,7 @@ export const roundOf = ({ status }: State, question: PutQuestion): PutQuestion[]
 ];
 
 /** What happens if the Human does nothing. */
-export function meanwhile({ now, engine, files }: State, { id }: Question): string | undefined {
+export function meanwhile({ now, engine, files }: StoreState, { id }: Question): string | undefined {
   const question = files.state.questions.find((each) => each.id === id);
   if (!question) return 'settled meanwhile';
   if (question.kind === 'command') return 'it runs only on your yes';

@@ -1,86 +1,80 @@
+import { formatDuration, formatTokens } from '../../base/format.ts';
 import { lastCall } from '../../base/last-call.ts';
 import { type Project, runDir } from '../../base/project.ts';
+import { joined, type Styled } from '../../base/styled/style.ts';
 import { describeSlot, type Slot } from '../../config/slot.ts';
 import { runFiles } from '../../harness/runs/run-files.ts';
-import type { RunRecord } from '../../history/runs.ts';
 import { NOTHING, sum, type Totals, totalsOfRun } from '../../metrics/totals.ts';
 import { runsOf, titleOf } from '../../policy/context.ts';
-import type { State } from '../state.ts';
-import { GATES, type Mark, selectedStep } from './steps.ts';
+import type { StateChange, StoreState } from '../dashboard.ts';
+import { selectStep } from '../slices/navigation.ts';
+import type { RunRecord } from '../sources/journal.ts';
+import { GATES, type Mark, selectedStep, shownSteps } from './steps.ts';
 
 /** The runs in flight. STATE.yaml knows them even when the journal has been deleted. */
-export const liveRuns = ({ files }: State): RunRecord[] => inFlight(files.state);
+export const runsInFlight = ({ files }: StoreState): RunRecord[] => inFlight(files.state);
 
-export const liveRunsOf = (state: State, step?: string): RunRecord[] =>
-  liveRuns(state).filter((run) => run.step === step);
+export const liveRunsOf = (state: StoreState, step?: string): RunRecord[] =>
+  runsInFlight(state).filter((run) => run.step === step);
 
-const inFlight = lastCall(({ jobs }: State['files']['state']) =>
-  jobs.flatMap((job) =>
-    runsOf(job).map(({ id, role, slot, backup, sitting, startedAt }) => ({
-      id,
-      step: job.id,
-      role,
-      slot,
-      backup,
-      sitting,
-      startedAt,
-    })),
-  ),
+const inFlight = lastCall(({ jobs }: StoreState['files']['state']) =>
+  jobs.flatMap((job) => runsOf(job).map((run): RunRecord => ({ ...run, step: job.id }))),
 );
 
 /** Oldest first. */
-export const allRuns = (state: State): readonly RunRecord[] =>
-  withUnrecorded(state.journal.runs.items, liveRuns(state));
+export const allRuns = (state: StoreState): readonly RunRecord[] =>
+  withUnrecorded(state.journal.runs.items, runsInFlight(state));
 
 const withUnrecorded = lastCall((recorded: readonly RunRecord[], live: RunRecord[]) => [
   ...recorded,
   ...live.filter((run) => !recorded.findLast(({ id }) => id === run.id)),
 ]);
 
-export function latestRun(state: State, step: string | undefined, role?: string): RunRecord | undefined {
+export function latestRun(state: StoreState, step: string | undefined, role?: string): RunRecord | undefined {
   const fits = (run: RunRecord) => run.step === step && (role === undefined || run.role === role);
   // Of workers side by side, the last to start may be the first to end.
-  const live = liveRuns(state).findLast(fits);
+  const live = runsInFlight(state).findLast(fits);
   return allRuns(state).findLast((run) => (live ? run.id === live.id : fits(run)));
 }
 
 /** The run whose transcript is in sight. */
-export const shownRun = lastCall((state: State): RunRecord | undefined => {
+export const shownRun = lastCall((state: StoreState): RunRecord | undefined => {
   const pinned = state.run && allRuns(state).findLast(({ id }) => id === state.run);
   return pinned || latestRun(state, selectedStep(state)?.id, state.station === GATES ? undefined : state.station);
 });
 
-export const isLive = (state: State, run: RunRecord): boolean =>
-  !run.end && liveRuns(state).some(({ id }) => id === run.id);
+export const isLive = (state: StoreState, run: RunRecord): boolean =>
+  !run.end && runsInFlight(state).some(({ id }) => id === run.id);
 
-export function runTotals(state: State, run: RunRecord): Totals {
+export function runTotals(state: StoreState, run: RunRecord): Totals {
   if (run.end) return run.end.totals;
   if (!isLive(state, run)) return NOTHING;
   return totalsOfRun(state.outputs[run.id]?.usage ?? {}, state.now - run.startedAt);
 }
 
 /** What has been spent, the live workers included. */
-export function spent(state: State, step?: string): Totals {
+export function spent(state: StoreState, step?: string): Totals {
   const { by, totals } = state.journal;
-  const live = step === undefined ? liveRuns(state) : liveRunsOf(state, step);
+  const live = step === undefined ? runsInFlight(state) : liveRunsOf(state, step);
   return live
     .filter((run) => !allRuns(state).findLast(({ id }) => id === run.id)?.end)
     .map((run) => runTotals(state, run))
     .reduce(sum, step === undefined ? totals : (by.step.get(step) ?? NOTHING));
 }
 
-export const roleTitle = ({ files }: State, role: string): string => titleOf(files.config, role);
+export const roleTitle = ({ files }: StoreState, role: string): string => titleOf(files.config, role);
 
 /** A member of a council is named by what it is asked for, such as "Coder's draft". */
-export const runTitle = (state: State, { role, sitting }: RunRecord): string =>
+export const runTitle = (state: StoreState, { role, sitting }: RunRecord): string =>
   sitting ? `${roleTitle(state, role)}'s ${sitting === 'combine' ? 'combination' : sitting}` : roleTitle(state, role);
 
 /** Where there is room for one word. */
 export const shortName = ({ harness, model }: Slot): string => model?.split('/').at(-1) ?? harness;
 
-export const slotOfRun = ({ slot, backup }: RunRecord): string => `${describeSlot(slot)}${backup ? ' (backup)' : ''}`;
+export const slotOfRun = ({ slot, backup }: RunRecord, isBrief = false): string =>
+  isBrief ? shortName(slot) : `${describeSlot(slot)}${backup ? ' (backup)' : ''}`;
 
-export function runVerdict(state: State, run: RunRecord): { mark: Mark; word: string } {
+export function runVerdict(state: StoreState, run: RunRecord): { mark: Mark; word: string } {
   const { end } = run;
   if (!end) {
     if (!isLive(state, run)) return { mark: 'skipped', word: 'interrupted' };
@@ -95,3 +89,51 @@ export function runVerdict(state: State, run: RunRecord): { mark: Mark; word: st
 }
 
 export const artifactsFolder = (project: Project, run: string): string => runFiles(runDir(project, run)).artifacts;
+
+const SILENT_AFTER_MS = 15_000;
+
+/** In the order of the Board, which does not change as workers come and go. */
+export const workersAtWork = (state: StoreState): RunRecord[] =>
+  runsInFlight(state).length < 2 ? runsInFlight(state) : shownSteps(state).flatMap(({ id }) => liveRunsOf(state, id));
+
+/** Selects the live worker after the one that is shown, if that is live and not the last. */
+export function toNextWorker(state: StoreState): StateChange | undefined {
+  const workers = workersAtWork(state);
+  const at = workers.findIndex(({ id }) => id === shownRun(state)?.id);
+  const next = at < 0 ? undefined : workers[at + 1];
+  return next && toWorker(state, next);
+}
+
+export function toFirstWorker(state: StoreState): StateChange {
+  const [first, other] = workersAtWork(state);
+  return first && other ? toWorker(state, first) : selectStep();
+}
+
+/** A step's only worker is not pinned, so that the view follows the step to its next. */
+function toWorker(state: StoreState, { id, step, role, sitting }: RunRecord): StateChange {
+  const hasCompany = liveRunsOf(state, step).length > 1;
+  return { ...selectStep(step), station: hasCompany ? role : undefined, run: sitting && id };
+}
+
+/** How full the model's window is, or failing that how large the request. */
+export function contextUse({ outputs }: StoreState, run: RunRecord): string | undefined {
+  const { contextTokens, contextWindow } = outputs[run.id]?.usage ?? {};
+  if (contextTokens === undefined) return undefined;
+  return contextWindow ? `${Math.round((100 * contextTokens) / contextWindow)}%` : formatTokens(contextTokens);
+}
+
+export function silentFor({ now, outputs }: StoreState, run: RunRecord): number | undefined {
+  const ms = now - (outputs[run.id]?.lastOutputAt ?? run.startedAt);
+  return ms >= SILENT_AFTER_MS ? ms : undefined;
+}
+
+export function troubles(state: StoreState, run: RunRecord): Styled {
+  const retries = state.outputs[run.id]?.retries;
+  const silent = silentFor(state, run);
+  const stopping = state.files.state.jobs.flatMap(runsOf).some(({ id, stop }) => id === run.id && stop);
+  return joined([
+    stopping && 'stopping',
+    !!retries && `retry ${retries}`,
+    !!silent && `silent ${formatDuration(silent)}`,
+  ]);
+}

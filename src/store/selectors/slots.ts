@@ -4,12 +4,12 @@ import { HARNESS_NAMES, isSteerable } from '../../harness/registry.ts';
 import { jobOf } from '../../policy/context.ts';
 import { liveSlot } from '../../policy/failover/slots.ts';
 import { profileOf } from '../../policy/stages/profile.ts';
+import type { StoreState } from '../dashboard.ts';
 import type { SlotName } from '../slices/dialog.ts';
-import type { State } from '../state.ts';
 import { roleTitle } from './runs.ts';
 
 /** Main, the usual loop, the roles with a model of their own, and then the rest, as far as they match the search. */
-export function shownRoles(state: State): string[] {
+export function shownRoles(state: StoreState): string[] {
   const { config } = state.files;
   const usual = (config.profiles.get(config.profile) ?? []).map(({ role }) => role);
   const own = Object.keys(config.models).filter((role) => config.roles.has(role));
@@ -18,13 +18,13 @@ export function shownRoles(state: State): string[] {
   );
 }
 
-export function selectedSlot(state: State): SlotName {
+export function selectedSlot(state: StoreState): SlotName {
   const roles = shownRoles(state);
   const role = roles.find((role) => role === state.chosen.models) ?? roles[0] ?? MAIN;
   return { role, which: state.chosen.slot === 'backup' ? 'backup' : 'primary' };
 }
 
-export function slotFacts(state: State, { role, which }: SlotName) {
+export function slotFacts(state: StoreState, { role, which }: SlotName) {
   const { config } = state.files;
   const slot = resolveSlots(config, role)[which];
   const source = followedRole(state, { role, which });
@@ -39,7 +39,7 @@ export function slotFacts(state: State, { role, which }: SlotName) {
 }
 
 /** The role whose slot this one follows, if it has none of its own. */
-function followedRole({ files }: State, { role, which }: SlotName): string | undefined {
+function followedRole({ files }: StoreState, { role, which }: SlotName): string | undefined {
   const own = files.config.models[role];
   const written = own?.[which] ?? (which === 'primary' ? own?.team?.[0] : undefined);
   if (typeof written === 'string') return written.slice(1);
@@ -47,18 +47,18 @@ function followedRole({ files }: State, { role, which }: SlotName): string | und
 }
 
 /** Whether the role's next launch uses its backup, by a switch or after a failure in some step. */
-export const isOnBackup = ({ files }: State, role: string): boolean =>
+export const isOnBackup = ({ files }: StoreState, role: string): boolean =>
   [undefined, ...files.state.jobs].some((job) => liveSlot(files, role, job)?.backup);
 
 /** Whether the Human has given a standing yes to the role's backup. */
-export const isAlways = ({ files }: State, role: string): boolean => files.state.backupAlways.includes(role);
+const isAlways = ({ files }: StoreState, role: string): boolean => files.state.backupAlways.includes(role);
 
-export const noBackup = (state: State, role: string): string | false =>
+export const noBackup = (state: StoreState, role: string): string | false =>
   !resolveSlots(state.files.config, role).backup &&
   `${roleTitle(state, role)} has no backup. Choose one in Models (4).`;
 
 /** The roles with work ahead whose backup needs a yes. */
-export function rolesThatWouldWait(state: State): string[] {
+export function rolesThatWouldWait(state: StoreState): string[] {
   const { plan, config } = state.files;
   const roles = plan.cards
     .filter(({ status }) => status === 'open')
@@ -66,10 +66,10 @@ export function rolesThatWouldWait(state: State): string[] {
   return [...new Set(roles)].filter((role) => resolveSlots(config, role).backup && !isAlways(state, role));
 }
 
-export const allowedHarnesses = ({ files: { config } }: State): string[] =>
+export const allowedHarnesses = ({ files: { config } }: StoreState): string[] =>
   [...new Set([...HARNESS_NAMES, ...Object.keys(config.harnesses)])].filter(
     (name) => config.allow.harnesses?.includes(name) ?? true,
   );
 
-export const canBeSteered = ({ files }: State, slot: Slot): boolean =>
+export const canBeSteered = ({ files }: StoreState, slot: Slot): boolean =>
   isSteerable(slot, files.config.harnesses[slot.harness]);

@@ -9,7 +9,7 @@ import type { Job } from '../../policy/jobs/kind.ts';
 import { holdingQuestion } from '../../policy/questions/table.ts';
 import { isErrandId } from '../../policy/state/errand.ts';
 import type { Status, StepStatus } from '../../policy/status.ts';
-import type { State } from '../state.ts';
+import type { StoreState } from '../dashboard.ts';
 
 /** Where a step, a station, an item or a run stands. */
 export type Mark = 'passed' | 'failed' | 'sentBack' | 'live' | 'held' | 'waiting' | 'todo' | 'skipped' | 'parked';
@@ -21,7 +21,7 @@ export const GATES = 'the gates';
 const MOST_SET_ASIDE = 20;
 
 /** A step with all that is known of it. `job` is in flight, or as it was when the step landed. */
-export interface Subject {
+export interface StepDetails {
   step: StepStatus;
   /** Most errands have none. */
   card?: Card;
@@ -33,23 +33,18 @@ export interface Subject {
 }
 
 /** While an errand lasts it is listed above the steps, and is selected and watched like one. */
-export const allSteps = ({ status, files }: State): StepStatus[] => withErrands(status, files.plan, files.state);
+export const allSteps = ({ status, files }: StoreState): StepStatus[] => withErrands(status, files);
 
-const withErrands = lastCall(({ errands, steps }: Status, plan: ProjectState['plan'], state: ProjectState['state']) => [
+const withErrands = lastCall(({ errands, steps }: Status, files: ProjectState) => [
   ...errands.map(({ id }): StepStatus => {
-    const waits = holdingQuestion(state, id) && runsOf(jobOf(state, id)).length === 0;
-    return {
-      id,
-      title: subjectOf({ plan, state }, id)?.title ?? id,
-      status: waits ? 'waiting' : 'active',
-      attempts: 0,
-    };
+    const waits = holdingQuestion(files.state, id) && runsOf(jobOf(files.state, id)).length === 0;
+    return { id, title: subjectOf(files, id)?.title ?? id, status: waits ? 'waiting' : 'active', attempts: 0 };
   }),
   ...steps,
 ]);
 
 /** Those that pass the Board's filter, which matches ID, title and status. */
-export function shownSteps(state: State): StepStatus[] {
+export function shownSteps(state: StoreState): StepStatus[] {
   const words = state.filter.toLowerCase().split(' ').filter(Boolean);
   if (words.length === 0) return allSteps(state);
   return allSteps(state).filter(({ id, title, status }) => {
@@ -59,7 +54,7 @@ export function shownSteps(state: State): StepStatus[] {
 }
 
 /** Where the work is, or would go on. */
-const liveStep = ({ files: { state } }: State, steps: readonly StepStatus[]): StepStatus | undefined =>
+const liveStep = ({ files: { state } }: StoreState, steps: readonly StepStatus[]): StepStatus | undefined =>
   steps.find(({ id, status }) => status === 'active' && !isPaused(state, id)) ??
   steps.find(({ id, status }) => status === 'waiting' && isErrandId(id)) ??
   steps.find(({ status }) => status === 'active') ??
@@ -67,14 +62,14 @@ const liveStep = ({ files: { state } }: State, steps: readonly StepStatus[]): St
   steps.find(({ status }) => status === 'todo') ??
   steps.at(-1);
 
-export const selectedStep = lastCall((state: State): StepStatus | undefined => {
+export const selectedStep = lastCall((state: StoreState): StepStatus | undefined => {
   const steps = shownSteps(state);
   const chosen = steps.find(({ id }) => id === state.step);
   // A run outlives its errand, and keys pressed beside it must not act on another step.
   return chosen ?? (state.view === 'worker' && state.run ? undefined : liveStep(state, steps));
 });
 
-export const selected = lastCall((state: State): Subject | undefined => {
+export const selected = lastCall((state: StoreState): StepDetails | undefined => {
   const { files, record } = state;
   const step = selectedStep(state);
   if (!step) return undefined;
@@ -90,20 +85,17 @@ export const selected = lastCall((state: State): Subject | undefined => {
 });
 
 /** The code that the selected step changed. `unrecorded` is its ID if it has landed and only git can tell where. */
-export function selectedChanges(state: State): { changes: CodeChange[]; unrecorded?: string } {
+export function selectedChanges(state: StoreState): { changes: CodeChange[]; unrecorded?: string } {
   const { step, job, landed } = selected(state) ?? {};
   const aside = job ? setAsideChanges(state.project, job).slice(-MOST_SET_ASIDE) : [];
   if (step?.status !== 'done') return { changes: job ? [candidateChange(job), ...aside] : [] };
   return landed ? { changes: [landedChange(landed.commit), ...aside] } : { changes: aside, unrecorded: step.id };
 }
 
-export const noStep = (state: State): string | false => !selectedStep(state) && 'No step is selected.';
+export const noStep = (state: StoreState): string | false => !selectedStep(state) && 'No step is selected.';
 
-export function stepMark(
-  { engine, files: { state } }: Pick<State, 'engine' | 'files'>,
-  { id, status }: StepStatus,
-): Mark {
+export function stepMark({ engine, files }: Pick<StoreState, 'engine' | 'files'>, { id, status }: StepStatus): Mark {
   if (status !== 'active') return status === 'done' ? 'passed' : status;
-  const moves = engine === 'up' && (!isPaused(state, id) || runsOf(jobOf(state, id)).length > 0);
+  const moves = engine === 'up' && (!isPaused(files.state, id) || runsOf(jobOf(files.state, id)).length > 0);
   return moves ? 'live' : 'held';
 }

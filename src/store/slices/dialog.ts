@@ -1,8 +1,9 @@
+import { graphemesOf } from '../../base/styled/width.ts';
+import { plainText } from '../../base/text.ts';
 import type { SlotKind } from '../../config/models.ts';
 import type { Slot } from '../../config/slot.ts';
 import type { PutQuestion } from '../../policy/questions/options.ts';
-import type { Change, State } from '../state.ts';
-import { type Field, fieldWith } from './field.ts';
+import type { StateChange, StoreState } from '../dashboard.ts';
 import { scrollTo } from './navigation.ts';
 
 export interface SlotName {
@@ -10,42 +11,77 @@ export interface SlotName {
   which: SlotKind;
 }
 
+export type OpenQuestion = { question: PutQuestion; round: PutQuestion[] };
+
 /** Each kind has a component in `components/dialogs/`, which gets the rest as its props. */
 export type DialogRequest =
   | { kind: 'search' | 'filter' | 'findRole' | 'prompt' | 'talk' | 'quit' | 'beforeYouGo' | 'newWork' }
   | { kind: 'wish' | 'spec' | 'card' | 'import' | 'specialist' | 'decision' | 'debate' | 'release' }
   | { kind: 'target'; role: string; text: string }
   | { kind: 'reject' | 'note' | 'drop' | 'stop'; step: string }
-  | { kind: 'answer'; question: PutQuestion; round: PutQuestion[] }
+  | ({ kind: 'answer' } & OpenQuestion)
   | { kind: 'harness'; target: SlotName }
   | { kind: 'model'; target: SlotName; harness: string }
   | { kind: 'effort'; target: SlotName; slot: Slot; efforts: string[] };
 
-export interface DialogSlice {
-  /** Only a key opens, moves or closes it. `cursor` is the option under the pointer, once that has been moved. */
-  dialog?: { request: DialogRequest; field: Field; cursor?: number };
-  /** By `draftName`, words that were put aside or refused. */
-  drafts: Record<string, string | undefined>;
-  /** Command lines, oldest first. */
-  typed: string[];
-}
-
-export const draftName = (request: DialogRequest): string =>
-  request.kind === 'answer' ? request.question.id : request.kind;
+const draftName = (request: DialogRequest): string => (request.kind === 'answer' ? request.question.id : request.kind);
 
 /** It opens with its draft, and `text` after that. */
 export const openDialog =
   (request: DialogRequest, text = '') =>
-  (state: State): Change => ({
+  (state: StoreState): StateChange => ({
     ...scrollTo('dialog')(state),
     dialog: { request, field: fieldWith((state.drafts[draftName(request)] ?? '') + text) },
     feedback: undefined,
   });
 
-export const setField =
-  (field: Field) =>
-  ({ dialog }: State) => ({ dialog: dialog && { ...dialog, field } });
+export const fieldIn = ({ dialog }: StoreState) => dialog?.field ?? fieldWith();
 
-export const keepDraft = (request: DialogRequest, text?: string) => (state: State) => ({
+export const setField =
+  (field: TypedText) =>
+  ({ dialog }: StoreState) => ({ dialog: dialog && { ...dialog, field } });
+
+export const keepDraft = (request: DialogRequest, text?: string) => (state: StoreState) => ({
   drafts: { ...state.drafts, [draftName(request)]: text },
 });
+
+/** Text being typed, split at the cursor. */
+export interface TypedText {
+  before: string;
+  after: string;
+}
+
+const MOST_TEXT = 20_000;
+const LONGEST_GRAPHEME = 100;
+
+export const fieldWith = (text = ''): TypedText => ({ before: text, after: '' });
+
+export const wholeText = ({ before, after }: TypedText): string => before + after;
+
+export const insert = ({ before, after }: TypedText, text: string): TypedText => ({
+  before: (before + plainText(text)).slice(0, MOST_TEXT),
+  after,
+});
+
+const last = (text: string): string => graphemesOf(text.slice(-LONGEST_GRAPHEME)).at(-1) ?? '';
+const first = (text: string): string => graphemesOf(text.slice(0, LONGEST_GRAPHEME))[0] ?? '';
+const withoutLast = (text: string): string => text.slice(0, text.length - last(text).length);
+
+type FieldEdit = (field: TypedText) => TypedText;
+
+const deleteNext: FieldEdit = ({ before, after }) => ({ before, after: after.slice(first(after).length) });
+const deleteWord: FieldEdit = (f) => ({ ...f, before: f.before.slice(0, f.before.trimEnd().lastIndexOf(' ') + 1) });
+const moveBack: FieldEdit = ({ before, after }) => ({ before: withoutLast(before), after: last(before) + after });
+const moveOn: FieldEdit = (field) => ({ ...deleteNext(field), before: field.before + first(field.after) });
+
+export const FIELD_EDITS: { keys: string[]; help: string; edit: FieldEdit }[] = [
+  { keys: ['left'], help: 'One character back.', edit: moveBack },
+  { keys: ['right'], help: 'One character on.', edit: moveOn },
+  { keys: ['home', 'ctrl+a'], help: 'To the start of the text.', edit: (f) => ({ before: '', after: wholeText(f) }) },
+  { keys: ['end', 'ctrl+e'], help: 'To its end.', edit: (f) => fieldWith(wholeText(f)) },
+  { keys: ['backspace'], help: 'Delete the character before.', edit: (f) => ({ ...f, before: withoutLast(f.before) }) },
+  { keys: ['delete'], help: 'Delete this character.', edit: deleteNext },
+  { keys: ['ctrl+w', 'alt+backspace'], help: 'Delete the word before.', edit: deleteWord },
+  { keys: ['ctrl+j', 'alt+enter'], help: 'Start a new line.', edit: (f) => insert(f, '\n') },
+  { keys: ['ctrl+u'], help: 'Delete all before the cursor.', edit: (f) => ({ ...f, before: '' }) },
+];

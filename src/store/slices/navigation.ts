@@ -1,4 +1,6 @@
-import type { Change, State } from '../state.ts';
+import { describeError } from '../../base/error-log.ts';
+import type { Line } from '../../base/styled/lines.ts';
+import type { StateChange, StoreState } from '../dashboard.ts';
 
 export interface Navigation {
   view: string;
@@ -13,7 +15,7 @@ export interface Navigation {
   station?: string;
   /** The run in the Worker view. With none, it follows the selected step. */
   run?: string;
-  reading?: Reading;
+  reading?: ReaderPage;
   filter: string;
   search: string;
   /** Whether a pane in sight can be searched. */
@@ -29,13 +31,8 @@ export interface ScrollPosition {
   found?: number;
 }
 
-/** What the reader shows. */
-export type Reading = { title: string } & (
-  | { kind: 'text' | 'markdown'; text: string }
-  | { kind: 'assignment'; run: string }
-  | { kind: 'warnings' }
-  | { kind: 'help'; sections: { title: string; about?: string; keys: { keys: string[]; help: string }[] }[] }
-);
+/** What the reader shows. The plan's warnings have no lines, as they follow the file. */
+type ReaderPage = { title: string; kind?: 'help' | 'warnings'; lines?: Line[] };
 
 export const AT_START: Navigation = {
   view: 'board',
@@ -48,35 +45,56 @@ export const AT_START: Navigation = {
   isSearchable: false,
 };
 
-export const show = (view: string): Change => ({ view, trail: [], search: '' });
+export const show = (view: string): StateChange => ({ view, trail: [], search: '' });
 
 /** Goes to a view, so that Esc comes back. */
-export function enter(state: State, view: string): Change {
+export function enter(state: StoreState, view: string): StateChange {
   const { step, station, run } = state;
   const all = [...state.trail, { view: state.view, step, station, run }];
   const before = all.findIndex((place) => place.view === view);
   return { view, trail: before < 0 ? all : all.slice(0, before), search: '' };
 }
 
-export const back = ({ trail }: State): Change => ({ ...show('board'), ...trail.at(-1), trail: trail.slice(0, -1) });
+export const back = ({ trail }: StoreState): StateChange => ({
+  ...show('board'),
+  ...trail.at(-1),
+  trail: trail.slice(0, -1),
+});
 
-export const read = (state: State, reading: Reading): Change => ({
+export const openReader = (state: StoreState, reading: ReaderPage): StateChange => ({
   ...enter(state, 'reader'),
   ...scrollTo('reader')(state),
   reading,
 });
 
 /** With no step, the selection follows the work again. */
-export const selectStep = (step?: string): Change => ({ step, station: undefined, run: undefined });
+export const selectStep = (step?: string): StateChange => ({ step, station: undefined, run: undefined });
 
-export const choose = (list: string, id?: string) => (state: State) => ({ chosen: { ...state.chosen, [list]: id } });
+export const choose = (list: string, id?: string) => (state: StoreState) => ({
+  chosen: { ...state.chosen, [list]: id },
+});
 
-export const focusOn = (pane?: string) => (state: State) => ({ focus: { ...state.focus, [state.view]: pane } });
+export const focusOn = (pane?: string) => (state: StoreState) => ({ focus: { ...state.focus, [state.view]: pane } });
 
-export const scrollTo = (pane: string, position?: ScrollPosition) => (state: State) => ({
+export const scrollTo = (pane: string, position?: ScrollPosition) => (state: StoreState) => ({
   scrolled: { ...state.scrolled, [pane]: position },
 });
 
 /** The selected entry, which stays selected while others come and go. */
-export const chosenIn = <Item extends { id: string }>(state: State, list: string, items: readonly Item[]) =>
+export const chosenIn = <Item extends { id: string }>(state: StoreState, list: string, items: readonly Item[]) =>
   items.find(({ id }) => id === state.chosen[list]) ?? items[0];
+
+/** What the last key or command had to say, in place of the Why line. */
+export interface Feedback {
+  kind: 'busy' | 'done' | 'failed' | 'hint';
+  text: string;
+  at: number;
+}
+
+export const showFeedback = (kind: Feedback['kind'], text: string): StateChange => ({
+  feedback: { kind, text, at: Date.now() },
+});
+
+export const hint = (text: string): StateChange => showFeedback('hint', text);
+
+export const failure = (error: unknown): StateChange => showFeedback('failed', describeError(error));

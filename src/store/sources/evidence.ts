@@ -1,25 +1,30 @@
 import { existsSync } from 'node:fs';
+import { messageOf } from '../../base/errors.ts';
 import { readEnd, sizeOf } from '../../base/files/evidence-files.ts';
 import { lastCall } from '../../base/last-call.ts';
+import type { FilePatch } from '../../base/patch.ts';
 import { type Project, runDir } from '../../base/project.ts';
+import { readAssignment } from '../../harness/runs/run-folder.ts';
 import { openTranscript } from '../../harness/runs/transcript.ts';
+import { type CodeChange, landedChange, readChange } from '../../history/changes.ts';
+import { commitOfStep } from '../../lanes/git/history.ts';
 import { readStepRecord } from '../../project/step-record.ts';
+import type { StoreState } from '../dashboard.ts';
 import { runningGate } from '../selectors/pipeline.ts';
-import { liveRuns, shownRun } from '../selectors/runs.ts';
+import { runsInFlight, shownRun } from '../selectors/runs.ts';
 import { selectedStep } from '../selectors/steps.ts';
-import type { State } from '../state.ts';
 import { Feed } from './feed.ts';
 
 /** What is read from the evidence folder for the live workers and for the selection. */
 export interface Evidence {
-  outputs: Record<string, Output | undefined>;
+  outputs: Record<string, RunOutput | undefined>;
   /** The selected step's, if it has landed. */
   record?: ReturnType<typeof readStepRecord>;
   /** The end of the log of the gate that runs for it. */
   gateLog?: string;
 }
 
-export type Output = ReturnType<OutputSource['snapshot']>;
+type RunOutput = ReturnType<OutputSource['snapshot']>;
 
 const LAST_BYTES = 1024 * 1024;
 const SLICE_BYTES = 512 * 1024;
@@ -39,9 +44,9 @@ export class EvidenceSource {
   }
 
   /** The parts that have not changed keep their identity. */
-  read(state: State): Evidence {
+  read(state: StoreState): Evidence {
     const step = selectedStep(state);
-    const runs = [...liveRuns(state), ...[shownRun(state) ?? []].flat()];
+    const runs = [...runsInFlight(state), ...[shownRun(state) ?? []].flat()];
     const outputs = Object.fromEntries(runs.map(({ id }) => [id, this.#open(id).latest]));
     for (const id of [...this.#outputs.keys()].slice(0, -(runs.length + MOST_FINISHED))) this.#outputs.delete(id);
     const log = step && runningGate(state, step.id)?.log;
@@ -62,7 +67,7 @@ export class EvidenceSource {
 }
 
 class OutputSource {
-  latest: Output;
+  latest: RunOutput;
   readonly #feed = new Feed();
   readonly #transcript;
 
@@ -91,4 +96,27 @@ class OutputSource {
 export function readLog(path: string, most = LAST_BYTES): string | undefined {
   if (!existsSync(path)) return undefined;
   return `${sizeOf(path) > most ? '… (only the end of the log is shown)\n' : ''}${readEnd(path, most)}`;
+}
+
+// What components give to `useResource`.
+
+export { listModels } from '../../harness/model-list.ts';
+export { checkSlot } from '../../harness/readiness.ts';
+export { commitOfStep };
+
+export const assignmentOf = (project: Project, run: string): string =>
+  readAssignment(runDir(project, run)) ?? 'The assignment has been pruned.';
+
+export type ChangedFile = { change: CodeChange } & ({ file: FilePatch } | { error: string });
+
+/** `landed` names a finished step whose commit no record tells, so that git must be asked. */
+export async function readChanges(project: Project, changes: CodeChange[], landed?: string): Promise<ChangedFile[]> {
+  const commit = landed && (await commitOfStep(project, landed));
+  const read = (change: CodeChange): Promise<ChangedFile[]> =>
+    readChange(project, change).then(
+      (files) => files.map((file) => ({ change, file })),
+      (error) => [{ change, error: messageOf(error) }],
+    );
+  const all = commit ? [landedChange(commit), ...changes] : changes;
+  return (await Promise.all(all.map(read))).flat();
 }

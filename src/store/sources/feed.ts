@@ -4,10 +4,10 @@ import { Recent } from './recent.ts';
 
 export type { Todo };
 
-type Call = Extract<WorkerEvent, { type: 'tool' }>;
+type ToolEvent = Extract<WorkerEvent, { type: 'tool' }>;
 type Result = Extract<WorkerEvent, { type: 'tool-result' }>;
 
-type CallEntry = { kind: 'call'; tool: Call['kind']; text: string; result?: Pick<Result, 'ok' | 'ms'> };
+type CallEntry = { kind: 'call'; tool: ToolEvent['kind']; text: string; result?: Pick<Result, 'ok' | 'ms'> };
 
 /** One line of a transcript. `output` is a tool's, and `heading` names the call that it belongs to. */
 export type FeedEntry =
@@ -57,7 +57,7 @@ export class Feed {
     this.#open = { type, text: last.slice(0, MOST_LINE + 1) };
   }
 
-  #call({ id, kind, name, detail }: Call): void {
+  #call({ id, kind, name, detail }: ToolEvent): void {
     const text = kind === 'other' ? `${name} ${brief(detail, 300)}` : brief(detail, 300);
     const call: CallEntry = { kind: 'call', tool: kind, text };
     if (this.#calls.size >= MOST_OPEN_CALLS) this.#calls.clear();

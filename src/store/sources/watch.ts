@@ -1,12 +1,15 @@
+import { statSync, utimesSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { shallow } from 'zustand/vanilla/shallow';
+import { makeEvidenceDir, type Project } from '../../base/project.ts';
 import { checkedOutBranch } from '../../lanes/git/repository.ts';
 import { recommendationFor } from '../../metrics/recommend.ts';
-import { awayNews } from '../selectors/away.ts';
-import { failure } from '../slices/feedback.ts';
-import type { Change, Dashboard, State } from '../state.ts';
-import { announce } from './announce.ts';
+import { questionTitle } from '../../policy/questions/options.ts';
+import { isErrandId } from '../../policy/state/errand.ts';
+import type { Dashboard, StateChange, StoreState } from '../dashboard.ts';
+import { awayNews, conditionOf, progressOf } from '../selectors/condition.ts';
+import { failure } from '../slices/navigation.ts';
 import { EvidenceSource } from './evidence.ts';
-import { markLook } from './last-look.ts';
 import { differs, readWorld } from './world.ts';
 
 // Output is gathered outside the store and shown at this pace, however fast it comes.
@@ -20,7 +23,7 @@ const AWAY_AFTER_MS = 15 * 60_000;
  * Keeps the store up with the files, the journal, the logs and the clock, until the result is called.
  * If `calm`, as for a screen reader, the clock and the logs move on only with a key or with news.
  */
-export function watch(dashboard: Dashboard, { calm = false } = {}): () => void {
+export function watchProject(dashboard: Dashboard, { calm = false } = {}): () => void {
   const { getState, setState, subscribe, journal } = dashboard;
   const evidence = new EvidenceSource(getState().project);
   let ticks = 0;
@@ -92,16 +95,56 @@ function look(dashboard: Dashboard, tick: number, calm: boolean): void {
   }
 }
 
-function journalNow({ journal, getState }: Dashboard): Change {
+function journalNow({ journal, getState }: Dashboard): StateChange {
   const { config } = getState().files;
-  const advice = [...config.roles.keys()].map((role) => [
-    role,
-    recommendationFor(role, journal.tally.trials, config)?.text,
-  ]);
+  const adviceFor = (role: string) => recommendationFor(role, journal.tally.trials, config)?.text;
+  const advice = [...config.roles.keys()].map((role) => [role, adviceFor(role)]);
   return { journal: journal.snapshot(), advice: Object.fromEntries(advice) };
 }
 
 /** A reply gives the Why line back once it can have been read. A failure stays until the next key. */
-const hasExpired = ({ feedback }: State, now: number): boolean =>
+const hasExpired = ({ feedback }: StoreState, now: number): boolean =>
   (feedback?.kind === 'done' || feedback?.kind === 'hint') &&
   now - feedback.at > READING_MS.least + READING_MS.perCharacter * feedback.text.length;
+
+/** Keeps the window's title current, and rings once for each new question, a dead engine and the end of the plan. */
+function announce({ getState, subscribe, host }: Dashboard): () => void {
+  host.setTitle(windowTitle(getState()));
+  return subscribe((state, before) => {
+    if (state.status === before.status && state.engine === before.engine && state.problem === before.problem) return;
+    if (windowTitle(state) !== windowTitle(before)) host.setTitle(windowTitle(state));
+    const news = newsOf(state, before);
+    if (news) host.alert(`${basename(state.project.dir)}: ${news}`);
+  });
+}
+
+function windowTitle(state: StoreState): string {
+  const { done, total } = progressOf(state);
+  const asks = state.files.state.questions.length > 0 ? '(!) ' : '';
+  return `${asks}${basename(state.project.dir)}: ${conditionOf(state)} ${done}/${total} · pitwall`;
+}
+
+function newsOf(state: StoreState, before: StoreState): string | undefined {
+  const known = new Set(before.files.state.questions.map(({ id }) => id));
+  const question = state.files.state.questions.find(({ id }) => !known.has(id));
+  if (question)
+    return `${isErrandId(question.step) ? '' : `${question.step}: `}${questionTitle(question, state.files.config)}`;
+  if (state.engine === 'died' && before.engine === 'up') return 'The engine died.';
+  return state.status.state === 'done' && before.status.state === 'running' ? 'The plan is finished.' : undefined;
+}
+
+const markPath = (project: Project): string => join(project.evidenceDir, 'last-look');
+
+/** When the Human last opened a dashboard, or pressed a key in one, on this project, or zero. */
+export const readLastLook = (project: Project): number =>
+  statSync(markPath(project), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+export function markLook(project: Project, at: number): void {
+  try {
+    makeEvidenceDir(project);
+    writeFileSync(markPath(project), '');
+    utimesSync(markPath(project), new Date(at), new Date(at));
+  } catch {
+    // On a full or read-only disk the next summary merely starts earlier.
+  }
+}

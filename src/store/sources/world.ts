@@ -1,3 +1,4 @@
+import { shallow } from 'zustand/vanilla/shallow';
 import { messageOf } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files/files.ts';
 import { lastCall } from '../../base/last-call.ts';
@@ -26,15 +27,7 @@ export function readWorld(project: Project, last?: World): World {
   const now = Date.now();
   const engine = engineOf(project);
   const { files, decisions, problem } = readMemory(project, last);
-  const status = statusAt(
-    files.plan,
-    files.state,
-    files.config,
-    files.lostGates,
-    files.sandbox,
-    engine === 'up',
-    now - (now % 1000),
-  );
+  const status = statusAt(files, engine === 'up', now - (now % 1000));
   // The journal is searched only once.
   const trusted = last ? last.trusted || isOnRecord(project) : isTrusted(project);
   return { now, files, decisions, problem, engine, status, trusted };
@@ -48,34 +41,21 @@ function engineOf(project: Project): World['engine'] {
 function readMemory(project: Project, last?: World): Pick<World, 'files' | 'decisions' | 'problem'> {
   try {
     const path = decisionsPath(project);
-    return { files: readFiles(project), decisions: decisionsIn(readUserFile(path) ?? '', path) };
+    const files = readFiles(project);
+    return {
+      files: last && shallow(files, last.files) ? last.files : files,
+      decisions: decisionsIn(readUserFile(path) ?? '', path),
+    };
   } catch (problem) {
     if (!last) throw problem;
     return { files: last.files, decisions: last.decisions, problem };
   }
 }
 
-const statusAt = lastCall(
-  (
-    plan: ProjectState['plan'],
-    state: ProjectState['state'],
-    config: ProjectState['config'],
-    lostGates: string[],
-    sandbox: ProjectState['sandbox'],
-    engineUp: boolean,
-    now: number,
-  ) => statusOf({ plan, state, config, lostGates, sandbox }, { engineUp, now }),
-);
+const statusAt = lastCall((files: ProjectState, engineUp: boolean, now: number) => statusOf(files, { engineUp, now }));
 
 const decisionsIn = lastCall(parseDecisions);
 
 export const differs = (a: World, b: World): boolean =>
-  a.files.plan !== b.files.plan ||
-  a.files.state !== b.files.state ||
-  a.files.config !== b.files.config ||
-  a.files.lostGates !== b.files.lostGates ||
-  a.files.sandbox !== b.files.sandbox ||
-  a.decisions !== b.decisions ||
-  a.engine !== b.engine ||
-  a.trusted !== b.trusted ||
+  (['files', 'decisions', 'engine', 'trusted'] as const).some((part) => a[part] !== b[part]) ||
   messageOf(a.problem) !== messageOf(b.problem);

@@ -1,13 +1,42 @@
 import { Box, type DOMElement } from 'ink';
 import { type ReactNode, useMemo, useRef } from 'react';
-import { useDashboard } from '../hooks/use-dashboard.ts';
-import { usePane } from '../hooks/use-pane.ts';
-import { rowsIn, useScrollPosition } from '../hooks/use-scroll.ts';
-import { boundsOf, clamp, useMeasured } from '../hooks/use-size.ts';
+import { type Line, wrap } from '../../src/base/styled/lines.ts';
+import type { PaneHandle } from '../../src/store/keymap/pane-keys.ts';
+import { useDashboard } from '../hooks/index.ts';
+import { rowsIn, type ScrollOptions, usePane, useScroll, useScrollPosition } from '../hooks/use-scroll.ts';
+import { boundsOf, clamp, useMeasured, useSize } from '../hooks/use-size.ts';
 import { Pane, type PaneProps, useInside } from './Pane.tsx';
-import { SearchContext } from './SafeText.tsx';
+import { Rows, SearchContext } from './SafeText.tsx';
 
-interface Props extends PaneProps {
+interface ScrollTextProps extends PaneProps, ScrollOptions {
+  autoFocus?: boolean;
+  /** One row that stays above the text. */
+  head?: ReactNode;
+}
+
+/** A pane for a text of any length, such as a log or a diff. It scrolls and can be searched. */
+export function ScrollText(props: ScrollTextProps) {
+  const { name, autoFocus, head, hint } = props;
+  const { width, height } = useInside(props);
+  const search = useDashboard((state) => state.search);
+  const text = useScroll(props, { width, height: Math.max(1, height - (head ? 1 : 0)) }, search);
+  const pane = usePane({ name, autoFocus, move: text.move, find: text.find });
+  return (
+    <Pane {...props} {...pane} sight={text.sight} hint={text.isBehind ? 'end follows again' : hint}>
+      {head}
+      <Rows rows={text.rows} lines={text.lines} width={width} />
+    </Pane>
+  );
+}
+
+/** The start of a text: at most `rows` rows of it. */
+export function Excerpt({ lines, rows }: { lines: readonly Line[]; rows: number }) {
+  const { width } = useSize();
+  const start = lines.slice(0, rows);
+  return <Rows rows={start.flatMap((line) => wrap(line, width)).slice(0, rows)} lines={() => start} width={width} />;
+}
+
+interface ScrollBoxProps extends PaneProps {
   name: string;
   /** What it shows. With another subject, it starts from the top again. */
   subject?: string;
@@ -17,7 +46,7 @@ interface Props extends PaneProps {
 }
 
 /** A pane whose components scroll and can be searched. All are rendered, so a long text is for `ScrollText`. */
-export function ScrollBox({ name, subject, head, children, ...frame }: Props) {
+export function ScrollBox({ name, subject, head, children, ...frame }: ScrollBoxProps) {
   const { height } = useInside(frame);
   const [window, content] = [useRef<DOMElement>(null), useRef<DOMElement>(null)];
   const hidden = useMeasured(() => Math.max(0, boundsOf(content.current).height - boundsOf(window.current).height));
@@ -36,11 +65,8 @@ export function ScrollBox({ name, subject, head, children, ...frame }: Props) {
     return row !== undefined;
   }
 
-  const pane = usePane({
-    name,
-    find,
-    move: (by, unit) => goTo(top + rowsIn(by, unit, boundsOf(window.current).height)),
-  });
+  const move: PaneHandle['move'] = (by, unit) => goTo(top + rowsIn(by, unit, boundsOf(window.current).height));
+  const pane = usePane({ name, find, move });
   const sight = hidden > 0 ? { from: top / (height + hidden), to: (top + height) / (height + hidden) } : undefined;
   return (
     <Pane {...frame} {...pane} sight={sight}>
