@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
 import { Fragment, useMemo } from 'react';
-import { formatDuration } from '../../src/base/format.ts';
 import { cut, fit, widest } from '../../src/base/styled/lines.ts';
 import { inline, markdownLines } from '../../src/base/styled/markdown.ts';
 import { bold, dim } from '../../src/base/styled/style.ts';
-import { listOf, oneLine } from '../../src/base/text.ts';
+import { formatDuration, listOf, oneLine } from '../../src/base/text.ts';
 import type { StepHistory } from '../../src/history/step.ts';
 import { titleOf } from '../../src/policy/context.ts';
 import { type Errand, kindOfErrand } from '../../src/policy/errands/kind.ts';

@@ -1,10 +1,9 @@
 // The Board's word on what has happened, and on what the Human can do next.
 
 import { Box, Text } from 'ink';
-import { formatDuration } from '../../src/base/format.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { bold, dim, joined, keycap, warn } from '../../src/base/styled/style.ts';
-import { listOf, oneLine, plural } from '../../src/base/text.ts';
+import { formatDuration, listOf, oneLine, plural } from '../../src/base/text.ts';
 import { MAIN, resolveSlots } from '../../src/config/models.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import type { PutQuestion } from '../../src/policy/questions/options.ts';

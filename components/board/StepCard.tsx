@@ -1,9 +1,8 @@
 import { Box } from 'ink';
-import { formatDuration, shortHash } from '../../src/base/format.ts';
 import { fit, widest } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { bold, dim, joined, type Styled, warn } from '../../src/base/styled/style.ts';
-import { listOf, oneLine, plural, The, the } from '../../src/base/text.ts';
+import { formatDuration, listOf, oneLine, plural, shortHash, The, the } from '../../src/base/text.ts';
 import type { Card } from '../../src/memory/plan.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import { runsOf, titleOf } from '../../src/policy/context.ts';

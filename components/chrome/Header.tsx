@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
 import { Box, Spacer, Text } from 'ink';
-import { formatDuration } from '../../src/base/format.ts';
 import { cut, firstToFit, measure } from '../../src/base/styled/lines.ts';
 import { bad, bold, dim, joined, type Styled, spokenAs, warn } from '../../src/base/styled/style.ts';
-import { plural } from '../../src/base/text.ts';
+import { formatDuration, plural } from '../../src/base/text.ts';
 import { costOf, type Totals } from '../../src/metrics/totals.ts';
 import { conditionOf, faultText, progressOf, warningTexts } from '../../src/store/selectors/condition.ts';
 import { spent } from '../../src/store/selectors/runs.ts';

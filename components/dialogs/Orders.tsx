@@ -1,10 +1,9 @@
 // What the Human is asked before an order about one step, and before quitting.
 
 import { useState } from 'react';
-import { union } from '../../src/base/lists.ts';
+import { union } from '../../src/base/data.ts';
 import { listOf, the } from '../../src/base/text.ts';
-import { resolveSlots } from '../../src/config/models.ts';
-import { describeSlot } from '../../src/config/slot.ts';
+import { describeSlot, resolveSlots } from '../../src/config/models.ts';
 import { changeBackup, pauseWork, runCommand } from '../../src/store/actions/run-command.ts';
 import type { Dashboard } from '../../src/store/dashboard.ts';
 import { liveRunsOf, roleTitle } from '../../src/store/selectors/runs.ts';

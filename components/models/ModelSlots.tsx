@@ -1,7 +1,6 @@
 import { Box, Text, useIsScreenReaderEnabled } from 'ink';
 import { accent, bad, dim, joined, special, spokenAs } from '../../src/base/styled/style.ts';
-import type { SlotKind } from '../../src/config/models.ts';
-import { describeSlot } from '../../src/config/slot.ts';
+import { describeSlot, type SlotKind } from '../../src/config/models.ts';
 import { roleOf } from '../../src/policy/context.ts';
 import { changeBackup, runCommand, toggleBackup } from '../../src/store/actions/run-command.ts';
 import { forgetLoaded, type StoreState } from '../../src/store/dashboard.ts';

@@ -2,8 +2,7 @@
 
 import { useRef } from 'react';
 import { dim, joined, type Styled } from '../../src/base/styled/style.ts';
-import { MAIN, resolveSlots, whyNotAllowed } from '../../src/config/models.ts';
-import { describeSlot, type Slot } from '../../src/config/slot.ts';
+import { describeSlot, MAIN, resolveSlots, type Slot, whyNotAllowed } from '../../src/config/models.ts';
 import { runCommand } from '../../src/store/actions/run-command.ts';
 import type { Dashboard } from '../../src/store/dashboard.ts';
 import { roleTitle } from '../../src/store/selectors/runs.ts';

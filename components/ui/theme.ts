@@ -1,6 +1,6 @@
 import chalk from 'chalk';
-import { formatClock, formatTokens } from '../../src/base/format.ts';
 import { accent, bad, good, type Style, type Styled, spansOf, spokenAs, styled } from '../../src/base/styled/style.ts';
+import { formatClock, formatTokens } from '../../src/base/text.ts';
 import type { Totals } from '../../src/metrics/totals.ts';
 import { isGreen } from '../../src/policy/gates/results.ts';
 import type { GateResult } from '../../src/policy/state/results.ts';

@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
-import { formatDuration, shortHash } from '../../src/base/format.ts';
 import type { PatchLine } from '../../src/base/patch.ts';
 import { type Line, linesOf, measure } from '../../src/base/styled/lines.ts';
 import { accent, bad, bold, dim, good, joined, type Styled, spokenAs, warn } from '../../src/base/styled/style.ts';
+import { formatDuration, shortHash } from '../../src/base/text.ts';
 import { titleOf } from '../../src/policy/context.ts';
 import { isGreen } from '../../src/policy/gates/results.ts';
 import type { GateResult } from '../../src/policy/state/results.ts';

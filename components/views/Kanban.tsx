@@ -1,6 +1,6 @@
-import { formatDuration } from '../../src/base/format.ts';
 import { measure } from '../../src/base/styled/lines.ts';
 import { dim } from '../../src/base/styled/style.ts';
+import { formatDuration } from '../../src/base/text.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import { contextOf } from '../../src/policy/jobs/find-context.ts';
 import { builderOf } from '../../src/policy/stages/profile.ts';

@@ -1,9 +1,8 @@
 import { useMemo } from 'react';
-import { formatTokens } from '../../src/base/format.ts';
 import { indented, type Line, linesOf, partsOf } from '../../src/base/styled/lines.ts';
 import { markdownLines } from '../../src/base/styled/markdown.ts';
 import { accent, bold, dim, joined, keycap, special, spokenAs, warn } from '../../src/base/styled/style.ts';
-import { plainText, plural, The } from '../../src/base/text.ts';
+import { formatTokens, plainText, plural, The } from '../../src/base/text.ts';
 import { MAIN } from '../../src/config/models.ts';
 import { titleOf } from '../../src/policy/context.ts';
 import type { Errand } from '../../src/policy/errands/kind.ts';

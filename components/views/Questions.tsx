@@ -1,6 +1,6 @@
-import { formatDuration } from '../../src/base/format.ts';
 import { partsOf } from '../../src/base/styled/lines.ts';
 import { dim } from '../../src/base/styled/style.ts';
+import { formatDuration } from '../../src/base/text.ts';
 import type { PutQuestion } from '../../src/policy/questions/options.ts';
 import { holds } from '../../src/policy/questions/table.ts';
 import { putQuestion } from '../../src/store/actions/run-command.ts';

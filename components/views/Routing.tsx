@@ -1,7 +1,7 @@
-import { formatClock } from '../../src/base/format.ts';
 import { cut, fit, type Line, measure } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { accent, bold, dim, type Style, type Styled, spokenAs, styled } from '../../src/base/styled/style.ts';
+import { formatClock } from '../../src/base/text.ts';
 import type { Remark } from '../../src/store/sources/journal.ts';
 import { type Size, useDashboard } from '../hooks/index.ts';
 import { MARK, ScrollText, useInside } from '../ui/index.ts';

@@ -1,9 +1,8 @@
 import { Box } from 'ink';
-import { formatDuration, formatTokens } from '../../src/base/format.ts';
 import { type Column, tableLayout, widest } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { dim, joined, warn } from '../../src/base/styled/style.ts';
-import { plural } from '../../src/base/text.ts';
+import { formatDuration, formatTokens, plural } from '../../src/base/text.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import type { StoreState } from '../../src/store/dashboard.ts';
 import { sets } from '../../src/store/keymap/key.ts';

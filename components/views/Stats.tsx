@@ -1,8 +1,7 @@
 import { Box, Text } from 'ink';
-import { formatDuration } from '../../src/base/format.ts';
 import { fit, type Line, spacedOut, widest } from '../../src/base/styled/lines.ts';
 import { bold, dim, joined, type Style, type Styled, spokenAs, styled } from '../../src/base/styled/style.ts';
-import { plural } from '../../src/base/text.ts';
+import { formatDuration, plural } from '../../src/base/text.ts';
 import { GROUPINGS, MEASURES, type Measure, type Row, rowsBy } from '../../src/metrics/groups.ts';
 import { costOf, type Totals } from '../../src/metrics/totals.ts';
 import { runCommand } from '../../src/store/actions/run-command.ts';

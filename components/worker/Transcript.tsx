@@ -1,7 +1,7 @@
-import { formatDuration } from '../../src/base/format.ts';
 import { type Line, linesOf } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { bold, dim, joined, type Styled } from '../../src/base/styled/style.ts';
+import { formatDuration } from '../../src/base/text.ts';
 import { isLive, runTitle, silentFor, slotOfRun } from '../../src/store/selectors/runs.ts';
 import type { Todo } from '../../src/store/sources/feed.ts';
 import type { RunRecord } from '../../src/store/sources/journal.ts';

@@ -1,7 +1,6 @@
-import { formatDuration, formatTokens } from '../../src/base/format.ts';
 import { linesOf } from '../../src/base/styled/lines.ts';
 import { bold, dim, joined } from '../../src/base/styled/style.ts';
-import { the } from '../../src/base/text.ts';
+import { formatDuration, formatTokens, the } from '../../src/base/text.ts';
 import { costOf } from '../../src/metrics/totals.ts';
 import { sets } from '../../src/store/keymap/key.ts';
 import { DIFF_KEY, FOLLOW_KEY, NOTE_KEY, ROLE_KEYS, SLOTS_KEY, STOP_KEY } from '../../src/store/keymap/step-keys.ts';

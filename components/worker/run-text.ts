@@ -1,9 +1,8 @@
-import { formatDuration } from '../../src/base/format.ts';
 import type { Project } from '../../src/base/project.ts';
 import type { Line } from '../../src/base/styled/lines.ts';
 import { inline, markdownLine } from '../../src/base/styled/markdown.ts';
 import { accent, dim, italic, joined, type Styled, special, spokenAs, warn } from '../../src/base/styled/style.ts';
-import { listOf, oneLine } from '../../src/base/text.ts';
+import { formatDuration, listOf, oneLine } from '../../src/base/text.ts';
 import type { StoreState } from '../../src/store/dashboard.ts';
 import { artifactsFolder, contextUse, isLive, runVerdict, troubles } from '../../src/store/selectors/runs.ts';
 import type { FeedEntry } from '../../src/store/sources/feed.ts';

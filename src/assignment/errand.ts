@@ -3,9 +3,8 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { readUserFile } from '../base/files/files.ts';
-import { formatClock } from '../base/format.ts';
 import type { Project } from '../base/project.ts';
-import { oneLine } from '../base/text.ts';
+import { formatClock, oneLine } from '../base/text.ts';
 import { withoutDefaults } from '../base/yaml/merge.ts';
 import { sinceLastTag } from '../lanes/git/history.ts';
 import { joinParagraphs } from '../memory/markdown/write.ts';

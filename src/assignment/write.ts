@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { without } from '../base/lists.ts';
+import { without } from '../base/data.ts';
 import { capitalised, clip, listOf, oneLine, the } from '../base/text.ts';
 import { DEFAULT_TESTS } from '../config/defaults.ts';
 import { canBeStage, leavesWork } from '../config/roles/traits.ts';

@@ -16,82 +16,59 @@ const SQL_DRIVERS = [
   ...['sqlalchemy', 'sqlx', 'diesel', 'github.com/jackc/pgx/v5', 'github.com/lib/pq', 'github.com/go-sql-driver/mysql'],
 ];
 
-export const CATALOGUE: Suggestion[] = [
+const SERVERS: Omit<Suggestion, 'kind'>[] = [
   {
-    kind: 'servers',
     name: '@playwright/mcp',
     lets: 'use the pages in a browser',
     needs: [...FRONT_ENDS, '@playwright/test', 'playwright'],
     like: /playwright|chrome-devtools|puppeteer/i,
   },
   {
-    kind: 'servers',
     name: 'next-devtools-mcp',
     lets: "read the dev server's errors and routes",
     needs: ['next'],
     like: /next-devtools/i,
   },
+  { name: '@sveltejs/mcp', lets: 'check components and read the docs', needs: ['svelte'], like: /svelte/i },
+  { name: '@angular/cli mcp', lets: "read Angular's docs", needs: ['@angular/core'], like: /angular/i },
   {
-    kind: 'servers',
-    name: '@sveltejs/mcp',
-    lets: 'check components and read the docs',
-    needs: ['svelte'],
-    like: /svelte/i,
-  },
-  {
-    kind: 'servers',
-    name: '@angular/cli mcp',
-    lets: "read Angular's docs",
-    needs: ['@angular/core'],
-    like: /angular/i,
-  },
-  {
-    kind: 'servers',
     name: '@bytebase/dbhub',
     lets: "read a development database's schema",
     needs: SQL_DRIVERS,
     like: /dbhub|postgres|mysql|sqlite/i,
   },
   {
-    kind: 'servers',
     name: 'mongodb-mcp-server',
     lets: "read a development database's collections",
     needs: ['mongodb', 'mongoose', 'pymongo'],
     like: /mongo/i,
   },
+  { name: 'gopls mcp', lets: 'find references and diagnostics', files: /(^|\/)go\.mod$/, like: /gopls/i },
+  { name: 'hashicorp/terraform-mcp-server', lets: 'look up providers and modules', files: /\.tf$/, like: /terraform/i },
+];
+
+const SKILLS: Omit<Suggestion, 'kind'>[] = [
   {
-    kind: 'servers',
-    name: 'gopls mcp',
-    lets: 'find references and diagnostics',
-    files: /(^|\/)go\.mod$/,
-    like: /gopls/i,
-  },
-  {
-    kind: 'servers',
-    name: 'hashicorp/terraform-mcp-server',
-    lets: 'look up providers and modules',
-    files: /\.tf$/,
-    like: /terraform/i,
-  },
-  {
-    kind: 'skills',
     name: 'webapp-testing from anthropics/skills',
     lets: 'test a web app with Playwright',
     needs: [...FRONT_ENDS, 'django', 'flask', 'rails'],
     like: /webapp-testing|playwright/i,
   },
   {
-    kind: 'skills',
     name: 'react-best-practices from vercel-labs/agent-skills',
     lets: "avoid React's slow patterns",
     needs: ['react', 'next'],
     like: /react-best/i,
   },
   {
-    kind: 'skills',
     name: 'mcp-builder from anthropics/skills',
     lets: 'design MCP tools',
     needs: ['@modelcontextprotocol/sdk', 'fastmcp'],
     like: /mcp-builder/i,
   },
+];
+
+export const CATALOGUE: Suggestion[] = [
+  ...SERVERS.map((each) => ({ kind: 'servers' as const, ...each })),
+  ...SKILLS.map((each) => ({ kind: 'skills' as const, ...each })),
 ];

@@ -2,11 +2,11 @@
 
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
+import { tableAt } from '../base/data.ts';
 import { parseByName } from '../base/files/data-files.ts';
 import { readIfThere } from '../base/files/files.ts';
 import { isDirectory } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
-import { tableAt } from '../base/record.ts';
 import { resolveSlots, resolveTeam } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import {

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { tableAt } from '../base/data.ts';
 import { orUndefined } from '../base/errors.ts';
 import { parseJsonc } from '../base/files/data-files.ts';
 import { readIfThere, writeAtomic } from '../base/files/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
-import { tableAt } from '../base/record.ts';
 import { listOf } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { fields, git } from '../lanes/git/git.ts';

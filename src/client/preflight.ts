@@ -1,9 +1,8 @@
+import { union } from '../base/data.ts';
 import { UsageError } from '../base/errors.ts';
-import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { The } from '../base/text.ts';
-import { resolveSlots, resolveTeam, whyNotAllowed } from '../config/models.ts';
-import { describeSlot, type Slot } from '../config/slot.ts';
+import { describeSlot, resolveSlots, resolveTeam, type Slot, whyNotAllowed } from '../config/models.ts';
 import { checkSlot, type Readiness } from '../harness/readiness.ts';
 import { gitProblems } from '../lanes/git/preflight.ts';
 import { readDecisions } from '../memory/decisions.ts';

@@ -1,6 +1,6 @@
 // Commands that only read.
 
-import { union } from '../base/lists.ts';
+import { union } from '../base/data.ts';
 import type { Project } from '../base/project.ts';
 import { roleEdges, rolePart } from '../config/roles/relations.ts';
 import { fileOfRole } from '../config/roles/roles.ts';
@@ -10,11 +10,10 @@ import { buildTrace, type Trace } from '../history/trace.ts';
 import { commitOfStep } from '../lanes/git/history.ts';
 import { wholeJournal } from '../metrics/tally.ts';
 import { closingFaults } from '../policy/checks/kind.ts';
-import { cardOf, errandOf, jobOf, type ProjectState } from '../policy/context.ts';
+import { cardOf, errandOf, findJobId, jobOf, type ProjectState } from '../policy/context.ts';
 import { decide } from '../policy/decide.ts';
 import { firstInLine } from '../policy/errands/kind.ts';
 import { contextOf, subjectOf } from '../policy/jobs/find-context.ts';
-import { findJobId } from '../policy/lookup.ts';
 import { unmetDependencies } from '../policy/schedule.ts';
 import { asksOnlyForReport } from '../policy/stages/profile.ts';
 import { readFiles } from '../project/files.ts';

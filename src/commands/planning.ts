@@ -2,10 +2,10 @@
 
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { digestOf } from '../base/data.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { readUserFile } from '../base/files/files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 import { giveOrder } from '../client/engine.ts';
 import { runEditor } from '../exec/editor.ts';
 import type { Imported, ImportRequest } from '../import/import-plan.ts';

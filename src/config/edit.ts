@@ -1,15 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isRecord, tableAt } from '../base/data.ts';
 import { editFile } from '../base/files/files.ts';
 import { expandHome, realOrFuturePath } from '../base/files/paths.ts';
 import { userConfigPath } from '../base/project.ts';
-import { isRecord, tableAt } from '../base/record.ts';
 import { editYaml } from '../base/yaml/edit.ts';
 import { type Access, mergeAccess } from './access.ts';
 import { configWith } from './load.ts';
-import type { SlotKind } from './models.ts';
+import type { Slot, SlotKind } from './models.ts';
 import { configPath, MAX_SETTINGS_BYTES, parseSettings } from './settings-file.ts';
-import type { Slot } from './slot.ts';
 import type { Config } from './types.ts';
 
 export function setSlot(memoryDir: string, role: string, kind: SlotKind, slot: Slot | string | undefined): void {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { isRecord } from '../base/data.ts';
 import { expandHome } from '../base/files/paths.ts';
 import { nearest, suggest } from '../base/nearest.ts';
 import { readBuilt } from '../base/package.ts';
 import { userConfigPath } from '../base/project.ts';
-import { isRecord } from '../base/record.ts';
 import { errorAt, type YamlPath } from '../base/yaml/read.ts';
 import { DEFAULT_TESTS } from './defaults.ts';
 import { followAliases } from './models.ts';

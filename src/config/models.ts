@@ -1,4 +1,4 @@
-import { providerOf, type Slot } from './slot.ts';
+import * as z from 'zod';
 import type { Config } from './types.ts';
 
 export type SlotKind = 'primary' | 'backup';
@@ -64,3 +64,23 @@ export function followAliases(config: Models, role: string, kind: SlotKind): { s
 /** A role with a team and no primary is played by the team's first member. */
 const writtenSlot = ({ models }: Models, role: string, kind: SlotKind): Slot | string | undefined =>
   models[role]?.[kind] ?? (kind === 'primary' ? models[role]?.team?.[0] : undefined);
+
+export const slotSchema = z.object({
+  harness: z.string(),
+  model: z.string().optional(),
+  effort: z.string().optional(),
+});
+
+export type Slot = z.infer<typeof slotSchema>;
+
+export const describeSlot = ({ harness, model, effort }: Slot): string =>
+  [harness, model, effort].filter(Boolean).join(' ');
+
+export const sameSlot = (a: Slot, b: Slot): boolean =>
+  a.harness === b.harness && a.model === b.model && a.effort === b.effort;
+
+/** `local` in the model "local/qwen3". */
+export const providerOf = ({ model }: Slot): string | undefined => model?.match(/^([^/]+)\//)?.[1];
+
+/** Slots on one account share a login, a bill and a usage limit. */
+export const accountOf = (slot: Slot): string => [slot.harness, providerOf(slot)].filter(Boolean).join(' ');

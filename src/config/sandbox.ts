@@ -2,9 +2,9 @@
 
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
+import { isRecord } from '../base/data.ts';
 import { UsageError } from '../base/errors.ts';
 import { expandHome, realOrFuturePath } from '../base/files/paths.ts';
-import { isRecord } from '../base/record.ts';
 import { errorAt, type YamlPath } from '../base/yaml/read.ts';
 import { type Access, beyond, mergeAccess, OPEN, PROVIDER, parseHost, REGISTRIES } from './access.ts';
 import { either, mapping, named, oneOrMany, scalar, setting, text, textMatching, yesOrNo } from './schema/values.ts';
@@ -48,10 +48,8 @@ export function resolveSandbox({ user, project }: SettingsFiles, memoryDir: stri
   if (relative !== undefined) throw errorAt(user.yaml, ['sandbox', 'projects', relative], notWhole);
   const [key = '', forThis] =
     Object.entries(projects).find(([path]) => realOrFuturePath(expandHome(path)) === dir) ?? [];
-  const granted = mergeAccess(
-    withPaths(user, ['sandbox'], forAll),
-    withPaths(user, ['sandbox', 'projects', key], forThis ?? {}),
-  );
+  const grantedHere = withPaths(user, ['sandbox', 'projects', key], forThis ?? {});
+  const granted = mergeAccess(withPaths(user, ['sandbox'], forAll), grantedHere);
   const asked = mergeAccess(withPaths(project, ['sandbox'], isRecord(its) ? its : {}, dir));
   const isSet = (forAll.network ?? forThis?.network) !== undefined;
   // A project's list of hosts can only narrow a network that is open by default.

@@ -2,10 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isScalar, isSeq } from 'yaml';
 import type * as z from 'zod';
+import { isRecord } from '../base/data.ts';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files/files.ts';
 import { isDirectory } from '../base/files/paths.ts';
-import { isRecord } from '../base/record.ts';
 import { describePath, errorAt, parseYaml, type YamlFile } from '../base/yaml/read.ts';
 import { CONFIG_VERSION, type Settings, settingsSchema } from './schema/settings.ts';
 

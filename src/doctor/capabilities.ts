@@ -12,10 +12,8 @@ export async function checkCapabilities(project: Project, config: Config, rememb
   const harnesses = await scanCapabilities(project, config);
   const advice = await suggestFor(project, harnesses);
   if (remembers) noteAsTold(project, advice);
-  return [
-    ...harnesses.flatMap(describeHarness),
-    ...advice.map(({ text }): Diagnosis => ({ level: 'idea', subject: 'suggestion', text })),
-  ];
+  const ideas = advice.map(({ text }): Diagnosis => ({ level: 'idea', subject: 'suggestion', text }));
+  return [...harnesses.flatMap(describeHarness), ...ideas];
 }
 
 function describeHarness({ harness, tools, skills, servers, unreadable }: Capabilities): Diagnosis[] {

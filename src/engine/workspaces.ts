@@ -1,8 +1,7 @@
 // The workspaces of a job, and how what runs in them is told to the journal.
 
-import { formatDuration } from '../base/format.ts';
-import { without } from '../base/lists.ts';
-import { oneLine, plural } from '../base/text.ts';
+import { without } from '../base/data.ts';
+import { formatDuration, oneLine, plural } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import type { Round } from '../gates/round.ts';
 import { Lane } from '../lanes/lane.ts';

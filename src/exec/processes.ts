@@ -157,12 +157,8 @@ function readStat(pid: string) {
   if ('ZX'.includes(field(3)) || Number(field(9)) & KERNEL_THREAD) return undefined;
   // The `tail` that feeds a worker holds no port, and the kernel takes up to 30 ms to drop its watch on the file.
   if (Number(field(9)) & EXITING && text.startsWith(`${pid} (tail) `)) return undefined;
-  return {
-    parent: Number(field(4)),
-    group: Number(field(5)),
-    started: field(22),
-    emptyEnvironment: field(50) !== '0' && field(50) === field(51),
-  };
+  const emptyEnvironment = field(50) !== '0' && field(50) === field(51);
+  return { parent: Number(field(4)), group: Number(field(5)), started: field(22), emptyEnvironment };
 }
 
 /** Nothing if the process has ended, or is another user's. */

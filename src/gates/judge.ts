@@ -2,10 +2,10 @@
 
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { digestOf } from '../base/data.ts';
 import { readJson, writeJson } from '../base/files/evidence-files.ts';
 import { namesIn } from '../base/files/files.ts';
 import { MEMORY_FOLDER, type Project } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 import { listOf, oneLine, plural } from '../base/text.ts';
 import { fields, git, remembering } from '../lanes/git/git.ts';
 import type { GateResult } from '../policy/state/results.ts';

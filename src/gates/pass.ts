@@ -1,8 +1,8 @@
 // The gates in order, once each, in one workspace.
 
 import { mkdirSync } from 'node:fs';
+import { digestOf } from '../base/data.ts';
 import type { Project } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 import { buildEnvironment } from '../exec/environment.ts';
 import { NOT_LITERAL, tryGit } from '../lanes/git/git.ts';
 import { changesBetween, withFiles } from '../lanes/git/trees.ts';

@@ -1,5 +1,5 @@
 import type { Outcome, ResultField, Usage } from '../base/contract.ts';
-import type { Slot } from '../config/slot.ts';
+import type { Slot } from '../config/models.ts';
 import type { Config, Convention, OwnHarness, Provider, Writes } from '../config/types.ts';
 import type { LaneEnvironment } from '../exec/environment.ts';
 import type { Policy } from '../sandbox/policy.ts';

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { digestOf } from '../base/data.ts';
 import { readJson, writeJson } from '../base/files/evidence-files.ts';
 import { userStateDir } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 import { whyNotAllowed } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import type { Model } from './adapter.ts';

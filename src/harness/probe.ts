@@ -2,8 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { formatDuration } from '../base/format.ts';
-import { clip, oneLine } from '../base/text.ts';
+import { clip, formatDuration, oneLine } from '../base/text.ts';
 import { findProgram } from '../exec/find-program.ts';
 import { endRun } from '../exec/processes.ts';
 import type { Probe } from './adapter.ts';
@@ -33,10 +32,8 @@ const ask: Probe = async ([program = '', ...args], { input = '', env } = {}) => 
   const [stdout, stderr] = [join(cwd, '.stdout'), join(cwd, '.stderr')];
   try {
     const argv = ['/bin/sh', '-c', 'exec "$@" >.stdout 2>.stderr', 'sh', path, ...args];
-    const { exitCode, timedOut } = await launchProcess(
-      { argv, cwd, env: { ...env, PITWALL_RUN: mark } },
-      { input, timeout: TIMEOUT_MS },
-    );
+    const marked = { argv, cwd, env: { ...env, PITWALL_RUN: mark } };
+    const { exitCode, timedOut } = await launchProcess(marked, { input, timeout: TIMEOUT_MS });
     if (timedOut) throw new Error(`${[program, ...args].join(' ')} did not end in ${formatDuration(TIMEOUT_MS)}.`);
     return { exitCode: exitCode ?? 1, stdout: readFileSync(stdout, 'utf8'), stderr: readFileSync(stderr, 'utf8') };
   } finally {

@@ -1,8 +1,7 @@
 import { messageOf, UsageError } from '../base/errors.ts';
 import { redact, rememberKeys } from '../base/secrets/redact.ts';
 import { listOf, oneLine } from '../base/text.ts';
-import { whyNotAllowed } from '../config/models.ts';
-import { providerOf, type Slot } from '../config/slot.ts';
+import { providerOf, type Slot, whyNotAllowed } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import type { Adapter, Model, SlotInspection, SlotProblem } from './adapter.ts';
 import { loadListing } from './model-list.ts';

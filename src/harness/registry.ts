@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.ts';
-import type { Slot } from '../config/slot.ts';
+import type { Slot } from '../config/models.ts';
 import type { OwnHarness } from '../config/types.ts';
 import type { Adapter } from './adapter.ts';
 import * as all from './adapters/all.ts';

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { readJson } from '../base/files/evidence-files.ts';
 import { type Project, runDir } from '../base/project.ts';
-import { describeSlot } from '../config/slot.ts';
+import { describeSlot } from '../config/models.ts';
 import { artifactPath } from '../harness/runs/artifacts.ts';
 import { runFiles } from '../harness/runs/run-files.ts';
 import type { RunReport } from '../harness/runs/supervise.ts';

@@ -1,6 +1,5 @@
 import { describeProblem, type Problem } from '../base/errors.ts';
-import type { SlotKind } from '../config/models.ts';
-import type { Slot } from '../config/slot.ts';
+import type { Slot, SlotKind } from '../config/models.ts';
 import type { CardDraft, ItemDraft } from '../memory/cards/render-card.ts';
 import type { DecisionEntry } from '../memory/decisions.ts';
 import type { Card } from '../memory/plan.ts';

@@ -1,7 +1,7 @@
 // What the JSON formats share. Models write these files, so a value is taken in any form whose meaning is plain.
 import * as z from 'zod';
+import { isRecord } from '../base/data.ts';
 import { UsageError } from '../base/errors.ts';
-import { isRecord } from '../base/record.ts';
 import { oneLine } from '../base/text.ts';
 import { describePath, type YamlPath } from '../base/yaml/read.ts';
 

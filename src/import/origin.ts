@@ -2,7 +2,7 @@
 // so it is known again however it has been ticked, edited, renamed or moved.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { digestOf } from '../base/record.ts';
+import { digestOf } from '../base/data.ts';
 import type { Card } from '../memory/plan.ts';
 
 export interface ImportOrigin {

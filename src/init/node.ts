@@ -1,8 +1,8 @@
 import picomatch from 'picomatch';
 import { parse } from 'yaml';
 import * as z from 'zod';
+import { tableAt } from '../base/data.ts';
 import { orUndefined } from '../base/errors.ts';
-import { tableAt } from '../base/record.ts';
 import type { Survey, Toolchain } from './survey.ts';
 
 const texts = z.record(z.string(), z.string()).catch({});

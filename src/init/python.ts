@@ -1,4 +1,4 @@
-import { stringsIn, type Table, tableAt } from '../base/record.ts';
+import { stringsIn, type Table, tableAt } from '../base/data.ts';
 import { findProgram } from '../exec/find-program.ts';
 import type { Survey, Toolchain } from './survey.ts';
 

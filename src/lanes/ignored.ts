@@ -2,8 +2,8 @@
 
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { union } from '../base/data.ts';
 import { linkStats } from '../base/files/paths.ts';
-import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { capture } from '../exec/capture.ts';
 import { askGit, asText, BYTES, fields, git, NOT_LITERAL, pathIn, statIn } from './git/git.ts';

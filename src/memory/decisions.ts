@@ -85,11 +85,8 @@ export function recordEntry(project: MemoryFolder, entry: Entry): string {
 
 /** Appends the next numbered entry, unless one already records this. Gives its ID. */
 function append(project: MemoryFolder, { title, step, at }: Head, kind: string, body: string[]): string {
-  const fields = [
-    kind,
-    `**Date:** ${new Date(at).toISOString()}`,
-    ...(step ? [`**Applies to:** ${inline(step)}`] : []),
-  ];
+  const date = new Date(at).toISOString();
+  const fields = [kind, `**Date:** ${date}`, ...(step ? [`**Applies to:** ${inline(step)}`] : [])];
   const linesOf = (id: string) => [`## ${id} — ${inline(title)}`, '', ...fields, ...body].map((line) => line.trimEnd());
   const file = decisionsPath(project);
   const withoutId = (entry: string) => entry.replace(/\r\n?/g, '\n').replace(/ADR-\d+/, '');

@@ -1,4 +1,4 @@
-import { formatDuration, formatTokens } from '../base/format.ts';
+import { formatDuration, formatTokens } from '../base/text.ts';
 import { cardOf, jobOf, type ProjectState, titleOf } from '../policy/context.ts';
 import { profileOf } from '../policy/stages/profile.ts';
 import { recommendations } from './recommend.ts';

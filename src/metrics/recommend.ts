@@ -1,7 +1,6 @@
 // Says when another model has served a builder better than its primary. Only the Human ever switches.
 
-import { resolveSlots, whyNotAllowed } from '../config/models.ts';
-import { describeSlot, type Slot } from '../config/slot.ts';
+import { describeSlot, resolveSlots, type Slot, whyNotAllowed } from '../config/models.ts';
 import type { Config } from '../config/types.ts';
 import { isErrandId } from '../policy/state/errand.ts';
 import type { JournalEntry } from '../project/journal.ts';

@@ -1,5 +1,5 @@
 import type { Project } from '../base/project.ts';
-import { describeSlot } from '../config/slot.ts';
+import { describeSlot } from '../config/models.ts';
 import { holds } from '../policy/questions/table.ts';
 import { isErrandId } from '../policy/state/errand.ts';
 import type { State } from '../policy/state/state.ts';

@@ -1,5 +1,5 @@
 import { totalTokens, type Usage } from '../base/contract.ts';
-import { formatCost } from '../base/format.ts';
+import { formatCost } from '../base/text.ts';
 
 const COUNTS = {
   runs: 0,

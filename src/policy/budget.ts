@@ -1,5 +1,5 @@
 import { totalTokens, type Usage } from '../base/contract.ts';
-import { formatCost, formatDuration, formatTokens } from '../base/format.ts';
+import { formatCost, formatDuration, formatTokens } from '../base/text.ts';
 import type { Budget } from '../config/types.ts';
 import type { JobContext } from './context.ts';
 import type { GateResult } from './state/results.ts';

@@ -1,4 +1,4 @@
-import { assign } from '../base/record.ts';
+import { assign } from '../base/data.ts';
 import { spendOn } from './budget.ts';
 import { onScopeSettled } from './checks/evidence.ts';
 import { checkNamed } from './checks/kind.ts';

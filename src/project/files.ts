@@ -1,16 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
+import { without } from '../base/data.ts';
 import { FileError } from '../base/errors.ts';
 import { readUserFile } from '../base/files/files.ts';
 import { lastCall } from '../base/last-call.ts';
-import { without } from '../base/lists.ts';
 import { decisionsPath, type Project, statePath, stepsPath } from '../base/project.ts';
 import { configSources, loadConfig } from '../config/load.ts';
 import { configPath } from '../config/settings-file.ts';
 import { HARNESS_NAMES } from '../harness/registry.ts';
 import { readDecisions } from '../memory/decisions.ts';
 import { parsePlan } from '../memory/steps.ts';
-import type { ProjectState } from '../policy/context.ts';
-import { unknownNameIn } from '../policy/lookup.ts';
+import { type ProjectState, unknownNameIn } from '../policy/context.ts';
 import { lastProbed, probedPath, sandboxStatus } from '../sandbox/status.ts';
 import { gatesRun, gatesRunPath } from './gates-run.ts';
 import { readState } from './state-file.ts';

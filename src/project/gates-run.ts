@@ -1,9 +1,9 @@
 // The project's gates that have been run here. The record lies in the git directory, where no stash or clean reaches it.
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { union, without } from '../base/data.ts';
 import { readJson } from '../base/files/evidence-files.ts';
 import { writeAtomic } from '../base/files/files.ts';
-import { union, without } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { configPath } from '../config/settings-file.ts';
 import type { Config } from '../config/types.ts';

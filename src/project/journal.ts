@@ -7,7 +7,7 @@ import { hasCode } from '../base/errors.ts';
 import { LineTail } from '../base/files/evidence-files.ts';
 import { makeEvidenceDir, type Project } from '../base/project.ts';
 import { redactAll } from '../base/secrets/redact.ts';
-import type { Slot } from '../config/slot.ts';
+import type { Slot } from '../config/models.ts';
 import type { Progress } from '../policy/heartbeat.ts';
 import type { Question } from '../policy/questions/table.ts';
 import type { Sitting } from '../policy/state/council.ts';

@@ -4,11 +4,11 @@
 import { existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { digestOf } from '../base/data.ts';
 import { withDiskAdvice } from '../base/error-log.ts';
 import { hasCode, UsageError } from '../base/errors.ts';
 import { namesIn, readIfThere } from '../base/files/files.ts';
 import type { Project } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 import { processIdentity } from '../exec/processes.ts';
 
 export interface Holder {

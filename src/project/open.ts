@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { digestOf } from '../base/data.ts';
 import { UsageError } from '../base/errors.ts';
 import { guardFiles } from '../base/files/files.ts';
 import { realOrFuturePath } from '../base/files/paths.ts';
 import { MEMORY_FOLDER, type Project, userStateDir } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 import { findRepository, type Repository } from '../lanes/git/repository.ts';
 import { refuseTrackedLink } from '../lanes/git/tracked-links.ts';
 import { chooseLanesDir } from '../lanes/lane.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isRecord } from '../base/data.ts';
 import { editFile, readUserFile, writeAtomic } from '../base/files/files.ts';
 import { readTemplate } from '../base/package.ts';
 import { type MemoryFolder, statePath } from '../base/project.ts';
-import { isRecord } from '../base/record.ts';
 import { editYaml } from '../base/yaml/edit.ts';
 import { mergeChange, withoutDefaults } from '../base/yaml/merge.ts';
 import { describePath, errorAt, parseYaml, type YamlFile } from '../base/yaml/read.ts';

@@ -1,5 +1,4 @@
-import { shortHash } from '../base/format.ts';
-import { capitalised, listOf, oneLine, plural } from '../base/text.ts';
+import { capitalised, listOf, oneLine, plural, shortHash } from '../base/text.ts';
 import type { ItemProof } from '../history/step.ts';
 import { describeSetAside } from '../policy/runs/set-aside.ts';
 import { type ProjectReport, type StepReport, whyUnproved } from './gather.ts';

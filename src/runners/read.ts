@@ -4,7 +4,6 @@ import { stripVTControlCharacters } from 'node:util';
 import { orUndefined } from '../base/errors.ts';
 import { LineTail } from '../base/files/evidence-files.ts';
 import type { Env } from '../exec/environment.ts';
-import { mentions } from './arguments.ts';
 import { placedIn, startedIn } from './commands.ts';
 import {
   explainsFailures,
@@ -19,7 +18,7 @@ import {
 } from './report.ts';
 import { junit } from './rows/junit.ts';
 import { tap } from './rows/tap.ts';
-import type { Gate, Listener, Runner, Watched } from './runner.ts';
+import { type Gate, type Listener, mentions, type Runner, type Watched } from './runner.ts';
 import { commandsStarting, RUNNERS, runnersIn } from './table.ts';
 
 /**

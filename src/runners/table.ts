@@ -1,5 +1,4 @@
 import { applySplices, insertion } from '../base/text.ts';
-import { hasOption } from './arguments.ts';
 import { placedIn, type StartedProgram, SUBSTITUTION, startedIn } from './commands.ts';
 import { cargo } from './rows/cargo.ts';
 import { dotnet } from './rows/dotnet.ts';
@@ -15,7 +14,7 @@ import { rspec } from './rows/rspec.ts';
 import { tap } from './rows/tap.ts';
 import { unittest } from './rows/unittest.ts';
 import { vitest } from './rows/vitest.ts';
-import type { Runner } from './runner.ts';
+import { hasOption, type Runner } from './runner.ts';
 
 export type { Runner };
 
@@ -48,12 +47,9 @@ export const commandsStarting = (runner: Runner, started: StartedProgram[]): Sta
 /** Whether the command picks certain tests, rather than all there are. */
 export function selectsTests(command: string): boolean {
   const started = startedIn([command]);
-  return (
-    started.some(selectsThroughScript) ||
-    RUNNERS.some((runner) =>
-      commandsStarting(runner, started).some(({ program, args }) => runner.selects(args, program)),
-    )
-  );
+  const selects = (runner: Runner) =>
+    commandsStarting(runner, started).some(({ program, args }) => runner.selects(args, program));
+  return started.some(selectsThroughScript) || RUNNERS.some(selects);
 }
 
 /** `npm test -- -t refund` does not say which runner gets the arguments. */

@@ -9,10 +9,8 @@ import { type Mount, mountOver, type Policy, planMounts, shows } from './policy.
 const NAMESPACES = ['--unshare-user', '--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL'];
 
 export function inBubblewrap(policy: Policy, argv: string[]): string[] {
-  const mounts = planMounts({
-    ...policy,
-    standIns: [...policy.standIns, { path: '/tmp', from: policy.tmp, writable: true }],
-  });
+  const tmp = { path: '/tmp', from: policy.tmp, writable: true };
+  const mounts = planMounts({ ...policy, standIns: [...policy.standIns, tmp] });
   return [
     findProgram('bwrap') ?? 'bwrap',
     ...NAMESPACES,

@@ -25,11 +25,8 @@ export function deniedPaths(policy: Policy, output: string, scripts: string): Pi
     !/^\/(proc|sys|dev)\//.test(path);
   const existing = (paths: string[]) =>
     [...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)))].filter(mayBeGranted);
-  const changed = existing(
-    named(lines.filter((line) => READ_ONLY.test(line)).join('\n')).map((path) =>
-      existsSync(path) ? path : dirname(path),
-    ),
-  );
+  const refusedWrites = named(lines.filter((line) => READ_ONLY.test(line)).join('\n'));
+  const changed = existing(refusedWrites.map((path) => (existsSync(path) ? path : dirname(path))));
   const complained = named([...lines.filter((line) => COMPLAINT.test(line)), scripts].join('\n'));
   const wanted = existing([...complained, ...(WANTS_DOCKER.test(output) ? dockerSockets() : [])]);
   // A program needs its install, and may be a link whose end can be seen.

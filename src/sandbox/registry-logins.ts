@@ -25,10 +25,8 @@ export const registryLogins = (): string[] => LOGINS.flatMap(placesOf);
 
 /** Those that the settings fill in. The project's are read in the checkout, where no worker can add a name. */
 export function variablesInSettings({ root, dir }: Project): string[] {
-  const files = [
-    ...registrySettings(),
-    ...[root, dir].flatMap((folder) => IN_A_PROJECT.map((name) => join(folder, name))),
-  ];
+  const ofProject = [root, dir].flatMap((folder) => IN_A_PROJECT.map((name) => join(folder, name)));
+  const files = [...registrySettings(), ...ofProject];
   const text = files.map((file) => readIfThere(file) ?? '').join('\n');
   return [...new Set([...text.matchAll(/(?:\$\{?(?:env\.)?|%)([A-Z_][A-Z\d_]+)/g)].map(([, name = '']) => name))];
 }

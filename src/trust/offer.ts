@@ -1,16 +1,16 @@
 // What the Human is shown before they trust a project. Gathering it runs nothing of the project's.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { isRecord } from '../base/data.ts';
 import { parseByName } from '../base/files/data-files.ts';
 import { readUserFile } from '../base/files/files.ts';
 import { foldersDownTo } from '../base/files/paths.ts';
 import type { Offer, OfferFact } from '../base/offer.ts';
 import { type Project, stepsPath } from '../base/project.ts';
-import { isRecord } from '../base/record.ts';
 import { listOf } from '../base/text.ts';
 import { configWith } from '../config/load.ts';
+import { describeSlot } from '../config/models.ts';
 import { configPath, readSettings } from '../config/settings-file.ts';
-import { describeSlot } from '../config/slot.ts';
 import { configEntries } from '../lanes/git/git.ts';
 import { judgingHooks } from '../lanes/git/hooks.ts';
 import { trackedLinkOut } from '../lanes/git/tracked-links.ts';
@@ -23,13 +23,8 @@ const GIT_PROGRAMS =
 export async function trustOffer(project: Project): Promise<Offer> {
   const facts = await whatWouldRun(project);
   const rest = facts.length > 0 ? 'It names these:' : 'It names no command or harness yet.';
-  return {
-    title: 'Trust',
-    text: `Trusting ${visible(project.dir)} lets Pitwall and its agents run its code, now and after later changes. ${rest}`,
-    facts,
-    action: 'Trust this project',
-    wary: true,
-  };
+  const text = `Trusting ${visible(project.dir)} lets Pitwall and its agents run its code, now and after later changes. ${rest}`;
+  return { title: 'Trust', text, facts, action: 'Trust this project', wary: true };
 }
 
 /** The cards come last, since they can fill many screens. */

@@ -3,10 +3,10 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { digestOf } from '../base/data.ts';
 import { messageOf, UsageError } from '../base/errors.ts';
 import { namesIn, readIfThere } from '../base/files/files.ts';
 import { type Project, userConfigPath } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 
 type Copy = Pick<Project, 'root' | 'prefix' | 'commonDir'>;
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { isRecord } from '../base/data.ts';
 import { FileError } from '../base/errors.ts';
 import { editFile, readUserFile } from '../base/files/files.ts';
 import { packagePath, readTemplate, schemaPath, shippedSchema } from '../base/package.ts';
 import { MEMORY_FOLDER, type Project, statePath } from '../base/project.ts';
-import { isRecord } from '../base/record.ts';
 import { detectLineEnding } from '../base/text.ts';
 import { editYaml } from '../base/yaml/edit.ts';
 import { parseYaml } from '../base/yaml/read.ts';

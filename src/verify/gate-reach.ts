@@ -1,8 +1,8 @@
 // Which package scripts and files the gates run, as far as their text tells.
 
 import { posix } from 'node:path';
+import type { Table } from '../base/data.ts';
 import { orUndefined } from '../base/errors.ts';
-import type { Table } from '../base/record.ts';
 
 export interface Reach {
   /** Whether the gates run the package script of this name. */

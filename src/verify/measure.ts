@@ -1,4 +1,4 @@
-import { union } from '../base/lists.ts';
+import { union } from '../base/data.ts';
 import type { Project } from '../base/project.ts';
 import { redact } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';

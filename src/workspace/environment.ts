@@ -2,11 +2,11 @@
 
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { digestOf } from '../base/data.ts';
 import { orUndefined } from '../base/errors.ts';
 import { readIfThere } from '../base/files/files.ts';
 import { folderNamedBy, isWithin, upFrom } from '../base/files/paths.ts';
 import type { Project } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 import { type LaneEnvironment, placeInLane, withheld } from '../exec/environment.ts';
 import { git, remembering } from '../lanes/git/git.ts';
 import type { Lane } from '../lanes/lane.ts';
@@ -33,12 +33,8 @@ export async function environmentIn(lane: Lane, use: Use, purpose: Purpose): Pro
   const hasPython = await tracksPython(project, notes.base ?? 'HEAD');
   const { variables, programs } = await ownTools({ ...place, cwd, folder: toolsFolder(lane), tracksPython: hasPython });
   const ofLane = { PITWALL_STEP: use.step, PITWALL_LANE: dir, GIT_CONFIG_GLOBAL: ownGlobalSettings(lane) };
-  return {
-    ...place,
-    programs,
-    secrets,
-    variables: { ...blanks(project, secrets), ...variables, ...caches, ...ofLane },
-  };
+  const all = { ...blanks(project, secrets), ...variables, ...caches, ...ofLane };
+  return { ...place, programs, secrets, variables: all };
 }
 
 /** Yarn and pnpm stop at a variable that their settings name and that is not set. */
@@ -53,10 +49,8 @@ function blanks(project: Project, secrets: string[]): Record<string, string> {
 /** Makes what is missing in `folder`. It starts a process only to ask about a Python that is new to this process. */
 export async function ownTools(place: ToolsPlace): Promise<Tools> {
   const [python, linked] = await Promise.all([ownPython(place), linkedPrograms(place)]);
-  return {
-    variables: { ...ownVariables(place), ...python?.variables },
-    programs: [...(python?.programs ?? []), ...linked],
-  };
+  const programs = [...(python?.programs ?? []), ...linked];
+  return { variables: { ...ownVariables(place), ...python?.variables }, programs };
 }
 
 // Tools that keep a project's state outside its folder, where lanes would share it or a clean proof would find it.

@@ -2,8 +2,8 @@
 
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { union } from '../base/data.ts';
 import { LineTail, readEnd } from '../base/files/evidence-files.ts';
-import { union } from '../base/lists.ts';
 import type { Project } from '../base/project.ts';
 import { clip, listOf, oneLine, plainText } from '../base/text.ts';
 import { isEmpty, mergeAccess } from '../config/access.ts';
@@ -114,9 +114,7 @@ export function deniedTo(command: string, log: string, { secrets }: LaneEnvironm
   const hosts = policy?.network
     ? [...hostsIn(policy.network.refusedLog), ...portsIn(output, policy.network.hosts)]
     : [];
-  const denied = mergeAccess(policy && deniedPaths(policy, output, command), {
-    env,
-    network: hosts.slice(0, MAX_HOSTS),
-  });
+  const paths = policy && deniedPaths(policy, output, command);
+  const denied = mergeAccess(paths, { env, network: hosts.slice(0, MAX_HOSTS) });
   return isEmpty(denied) ? undefined : denied;
 }

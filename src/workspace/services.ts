@@ -3,13 +3,12 @@ import { mkdirSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { digestOf } from '../base/data.ts';
 import { hasCode, messageOf } from '../base/errors.ts';
 import { readEnd } from '../base/files/evidence-files.ts';
-import { formatDuration } from '../base/format.ts';
 import type { Project } from '../base/project.ts';
-import { digestOf } from '../base/record.ts';
 import { redact, redactFile } from '../base/secrets/redact.ts';
-import { oneLine } from '../base/text.ts';
+import { formatDuration, oneLine } from '../base/text.ts';
 import { portVariable } from '../config/services.ts';
 import type { Service } from '../config/types.ts';
 import { endRun } from '../exec/processes.ts';
@@ -147,11 +146,8 @@ export class Services {
     const data = join(lane.home, 'services', name);
     await Promise.all([data, `${data}.refused`].map(removeFolder));
     mkdirSync(data, { recursive: true, mode: 0o700 });
-    const place = {
-      cwd: lane.cwd,
-      lane: await this.workspace.environment('gate'),
-      env: { ...this.env, PORT: String(port), PITWALL_DATA: data },
-    };
+    const env = { ...this.env, PORT: String(port), PITWALL_DATA: data };
+    const place = { cwd: lane.cwd, lane: await this.workspace.environment('gate'), env };
     const needs: Needs = { purpose: 'gate', write: [data], ports: this.ports, refusedLog: `${data}.refused` };
     const others = this.ports.filter((each) => each !== port);
     const policy = this.workspace.policy({ ...needs, ports: others, serves: port });

@@ -1,8 +1,7 @@
 // A lane that is made ready to run the project's code, and the one way in which Main runs a command there.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatDuration } from '../base/format.ts';
-import { listOf, oneLine } from '../base/text.ts';
+import { formatDuration, listOf, oneLine } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import { type Env, intoLane, type LaneEnvironment } from '../exec/environment.ts';
 import { runShell } from '../exec/shell.ts';

@@ -3,8 +3,8 @@ import { parseEnv } from 'node:util';
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
+import { type Table, tableAt } from '../data.ts';
 import { orUndefined } from '../errors.ts';
-import { type Table, tableAt } from '../record.ts';
 import { readIfThere } from './files.ts';
 
 /** JSON as harnesses keep their settings: perhaps empty, or with comments and trailing commas. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CST, isMap, isNode, isScalar, isSeq, type YAMLMap, type YAMLSeq } from 'yaml';
+import { isRecord, type Table } from '../data.ts';
 import { FileError } from '../errors.ts';
-import { isRecord, type Table } from '../record.ts';
 import { applySplices, detectLineEnding, insertion, type Splice } from '../text.ts';
 import { errorAt, keyText, lex, parseYaml, type YamlFile } from './read.ts';
 import { isShort, renderBlock, renderInline, type YamlStyle } from './render.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { isRecord, tableAt } from '../record.ts';
+import { isRecord, tableAt } from '../data.ts';
 import { entryIdentities } from './edit.ts';
 
 /** One place in the state, as it is written in the file and in three forms without their defaults. */

@@ -1,5 +1,5 @@
 import { Document, isCollection, isScalar, Scalar, visit } from 'yaml';
-import { isRecord } from '../record.ts';
+import { isRecord } from '../data.ts';
 
 /** `readable` uses plain and block text where it can; `quoted` holds in any surroundings. */
 export type YamlStyle = 'readable' | 'quoted';

@@ -2,8 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { UsageError } from '../../base/errors.ts';
-import { shortHash } from '../../base/format.ts';
-import { oneLine } from '../../base/text.ts';
+import { oneLine, shortHash } from '../../base/text.ts';
 import { findKeptWork, restoreToBranch, restoreWork } from '../../commands/kept.ts';
 import { requireHuman } from '../../commands/order.ts';
 import { importPage } from '../../commands/pages/import.ts';

@@ -2,9 +2,8 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, type ExitCode } from '../../base/errors.ts';
-import { formatDuration } from '../../base/format.ts';
 import type { Project } from '../../base/project.ts';
-import { The } from '../../base/text.ts';
+import { formatDuration, The } from '../../base/text.ts';
 import { ask, debate, type Observer, plan, release } from '../../commands/errands.ts';
 import { answerQuestion, pause, startWork } from '../../commands/running.ts';
 import { errandOf } from '../../policy/context.ts';

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { oneLine, plural } from '../../base/text.ts';
-import { describeSlot } from '../../config/slot.ts';
+import { describeSlot } from '../../config/models.ts';
 import type { Imported, ImportRequest } from '../../import/import-plan.ts';
 import { textTable } from './layout.ts';
 

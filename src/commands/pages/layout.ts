@@ -22,10 +22,8 @@ export const wrapped = (lines: Line[], indent = ''): string =>
 /** Each text hangs beside its label. */
 export function labelled(rows: LabelledRow[], indent = ''): string {
   const width = widest(rows.map(([label]) => label)) + 2;
-  return wrapped(
-    rows.map(([label, text]) => ({ lead: label.padEnd(width), body: oneLine(text) })),
-    indent,
-  );
+  const labelled = rows.map(([label, text]) => ({ lead: label.padEnd(width), body: oneLine(text) }));
+  return wrapped(labelled, indent);
 }
 
 /** Each column is as wide as its widest cell. */

@@ -1,8 +1,7 @@
 // A job's story: why it stands where it does, and its trace.
 
-import { shortHash } from '../../base/format.ts';
 import { type Project, runDir } from '../../base/project.ts';
-import { capitalised, listOf, oneLine, plural, the } from '../../base/text.ts';
+import { capitalised, listOf, oneLine, plural, shortHash, the } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import type { StepHistory } from '../../history/step.ts';
 import type { RunOrigin, Trace } from '../../history/trace.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isRecord, tableAt } from '../../base/record.ts';
+import { isRecord, tableAt } from '../../base/data.ts';
 import { either, globs, mapping, oneOrMany, scalar, text } from './values.ts';
 
 // A comma or a shell's syntax would make a pattern that never matches, and a rule that is silently unchecked.

@@ -3,7 +3,7 @@
 
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { isRecord } from '../../base/record.ts';
+import { isRecord } from '../../base/data.ts';
 import { DEFAULT_PROFILE } from '../defaults.ts';
 import { paths, sandboxSchema, variableNames } from '../sandbox.ts';
 import { servicesSchema } from '../services.ts';

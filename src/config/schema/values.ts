@@ -1,10 +1,9 @@
 // The kinds of value in settings and roles. Files are read with every scalar as text, and these give it its meaning.
 
 import * as z from 'zod';
-import { UNIT_MS } from '../../base/format.ts';
+import { isRecord, type Table } from '../../base/data.ts';
 import { suggest } from '../../base/nearest.ts';
-import { isRecord, type Table } from '../../base/record.ts';
-import { oneLine } from '../../base/text.ts';
+import { oneLine, UNIT_MS } from '../../base/text.ts';
 
 // What editors are told of a file. Zod cannot see through a value that reads its own text, so each kind of value
 // says how it is written.

@@ -1,9 +1,8 @@
 // Effects that make a new candidate out of the one that there is.
 
-import { shortHash } from '../../base/format.ts';
-import { union } from '../../base/lists.ts';
+import { union } from '../../base/data.ts';
 import type { Project } from '../../base/project.ts';
-import { listOf } from '../../base/text.ts';
+import { listOf, shortHash } from '../../base/text.ts';
 import { branchTip, resolveTree } from '../../lanes/git/repository.ts';
 import { sameCode } from '../../lanes/git/trees.ts';
 import { filesWithMarkers, replay } from '../../lanes/rebase.ts';

@@ -1,5 +1,5 @@
+import { digestOf } from '../../base/data.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
-import { digestOf } from '../../base/record.ts';
 import { clip, listOf } from '../../base/text.ts';
 import type { Refused } from '../../lanes/commit.ts';
 import { STEP_TRAILER } from '../../lanes/git/history.ts';

@@ -1,8 +1,7 @@
 import { withDiskAdvice } from '../../base/error-log.ts';
 import { editFile } from '../../base/files/files.ts';
-import { shortHash } from '../../base/format.ts';
 import { stepsPath } from '../../base/project.ts';
-import { plural } from '../../base/text.ts';
+import { plural, shortHash } from '../../base/text.ts';
 import { moveBranch } from '../../lanes/checkout/move-branch.ts';
 import { findRewrite } from '../../lanes/git/history.ts';
 import { branchTip, isAncestor, resolveCommit } from '../../lanes/git/repository.ts';

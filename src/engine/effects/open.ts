@@ -1,7 +1,6 @@
 import { editFile } from '../../base/files/files.ts';
-import { shortHash } from '../../base/format.ts';
 import { type Project, stepsPath } from '../../base/project.ts';
-import { listOf, oneLine } from '../../base/text.ts';
+import { listOf, oneLine, shortHash } from '../../base/text.ts';
 import { uncommittedPaths } from '../../lanes/checkout/checkout.ts';
 import { branchTip, landingBranch, resolveCommit, resolveTree } from '../../lanes/git/repository.ts';
 import { openCard } from '../../memory/steps-edit.ts';

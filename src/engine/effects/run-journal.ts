@@ -1,9 +1,8 @@
 // What the journal is told of a run's start and end.
 import type { Outcome, Verdict } from '../../base/contract.ts';
-import { formatDuration } from '../../base/format.ts';
 import { runDir } from '../../base/project.ts';
-import { oneLine } from '../../base/text.ts';
-import { describeSlot } from '../../config/slot.ts';
+import { formatDuration, oneLine } from '../../base/text.ts';
+import { describeSlot } from '../../config/models.ts';
 import type { Role } from '../../config/types.ts';
 import { readRequest } from '../../harness/runs/run-files.ts';
 import type { RunReport } from '../../harness/runs/supervise.ts';

@@ -2,9 +2,8 @@
 
 import { join } from 'node:path';
 import { readJson, writeJson } from '../../base/files/evidence-files.ts';
-import { shortHash } from '../../base/format.ts';
 import { runDir } from '../../base/project.ts';
-import { listOf } from '../../base/text.ts';
+import { listOf, shortHash } from '../../base/text.ts';
 import { isAncestor } from '../../lanes/git/repository.ts';
 import type { Lane } from '../../lanes/lane.ts';
 import { bringBack, commitsOnlyIn, disarm } from '../../lanes/own-git.ts';

@@ -3,7 +3,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import type { Usage } from '@agentclientprotocol/sdk/unstable';
 import type { Outcome } from '../../base/contract.ts';
 import { listOf } from '../../base/text.ts';
-import type { Slot } from '../../config/slot.ts';
+import type { Slot } from '../../config/models.ts';
 import type { RunRequest, ToolKind, WorkerEvent } from '../adapter.ts';
 import { getsServers, getsShell, notACommand } from '../adapters/launching.ts';
 import { toolEvent, toTodo } from '../adapters/translating.ts';

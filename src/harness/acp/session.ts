@@ -33,10 +33,8 @@ export async function withSession<T>(
   child.stderr?.setEncoding('utf8').on('data', (text) => {
     stderr = (stderr + text).slice(-STDERR_KEPT);
   });
-  const stream = acp.ndJsonStream(
-    Writable.toWeb(child.stdin as Writable),
-    Readable.toWeb(child.stdout as Readable) as ReadableStream<Uint8Array>,
-  );
+  const output = Readable.toWeb(child.stdout as Readable) as ReadableStream<Uint8Array>;
+  const stream = acp.ndJsonStream(Writable.toWeb(child.stdin as Writable), output);
   try {
     return await client.connectWith(stream, async (agent) => {
       const { agentInfo } = await agent.request('initialize', {

@@ -65,11 +65,8 @@ async function modelsAt(endpoint: Endpoint): Promise<Model[]> {
     openai: bearer,
     'openai-compatible': bearer,
   }[api];
-  const response = await proxiedFetch(`${baseUrl}/models${query}`, {
-    headers,
-    redirect: 'error',
-    signal: AbortSignal.timeout(LISTING_TIMEOUT_MS),
-  }).catch(() => {
+  const signal = AbortSignal.timeout(LISTING_TIMEOUT_MS);
+  const response = await proxiedFetch(`${baseUrl}/models${query}`, { headers, redirect: 'error', signal }).catch(() => {
     throw new Error(`${new URL(baseUrl).origin} does not answer.`);
   });
   if (response.status === 401) throw new Error(`${provider} refuses the key.`);

@@ -1,8 +1,8 @@
 // Where each harness keeps skills and MCP servers, and what a worker gets of them as Pitwall launches it.
 // The conformance suite holds every row against the real CLI.
 import { join } from 'node:path';
+import { tableAt } from '../../base/data.ts';
 import { folderNamedBy, inHome } from '../../base/files/paths.ts';
-import { tableAt } from '../../base/record.ts';
 import { within } from './needs/parts.ts';
 
 export interface SettingsPath {

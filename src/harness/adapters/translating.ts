@@ -1,6 +1,6 @@
 // What adapters share to turn a harness's output into events.
 import type { Outcome, Usage } from '../../base/contract.ts';
-import type { Table } from '../../base/record.ts';
+import type { Table } from '../../base/data.ts';
 import type { Adapter, Todo, ToolKind, WorkerEvent, WorkerInput, WorkerOutput } from '../adapter.ts';
 import { noResult, resultInJson } from '../outcomes/result.ts';
 

@@ -1,5 +1,5 @@
 import type { ModelMessage, ToolSet } from 'ai';
-import { formatTokens } from '../../base/format.ts';
+import { formatTokens } from '../../base/text.ts';
 import type { WorkerEvent } from '../adapter.ts';
 import { isOverflow, type ModelClient, type ModelReply } from './model.ts';
 import { excerpt } from './tools/tool.ts';

@@ -9,7 +9,7 @@ import {
 } from 'ai';
 import * as z from 'zod';
 import type { Failure, Usage } from '../../base/contract.ts';
-import { formatDuration } from '../../base/format.ts';
+import { formatDuration } from '../../base/text.ts';
 import type { WorkerEvent } from '../adapter.ts';
 import { classify } from '../outcomes/failures.ts';
 import type { Connection } from './connect.ts';

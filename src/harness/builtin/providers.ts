@@ -64,13 +64,8 @@ export function resolveProvider(provider: string, providers: Providers, env: Env
   const api = own?.api ?? usualApi ?? 'openai-compatible';
   const address = own?.baseUrl ?? ((urlVariable && env[urlVariable]) || usualUrl);
   if (!address) throw new UsageError(`The provider "${provider}" needs a baseUrl in your own settings.`);
-  return {
-    provider,
-    api,
-    baseUrl: versioned(provider, api, address),
-    keyVariable: own?.apiKeyEnv ?? keys.find((variable) => env[variable]) ?? keys[0],
-    contextWindow: own?.contextWindow,
-  };
+  const keyVariable = own?.apiKeyEnv ?? keys.find((variable) => env[variable]) ?? keys[0];
+  return { provider, api, baseUrl: versioned(provider, api, address), keyVariable, contextWindow: own?.contextWindow };
 }
 
 /** Nothing for a keyless server. Throws a UsageError if a key is needed and its variable is not set. */

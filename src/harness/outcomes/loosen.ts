@@ -1,6 +1,6 @@
 // Where no API holds a model to the schema, it slips in form. A slip with one reading is not worth another run.
 import * as z from 'zod';
-import { isRecord } from '../../base/record.ts';
+import { isRecord } from '../../base/data.ts';
 
 const NOTHING = /^(?:none|nothing|n\/a|null)?\.?$/i;
 const FLAGS = new Map(Object.entries({ true: true, yes: true, false: false, no: false }));

@@ -1,4 +1,4 @@
-import { UNIT_MS } from '../../base/format.ts';
+import { UNIT_MS } from '../../base/text.ts';
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 

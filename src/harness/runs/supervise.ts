@@ -3,8 +3,8 @@ import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promis
 import type { Outcome, Usage } from '../../base/contract.ts';
 import { describeError } from '../../base/error-log.ts';
 import { readJson, sizeOf, writeJson } from '../../base/files/evidence-files.ts';
-import { formatDuration } from '../../base/format.ts';
 import { redactAll, redactFile } from '../../base/secrets/redact.ts';
+import { formatDuration } from '../../base/text.ts';
 import type { Process } from '../../exec/launch.ts';
 import { endRun } from '../../exec/processes.ts';
 import type { RunRequest } from '../adapter.ts';

@@ -1,10 +1,10 @@
 // The shell process around a worker. It outlives the engine, and leaves all that the next one needs in files.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { stringsIn } from '../../base/data.ts';
 import { hasCode } from '../../base/errors.ts';
 import { readIfThere } from '../../base/files/files.ts';
 import { expandHome, isFile, linkStats } from '../../base/files/paths.ts';
-import { stringsIn } from '../../base/record.ts';
 import { findProgram } from '../../exec/find-program.ts';
 import { type LaunchSpec, launchProcess, type Process, started } from '../../exec/launch.ts';
 import { readCommandLine } from '../../exec/processes.ts';

@@ -1,4 +1,4 @@
-import { isRecord, tableAt } from '../../base/record.ts';
+import { isRecord, tableAt } from '../../base/data.ts';
 import { type Format, type ImportedTask, objectiveItem } from '../format.ts';
 import { idFrom, isCardId } from '../ids.ts';
 import { anyText, checkJson, linker, listOfObjects, name, texts } from '../json.ts';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
+import { isRecord, tableAt } from '../../base/data.ts';
 import { UsageError } from '../../base/errors.ts';
-import { isRecord, tableAt } from '../../base/record.ts';
 import { oneLine, plural } from '../../base/text.ts';
 import { statusIn } from '../../memory/cards/fields.ts';
 import { type Format, type ImportedTask, objectiveItem } from '../format.ts';

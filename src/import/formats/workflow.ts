@@ -2,13 +2,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isMap, isNode, LineCounter, parseDocument } from 'yaml';
+import { isRecord } from '../../base/data.ts';
 import { FileError, UsageError } from '../../base/errors.ts';
 import { readUserFile } from '../../base/files/files.ts';
-import { isRecord } from '../../base/record.ts';
 import { listOf, oneLine, plainText } from '../../base/text.ts';
 import { keyText } from '../../base/yaml/read.ts';
-import { MAIN } from '../../config/models.ts';
-import type { Slot } from '../../config/slot.ts';
+import { MAIN, type Slot } from '../../config/models.ts';
 import { isItemOf } from '../../memory/cards/body.ts';
 import { ID, looksLikeId } from '../../memory/cards/fields.ts';
 import { parseDecisions } from '../../memory/decisions.ts';

@@ -65,11 +65,8 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   const memoryNames = new Set(index.map(pathOf));
   const comparing = changesBetween(project, base, commit);
   const codeIn = (changes: FileChange[]) => changes.filter((change) => !memoryNames.has(changedName(change)));
-  const [changes, found, unflushed] = await Promise.all([
-    comparing,
-    survey(project, comparing.then(codeIn)),
-    whyUnflushed(project, move),
-  ]);
+  const surveying = survey(project, comparing.then(codeIn));
+  const [changes, found, unflushed] = await Promise.all([comparing, surveying, whyUnflushed(project, move)]);
   const code = codeIn(changes);
   const obstacle = whatIsInTheWay(code, found) ?? unflushed;
   if (obstacle) return obstacle;

@@ -1,8 +1,8 @@
 // The checkout's refs, stash and settings. A lane has copies, but a worker that leaves its lane can change these.
 
-import { shortHash } from '../../base/format.ts';
+import { digestOf } from '../../base/data.ts';
 import type { Project } from '../../base/project.ts';
-import { digestOf } from '../../base/record.ts';
+import { shortHash } from '../../base/text.ts';
 import { askGit, configEntries, git, lines } from '../git/git.ts';
 
 export interface Setting {

@@ -1,4 +1,4 @@
-import { digestOf } from '../../base/record.ts';
+import { digestOf } from '../../base/data.ts';
 import { oneLine } from '../../base/text.ts';
 import { codeSpans, rewriteSpans } from '../markdown/code-spans.ts';
 import { type FileLine, firstWord, saysNone, sourceText, visible } from '../markdown/markdown.ts';

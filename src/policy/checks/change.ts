@@ -1,5 +1,5 @@
 // Something would land, or the Human has said that the card needs no change.
-import { union } from '../../base/lists.ts';
+import { union } from '../../base/data.ts';
 import { listOf, The } from '../../base/text.ts';
 import { type StepContext, titleOf } from '../context.ts';
 import { asking } from '../questions/ask.ts';

@@ -1,6 +1,5 @@
 // The gates are green on the candidate, in a clean lane.
-import { shortHash } from '../../base/format.ts';
-import { oneLine } from '../../base/text.ts';
+import { oneLine, shortHash } from '../../base/text.ts';
 import type { JobContext } from '../context.ts';
 import { askAboutService, decideFailure } from '../gates/failure.ts';
 import { failedGate, gatesFor, isGreen, notYetGreen, notYetProved, resultsOf, runGates } from '../gates/results.ts';

@@ -1,7 +1,6 @@
 // Tests that are written before the code must be seen to fail.
 
-import { union } from '../../base/lists.ts';
-import { assign } from '../../base/record.ts';
+import { assign, union } from '../../base/data.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
 import { type JobContext, titleOf } from '../context.ts';
 import { apply } from '../decision.ts';

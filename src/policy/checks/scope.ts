@@ -1,6 +1,6 @@
 // The change is inside its scope. If the gates fail, they are tried with what was set aside, which may be what they lack.
 
-import { union } from '../../base/lists.ts';
+import { union } from '../../base/data.ts';
 import { listOf, oneLine, The } from '../../base/text.ts';
 import { type StepContext, titleOf } from '../context.ts';
 import type { Decision } from '../decision.ts';

@@ -1,5 +1,5 @@
 // Every stage has passed this candidate, nothing is open, and each handoff matches what it was built on.
-import { without } from '../../base/lists.ts';
+import { without } from '../../base/data.ts';
 import { holdingQuestion } from '../questions/table.ts';
 import { stageRolesOf } from '../stages/profile.ts';
 import { chained, handoffDigest, standingHandoffs } from '../stages/standing.ts';

@@ -1,7 +1,7 @@
 // The way of a council: vote, draft, critique, combine. It is worked out afresh from its state each time.
 
 import { plural, The, the } from '../../base/text.ts';
-import { describeSlot } from '../../config/slot.ts';
+import { describeSlot } from '../../config/models.ts';
 import { type JobContext, titleOf } from '../context.ts';
 import { apply, type Decision } from '../decision.ts';
 import { asking } from '../questions/ask.ts';

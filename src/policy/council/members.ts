@@ -1,8 +1,7 @@
 // Who sits on a council, and how their drafts are named.
 
-import { digestOf } from '../../base/record.ts';
-import { MAIN, resolveTeam } from '../../config/models.ts';
-import { type Slot, sameSlot } from '../../config/slot.ts';
+import { digestOf } from '../../base/data.ts';
+import { MAIN, resolveTeam, type Slot, sameSlot } from '../../config/models.ts';
 import type { Config } from '../../config/types.ts';
 import type { JobContext } from '../context.ts';
 import type { Job } from '../jobs/kind.ts';

@@ -1,9 +1,8 @@
 // What a council decided: its record, and how the work goes on from it.
 
 import type { WorkerResult } from '../../base/contract.ts';
-import { formatCost, formatDuration, formatTokens } from '../../base/format.ts';
-import { oneLine, plural } from '../../base/text.ts';
-import { describeSlot } from '../../config/slot.ts';
+import { formatCost, formatDuration, formatTokens, oneLine, plural } from '../../base/text.ts';
+import { describeSlot } from '../../config/models.ts';
 import { type JobContext, roleOf } from '../context.ts';
 import { isPlanning, onPlanned } from '../errands/planning.ts';
 import { proposalFrom, sideEffectsOf } from '../errands/proposal.ts';

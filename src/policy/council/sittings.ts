@@ -1,7 +1,7 @@
 // What members' results, and the end of a sitting, do to a draft of the council.
 
 import type { Outcome, WorkerResult } from '../../base/contract.ts';
-import { assign } from '../../base/record.ts';
+import { assign } from '../../base/data.ts';
 import { clip, listOf, oneLine, plainText } from '../../base/text.ts';
 import { addSpent } from '../budget.ts';
 import { type JobContext, roleOf } from '../context.ts';

@@ -1,6 +1,6 @@
 // The list of what deserves a council: proposed from the repository, and agreed to by the Human.
 
-import { assign } from '../../base/record.ts';
+import { assign } from '../../base/data.ts';
 import { plural, The } from '../../base/text.ts';
 import { bullets, fenced, section } from '../../memory/markdown/write.ts';
 import { titleOf } from '../context.ts';

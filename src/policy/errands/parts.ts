@@ -1,7 +1,7 @@
 // Who works on an errand, and what becomes of their reports.
 
+import { without } from '../../base/data.ts';
 import { UsageError } from '../../base/errors.ts';
-import { without } from '../../base/lists.ts';
 import { listOf, The } from '../../base/text.ts';
 import type { Config, Duty } from '../../config/types.ts';
 import { type ErrandContext, roleOf, titleOf } from '../context.ts';

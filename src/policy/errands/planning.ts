@@ -1,7 +1,7 @@
 // What a planner's result does to a draft of its errand, whether it worked alone or in a council.
 
 import type { WorkerResult } from '../../base/contract.ts';
-import { assign } from '../../base/record.ts';
+import { assign } from '../../base/data.ts';
 import { oneLine } from '../../base/text.ts';
 import type { ErrandContext, JobContext } from '../context.ts';
 import { ask } from '../questions/ask.ts';

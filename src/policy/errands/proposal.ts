@@ -1,7 +1,7 @@
 // A proposal's cards and decisions: written from a model's result, and read as the plan's own reader would.
 import type { ProposedCard, WorkerResult } from '../../base/contract.ts';
+import { union } from '../../base/data.ts';
 import { FileError, type Problem } from '../../base/errors.ts';
-import { union } from '../../base/lists.ts';
 import { clip, listOf, oneLine, plainText } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import { cardHeadingOf } from '../../memory/cards/fields.ts';
@@ -9,8 +9,7 @@ import { dependsOnLine, type ItemDraft, renderCard } from '../../memory/cards/re
 import { codeSpan } from '../../memory/markdown/write.ts';
 import type { Card, Plan } from '../../memory/plan.ts';
 import { parsePlan } from '../../memory/steps.ts';
-import { cardInAnyCase, cardOf, type ProjectState } from '../context.ts';
-import { unknownNameIn } from '../lookup.ts';
+import { cardInAnyCase, cardOf, type ProjectState, unknownNameIn } from '../context.ts';
 import { asksOnlyForReport, isJudge } from '../stages/profile.ts';
 import type { Proposal } from '../state/errand.ts';
 

@@ -1,7 +1,6 @@
 // A release: every gate on the tip, an audit if asked for, the call on stability, the notes, the Human's yes, a tag.
 
-import { shortHash } from '../../base/format.ts';
-import { listOf, oneLine, plural, The } from '../../base/text.ts';
+import { listOf, oneLine, plural, shortHash, The } from '../../base/text.ts';
 import type { Duty } from '../../config/types.ts';
 import { bullets, codeSpan, fenced, section } from '../../memory/markdown/write.ts';
 import { type ErrandContext, titleOf } from '../context.ts';

@@ -1,9 +1,8 @@
 // The Human's yes to a backup, on a draft of the state.
 
 import type { Failure } from '../../base/contract.ts';
-import { union, without } from '../../base/lists.ts';
-import { resolveSlots } from '../../config/models.ts';
-import { describeSlot, type Slot } from '../../config/slot.ts';
+import { union, without } from '../../base/data.ts';
+import { describeSlot, resolveSlots, type Slot } from '../../config/models.ts';
 import type { Config } from '../../config/types.ts';
 import { type JobContext, runsOf, titleOf } from '../context.ts';
 import type { Job } from '../jobs/kind.ts';

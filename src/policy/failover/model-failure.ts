@@ -1,8 +1,7 @@
 import type { Failure, FailureClass } from '../../base/contract.ts';
-import { formatClock } from '../../base/format.ts';
-import { union, without } from '../../base/lists.ts';
-import { listOf, oneLine, plural, The } from '../../base/text.ts';
-import { describeSlot } from '../../config/slot.ts';
+import { union, without } from '../../base/data.ts';
+import { formatClock, listOf, oneLine, plural, The } from '../../base/text.ts';
+import { describeSlot } from '../../config/models.ts';
 import type { Role } from '../../config/types.ts';
 import { type JobContext, titleOf } from '../context.ts';
 import { ask, withdraw } from '../questions/ask.ts';

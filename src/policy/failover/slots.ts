@@ -1,9 +1,8 @@
 // Which model plays a role. A backup is used only on the Human's recorded yes.
 
 import type { Failure, FailureClass } from '../../base/contract.ts';
-import { digestOf } from '../../base/record.ts';
-import { resolveSlots, whyNotAllowed } from '../../config/models.ts';
-import { accountOf, type Slot, sameSlot } from '../../config/slot.ts';
+import { digestOf } from '../../base/data.ts';
+import { accountOf, resolveSlots, type Slot, sameSlot, whyNotAllowed } from '../../config/models.ts';
 import type { Config } from '../../config/types.ts';
 import type { JobContext, ProjectState } from '../context.ts';
 import type { Job } from '../jobs/kind.ts';

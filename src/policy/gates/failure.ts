@@ -1,9 +1,7 @@
 // Whose it is to mend a gate or a service that has failed: the builder's or the Human's.
 
-import { shortHash } from '../../base/format.ts';
-import { union } from '../../base/lists.ts';
-import { assign } from '../../base/record.ts';
-import { oneLine } from '../../base/text.ts';
+import { assign, union } from '../../base/data.ts';
+import { oneLine, shortHash } from '../../base/text.ts';
 import { describeAccess, mergeAccess } from '../../config/access.ts';
 import type { JobContext, StepContext } from '../context.ts';
 import { apply, type Decision } from '../decision.ts';

@@ -1,7 +1,6 @@
 // Which gates a step has, and what they have said of its candidate.
 
-import { union, without } from '../../base/lists.ts';
-import { digestOf } from '../../base/record.ts';
+import { digestOf, union, without } from '../../base/data.ts';
 import { clip } from '../../base/text.ts';
 import type { Config } from '../../config/types.ts';
 import type { Card } from '../../memory/plan.ts';

@@ -1,7 +1,6 @@
 // How an attempt's candidate changes other than by a worker, and how one attempt gives way to another.
 
-import { union } from '../../base/lists.ts';
-import { assign } from '../../base/record.ts';
+import { assign, union } from '../../base/data.ts';
 import { listOf } from '../../base/text.ts';
 import type { StepContext } from '../context.ts';
 import { apply, type Decision, wait } from '../decision.ts';

@@ -1,7 +1,6 @@
 // How a job or an errand leaves a draft of the state without landing.
 
-import { union } from '../../base/lists.ts';
-import { assign } from '../../base/record.ts';
+import { assign, union } from '../../base/data.ts';
 import { errandOf, jobOf, runsOf, type Situation } from '../context.ts';
 import { withdraw } from '../questions/ask.ts';
 import type { Attempt } from '../state/attempt.ts';

@@ -1,4 +1,4 @@
-import { digestOf } from '../../base/record.ts';
+import { digestOf } from '../../base/data.ts';
 import { oneLine } from '../../base/text.ts';
 import type { JobContext, ProjectState, Situation, Subject, Target } from '../context.ts';
 import { attemptOf, cardOf, errandOf, jobOf } from '../context.ts';

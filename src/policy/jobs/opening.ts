@@ -1,6 +1,6 @@
 // What the opening of a step or an errand does to a draft of the state.
 
-import { union } from '../../base/lists.ts';
+import { union } from '../../base/data.ts';
 import { cardOf, errandOf, type Situation } from '../context.ts';
 import { askErrand } from '../errands/ask.ts';
 import { partFor } from '../errands/parts.ts';

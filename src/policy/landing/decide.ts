@@ -1,7 +1,7 @@
 // Proved steps take turns at the rebase, the last gates and the commit. Racing for the branch would be as safe,
 // but every landing would waste the gates of all who lost.
 
-import { shortHash } from '../../base/format.ts';
+import { shortHash } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import { closingFaults, firstDue } from '../checks/kind.ts';
 import { isLanding, type JobContext, type StepContext, titleOf } from '../context.ts';

@@ -1,6 +1,6 @@
 // What the commit's hooks, and the move of the branch, do to a draft of the state.
 
-import { union } from '../../base/lists.ts';
+import { union } from '../../base/data.ts';
 import { clip, listOf, plainText } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
 import type { ProjectState, Situation, StepContext } from '../context.ts';

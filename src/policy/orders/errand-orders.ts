@@ -2,10 +2,9 @@
 
 import { UsageError } from '../../base/errors.ts';
 import { plainText, The } from '../../base/text.ts';
-import { errandOf, type ProjectState, titleOf } from '../context.ts';
+import { errandOf, findCard, type ProjectState, titleOf } from '../context.ts';
 import { type Errand, firstInLine, kindOfErrand } from '../errands/kind.ts';
 import { outagesIn } from '../failover/slots.ts';
-import { findCard } from '../lookup.ts';
 import { newErrand } from '../state/errand.ts';
 import type { OrderOutcome } from './apply-order.ts';
 import type { OrderOf } from './order.ts';

@@ -4,9 +4,8 @@ import { UsageError } from '../../base/errors.ts';
 import { oneLine } from '../../base/text.ts';
 import { type CardDraft, renderCard } from '../../memory/cards/render-card.ts';
 import type { Card } from '../../memory/plan.ts';
-import type { ProjectState } from '../context.ts';
+import { findCard, findRole, type ProjectState, unknownNameIn } from '../context.ts';
 import { readCards } from '../errands/proposal.ts';
-import { findCard, findRole, unknownNameIn } from '../lookup.ts';
 import type { OrderOutcome } from './apply-order.ts';
 import type { OrderOf } from './order.ts';
 

@@ -1,12 +1,11 @@
 // Orders that change where a card stands. They change a draft of the state.
 
+import { assign } from '../../base/data.ts';
 import { UsageError } from '../../base/errors.ts';
-import { assign } from '../../base/record.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import type { Card, Plan } from '../../memory/plan.ts';
-import { errandOf, isLanding, jobOf, type ProjectState, runsOf } from '../context.ts';
+import { errandOf, findCard, isLanding, jobOf, type ProjectState, runsOf } from '../context.ts';
 import { carryOver, drop } from '../jobs/ending.ts';
-import { findCard } from '../lookup.ts';
 import { withdraw } from '../questions/ask.ts';
 import { learnFromRejection } from '../routing/learning.ts';
 import { isErrandId } from '../state/errand.ts';

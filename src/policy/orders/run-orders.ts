@@ -1,15 +1,12 @@
 // Orders about the work in flight. All but `pause` change a draft of the state.
 
+import { assign, union, without } from '../../base/data.ts';
 import { UsageError } from '../../base/errors.ts';
-import { union, without } from '../../base/lists.ts';
-import { assign } from '../../base/record.ts';
 import { listOf, plural, the } from '../../base/text.ts';
-import { resolveSlots, whyNotAllowed } from '../../config/models.ts';
-import { describeSlot } from '../../config/slot.ts';
-import { jobOf, liveRuns, type ProjectState, runsOf, titleOf } from '../context.ts';
+import { describeSlot, resolveSlots, whyNotAllowed } from '../../config/models.ts';
+import { findCard, findJobId, findRole, jobOf, liveRuns, type ProjectState, runsOf, titleOf } from '../context.ts';
 import { switchToBackup } from '../failover/backups.ts';
 import { outagesIn, usableBackup } from '../failover/slots.ts';
-import { findCard, findJobId, findRole } from '../lookup.ts';
 import { withdraw } from '../questions/ask.ts';
 import { kindOfQuestion } from '../questions/table.ts';
 import { addNote } from '../stages/send-back.ts';

@@ -1,6 +1,6 @@
 // Options that several kinds of question have.
 import * as z from 'zod';
-import { assign } from '../../base/record.ts';
+import { assign } from '../../base/data.ts';
 import { listOf } from '../../base/text.ts';
 import { type Access, describeAccess } from '../../config/access.ts';
 import { MAIN } from '../../config/models.ts';

@@ -1,6 +1,6 @@
 // Thompson sampling over the optional roles, for each kind of task, from what happened to steps that landed.
 
-import { digestOf } from '../../base/record.ts';
+import { digestOf } from '../../base/data.ts';
 import type { Role } from '../../config/types.ts';
 import { addSpent } from '../budget.ts';
 import type { JobContext } from '../context.ts';

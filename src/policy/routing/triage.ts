@@ -1,15 +1,14 @@
 // A step under `auto` starts with one run that says what kind of task it is.
 
 import type { WorkerResult } from '../../base/contract.ts';
-import { union } from '../../base/lists.ts';
+import { union } from '../../base/data.ts';
 import { listOf, the } from '../../base/text.ts';
 import { AUTO, DEFAULT_PROFILE } from '../../config/defaults.ts';
 import { isReviewed } from '../../config/roles/profiles.ts';
 import { findTriageRole } from '../../config/roles/traits.ts';
 import type { Role } from '../../config/types.ts';
-import type { StepContext } from '../context.ts';
+import { nameIn, type StepContext } from '../context.ts';
 import type { Decision } from '../decision.ts';
-import { nameIn } from '../lookup.ts';
 import { asking } from '../questions/ask.ts';
 import { errorQuestion } from '../questions/run/error.ts';
 import { decideLaunch } from '../runs/launch.ts';

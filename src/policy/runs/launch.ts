@@ -1,6 +1,5 @@
 import { plural, The } from '../../base/text.ts';
-import { whyNotAllowed } from '../../config/models.ts';
-import { describeSlot, type Slot } from '../../config/slot.ts';
+import { describeSlot, type Slot, whyNotAllowed } from '../../config/models.ts';
 import { budgetReached } from '../budget.ts';
 import { type JobContext, liveRuns, type ProjectState, titleOf } from '../context.ts';
 import { type Action, type Decision, wait } from '../decision.ts';

@@ -1,8 +1,7 @@
 // What the end of a run does to a draft of its job.
 
+import { assign, union } from '../../base/data.ts';
 import { abridged } from '../../base/files/path-lists.ts';
-import { union } from '../../base/lists.ts';
-import { assign } from '../../base/record.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
 import { leavesWork } from '../../config/roles/traits.ts';
 import type { Role } from '../../config/types.ts';

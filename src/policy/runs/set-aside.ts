@@ -1,7 +1,7 @@
 // What a job's workers changed that does not land.
 
 import { posix } from 'node:path';
-import { union } from '../../base/lists.ts';
+import { union } from '../../base/data.ts';
 import { listOf, oneLine } from '../../base/text.ts';
 import type { Attempt } from '../state/attempt.ts';
 

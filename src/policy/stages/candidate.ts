@@ -1,6 +1,5 @@
+import { assign, union } from '../../base/data.ts';
 import { isAmong } from '../../base/files/path-lists.ts';
-import { union } from '../../base/lists.ts';
-import { assign } from '../../base/record.ts';
 import type { JobContext, StepContext } from '../context.ts';
 import { trialResults } from '../gates/results.ts';
 import { type Candidate, candidateSchema } from '../state/results.ts';

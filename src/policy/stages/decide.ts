@@ -1,7 +1,6 @@
 // Whose turn it is among a step's stages.
 
-import { shortHash } from '../../base/format.ts';
-import { capitalised, listOf, the } from '../../base/text.ts';
+import { capitalised, listOf, shortHash, the } from '../../base/text.ts';
 import { firstDue } from '../checks/kind.ts';
 import { type JobContext, type StepContext, titleOf } from '../context.ts';
 import { decideCouncil } from '../council/decide.ts';

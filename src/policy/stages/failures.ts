@@ -1,6 +1,6 @@
 // What a failure does to a draft of the job: a fact for the next worker, a count, and at a limit a question.
 
-import { digestOf } from '../../base/record.ts';
+import { digestOf } from '../../base/data.ts';
 import { clip, oneLine, plural, The, the } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { JobContext } from '../context.ts';

@@ -1,6 +1,6 @@
 // What a pass does to a draft of its job: its evidence is checked, and it becomes a handoff.
 
-import { without } from '../../base/lists.ts';
+import { without } from '../../base/data.ts';
 import { listOf, oneLine, the } from '../../base/text.ts';
 import type { Role } from '../../config/types.ts';
 import type { JobContext } from '../context.ts';

@@ -1,6 +1,5 @@
 // How work goes back to an earlier stage, and what its next worker is told. All of it changes a draft.
-import { without } from '../../base/lists.ts';
-import { assign } from '../../base/record.ts';
+import { assign, without } from '../../base/data.ts';
 import { clip, oneLine, plainText } from '../../base/text.ts';
 import type { JobContext } from '../context.ts';
 import type { Job } from '../jobs/kind.ts';

@@ -1,13 +1,12 @@
 // A worker's request for help. Main runs it as an errand that the step waits for.
 
 import type { WorkerResult } from '../../base/contract.ts';
-import { union } from '../../base/lists.ts';
+import { union } from '../../base/data.ts';
 import { listOf, plainText, the } from '../../base/text.ts';
 import { roleEdges } from '../../config/roles/relations.ts';
 import type { Role } from '../../config/types.ts';
-import { type JobContext, type StepContext, titleOf } from '../context.ts';
+import { type JobContext, nameIn, type StepContext, titleOf } from '../context.ts';
 import { askErrand } from '../errands/ask.ts';
-import { nameIn } from '../lookup.ts';
 import { newErrand } from '../state/errand.ts';
 import { addFact } from './send-back.ts';
 

@@ -1,6 +1,6 @@
 // Which of a job's verdicts still hold, and what each stage still owes.
 
-import { digestOf } from '../../base/record.ts';
+import { digestOf } from '../../base/data.ts';
 import { stageGroup } from '../../config/roles/profiles.ts';
 import type { JobContext, Subject } from '../context.ts';
 import type { Attempt, Run } from '../state/attempt.ts';

@@ -1,7 +1,7 @@
 // One line of work on a job: a lane, a candidate, and all that was found out about it.
 import * as z from 'zod';
 import { findingSchema, noteSchema } from '../../base/contract.ts';
-import { slotSchema } from '../../config/slot.ts';
+import { slotSchema } from '../../config/models.ts';
 import { SITTINGS } from './council.ts';
 import { candidateSchema, gateResultSchema, handoffSchema } from './results.ts';
 import { count, flag, hash, list, names } from './values.ts';

@@ -1,7 +1,7 @@
 // The part of STATE.yaml for a council in session. No lane holds this file, so members cannot see each other's drafts.
 import * as z from 'zod';
 import { resultSchema } from '../../base/contract.ts';
-import { slotSchema } from '../../config/slot.ts';
+import { slotSchema } from '../../config/models.ts';
 import { count, list, spentSchema } from './values.ts';
 
 export const SITTINGS = ['vote', 'draft', 'critique', 'combine'] as const;

@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
-import { formatDuration } from '../../base/format.ts';
 import { version } from '../../base/package.ts';
-import { plural } from '../../base/text.ts';
+import { formatDuration, plural } from '../../base/text.ts';
 import { GROUPINGS, type Grouping, MEASURES, type Measure, measuresFor, rowsBy } from '../../metrics/groups.ts';
 import { workerMs } from '../../metrics/totals.ts';
 import type { ProjectReport } from '../gather.ts';

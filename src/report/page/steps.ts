@@ -1,6 +1,5 @@
-import { formatDuration, shortHash } from '../../base/format.ts';
 import type { FilePatch, PatchLine } from '../../base/patch.ts';
-import { capitalised, clip, plural } from '../../base/text.ts';
+import { capitalised, clip, formatDuration, plural, shortHash } from '../../base/text.ts';
 import type { ItemProof } from '../../history/step.ts';
 import { costOf } from '../../metrics/totals.ts';
 import { isGreen } from '../../policy/gates/results.ts';

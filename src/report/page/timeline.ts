@@ -1,4 +1,4 @@
-import { formatDuration } from '../../base/format.ts';
+import { formatDuration } from '../../base/text.ts';
 import { cardOf, titleOf } from '../../policy/context.ts';
 import { isGreen } from '../../policy/gates/results.ts';
 import { holds } from '../../policy/questions/table.ts';

@@ -1,6 +1,5 @@
-import { hasOption, operands } from '../arguments.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { hasOption, type Listener, operands, type Runner, type Watched } from '../runner.ts';
 
 const VALUED =
   /^(-[jFZC]|--(jobs|features|target|target-dir|manifest-path|profile|color|config|exclude|message-format|test-threads|format))$/;

@@ -1,9 +1,8 @@
 import { basename, join } from 'node:path';
-import { hasOption, mentions } from '../arguments.ts';
 import { filesIn, isFresh } from '../reading/files.ts';
 import { readXml } from '../reading/xml.ts';
 import { countAfter, newRun, type TestRun, totalRan } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { hasOption, type Listener, mentions, type Runner, type Watched } from '../runner.ts';
 
 const OWN_RESULTS = /--(logger|collect|results-directory|settings|blame)|\s-[ls][ :]|TestResults|VSTest/;
 

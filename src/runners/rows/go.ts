@@ -1,12 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { tableAt } from '../../base/data.ts';
 import { orUndefined } from '../../base/errors.ts';
 import { isFile } from '../../base/files/paths.ts';
-import { tableAt } from '../../base/record.ts';
 import type { Env } from '../../exec/environment.ts';
-import { appended, mentions, operands, valueGiven } from '../arguments.ts';
 import { newRun, type TestRun } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { appended, type Listener, mentions, operands, type Runner, valueGiven, type Watched } from '../runner.ts';
 
 const VALUED =
   /^--?(C|p|o|count|cpu|parallel|timeout|tags|shuffle|vet|exec|mod|modfile|cover(mode|pkg|profile)|\w+flags|\w+profile|bench|benchtime|format|junitfile|jsonfile)$/;

@@ -1,9 +1,16 @@
 import { join } from 'node:path';
-import { hasOption, operands } from '../arguments.ts';
 import { filesIn, foldersIn, isFresh, modulesWith } from '../reading/files.ts';
 import { readAllJunit } from '../reading/xml.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
-import { JVM_TEST_FILES, JVM_TEST_MARKER, type Listener, type Runner, type Watched } from '../runner.ts';
+import {
+  hasOption,
+  JVM_TEST_FILES,
+  JVM_TEST_MARKER,
+  type Listener,
+  operands,
+  type Runner,
+  type Watched,
+} from '../runner.ts';
 
 const VALUED = /^(-[xpbcgI]|--(exclude-task|project-dir|tests|console|max-workers|warning-mode|init-script|task))$/;
 const TEST_TASK =

@@ -1,6 +1,14 @@
-import { hasOption, narrows, operands } from '../arguments.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
-import { JS_TEST_FILES, JS_TEST_MARKER, type Listener, type Runner, type Watched } from '../runner.ts';
+import {
+  hasOption,
+  JS_TEST_FILES,
+  JS_TEST_MARKER,
+  type Listener,
+  narrows,
+  operands,
+  type Runner,
+  type Watched,
+} from '../runner.ts';
 
 const VALUED =
   /^(-[cw]|--(config|rootDir|roots|env|maxWorkers|reporters|outputFile|testTimeout|testEnvironment|preset|coverage(Directory|Reporters|Provider)|collectCoverageFrom))$/;

@@ -29,10 +29,8 @@ export const junit: Runner = {
     const named = pathsNamed(gate.scripts, /\.xml$/);
     // A name such as `out/[hash].xml` stands for the files of its folder.
     const folders = [...USUAL_FOLDERS, ...named.filter((path) => /[*[$]/.test(path)).map(dirname)];
-    const paths = [
-      ...[...named, ...USUAL_FILES].map(at),
-      ...folders.flatMap((folder) => filesIn(at(folder), /\.xml$/)),
-    ];
+    const inFolders = folders.flatMap((folder) => filesIn(at(folder), /\.xml$/));
+    const paths = [...[...named, ...USUAL_FILES].map(at), ...inFolders];
     return readAllJunit([...new Set(paths)].filter((path) => isFresh(path, gate)));
   },
 };

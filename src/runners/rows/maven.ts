@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFile } from '../../base/files/paths.ts';
-import { operands } from '../arguments.ts';
 import { filesIn, isFresh, modulesWith } from '../reading/files.ts';
 import { readAllJunit } from '../reading/xml.ts';
 import { countAfter, newRun, type TestRun, totalRan } from '../report.ts';
-import { JVM_TEST_FILES, JVM_TEST_MARKER, type Listener, type Runner, type Watched } from '../runner.ts';
+import { JVM_TEST_FILES, JVM_TEST_MARKER, type Listener, operands, type Runner, type Watched } from '../runner.ts';
 
 const VALUED = /^(-(f|s|gs|P|T|D|l|pl|rf)|--(file|settings|activate-profiles|threads|define|projects|resume-from))$/;
 const TEST_GOAL = /^(test|integration-test|(surefire|failsafe):(test|integration-test))$/;

@@ -1,11 +1,19 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { appended, hasOption, mentions, narrows, operands } from '../arguments.ts';
 import { NODE_TEST_HOOK } from '../hooks/node-test.ts';
 import { recordedRuns, withUnrecorded } from '../reading/files.ts';
 import { IS_SCRIPT, listenToTap } from '../reading/tap-stream.ts';
 import { newRun, type TestRun } from '../report.ts';
-import { JS_TEST_MARKER, type Listener, type Runner } from '../runner.ts';
+import {
+  appended,
+  hasOption,
+  JS_TEST_MARKER,
+  type Listener,
+  mentions,
+  narrows,
+  operands,
+  type Runner,
+} from '../runner.ts';
 
 const VALUED =
   /^(-[rC]|--(require|import|(experimental-)?loader|conditions|env-file|(experimental-)?test-(reporter.*|concurrency|timeout|isolation|shard|global-setup|coverage-.*)))$/;

@@ -1,6 +1,5 @@
-import { hasOption, mentions, narrows, operands } from '../arguments.ts';
 import { countAfter, newRun, type TestRun } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { hasOption, type Listener, mentions, narrows, operands, type Runner, type Watched } from '../runner.ts';
 
 const VALUED =
   /^(-[cd]|--(configuration|bootstrap|log-\w+|coverage-(clover|cobertura|html|xml|php)|order-by|cache-directory))$/;

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { appended, hasOption, mentions, narrows, operands } from '../arguments.ts';
 import { PYTEST_HOOK } from '../hooks/pytest.ts';
 import { recordedRuns, withUnrecorded } from '../reading/files.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
 import type { Listener, ReportRequest, Runner, Watched } from '../runner.ts';
+import { appended, hasOption, mentions, narrows, operands } from '../runner.ts';
 
 const VALUED =
   /^(-[cnoprW]|--(cov|cov-(report|config|fail-under)|junit-?xml|tb|maxfail|rootdir|basetemp|durations|timeout|dist|numprocesses|color|capture|import-mode|ignore|ignore-glob|log-.*level|html|reruns|ds|config-file|override-ini))$/;

@@ -1,11 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quotedForShell } from '../../base/text.ts';
-import { appended, hasOption, narrows, operands } from '../arguments.ts';
 import { RSPEC_HOOK } from '../hooks/rspec.ts';
 import { recordedRuns, withUnrecorded } from '../reading/files.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { appended, hasOption, type Listener, narrows, operands, type Runner, type Watched } from '../runner.ts';
 
 const VALUED = /^(-[fIrOop]|--(format|require|options|out|order|seed|profile|default-path|failure-exit-code))$/;
 

@@ -1,6 +1,5 @@
-import { hasOption, operands } from '../arguments.ts';
 import { countAfter, newRun, type TestRun } from '../report.ts';
-import type { Listener, Runner, Watched } from '../runner.ts';
+import { hasOption, type Listener, operands, type Runner, type Watched } from '../runner.ts';
 
 const VALUED = /^(-[stp]|--(start-directory|top-level-directory|pattern|durations|settings|parallel|verbosity))$/;
 const TEST = /^(\w+) \(([\w.<>]+)\)/;

@@ -1,6 +1,5 @@
-import { hasOption, narrows, operands } from '../arguments.ts';
 import { countBefore, newRun, type TestRun } from '../report.ts';
-import { JS_TEST_FILES, JS_TEST_MARKER, type Listener, type Runner } from '../runner.ts';
+import { hasOption, JS_TEST_FILES, JS_TEST_MARKER, type Listener, narrows, operands, type Runner } from '../runner.ts';
 
 const VALUED =
   /^(-[cr]|--(config|root|dir|reporter|outputFile.*|environment|pool|mode|bail|retry|\w+Timeout|m(ax|in)Workers|maxConcurrency|exclude|coverage\.(provider|reporter|include|exclude|reportsDirectory)))$/;

@@ -1,4 +1,4 @@
-import { formatDuration, shortHash } from '../../base/format.ts';
+import { formatDuration, shortHash } from '../../base/text.ts';
 import { AUTO } from '../../config/defaults.ts';
 import { stageGroup } from '../../config/roles/profiles.ts';
 import { findTriageRole } from '../../config/roles/traits.ts';

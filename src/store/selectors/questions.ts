@@ -1,4 +1,4 @@
-import { formatDuration } from '../../base/format.ts';
+import { formatDuration } from '../../base/text.ts';
 import { type PutQuestion, questionTitle } from '../../policy/questions/options.ts';
 import { holds, type Question } from '../../policy/questions/table.ts';
 import { isErrandId } from '../../policy/state/errand.ts';

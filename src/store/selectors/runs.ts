@@ -1,8 +1,8 @@
-import { formatDuration, formatTokens } from '../../base/format.ts';
 import { lastCall } from '../../base/last-call.ts';
 import { type Project, runDir } from '../../base/project.ts';
 import { joined, type Styled } from '../../base/styled/style.ts';
-import { describeSlot, type Slot } from '../../config/slot.ts';
+import { formatDuration, formatTokens } from '../../base/text.ts';
+import { describeSlot, type Slot } from '../../config/models.ts';
 import { runFiles } from '../../harness/runs/run-files.ts';
 import { NOTHING, sum, type Totals, totalsOfRun } from '../../metrics/totals.ts';
 import { runsOf, titleOf } from '../../policy/context.ts';

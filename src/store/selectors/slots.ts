@@ -1,5 +1,4 @@
-import { MAIN, resolveSlots, resolveTeam, whyNotAllowed } from '../../config/models.ts';
-import type { Slot } from '../../config/slot.ts';
+import { MAIN, resolveSlots, resolveTeam, type Slot, whyNotAllowed } from '../../config/models.ts';
 import { HARNESS_NAMES, isSteerable } from '../../harness/registry.ts';
 import { jobOf } from '../../policy/context.ts';
 import { liveSlot } from '../../policy/failover/slots.ts';

@@ -1,7 +1,6 @@
 import { graphemesOf } from '../../base/styled/width.ts';
 import { plainText } from '../../base/text.ts';
-import type { SlotKind } from '../../config/models.ts';
-import type { Slot } from '../../config/slot.ts';
+import type { Slot, SlotKind } from '../../config/models.ts';
 import type { PutQuestion } from '../../policy/questions/options.ts';
 import type { StateChange, StoreState } from '../dashboard.ts';
 import { scrollTo } from './navigation.ts';

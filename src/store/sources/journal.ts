@@ -1,8 +1,7 @@
 import type { Outcome, Verdict } from '../../base/contract.ts';
 import type { Project } from '../../base/project.ts';
 import { clip } from '../../base/text.ts';
-import { MAIN } from '../../config/models.ts';
-import type { Slot } from '../../config/slot.ts';
+import { MAIN, type Slot } from '../../config/models.ts';
 import { Tally } from '../../metrics/tally.ts';
 import type { Totals } from '../../metrics/totals.ts';
 import type { Sitting } from '../../policy/state/council.ts';

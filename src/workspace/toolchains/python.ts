@@ -1,9 +1,9 @@
 // Which Python the user's shell runs, and where on PATH the lane's own goes.
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { digestOf } from '../../base/data.ts';
 import { orUndefined } from '../../base/errors.ts';
 import { namesIn, readIfThere } from '../../base/files/files.ts';
-import { digestOf } from '../../base/record.ts';
 import { capture } from '../../exec/capture.ts';
 import { intoLane, placeInLane, type Tops } from '../../exec/environment.ts';
 import { findProgram } from '../../exec/find-program.ts';

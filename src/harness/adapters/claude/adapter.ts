@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { stringsIn, tableAt } from '../../../base/data.ts';
 import { settingsIn } from '../../../base/files/data-files.ts';
 import { folderNamedBy, inHome } from '../../../base/files/paths.ts';
-import { stringsIn, tableAt } from '../../../base/record.ts';
 import type { Adapter, HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
 import { getsServers, MAX_RETRIES, notACommand, optionFor, resultJsonSchema } from '../launching.ts';

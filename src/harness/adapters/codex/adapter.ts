@@ -1,9 +1,9 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { stringsIn, type Table, tableAt } from '../../../base/data.ts';
 import { orUndefined } from '../../../base/errors.ts';
 import { settingsIn } from '../../../base/files/data-files.ts';
 import { expandHome, folderNamedBy } from '../../../base/files/paths.ts';
-import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import type { Adapter, HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
 import { getsServers, optionFor, resultJsonSchema } from '../launching.ts';

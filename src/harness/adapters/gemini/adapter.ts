@@ -1,10 +1,10 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { tableAt } from '../../../base/data.ts';
 import { hasCode, orUndefined } from '../../../base/errors.ts';
 import { parseJsonc, settingsIn } from '../../../base/files/data-files.ts';
 import { namesIn, readIfThere } from '../../../base/files/files.ts';
 import { folderNamedBy, inHome } from '../../../base/files/paths.ts';
-import { tableAt } from '../../../base/record.ts';
 import type { Adapter, HarnessNeeds, Launch, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
 import { getsServers, getsShell, optionFor, withoutMentions } from '../launching.ts';
@@ -37,11 +37,8 @@ export const gemini: Adapter = {
   launch(request, dir) {
     const { slot, writes, lane, sandbox, mcp } = request;
     const policy = join(dir, 'policy.toml');
-    const denied = [
-      ...NEVER,
-      ...(writes === 'nothing' ? EDITING : []),
-      ...(getsShell(request) ? [] : ['run_shell_command']),
-    ];
+    const shell = getsShell(request) ? [] : ['run_shell_command'];
+    const denied = [...NEVER, ...(writes === 'nothing' ? EDITING : []), ...shell];
     const home = slot.effort && !sandbox ? homeOfLinks(request, dir) : undefined;
     return {
       argv: [
@@ -148,8 +145,6 @@ function effortOverride(effort: string, model?: string): unknown {
   const thinkingConfig = takesBudget
     ? { thinkingBudget: THINKING_BUDGETS[effort] }
     : { thinkingLevel: effort.toUpperCase() };
-  return {
-    match: { model: takesBudget ? model : 'chat-base-3' },
-    modelConfig: { generateContentConfig: { thinkingConfig } },
-  };
+  const match = { model: takesBudget ? model : 'chat-base-3' };
+  return { match, modelConfig: { generateContentConfig: { thinkingConfig } } };
 }

@@ -14,11 +14,11 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { type Table, tableAt } from '../../../base/data.ts';
 import { orUndefined } from '../../../base/errors.ts';
 import { settingsIn } from '../../../base/files/data-files.ts';
 import { linkStats } from '../../../base/files/paths.ts';
 import { userStateDir } from '../../../base/project.ts';
-import { type Table, tableAt } from '../../../base/record.ts';
 import type { StandIn } from '../../../sandbox/policy.ts';
 import type { HarnessNeeds, Login } from '../../adapter.ts';
 

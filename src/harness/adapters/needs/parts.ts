@@ -1,9 +1,8 @@
 // What the adapters build their needs from. Only the user's own settings may add to them, since a worker can write the
 // project's.
 import { join } from 'node:path';
+import { stringsIn, type Table, union } from '../../../base/data.ts';
 import { settingsIn } from '../../../base/files/data-files.ts';
-import { union } from '../../../base/lists.ts';
-import { stringsIn, type Table } from '../../../base/record.ts';
 import { isSecretVariable } from '../../../base/secrets/variables.ts';
 import { isNamedBy } from '../../../config/access.ts';
 import { type Env, withheld } from '../../../exec/environment.ts';

@@ -2,10 +2,10 @@
 import { constants, existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { stringsIn, type Table, tableAt } from '../../../base/data.ts';
 import { settingsIn } from '../../../base/files/data-files.ts';
 import { namesIn } from '../../../base/files/files.ts';
 import { canAccess, expandHome, foldersDownTo, isFile, isWithin } from '../../../base/files/paths.ts';
-import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import { installPaths } from '../../../sandbox/home.ts';
 import type { HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { getsServers } from '../launching.ts';
@@ -28,11 +28,8 @@ function needsOfServer(entry: unknown): HarnessNeeds {
   if (isTurnedOff(server)) return {};
   // Codex names variables bare.
   const bare = stringsIn([server.env_vars, server.bearer_token_env_var, server.env_http_headers]);
-  return {
-    secrets: [...variablesIn(server), ...bare],
-    hosts: urlHosts(server.url, server.httpUrl),
-    read: filesToRun([server.command, server.args]),
-  };
+  const read = filesToRun([server.command, server.args]);
+  return { secrets: [...variablesIn(server), ...bare], hosts: urlHosts(server.url, server.httpUrl), read };
 }
 
 /** Every server that the harness may find, the project's included, for one that must be told each name to leave out. */

@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
+import { stringsIn, type Table, tableAt } from '../../../base/data.ts';
 import { orUndefined } from '../../../base/errors.ts';
 import { parseJsonc, settingsIn } from '../../../base/files/data-files.ts';
 import { expandHome, folderNamedBy, inHome } from '../../../base/files/paths.ts';
-import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import type { Adapter, HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
 import { getsServers, getsShell, optionFor } from '../launching.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { stringsIn, type Table, tableAt } from '../../../base/data.ts';
 import { settingsIn } from '../../../base/files/data-files.ts';
 import { folderNamedBy } from '../../../base/files/paths.ts';
-import { stringsIn, type Table, tableAt } from '../../../base/record.ts';
 import type { Adapter, HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
 import { notACommand, optionFor } from '../launching.ts';

@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { listOf } from '../../../base/text.ts';
 import { errandOf, errandOfKind, type ProjectState, type Situation } from '../../context.ts';
 import { forget } from '../../jobs/ending.ts';

@@ -1,5 +1,5 @@
 // With a role it is about that role's objection to a release, and without one about a red gate.
-import { union, without } from '../../../base/lists.ts';
+import { union, without } from '../../../base/data.ts';
 import { errandOfKind, type Situation } from '../../context.ts';
 import { isGreen, ownGatesOf, resultsOf } from '../../gates/results.ts';
 import { reopenErrand } from '../../jobs/ending.ts';

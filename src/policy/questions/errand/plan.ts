@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { proposalFaults, readCards, replacedBy, sideEffectsOf, unsetOf } from '../../errands/proposal.ts';
 import type { QuestionKind } from '../kind.ts';
 import { approvingPlan, proposalIn, SEND_BACK, STOP_PLANNING } from './proposal-options.ts';

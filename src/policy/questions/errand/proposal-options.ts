@@ -1,8 +1,7 @@
 // What the questions about an errand's proposal have in common.
 
+import { assign, union } from '../../../base/data.ts';
 import { UsageError } from '../../../base/errors.ts';
-import { union } from '../../../base/lists.ts';
-import { assign } from '../../../base/record.ts';
 import { cardInAnyCase, errandOf, errandOfKind, type ProjectState } from '../../context.ts';
 import type { ErrandOf } from '../../errands/kind.ts';
 import { decisionsIn, proposalFaults } from '../../errands/proposal.ts';

@@ -1,4 +1,4 @@
-import { union } from '../../../base/lists.ts';
+import { union } from '../../../base/data.ts';
 import { oneLine } from '../../../base/text.ts';
 import { bullets } from '../../../memory/markdown/write.ts';
 import { errandOfKind } from '../../context.ts';

@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { type Access, beyond, describeAccess, isEmpty, mergeAccess } from '../../../config/access.ts';
 import type { ProjectState } from '../../context.ts';
 import { accessSchema } from '../../state/values.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { list } from '../../state/values.ts';
 import { nothingMore } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';

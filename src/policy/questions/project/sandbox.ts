@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import type { ProjectState } from '../../context.ts';
 import { nothingMore } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';

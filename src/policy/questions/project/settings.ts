@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { listOf, oneLine } from '../../../base/text.ts';
 import { names } from '../../state/values.ts';
 import { nothingMore } from '../common-options.ts';

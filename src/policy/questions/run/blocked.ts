@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { oneLine } from '../../../base/text.ts';
 import { MAIN } from '../../../config/models.ts';
 import { onStep, type Situation } from '../../context.ts';

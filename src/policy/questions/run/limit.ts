@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { onJob } from '../../context.ts';
 import { forgetFailures } from '../../stages/send-back.ts';
 import { firstLine, LEAVE, type Leave, RELEASE_TESTS, stuckFields } from '../common-options.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { failureSchema } from '../../../base/contract.ts';
-import { assign } from '../../../base/record.ts';
-import { slotSchema } from '../../../config/slot.ts';
+import { assign } from '../../../base/data.ts';
+import { slotSchema } from '../../../config/models.ts';
 import { onJob } from '../../context.ts';
 import { allowBackups, describeBackup } from '../../failover/backups.ts';
 import { type Outage, usableBackup } from '../../failover/slots.ts';

@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { onJob } from '../../context.ts';
 import { LEAVE, type Leave, RETRY } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';

@@ -1,4 +1,4 @@
-import { union } from '../../../base/lists.ts';
+import { union } from '../../../base/data.ts';
 import { listOf } from '../../../base/text.ts';
 import { onJob } from '../../context.ts';
 import { addNote } from '../../stages/send-back.ts';

@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { onStep } from '../../context.ts';
 import { builderOf } from '../../stages/profile.ts';
 import { addFact, sendBack } from '../../stages/send-back.ts';

@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { onStep } from '../../context.ts';
 import { resultsOf } from '../../gates/results.ts';
 import { firstLine, LEAVE, type Leave } from '../common-options.ts';

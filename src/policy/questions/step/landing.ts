@@ -1,4 +1,4 @@
-import { assign } from '../../../base/record.ts';
+import { assign } from '../../../base/data.ts';
 import { onStep } from '../../context.ts';
 import { firstLine, LEAVE, type Leave, RETRY } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { union } from '../../../base/data.ts';
 import { UsageError } from '../../../base/errors.ts';
-import { union } from '../../../base/lists.ts';
 import { isLanding } from '../../context.ts';
 import { auditJob } from '../../jobs/audit.ts';
 import { newJob } from '../../state/job.ts';

@@ -1,4 +1,4 @@
-import { union } from '../../../base/lists.ts';
+import { union } from '../../../base/data.ts';
 import { listOf } from '../../../base/text.ts';
 import { onStep, type StepContext } from '../../context.ts';
 import { addFact, lastApproach, sendBack } from '../../stages/send-back.ts';

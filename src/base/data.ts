@@ -25,3 +25,8 @@ export function assign<Target extends object>(target: Target, change: Partial<No
 
 /** A short fingerprint of plain data. */
 export const digestOf = (value: unknown): string => hash('sha256', JSON.stringify(value)).slice(0, 16);
+
+export const union = (...lists: string[][]): string[] => [...new Set(lists.flat())];
+
+export const without = (list: string[], ...unwanted: string[]): string[] =>
+  list.filter((each) => !unwanted.includes(each));
