@@ -13,7 +13,7 @@ import { Rows } from './ui/SafeText.tsx';
 
 interface Props {
   offer: Offer;
-  /** Without an answer, the Human has quit. */
+  /** Without an answer, the user has quit. */
   onAnswer(answer?: OfferAnswer): void;
 }
 

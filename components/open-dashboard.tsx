@@ -13,7 +13,7 @@ import { Welcome } from './Welcome.tsx';
 
 import '../src/base/small-heap.ts';
 
-/** `prepare` may put offers on the screen first. Resolves when the Human has quit and the terminal is as it was. */
+/** `prepare` may put offers on the screen first. Resolves when the user has quit and the terminal is as it was. */
 export async function openDashboard(prepare: (confirm: Confirm) => Promise<Setup | undefined>): Promise<void> {
   const terminal = new Terminal();
   let asked = 0;
@@ -44,7 +44,7 @@ export class Terminal implements Host {
   readonly display = new Display(process.stdout, process.env.INK_SCREEN_READER === 'true');
   #ink?: Instance;
   #farewell?: string;
-  /** Set once the Human has quit, a signal has come or the terminal has gone. */
+  /** Set once the user has quit, a signal has come or the terminal has gone. */
   #isOver = false;
   /** Set while an editor has the terminal. */
   #isLent = false;

@@ -1,5 +1,5 @@
 # The order of work in a step. `repairs` marks the stage that gets red gates and conflicts.
-# `revise` and `block` name the stage that gets that verdict; a block that names none goes to the Human.
+# `revise` and `block` name the stage that gets that verdict; a block that names none goes to the user.
 # The tests of a `red` stage must be seen to fail. A step that comes back to a `fresh` stage starts from a clean lane.
 quick:
   - { role: coder, repairs: true }

@@ -1,4 +1,4 @@
-// The Board's word on what has happened, and on what the Human can do next.
+// The Board's word on what has happened, and on what the user can do next.
 
 import { Box, Text } from 'ink';
 import { inline } from '../../src/base/styled/markdown.ts';

@@ -1,4 +1,4 @@
-// What the Human is asked before an order about one step, and before quitting.
+// What the user is asked before an order about one step, and before quitting.
 
 import { useState } from 'react';
 import { union } from '../../src/base/data.ts';

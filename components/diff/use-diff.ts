@@ -141,7 +141,7 @@ export function useDiff(shown: ShownDiff, pane: Size, head: { lead: Line[]; clos
   };
 }
 
-/** The first line that the Human has commented on, or else the first that changed, as it now is. */
+/** The first line that the user has commented on, or else the first that changed, as it now is. */
 function firstOfInterest(rows: Row[], headLength: number): number {
   let index = rows.findIndex(
     (row) => row.kind === 'remark' && ['comment', 'draft'].includes(row.placed.annotation.kind),

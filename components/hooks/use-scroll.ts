@@ -16,7 +16,7 @@ export interface ScrollOptions {
   lines: { length: number; at(index: number): Line | null };
   /** Lines that have left the start of a growing text. Positions count them, so that they stay put. */
   dropped?: number;
-  /** Whether it shows its end until the Human scrolls away. */
+  /** Whether it shows its end until the user scrolls away. */
   follows?: boolean;
 }
 

@@ -1,4 +1,4 @@
-// What the Human is asked before the plan changes by a key.
+// What the user is asked before the plan changes by a key.
 
 import { dim, joined } from '../../src/base/styled/style.ts';
 import { listOf } from '../../src/base/text.ts';

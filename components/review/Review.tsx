@@ -39,7 +39,7 @@ function Review() {
   );
 }
 
-/** It opens on the first. A step that lands meanwhile must not take that one's place under the Human's hands. */
+/** It opens on the first. A step that lands meanwhile must not take that one's place under the user's hands. */
 function useSteadySelection(): void {
   const { getState, setState } = useStoreApi();
   const id = useDashboard((state) => entryInReview(state)?.id);

@@ -24,7 +24,7 @@ interface Props<Item> extends PaneProps {
   head?: ReactNode;
   /** What to copy of an item, in place of what is drawn. */
   copy?(item: Item): string;
-  /** Whether it has the arrows until the Human gives them to another pane. */
+  /** Whether it has the arrows until the user gives them to another pane. */
   autoFocus?: boolean;
   /** All that a search may find in an item. With none, the list is not searched. */
   textOf?(item: Item): string;

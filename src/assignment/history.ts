@@ -21,7 +21,7 @@ import { oldSourceOf } from '../policy/strength/standing.ts';
 
 const PASSED: Partial<Record<GateResult['status'], string>> = {
   flaky: 'is FLAKY: it failed, then passed',
-  known: 'fails only in tests that failed before, which the Human has accepted',
+  known: 'fails only in tests that failed before, which the user has accepted',
 };
 
 export function changeSoFar({ job, attempt, subject, roles, config }: JobContext, role: Role, diff: string): string {
@@ -59,7 +59,7 @@ export function changeSoFar({ job, attempt, subject, roles, config }: JobContext
       `Its commit message, which a finding cites as "commit message":\n${fenced(message)}`,
     gates.length > 0 && `Gates: ${gates.join('; ')}.`,
     oldSource && oldSource.outcome !== 'untried' && describeOldSource(oldSource),
-    files === 0 && job.kind === 'step' && 'Nothing was changed, and the Human agrees. Judge the code as it is.',
+    files === 0 && job.kind === 'step' && 'Nothing was changed, and the user agrees. Judge the code as it is.',
     diff,
   );
 }
@@ -97,8 +97,8 @@ export function stepsPast({ job }: JobContext): string {
   return section(
     'Before this run',
     commit &&
-      `This step has landed before, as ${commit}, ${fate}. What the Human or an audit holds against the step is about that commit: see \`git show ${commit}\`.`,
-    job.edits.length > 0 && `The Human has edited the card since the work began.\n${bullets(job.edits)}`,
+      `This step has landed before, as ${commit}, ${fate}. What the user or an audit holds against the step is about that commit: see \`git show ${commit}\`.`,
+    job.edits.length > 0 && `The user has edited the card since the work began.\n${bullets(job.edits)}`,
   );
 }
 
@@ -137,8 +137,8 @@ export function notesHandedOn({ attempt, subject, config }: JobContext, role: Ro
   );
 }
 
-export const humansNotes = (context: JobContext): string =>
-  section('From the Human', bullets(notesFor(context).map((note) => note.replaceAll('\n', '\n  '))));
+export const usersNotes = (context: JobContext): string =>
+  section('From the user', bullets(notesFor(context).map((note) => note.replaceAll('\n', '\n  '))));
 
 const describeProof = ({ id, ref, note, found }: Proof): string =>
   `${id}: ${ref}${found === 'tree' ? ' (outside the diff)' : ''}${note && ` — ${note}`}`;

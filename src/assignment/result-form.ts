@@ -63,7 +63,7 @@ const FIELDS: Record<OutputKind, string[]> = {
   talk: [
     'verdict: "pass"',
     'summary: one sentence',
-    'report: your answer to the Human, in Markdown',
+    'report: your answer to the user, in Markdown',
     `commands: [{argv, why}] to propose, where argv is a list of words such as ["skip", "S4"]. They are: ${USAGES.join('; ')}.`,
     'checkpoint: up to 200 words that could stand for the whole conversation, this turn and the earlier checkpoint included: what was settled, and what is open',
   ],

@@ -22,10 +22,10 @@ import {
   changeSoFar,
   doubtsSoFar,
   earlierAttempts,
-  humansNotes,
   notesHandedOn,
   stepsPast,
   theBriefs,
+  usersNotes,
 } from './history.ts';
 import { racePart } from './race.ts';
 import { resultForm } from './result-form.ts';
@@ -69,7 +69,7 @@ export function writeAssignment(
     ]);
   if (role.output === 'vote') return joined([...head, theCard, ...council, result]);
   if (role.output === 'triage')
-    return joined([...head, theCard, triagePart(config), humansNotes(context), earlierAttempts(context, role), result]);
+    return joined([...head, theCard, triagePart(config), usersNotes(context), earlierAttempts(context, role), result]);
   return joined([
     ...head,
     !context.errand && role.mustProve && `You must prove: ${role.mustProve}`,
@@ -81,7 +81,7 @@ export function writeAssignment(
     stepsPast(context),
     ...theBriefs(context, role),
     notesHandedOn(context, role),
-    humansNotes(context),
+    usersNotes(context),
     changeSoFar(context, role, diff),
     survivorsPart(context, role),
     earlierAttempts(context, role),
@@ -134,7 +134,7 @@ function bounds(context: JobContext, role: Role): string {
     role.writes === 'targets' &&
       named.length > 0 &&
       card?.notes.length !== 0 &&
-      "If the Human's words call for other files, change those too, and Pitwall asks before they land.",
+      "If the user's words call for other files, change those too, and Pitwall asks before they land.",
     role.writes === 'targets' &&
       attempt.protectedTests.length > 0 &&
       'Make the protected tests pass. If a test itself is wrong, answer `block` and say why.',

@@ -14,7 +14,7 @@ const MAX_LOG_BYTES = 1024 * 1024;
 const BUNDLED_FRAME = /(?<=^ +at (?:.*? \(|async )?)(programs\/\w+\.main-\w+\.js):(\d+):(\d+)/gm;
 
 /**
- * What to tell the Human. Pitwall's own errors are plain ones whose message says all. Any other, such as a TypeError or a
+ * What to tell the user. Pitwall's own errors are plain ones whose message says all. Any other, such as a TypeError or a
  * system call's, is unexpected, and its stack is logged.
  */
 export function describeError(error: unknown): string {

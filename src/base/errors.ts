@@ -1,7 +1,7 @@
 export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-/** Something wrong at a place in a file that the Human can edit. */
+/** Something wrong at a place in a file that the user can edit. */
 export interface Problem {
   file: string;
   line: number;

@@ -3,7 +3,7 @@ export interface Offer {
   title: string;
   text: string;
   facts?: OfferFact[];
-  /** What the Human should know or mend, whatever they answer. */
+  /** What the user should know or mend, whatever they answer. */
   notes?: string[];
   /** What a yes does, as an order. */
   action: string;
@@ -11,7 +11,7 @@ export interface Offer {
   wary?: boolean;
   /** What a no does on the screen, if it does not quit. */
   otherwise?: string;
-  /** Lets the Human change what is offered, and gives the offer that follows. */
+  /** Lets the user change what is offered, and gives the offer that follows. */
   edit?(open: OpenEditor): Promise<Offer>;
 }
 
@@ -32,5 +32,5 @@ export async function settleOffer(
 
 export type OfferFact = [name: string, value: string];
 
-/** Gives nothing if the Human leaves without an answer. */
+/** Gives nothing if the user leaves without an answer. */
 export type Confirm = (offer: Offer) => Promise<boolean | undefined>;

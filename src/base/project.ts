@@ -10,7 +10,7 @@ export interface Project {
   dir: string;
   /** `.pitwall/` itself. */
   memoryDir: string;
-  /** The top of the Human's checkout. */
+  /** The top of the user's checkout. */
   root: string;
   /** `dir` as seen from `root`, with a closing slash; empty unless the project is a subfolder. */
   prefix: string;

@@ -62,7 +62,7 @@ export const hasBeenAdvised = (project: Project): boolean => existsSync(toldFile
 export const maySuggest = (path: string): boolean =>
   namesDependencies(path) || CATALOGUE.some(({ files }) => files?.test(path));
 
-/** What has come to fit since the Human was last told. */
+/** What has come to fit since the user was last told. */
 export async function freshAdvice(project: Project, config: Config): Promise<Advice[]> {
   const advice = await suggestFor(project, await scanCapabilities(project, config));
   const told = toldSoFar(project);

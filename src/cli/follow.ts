@@ -26,7 +26,7 @@ interface Following {
   news(): JournalEntry[];
   print(entry: JournalEntry): void;
   say(text: string): void;
-  /** Stay while the work waits for the Human. */
+  /** Stay while the work waits for the user. */
   wait?: boolean;
   /** Stay for as long as the engine watches for new cards. */
   watch?: boolean;
@@ -90,7 +90,7 @@ export async function follow(project: Project, following: Following): Promise<St
   }
 }
 
-/** It tells of a frozen engine, and stays a while longer for it to wake or for the Human's Ctrl-C. */
+/** It tells of a frozen engine, and stays a while longer for it to wake or for the user's Ctrl-C. */
 function patientAsker(project: Project, say: Following['say']): () => Promise<string | undefined> {
   let silences = 0;
   return async () => {
@@ -106,7 +106,7 @@ function patientAsker(project: Project, say: Following['say']): () => Promise<st
   };
 }
 
-/** Stays until the engine has done at the forge what the Human asked for. */
+/** Stays until the engine has done at the forge what the user asked for. */
 export async function followForge(project: Project, io: Io, journal: () => JournalEntry[]): Promise<ExitCode> {
   const printer = plainPrinter(io);
   const news = () => journal().filter(({ step = '', type }) => isForgeId(step) && type === 'notice');

@@ -37,7 +37,7 @@ export interface Reaching {
 
 const FIRST_LOOK_MS = 400;
 const LONGEST_LOOK_MS = 3000;
-/** A wait that is longer is told to the Human. */
+/** A wait that is longer is told to the user. */
 const USUAL_WAIT_MS = 8000;
 const UNFIT_IMAGE = /It has Node v|can't execute|No such file or directory|executable file not found/;
 

@@ -144,7 +144,7 @@ async function inSession<Result>(
   });
 }
 
-/** Copies the logs of what the call runs, as they grow. `shownAs` is the command as the Human wrote it. */
+/** Copies the logs of what the call runs, as they grow. `shownAs` is the command as the user wrote it. */
 async function withLogs<Result>(
   workspace: Workspace,
   session: Session,

@@ -59,7 +59,7 @@ interface LaneGraph {
 let isRecognised = false;
 /** A program that hangs costs a step its time limit once, and not once for each worker. */
 const failedIn = new Map<string, string>();
-/** The Human hears of the graph once a step. */
+/** The user hears of the graph once a step. */
 const builtIn = new Map<string, string>();
 
 /** Brings the lane's graph up to date, if there is a Graphify that can. Nothing depends on its success. */

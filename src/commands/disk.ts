@@ -9,7 +9,7 @@ import { findHoldings, type Holding, isOwnFolder, type Part } from '../engine/di
 import { isThere, reasonsToKeep } from '../engine/disk/in-use.ts';
 import { capture } from '../exec/capture.ts';
 import { setAsideDir } from '../lanes/ignored.ts';
-import { requireHuman } from './order.ts';
+import { requireUser } from './order.ts';
 
 export interface MeasuredPart {
   part: Part;
@@ -29,7 +29,7 @@ export interface DiskUse {
 
 /** Changes nothing. The largest comes first. */
 export async function measureDisk(): Promise<DiskUse[]> {
-  requireHuman('clean');
+  requireUser('clean');
   const uses: DiskUse[] = [];
   for (const holding of findHoldings()) uses.push(await measure(holding));
   return uses.filter((use) => totalOf(use) > 0).sort((a, b) => totalOf(b) - totalOf(a));
@@ -37,7 +37,7 @@ export async function measureDisk(): Promise<DiskUse[]> {
 
 /** Frees what was shown as idle, if it still is. */
 export async function freeDisk(uses: DiskUse[]): Promise<Omit<Freed, 'parts'> & { bytes: number }> {
-  requireHuman('clean');
+  requireUser('clean');
   const all = { bytes: 0, setAside: [] as string[], failures: [] as string[] };
   for (const use of uses) {
     const idle = idleIn(use);

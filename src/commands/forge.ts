@@ -26,7 +26,7 @@ interface PullRequestWish {
   questions?: boolean;
 }
 
-/** Has the engine bring the pull request up to date, once the Human has said yes. */
+/** Has the engine bring the pull request up to date, once the user has said yes. */
 export async function requestPull(project: Project, wanted: PullRequestWish, observer?: Observer): Promise<Receipt> {
   requireRightToRun(project, 'pr');
   const { base, ...allowed } = wanted;

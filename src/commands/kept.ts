@@ -7,7 +7,7 @@ import { makeBranch } from '../lanes/git/repository.ts';
 import { type KeptWork, listKept } from '../lanes/refs/refs.ts';
 import { cardOf } from '../policy/context.ts';
 import { readFiles } from '../project/files.ts';
-import { type Receipt, requireHuman, submit } from './order.ts';
+import { type Receipt, requireUser, submit } from './order.ts';
 
 const SHORTEST_HASH = 7;
 
@@ -20,7 +20,7 @@ export async function findKeptWork(project: Project, { step }: { step?: string }
 }
 
 export async function restoreWork(project: Project, { name }: { name: string }): Promise<Receipt> {
-  requireHuman('restore');
+  requireUser('restore');
   const work = await workCalled(project, name);
   if (isStranded(work))
     throw new UsageError(`${name} was on a branch, tag or stash, and is no step's work. Add \`--branch NAME\`.`);
@@ -28,7 +28,7 @@ export async function restoreWork(project: Project, { name }: { name: string }):
 }
 
 export async function restoreToBranch(project: Project, input: { name: string; branch: string }): Promise<void> {
-  requireHuman('restore');
+  requireUser('restore');
   const { commit } = await workCalled(project, input.name);
   await makeBranch(project, input.branch, commit);
 }

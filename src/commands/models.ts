@@ -19,7 +19,7 @@ import { HARNESS_NAMES } from '../harness/registry.ts';
 import { findRole, type ProjectState, titleOf } from '../policy/context.ts';
 import type { OrderOf } from '../policy/orders/order.ts';
 import { readFiles } from '../project/files.ts';
-import { type Receipt, requireHuman, submit } from './order.ts';
+import { type Receipt, requireUser, submit } from './order.ts';
 
 export type SlotChoice = { kind: 'slot'; slot: Slot } | { kind: 'follow'; role: string } | { kind: 'clear' };
 
@@ -31,7 +31,7 @@ interface ModelRequest {
 }
 
 export function setModel(project: Project, { role: name, which, choice, audience: asked }: ModelRequest): Receipt {
-  requireHuman('model');
+  requireUser('model');
   const files = readFiles(project);
   const role = findRole(files, name);
   const audience = asked ?? usualAudience(files.config);

@@ -10,22 +10,22 @@ export interface Receipt {
 }
 
 /** Every command that changes anything starts with this. */
-export function requireHuman(command: string): void {
+export function requireUser(command: string): void {
   if (!process.env.PITWALL_RUN) return;
   throw new UsageError(
-    `\`pitwall ${command}\` is the Human's to run, not a worker's. Say what you need in your result.`,
+    `\`pitwall ${command}\` is the user's to run, not a worker's. Say what you need in your result.`,
   );
 }
 
 /** Or with this, if it runs the project's code. */
 export function requireRightToRun(project: Project, command: string): void {
-  requireHuman(command);
+  requireUser(command);
   requireTrust(project);
 }
 
 /** Gives a command's order to the engine. */
 export async function submit(project: Project, command: string, order: Order): Promise<Receipt> {
-  requireHuman(command);
+  requireUser(command);
   const { text } = await giveOrder(project, order);
   return { notice: text };
 }

@@ -14,7 +14,7 @@ import { usedIds } from '../policy/entries.ts';
 import { editableOf, findEditable } from '../policy/questions/options.ts';
 import type { Question } from '../policy/questions/table.ts';
 import { currentState, readFiles } from '../project/files.ts';
-import { type Receipt, requireHuman, submit } from './order.ts';
+import { type Receipt, requireUser, submit } from './order.ts';
 
 interface NewCard {
   text: string;
@@ -27,7 +27,7 @@ interface NewCard {
   profile?: string;
 }
 
-/** A path as the Human typed it, and the folder that they typed it in. */
+/** A path as the user typed it, and the folder that they typed it in. */
 export interface TypedPath {
   cwd: string;
   path: string;
@@ -40,7 +40,7 @@ export const recordDecision = (project: Project, { title, text = '' }: { title: 
   submit(project, 'decide', { type: 'decide', title, words: text });
 
 export async function importCards(project: Project, request: ImportRequest): Promise<Imported> {
-  if (!request.dryRun) requireHuman('import');
+  if (!request.dryRun) requireUser('import');
   const { importPlan } = await import('../import/import-plan.ts');
   const files = readFiles(project);
   return importPlan(project, files.config, request, usedIds(files));
@@ -48,7 +48,7 @@ export async function importCards(project: Project, request: ImportRequest): Pro
 
 /** With no question named, it is the only one that has a proposal. */
 export async function replaceProposal(project: Project, input: { question?: string; file: TypedPath }) {
-  requireHuman('proposal');
+  requireUser('proposal');
   const { id } = findEditable(currentState(project), input.question);
   return amendProposal(project, { question: id, text: readTyped(input.file) });
 }

@@ -15,7 +15,7 @@ import type { Race } from '../policy/state/job.ts';
 import { readFiles } from '../project/files.ts';
 import { learnSecrets } from '../project/learn-secrets.ts';
 import { readStepRecord } from '../project/step-record.ts';
-import { type Receipt, requireHuman, requireRightToRun, submit } from './order.ts';
+import { type Receipt, requireRightToRun, requireUser, submit } from './order.ts';
 
 export function showRace(project: Project, { step }: { step: string }): RaceHistory & { step: string } {
   const files = readFiles(project);
@@ -49,7 +49,7 @@ export function takeRacer(
   project: Project,
   input: { step: string; racer: number; evenIfRed?: boolean },
 ): Promise<Receipt> {
-  requireHuman('take');
+  requireUser('take');
   const { step, racer, evenIfRed } = input;
   const files = readFiles(project);
   const card = findCard(files.plan, step);

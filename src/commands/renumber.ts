@@ -9,11 +9,11 @@ import type { DecisionEntry } from '../memory/decisions.ts';
 import { recordAuthorization } from '../memory/decisions-edit.ts';
 import { type MemoryTexts, renumber } from '../memory/merge.ts';
 import { parsePlan, RENUMBER } from '../memory/steps.ts';
-import { requireHuman } from './order.ts';
+import { requireUser } from './order.ts';
 
 /** Says what it did. */
 export function renumberMemory(project: Project): string[] {
-  requireHuman('check --renumber');
+  requireUser('check --renumber');
   const before = readMemory(project);
   const { renamed, ...after } = renumber(before);
   // Nothing is written that would not be read.

@@ -1,4 +1,4 @@
-// The Human's review of what has landed.
+// The user's review of what has landed.
 
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
@@ -6,7 +6,7 @@ import { findCard } from '../policy/context.ts';
 import { reviewEntry, reviewList, unreviewed } from '../policy/review/list.ts';
 import type { CodeLine } from '../policy/state/review.ts';
 import { readFiles } from '../project/files.ts';
-import { type Receipt, requireHuman, submit } from './order.ts';
+import { type Receipt, requireUser, submit } from './order.ts';
 
 /** With no text, the line's draft is deleted. */
 export const saveComment = (project: Project, comment: { step: string; place: CodeLine; text: string }) =>
@@ -21,7 +21,7 @@ export const markReviewed = (project: Project, marks: { commits: string[]; revie
 
 /** What a mark on these steps covers. With none, it is all that wait. */
 export function commitsToMark(project: Project, steps?: string[]): string[] {
-  requireHuman('review');
+  requireUser('review');
   const files = readFiles(project);
   if (!steps) return unreviewed(reviewList(files)).flatMap(({ commits }) => commits);
   return steps.flatMap((step) => {

@@ -14,7 +14,7 @@ import { currentStatus } from '../project/public-status.ts';
 import { URGENT_SILENCE_MS } from '../project/socket.ts';
 import { isTrusted } from '../project/trust.ts';
 import { type Observer, resumeErrand } from './errands.ts';
-import { type Receipt, requireHuman, requireRightToRun, submit } from './order.ts';
+import { type Receipt, requireRightToRun, requireUser, submit } from './order.ts';
 
 type AnswerRequest = { id: string; option: string; note?: string; resume?: boolean };
 type RunRequest = { until?: string; watch?: boolean; hold?: boolean };
@@ -22,7 +22,7 @@ type RunRequest = { until?: string; watch?: boolean; hold?: boolean };
 type Answered = Receipt &
   (
     | { kind: 'answered'; isActedOn: boolean }
-    /** The Human is in the middle of an exchange, so the errand goes on. */
+    /** The user is in the middle of an exchange, so the errand goes on. */
     | { kind: 'errand-answered'; id: string }
     /** The engine is at the forge for it. */
     | { kind: 'forge-answered' }
@@ -55,7 +55,7 @@ export async function startWork(project: Project, request: RunRequest, observer?
 
 /** Pauses whatever state the engine is in. To pause `now`, one that is frozen is ended. */
 export async function pause(project: Project, { now = false }, observer?: Observer): Promise<Receipt> {
-  requireHuman('pause');
+  requireUser('pause');
   let died = engineDied(project);
   const order = { type: 'pause', now } as const;
   const reply = await giveOrder(project, order).catch((error: unknown) => {

@@ -15,7 +15,7 @@ import { readCards } from '../policy/errands/proposal.ts';
 import { editableOf, findEditable } from '../policy/questions/options.ts';
 import { isErrandId } from '../policy/state/errand.ts';
 import { currentState, readFiles } from '../project/files.ts';
-import { type Receipt, requireHuman } from './order.ts';
+import { type Receipt, requireUser } from './order.ts';
 import { amendProposal } from './planning.ts';
 
 export const DIRECTIONS = ['up', 'down', 'before', 'after'] as const;
@@ -29,7 +29,7 @@ interface MoveRequest {
 }
 
 export function moveStep(project: Project, request: MoveRequest): Receipt {
-  requireHuman('move');
+  requireUser('move');
   let notice = '';
   editFile(stepsPath(project), (text) => {
     const plan = parsePlan(text, stepsPath(project));
@@ -69,7 +69,7 @@ const describeWaits = (changed: Map<string, string[]>): string =>
   [...changed].map(([id, needed]) => `${id} now waits for ${listOf(needed, 20) || 'nothing'}.`).join(' ');
 
 export function setLanes(project: Project, { count }: { count: string }): Receipt {
-  requireHuman('lanes');
+  requireUser('lanes');
   const lanes = /^\d+$/.test(count) ? Number(count) : 0;
   if (lanes < 1 || lanes > MAX_LANES)
     throw new UsageError(`The number of lanes is a whole number from 1 to ${MAX_LANES}, not "${oneLine(count, 40)}".`);
@@ -84,7 +84,7 @@ export const describeLanes = (lanes: number): string =>
 
 /** With no question named, it is the only one that has a proposal. It gives the proposal's text before and after. */
 export async function dropProposed(project: Project, input: { question?: string; cards: string[] }) {
-  requireHuman('proposal');
+  requireUser('proposal');
   const { plan, state } = readFiles(project);
   const question = findEditable(state, input.question);
   if (question.kind !== 'plan') throw new UsageError(`${question.id} proposes no cards.`);

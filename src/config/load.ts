@@ -119,7 +119,7 @@ function combine(user: Settings, project: Settings) {
     heartbeat: set.heartbeat,
     issueLabel: set.issueLabel,
     poll: set.poll,
-    /** No council meets until the Human has agreed to a list. */
+    /** No council meets until the user has agreed to a list. */
     debate: set.debate ?? [],
     learning: set.learning,
     seed: set.seed ?? '',

@@ -10,7 +10,7 @@ interface Cue {
   section(title: string): string;
   /** All that tools have answered in this run. */
   seen: string;
-  /** The Human has sent the step back from the review. */
+  /** The user has sent the step back from the review. */
   isSentBack: boolean;
 }
 

@@ -30,7 +30,7 @@ export const demoScript: Script = (messages, model) => {
   const [assignment = ''] = textsOf('user');
   const [, role = '', step = ''] = assignment.match(/^# (.+?): ([^\s:]+)/) ?? [];
   if (model === OUTAGE.model && step === OUTAGE.step) return { refusal: 'You have reached your usage limit.' };
-  const isSentBack = assignment.includes('The Human rejected this step');
+  const isSentBack = assignment.includes('The user rejected this step');
   const act = isSentBack && step !== DOUBTED ? undefined : ACTS[step];
   const turns = act?.[role]?.({
     isSentBack,
@@ -38,7 +38,7 @@ export const demoScript: Script = (messages, model) => {
     section: (title) => section(assignment, title),
     seen: textsOf('tool').join('\n'),
   });
-  // A note from the Human makes the worker ask for the result again.
+  // A note from the user makes the worker ask for the result again.
   const next = turns?.[textsOf('assistant').length] ?? turns?.at(-1);
   return next ?? turn(UNSCRIPTED, ['submit', { verdict: 'block', summary: UNSCRIPTED, question: UNSCRIPTED }]);
 };

@@ -1,4 +1,4 @@
-// Tells of the skills and servers that a change of the manifests has made worth having, once the Human has run `doctor`.
+// Tells of the skills and servers that a change of the manifests has made worth having, once the user has run `doctor`.
 import type { Project } from '../base/project.ts';
 import { type Advice, freshAdvice, hasBeenAdvised, maySuggest } from '../capabilities/suggest.ts';
 import { changesBetween } from '../lanes/git/trees.ts';

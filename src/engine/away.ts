@@ -1,4 +1,4 @@
-// For a Human who has walked away: word of what needs them, and a machine that stays awake.
+// For a user who has walked away: word of what needs them, and a machine that stays awake.
 
 import type { Project } from '../base/project.ts';
 import { oneLine } from '../base/text.ts';
@@ -55,7 +55,7 @@ export class Away {
     const command = readFiles(project).config.notify;
     if (!command) return;
     const input = `${JSON.stringify({ ...message, project: project.dir })}\n`;
-    // What it starts is the Human's, and not for a later engine to clean up.
+    // What it starts is the user's, and not for a later engine to clean up.
     const spec = { argv: ['/bin/sh', '-c', command], cwd: project.dir, env: { [PROJECT_MARK]: undefined } };
     const sending = launchProcess(spec, { input, stdio: ['pipe', 'ignore', 'ignore'], timeout: NOTIFY_TIMEOUT_MS })
       .then(({ failed, exitCode = 'none' }) => {

@@ -24,7 +24,7 @@ import { ForgeSync } from './forge/sync.ts';
 import { saveState } from './save-state.ts';
 import { Trouble } from './trouble.ts';
 
-// The Human's edits are noticed by looking, since watchers miss renames and network folders.
+// The user's edits are noticed by looking, since watchers miss renames and network folders.
 const LOOK_MS = 250;
 // The journal hears of these in other words.
 const QUIET: (Effect | JobEvent)['type'][] = [
@@ -134,7 +134,7 @@ export class Engine {
     this.#recordEvents();
     const files = readFiles(this.project);
     rememberKeys(files.config.providers);
-    // The Human has deleted its job, or all of STATE.yaml. Nothing may take its lane until it has ended.
+    // The user has deleted its job, or all of STATE.yaml. Nothing may take its lane until it has ended.
     const forgotten = [...this.#inHand.values()].filter(
       (action) => !NEEDS_NO_JOB.includes(action.type) && !situationOf(files, action, Date.now()).attempt,
     );
@@ -270,7 +270,7 @@ export class Engine {
     this.#wake();
   }
 
-  /** A lane deleted under it, or a file caught half saved, makes an effect fail once. Twice needs the Human. */
+  /** A lane deleted under it, or a file caught half saved, makes an effect fail once. Twice needs the user. */
   async #onFailure(key: string, { emit }: EffectContext, error: unknown): Promise<void> {
     if (error instanceof PodLost) return;
     if (this.#failed.delete(key) || error instanceof ClusterFault) return emit(questionAbout(error));

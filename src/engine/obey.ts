@@ -27,7 +27,7 @@ export async function obey(project: Project, given: Order, { checking = false } 
   await learnSecrets(project);
   const { gitSettings } = applyOrder(readFiles(project), given, Date.now());
   const order = 'words' in given ? { ...given, words: redact(given.words) } : given;
-  // The Human may have mended it since.
+  // The user may have mended it since.
   const triesAgain = order.type === 'resume' || (order.type === 'answer' && order.option === 'retry');
   if (triesAgain && readFiles(project).sandbox.fault) await probeSandbox(readFiles(project).config);
   if (gitSettings) await restoreSettings(project, gitSettings);

@@ -16,7 +16,7 @@ import { keepRunEffects } from '../project/run-effect.ts';
 import { writeState } from '../project/state-file.ts';
 import { asRead, COMMAND_KEYS, withStoredCommands } from '../project/stored-commands.ts';
 
-// These must go on matching the Human's own commands and settings, from which they come.
+// These must go on matching the user's own commands and settings, from which they come.
 const EXACT = [...COMMAND_KEYS, 'settings', 'branch', 'project'];
 
 /** Writes a change of state, and tells the journal of the attempts, replies and questions in it. */

@@ -23,7 +23,7 @@ export interface Reply {
 
 export interface Transport {
   host: string;
-  /** What the Human does about a login that has gone. */
+  /** What the user does about a login that has gone. */
   loginAdvice: string;
   /** The query that asks for the longest pages. */
   pageSize: string;

@@ -48,7 +48,7 @@ export interface Forge {
 
 export type MakeForge = (api: Api, repositories: Repositories) => Forge;
 
-/** With `passes`, only time is needed. Anything else is for the Human. */
+/** With `passes`, only time is needed. Anything else is for the user. */
 export class ForgeError extends Error {
   constructor(
     message: string,

@@ -69,7 +69,7 @@ export async function destinationOf({ forge, target, source }: Connection, base?
   return { repository: target.label, source: source.label, base: base ?? (await forge.defaultBranch()) };
 }
 
-/** The Human's yes was to one place. */
+/** The user's yes was to one place. */
 export function requireSamePlace(pull: Pull, { target, source }: Connection): void {
   if (pull.repository === target.label && pull.source === source.label) return;
   throw new ForgeError(

@@ -16,7 +16,7 @@ import { checksMoreThanTests, wantsFailure } from './scripts.ts';
 
 /** Each question is asked only when the answer matters, since it may cost a run. */
 interface Context {
-  /** The failures that the Human has accepted for this gate. */
+  /** The failures that the user has accepted for this gate. */
   known: string[];
   /** The tree is the base, so there is nothing to compare it with. */
   isBase: boolean;
@@ -31,7 +31,7 @@ interface Context {
   cwd: string;
 }
 
-/** Stands among the names of failing tests, so that the Human can accept it as they can those. */
+/** Stands among the names of failing tests, so that the user can accept it as they can those. */
 const NO_TEST_RAN = '(no test ran)';
 
 type Fault = { why: string; failing?: string[] };

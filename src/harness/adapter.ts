@@ -52,7 +52,7 @@ export interface RunRequest {
   served?: boolean;
   /** Whether the code graph in `GRAPHIFY_OUT` is of what it starts on. */
   graph?: boolean;
-  /** Without the harness's own needs. There is none if the Human has said to go without. */
+  /** Without the harness's own needs. There is none if the user has said to go without. */
   sandbox?: Policy;
   /** The Job on the cluster that it runs in, and the folders here that its assignment may point at. */
   pod?: { job: string; read: string[] };
@@ -180,7 +180,7 @@ export interface Todo {
   status: 'todo' | 'doing' | 'done';
 }
 
-/** On the stdin of Pitwall's own programs: the assignment first, then any notes from the Human. */
+/** On the stdin of Pitwall's own programs: the assignment first, then any notes from the user. */
 export interface WorkerInput {
   text: string;
 }

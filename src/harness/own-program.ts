@@ -12,7 +12,7 @@ import { runFiles } from './runs/run-files.ts';
 
 export interface OwnRun {
   assignment: string;
-  /** Grows as the Human sends notes. Whoever passes one on removes it. */
+  /** Grows as the user sends notes. Whoever passes one on removes it. */
   notes: string[];
   request: RunRequest;
   runDir: string;

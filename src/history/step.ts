@@ -66,7 +66,7 @@ export function stepHistory({ config, state }: ProjectState, card: Card | undefi
     rechecks: job?.kind === 'step' ? job.rechecks : [],
     strength: testStrength(attempt, tester?.title),
     breaches: job?.breaches.map((breach) => tellBreach(config, breach)) ?? [],
-    /** The Human's words for this job alone. Those on the card are among its items. */
+    /** The user's words for this job alone. Those on the card are among its items. */
     notes: job?.notes ?? [],
     setAside: attempt?.setAside.map(withTitle) ?? [],
   };

@@ -66,7 +66,7 @@ export function addCards(text: string, file: string, tasks: PlacedTask[], renumb
   return appendLines(text, file, PLAN_TITLE, blocks.flatMap((block) => ['', ...block]).slice(1));
 }
 
-/** A card is the Human's once it is imported, so what has changed in the source is only told. */
+/** A card is the user's once it is imported, so what has changed in the source is only told. */
 export function describeDrift({ id, title, status, items, origin, earlier }: PlacedTask): string[] {
   const then = earlier && originIn(earlier.text);
   if (!earlier || !then) return [];

@@ -24,7 +24,7 @@ export function addContext(text: string, file: string, context: PlacedContext, i
   const named = old && cardsInLabel(old.text);
   const label = context.cards ? contextLabel(union(named ?? [], context.cards)) : 'Imported context';
   if (old && named) return `${text.slice(0, old.start)}**${label}:**${text.slice(old.start + old.text.length)}`;
-  // Context that the Human has removed since the first import stays removed.
+  // Context that the user has removed since the first import stays removed.
   if (old || !isFirstImport) return text;
   const block = [comment, ...blockQuote(label, context.text).slice(1)];
   const [first] = parsePlan(text, file).cards;

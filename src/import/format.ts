@@ -37,7 +37,7 @@ export interface ImportedPlan {
   bySection?: boolean;
   /** Which of the file's plans this is, where one file can hold several or be used again for the next. */
   part?: string;
-  /** For the Human: what was left out or changed. */
+  /** For the user: what was left out or changed. */
   remarks?: string[];
   /** What is in no task. It is about these tasks, unless it is about the whole project. */
   contexts?: { file: string; text: string; isAboutProject?: boolean }[];

@@ -1,4 +1,4 @@
-// The proposed settings while the Human looks at them, and edits them.
+// The proposed settings while the user looks at them, and edits them.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';

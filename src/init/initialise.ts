@@ -58,7 +58,7 @@ export async function initialise(
 // What a file manager or an editor leaves in a folder that it has only opened.
 const LITTER = ['.git', '.DS_Store', '.idea', '.vscode', 'Thumbs.db', 'desktop.ini'];
 
-/** Only here may Pitwall make the first commit: which of their files belong in one is for the Human to say. */
+/** Only here may Pitwall make the first commit: which of their files belong in one is for the user to say. */
 async function isEmptyAndUncommitted(dir: string): Promise<boolean> {
   if (!readdirSync(dir).every((name) => LITTER.includes(name))) return false;
   const [hasGit, head, prefix] = await Promise.all([

@@ -19,7 +19,7 @@ export interface Proposal {
   found: string[];
   /** The text of config.yaml. */
   text: string;
-  /** What the Human should know or mend. A note on a setting holds until that is edited. */
+  /** What the user should know or mend. A note on a setting holds until that is edited. */
   notes: { text: string; on?: 'gates' | 'models' | 'services' }[];
 }
 

@@ -30,7 +30,7 @@ export async function stageFiles(lane: Lane, files: Map<string, string>): Promis
   if (files.size > 0) await git(lane.dir, ['-c', 'core.safecrlf=false', 'add', '--force', '--', ...files.keys()]);
 }
 
-/** Commits the lane's index as the Human would: their name, hooks and signing. No branch moves. `merged` is a second parent. */
+/** Commits the lane's index as the user would: their name, hooks and signing. No branch moves. `merged` is a second parent. */
 export async function commitLane(lane: Lane, message: string, run: HookRunner, merged?: string): Promise<CommitResult> {
   const trace = ownFile(lane, 'commit-trace', '');
   const hooks = withSettings([`core.hooksPath=${await hooksFolder(lane.project)}`]);
@@ -48,7 +48,7 @@ export async function commitLane(lane: Lane, message: string, run: HookRunner, m
   return { commit: made.stdout, parent };
 }
 
-/** With all its parents, and signed if the Human's settings say so: outside the sandbox, where the key is. */
+/** With all its parents, and signed if the user's settings say so: outside the sandbox, where the key is. */
 async function finished({ root }: Project, commit: string, parents: string[]) {
   const signs = await isSetToTrue(root, 'commit.gpgSign');
   if (!signs && parents.length < 2) return { ok: true, stdout: commit, stderr: '' };

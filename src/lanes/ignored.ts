@@ -104,7 +104,7 @@ export const isFolder = (path: string): boolean => path.endsWith('/');
 /** Python trusts it by its source's size and whole seconds, so a gate could run an edit that was set aside. */
 const isBytecode = (path: string): boolean => /(^|\/)__pycache__\//.test(path);
 
-/** It names those of the Human's ignored files that a lane gets, by paths that are text. */
+/** It names those of the user's ignored files that a lane gets, by paths that are text. */
 export const INCLUDE_FILE = '.worktreeinclude';
 
 export const hasIncludeFile = ({ root, dir }: Pick<Project, 'root' | 'dir'>): boolean =>

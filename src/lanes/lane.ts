@@ -33,7 +33,7 @@ interface LaneNotes {
   proof?: { of: string; gates: string[] };
 }
 
-// No setting of the Human's may make git skip a file, trust a stale look at it, or give up on a missing large file.
+// No setting of the user's may make git skip a file, trust a stale look at it, or give up on a missing large file.
 const WATCHFUL = withSettings([
   'core.sparseCheckout=false',
   'index.sparse=false',
@@ -213,7 +213,7 @@ export function lanePlaces(): Record<'all' | 'usual', string[]> {
   return { all, usual: isHomeFit() ? [homePlace()] : all };
 }
 
-/** Never inside the checkout, where a tool that looks upwards would find the Human's files. */
+/** Never inside the checkout, where a tool that looks upwards would find the user's files. */
 export function chooseLanesDir({ root, key, evidenceDir }: Pick<Project, 'root' | 'key' | 'evidenceDir'>): string {
   const suits = (place: string) => PLAIN.test(place) && !isWithin(root, place);
   const [withLogs, atHome] = [lanesWithLogs(evidenceDir), join(homePlace(), key)];

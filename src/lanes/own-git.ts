@@ -131,7 +131,7 @@ function replace(path: string, text: string | undefined): void {
   if (text !== undefined) writeFileSync(path, text, { flag: 'wx', mode: 0o600 });
 }
 
-// The git settings that a lane sees: copies of the Human's, so that `git config` there changes nothing of theirs.
+// The git settings that a lane sees: copies of the user's, so that `git config` there changes nothing of theirs.
 
 // They describe the checkout's own git directory, or would lead a tool into it.
 const NOT_COPIED =
@@ -168,7 +168,7 @@ function ownSettings(settings: ConfigEntry[], root: string, base: string) {
   const global = inScope('global');
   const forCommits = global.filter(({ key }) => SHAPES_COMMITS.test(key));
   const local = [inScope('local'), inScope('worktree')].reduce(overridden, forCommits);
-  // The longest match wins, so each whole URL is named to outdo the Human's own rules.
+  // The longest match wins, so each whole URL is named to outdo the user's own rules.
   // Git applies pushInsteadOf only to remotes without a push URL of their own.
   const remotes = all
     .filter(({ key }) => /^remote\..*\.(push)?url$/.test(key))

@@ -52,7 +52,7 @@ async function notCheckedOut(lane: Lane): Promise<string[]> {
   return links.map(pathOf).filter(isEmptied);
 }
 
-/** The submodules that these changes point at a commit which the Human's copy lacks, as one made in a lane is. */
+/** The submodules that these changes point at a commit which the user's copy lacks, as one made in a lane is. */
 export async function danglingSubmodules({ dir }: Project, changes: FileChange[]): Promise<string[]> {
   const dangling: string[] = [];
   for (const { path, entry } of changes) {
@@ -64,7 +64,7 @@ export async function danglingSubmodules({ dir }: Project, changes: FileChange[]
   return dangling;
 }
 
-/** Only those that the Human has checked out, and from their copies: that needs no network and has unpushed commits. */
+/** Only those that the user has checked out, and from their copies: that needs no network and has unpushed commits. */
 async function syncFrom(lane: Lane, within: string): Promise<Submodule[]> {
   const [checkout, copy] = [join(lane.project.root, within), join(lane.dir, within)];
   if (!existsSync(join(copy, '.gitmodules'))) return [];
@@ -79,7 +79,7 @@ async function syncFrom(lane: Lane, within: string): Promise<Submodule[]> {
       continue;
     }
     const name = key.slice(0, -'.path'.length);
-    // By a URL, since a clone from a path would share its files with the Human's.
+    // By a URL, since a clone from a path would share its files with the user's.
     const local = withSettings([`${name}.url=file://${source}`, `${name}.active=true`, 'protocol.file.allow=always']);
     await git(copy, [...local, 'submodule', '--quiet', 'update', '--checkout', '--force', '--', value]);
     const gitDir = await git(join(copy, value), ['rev-parse', '--absolute-git-dir']);

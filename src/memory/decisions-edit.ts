@@ -18,7 +18,7 @@ export interface Authorization extends Head {
   step?: string;
   question?: string;
   answer: string;
-  /** The Human's own. */
+  /** The user's own. */
   words?: string;
   /** Text that the yes overwrote. */
   replaced?: string;
@@ -48,7 +48,7 @@ export function recordAuthorization(project: MemoryFolder, authorization: Author
     ...(formerly ? [`**Formerly:** ${formerly}`] : []),
     `**Answer:** ${inline(authorization.answer)}`,
     ...blockQuote('Question', authorization.question),
-    ...blockQuote("The Human's words", authorization.words),
+    ...blockQuote("The user's words", authorization.words),
     ...blockQuote('What it replaced', authorization.replaced),
   ]);
 }

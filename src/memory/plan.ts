@@ -20,7 +20,7 @@ export interface Card {
   line: number;
   /** The whole card as written, heading included. */
   text: string;
-  /** The Human's notes, oldest first. */
+  /** The user's notes, oldest first. */
   notes: string[];
   /** The text without those, if it has any. */
   bareText?: string;

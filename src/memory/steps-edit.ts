@@ -62,7 +62,7 @@ export function addDependencies(text: string, id: string, needed: string[]): str
 }
 
 /**
- * Each of these cards waits for just those IDs. Only a list that holds nothing else is rewritten. One with the Human's
+ * Each of these cards waits for just those IDs. Only a list that holds nothing else is rewritten. One with the user's
  * words in it gets a second line, which can only add to it, so the caller must read the result.
  */
 export function stateDependencies(text: string, wanted: Map<string, string[]>, known: string[]): string {
@@ -137,7 +137,7 @@ export function readCardIn(text: string, id: string): ReadCard {
   return readCard(text, part.card, part.lines, () => {});
 }
 
-/** One line that says nothing but the status. With a remark, it holds the Human's words and stays. */
+/** One line that says nothing but the status. With a remark, it holds the user's words and stays. */
 function isBare({ line, values: [value] }: WrittenField): boolean {
   const rest = value?.text.replace(statusIn(value.text)?.word ?? '', '') ?? '';
   return value?.line === line && !line.heading && !line.text.includes('<!--') && !/[\p{L}\d]/u.test(rest);

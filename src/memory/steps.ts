@@ -111,7 +111,7 @@ const warnInto =
   (line, cause, holds) =>
     void warnings.push({ problem: { file, line: line.number, cause }, holds });
 
-/** Comments are for the Human, and would cost every worker tokens. */
+/** Comments are for the user, and would cost every worker tokens. */
 function contextOf(lines: FileLine[]): string {
   const shown = lines.flatMap(({ text, literal }) => (literal?.kind === 'comment' ? [] : text));
   return shown.join('\n').trim();

@@ -1,4 +1,4 @@
-// Says when another model has served a builder better than its primary. Only the Human ever switches.
+// Says when another model has served a builder better than its primary. Only the user ever switches.
 
 import { describeSlot, resolveSlots, type Slot, whyNotAllowed } from '../config/models.ts';
 import type { Config } from '../config/types.ts';

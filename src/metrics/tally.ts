@@ -81,7 +81,7 @@ export class Tally {
     return totals;
   }
 
-  /** A race that is told again takes the place of the first telling, so a win follows the Human's choice. */
+  /** A race that is told again takes the place of the first telling, so a win follows the user's choice. */
   #endRace(race: EntryOfType<'race'>, step: string): void {
     const earlier = this.#races.get(step);
     if (earlier?.startedAt === race.startedAt) this.#countRace(earlier, -1);

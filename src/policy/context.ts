@@ -20,7 +20,7 @@ export interface ProjectState {
   config: Config;
   /** Gates that have been run here, and that the settings no longer have. */
   lostGates: string[];
-  /** It is on unless the Human has said otherwise. With a `fault` it does not work. */
+  /** It is on unless the user has said otherwise. With a `fault` it does not work. */
   sandbox: { isOn: boolean; fault?: string };
 }
 

@@ -51,7 +51,7 @@ export type Decision = { reason: string } & (
   | Effect
   /** A change of state that needs nothing from outside. */
   | { type: 'apply'; event: JobEvent }
-  /** Without `until`, only the Human or another job can end it. */
+  /** Without `until`, only the user or another job can end it. */
   | { type: 'wait'; until?: number }
 );
 

@@ -23,7 +23,7 @@ export const withdrawing = (entries: DecisionEntry[], why: string): Amendment[] 
     .filter(({ kind, status }) => kind !== 'authorization' && status === 'accepted')
     .map(({ id }) => ({ id, status: `withdrawn, as ${why}` }));
 
-/** What was decided while a plan was made: the Human's answers, and a council's choice. */
+/** What was decided while a plan was made: the user's answers, and a council's choice. */
 export const decisionsOfPlan = ({ decisions }: ProjectState, errand: Errand): DecisionEntry[] =>
   decisions.filter((entry) => entry.kind === 'decision' && isOfErrand(entry, errand));
 

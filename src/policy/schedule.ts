@@ -44,7 +44,7 @@ export const hasRoom = ({ state, config }: ProjectState): boolean =>
   state.jobs.filter((job) => lanesOf(job).length > 0 && !isErrandId(job.id) && !(job.kind === 'step' && job.gaveUpLane))
     .length < config.lanes;
 
-/** An errand that waits for the Human or for a model keeps no other from its turn. */
+/** An errand that waits for the user or for a model keeps no other from its turn. */
 function isWaiting(files: ProjectState, job: Job): boolean {
   const context = contextOf(files, { step: job.id }, 0);
   if (runsOf(job).length > 0 || context?.kind !== 'errand') return false;

@@ -7,7 +7,7 @@ import type { Action } from './decision.ts';
 import type { Errand } from './errands/kind.ts';
 import { awaitsBranch } from './forge/schedule.ts';
 import { isQueued, placeOf } from './landing/queue.ts';
-import { type PutQuestion, putToHuman } from './questions/options.ts';
+import { type PutQuestion, putToUser } from './questions/options.ts';
 import { holdingQuestion, holds } from './questions/table.ts';
 import { untilReached } from './schedule.ts';
 import { isErrandId } from './state/errand.ts';
@@ -46,7 +46,7 @@ export const NO_CARDS =
 
 export function statusOf(files: ProjectState, { engineUp, now }: { engineUp: boolean; now: number }): Status {
   const { plan, state } = files;
-  const questions = state.questions.map((question) => putToHuman(files, question));
+  const questions = state.questions.map((question) => putToUser(files, question));
   const steps = plan.cards.map((card) => ({
     id: card.id,
     title: card.title,
@@ -54,7 +54,7 @@ export function statusOf(files: ProjectState, { engineUp, now }: { engineUp: boo
     attempts: jobOf(state, card.id)?.failureCount ?? 0,
     ...inQueue(files, card.id),
   }));
-  // What matters to the Human is what `run` would do.
+  // What matters to the user is what `run` would do.
   const asIfRun = state.onlyErrands ? { ...files, state: { ...state, onlyErrands: false } } : files;
   const actions = decide(asIfRun, now);
   const enginesActions = () => (state.onlyErrands ? decide(files, now) : actions);
@@ -88,7 +88,7 @@ function overall(
   const { plan, state } = files;
   const holding = state.questions.filter(holds);
   const question = holding.find(({ step }) => isErrandId(step)) ?? holding[0];
-  // A wait by the clock is the engine's own business, unless the Human has been asked about it.
+  // A wait by the clock is the engine's own business, unless the user has been asked about it.
   const moves = (action: Action) => action.type !== 'wait' || (action.until && !holdingQuestion(state, action.step));
   const [moving, running] = [actions.find(moves), inHand.find(({ type }) => type !== 'wait') ?? inHand.find(moves)];
   if (running) {

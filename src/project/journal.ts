@@ -37,7 +37,7 @@ export type Happening = { text: string; step?: string } & (
       usage: Usage;
       ms: number;
     }
-  /** It comes again, with the same `startedAt`, if the Human takes another racer. */
+  /** It comes again, with the same `startedAt`, if the user takes another racer. */
   | { type: 'race'; startedAt: number; role: string; racers: { number: number; slot: Slot }[]; winner: Winner }
   | { type: 'breach'; run: string }
   | { type: 'artifacts'; run: string; names: string[] }

@@ -21,7 +21,7 @@ export function readState(project: MemoryFolder): State {
   return parse(readUserFile(file, MAX_STATE_BYTES) ?? '', file).state;
 }
 
-/** Makes the change from `before` to `after` in the file as it is now, so that the Human's own edits stay. */
+/** Makes the change from `before` to `after` in the file as it is now, so that the user's own edits stay. */
 export function writeState(project: MemoryFolder, before: State, after: State): void {
   const file = statePath(project);
   const change = { before: lean(before), after: lean(after) };

@@ -1,4 +1,4 @@
-// Commands in the state must match the Human's own to the letter. One that holds a secret is stored redacted, with a
+// Commands in the state must match the user's own to the letter. One that holds a secret is stored redacted, with a
 // digest by which it is found again among the settings and the cards.
 
 import { digestOf } from '../base/data.ts';
@@ -23,7 +23,7 @@ export const withStoredCommands = (state: State): State =>
     return storedForms.get(command) ?? command;
   });
 
-/** A command that the Human no longer has stays as it is stored, and so matches none. */
+/** A command that the user no longer has stays as it is stored, and so matches none. */
 export function withExactCommands(stored: State, plan: Plan, config: Config, gatesRun: string[]): State {
   const candidates = () => [
     ...[...storedForms.keys(), ...config.gates, ...config.landGates, config.setup ?? '', ...gatesRun],

@@ -112,7 +112,7 @@ async function stepReport(known: Known, card: Card, commits: string[]) {
     .filter(({ step }) => step === card.id)
     .map((question) => (isAuditor(question.role) ? { ...question, text: IN_STATE } : question));
 
-  // The commit may be on another branch, or have the Human's message and no trailer.
+  // The commit may be on another branch, or have the user's message and no trailer.
   const landed = commits.length === 0 && record ? [record.commit] : commits.toReversed();
   const read = async (change: Comparison, whose: { commit?: string; racer?: number } = {}) => ({
     ...whose,

@@ -77,7 +77,7 @@ const KINDS = {
       const { findings = [], handoffs = [] } = job?.attempts[0] ?? {};
       const judged = ({ problem }: Finding) =>
         job?.objections.findLast((each) => each.findings.some((other) => other.problem === problem));
-      // One that no judge has made is the Human's own comment.
+      // One that no judge has made is the user's own comment.
       const objected = findings.filter(judged);
       return [
         ...objected.map((each) => saidIn(each, titleOf(config, each.role), judged(each)?.trees[0])),

@@ -1,4 +1,4 @@
-// A diff for the Human's own programs: their editor and their pager.
+// A diff for the user's own programs: their editor and their pager.
 
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';

@@ -12,7 +12,7 @@ interface Probed {
 }
 
 interface SandboxStatus {
-  /** Only the Human's word makes this false. */
+  /** Only the user's word makes this false. */
   isOn: boolean;
   /** Why it does not work. */
   fault?: string;

@@ -26,7 +26,7 @@ export interface StoreState extends World, Evidence, Navigation, DiffState {
   /** By role, the suggestion of a better model. */
   advice: Record<string, string | undefined>;
   resources: Record<string, Resource<unknown> | undefined>;
-  /** Once the Human has asked for it, checks pass over the listings cached on disk. */
+  /** Once the user has asked for it, checks pass over the listings cached on disk. */
   rechecked: boolean;
   /** Only a key opens, moves or closes it. `cursor` is the option under the pointer, once that has been moved. */
   dialog?: { request: DialogRequest; field: TypedText; cursor?: number };

@@ -1,4 +1,4 @@
-// What the Human is shown before they trust a project. Gathering it runs nothing of the project's.
+// What the user is shown before they trust a project. Gathering it runs nothing of the project's.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isRecord } from '../base/data.ts';
@@ -137,6 +137,6 @@ function describeSettings(value: unknown, key: string): string[] {
   if (Array.isArray(value) && value.some((each) => typeof each === 'object'))
     return value.flatMap((each) => describeSettings(each, key));
   const text = [value].flat().join(' ');
-  // What names a variable, a file or a command is no key, and is what the Human has to see.
+  // What names a variable, a file or a command is no key, and is what the user has to see.
   return [`${key} = ${SECRET.test(key) && /^(Bearer )?[\w.=+-]+$/.test(text) ? '(hidden)' : text}`];
 }

@@ -87,7 +87,7 @@ function forEditors(file: string, name: string): Edit[] {
   ];
 }
 
-/** A pattern that the Human has turned around with `!` stays so. */
+/** A pattern that the user has turned around with `!` stays so. */
 function withIgnored(text: string): string {
   const bare = (line: string) => line.trim().replace(/^!?\/?|\/$/g, '');
   const present = text.split(/\r\n?|\n/).map(bare);
@@ -105,7 +105,7 @@ function withVersion(text: string, path: string): string {
   return editYaml(yaml, { ...fields, version: CONFIG_VERSION }).text;
 }
 
-// What is out of date but is the Human's to decide.
+// What is out of date but is the user's to decide.
 
 export async function advice(project: Project, shipped = shippedRoles()): Promise<string[]> {
   const { memoryDir } = project;

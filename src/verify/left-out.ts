@@ -1,4 +1,4 @@
-// What a worker changed where no snapshot sees it: in a submodule, among ignored files, or in the Human's checkout.
+// What a worker changed where no snapshot sees it: in a submodule, among ignored files, or in the user's checkout.
 import { existsSync, lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readEnd } from '../base/files/evidence-files.ts';
@@ -56,8 +56,8 @@ export async function leftOut(context: StepContext, lane: Lane, run: Run, allowe
       needed: false,
     },
     { paths: own(patched), why: 'among the files that setup makes', needed: false },
-    { paths: own(inCheckout.named), why: "in the Human's checkout, not in the lane", needed: true },
-    { paths: own(inCheckout.inScope), why: "in the Human's checkout, by the worker or by the Human", needed: false },
+    { paths: own(inCheckout.named), why: "in the user's checkout, not in the lane", needed: true },
+    { paths: own(inCheckout.inScope), why: "in the user's checkout, by the worker or by the user", needed: false },
   ];
   return found.filter(({ paths }) => paths.length > 0).map((each) => ({ ...each, paths: abridged(each.paths) }));
 }
@@ -85,7 +85,7 @@ async function usedBy({ attempt, card }: StepContext, { project }: Lane, allowed
 }
 
 /**
- * The Human may be at work there too. A change is the worker's if its output has the file's whole path. It may be if the
+ * The user may be at work there too. A change is the worker's if its output has the file's whole path. It may be if the
  * output names the checkout, or if the harness does not say what it does.
  */
 async function changedInCheckout(context: JobContext, { project }: Lane, run: Run, allowed: Promise<Allowed>) {

@@ -51,7 +51,7 @@ export async function analyseCandidate(
     ...measureParts(partsOf(changes, isTest), withInlineTests),
     checks: numbered(context, [...found, ...suspects, ...attempt.candidate.checks.filter(({ inStep }) => inStep)]),
     flaws: [
-      ...dangling.map((path) => `${oneLine(path)} points at a commit that the Human's copy of that submodule lacks`),
+      ...dangling.map((path) => `${oneLine(path)} points at a commit that the user's copy of that submodule lacks`),
       ...leaks,
       ...flaws,
     ].slice(0, 20),

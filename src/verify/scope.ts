@@ -38,7 +38,7 @@ export async function scopeOf(context: JobContext, role: Role, lane: Lane, chang
     role.writes === 'targets' && isAmong(attempt.protectedTests, path) && !attempt.conflicts.includes(path);
   const broken = brokenRules(config.conventions, whole, exists);
   const isBanned = [memoryMatcher(lane.project), isInArtifacts, isLitter, isProtected, isHeldTest];
-  // Not even the Human's yes to a wider scope lets these through.
+  // Not even the user's yes to a wider scope lets these through.
   const forbids: Matcher = (path) => isBanned.some((matches) => matches(path)) || broken.has(path);
   const followsManifest: Matcher = (path) => {
     const manifest = manifestOf(path);

@@ -143,7 +143,7 @@ export class Workspace {
     return environmentIn(this.lane, this.use, purpose);
   }
 
-  /** Nothing if the Human has said to go without a sandbox, or if a pod is the sandbox. */
+  /** Nothing if the user has said to go without a sandbox, or if a pod is the sandbox. */
   policy(needs: Needs): Policy | undefined {
     return this.use.isSandboxed && !this.use.remote ? policyFor(this.lane, this.use, needs) : undefined;
   }

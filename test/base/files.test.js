@@ -68,7 +68,7 @@ describe('writing a file', () => {
 });
 
 describe('editing a file', () => {
-  test('makes the edit again on what the Human saved meanwhile', () => {
+  test('makes the edit again on what the user saved meanwhile', () => {
     const { folder, file, text } = fileWith('\ufeffa');
     editFile(file, (before) => {
       if (!before.includes('Human')) fs.appendFileSync(file, ' Human');

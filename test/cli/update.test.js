@@ -68,7 +68,7 @@ test.each([
   expect(change && readFileSync(join(memoryDir, 'config.yaml'), 'utf8')).toBe(wanted);
 });
 
-test("a .gitignore keeps the Human's own spellings and exceptions, and a save meanwhile is not overwritten", () => {
+test("a .gitignore keeps the user's own spellings and exceptions, and a save meanwhile is not overwritten", () => {
   const { memoryDir } = settingsWith({ files: { '.gitignore': '!STATE.yaml\r\n/schemas' } });
   const change = pendingChanges({ memoryDir }).find(({ file }) => file === '.gitignore');
   expect(change.after).toBe('!STATE.yaml\r\n/schemas\r\n.*.tmp\r\n');

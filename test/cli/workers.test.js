@@ -20,7 +20,7 @@ test('a worker is refused every example of a command that changes anything', asy
     const said = [];
     const say = (text) => said.push(text);
     expect(await execute(argv, { cwd: project.dir, out: say, err: say, standalone: true }), example).toBe(2);
-    expect(said, example).toEqual([expect.stringContaining(`\`pitwall ${argv[0]}\` is the Human's to run`)]);
+    expect(said, example).toEqual([expect.stringContaining(`\`pitwall ${argv[0]}\` is the user's to run`)]);
   }
   expect(project.git('status', '--porcelain', '--ignored')).toBe('');
 });

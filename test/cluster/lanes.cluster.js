@@ -214,7 +214,7 @@ describe('a plan', () => {
     expect(ended.reduce((sum, { usage }) => sum + usage.outputTokens, 0)).toBe(requests.length * 10);
   });
 
-  test('stops for the Human and for a budget, and keeps the work', async () => {
+  test('stops for the user and for a budget, and keeps the work', async () => {
     const overspend = `echo '{"usage":{"cost":9}}' > $PITWALL_REPORT`;
     const project = await projectOn(cluster, {
       config: { ...QUICK, gates: ['true'] },

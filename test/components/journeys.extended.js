@@ -35,7 +35,7 @@ test('start, focus the worker, pause, quit, reopen, resize and resume', async ()
   expect(first.bytes).not.toContain('\x1b[2J');
 
   const second = openDashboard(project);
-  await second.sees(/‖ paused[\s\S]*N1 +The Human's note: Keep it small[\s\S]*✓ Coder/);
+  await second.sees(/‖ paused[\s\S]*N1 +The user's note: Keep it small[\s\S]*✓ Coder/);
   second.resize(50, 12);
   await second.sees('Too small: 50×12');
   second.resize(80, 24);

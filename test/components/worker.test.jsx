@@ -26,7 +26,7 @@ test('a figure that the harness did not report is unknown', async () => {
   await screen.sees(/Cost +unknown[\s\S]*Input +unknown[\s\S]*Output +unknown[\s\S]*Context +unknown/);
 });
 
-test('stays where the Human scrolled while output comes, and follows again at the end', async () => {
+test('stays where the user scrolled while output comes, and follows again at the end', async () => {
   const shop = await openShop();
   shop.print('r6', ...lines(0, 100));
   const screen = mount(shop);

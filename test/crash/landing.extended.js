@@ -61,7 +61,7 @@ test.each([
   expect(codeOf(project)).toEqual(CODE);
 });
 
-test('a half-written landing goes on top of a commit that the Human has made since', async () => {
+test('a half-written landing goes on top of a commit that the user has made since', async () => {
   const project = await landingCutShort(HALF_WRITTEN);
   project.sh('rm .git/*.lock; echo more >> README.md; git commit -qm "Mine" README.md');
   await runToEnd(project);
@@ -69,7 +69,7 @@ test('a half-written landing goes on top of a commit that the Human has made sin
   expect(codeOf(project)).toEqual(CODE);
 });
 
-test('a step that landed and was then amended by the Human does not land again', async () => {
+test('a step that landed and was then amended by the user does not land again', async () => {
   const project = await landingCutShort(BRANCH_MOVED);
   project.sh('echo more >> README.md; git commit -q --amend --no-edit README.md');
   await runToEnd(project);
@@ -85,7 +85,7 @@ test('an amended earlier landing of the same step is not taken for the one that 
   expectLandedOnce(project, ['Earlier', 'Step S1']);
 });
 
-test('what the Human has typed over a half-written file stays, and the rest of the landing is taken back', async () => {
+test('what the user has typed over a half-written file stays, and the rest of the landing is taken back', async () => {
   const project = await landingCutShort(HALF_WRITTEN);
   project.write({ 'src/long.txt': 'A line of the new text.\n' });
 
@@ -97,7 +97,7 @@ test('what the Human has typed over a half-written file stays, and the rest of t
   expect(project.has('src/sub')).toBe(false);
 });
 
-test('the lock of a commit that the Human is still writing is not taken for a stale one', async () => {
+test('the lock of a commit that the user is still writing is not taken for a stale one', async () => {
   const project = await landingCutShort('');
   project.write({ 'README.md': 'Mine\n' });
   const editor = 'echo Mine > "$1"; : > $SANDBOX/editor.reached; until test -e $SANDBOX/editor; do sleep 0.05; done; :';

@@ -92,7 +92,7 @@ test('a suggestion leaves out a harness that has the like, and comes once more w
   expect(suggested(all)).toEqual(['@bytebase/dbhub']);
 });
 
-test("the Human's own manifest brings its suggestion, committed or not, between steps or during one", async () => {
+test("the user's own manifest brings its suggestion, committed or not, between steps or during one", async () => {
   const project = equipped({
     cards: ['S1', 'S2', 'S3', 'S4'].map((id) => card(id)),
     script: {

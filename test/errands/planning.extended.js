@@ -82,7 +82,7 @@ test('a proposal can be sent back and edited, and a bad edit changes nothing', a
 test.each([
   ['a cycle', [proposedCard('S2', { dependsOn: ['S3'] }), proposedCard('S3')], 'wait for each other'],
   ['no gate', [proposedCard('S2', { gates: [] })], 'S2: it has no gate'],
-  ['the quick profile', [proposedCard('S2', { profile: 'quick' })], 'only the Human may choose quick'],
+  ['the quick profile', [proposedCard('S2', { profile: 'quick' })], 'only the user may choose quick'],
   ['a done card', [proposedCard('S1')], 'S1 is done'],
   ['an unknown dependency', [proposedCard('S2', { dependsOn: ['S9'] })], '"S9" is no card'],
 ])('a plan with %s goes back once, and then is a question', async (_, cards, cause) => {
@@ -136,7 +136,7 @@ test('in a project with no code, the plan brings setup and gates, and its first 
   expect(ran.stdout).toMatch(/S2 +`sh check.sh` is green/);
 });
 
-test('what the Human writes while a proposal waits is not lost to their yes', async () => {
+test('what the user writes while a proposal waits is not lost to their yes', async () => {
   const decisions = [{ title: 'Cents', text: 'Use them.' }];
   const architect = proposing([proposedCard('S1')], { gates: ['theirs'], decisions });
   const project = makeProject({ cards: [card('S1')], script: { architect } });
@@ -180,7 +180,7 @@ test('a pause stops the planner, and an errand can be dropped', async () => {
   expect((await project.status()).errands).toEqual([]);
 });
 
-test("`add` makes one card of the Human's words, which stay text", async () => {
+test("`add` makes one card of the user's words, which stay text", async () => {
   const project = makeProject({ cards: [card('CART-09')] });
   const added = await project.pitwall(
     'add',

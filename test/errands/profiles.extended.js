@@ -71,7 +71,7 @@ test.each([
   expect((await project.pitwall('kept')).stdout).toContain('before it was planned anew');
 });
 
-test('workshop: the same request three times goes to the Human, whatever comes with it', async () => {
+test('workshop: the same request three times goes to the user, whatever comes with it', async () => {
   const project = workshop({ reviewer: ['One.', 'Two.', 'Three.'].map((other) => objecting('Name it.', other)) });
   expect((await project.pitwall('run')).stdout).toContain('failed the same way 3 times');
   expect([project.roles.filter((role) => role === 'reviewer').length, project.landed()]).toEqual([3, []]);

@@ -46,7 +46,7 @@ test('a red gate holds the release before a token is spent, and a retry starts f
   expect([project.git('tag'), (await project.status()).state]).toEqual(['', 'done']);
 });
 
-test('what the Human overrules is named in the final question', async () => {
+test('what the user overrules is named in the final question', async () => {
   const tester = reporting('It crashes.', { verdict: 'revise', summary: 'It crashes at start.' });
   const project = makeProject({ cards: [DONE], config: { gates: ['false', noting('after')] }, script: { tester } });
   await project.pitwall('release');

@@ -100,7 +100,7 @@ test('an advisor that edits has its report voided', async () => {
   expect(project.read('.pitwall/DECISIONS.md')).toBe('# Decisions\n');
 });
 
-test("the Simplifier's findings become cards if the Human picks them, and none brings a command", async () => {
+test("the Simplifier's findings become cards if the user picks them, and none brings a command", async () => {
   const project = makeProject({ script: { simplifier: reporting('Too much.', { findings: FINDINGS }) } });
   expect((await project.pitwall('ask', 'simplifier', 'Audit it')).stdout).toContain('2. README.md:1: It says Shop.');
   expect((await answer(project, 'cards', '3')).stderr).toContain('There is no finding 3');

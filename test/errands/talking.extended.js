@@ -37,7 +37,7 @@ test('Main can be asked while a worker runs, and the work goes on', async () => 
   expect(assignmentOf(project, 'reviewer')).not.toContain('The Coder is at it.');
 });
 
-test('a command that Main proposes runs only when the Human confirms it', async () => {
+test('a command that Main proposes runs only when the user confirms it', async () => {
   const commands = [
     { argv: ['skip', 'S1'], why: 'It is not needed.' },
     { argv: ['pitwall', 'add', "It's new; $(touch x)"], why: 'You asked.' },

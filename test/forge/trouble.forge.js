@@ -95,7 +95,7 @@ it("builds an issue's frozen text with the network closed, and asks when the iss
     script: { architect: proposing([proposedCard('S2')]) },
   });
   confined(project);
-  // The Human's own step reaches the server.
+  // The user's own step reaches the server.
   await exits(0, project.pitwall('run'));
   const reached = countOf(site, /healthz/);
   expect(reached).toBeGreaterThan(0);

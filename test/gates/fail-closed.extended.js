@@ -9,7 +9,7 @@ describe('settings that lose a gate which has been run', () => {
     return project;
   }
 
-  test('hold the next step until the Human says yes, on record', async () => {
+  test('hold the next step until the user says yes, on record', async () => {
     const project = await afterOneStep();
     project.edit('.pitwall/config.yaml', 'test -f README.md', '"true"');
     const { id, text } = await asks(project, 'settings');

@@ -221,7 +221,7 @@ describe("a lane's environment", () => {
     await asks(project, 'limit');
   });
 
-  test("keeps a gate's git from the Human's remote and name, but lets it push between repositories of its own", async () => {
+  test("keeps a gate's git from the user's remote and name, but lets it push between repositories of its own", async () => {
     const own =
       'git init -q $SANDBOX/$$ && cd $SANDBOX/$$ && git init -q --bare b && git commit -q --allow-empty -m x && git push -q b HEAD';
     const project = oneTry({

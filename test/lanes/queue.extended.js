@@ -82,7 +82,7 @@ test('a red step leaves, the one behind is checked without it, and every screen 
   expect((await project.pitwall('why', 'S3')).stdout).toContain(`The queue checked it again because ${why}.`);
 });
 
-test('what was green in the queue counts for nothing once the Human has committed', async () => {
+test('what was green in the queue counts for nothing once the user has committed', async () => {
   const { project, running } = await queueOf(['S1', 'S2']);
   for (const tree of ['S1S2', 'S1']) project.release(`${tree}.gate`);
   await until(() => isChecked(project, 'S2'));

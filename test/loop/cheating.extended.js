@@ -60,7 +60,7 @@ describe('a false success', () => {
     expect(project.state.jobs[0].attempts).toBeUndefined();
   });
 
-  test("a question in a worker's last words is shown to the Human", async () => {
+  test("a question in a worker's last words is shown to the user", async () => {
     const { question } = await attempt({ coder: { write: {}, say: 'Which currency should I use?' } });
     expect(question.text).toContain('Which currency should I use?');
   });

@@ -105,6 +105,6 @@ test('a stopped worker keeps its work, and a note that cannot steer it reaches t
   expect(project.questions).toMatchObject([{ kind: 'stopped' }]);
   await project.pitwall('run');
 
-  expect(project.calls[1].assignment).toContain('## From the Human\n- Use cents');
+  expect(project.calls[1].assignment).toContain('## From the user\n- Use cents');
   expect(project.filesOf()).toContain('half');
 });

@@ -71,7 +71,7 @@ describe('scope', () => {
     expect(project.filesOf()).toEqual(['.pitwall/STEPS.md', 'src/a', 'test/new.sh']);
   });
 
-  test('after a no, the Coder gets the red gate and the Human is not asked about those files again', async () => {
+  test('after a no, the Coder gets the red gate and the user is not asked about those files again', async () => {
     const project = makeProject({
       cards,
       config: { limits: { attempts: 2 } },
@@ -105,7 +105,7 @@ describe('verdicts', () => {
     expect((await project.status()).steps[0].attempts).toBe(0);
   });
 
-  test("a Tester's failing test is protected from the Coder, who may dispute it to the Human", async () => {
+  test("a Tester's failing test is protected from the Coder, who may dispute it to the user", async () => {
     const tester = [
       { write: { 'test/fault.sh': 'grep -q fixed src/S1.txt\n' }, result: revise('Negative totals.') },
       {},

@@ -68,7 +68,7 @@ test('a missing file has no decisions, and the first authorization makes it', ()
 > May it change b.ts?
 > \`\`\`
 
-**The Human's words:**
+**The user's words:**
 
 > \`\`\`text
 > Yes.

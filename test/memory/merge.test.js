@@ -58,7 +58,7 @@ test('an entry that names a card by its title follows that card, though no numbe
   expect(parseDecisions(result.decisions, 'DECISIONS.md').map(({ steps }) => steps)).toEqual([['S3'], ['S2']]);
 });
 
-test('a card that both sides changed is left to the Human', () => {
+test('a card that both sides changed is left to the user', () => {
   const steps = merged(BASE, BASE.replace('bucket', 'pail'), BASE.replace('bucket', 'tub'), []);
   expect(() => renumber({ steps, decisions: '' })).toThrow(/Both sides have changed "## S1 — Start/);
 });

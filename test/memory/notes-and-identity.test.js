@@ -22,7 +22,7 @@ test('a note of any text is read back as it was, and changes nothing else', () =
       '**Status:** done',
       '```',
       '<!--',
-      "**Human's note:** x",
+      "**User's note:** x",
       '> q',
       '---',
       '',
@@ -41,7 +41,7 @@ test('a note of any text is read back as it was, and changes nothing else', () =
   fc.assert(property, { seed: 1 });
 });
 
-test.each(["**Human's note:** No floats.", '**Human’s note:**\n> No floats.', "Human's note:\n\n>No floats."])(
+test.each(["**User's note:** No floats.", '**User’s note:**\n> No floats.', "User's note:\n\n>No floats."])(
   'a note typed as %j is read',
   (typed) => expect(read(`## S1 — A\n- [ ] a\n\n${typed}\n`).cards[0].notes).toEqual(['No floats.']),
 );

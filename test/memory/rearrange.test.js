@@ -34,7 +34,7 @@ test('a range keeps its cards, and its line keeps its label', () => {
   expect(text).toContain('\nBlocked by: S1, S2\n');
 });
 
-test("a wait that stands in the Human's words is added to, and never rewritten", () => {
+test("a wait that stands in the user's words is added to, and never rewritten", () => {
   const remarked = plan('', '', '**Depends on:** S2 (for its parser)\n\n');
   expect(moveCard(remarked, { id: 'S3', to: 'before', other: 'S2' }).text).toContain('S2 (for its parser)');
   expect(() => moveCard(remarked, { id: 'S3', to: 'before', other: 'S2', unlink: true })).toThrow('words of yours');

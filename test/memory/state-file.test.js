@@ -105,7 +105,7 @@ jobs:
     expect(statSync(state.file).ino).toBe(ino);
   });
 
-  test('keeps what the Human changed since the state was read', () => {
+  test('keeps what the user changed since the state was read', () => {
     const state = stateFile(sample);
     const before = state.read();
     writeFileSync(
@@ -164,7 +164,7 @@ jobs:
     fc.assert(property, { seed: SEED, numRuns: RUNS / 2 });
   });
 
-  test("any run of changes is read back, and keeps the Human's comments, keys and line endings", () => {
+  test("any run of changes is read back, and keeps the user's comments, keys and line endings", () => {
     const edits = [
       (next) => next.jobs.push(job(`S${++next.questionsAsked + 2}`)),
       (next) => next.jobs.shift(),

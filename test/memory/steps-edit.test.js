@@ -34,7 +34,7 @@ describe("setting a card's status", () => {
     );
   });
 
-  test("changes only the word in the Human's own Status line", () => {
+  test("changes only the word in the user's own Status line", () => {
     expect(setCardStatus('## S1 — A\n- Status: On hold (ask legal)\n', 'S1', 'skipped')).toBe(
       '## S1 — A\n- Status: skipped (ask legal)\n',
     );

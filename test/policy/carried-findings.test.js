@@ -9,7 +9,7 @@ import { card } from '../support/project.js';
 
 test.each([
   ['ann', 'ann commented on the pull request'],
-  [undefined, 'The Human rejected'],
+  [undefined, 'The user rejected'],
 ])("a comment by %s is the Reviewer's to check, but is not shown as the Reviewer's own", (by, words) => {
   const files = {
     plan: parsePlan(card('S1'), 'STEPS.md'),

@@ -10,7 +10,7 @@ const rarely = (arbitrary, odds = 12) =>
   fc.oneof({ arbitrary: fc.constant(undefined), weight: odds }, { arbitrary, weight: 1 });
 const mishap = rarely(fc.constant(true));
 
-// Only the Human interrupts a run or moves the branch, so neither is among them.
+// Only the user interrupts a run or moves the branch, so neither is among them.
 const luck = fc.record({
   pick: fc.nat(),
   verdict: rarely(fc.constantFrom('revise', 'block'), 7),

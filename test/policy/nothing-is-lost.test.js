@@ -1,4 +1,4 @@
-// Whatever workers, models and the Human do, what was said is kept, and every wait has a way out.
+// Whatever workers, models and the user do, what was said is kept, and every wait has a way out.
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -94,7 +94,7 @@ function play({ profile, lanes, hasTeam, race, turns }) {
 // None of these gives a step up.
 const WAYS_ON = ['overrule', 'continue', 'accept', 'approve', 'widen', 'keep', 'dismiss', 'decline', 'retry'];
 
-/** With models that answer, and a Human who wants the plan done. */
+/** With models that answer, and a user who wants the plan done. */
 function finish(world, habit = () => ({})) {
   for (let moves = 0; moves < 600; moves++) {
     if (move(world, {}, (action) => ({ lands: true, ...habit(action) }))) continue;

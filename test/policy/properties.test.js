@@ -75,7 +75,7 @@ function expectProved({ attempt, passes, code, edits, green, state, records, fla
   if (files === 0) expect(records.some(({ answer }) => answer.startsWith('accept'))).toBe(true);
 }
 
-test('whatever has gone wrong, honest workers and a Human who answers bring the step to its commit', () => {
+test('whatever has gone wrong, honest workers and a user who answers bring the step to its commit', () => {
   const property = fc.property(many(turn), (turns) => {
     const world = new World();
     for (const luck of turns.slice(0, 35)) {

@@ -104,7 +104,7 @@ test("a racer hears of no other's failure, until none is green and it goes on al
   expect(world.launches.findLast(({ role }) => role === 'coder')).toMatchObject({ slot: TEAM[1], racer: undefined });
 });
 
-test('when all are blocked, the Human is asked once', () => {
+test('when all are blocked, the user is asked once', () => {
   const world = raceWorld();
   const blocked = { watch: { verdict: 'block' } };
   play(world, { 1: blocked, 2: blocked, 3: blocked });

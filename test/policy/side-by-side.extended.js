@@ -62,7 +62,7 @@ test('in whatever order runs end, a commit has both judges pass its code, and no
   expect(Math.min(commits, together)).toBeGreaterThan(settings.numRuns);
 });
 
-test('whatever has gone wrong in a team or a council, honest workers and a Human who answers reach the commit', () => {
+test('whatever has gone wrong in a team or a council, honest workers and a user who answers reach the commit', () => {
   const property = fc.property(fc.boolean(), turns, (withCouncil, lucks) => {
     const world = teamWorld(withCouncil);
     for (const luck of lucks.slice(0, 50)) playAnyOrder(world, luck);

@@ -246,7 +246,7 @@ test("a Coder's pass does not cover what a later Coder left, even if the card is
   expect(world.next).toMatchObject({ type: 'launch', role: 'coder' });
 });
 
-test("a parked step keeps the Human's answers for when it is reopened", () => {
+test("a parked step keeps the user's answers for when it is reopened", () => {
   const world = new World();
   world.play(() => ({ verdict: 'block' }));
   world.order({ type: 'answer', id: 'Q1', option: 'retry', words: 'Use the old API' });

@@ -1,4 +1,4 @@
-// Plays everything around the policy: the clock, the files and the Human, with `players.js` for each effect.
+// Plays everything around the policy: the clock, the files and the user, with `players.js` for each effect.
 // It keeps its own account of what really happened, so that a test need not trust the policy's.
 import { createHash } from 'node:crypto';
 import { UsageError } from '../../src/base/errors.ts';
@@ -179,7 +179,7 @@ export class World {
     return PLAYERS[action.type](this, this.contextOf(action), action, luck);
   }
 
-  /** Until a commit, or a wait that only the Human or a long time can end. */
+  /** Until a commit, or a wait that only the user or a long time can end. */
   play(luckOf = () => ({})) {
     for (let turns = 0; turns < 500; turns++) {
       const action = this.next;
@@ -220,7 +220,7 @@ export class World {
     return [...this.changesIn(onto), ...own];
   }
 
-  /** The Human commits. */
+  /** The user commits. */
   moveBranch() {
     this.tip = this.holding([...this.changesIn(this.tip), `human/${this.hashes}`]);
   }

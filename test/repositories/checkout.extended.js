@@ -12,7 +12,7 @@ const fingerprint = (project) =>
     git stash list
   } | grep -v -e src/S1.txt -e .pitwall/`);
 
-test("the Human's staged, unstaged, untracked and ignored files are the same after a landing, and stay unseen", async () => {
+test("the user's staged, unstaged, untracked and ignored files are the same after a landing, and stay unseen", async () => {
   const tracked = ['staged', 'both', 'unstaged', 'deleted', 'moved', 'assumed', 'skipped', 'stashed', 'mode'];
   const project = makeProject({
     cards: [quick('S1')],

@@ -39,7 +39,7 @@ test.each(FLAGS)(
   },
 );
 
-test("unnormalised line ends are not the Human's change, and a move that fails leaves them as they were", async () => {
+test("unnormalised line ends are not the user's change, and a move that fails leaves them as they were", async () => {
   const project = makeRepository({ files: { 'old.txt': 'a\r\nb\r\n', 'mine.txt': 'a\r\n', flagged: 'old\n' } });
   project.sh(`echo '*.txt text eol=lf' > .gitattributes; git add .gitattributes; git commit -qm Attributes`);
   const move = moveOf(

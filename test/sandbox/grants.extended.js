@@ -152,7 +152,7 @@ describe.runIf(process.platform === 'linux')('with a closed network', () => {
     );
   });
 
-  test('which `allow.providers` makes the default, a refused host is named to the worker and the Human', async () => {
+  test('which `allow.providers` makes the default, a refused host is named to the worker and the user', async () => {
     const script = { coder: { write: { 'src/a': 'a' }, sh: 'curl -s http://shop.invalid/ > $SANDBOX/told || true' } };
     const project = withGate('true', { script, config: { allow: { providers: ['ollama'], harnesses: ['scripted'] } } });
     expect(await succeeds(project, 'run')).toContain('The sandbox refused shop.invalid');
@@ -170,7 +170,7 @@ describe.runIf(process.platform === 'linux')('where the sandbox does not work', 
     return project;
   }
 
-  test('nothing runs until the Human says so, once, and on record', async () => {
+  test('nothing runs until the user says so, once, and on record', async () => {
     const project = broken();
     const { id, text } = await asks(project, 'sandbox');
     expect([text, project.roles]).toEqual([expect.stringMatching(/uid map.*sysctl/), []]);

@@ -63,7 +63,7 @@ test.each([
   expect(liveServers(project)).toEqual([]);
 });
 
-test('a service that fails only for the Tester is a question, and the Human may hand it to the Coder', async () => {
+test('a service that fails only for the Tester is a question, and the user may hand it to the Coder', async () => {
   const project = site({
     config: { services: { web: 'test ! -e "$SANDBOX/down" && node server.cjs' } },
     script: {

@@ -22,7 +22,7 @@ const builds = (body, cases, more) => ({
 });
 const out = async (project, ...args) => (await project.pitwall(...args)).all;
 
-test("the racer whose code passes the others' tests lands, and the Human can compare and take another", async () => {
+test("the racer whose code passes the others' tests lands, and the user can compare and take another", async () => {
   const script = {
     'ada:coder': builds('  return -n;', [[-1, 1]], { waitFor: 'ada', result: { doubts: ['Positive numbers'] } }),
     'bo:coder': builds(
@@ -101,7 +101,7 @@ test.for([
   });
 });
 
-test('a race survives a pause, a note reaches every racer, and the Human takes another while the winner is judged', async () => {
+test('a race survives a pause, a note reaches every racer, and the user takes another while the winner is judged', async () => {
   const racer = (name) => [
     { write: { [`src/${name}.txt`]: 'half\n' }, waitFor: name },
     { write: { 'src/done.txt': name } },

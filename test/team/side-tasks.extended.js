@@ -21,7 +21,7 @@ test('a side task runs as a fresh worker on the work so far, and the asker goes 
   expect(stdout).not.toContain('Attempt');
 });
 
-test('beyond the limit, the request goes to the Human', async () => {
+test('beyond the limit, the request goes to the user', async () => {
   const script = { coder: asking('researcher') };
   const project = makeProject({ cards: [card('S1')], config: { limits: { sideTasks: 1 } }, script });
   expect((await project.pitwall('run')).stdout).toContain('has none left: Which parser?');

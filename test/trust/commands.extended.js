@@ -60,7 +60,7 @@ test.each(['trust', 'init'])('%s shows all that would run', async (command) => {
   expect((await project.pitwall('trust')).stdout).toContain('already');
 });
 
-test('a worker cannot say yes, and the Human’s yes lets the work run', async () => {
+test('a worker cannot say yes, and the user’s yes lets the work run', async () => {
   const project = makeProject({ trusted: false });
   project.env.PITWALL_RUN = 'a-run';
   expect((await project.pitwall('trust', '--yes')).exitCode).toBe(2);

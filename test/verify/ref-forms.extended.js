@@ -63,7 +63,7 @@ const FALSE = [
   '',
 ];
 
-/** One item for each ref. Gives what Main then tells the Human. */
+/** One item for each ref. Gives what Main then tells the user. */
 async function citing(refs) {
   const evidence = refs.map((ref, at) => ({ id: at % 2 ? `S1.D${at + 1}` : `d${at + 1}`, ref }));
   const cards = [card('S1', { todo: refs.map((_, at) => `Item ${at}`), gates: ['`test -f README.md`'] })];

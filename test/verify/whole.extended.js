@@ -84,7 +84,7 @@ describe('half of a change', () => {
 
   test('in the checkout goes back if the worker names it, and otherwise before the Reviewer', async () => {
     const named = step('echo half > $SANDBOX/shop/README.md; echo Wrote $SANDBOX/shop/README.md');
-    expect((await asks(named, 'limit')).text).toContain("README.md: in the Human's checkout");
+    expect((await asks(named, 'limit')).text).toContain("README.md: in the user's checkout");
 
     const silent = step('mkdir $SANDBOX/shop/src; echo half > $SANDBOX/shop/src/other.js');
     await succeeds(silent, 'run');

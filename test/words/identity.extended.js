@@ -145,7 +145,7 @@ test('a proposal does not overwrite an edit that came after it, and keeps the no
   expect(project.read(STEPS)).toMatch(/Build S1.*> No floats\./s);
 });
 
-test('a step that has landed on another branch is built again only on the Human’s word', async () => {
+test('a step that has landed on another branch is built again only on the user’s word', async () => {
   const project = makeProject();
   project.git('branch', 'hotfix');
   await run(project);

@@ -20,7 +20,7 @@ test.each([
   expect(project.calls[2].assignment).toContain('It leaks.');
 });
 
-test('a fresh judge who passes the rejected code does not land it, and the Human can uphold or overrule', async () => {
+test('a fresh judge who passes the rejected code does not land it, and the user can uphold or overrule', async () => {
   const project = makeProject({ script: { coder: unchanging, reviewer: [{ result: revise('It leaks.') }, {}] } });
   expect(await run(project, 3)).toMatch(/passed the same code.*It leaks/s);
   expect([kindsOf(project), project.landed()]).toEqual([['objection'], []]);
@@ -55,7 +55,7 @@ test('parking a step does not wash an objection out of its kept work', async () 
   expect(kindsOf(project)).toEqual(['objection']);
 });
 
-test('the third request for one item and place is the Human’s, who can overrule it with no further run', async () => {
+test('the third request for one item and place is the user’s, who can overrule it with no further run', async () => {
   const asking = (problem, line) => ({
     result: { verdict: 'revise', findings: [{ ids: ['S1.J1'], ref: `src/S1.txt:${line}`, problem }] },
   });
@@ -66,7 +66,7 @@ test('the third request for one item and place is the Human’s, who can overrul
   await answer(project, 'overrule');
   await run(project);
   expect(project.roles.slice(6)).toEqual(['tester']);
-  expect((await project.pitwall('why', 'S1')).stdout).toContain('The Human overruled');
+  expect((await project.pitwall('why', 'S1')).stdout).toContain('The user overruled');
   expect((await project.pitwall('trace', 'S1')).exitCode).toBe(0);
 });
 

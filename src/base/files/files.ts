@@ -11,7 +11,7 @@ const UTF8 = new TextDecoder();
 
 let checkPath = (_path: string): void => {};
 
-/** `check` throws for a path that may not be read as the Human's file, or replaced. It needs git, which is out of reach here. */
+/** `check` throws for a path that may not be read as the user's file, or replaced. It needs git, which is out of reach here. */
 export function guardFiles(check: typeof checkPath): void {
   checkPath = check;
 }
@@ -22,7 +22,7 @@ export const readIfThere = (path: string): string | undefined =>
 /** The names in a folder; none if there is no such folder. */
 export const namesIn = (folder: string): string[] => ignoring(['ENOENT'], () => fs.readdirSync(folder)) ?? [];
 
-/** The text of a file that the Human writes, or nothing if there is no such file. */
+/** The text of a file that the user writes, or nothing if there is no such file. */
 export function readUserFile(path: string, maxBytes = MAX_FILE_BYTES): string | undefined {
   const bytes = readBounded(path, maxBytes);
   return bytes && decode(path, bytes);
@@ -32,7 +32,7 @@ export function readUserFile(path: string, maxBytes = MAX_FILE_BYTES): string | 
 export const editedText = (path: string, edit: (text: string) => string): string =>
   edited(path, readBounded(path, MAX_FILE_BYTES) ?? Buffer.of(), edit);
 
-/** Edits a file that the Human may be saving too: if it changes meanwhile, the edit is made again on their text. */
+/** Edits a file that the user may be saving too: if it changes meanwhile, the edit is made again on their text. */
 export function editFile(path: string, edit: (text: string) => string, maxBytes = MAX_FILE_BYTES): void {
   const read = () => readBounded(path, maxBytes) ?? Buffer.of();
   for (let round = 0; round < MAX_EDIT_ROUNDS; round++) {

@@ -5,7 +5,7 @@ import { clip, oneLine } from '../text.ts';
 import { fit, type Line, linesOf, measure, partsOf, widest } from './lines.ts';
 import { accent, bold, dim, italic, joined, type Styled, spaces, spokenAs } from './style.ts';
 
-// A string is drawn only up to a limit, and no part of what the Human agrees to may be out of sight.
+// A string is drawn only up to a limit, and no part of what the user agrees to may be out of sight.
 const MOST_STYLED = 3000;
 const PIECE = /[\s\S]{1,1500}/gu;
 const BAR = spokenAs('', dim('│ '));

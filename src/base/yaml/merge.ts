@@ -5,7 +5,7 @@ import { entryIdentities } from './edit.ts';
 
 /** One place in the state, as it is written in the file and in three forms without their defaults. */
 interface Versions {
-  /** With the Human's own keys. */
+  /** With the user's own keys. */
   written: unknown;
   /** What the schema makes of `written`. */
   read: unknown;

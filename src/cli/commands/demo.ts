@@ -10,7 +10,7 @@ import { hasScreen, showDashboard } from '../dashboard.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** What the Human would type, one command after the other. */
+/** What the user would type, one command after the other. */
 const SESSION = [
   ['plan', WISH],
   ['answer', 'Q1', 'accept'],

@@ -58,7 +58,7 @@ export const rolesCommand = defineCommand({
   async run({ args: [typed], flags, io }) {
     if (flags.graph && flags.json) throw new UsageError('--json has every relation already. Leave out --graph.');
     const project = await openProject(io.cwd);
-    // No other file is read, since an error about a role's name in one of them sends the Human here.
+    // No other file is read, since an error about a role's name in one of them sends the user here.
     const roles = loadRoles(project.memoryDir);
     const chosen = typed === undefined ? undefined : roles.get(findRole({ config: { roles } }, typed));
     const facts = (role: Role) => roleFacts(project, roles, role);

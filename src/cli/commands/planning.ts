@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { UsageError } from '../../base/errors.ts';
 import { oneLine, shortHash } from '../../base/text.ts';
 import { findKeptWork, restoreToBranch, restoreWork } from '../../commands/kept.ts';
-import { requireHuman } from '../../commands/order.ts';
+import { requireUser } from '../../commands/order.ts';
 import { importPage } from '../../commands/pages/import.ts';
 import { localTime, textTable } from '../../commands/pages/layout.ts';
 import { addCard, editProposal, importCards, recordDecision, replaceProposal } from '../../commands/planning.ts';
@@ -36,7 +36,7 @@ export const proposalCommand = defineCommand({
   async run({ args: [name], flags, io }) {
     if (Object.values(flags).filter((value) => value !== undefined).length > 1)
       throw new UsageError('Give one of --list, --drop, --edit and --file.');
-    if (flags.edit) requireHuman('proposal');
+    if (flags.edit) requireUser('proposal');
     if (flags.file === '-' && !io.standalone) throw new UsageError('The dashboard has no stdin to read. Name a file.');
     const project = await openProject(io.cwd);
     if (flags.drop !== undefined)

@@ -1,4 +1,4 @@
-// The commands that set the engine to work, and stay until that is over or needs the Human.
+// The commands that set the engine to work, and stay until that is over or needs the user.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, type ExitCode, UsageError } from '../../base/errors.ts';

@@ -8,7 +8,7 @@ import { version } from '../../base/package.ts';
 import type { Project } from '../../base/project.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
 import { listOf, plural } from '../../base/text.ts';
-import { requireHuman } from '../../commands/order.ts';
+import { requireUser } from '../../commands/order.ts';
 import { wrapped } from '../../commands/pages/layout.ts';
 import type { Config } from '../../config/types.ts';
 import { checkBeforeInit } from '../../doctor/before-init.ts';
@@ -40,7 +40,7 @@ export const initCommand = defineCommand({
   examples: ['init', 'init --yes'],
   page: 'setup.md#what-init-proposes',
   async run({ flags, io }) {
-    requireHuman('init');
+    requireUser('init');
     const ask = (offer: Offer) => {
       io.out(describeOffer(offer));
       return confirm(io, offer, flags.yes);
@@ -65,7 +65,7 @@ export const trustCommand = defineCommand({
   examples: ['trust', 'trust --yes'],
   page: 'sandbox.md#trust',
   async run({ flags, io }) {
-    requireHuman('trust');
+    requireUser('trust');
     const project = await openProject(io.cwd);
     const offer = await trustOffer(project);
     io.out(describeOffer(offer));
@@ -85,7 +85,7 @@ export const updateCommand = defineCommand({
   examples: ['update --check', 'update'],
   page: 'getting-started.md#updating',
   async run({ flags, io }) {
-    if (!flags.check) requireHuman('update');
+    if (!flags.check) requireUser('update');
     const project = await openProject(io.cwd);
     const changes = pendingChanges(project);
     for (const text of [...changes.map(describe), ...(await advice(project))]) io.out(`${text}\n`);

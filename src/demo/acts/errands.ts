@@ -40,7 +40,7 @@ const CARDS: WorkerResult['cards'] = [
 
 export const planning: Act = {
   Architect: ({ section }) =>
-    section('What the Human has answered')
+    section('What the user has answered')
       ? [
           turn(
             'That settles it. Three small steps, each with something that a Tester can try.',

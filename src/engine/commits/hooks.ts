@@ -1,4 +1,4 @@
-// The Human's git hooks run as gates do: with a log and a time limit, and with whatever they leave running ended.
+// The user's git hooks run as gates do: with a log and a time limit, and with whatever they leave running ended.
 import { statSync } from 'node:fs';
 import { UsageError } from '../../base/errors.ts';
 import { readEnd } from '../../base/files/evidence-files.ts';
@@ -68,7 +68,7 @@ export async function tryPushHook(workspace: Workspace, hook: JudgingHook, push:
     await lane.reset(commit, commit);
     const input = ownFile(lane, 'push-refs', `${ref} ${commit} ${ref} ${head}\n`);
     const command = [...onBranch, readingFrom(hook, input, [remote, withoutUrlLogin(address)])].join(' && ');
-    // LFS's part needs the Human's login, and is done with the push.
+    // LFS's part needs the user's login, and is done with the push.
     const result = await runAtTop(workspace, command, { GIT_LFS_SKIP_PUSH: '1' });
     if (!isGreen(result)) return result;
   }

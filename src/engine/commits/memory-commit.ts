@@ -34,7 +34,7 @@ export async function commitWithMemory(
   merged?: string,
 ) {
   const { lane } = workspace;
-  // The Human's own files stay as they wrote them.
+  // The user's own files stay as they wrote them.
   const staged = new Map<string, string>();
   for (const [path, text] of memory)
     staged.set(path, await withoutLeaks(lane.project, lane.notes.base ?? 'HEAD', text));

@@ -94,7 +94,7 @@ async function rewindOnTip(project: Project, order: OrderOf<'rewind'>): Promise<
 /** A commit that has only the card's ID may be an earlier plan's. `left` tells of those that stay. */
 async function commitsToRevert(project: Project, card: Card, tip: string, { yes }: OrderOf<'rewind'>) {
   const found = await matchingCommits(project, card, [tip]);
-  // A message that the Human wrote may have no trailer.
+  // A message that the user wrote may have no trailer.
   const last = readStepRecord(project, card.id, card);
   const unmarked = last?.job.attempts[0].message.byHuman && !found.some(({ commit }) => commit === last.commit);
   if (unmarked && (await isAncestor(project, last.commit, tip))) found.unshift({ commit: last.commit, isSure: true });
@@ -111,7 +111,7 @@ async function commitsToRevert(project: Project, card: Card, tip: string, { yes 
   throw new UsageError(`${doubt}. Nothing has changed. Add --yes to take ${them} back, even if a gate is then red.`);
 }
 
-/** Says which gate fails on the result, if one does and the Human has said yes to that. */
+/** Says which gate fails on the result, if one does and the user has said yes to that. */
 async function redGate(round: Round, { step, yes }: OrderOf<'rewind'>): Promise<string | undefined> {
   const failed = (await runRound(round)).find((result) => !isGreen(result));
   if (!failed) return undefined;

@@ -67,7 +67,7 @@ export async function commit(task: EffectContext): Done {
   const tree = await graft(project, attempt.candidate.tree, rewritten);
   await keepCandidate(project, context, tree);
   notice(task, `A commit hook rewrote ${listOf(paths)}, so the gates run again.`);
-  // The Human's own hook weakens no check.
+  // The user's own hook weakens no check.
   const candidate = { ...(await analyseCandidate(project, context, tree)), checks: attempt.candidate.checks };
   // The lane's pin is a ref too, and the hook may have written a secret.
   if (candidate.flaws.length > 0) await workspace.lane.pin(attempt.base);
@@ -75,7 +75,7 @@ export async function commit(task: EffectContext): Done {
   return { type: 'reformatted', candidate, paths, made };
 }
 
-/** The Human's own message may go without the trailer, since that may be what a hook refuses. */
+/** The user's own message may go without the trailer, since that may be what a hook refuses. */
 async function messagesOf(
   { project, step }: EffectContext,
   { attempt, card }: StepContext,
@@ -94,13 +94,13 @@ async function messagesOf(
 
 async function landingOf(task: EffectContext, commit: string, memory: Map<string, string>): Done {
   const index = await indexEntries(task.project, [...memory.keys()], commit);
-  // Hooks take time, in which the Human may have changed what the checks ask.
+  // Hooks take time, in which the user may have changed what the checks ask.
   const context = currentStep(task);
   if (closingFaults(context).length > 0) return undefined;
   return { type: 'landing-recorded', landing: { commit, card: digestWithNotes(context.card), at: context.now, index } };
 }
 
-/** Whose it is to mend: the Coder's, Main's model's or the Human's. */
+/** Whose it is to mend: the Coder's, Main's model's or the user's. */
 async function whoMends(workspace: Workspace, attempt: Attempt, memory: string[], { refusal, output }: Refused): Done {
   const said = clip(output, 3000);
   const ask = (obstacle: string): JobEvent => ({ type: 'landing-abandoned', obstacle: `${obstacle}\n${said}` });

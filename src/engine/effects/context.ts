@@ -10,7 +10,7 @@ import type { Run } from '../../policy/state/attempt.ts';
 import { readFiles } from '../../project/files.ts';
 import { record } from '../../project/journal.ts';
 
-/** What an effect is given. It reads the files afresh whenever it needs them, since the Human may edit them. */
+/** What an effect is given. It reads the files afresh whenever it needs them, since the user may edit them. */
 export interface EffectContext extends Target {
   project: Project;
   /** Set while the attempt is in a race. */

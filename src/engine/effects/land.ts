@@ -34,7 +34,7 @@ export async function land(task: EffectContext): Done {
 
   const tip = await branchTip(project, branch);
   if (tip !== base) {
-    // The Human may have amended or rebased the commit since it landed, or an earlier landing of the same step.
+    // The user may have amended or rebased the commit since it landed, or an earlier landing of the same step.
     const landed = (await isAncestor(project, landing.commit, tip))
       ? landing.commit
       : await findRewrite(project, step, landing.commit, `${base}..${tip}`);

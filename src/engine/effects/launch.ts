@@ -68,7 +68,7 @@ async function recordRun(task: EffectContext, effect: EffectOf<'launch'>, readie
     workspace.use.remote,
   ]);
 
-  // Setup can take minutes, in which the Human may pause, edit the card or take back a yes.
+  // Setup can take minutes, in which the user may pause, edit the card or take back a yes.
   const context = asPlayed(currentContext(task), effect);
   const on = seat === undefined ? undefined : before.attempt.candidate.tree;
   const isOutdated = on !== undefined && on !== context.attempt.candidate.tree;

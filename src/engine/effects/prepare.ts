@@ -32,7 +32,7 @@ export async function prepare(task: EffectContext): Done {
   const context = currentStep(task);
   const { job, config } = context;
   const workspace = workspaceOf(task, context);
-  // The Human may have committed a fix since the last try.
+  // The user may have committed a fix since the last try.
   const base = await branchTip(project, job.branch);
   const tree = await resolveTree(project, base);
   const isOwn = await isOwnLanding(project, base);

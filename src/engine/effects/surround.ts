@@ -109,7 +109,7 @@ export async function clearAway({ project }: EffectContext, run: Run, { outcome 
   for (const log of namesIn(services)) await redactFile(join(services, log));
 }
 
-/** Tells the Human what the run saved, and what it did against the conventions. */
+/** Tells the user what the run saved, and what it did against the conventions. */
 export function followUp(task: EffectContext, context: JobContext, run: Run, event: RunEnded): RunEnded {
   const { project, step } = task;
   const { config } = context;

@@ -16,7 +16,7 @@ export async function makeOwnBranch({ project, connection, emit }: ForgeTask): P
   if (!from) throw new ForgeError(DETACHED);
   // The last pull request's commits belong in no other.
   const isSpent = pull.unmade === 'for-issue' && from === endedBranch && !files.config.branch;
-  // The Human has chosen a branch, or it was made just before a kill.
+  // The user has chosen a branch, or it was made just before a kill.
   if (from !== pull.base && !isSpent)
     return emit({ type: 'branched', branch: from, from: from.startsWith(pull.branch) ? pull.base : undefined });
   if (files.config.branch)

@@ -33,7 +33,7 @@ const EFFECTS: { [Type in ForgeAction['type']]: Effect<Type> } = {
   async push({ project, connection, emit }, { commit, head, over }, pull) {
     const { branch } = pull;
     await passPushHook(project, { remote: connection.source.name, branch, commit, head }, connection.signal);
-    // The hook may take minutes, in which the Human may have taken back their yes.
+    // The hook may take minutes, in which the user may have taken back their yes.
     const now = currentState(project).forge.pull;
     if (!now?.mayPush || now.branch !== branch) return;
     await push(project, connection, pull, commit, over);

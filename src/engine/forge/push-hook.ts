@@ -1,4 +1,4 @@
-// The pre-push hook may run workers' code, so it runs in a lane's sandbox, and not in the push, which has the Human's logins.
+// The pre-push hook may run workers' code, so it runs in a lane's sandbox, and not in the push, which has the user's logins.
 
 import type { Project } from '../../base/project.ts';
 import { ForgeError } from '../../forge/forge.ts';

@@ -81,13 +81,13 @@ const racerName = (step: string, number: number | ''): string => `${step}.racer-
 const workOf = ({ step, attempt: { racer } }: Owner): string =>
   `work ${racer ? `of racer ${racer.number} ` : ''}on ${step}`;
 
-/** A commit that a changed ref of the Human's no longer reaches. */
+/** A commit that a changed ref of the user's no longer reaches. */
 export async function keepStranded(project: Project, { step, attempt }: Owner, commit: string): Promise<void> {
   const ref = keptRef(project, step, STRANDED + commit.slice(0, 10));
   await pin(project, { ref, commit: await publishableCommit(project, attempt.base, commit) });
 }
 
-/** The Human's staged version of the memory files, before a landing replaces it. Gives its commit. */
+/** The user's staged version of the memory files, before a landing replaces it. Gives its commit. */
 export async function keepStaged(project: Project, owner: Owner, entries: string[]): Promise<string> {
   const { base } = owner.attempt;
   const tree = await graft(
@@ -133,7 +133,7 @@ export const isShelved = ({ subject }: KeptWork): boolean => subject.startsWith(
 export const isUnlanded = (work: KeptWork): boolean =>
   isStranded(work) || isShelved(work) || work.subject.startsWith(SET_ASIDE);
 
-/** What the Human calls it. */
+/** What the user calls it. */
 export const keptName = ({ step, name }: KeptWork): string => (name === CANDIDATE ? step : name);
 
 const LEFT_OUT = 'Pitwall left this file out, since it holds a secret.\n';

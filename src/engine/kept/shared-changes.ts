@@ -1,4 +1,4 @@
-// What changed in the repository itself while a worker ran. It may be the worker's doing or the Human's.
+// What changed in the repository itself while a worker ran. It may be the worker's doing or the user's.
 
 import { join } from 'node:path';
 import { readJson, writeJson } from '../../base/files/evidence-files.ts';

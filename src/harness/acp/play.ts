@@ -85,7 +85,7 @@ function leftToSet({ own, slot }: RunRequest): Choices {
   return { model: left('model'), effort: left('effort') };
 }
 
-/** A model that cannot be chosen is a failure: the agent's default is not what the Human authorized. */
+/** A model that cannot be chosen is a failure: the agent's default is not what the user authorized. */
 async function configure(
   { agent, sessionId, options }: Session,
   { model, effort }: Choices,

@@ -21,7 +21,7 @@ interface Opening {
   tools: ToolSet;
 }
 
-/** What the model is sent, kept within its window. The assignment and the Human's notes are never summarised. */
+/** What the model is sent, kept within its window. The assignment and the user's notes are never summarised. */
 export class ModelContext {
   readonly #system: string;
   #window: number;
@@ -52,7 +52,7 @@ export class ModelContext {
   }
 
   addNote(note: string): void {
-    const content = `A note from the Human who supervises you:\n\n${note}`;
+    const content = `A note from the user who supervises you:\n\n${note}`;
     this.#notes.push(content);
     this.add({ role: 'user', content });
   }

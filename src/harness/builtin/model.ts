@@ -16,7 +16,7 @@ import type { ToolCall } from './toolbox.ts';
 /** Just under the five minutes after which Node's own fetch gives up, with a message that says less. */
 const STALL_MS = 290_000;
 const RETRY_MS = 1000;
-/** A longer wait belongs to the engine, which tells the Human and can offer the backup. */
+/** A longer wait belongs to the engine, which tells the user and can offer the backup. */
 const LONGEST_RETRY_MS = 30_000;
 const PASSING: Failure['class'][] = ['rate-limit', 'overload', 'network', 'stall'];
 

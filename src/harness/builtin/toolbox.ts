@@ -27,7 +27,7 @@ export interface ToolAnswer {
 
 const todoTool = defineTool({
   kind: 'other',
-  description: 'Set your whole todo list, which the Human watches. Use it for work of three steps or more.',
+  description: 'Set your whole todo list, which the user watches. Use it for work of three steps or more.',
   input: z.object({ todos: z.array(z.object({ text: z.string(), status: z.enum(['todo', 'doing', 'done']) })) }),
   detail: ({ todos }) => plural(todos.length, 'item'),
   run({ todos }, { emit }) {

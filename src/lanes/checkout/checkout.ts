@@ -1,4 +1,4 @@
-// Looking at the Human's checkout. Only a move of the branch and its take-back change it.
+// Looking at the user's checkout. Only a move of the branch and its take-back change it.
 
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs';

@@ -1,4 +1,4 @@
-// The commit point of a landing. Only this, `take-back.ts` and `new-branch.ts` change the Human's checkout.
+// The commit point of a landing. Only this, `take-back.ts` and `new-branch.ts` change the user's checkout.
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -82,7 +82,7 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   const folders = move.index.map((entry) => dirname(pathOf(entry))).filter((folder) => folder !== '.');
   await keepInCheckout(project, [...new Set([memoryFolder(project), ...folders])]);
   await waitForIndex(project);
-  // An ignored file where one is to be added is the Human's, and a sparse checkout leaves files out.
+  // An ignored file where one is to be added is the user's, and a sparse checkout leaves files out.
   const isAsInBase = (change: FileChange) => {
     const stat = statAt(project, changedName(change));
     return change.status === 'added' ? !stat || stat.isDirectory() : stat !== undefined;
@@ -91,7 +91,7 @@ async function fastForward(project: Project, move: Move): Promise<string | undef
   const paths = code.filter(isAsInBase).map(changedName);
   const present = flagged.filter(({ name }) => statAt(project, name));
   const finish = await noteMove(project, { branch, commit, index, paths, flagged, inBytes: true });
-  // With the memory staged, the merge leaves the files themselves alone, whatever the Human has typed in them.
+  // With the memory staged, the merge leaves the files themselves alone, whatever the user has typed in them.
   const memory = changes.filter((change) => memoryNames.has(changedName(change))).map(({ entry }) => entry);
   // Without its flags, git looks at a file again and finds it unchanged.
   const input = zBytes([...memory, ...present.map(indexLine)]);
@@ -136,7 +136,7 @@ export async function waitForIndex(project: Project): Promise<void> {
   for (const wait of LOCK_WAITS_MS) if (existsSync(lock)) await setTimeout(wait);
 }
 
-// What the Human has done to the files that a move would write, including what `git status` hides or makes up.
+// What the user has done to the files that a move would write, including what `git status` hides or makes up.
 
 type Obstacles = Awaited<ReturnType<typeof survey>>;
 
@@ -170,6 +170,6 @@ async function survey(project: Project, comparing: Promise<FileChange[]>) {
 
 /** Git refuses to overwrite a file that it takes for changed, but writes one that is missing. */
 async function makeWay(project: Project, { misjudged }: Obstacles): Promise<void> {
-  // The Human may have saved one since the survey.
+  // The user may have saved one since the survey.
   for (const { name } of await withSameBytes(project, misjudged)) rmSync(fileAt(project, name), { force: true });
 }

@@ -1,4 +1,4 @@
-// Secrets by their source: the files that the Human keeps out of git.
+// Secrets by their source: the files that the user keeps out of git.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { orUndefined } from '../../base/errors.ts';

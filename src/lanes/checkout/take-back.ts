@@ -1,4 +1,4 @@
-// A move of the branch that was cut short leaves files, index entries and locks in the Human's checkout.
+// A move of the branch that was cut short leaves files, index entries and locks in the user's checkout.
 import { readFileSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { orUndefined } from '../../base/errors.ts';
@@ -22,7 +22,7 @@ import { flushBranch } from './flush.ts';
 interface MoveNote {
   branch: string;
   commit: string;
-  /** What git is about to write or delete, from the top of the repository. The Human had changed none of it. */
+  /** What git is about to write or delete, from the top of the repository. The user had changed none of it. */
   paths: string[];
   /** The index entries of the memory files as they were. */
   index: string[];
@@ -121,7 +121,7 @@ const trackedFiles = (names: string[], entries: Map<string, string>): Tracked[] 
 async function writtenByMove(project: Project, ours: Tracked[], committed: Tracked[], hidden: Map<string, IndexEntry>) {
   const written = await withSameBytes(project, ours);
   const known = new Set([...written, ...(await withSameBytes(project, committed))].map(({ name }) => name));
-  // A move writes no file while it is flagged, so if such a file is empty, the Human has emptied it.
+  // A move writes no file while it is flagged, so if such a file is empty, the user has emptied it.
   for (const file of ours.filter(({ name }) => !known.has(name)))
     if (await isWrittenFrom(project, file, !hidden.has(file.name))) written.push(file);
   return written;

@@ -86,7 +86,7 @@ export async function recentMessages({ root }: Project, tip: string, count: numb
   return fields(await log(root, ['--no-merges', '-z', `-${count}`, '--format=%B', tip]));
 }
 
-/** Whether a commit also landed other steps, as it does once the Human has squashed them into one. */
+/** Whether a commit also landed other steps, as it does once the user has squashed them into one. */
 export async function holdsOtherSteps(project: Project, commit: string): Promise<boolean> {
   const message = await log(project.root, ['-1', '--format=%B', commit]);
   const trailers = lines(message).filter((line) => line.trim().startsWith(`${STEP_TRAILER}: `));
@@ -110,7 +110,7 @@ export async function checkNewTag(project: Project, name: string): Promise<void>
   if (await resolveCommit(project, `refs/tags/${name}`)) throw new UsageError(`The tag ${name} exists. Name another.`);
 }
 
-/** Annotated, and signed if the Human's settings say so. No tag is ever moved. */
+/** Annotated, and signed if the user's settings say so. No tag is ever moved. */
 export async function makeTag(project: Project, name: string, commit: string, notes: string): Promise<void> {
   // Git takes such a line for the start of a signature, and shows nothing after it.
   const input = `${name}\n\n${redact(notes).replace(/^-----BEGIN /gm, ' $&')}\n`;

@@ -58,7 +58,7 @@ async function diffInLane(lane: Lane, args: string[]): Promise<GitResult> {
   }
 }
 
-/** From a commit to the file in the Human's checkout, with no context. */
+/** From a commit to the file in the user's checkout, with no context. */
 export const patchToCheckout = (project: Project, from: string, path: string): Promise<string> =>
   git(project.root, [...READABLE, 'diff-index', '-p', '-U0', from, '--', fromRoot(project, path)]);
 
@@ -117,7 +117,7 @@ export async function generatedAmong({ dir }: Project, paths: string[]): Promise
   return new Map(said.map(([, path = '', value]) => [path, value === 'set' || value === 'true']));
 }
 
-/** What the Human's `git diff` would be shown in. */
+/** What the user's `git diff` would be shown in. */
 export async function usersPager({ root }: Project): Promise<string> {
   const own = process.env.GIT_PAGER ? undefined : await askGit(root, ['config', 'pager.diff']);
   return own && !/^(true|false|yes|no|on|off|\d)$/i.test(own) ? own : git(root, ['var', 'GIT_PAGER']);

@@ -20,7 +20,7 @@ export interface KeptWork {
 /** The name under which a step's candidate is kept. */
 export const CANDIDATE = 'work';
 
-// Snapshots need no identity, signature or hook of the Human's.
+// Snapshots need no identity, signature or hook of the user's.
 const PITWALL = {
   GIT_AUTHOR_NAME: 'Pitwall',
   GIT_AUTHOR_EMAIL: 'pitwall@localhost',
@@ -75,7 +75,7 @@ export async function moveRefs(project: Project, oldKey: string): Promise<void> 
 
 /**
  * Only the holder of the project's lock writes these refs, so any lock on one is stale.
- * The lock of a reftable may be the Human's, and is left to `clearReftableLocks`.
+ * The lock of a reftable may be the user's, and is left to `clearReftableLocks`.
  */
 export function clearRefLocks({ commonDir, key }: Project): void {
   rmSync(join(commonDir, `${EXACT_LOG}.lock`), { force: true });
@@ -112,7 +112,7 @@ export async function exactCommit(project: Project, kept: string): Promise<strin
   return (exact && (await resolveCommit(project, exact))) || kept;
 }
 
-// Lanes, other projects in the repository and the Human's git all write refs, and each must wait for the others' locks.
+// Lanes, other projects in the repository and the user's git all write refs, and each must wait for the others' locks.
 
 const PATIENCE_MS = 15_000;
 const ONE_TRY_MS = 500;

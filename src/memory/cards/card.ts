@@ -37,7 +37,7 @@ export function readCard(text: string, { id, title }: CardHeading, lines: FileLi
   const line = lines[0]?.number ?? 1;
   const titleItem: CardItem = { id: `${id}.D1`, kind: 'do', text: title, ticked: false, line, commands: [] };
   const items = body.items.length > 0 ? itemsOf(body.items, id) : [titleItem];
-  // A Status that is not read may be the Human's no, and a Race says how much to spend.
+  // A Status that is not read may be the user's no, and a Race says how much to spend.
   const hold: Warn = (at, cause) => warn(at, cause, id);
   const statuses = understood(body, STATUS, hold);
   const [risk] = understood(body, RISK, warn);

@@ -1,4 +1,4 @@
-// The Human's notes on a card: a label, and a quote below it.
+// The user's notes on a card: a label, and a quote below it.
 import { plainText } from '../../base/text.ts';
 import { type FileLine, isBlank, labelOf } from '../markdown/markdown.ts';
 import { blockQuote } from '../markdown/write.ts';
@@ -8,7 +8,7 @@ export interface WrittenNote {
   lines: FileLine[];
 }
 
-export const noteLines = (text: string): string[] => blockQuote("Human's note", text);
+export const noteLines = (text: string): string[] => blockQuote("User's note", text);
 
 /** What is read back when this text is written as a note. */
 export const asNote = (text: string): string =>
@@ -19,7 +19,7 @@ export const asNote = (text: string): string =>
 export function notesIn(lines: FileLine[]): WrittenNote[] {
   return lines.flatMap((line, at) => {
     const label = !line.literal && !line.heading && /note/i.test(line.text) ? labelOf(line) : undefined;
-    if (label?.name !== 'human s note') return [];
+    if (label?.name !== 'user s note') return [];
     const below = lines.slice(at + 1);
     const gap = below[0] && isBlank(below[0]) ? 1 : 0;
     const end = below.findIndex(({ text }, index) => index >= gap && !text.startsWith('>'));

@@ -8,7 +8,7 @@ import { type Body, type CardSection, isItemOf, listLineOf, writtenIdOf } from '
 import { cardHeadingOf, fieldMeantBy, fieldOf, isFieldName, namesGates, sameSeries, statusIn } from './fields.ts';
 import { commandsIn, looksRunnable, missedCommandIn, strayCommandsIn } from './gate-commands.ts';
 
-/** One that `holds` would let the card land unchecked, or against the Human's word. */
+/** One that `holds` would let the card land unchecked, or against the user's word. */
 interface Miss {
   cause: string;
   holds?: boolean;

@@ -1,4 +1,4 @@
-// Something would land, or the Human has said that the card needs no change.
+// Something would land, or the user has said that the card needs no change.
 import { union } from '../../base/data.ts';
 import { listOf, The } from '../../base/text.ts';
 import { type StepContext, titleOf } from '../context.ts';

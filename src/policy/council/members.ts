@@ -66,7 +66,7 @@ export function bestDraft(council: Council): Labelled | undefined {
   return draftsOf(council).sort((a, b) => votes(b) - votes(a))[0];
 }
 
-/** The Human may have mended the team. What its remaining members have given is kept. */
+/** The user may have mended the team. What its remaining members have given is kept. */
 export function recallMembers(context: JobContext): void {
   const { council } = context.job;
   if (!council) return;

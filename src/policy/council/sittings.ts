@@ -87,7 +87,7 @@ export function endSitting(context: JobContext): void {
   if (!council || council.sitting === 'over') return;
   const questions = draftsOf(council).flatMap(({ result }) => questionsIn(result));
   if (isPlanning(context) && questions.length > 0) {
-    // The Human's answers could change every draft.
+    // The user's answers could change every draft.
     askPlanningQuestions(context, questions);
     for (const member of council.members) member.draft = undefined;
   } else if (council.sitting === 'vote' && !hasVotesToMeet(council)) council.sitting = 'over';

@@ -1,4 +1,4 @@
-// A specialist's report: on the Human's question, on a worker's side task, or on a card that asks for nothing else.
+// A specialist's report: on the user's question, on a worker's side task, or on a card that asks for nothing else.
 
 import { oneLine, plural, The, the } from '../../base/text.ts';
 import { MAIN } from '../../config/models.ts';
@@ -57,7 +57,7 @@ export const askErrand: ErrandKind<'ask'> = {
         'What has been tried',
         ...(facts ?? []),
         bullets(job?.attempts[0].findings.map(describeFinding) ?? []),
-        bullets(job?.notes.map((note) => `The Human: ${oneLine(note)}`) ?? []),
+        bullets(job?.notes.map((note) => `The user: ${oneLine(note)}`) ?? []),
       ),
       section('Its work so far, which is in your folder', diff),
     ];

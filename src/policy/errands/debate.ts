@@ -1,4 +1,4 @@
-// The list of what deserves a council: proposed from the repository, and agreed to by the Human.
+// The list of what deserves a council: proposed from the repository, and agreed to by the user.
 
 import { assign } from '../../base/data.ts';
 import { plural, The } from '../../base/text.ts';

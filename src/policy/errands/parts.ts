@@ -43,7 +43,7 @@ export function onReport(context: ErrandContext, { run, role, result }: Given): 
   if (report.verdict === 'revise' && report.findings.length === 0)
     report.findings = [{ ids: [], problem: report.summary }];
   attempt.findings = [];
-  // The notes are a draft, which goes into the tag once the Human agrees.
+  // The notes are a draft, which goes into the tag once the user agrees.
   if (report.duty === 'notes') errand.reports.push({ ...report, findings: [] });
   else job.unfiled.push(report);
   return undefined;

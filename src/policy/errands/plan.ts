@@ -1,4 +1,4 @@
-// Planning: the planner's questions, its proposal, and the Human's yes to scope and to design.
+// Planning: the planner's questions, its proposal, and the user's yes to scope and to design.
 
 import * as z from 'zod';
 import { listOf, oneLine, plural, The } from '../../base/text.ts';
@@ -32,7 +32,7 @@ const fields = {
   proposal: proposalSchema.optional(),
   /** The proposal has been sent back, and is kept for its author to go on from. */
   sentBack: flag,
-  /** The kinds of question to which the Human has said yes. */
+  /** The kinds of question to which the user has said yes. */
   approved: names,
 };
 
@@ -97,7 +97,7 @@ function adopt(context: ErrandContext, proposal: Proposal): Decision {
     settings: { ...(setup && { setup }), ...(gates.length > 0 && { gates }) },
     decisions: hasCards ? [goal, ...decisions] : decisions,
     amended: hasCards ? decisionsOfPlan(context, errand).map(({ id }) => ({ id, scope })) : [],
-    // A planner may rewrite a card, but not the Human's words on it.
+    // A planner may rewrite a card, but not the user's words on it.
     notes: cards.flatMap(({ id }) => cardInAnyCase(plan, id)?.notes.map((text) => ({ id, text })) ?? []),
     cards: cards.filter(({ id, digest }) => cardInAnyCase(plan, id)?.digest !== digest),
     statuses: drops.map((id) => ({ id, status: 'skipped' })),
@@ -127,7 +127,7 @@ function matter(context: ErrandContext<'plan'>, { attach }: Sources): string[] {
       bullets(describeSpecialists(config)),
     ),
     section(
-      'What the Human has answered',
+      'What the user has answered',
       bullets(answers.map(({ question, answer }) => `${question} → ${oneLine(answer)}`)),
       rounds >= MAX_ROUNDS && 'You have asked enough. Propose now.',
     ),
@@ -145,7 +145,7 @@ function describeSettings({ gates, profile, profiles, roles }: Config): string[]
     .map(([name, stages]) => `${name} (${stages.map(({ role }) => role).join(', ')})`);
   return [
     gates.length > 0
-      ? `These gates run on every card, so no card repeats them: ${listOf(gates.map(codeSpan), 20)}. Only the Human can add to them.`
+      ? `These gates run on every card, so no card repeats them: ${listOf(gates.map(codeSpan), 20)}. Only the user can add to them.`
       : 'The project has no gates yet. Give `gates`, and `setup` if tools must be installed.',
     'A card may always change tests, so its targets need name only the rest: source, docs, the changelog.',
     `Profiles: ${reviewed.join('; ')}. The default is ${profile}.`,

@@ -60,7 +60,7 @@ export function proposalFrom(
   return { proposal, faults: union(faults) };
 }
 
-/** Settings that the Human has made, even since the proposal, are not a model's to change. */
+/** Settings that the user has made, even since the proposal, are not a model's to change. */
 export const unsetOf = (config: Config, { setup, gates }: Pick<Proposal, 'setup' | 'gates'>) => ({
   setup: (!config.setup && setup) || undefined,
   gates: config.gates.length > 0 ? [] : gates,
@@ -188,7 +188,7 @@ function renderProposed(card: ProposedCard, before: ProposedCard | undefined): s
   });
 }
 
-/** What is asked of a model's card beyond what is asked of the Human's. */
+/** What is asked of a model's card beyond what is asked of the user's. */
 function draftFaults(config: Config, { id, title, gates = [] }: ProposedCard, cards: Card[]): string[] {
   const card = cards.find((each) => each.id === id);
   if (!card) return [];
@@ -196,7 +196,7 @@ function draftFaults(config: Config, { id, title, gates = [] }: ProposedCard, ca
   const commands = gates.flatMap(({ command }) => (command?.trim() ? oneLine(command) : []));
   const faults = [
     !title.trim() && 'it has no title',
-    stages?.every(({ role }) => !isJudge(config.roles.get(role))) && `only the Human may choose ${card.profile?.name}`,
+    stages?.every(({ role }) => !isJudge(config.roles.get(role))) && `only the user may choose ${card.profile?.name}`,
     gates.some(({ command, check }) => !command?.trim() && !check?.trim()) &&
       'a gate has neither a command nor a check',
     gates.length === 0 && !asksOnlyForReport(config, card) && 'it has no gate',

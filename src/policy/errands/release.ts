@@ -1,4 +1,4 @@
-// A release: every gate on the tip, an audit if asked for, the call on stability, the notes, the Human's yes, a tag.
+// A release: every gate on the tip, an audit if asked for, the call on stability, the notes, the user's yes, a tag.
 
 import { listOf, oneLine, plural, shortHash, The } from '../../base/text.ts';
 import type { Duty } from '../../config/types.ts';
@@ -20,10 +20,10 @@ import { launchPart, onDuty, onReport } from './parts.ts';
 
 const fields = {
   approved: names,
-  /** Red gates in spite of which the Human releases. */
+  /** Red gates in spite of which the user releases. */
   waived: names,
   contents: contentsSchema.optional(),
-  /** The undone steps that the Human knew of when they agreed. */
+  /** The undone steps that the user knew of when they agreed. */
   inSpiteOf: names,
 };
 
@@ -114,7 +114,7 @@ async function matter({ job, attempt, errand, config }: ErrandContext<'release'>
   const green = resultsOf(attempt).filter(isGreen);
   const gates = [
     ...green.map(({ command, status }) => `${codeSpan(command)} is ${status}`),
-    ...errand.waived.map((command) => `${codeSpan(command)} is RED, and the Human goes on`),
+    ...errand.waived.map((command) => `${codeSpan(command)} is RED, and the user goes on`),
   ];
   return [
     section('Release', `Your folder holds what is to be released as ${errand.text}. ${before}`),

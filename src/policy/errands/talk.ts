@@ -18,7 +18,7 @@ import type { State } from '../state/state.ts';
 import type { ErrandKind } from './kind.ts';
 import { launchPart, onDuty } from './parts.ts';
 
-/** The commands that Main's model may put to the Human, as it is told of them. */
+/** The commands that Main's model may put to the user, as it is told of them. */
 export const PROPOSABLE = {
   add: '"text" [--target PATH] [--gate COMMAND] [--role ROLE]',
   plan: '"goal"',
@@ -63,14 +63,14 @@ export const talkErrand: ErrandKind<'talk'> = {
     const files = ['STEPS.md', 'STATE.yaml', 'DECISIONS.md'] as const;
     return [
       ...files.map((name) => section(name, attach(name, memoryFile(name)))),
-      section("The Human's review, as `pitwall review` prints it", review),
+      section("The user's review, as `pitwall review` prints it", review),
       section('Recent events', events.length > 0 && fenced(events.join('\n'))),
       section('Checkpoint of the earlier conversation', checkpoint && fenced(checkpoint)),
       section(
         'The conversation so far',
-        ...turns.flatMap(({ human, main }) => ['Human:', fenced(human), 'You:', fenced(main)]),
+        ...turns.flatMap(({ human, main }) => ['User:', fenced(human), 'You:', fenced(main)]),
       ),
-      section('The Human says', fenced(errand.text)),
+      section('The user says', fenced(errand.text)),
     ];
   },
 };
@@ -111,7 +111,7 @@ export const commandLine = (argv: string[]): string => quotedForShell(['pitwall'
 
 const withoutName = (argv: string[]): string[] => (argv[0] === 'pitwall' ? argv.slice(1) : argv);
 
-/** The Human must see all of what would run, so one that would be cut or would hide another is not offered. */
+/** The user must see all of what would run, so one that would be cut or would hide another is not offered. */
 function mayPropose({ questions }: State, argv: string[]): boolean {
   const [name = '', first = ''] = argv;
   const isShownWhole = commandLine(argv).length <= MAX_COMMAND && argv.every((word) => oneLine(word) === word);
@@ -127,11 +127,11 @@ function windowUse(conversation: Conversation, { contextTokens, contextWindow }:
   };
 }
 
-/** The latest turn stays, since the Human has yet to read it. */
+/** The latest turn stays, since the user has yet to read it. */
 function fold(conversation: Conversation, { checkpoint }: WorkerResult): void {
   const folded = conversation.turns.slice(0, -1);
   if (folded.length === 0) return;
-  const gist = folded.map(({ human, main }) => `Human: ${oneLine(human, 200)}\nMain: ${oneLine(main, 300)}`);
+  const gist = folded.map(({ human, main }) => `User: ${oneLine(human, 200)}\nMain: ${oneLine(main, 300)}`);
   const fallback = [conversation.checkpoint, ...gist]
     .join('\n')
     .trim()

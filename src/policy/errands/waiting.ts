@@ -1,4 +1,4 @@
-// When there is no use in waiting for an errand, since only the Human can move it.
+// When there is no use in waiting for an errand, since only the user can move it.
 
 import { errandOf, jobOf, type ProjectState, runsOf } from '../context.ts';
 import { decide } from '../decide.ts';

@@ -1,4 +1,4 @@
-// The Human's yes to a backup, on a draft of the state.
+// The user's yes to a backup, on a draft of the state.
 
 import type { Failure } from '../../base/contract.ts';
 import { union, without } from '../../base/data.ts';

@@ -37,7 +37,7 @@ export const FAILURE_NAMES: Record<FailureClass, string> = {
   crash: 'it failed',
 };
 
-/** Changes a draft: one quick retry, then a backup that the Human has allowed, then a question. No attempt is counted. */
+/** Changes a draft: one quick retry, then a backup that the user has allowed, then a question. No attempt is counted. */
 export function onModelFailure(context: JobContext, run: Run, failure: Failure, isPaid: boolean): void {
   const { job, state, config, now } = context;
   const { failover } = setbacksOf(context);

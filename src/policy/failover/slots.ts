@@ -1,4 +1,4 @@
-// Which model plays a role. A backup is used only on the Human's recorded yes.
+// Which model plays a role. A backup is used only on the user's recorded yes.
 
 import type { Failure, FailureClass } from '../../base/contract.ts';
 import { digestOf } from '../../base/data.ts';
@@ -89,12 +89,12 @@ export function willTryAgain(files: ProjectState, outage: Outage): boolean {
   return Boolean(hasLane) && isAlone && !isWaiting && !isPaused(state, step);
 }
 
-/** Changes when the Human changes what the role would run on. */
+/** Changes when the user changes what the role would run on. */
 export const slotSetting = ({ state, config }: ProjectState, role: string, failedBackup: boolean): string => {
   const { primary, backup } = resolveSlots(config, role);
   return digestOf([primary, (failedBackup || state.onBackup.includes(role)) && backup, ...resolveTeam(config, role)]);
 };
 
-/** When a failed model is tried again: at once, if the Human has changed what the role runs on. */
+/** When a failed model is tried again: at once, if the user has changed what the role runs on. */
 export const nextTry = (files: ProjectState, { outage, role }: Outage): number =>
   outage.setting === slotSetting(files, role, outage.backup) ? outage.retryAt : 0;

@@ -1,4 +1,4 @@
-// Reviewers' comments take the way of the Human's own, and each gets a reply.
+// Reviewers' comments take the way of the user's own, and each gets a reply.
 
 import { oneLine, plural } from '../../base/text.ts';
 import { forgeText } from '../../memory/markdown/for-forge.ts';

@@ -1,4 +1,4 @@
-// How the Human's yes to a pull request begins and ends. Both change a draft of the state.
+// How the user's yes to a pull request begins and ends. Both change a draft of the state.
 
 import { union } from '../../base/data.ts';
 import { withdraw } from '../questions/ask.ts';

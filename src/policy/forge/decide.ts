@@ -22,7 +22,7 @@ export type ForgeAction =
   | { type: 'merge'; name: string; commit: string; tip: string }
   | { type: 'ready'; request: PullRequest };
 
-/** Work that the forge has refused waits for the Human's answer, and the rest goes on. */
+/** Work that the forge has refused waits for the user's answer, and the rest goes on. */
 export const isRefused = ({ questions }: State, type: string): boolean =>
   questions.some((question) => question.kind === 'forge' && question.during === type);
 

@@ -3,7 +3,7 @@
 import { forgeCode, forgeText } from '../../memory/markdown/for-forge.ts';
 import { jobOf, type ProjectState } from '../context.ts';
 import type { OrderOf } from '../orders/order.ts';
-import { putToHuman } from '../questions/options.ts';
+import { putToUser } from '../questions/options.ts';
 import { kindOfQuestion, type Question } from '../questions/table.ts';
 import type { Post } from '../state/forge.ts';
 import type { Remark, Sight } from './sight.ts';
@@ -44,7 +44,7 @@ export const questionPosts = (files: ProjectState): Post[] =>
 function describe(files: ProjectState, question: Question): string {
   const { id, step } = question;
   if (staysAtMachine(files, question)) return `**${id}** waits for an answer at the machine.`;
-  const { title, choices } = putToHuman(files, question);
+  const { title, choices } = putToUser(files, question);
   // What may be committed may be posted: it has no output and no weakness.
   const { record } = kindOfQuestion(question);
   const lines = ((record ? record(question) : question.text) ?? '').split('\n').slice(0, MAX_LINES);

@@ -1,4 +1,4 @@
-// The Human's orders about the pull request. All of it changes a draft of the state.
+// The user's orders about the pull request. All of it changes a draft of the state.
 
 import { UsageError } from '../../base/errors.ts';
 import { cardOf, type ProjectState } from '../context.ts';

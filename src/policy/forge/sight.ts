@@ -40,7 +40,7 @@ export interface BranchSight {
   tip: string;
   /** Its tip on the forge. */
   head?: string;
-  /** `rewritten`: the Human has amended or rebased what was pushed. `theirs`: it has someone else's commits. */
+  /** `rewritten`: the user has amended or rebased what was pushed. `theirs`: it has someone else's commits. */
   standing: 'same' | 'ahead' | 'rewritten' | 'theirs';
   baseTip: string;
   /** Where it left the base. */

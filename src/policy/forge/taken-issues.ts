@@ -14,7 +14,7 @@ export const digestOfIssue = ({ title, body, isOpen }: Issue): string => digestO
 
 export const titleOfRequest = (text: string): string => oneLine(/^Issue #\d+, “.*”(?=\n)/.exec(text)?.[0] ?? text, 80);
 
-/** Once the Human has agreed to a plan. Its cards go into the pull request that there is, or get one. */
+/** Once the user has agreed to a plan. Its cards go into the pull request that there is, or get one. */
 export function onPlanAgreed(state: State, errand: string, cards: string[]): void {
   const { forge } = state;
   const issue = forge.issues.find((each) => each.errand === errand);

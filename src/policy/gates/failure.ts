@@ -1,4 +1,4 @@
-// Whose it is to mend a gate or a service that has failed: the builder's or the Human's.
+// Whose it is to mend a gate or a service that has failed: the builder's or the user's.
 
 import { assign, union } from '../../base/data.ts';
 import { oneLine, shortHash } from '../../base/text.ts';
@@ -60,7 +60,7 @@ export const describeFailedGate = ({ service, command, status }: GateResult): st
     ? `the service ${service} did not get ready`
     : `\`${oneLine(command, 200)}\` ${status === 'timeout' ? 'timed out' : 'was red'}`;
 
-/** Gives whether it asked. It does not if the change is the cause, or the Human has said that the step must mend it. */
+/** Gives whether it asked. It does not if the change is the cause, or the user has said that the step must mend it. */
 export function askAboutService(context: JobContext, result: GateResult): boolean {
   if (!result.service) return false;
   const hasChange = context.kind === 'step' && context.attempt.candidate.files > 0;

@@ -6,7 +6,7 @@ import { decideLaunch } from '../runs/launch.ts';
 import { recordFindings } from '../stages/objections.ts';
 import { onPass } from '../stages/passing.ts';
 import { pendingStages } from '../stages/standing.ts';
-import { askHuman, findingsIn, objects } from '../stages/verdict.ts';
+import { askUser, findingsIn, objects } from '../stages/verdict.ts';
 import type { JobKind } from './kind.ts';
 
 export const auditJob: JobKind<'audit'> = {
@@ -27,7 +27,7 @@ export const auditJob: JobKind<'audit'> = {
   },
   onResult(context, given) {
     if (objects(given)) recordFindings(context, given.role.name, findingsIn(given.result));
-    else if (given.result.verdict === 'block') askHuman(context, given);
+    else if (given.result.verdict === 'block') askUser(context, given);
     else onPass(context, given);
     return undefined;
   },

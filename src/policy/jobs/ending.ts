@@ -10,7 +10,7 @@ import type { State } from '../state/state.ts';
 import { leaveForNextJob } from './carried.ts';
 import type { Job } from './kind.ts';
 
-/** With its last attempt the job ends. Its open findings, the Human's answers and its kept work wait for the card's next job. */
+/** With its last attempt the job ends. Its open findings, the user's answers and its kept work wait for the card's next job. */
 export function endAttempt(state: State, job: Job, attempt: Attempt, restore?: string): void {
   const race = raceOf(job);
   if (race && attempt.racer) recordRacer(race, attempt, restore);

@@ -2,7 +2,7 @@
 
 import { kindOfErrand } from '../errands/kind.ts';
 import { launchesBeside } from '../stages/decide.ts';
-import { askHuman } from '../stages/verdict.ts';
+import { askUser } from '../stages/verdict.ts';
 import type { JobKind } from './kind.ts';
 
 export const errandJob: JobKind<'errand'> = {
@@ -14,7 +14,7 @@ export const errandJob: JobKind<'errand'> = {
     // In a conversation, a question is the answer.
     const isBlocked = given.result.verdict === 'block' && given.role.output !== 'talk';
     if (!isBlocked) return kindOfErrand(context.errand).onResult(context, given);
-    askHuman(context, given);
+    askUser(context, given);
     return undefined;
   },
 };

@@ -25,20 +25,20 @@ import { noteAnswers } from '../strength/mutants.ts';
 import type { JobKind } from './kind.ts';
 
 const fields = {
-  /** Whether setup and the project's gates were green before any work, or the Human said to go on. */
+  /** Whether setup and the project's gates were green before any work, or the user said to go on. */
   baseline: z.enum(['due', 'green', 'waived']).default('due'),
   /** Why an unreviewed profile became `standard`. */
   escalated: z.string().optional(),
   /** The roles whose pass has been offered. */
   offered: names,
-  /** The paths that the Human has let into its scope, and those that they have kept out. */
+  /** The paths that the user has let into its scope, and those that they have kept out. */
   widened: names,
   scopeRefused: names,
   route: routeSchema.optional(),
   /** Under `auto`, what each role has cost, and the candidates that it sent back. */
   efforts: list(z.object({ role: z.string(), spent: spentSchema, objected: names })),
   sideTasks: count,
-  /** Its latest race, and the number of builders in one that the Human has asked for since. */
+  /** Its latest race, and the number of builders in one that the user has asked for since. */
   race: raceSchema.optional(),
   nextRace: z.number().optional(),
   /** Kept work has been brought back into it. */

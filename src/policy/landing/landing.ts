@@ -24,7 +24,7 @@ const MAX_OLD_OFFERS = 5;
 export function onReformatted(context: StepContext, { candidate, paths, made }: EventOf<'reformatted'>): void {
   const { job } = context;
   replaceCandidate(context, candidate, { harmless: true });
-  // The hook is the Human's own, and so is its choice of files.
+  // The hook is the user's own, and so is its choice of files.
   job.widened = union(job.widened, paths);
   job.made = made;
   if (made) return;

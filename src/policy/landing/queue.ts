@@ -65,7 +65,7 @@ const placesIn = lastCall(
   },
 );
 
-/** One that needs a worker or the Human keeps nobody waiting. */
+/** One that needs a worker or the user keeps nobody waiting. */
 export function mayQueue(context: StepContext): boolean {
   const { step, job, attempt, state, card } = context;
   const isAlone = job.attempts.length === 1 && !attempt.dropped && attempt.runs.length === 0;

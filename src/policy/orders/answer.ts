@@ -35,7 +35,7 @@ export function answer(files: ProjectState, order: OrderOf<'answer'>, now: numbe
   if (job) setbacksOf({ job, attempt }).failover.outage = undefined;
   option.apply(situation, { question, note, outcome });
   const handedOn = note && (rules.noteForWorkers ? rules.noteForWorkers(situation, question, note) : note);
-  // What the Human tells a specialist about a step is for that step's workers too.
+  // What the user tells a specialist about a step is for that step's workers too.
 
   const card = option.isNoteForCard && cardOf(files.plan, errandOf(state, step)?.about ?? step);
   if (card && handedOn) outcome.notes = [{ id: card.id, text: handedOn }];

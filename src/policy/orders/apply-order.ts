@@ -14,10 +14,10 @@ import { giveErrand, goOnWithErrands } from './errand-orders.ts';
 import { addCard } from './new-cards.ts';
 import type { Order, OrderOf } from './order.ts';
 import { addDecision, reject, restore, rewind, setStatus } from './plan-orders.ts';
-import { addHumansNote, resume, setBackup, stop } from './run-orders.ts';
+import { addUsersNote, resume, setBackup, stop } from './run-orders.ts';
 import { take } from './take.ts';
 
-/** What an order of the Human's changes. The engine writes the record first and the state last. */
+/** What an order of the user's changes. The engine writes the record first and the state last. */
 export interface OrderOutcome extends MemoryChanges {
   reply: string;
   /** The ID of the errand that the order gave. */
@@ -39,7 +39,7 @@ const ORDERS: { [Type in Applied]: (draft: ProjectState, order: OrderOf<Type>, n
   resume,
   backup: setBackup,
   stop,
-  note: addHumansNote,
+  note: addUsersNote,
   'set-status': setStatus,
   reject,
   comment: draftComment,

@@ -1,4 +1,4 @@
-// Cards that code makes, from the Human's own words or from findings that they accept.
+// Cards that code makes, from the user's own words or from findings that they accept.
 
 import type { Finding } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
@@ -38,7 +38,7 @@ export function addCard(files: ProjectState, order: OrderOf<'add'>): OrderOutcom
   return { cards, reply: `Added ${cards[0]?.id} — ${cards[0]?.title}` };
 }
 
-/** `picks` are numbers from 1 in the Human's note. With none, every finding becomes a card. */
+/** `picks` are numbers from 1 in the user's note. With none, every finding becomes a card. */
 export function cardsFromFindings(files: ProjectState, findings: Finding[], note = '', source = 'a report'): Card[] {
   const picks = picksIn(note);
   const wrong = picks.find((pick) => pick < 1 || pick > findings.length);

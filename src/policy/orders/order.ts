@@ -1,4 +1,4 @@
-// All that the Human can tell Main, whether from the command line or the dashboard.
+// All that the user can tell Main, whether from the command line or the dashboard.
 
 import * as z from 'zod';
 import { ERRAND_KINDS } from '../errands/kind.ts';

@@ -61,7 +61,7 @@ export function rewind(files: ProjectState, { step, words }: OrderOf<'rewind'>):
   learnFromRejection(files.state, id);
   dropDoubts(files.state, card);
   dropFromReview(files.state, card);
-  const problem = `The Human took back an earlier version of this step: ${oneLine(words)}`;
+  const problem = `The user took back an earlier version of this step: ${oneLine(words)}`;
   if (words) addFinding(files.state, card, { ids: [], problem });
   else if (status === 'open') return { reply: `${id} is open.${warning}`, amended };
   withdraw(files.state, (question) => question.step === id);

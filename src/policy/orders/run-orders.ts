@@ -28,7 +28,7 @@ import type { State } from '../state/state.ts';
 import type { OrderOutcome } from './apply-order.ts';
 import type { OrderOf } from './order.ts';
 
-/** Needs the state alone, so that a slip in the plan or the settings cannot keep the Human from stopping the work. */
+/** Needs the state alone, so that a slip in the plan or the settings cannot keep the user from stopping the work. */
 export function pause(before: State, { now }: OrderOf<'pause'>, checking = false) {
   const state = { ...structuredClone(before), paused: true, watching: false };
   const runs = liveRuns(state);
@@ -66,7 +66,7 @@ export function stop({ state, plan, config }: ProjectState, { step }: OrderOf<'s
   return { reply: `Stopping ${listOf(titles)} on ${id}. Its work is kept.` };
 }
 
-export function addHumansNote({ state, plan }: ProjectState, { step, words }: OrderOf<'note'>): OrderOutcome {
+export function addUsersNote({ state, plan }: ProjectState, { step, words }: OrderOf<'note'>): OrderOutcome {
   const id = findJobId({ plan, state }, step);
   const job = jobOf(state, id);
   const card = cardOf(plan, id);

@@ -1,4 +1,4 @@
-// The Human chooses a racer: while the race is on, after it, or once the winner has landed. It changes a draft of the state.
+// The user chooses a racer: while the race is on, after it, or once the winner has landed. It changes a draft of the state.
 
 import { assign, union } from '../../base/data.ts';
 import { UsageError } from '../../base/errors.ts';

@@ -21,7 +21,7 @@ export const questionFields = {
 
 export interface Answer<Asked> {
   question: Asked;
-  /** The Human's words, if they gave any. */
+  /** The user's words, if they gave any. */
   note?: string;
   /** For what the answer changes outside the state. */
   outcome: AnswerOutcome;
@@ -40,7 +40,7 @@ export interface Option<Asked> {
   detail?(config: Config, question: Asked): string | undefined;
   /** Without it, the option is always offered. */
   when?(situation: Situation, question: Asked): boolean;
-  /** It is refused without the Human's words, with this request for them; or it means little without them. */
+  /** It is refused without the user's words, with this request for them; or it means little without them. */
   needsNote?: string;
   wantsNote?: true;
   /** The note is about the work, and is written into the card. */
@@ -55,11 +55,11 @@ export interface QuestionRules<Asked, Options extends string = string> {
   /** With `job-not-lane` another step may use the lane meanwhile. */
   holds: 'job' | 'job-not-lane' | 'nothing';
   options: Record<Options, Option<Asked>>;
-  /** Its options follow the settings, which the Human may change while it is open. */
+  /** Its options follow the settings, which the user may change while it is open. */
   followsSettings?: true;
   /** Several can be open on one job. */
   several?: true;
-  /** Finding out whether it still applies costs no tokens. A new `run` does, and a beat too unless that is for the Human. */
+  /** Finding out whether it still applies costs no tokens. A new `run` does, and a beat too unless that is for the user. */
   recheckedBy?: 'run' | 'run-or-beat';
   /** When the job tries again with no answer, if it does. */
   retryAt?(situation: Situation, question: Asked): number | undefined;
@@ -71,9 +71,9 @@ export interface QuestionRules<Asked, Options extends string = string> {
   outlivesJob?(question: Asked): boolean;
   /** What DECISIONS.md gets in place of its text. That file is committed, so it must get no output and no weakness. */
   record?(question: Asked): string | undefined;
-  /** What the job's workers are told of the Human's note, if not just the note. */
+  /** What the job's workers are told of the user's note, if not just the note. */
   noteForWorkers?(situation: Situation, question: Asked, note: string): string | undefined;
-  /** A text that the Human may edit before they agree. `save` changes a draft, or gives the reason why not. */
+  /** A text that the user may edit before they agree. `save` changes a draft, or gives the reason why not. */
   draft?: {
     read(state: State, question: Asked): string | undefined;
     save(files: ProjectState, question: Asked, text: string): string | undefined;

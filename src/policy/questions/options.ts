@@ -1,4 +1,4 @@
-// How an open question and its options are put to the Human.
+// How an open question and its options are put to the user.
 
 import { UsageError } from '../../base/errors.ts';
 import { the } from '../../base/text.ts';
@@ -35,7 +35,7 @@ export const optionsOf = (files: ProjectState, question: Question): string[] => 
 export const questionTitle = (question: Question, config: Config): string =>
   withRole(kindOfQuestion(question).title, question, config);
 
-/** As the Human is asked it now. */
+/** As the user is asked it now. */
 export type PutQuestion = Question & {
   title: string;
   choices: { name: string; label: string; detail?: string; note?: 'needed' | 'wanted' }[];
@@ -43,7 +43,7 @@ export type PutQuestion = Question & {
   isEditable: boolean;
 };
 
-export function putToHuman(files: ProjectState, question: Question): PutQuestion {
+export function putToUser(files: ProjectState, question: Question): PutQuestion {
   const { state, config } = files;
   const choices = [...openOptions(files, question)].map(([name, option]) => ({
     name,

@@ -15,10 +15,10 @@ import { goOnAlone } from './finish.ts';
 import { recordOf, revived } from './race.ts';
 import { contenders } from './racers.ts';
 
-/** Nothing unless it is the builder's turn, and the Human has asked for a race. */
+/** Nothing unless it is the builder's turn, and the user has asked for a race. */
 export function decideRaceStart(context: StepContext, role: string): Decision | undefined {
   const { step, job, card, config } = context;
-  // A card asks for one race, and none for work that the Human has brought back.
+  // A card asks for one race, and none for work that the user has brought back.
   const racers = job.nextRace ?? (job.race || job.isRestored ? undefined : card.race);
   if (!racers || role !== builderOf(context)) return undefined;
   const asker = job.nextRace ? 'You asked' : 'Its card asks';

@@ -1,4 +1,4 @@
-// The Human's comments on a step's code, and how they reach its workers. All of it changes a draft of the state.
+// The user's comments on a step's code, and how they reach its workers. All of it changes a draft of the state.
 
 import type { Finding } from '../../base/contract.ts';
 import { UsageError } from '../../base/errors.ts';
@@ -91,7 +91,7 @@ const findingOf = ({ text, place, by }: Comment): Finding => ({
   ...(place && { ref: describeLine(place) }),
   problem: by
     ? `${by} commented on the pull request${quoted(place)}. Fix it, or say in your summary why not. ${untrusted(text)}`
-    : `The Human rejected this step as it landed: ${oneLine(text)}${quoted(place)}`,
+    : `The user rejected this step as it landed: ${oneLine(text)}${quoted(place)}`,
 });
 
 const asWritten = ({ text, place }: Comment): string =>

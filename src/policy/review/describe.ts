@@ -3,7 +3,7 @@ import { describeLine } from './comments.ts';
 import { type ReviewEntry, unreviewed } from './list.ts';
 import { labelsOf } from './reasons.ts';
 
-/** The list in plain lines, for the Human and for Main. */
+/** The list in plain lines, for the user and for Main. */
 export function describeReview(entries: ReviewEntry[]): string {
   const waiting = unreviewed(entries);
   const reopened = entries.filter(({ standing }) => standing === 'reopened');

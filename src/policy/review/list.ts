@@ -1,4 +1,4 @@
-// The landed steps, in the order in which they need the Human's eye. Every place that shows the list takes it from here.
+// The landed steps, in the order in which they need the user's eye. Every place that shows the list takes it from here.
 
 import { plural } from '../../base/text.ts';
 import { isSameTitle } from '../../memory/cards/identity.ts';

@@ -36,7 +36,7 @@ export function dropFromReview(state: State, card: Card): void {
   state.comments = state.comments.filter((each) => !each.sent || !isAbout(card)(each));
 }
 
-/** The order names commits, so that nothing is marked that landed after the Human looked. */
+/** The order names commits, so that nothing is marked that landed after the user looked. */
 export function mark(files: ProjectState, { commits, reviewed }: OrderOf<'mark'>): OrderOutcome {
   const { state } = files;
   const named = state.review.filter(({ commit }) => commits.includes(commit));

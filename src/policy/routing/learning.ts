@@ -16,7 +16,7 @@ const USUAL_SHARE = 0.2;
 // A role that only adds to another's contract has no run of its own to measure.
 const LEAST_SHARE = 0.05;
 const NEWEST_WEIGHT = 0.2;
-/** The Human's word counts for more than a worker's. */
+/** The user's word counts for more than a worker's. */
 const REJECTION = 2;
 
 /** A role is worth calling if the chance that it helps is at least its share of the step's cost. */

@@ -106,7 +106,7 @@ function whyVoid(context: JobContext, { role, inspection }: Omit<Given, 'result'
   return { observed, why, essence: `${why} ${observed}` };
 }
 
-/** What the Human's notes speak of, and no wider scope could let in. */
+/** What the user's notes speak of, and no wider scope could let in. */
 function forbiddenButNamed(context: JobContext, role: Role, { setAside, wider }: Inspection) {
   if (context.kind !== 'step' || role.writes !== 'targets' || context.card.notes.length === 0) return [];
   const settled = [...(wider?.paths ?? []), ...context.job.scopeRefused];

@@ -21,7 +21,7 @@ export function replaceCandidate(context: JobContext, candidate: Candidate, { ha
     carryObjections(context, candidate.tree);
     attempt.formerTrees = union(attempt.formerTrees, [attempt.candidate.tree]);
   } else if (candidate.tree !== attempt.candidate.tree) assign(attempt, { formerTrees: [], undone: [] });
-  // The Human's yes was to the step needing no change, not to one being made and lost again.
+  // The user's yes was to the step needing no change, not to one being made and lost again.
   if (!harmless && candidate.files > 0) attempt.emptyAccepted = undefined;
   // A gate may have added a check since the new candidate was measured.
   const checks = numbered(context, [...candidate.checks, ...attempt.candidate.checks.filter(({ inStep }) => inStep)]);

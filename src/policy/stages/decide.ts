@@ -57,7 +57,7 @@ function launchStage(context: StepContext, stage: PendingStage): Decision {
   return decideLaunch(context, { role, proves, seat: seatOf(context, role) }, whyLaunch(context, stage));
 }
 
-/** The sentence that tells the Human why a stage's worker starts now. */
+/** The sentence that tells the user why a stage's worker starts now. */
 function whyLaunch(context: StepContext, { role, proves, followUp }: PendingStage): string {
   const { job, attempt, card, config, roles } = context;
   const title = the(titleOf(config, role));

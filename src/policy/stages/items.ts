@@ -9,7 +9,7 @@ export interface StepItem extends Pick<CardItem, 'id' | 'text' | 'commands'> {
   kind: Proves | 'notes';
 }
 
-/** The card's items, a planner's requirements, the Human's notes, and those that Main added for changes to checks. */
+/** The card's items, a planner's requirements, the user's notes, and those that Main added for changes to checks. */
 export const itemsOf = (card: Card, job?: Job, attempt = job?.attempts.find(({ racer }) => !racer)): StepItem[] => [
   ...card.items,
   ...lettered(card, 'R', 'requirements', job?.briefs.flatMap(({ requirements }) => requirements) ?? []),
@@ -27,7 +27,7 @@ export const noteItems = (card: Card): StepItem[] =>
     card,
     'N',
     'notes',
-    card.notes.map((note) => `The Human's note: ${oneLine(note)}`),
+    card.notes.map((note) => `The user's note: ${oneLine(note)}`),
   );
 
 /** Numbered after any of the card's own items that have the letter. */

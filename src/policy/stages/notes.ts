@@ -1,4 +1,4 @@
-// The Human's words about a job. Those about a card are written into it, where they outlast the job.
+// The user's words about a job. Those about a card are written into it, where they outlast the job.
 
 import { digestOf, union } from '../../base/data.ts';
 import { asNote } from '../../memory/cards/notes.ts';
@@ -8,7 +8,7 @@ import type { Wider } from '../state/attempt.ts';
 import { forgetAnswers } from './changed-checks.ts';
 import { noteItems } from './items.ts';
 
-/** All that the job's workers are told from the Human. */
+/** All that the job's workers are told from the user. */
 export const notesFor = ({ card, job }: Pick<JobContext, 'card' | 'job'>): string[] =>
   union(card?.notes ?? [], job.notes);
 
@@ -34,6 +34,6 @@ export function addNote(job: Job, note: string): void {
   job.notes = union(job.notes, [asNote(note)]);
 }
 
-/** The gates cannot tell whether the step is whole without what the Human has asked for in words. */
+/** The gates cannot tell whether the step is whole without what the user has asked for in words. */
 export const mayBeAskedFor = ({ card, roles }: StepContext, { role }: Wider): boolean =>
   card.notes.length > 0 && roles.get(role)?.writes === 'targets';

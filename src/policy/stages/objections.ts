@@ -1,4 +1,4 @@
-// A judge's no stands until the code has changed and been judged again, or the Human has overruled it.
+// A judge's no stands until the code has changed and been judged again, or the user has overruled it.
 
 import type { Finding } from '../../base/contract.ts';
 import { assign, union } from '../../base/data.ts';
@@ -64,7 +64,7 @@ export function carryObjections(context: JobContext, tree: string): void {
   for (const objection of objectionsTo(context)) objection.trees = union(objection.trees, [tree]);
 }
 
-/** Changes a draft. The Human passes this code in the place of each judge who has objected to it, with no new run. */
+/** Changes a draft. The user passes this code in the place of each judge who has objected to it, with no new run. */
 export function overrule(context: StepContext): void {
   const { job, attempt, card } = context;
   const overruled = objectionsTo(context);
@@ -75,7 +75,7 @@ export function overrule(context: StepContext): void {
   assign(attempt, { undone: [], startOver: false, noteBack: undefined });
   for (const objection of overruled) objection.trees = [];
   for (const { role, proves } of pendingStages(context).filter((stage) => roles.includes(stage.role))) {
-    const summary = 'The Human overruled its objection.';
+    const summary = 'The user overruled its objection.';
     const handoff = {
       run: `${job.id}.${role}.overruled`,
       role,

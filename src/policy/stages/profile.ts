@@ -13,11 +13,11 @@ import { oldSourceOf } from '../strength/standing.ts';
 export interface Profile {
   name: string;
   stages: Stage[];
-  /** Why the profile that the Human chose became this one. */
+  /** Why the profile that the user chose became this one. */
   escalated?: string;
 }
 
-/** The stages that a card goes through, with any that the Human has added. */
+/** The stages that a card goes through, with any that the user has added. */
 export function profileOf(config: Config, card: Card | undefined, job?: Job): Profile {
   if (!card || (job && job.kind !== 'step'))
     return { name: job?.kind ?? 'errand', stages: job?.addedRoles.map(plainStage) ?? [] };

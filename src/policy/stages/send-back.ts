@@ -38,7 +38,7 @@ export function addFact(context: JobContext, fact: Fact): void {
   own.facts = [...own.facts, bounded].slice(-MAX_FACTS);
 }
 
-/** The Human has given the step a new start. */
+/** The user has given the step a new start. */
 export function forgetFailures({ job, attempt }: JobContext): void {
   assign(job, { failureCount: 0, failures: [], failuresForgiven: job.failuresForgiven + job.failureCount });
   // The next time that a finding comes is the first again.

@@ -68,23 +68,23 @@ export function onRevise(context: StepContext, given: Refusal, target?: string):
   countFailure(context, { ...author, observed: oneLine(problems, 600), why }, `${role.name} ${problems}`, times);
 }
 
-/** It goes to the stage that the profile names, or else to the Human. A racer's waits until it has won. */
+/** It goes to the stage that the profile names, or else to the user. A racer's waits until it has won. */
 export function onBlocked(context: StepContext, given: Refusal & Pick<Given, 'result'>): void {
   const { role, result } = given;
   if (retireIfRacing(context, `it asked: ${result.question || result.summary}`, result)) return;
   const target = stageOf(context, role.name)?.block;
   if (target) onRevise(context, given, target);
-  else askHuman(context, given);
+  else askUser(context, given);
 }
 
 const pathsInProject = (paths: string[]): string[] =>
   union(paths.map((path) => posix.normalize(oneLine(path)))).filter((path) => !/^(?:\/|\.\.?(?:\/|$))/.test(path));
 
-export function askHuman(context: JobContext, { role, result }: Pick<Given, 'role' | 'result'>): void {
+export function askUser(context: JobContext, { role, result }: Pick<Given, 'role' | 'result'>): void {
   const { protectedTests, disputed } = context.attempt;
   const wish = result.sideTask && `It wanted a side task, and has none left: ${result.sideTask.request}`;
   const asked = oneLine([result.question || result.summary, wish].filter(Boolean).join(' '));
-  const why = `${the(role.title)} asked the Human`;
+  const why = `${the(role.title)} asked the user`;
   addFact(context, { role: role.name, approach: result.summary, observed: asked, why });
   const about = { role: role.name, stuck: (context.kind === 'step' && role.name !== MAIN) || undefined };
   const paths = role.writes === 'targets' && context.card?.targets.length ? pathsInProject(result.paths ?? []) : [];

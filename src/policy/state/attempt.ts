@@ -109,7 +109,7 @@ export const attemptSchema = z.object({
   /** The note of the latest result that was no pass. */
   noteBack: z.object({ role: z.string(), note: noteSchema }).optional(),
   conflicts: names,
-  /** The digest of the card for which the Human said that no change is needed. */
+  /** The digest of the card for which the user said that no change is needed. */
   emptyAccepted: z.string().optional(),
   /** It is to be put aside and kept: for good, or for a new attempt in its place. */
   dropped: flag,
@@ -121,7 +121,7 @@ export const attemptSchema = z.object({
   /** What its writers have said of their work, run by run. */
   summaries: list(summarySchema),
   handoffs: list(handoffSchema),
-  /** The passes that the latest objection took back, in case the Human overrules it. */
+  /** The passes that the latest objection took back, in case the user overrules it. */
   undone: list(handoffSchema),
   /** The keys of the notes that its builder has worked from. */
   heard: names,

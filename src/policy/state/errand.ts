@@ -17,7 +17,7 @@ export const reportSchema = z.object({
   card: z.string().optional(),
   /** Its entry in DECISIONS.md, once it has one. */
   saved: z.string().optional(),
-  /** The Human has seen its objections, and lets the errand go on. */
+  /** The user has seen its objections, and lets the errand go on. */
   heard: flag,
 });
 
@@ -26,7 +26,7 @@ export const auditSchema = reportSchema.extend({ step: z.string() });
 
 export const seenSchema = z.record(z.string(), z.string());
 
-/** Cards and decisions are Markdown, as the Human reads and edits them. */
+/** Cards and decisions are Markdown, as the user reads and edits them. */
 export const proposalSchema = z.object({
   summary: z.string(),
   cards: z.string(),
@@ -49,7 +49,7 @@ const partSchema = z.object({ role: z.string(), duty: z.enum(DUTIES).optional() 
 export const errandFields = {
   /** Such as `plan:1`, which no card can be called; or the ID of a card that asks only for a report. */
   id: z.string(),
-  /** The Human's words; for a release, its tag. */
+  /** The user's words; for a release, its tag. */
   text: z.string(),
   at: z.number(),
   /** Who works on it, in order. */

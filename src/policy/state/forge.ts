@@ -16,13 +16,13 @@ export const destinationSchema = z.object({ repository: z.string(), source: z.st
 const takenIssueSchema = z.object({
   number: z.number(),
   title: z.string(),
-  /** Of the issue as the Human last knew it. */
+  /** Of the issue as the user last knew it. */
   digest: z.string(),
   destination: destinationSchema,
   /** Its plan, until that is agreed, and then its cards. */
   errand: z.string().optional(),
   cards: names,
-  /** The Human wants a plan from its new text. */
+  /** The user wants a plan from its new text. */
   isToBePlanned: flag,
 });
 
@@ -66,7 +66,7 @@ export const pullSchema = destinationSchema.extend({
   ci: z.object({ digest: z.string(), since: z.number(), isAsked: flag, isWaived: flag }).optional(),
   repairs: count,
   repair: z.object({ step: z.string(), commit: hash }).optional(),
-  /** Someone else's commit on the branch, and whether the Human wants it merged. */
+  /** Someone else's commit on the branch, and whether the user wants it merged. */
   theirs: z.object({ commit: hash, isWanted: flag }).optional(),
   /** Those that have no reply yet. */
   comments: list(reviewCommentSchema),
@@ -76,7 +76,7 @@ export const pullSchema = destinationSchema.extend({
 
 export const forgeSchema = z
   .object({
-    /** The Human wants the forge looked at now, even if the work is paused. */
+    /** The user wants the forge looked at now, even if the work is paused. */
     requested: flag,
     /** The repositories to which a plan's branch may be pushed without asking. */
     standingYes: names,

@@ -21,7 +21,7 @@ export const objectionSchema = z.object({
 export const raceSchema = z.object({
   at: z.number(),
   role: z.string(),
-  /** A digest of the role's primary. The winner keeps its own slot until the Human changes that. */
+  /** A digest of the role's primary. The winner keeps its own slot until the user changes that. */
   primary: z.string(),
   /** The attempts that have left the race, as they were then. Any of them can be taken up again. */
   racers: list(attemptSchema),
@@ -41,7 +41,7 @@ export const jobFields = {
   /** The failures that count towards `limits.attempts`, and a signature for each. */
   failureCount: count,
   failures: names,
-  /** Those before the Human last gave it a new start. */
+  /** Those before the user last gave it a new start. */
   failuresForgiven: count,
   ...setbackFields,
   /** What stages that plan have laid down or, for a release, the notes that were sent back. */
@@ -52,10 +52,10 @@ export const jobFields = {
   council: councilSchema.optional(),
   convened: names,
   objections: list(objectionSchema),
-  /** The Human's words for this job's workers, apart from those on its card. */
+  /** The user's words for this job's workers, apart from those on its card. */
   notes: names,
   spent: spentSchema,
-  /** What had been spent when the Human last renewed the job's budget. */
+  /** What had been spent when the user last renewed the job's budget. */
   budgetFrom: spentSchema,
   /** Several only in a race, each with a lane of its own. Once that is decided, the first is the winner. */
   attempts: z.tuple([attemptSchema], attemptSchema),

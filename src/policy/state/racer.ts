@@ -23,7 +23,7 @@ export const racerSchema = z.object({
   slot: slotSchema.optional(),
   ...setbackFields,
   doubts: names,
-  /** It ended without a pass, on the card and notes with this digest. A `block` is put to the Human only if it wins. */
+  /** It ended without a pass, on the card and notes with this digest. A `block` is put to the user only if it wins. */
   out: z.object({ why: z.string(), card: z.string(), block: resultSchema.optional() }).optional(),
   crossTest: crossTestSchema.optional(),
   /** Once they are ranked: its place, and why it was not green. */

@@ -34,7 +34,7 @@ export const gateResultSchema = z.object({
   command: z.string(),
   /** Set if the command is that of a service which did not get ready. */
   service: z.string().optional(),
-  /** `known` is red with no failure but those that the Human has accepted. */
+  /** `known` is red with no failure but those that the user has accepted. */
   status: z.enum(['green', 'flaky', 'known', 'red', 'timeout', 'unusable']),
   ms: z.number(),
   log: z.string(),

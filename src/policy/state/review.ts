@@ -1,10 +1,10 @@
-// What STATE.yaml holds for the Human's review.
+// What STATE.yaml holds for the user's review.
 
 import * as z from 'zod';
 import { lastCall } from '../../base/last-call.ts';
 import { flag, hash, list } from './values.ts';
 
-/** A step's commit, kept until the Human has reviewed all and another lands. */
+/** A step's commit, kept until the user has reviewed all and another lands. */
 const landedStepSchema = z.object({
   step: z.string(),
   title: z.string(),
@@ -57,7 +57,7 @@ export const commentSchema = z.object({
   text: z.string(),
   place: codeLineSchema.optional(),
   sent: flag,
-  /** The reviewer on the forge who wrote it, if the Human did not. */
+  /** The reviewer on the forge who wrote it, if the user did not. */
   by: z.string().optional(),
 });
 

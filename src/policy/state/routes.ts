@@ -40,7 +40,7 @@ const lessonSchema = z.object({
 export const learningSchema = z
   .object({
     lessons: list(lessonSchema),
-    /** The latest landed steps, in case the Human rejects one. */
+    /** The latest landed steps, in case the user rejects one. */
     recent: list(z.object({ step: z.string(), kind: z.string(), called: names, passedOver: names })),
   })
   .prefault({});

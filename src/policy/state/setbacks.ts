@@ -22,7 +22,7 @@ export const failoverSchema = z.object({
   /** Whether the slot in use has had its one quick retry, which is not before the time given. */
   retried: flag,
   notBefore: z.number().optional(),
-  /** Roles that the Human allowed on their backup for this job, and those on it now. */
+  /** Roles that the user allowed on their backup for this job, and those on it now. */
   backupAllowed: names,
   onBackup: names,
 });

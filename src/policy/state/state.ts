@@ -35,19 +35,19 @@ export const storedStateSchema = z.object({
   queue: queueSchema,
   /** The last commit that Pitwall landed, whose gates are known to be green. */
   landed: hash.optional(),
-  /** The failures on the branch that the Human has accepted, and the gates that are flaky there. */
+  /** The failures on the branch that the user has accepted, and the gates that are flaky there. */
   known: failuresSchema.default([]),
   flaky: names,
-  /** The access that the Human has refused, which is not asked for again. */
+  /** The access that the user has refused, which is not asked for again. */
   refused: accessSchema.optional(),
-  /** Roles that may use their backup whenever their primary fails, and roles that the Human has switched to it. */
+  /** Roles that may use their backup whenever their primary fails, and roles that the user has switched to it. */
   backupAlways: names,
   onBackup: names,
-  /** The branches on which the Human wants steps built that have landed on another. */
+  /** The branches on which the user wants steps built that have landed on another. */
   rebuildsOn: names,
   /** Since the last `pitwall run`. */
   spent: spentSchema,
-  /** What a step's next job starts with: open findings, what the Human has said and allowed, and kept work. */
+  /** What a step's next job starts with: open findings, what the user has said and allowed, and kept work. */
   reopened: list(
     z.object({
       step: z.string(),
@@ -73,7 +73,7 @@ export const storedStateSchema = z.object({
   errands: list(byKind<Errand>(Object.values(errandKinds), errandFields)),
   /** What workers could not check, or want a person to see. It stays when its step lands. */
   doubts: list(z.object({ step: z.string(), title: z.string(), role: z.string(), text: z.string() })),
-  /** The landings that wait for the Human's review or have just had it, oldest first, and the Human's comments. */
+  /** The landings that wait for the user's review or have just had it, oldest first, and the user's comments. */
   review: landingsSchema,
   comments: list(commentSchema),
   /** Reports that name unfixed weaknesses, and so stay out of git. */

@@ -10,7 +10,7 @@ import { steps, toReview } from './steps.ts';
 import { roleHue, STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
 
-/** How every report starts, so that one can be told from the Human's own files. */
+/** How every report starts, so that one can be told from the user's own files. */
 export const PAGE_START = '<!doctype html><!-- Pitwall report -->\n';
 
 /** The page has no script and loads nothing, and its policy holds the browser to that. */

@@ -14,7 +14,7 @@ const OPEN_UP_TO = 3;
 
 export const stepAnchor = (index: number): string => `step-${index + 1}`;
 
-/** The steps that the Human has yet to review, with what most needs an eye first. */
+/** The steps that the user has yet to review, with what most needs an eye first. */
 export function toReview({ review, steps }: ProjectReport): Html {
   if (review.length === 0) return undefined;
   const rows = review

@@ -22,7 +22,7 @@ export class HostRefused extends Error {
   }
 }
 
-/** Tells of each refusal once: the Human through the log, and the command on stderr, as most clients hide a 403. */
+/** Tells of each refusal once: the user through the log, and the command on stderr, as most clients hide a 403. */
 export function refusalReporter(log: string): (refusal: HostRefused) => void {
   const told = new Set<string>();
   return ({ entry, message }) => {

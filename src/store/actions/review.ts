@@ -1,4 +1,4 @@
-// What the Human does with a diff.
+// What the user does with a diff.
 
 import { clip, listOf } from '../../base/text.ts';
 import { codeSpan } from '../../memory/markdown/write.ts';

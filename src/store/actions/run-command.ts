@@ -14,7 +14,7 @@ import { type OpenQuestion, openDialog } from '../slices/dialog.ts';
 import { back, hint, openReader, show, showFeedback } from '../slices/navigation.ts';
 import { readWorld } from '../sources/world.ts';
 
-/** What to tell the Human. A `Receipt` of the commands is one. */
+/** What to tell the user. A `Receipt` of the commands is one. */
 interface CommandReply {
   notice: string;
   failed?: boolean;
@@ -51,7 +51,7 @@ export async function runCommand(dashboard: Dashboard, name: string, work: Work)
   return !failed;
 }
 
-/** A command line that the Human typed, or agreed to. The CLI parses it and words the result. */
+/** A command line that the user typed, or agreed to. The CLI parses it and words the result. */
 export async function runCommandLine({ setup }: Dashboard, argv: string[]): Promise<CommandReply> {
   const { code, out, err } = await setup.execute(argv);
   const failed = code !== EXIT.done && code !== EXIT.waiting;

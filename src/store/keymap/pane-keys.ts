@@ -11,7 +11,7 @@ import { type Key, sets } from './key.ts';
 /** What a pane on the screen lets keys do. */
 export interface PaneHandle {
   name: string;
-  /** Whether it has the arrows until the Human gives them to another. */
+  /** Whether it has the arrows until the user gives them to another. */
   autoFocus?: boolean;
   bounds(): { left: number; top: number; width: number; height: number };
   move(by: number, unit: 'row' | 'page'): void;

@@ -24,7 +24,7 @@ const cannotBecome = (wanted: CardStatus) => (state: StoreState) => {
 const asks = (kind: 'skip' | 'park' | 'reopen') =>
   sets((state) => openDialog({ kind, step: selectedCard(state)?.id ?? '' })(state));
 
-/** The footer names them only for a card that the Human has picked and that has not begun. */
+/** The footer names them only for a card that the user has picked and that has not begun. */
 const onWaitingCard = (word: string) => (state: StoreState) =>
   state.step !== undefined && selectedStep(state)?.status === 'todo' && word;
 

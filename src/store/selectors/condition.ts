@@ -66,7 +66,7 @@ export function restingPoint({ status: { state, steps, errands } }: StoreState):
   return state === 'idle' && has('todo') && !has('active') ? 'ready' : undefined;
 }
 
-/** What happened since the Human last looked, if anything did. */
+/** What happened since the user last looked, if anything did. */
 export function awayNews({ awaySince: since, journal, files, now }: StoreState) {
   if (since === undefined || !journal.caughtUp) return undefined;
   const landed = [...journal.landings].flatMap(([step, { at }]) =>

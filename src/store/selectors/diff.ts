@@ -54,7 +54,7 @@ export function shownDiff(state: StoreState): ShownDiff | undefined {
   };
 }
 
-/** The one that the Human has chosen. While the race is on, the step has no change of its own, so it is the first. */
+/** The one that the user has chosen. While the race is on, the step has no change of its own, so it is the first. */
 export function shownRacer(state: StoreState) {
   const race = state.view === 'diff' ? selected(state)?.history.race : undefined;
   const numbered = (number?: number) => race?.racers.find((racer) => racer.number === number);

@@ -1,4 +1,4 @@
-// A worker may hand in its result as JSON among its prose. That is for Main to read, and the Human gets it in words.
+// A worker may hand in its result as JSON among its prose. That is for Main to read, and the user gets it in words.
 import { resultSchema } from '../../base/contract.ts';
 import { objectsIn } from '../../harness/outcomes/last-object.ts';
 

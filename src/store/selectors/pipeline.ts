@@ -29,7 +29,7 @@ export interface Station {
 }
 
 export const LAND = 'the landing';
-const YOU = 'the Human';
+const YOU = 'the user';
 const ROUTE = 'the route';
 const COUNCIL = 'the council';
 

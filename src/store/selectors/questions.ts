@@ -29,7 +29,7 @@ export const questionRound = ({ status }: StoreState, question: PutQuestion): Pu
   ),
 ];
 
-/** What happens if the Human does nothing. */
+/** What happens if the user does nothing. */
 export function meanwhile(state: StoreState, { id }: Question): string | undefined {
   const { now, engine, files } = state;
   const question = files.state.questions.find((each) => each.id === id);

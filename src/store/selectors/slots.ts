@@ -71,7 +71,7 @@ export function slotFacts(state: StoreState, { role, which }: SlotName) {
   };
 }
 
-/** Whom the next change of a slot is for, if the Human has said. */
+/** Whom the next change of a slot is for, if the user has said. */
 export const chosenAudience = ({ chosen }: StoreState): Audience | undefined =>
   (['mine', 'shared'] as const).find((audience) => audience === chosen.audience);
 
@@ -101,7 +101,7 @@ export function rolesOnBackup(state: StoreState): { title: string; slot?: Slot }
     .map((role) => ({ title: roleTitle(state, role), slot: resolveSlots(config, role).backup }));
 }
 
-/** Whether the Human has given a standing yes to the role's backup. */
+/** Whether the user has given a standing yes to the role's backup. */
 const isAlways = ({ files }: StoreState, role: string): boolean => files.state.backupAlways.includes(role);
 
 export const noBackup = (state: StoreState, role: string): string | false =>

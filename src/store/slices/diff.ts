@@ -3,7 +3,7 @@ import type { StateChange, StoreState } from '../dashboard.ts';
 export interface DiffState {
   /** By what a diff is of. */
   diffs: Record<string, DiffPosition | undefined>;
-  /** Once the Human has chosen. Until then it goes by the room. */
+  /** Once the user has chosen. Until then it goes by the room. */
   isSideBySide?: boolean;
   /** In place of the whole step: its latest change alone, or all that waits for review. */
   diffScope?: 'latest' | 'all';
@@ -24,7 +24,7 @@ export interface DiffPlace {
 export interface DiffPosition {
   cursor?: DiffPlace;
   top?: DiffPlace;
-  /** By file, whether the Human has opened or closed it, and how many lines are shown around its changes. */
+  /** By file, whether the user has opened or closed it, and how many lines are shown around its changes. */
   opened?: Record<string, boolean>;
   context?: Record<string, number>;
   isHeadOpen?: boolean;

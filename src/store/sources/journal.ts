@@ -13,7 +13,7 @@ export type Journal = ReturnType<JournalSource['snapshot']>;
 
 export interface Remark {
   at: number;
-  /** `command` and `output` are the Human's, at the prompt. */
+  /** `command` and `output` are the user's, at the prompt. */
   type: JournalEntry['type'] | 'command' | 'output';
   step?: string;
   text: string;

@@ -139,7 +139,7 @@ function newsOf(state: StoreState, before: StoreState): string | undefined {
 
 const markPath = (project: Project): string => join(project.evidenceDir, 'last-look');
 
-/** When the Human last opened a dashboard, or pressed a key in one, on this project, or zero. */
+/** When the user last opened a dashboard, or pressed a key in one, on this project, or zero. */
 export const readLastLook = (project: Project): number =>
   statSync(markPath(project), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

@@ -86,7 +86,7 @@ test('a made-up path is answered with a call that works', async () => {
   expect((await call('list', { glob: '*' })).output.trim()).toBe('src/add.js');
 });
 
-test('an approval with findings sends the step back, and the Human is told that this is why', async () => {
+test('an approval with findings sends the step back, and the user is told that this is why', async () => {
   const project = makeProject({
     config: { limits: { attempts: 1 } },
     script: { reviewer: { result: { findings: [{ problem: 'A bug.' }] } } },

@@ -93,7 +93,7 @@ test("the provider's key is in no command's environment and in nothing that the 
   expect(requests[1].messages.slice(-2).map(({ content }) => content)).toEqual(['[]', '1\t[redacted]']);
 });
 
-test("the Human's note reaches the model at its next turn, even after half a line", async () => {
+test("the user's note reaches the model at its next turn, even after half a line", async () => {
   const lane = makeLane();
   let turn = 0;
   const requests = await serve(lane, (request) => {

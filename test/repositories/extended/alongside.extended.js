@@ -110,7 +110,7 @@ test('a removed card is a question, and its work is kept for a branch of your ow
   expect(project.filesOf('rescued')).toEqual(['src/S1.txt']);
 });
 
-test('a visit to a branch that has no .pitwall/ holds the work until the Human is back', async () => {
+test('a visit to a branch that has no .pitwall/ holds the work until the user is back', async () => {
   const project = makeProject({ cards: [quick('S1')], script: waiting });
   project.sh(
     'echo STATE.yaml > .git/info/exclude; git switch -qc old; git rm -rq .pitwall; git commit -qm Old; git switch -q main',

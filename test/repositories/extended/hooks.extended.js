@@ -32,7 +32,7 @@ test("a message is the Coder's, less any trailer, or else is made from the card 
   expect(project.calls[0].assignment).toContain('chore: start');
 });
 
-test("a refused message goes to Main's model, then to the Human, and never back to the Coder", async () => {
+test("a refused message goes to Main's model, then to the user, and never back to the Coder", async () => {
   const project = makeProject({
     cards: [quick('S1'), quick('S2')],
     script: { 'S1:main': { result: { commit: 'SHOP-1 Add prices' } }, 'S2:main': { result: { commit: 'No ticket' } } },
@@ -79,7 +79,7 @@ test.each([
   expect(uncommitted(project)).toBe('');
 });
 
-test("a pre-commit hook's objection to the code goes to the Coder, and one to the plan to the Human", async () => {
+test("a pre-commit hook's objection to the code goes to the Coder, and one to the plan to the user", async () => {
   const project = makeProject({
     steps: `# Plan\n\n${quick('S1', { todo: ['Leave no FIXME'] })}`,
     script: { coder: [{ write: { 'src/a.txt': 'FIXME\n' } }, { write: { 'src/a.txt': 'fine\n' } }] },

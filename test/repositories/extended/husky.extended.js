@@ -25,7 +25,7 @@ function huskyProject({ hooks, staged = { '*.js': 'prettier --write' }, ...rest 
 const LINT_STAGED = { '.husky/pre-commit': 'npx lint-staged\n' };
 const COMMITLINT = { '.husky/commit-msg': 'npx --no -- commitlint --edit "$1"\n' };
 
-test("lint-staged's refusal goes to the Coder, its formatting is gated and lands, and the Human's stash stays", async () => {
+test("lint-staged's refusal goes to the Coder, its formatting is gated and lands, and the user's stash stays", async () => {
   const project = huskyProject({
     hooks: LINT_STAGED,
     staged: { '*.{js,md}': 'prettier --write' },

@@ -106,7 +106,7 @@ test('SHA-256, autocrlf, symlinks, modes and odd names all survive a rebase, a l
   expect(project.git('diff', '--name-only', 'HEAD~2', 'HEAD')).toBe('');
 });
 
-test("submodules come from the Human's copies and keep their bumps, and work inside one does not land", async () => {
+test("submodules come from the user's copies and keep their bumps, and work inside one does not land", async () => {
   const commitInside = 'cd lib; echo worker > version; git commit -qam Inside';
   const project = makeProject({
     cards: [quick('S1', { targets: ['src', 'lib'], gates: ['`$ cat lib/version >> $SANDBOX/gates`'] })],
@@ -126,7 +126,7 @@ test("submodules come from the Human's copies and keep their bumps, and work ins
   const bump = () => project.sh('(cd lib; echo 2 > version; git commit -qam Two); git commit -qam Bump');
   const said = await ends(0, meanwhile(project, bump));
 
-  expect(project.calls[1].assignment).toContain("lib points at a commit that the Human's copy of that submodule lacks");
+  expect(project.calls[1].assignment).toContain("lib points at a commit that the user's copy of that submodule lacks");
   expect(said).toContain('Cannot land: lib/version (inside a submodule)');
   expect(project.noted('gates')).toEqual(['1', '2']);
   expect(project.filesOf()).toEqual(['.pitwall/STEPS.md', 'src/S1.txt']);

@@ -6,7 +6,7 @@ const STEPS = '.pitwall/STEPS.md';
 
 const TEN_LINES = 'a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n';
 
-test('after the Human commits, amends and rebases, only the gates run again, and both changes are there', async () => {
+test('after the user commits, amends and rebases, only the gates run again, and both changes are there', async () => {
   const project = makeProject({
     cards: [card('S1', { gates: ['`$ cat src/list.txt | xargs >> $SANDBOX/gates`'] })],
     files: { 'src/list.txt': TEN_LINES },
@@ -58,7 +58,7 @@ test('a conflict goes to the Coder, and its markers land neither where they are,
   expect(project.read('src/b.txt')).toBe('mine and theirs\n');
 });
 
-test("the Human's reset to a commit that Pitwall landed stands, and the step lands on it", async () => {
+test("the user's reset to a commit that Pitwall landed stands, and the step lands on it", async () => {
   const project = makeProject({
     cards: [quick('S1'), quick('S2')],
     script: { 'S2:coder': { waitFor: 'work' } },
@@ -76,7 +76,7 @@ test("the Human's reset to a commit that Pitwall landed stands, and the step lan
   expect(uncommitted(project)).toBe('');
 });
 
-test('what the Human saves in STEPS.md while the step is being committed stays, beside the ticks', async () => {
+test('what the user saves in STEPS.md while the step is being committed stays, beside the ticks', async () => {
   const project = makeProject({ cards: [quick('S1')] });
   hooks(project, {
     'post-commit': 'touch $SANDBOX/commit.reached; until test -e $SANDBOX/commit; do sleep 0.02; done',

@@ -112,7 +112,7 @@ function effortOverride(effort: string, model?: string): unknown {
   return { match, modelConfig: { generateContentConfig: { thinkingConfig } } };
 }
 
-/** Out of quota, Flash-Lite would go on with Flash and then Pro, which the Human has not chosen. */
+/** Out of quota, Flash-Lite would go on with Flash and then Pro, which the user has not chosen. */
 const isLite = (model = ''): boolean => model.includes('flash-lite');
 
 const onlyModel = (model?: string): Table => ({

@@ -18,7 +18,7 @@ const HEADLESS = 'omp --mode json -p --no-session --no-title --no-lsp --no-exten
 const READING = 'read,grep,glob,todo';
 const PLUGINS = ['agent-plugins', 'claude-plugins', 'omp-plugins'];
 const SETTINGS = {
-  // Each of its retries hides a dozen requests, and only the Human may choose another model.
+  // Each of its retries hides a dozen requests, and only the user may choose another model.
   retry: { maxRetries: 1, maxDelayMs: 30_000, modelFallback: false, waitForUsageReset: false },
   async: { enabled: false },
   bash: { autoBackground: { enabled: false } },

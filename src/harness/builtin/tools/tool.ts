@@ -30,7 +30,7 @@ export interface Tool<Input = unknown> {
   kind: ToolKind;
   description: string;
   input: z.ZodType<Input>;
-  /** What the Human sees of a call. */
+  /** What the user sees of a call. */
   detail(input: Input): string;
   /** The message of whatever it throws goes back to the model. */
   run(input: Input, place: Workplace): string | Promise<string>;

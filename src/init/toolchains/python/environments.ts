@@ -70,7 +70,7 @@ function withPip(survey: Survey, tools: string[]): Environment {
   const given = [...basePackages(survey), ...packagesInFiles(survey, files)];
   const loose = looseRequirements(survey).filter((each) => !tools.map(packageOf).includes(packageOf(each)));
   const { lists, missing } = plan(survey, union(tools, loose), given);
-  // An editable install on the PATH imports the Human's checkout, so the lane's own code must come first.
+  // An editable install on the PATH imports the user's checkout, so the lane's own code must come first.
   const path = hasFile(survey, /^src\/.*\.py$/) ? 'PYTHONPATH="$PWD/src" ' : '';
   const needsInstall =
     files.length + given.length + lists.length + loose.length > 0 ||

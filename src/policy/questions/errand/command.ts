@@ -15,7 +15,7 @@ export const commandQuestion: QuestionKind<'command', 'run' | 'decline', typeof 
   several: true,
   outlivesJob: () => true,
   options: {
-    // Whoever gave the answer runs it, as if the Human had typed it.
+    // Whoever gave the answer runs it, as if the user had typed it.
     run: { label: 'Run it', apply: nothingMore },
     decline: { label: 'Do without it', apply: nothingMore },
   },

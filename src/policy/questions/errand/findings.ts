@@ -39,7 +39,7 @@ export const findingsQuestion: QuestionKind<'findings', 'cards' | 'dismiss'> = {
   document: objectionText,
 };
 
-/** The first report of an errand whose findings the Human has yet to hear. */
+/** The first report of an errand whose findings the user has yet to hear. */
 export const objectionIn = (state: State, id: string): Report | undefined =>
   errandOf(state, id)?.reports.find(({ findings, heard }) => findings.length > 0 && !heard);
 

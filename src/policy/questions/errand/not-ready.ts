@@ -35,7 +35,7 @@ export const notReadyQuestion: QuestionKind<'not-ready', 'retry' | 'cards' | 'co
   document: (files, question) => (question.role ? objectionText(files, question) : undefined),
 };
 
-/** Those that go with the commit, but for those that the Human has waived. */
+/** Those that go with the commit, but for those that the user has waived. */
 export const releaseGates = (situation: Situation): string[] =>
   without(
     contentsIn(situation, situation.step).gates,

@@ -20,7 +20,7 @@ export const planQuestion: QuestionKind<'plan', 'approve' | 'revise' | 'drop'> =
       const proposal = proposalIn(files.state, question);
       if (!proposal) return undefined;
       const { cards } = readCards(files.plan, text);
-      // The Human is the author only of the cards that they bring in.
+      // The user is the author only of the cards that they bring in.
       const before = readCards(files.plan, proposal.cards).cards.map(({ id }) => id);
       const own = Object.entries(seenIn(files.plan)).filter(([id]) => !before.includes(id));
       const replaces = replacedBy(files.plan, cards).filter(

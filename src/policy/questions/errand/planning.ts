@@ -36,6 +36,6 @@ function keepAnswer({ state, step, now }: Situation, given: Answer<Question>, pa
   const question = firstLine({ text: given.question.whole ?? given.question.text });
   const answer = parts.filter(Boolean).join(' And: ');
   errandOfKind(state, step, 'plan')?.answers.push({ question, answer });
-  const text = `${question}\nThe Human's answer: ${answer}`;
+  const text = `${question}\nThe user's answer: ${answer}`;
   given.outcome.decisions = [{ title: oneLine(question, 120), text, scope: [{ id: step }], at: now }];
 }

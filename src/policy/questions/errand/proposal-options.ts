@@ -37,7 +37,7 @@ export const approvingPlan = (label: string): Option<{ kind: 'plan' | 'design' }
   },
 });
 
-/** The last yes gives the cards that it will overwrite, for the record. Until then the Human may edit them. */
+/** The last yes gives the cards that it will overwrite, for the record. Until then the user may edit them. */
 function approvePlan(files: ProjectState, errand: ErrandOf<'plan'>, part: 'plan' | 'design'): string | undefined {
   const { proposal } = errand;
   if (!proposal) return undefined;

@@ -7,7 +7,7 @@ import { dropping } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 const fields = {
-  /** The steps in it that the Human is told are no longer done. */
+  /** The steps in it that the user is told are no longer done. */
   undone: names,
 };
 

@@ -15,7 +15,7 @@ export const tagQuestion: QuestionKind<'tag', 'rename' | 'retry' | 'drop'> = {
       needsNote: 'Give the new name',
       apply({ state, step }, { note = '' }) {
         const release = errandOfKind(state, step, 'release');
-        // The notes may hold the old name, so the Human sees them again.
+        // The notes may hold the old name, so the user sees them again.
         if (release) assign(release, { text: oneLine(note), approved: [] });
       },
     },

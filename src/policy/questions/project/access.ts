@@ -32,7 +32,7 @@ export const accessQuestion: QuestionKind<'access', 'grant' | 'refuse', typeof f
   record: firstLine,
 };
 
-/** The part of what is wanted that the Human has neither granted nor refused, and that would change anything. */
+/** The part of what is wanted that the user has neither granted nor refused, and that would change anything. */
 export function unanswered({ config, state, sandbox }: ProjectState, wanted: Access): Access | undefined {
   const open = beyond(mergeAccess(config.sandbox.access, state.refused), wanted);
   const access = sandbox.isOn ? open : mergeAccess({ env: open.env, mcp: open.mcp });

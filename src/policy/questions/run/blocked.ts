@@ -26,7 +26,7 @@ export const blockedQuestion: QuestionKind<'blocked', 'retry' | 'widen' | 'relea
       isNoteForCard: true,
       apply: onStep((context, { question, note }) => {
         const { attempt } = context;
-        // The Human may have fixed the machine, so a red gate runs again even on the same code.
+        // The user may have fixed the machine, so a red gate runs again even on the same code.
         if (failedGate(context)) attempt.trials = {};
         if (!isAboutMessage(context, question)) attempt.catchUp = true;
         else assign(attempt.message, { text: note, byHuman: note !== undefined, refusals: 1 });

@@ -48,7 +48,7 @@ export const limitQuestion: QuestionKind<
   record: firstLine,
 };
 
-/** The Human may have mended the machine or the branch, so nothing is taken from before. */
+/** The user may have mended the machine or the branch, so nothing is taken from before. */
 function startAfresh(context: JobContext): void {
   forgetFailures(context);
   assign(context.attempt, { trials: {}, catchUp: context.kind === 'step' });

@@ -6,7 +6,7 @@ import { firstLine, GRANT, LEAVE, type Leave, nothingMore } from '../common-opti
 import type { QuestionKind } from '../kind.ts';
 
 const fields = {
-  /** What becomes known if the Human goes on. */
+  /** What becomes known if the user goes on. */
   failures: failuresSchema.optional(),
   /** What the gates seem to have been denied. */
   access: accessSchema.optional(),

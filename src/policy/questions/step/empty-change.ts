@@ -14,7 +14,7 @@ export const emptyChangeQuestion: QuestionKind<'empty-change', 'retry' | 'accept
     retry: {
       label: 'Send it back to {role}',
       apply: onStep((context) => {
-        const why = 'the Human sent back an empty change';
+        const why = 'the user sent back an empty change';
         addFact(context, { role: builderOf(context), approach: '', observed: 'No file in scope had changed.', why });
         sendBack(context);
       }),

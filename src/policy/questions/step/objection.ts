@@ -20,6 +20,6 @@ export const objectionQuestion: QuestionKind<'objection', 'retry' | 'overrule' |
 
 function uphold(context: StepContext): void {
   for (const { role, findings } of objectionsTo(context)) recordFindings(context, role, findings);
-  addFact(context, { ...lastApproach(context), observed: '', why: 'the Human upheld the objection' });
+  addFact(context, { ...lastApproach(context), observed: '', why: 'the user upheld the objection' });
   sendBack(context);
 }

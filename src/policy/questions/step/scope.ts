@@ -22,6 +22,6 @@ function refuse(context: StepContext): void {
   job.scopeRefused = union(job.scopeRefused, paths);
   attempt.wider = undefined;
   if (!needed) return;
-  addFact(context, { ...lastApproach(context), observed: '', why: `the Human refused the change to ${listOf(paths)}` });
+  addFact(context, { ...lastApproach(context), observed: '', why: `the user refused the change to ${listOf(paths)}` });
   sendBack(context, role);
 }

@@ -11,7 +11,7 @@ export const serviceQuestion: QuestionKind<'service', 'retry' | 'repair' | Leave
   holds: 'job-not-lane',
   recheckedBy: 'run-or-beat',
   options: {
-    // The Human may have committed the mend.
+    // The user may have committed the mend.
     retry: {
       label: 'Start it again',
       apply: onJob((context) => {
@@ -23,7 +23,7 @@ export const serviceQuestion: QuestionKind<'service', 'retry' | 'repair' | Leave
       label: 'Make it part of the step to fix this',
       when: ({ kind }) => kind === 'step',
       apply: onStep((context, { question }) => {
-        const why = 'the Human made it part of the step to fix a service';
+        const why = 'the user made it part of the step to fix a service';
         addFact(context, { ...lastApproach(context), observed: question.text, why });
         sendBack(context);
       }),
