@@ -25,6 +25,16 @@ export const quickWidths = {
   },
 };
 
+export const quickFrames = {
+  name: 'quick-frames',
+  setup(build) {
+    const path = fileURLToPath(new URL('../../components/terminal/canvas.ts', import.meta.url));
+    build.onResolve({ filter: /^\.\/output\.js$/ }, ({ importer }) =>
+      importer.endsWith('/ink/build/renderer.js') ? { path } : undefined,
+    );
+  },
+};
+
 // Yoga's WebAssembly is in its source. Where there is a `fetch` it asks that first, and Node then loads its HTTP client.
 export const offlineYoga = {
   name: 'offline-yoga',

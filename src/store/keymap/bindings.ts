@@ -36,9 +36,15 @@ export function boundKeys({ keyScopes, files }: StoreState, { action, keys }: Bi
   return own ? [...own, ...keys.filter((key) => key === WAY_OUT)] : keys;
 }
 
+// Selectors ask at every change of the state. Of two rows with one action, the first is kept.
+const rowsByAction = lastCall(
+  (scopes: KeyScope[]) =>
+    new Map(scopes.flatMap(({ rows }) => rows.map((row) => [row.action, row] as const)).reverse()),
+);
+
 /** What to press for an action, as a sentence names it. */
 export function keyFor(state: StoreState, action: string): string {
-  const row = state.keyScopes.flatMap(({ rows }) => rows).find((row) => row.action === action);
+  const row = rowsByAction(state.keyScopes).get(action);
   if (!row) throw new Error(`No key has the action "${action}".`);
   const [key] = boundKeys(state, row);
   return key ? keyLabel(key).replace(/^(esc|enter|tab)$/, capitalised) : `<${action}>`;
