@@ -6,7 +6,14 @@ import { compileFunction } from 'node:vm';
 import * as esbuild from 'esbuild';
 import { coldBytecode, warmBytecode } from './build/bytecode.js';
 import { grammarFiles } from './build/grammars.js';
-import { offlineYoga, quickFrames, quickWidths, requiredBuiltins, withoutUnused } from './build/plugins.js';
+import {
+  lateTruncation,
+  offlineYoga,
+  quickFrames,
+  quickWidths,
+  requiredBuiltins,
+  withoutUnused,
+} from './build/plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 // Its main entry is UMD, whose `require` calls cannot be bundled.
@@ -33,7 +40,7 @@ const { outputFiles } = await esbuild.build({
   define: { 'process.env.NODE_ENV': '"production"', 'import.meta.url': '__url' },
   banner: { js: '(async function (require, __filename, __url) { "use strict";' },
   footer: { js: '})' },
-  plugins: [withoutUnused, quickWidths, quickFrames, offlineYoga, requiredBuiltins],
+  plugins: [withoutUnused, quickWidths, quickFrames, lateTruncation, offlineYoga, requiredBuiltins],
   write: false,
 });
 const others = { 'package.json': '{ "type": "commonjs" }\n', ...(await builtFiles()), ...(await grammarFiles()) };

@@ -35,6 +35,20 @@ export const quickFrames = {
   },
 };
 
+// Loading it makes a segmenter, which takes a tenth of the dashboard's start, and Ink seldom has a text to cut.
+export const lateTruncation = {
+  name: 'late-truncation',
+  setup(build) {
+    build.onResolve({ filter: /^cli-truncate$/ }, ({ path, namespace, resolveDir }) =>
+      namespace === 'late' ? undefined : { path, namespace: 'late', pluginData: resolveDir },
+    );
+    build.onLoad({ filter: /.*/, namespace: 'late' }, ({ path, pluginData }) => ({
+      contents: `export default (...args) => require('${path}').default(...args)`,
+      resolveDir: pluginData,
+    }));
+  },
+};
+
 // Yoga's WebAssembly is in its source. Where there is a `fetch` it asks that first, and Node then loads its HTTP client.
 export const offlineYoga = {
   name: 'offline-yoga',

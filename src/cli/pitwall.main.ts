@@ -1,3 +1,4 @@
+import { config } from 'zod';
 import { exitOnUncaught } from '../base/error-log.ts';
 import { plainText } from '../base/text.ts';
 import { execute } from './execute.ts';
@@ -9,6 +10,8 @@ const printTo = (stream: NodeJS.WriteStream) => {
 };
 
 exitOnUncaught();
+// Compiling a schema pays off only in the engine, which reads the state thousands of times.
+config({ jitless: true });
 // Set when Pitwall is started from a git hook or alias, they would point every git command at the checkout.
 for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'])
   delete process.env[name];

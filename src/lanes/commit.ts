@@ -41,16 +41,18 @@ export async function commitLane(lane: Lane, message: string, run: HookRunner, m
   if (output !== undefined) return { refusal: refusalIn(readIfThere(trace) ?? ''), output };
   disarm(lane);
   const [unsigned = '', parent] = lines(await git(lane.dir, ['rev-parse', 'HEAD', 'HEAD^@'], { env: inOwn(lane) }));
-  await bringBack(lane, lane.notes.base ?? unsigned, [unsigned]);
-  const made = await finished(lane.project, unsigned, [parent ?? '', ...(merged ? [merged] : [])]);
+  const [signs] = await Promise.all([
+    isSetToTrue(lane.project.root, 'commit.gpgSign'),
+    bringBack(lane, lane.notes.base ?? unsigned, [unsigned]),
+  ]);
+  const made = await finished(lane.project, unsigned, signs, [parent ?? '', ...(merged ? [merged] : [])]);
   if (!made.ok) return { output: made.stderr || 'Signing did not end.' };
   await lane.pin(made.stdout);
   return { commit: made.stdout, parent };
 }
 
 /** With all its parents, and signed if the user's settings say so: outside the sandbox, where the key is. */
-async function finished({ root }: Project, commit: string, parents: string[]) {
-  const signs = await isSetToTrue(root, 'commit.gpgSign');
+async function finished({ root }: Project, commit: string, signs: boolean, parents: string[]) {
   if (!signs && parents.length < 2) return { ok: true, stdout: commit, stderr: '' };
   const text = await git(root, ['cat-file', 'commit', commit], { ...BYTES, exact: true });
   const input = Buffer.from(text.slice(text.indexOf('\n\n') + 2), 'latin1');

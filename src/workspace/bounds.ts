@@ -63,15 +63,16 @@ export function policyFor(lane: Lane, { config, isForProofs }: Use, needs: Needs
   const pitwalls = [userStateDir(), dirname(userConfigPath()), dirname(lanesDir)].map(realOrFuturePath);
   // A repository of dotfiles holds the home folder, which is hidden as such.
   const sealed = repository.filter((folder) => !homes().some((home) => isWithin(folder, home)));
+  const ofHome = homeFolders();
   const isTheUsers = (path: string) =>
-    homeFolders().every((home) => !isWithin(path, home)) &&
+    ofHome.every((home) => !isWithin(path, home)) &&
     [...sealed, ...pitwalls].every((folder) => !isWithin(folder, path));
   const tools = [...toolchains(), ...programsOnPath()].filter(isTheUsers);
   const own = [...installPaths(process.execPath), ...OWN_FILES.map((name) => packagePath(name))];
   mkdirSync(toolsFolder(lane), { recursive: true });
   const settings = registrySettings();
   const registries = installs(purpose) ? [...settings, ...registryLogins()] : [];
-  const personal = [...HOMES, ...PRIVATE, ...homeFolders(), ...LOGINS.flatMap(placesOf), ...movedLogins()];
+  const personal = [...HOMES, ...PRIVATE, ...ofHome, ...LOGINS.flatMap(placesOf), ...movedLogins()];
   const hosts = access.network.flatMap((host) =>
     host === REGISTRIES ? registryHosts() : host === PROVIDER ? [] : host,
   );

@@ -54,7 +54,9 @@ export class EvidenceSource {
   /** The parts that have not changed keep their identity. */
   read(state: StoreState): Evidence {
     const step = selectedStep(state);
-    const runs = [...runsInFlight(state), ...[shownRun(state) ?? []].flat()];
+    // Review shows no transcript, and its selection moves with every mark.
+    const shown = state.view === 'review' ? undefined : shownRun(state);
+    const runs = [...runsInFlight(state), ...(shown ? [shown] : [])];
     const outputs = Object.fromEntries(runs.map(({ id }) => [id, this.#open(id).latest]));
     for (const id of [...this.#outputs.keys()].slice(0, -(runs.length + MOST_FINISHED))) this.#outputs.delete(id);
     const log = step && runningGate(state, step.id)?.log;
