@@ -5,6 +5,7 @@ import type { Project } from '../base/project.ts';
 import { FrozenEngine, giveOrder, isStillHolder, startEngine } from '../client/engine.ts';
 import { preflight } from '../client/preflight.ts';
 import { signalIfThere } from '../exec/processes.ts';
+import { decisionWarnings } from '../memory/decision-warnings.ts';
 import { findCard, isPaused, liveRuns } from '../policy/context.ts';
 import { isErrandId } from '../policy/state/errand.ts';
 import { isForgeId } from '../policy/state/forge.ts';
@@ -44,7 +45,8 @@ export async function startWork(project: Project, request: RunRequest, observer?
   const attached = before.state === 'running' && !state.paused && !state.onlyErrands;
   const awaitsCards = watch && plan.cards.length === 0;
   if (!attached && !awaitsCards) {
-    const warnings = [...plan.warnings.map(describeProblem), ...(await preflight(project, files))];
+    const unread = [...plan.warnings, ...decisionWarnings(project, files.decisions)];
+    const warnings = [...unread.map(describeProblem), ...(await preflight(project, files))];
     for (const warning of warnings) observer?.warn?.(warning);
   }
   const watches = watch || (before.watching && until === undefined);

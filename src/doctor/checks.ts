@@ -12,7 +12,7 @@ import { inTemporaryFolder } from '../exec/temporary-folder.ts';
 import { leavesOutMemory, memoryFolder } from '../lanes/checkout/sparse.ts';
 import { git } from '../lanes/git/git.ts';
 import { gitProblems } from '../lanes/git/preflight.ts';
-import { readDecisions } from '../memory/decisions.ts';
+import { decisionWarnings } from '../memory/decision-warnings.ts';
 import { readFiles } from '../project/files.ts';
 import { probeSandbox } from '../sandbox/status.ts';
 import type { Diagnosis } from './diagnosis.ts';
@@ -24,10 +24,10 @@ const MOVE_LANES = 'Set XDG_STATE_HOME to a folder with room, that you may write
 export function checkFiles(project: Project): { findings: Diagnosis[]; config?: Config } {
   const subject = 'files';
   try {
-    const { plan, config } = readFiles(project);
-    const text = `${plural(plan.cards.length, 'card')}, ${plural(readDecisions(project).length, 'decision')}`;
+    const { plan, config, decisions } = readFiles(project);
+    const text = `${plural(plan.cards.length, 'card')}, ${plural(decisions.length, 'decision')}`;
     const fix = 'Correct the line. "pitwall check" shows how the plan is read.';
-    const warnings = plan.warnings.map(
+    const warnings = [...plan.warnings, ...decisionWarnings(project, decisions)].map(
       (warning): Diagnosis => ({ level: 'warning', subject, text: describeProblem(warning), fix }),
     );
     return { config, findings: [{ level: 'ok', subject, text }, ...warnings] };

@@ -12,7 +12,7 @@ export interface DecisionEntry {
   /** The whole entry as written, heading included. */
   text: string;
   kind: 'decision' | 'authorization' | 'report';
-  /** The first word of its Status in lower case; `accepted` if it has none. */
+  /** The first word of its Status in lower case; `accepted` if it has none, or one that means the same. */
   status: string;
   /** The cards that it says it applies to. Empty means all. */
   steps: string[];
@@ -72,16 +72,21 @@ function decisionOf(text: string, lines: FileLine[]): DecisionEntry {
   const scope = STEP_FIELDS.map((name) => fields.get(name)).find(Boolean) ?? '';
   return {
     id: idOfEntry(lines),
-    title,
+    title: lines[0]?.heading?.title.startsWith('**') ? title.replace(/^\*\* ?|\*\*$/g, '') : title,
     line: lines[0]?.number ?? 1,
     text: sourceText(text, lines),
     kind: kindIn(firstWord(fields.get('kind') ?? '')),
-    status: firstWord(fields.get('status') ?? '') || 'accepted',
+    status: statusIn(fields.get('status') ?? ''),
     steps: stepsIn(scope),
     titles: Object.fromEntries([...scope.matchAll(/([\w.-]+) \(“([^()]*)”\)/g)].map(([, id, named]) => [id, named])),
     at: Date.parse(fields.get('date') ?? '') || undefined,
     formerly: fields.get('formerly'),
   };
+}
+
+function statusIn(value: string): string {
+  const word = firstWord(value.replace(/~~[^~]*~~(?=.*\p{L})/gu, ''));
+  return /^(?:|accept|approved|agreed|adopted|decided|active|final)$/.test(word) ? 'accepted' : word;
 }
 
 function kindIn(word: string): DecisionEntry['kind'] {

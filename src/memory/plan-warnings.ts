@@ -71,6 +71,15 @@ export function warnOfHiddenText(lines: FileLine[], warn: Warn, cardId?: string)
   }
 }
 
+/** A plan pasted from a chat comes in a fence. Beside real cards, such a fence is an example. */
+export function warnOfFencedCards(lines: FileLine[], warn: Warn): void {
+  const fenced = lines.find(
+    (line) => line.literal?.kind === 'fence' && /^\s*#/.test(line.text) && cardIdWithoutHeading(line),
+  );
+  const [opening] = fenced?.literal?.missingEnd ? [] : (fenced?.literal?.lines ?? []);
+  if (opening) warn(opening, 'Cards in a code fence are not read. Remove the lines that open and close it.');
+}
+
 /** The label over a card's gates, or an item that by its ID or its command is one. */
 export function looksLikeGate(line: Pick<FileLine, 'text' | 'heading'>): boolean {
   const listed = listLineOf(line);

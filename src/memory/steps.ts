@@ -6,7 +6,7 @@ import { looksLikeId } from './cards/fields.ts';
 import { type FileLine, saysNone, sourceText } from './markdown/markdown.ts';
 import type { Card, Plan } from './plan.ts';
 import { MAX_REUSES, splitPlan } from './plan-parts.ts';
-import { looksLikeCard, type Warn, warnOfHiddenText, warnOutsideCards } from './plan-warnings.ts';
+import { looksLikeCard, type Warn, warnOfFencedCards, warnOfHiddenText, warnOutsideCards } from './plan-warnings.ts';
 
 interface Warning {
   problem: Problem;
@@ -70,6 +70,8 @@ function readPlan(text: string, file: string, earlier: Parsed | undefined): Pars
     readings.set(line, reading);
     for (const warning of reading.warnings) warnings.push(warning);
   }
+
+  if (firstCard === -1) warnOfFencedCards(lines, warn);
 
   const read = [...readings.values()].map((reading) => reading.read);
   const links = earlier && linkAlike(read, earlier.links.read) ? { ...earlier.links, read } : linksOf(read, file);

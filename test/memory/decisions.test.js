@@ -1,7 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readTemplate } from '../../src/base/package.ts';
 import { decisionsPath } from '../../src/base/project.ts';
+import { decisionWarnings } from '../../src/memory/decision-warnings.ts';
 import { parseDecisions, readDecisions } from '../../src/memory/decisions.ts';
 import { recordAuthorization } from '../../src/memory/decisions-edit.ts';
 import { MARKDOWN_MARKS, mangled } from './plans.js';
@@ -47,6 +49,38 @@ test.each([
   ['API v2 clients', []],
 ])('a decision that applies to %j names the cards %j', (scope, steps) => {
   expect(parseDecisions(`## ADR-1 — A\n**Applies to:** ${scope}`, 'f')[0].steps).toEqual(steps);
+});
+
+test.each([
+  ['## ADR-1 — A\n**Status:** Approved', { status: 'accepted' }],
+  ['## ADR-1 — A\n**Status:** ~~accepted~~ superseded', { status: 'superseded' }],
+  ['## ADR-1 — A\n**Applies to:** S2\\\n**Status:** accepted', { steps: ['S2'] }],
+  ['## ADR-1 — A\n**Applies to:** S2<br>\n**Status:** accepted', { steps: ['S2'] }],
+  ['## **ADR-1 — A**', { title: 'A' }],
+])('%j is read as it is meant', (text, meant) => {
+  expect(parseDecisions(text, 'f')).toMatchObject([meant]);
+});
+
+const warningsOn = (text) => {
+  const project = projectWith(text);
+  return decisionWarnings(project, readDecisions(project));
+};
+
+test.each([
+  ['```markdown\n## ADR-1 — A\n**Status:** accepted\n```', 2, 'in no entry'],
+  ['    ## ADR-1 — A\n    **Status:** accepted', 1, 'in no entry'],
+  ['## ADR-1 — A\n\n## Use cents\n**Status:** accepted\n**Applies to:** S2', 4, 'in no entry'],
+  ['## ADR-1 — A\n**Status:** acepted', 1, 'its status is "acepted"'],
+  ['## ADR-1 — A\n\x1b[32m## ADR-2 — B\x1b[0m', 2, 'Terminal codes'],
+  ['## ADR-1 — A\n```\n## ADR-2 — B', 2, 'never closed'],
+])('a decision that would reach no worker gets a warning: %j', (text, line, cause) => {
+  expect(warningsOn(text)).toMatchObject([{ line, cause: expect.stringContaining(cause) }]);
+});
+
+test("the template's example is no decision, unless the user has written over it", () => {
+  const template = readTemplate('DECISIONS.md');
+  expect([warningsOn(template), warningsOn(sample)]).toEqual([[], []]);
+  expect(warningsOn(template.replace('Prices are integer cents', 'Dates are UTC'))).toHaveLength(1);
 });
 
 test('a missing file has no decisions, and the first authorization makes it', () => {

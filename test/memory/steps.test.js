@@ -334,3 +334,17 @@ test.each([
   expect(after[0]).not.toBe(before[0]);
   expect(after.slice(1)).toEqual(before.slice(1));
 });
+
+test.each(['\\', '<br>', ' <br />'])('a field may end with the line break %j', (mark) => {
+  const lines = ['**Depends on:** none', '**Target files:**', '- a.ts', '- b.ts'].map((line) => line + mark);
+  expect(parse(`## S1 — A\n\n## S2 — B\n${lines.join('\n')}\n`)).toMatchObject({
+    cards: [{}, { dependsOn: [], targets: ['a.ts', 'b.ts'] }],
+    warnings: [],
+  });
+});
+
+test('a plan that was pasted with its code fence is told so', () => {
+  const pasted = 'Here is the plan:\n\n```markdown\n## S1 — A\n- [ ] Work\n```\n';
+  expect(parse(pasted).warnings).toMatchObject([{ line: 3, cause: expect.stringContaining('code fence') }]);
+  expect(parse(`${pasted}\n## S1 — A\n`).warnings).toEqual([]);
+});

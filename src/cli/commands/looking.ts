@@ -13,6 +13,7 @@ import type { Config, Convention, Role } from '../../config/types.ts';
 import type { WorkerEvent } from '../../harness/adapter.ts';
 import { readAssignment } from '../../harness/runs/run-folder.ts';
 import { openTranscript } from '../../harness/runs/transcript.ts';
+import { decisionWarnings } from '../../memory/decision-warnings.ts';
 import type { Card } from '../../memory/plan.ts';
 import type { EntryOfType } from '../../metrics/tally.ts';
 import { findRole, titleOf } from '../../policy/context.ts';
@@ -154,6 +155,7 @@ export const checkCommand = defineCommand({
     const { plan, config, decisions: entries } = readFiles(project);
     const warnings = [
       ...plan.warnings,
+      ...decisionWarnings(project, entries),
       ...numberedTwice(project, entries),
       ...config.lacking.map(({ problem }) => problem),
       ...(await keyProblems(config)),

@@ -1,12 +1,12 @@
 import {
   type FileLine,
+  fieldValue,
   indentOf,
   isBlank,
   isRule,
   type Label,
   labelOf,
   saysNone,
-  visible,
 } from '../markdown/markdown.ts';
 import type { CardItem } from '../plan.ts';
 import { type CardField, fieldOf, ID, isItemKind, statusIn, type ValueField } from './fields.ts';
@@ -109,7 +109,7 @@ class BodyReader {
   }
 
   #addValue(line: FileLine, text: string): void {
-    this.#field?.values.push({ line, text: visible(text) });
+    this.#field?.values.push({ line, text: fieldValue(text) });
   }
 
   /** A value may be a list or several lines, or wrap after a comma. */

@@ -49,6 +49,12 @@ export const visible = (text: string): string =>
     .replace(/[^\S ]/g, ' ')
     .trim();
 
+/** People end each field with a hard line break, so that a preview does not run them together. */
+export const fieldValue = (text: string): string =>
+  visible(text)
+    .replace(/(?:\\|<br ?\/?>)$/i, '')
+    .trimEnd();
+
 export const isBlank = (line: FileLine): boolean => line.text.trim() === '';
 
 export const isRule = (line: FileLine): boolean =>
@@ -159,7 +165,7 @@ export function labelOf(line: Pick<FileLine, 'text' | 'heading'>): Label | undef
   if (name === undefined) return undefined;
   const valueAt = lead.length + ((emphasized ?? plain)?.[0].length ?? rest.length);
   const marked = Boolean(emphasized ?? line.heading);
-  return { name: normalName(name), value: visible(line.text.slice(valueAt)), valueAt, marked };
+  return { name: normalName(name), value: fieldValue(line.text.slice(valueAt)), valueAt, marked };
 }
 
 const normalName = (name: string): string =>
