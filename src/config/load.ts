@@ -14,7 +14,7 @@ import { loadRoles, roleFiles, rolesFolder, suggestRole } from './roles/roles.ts
 import { resolveSandbox } from './sandbox.ts';
 import { type Settings, USER_ONLY } from './schema/settings.ts';
 import { configPath, readSettings, type SettingsFile, type SettingsFiles } from './settings-file.ts';
-import type { Config, OwnKeys } from './types.ts';
+import type { Config, ForgeSettings, OwnKeys } from './types.ts';
 import { lackingSlots, mergeModels, type SlotLayers, slotLayers, writtenSlots } from './written-slots.ts';
 
 type Filled =
@@ -134,7 +134,7 @@ function combine(user: Settings, project: Settings) {
     allow,
     harnesses: user.harnesses ?? {},
     providers: user.providers ?? {},
-    forges: user.forges ?? {},
+    forges: byHost(user.forges),
     notify: user.notify,
   };
 }
@@ -203,3 +203,7 @@ function check({ yaml }: SettingsFile, path: YamlPath, kind: string, name: strin
   const hint = kind === 'role' ? suggestRole(name, known) : suggest(name, known);
   throw errorAt(yaml, path, `There is no ${kind} "${name}". ${hint}`);
 }
+
+/** People paste a forge's address from the browser. */
+const byHost = (forges: Record<string, ForgeSettings> = {}): Record<string, ForgeSettings> =>
+  Object.fromEntries(Object.entries(forges).map(([key, forge]) => [key.replace(/^https?:\/\/|\/.*/gi, ''), forge]));

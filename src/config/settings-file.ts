@@ -48,11 +48,13 @@ export function readBy<Value>(schema: z.ZodType<Value>, yaml: YamlFile): Value {
 }
 
 /** Gates in `config.yml` would go unread. */
-function refuseMisnamed(file: string): void {
+export function refuseMisnamed(file: string): void {
   const folder = dirname(file);
   const names = isDirectory(folder) ? readdirSync(folder) : [];
   const isRead = (name: string) => name.toLowerCase() === basename(file) && existsSync(file);
-  const misnamed = names.find((name) => /^config\.ya?ml(\.txt)?$/i.test(name) && !isRead(name));
+  const misnamed = names.find(
+    (name) => name.toLowerCase().replace(/\.ya?ml(\.txt)?$/, '.yaml') === basename(file) && !isRead(name),
+  );
   if (!misnamed) return;
   const cause = `Settings are read only from ${basename(file)}. Move these there.`;
   throw new FileError({ file: join(folder, misnamed), line: 1, cause });

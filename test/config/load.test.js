@@ -50,6 +50,8 @@ describe('settings', () => {
     ['setup: [npm ci, make]', { setup: 'npm ci && make' }],
     ['gates:\n\u00a0\u00a0-\u00a0npm\u00a0test', { gates: ['npm test'] }],
     ['branch: 1.10', { branch: '1.10' }],
+    ['protected: [“db/**”, db\\old\\*.sql]', { protected: ['db/**', 'db/old/*.sql'] }],
+    ["protected: ['*.{js,ts}', 'app/\\[id\\]', 'a\\,b']", { protected: ['*.{js,ts}', 'app/\\[id\\]', 'a\\,b'] }],
     ['commitMemory: No', { commitMemory: false }],
     ['profile: Quick', { profile: 'quick' }],
     ['lanes: "3"', { lanes: 3 }],
@@ -160,6 +162,10 @@ describe('a wrong setting is refused on its line', () => {
     ['newer Pitwall', 1, 'version: 2\nnovelty: true'],
     ['must be a set of keys', 1, 'npm test'],
     ['code fence', 1, '```yaml\nlanes: 1\n```'],
+    ['protected[0] must be one path or glob, or a list', 1, 'protected: migrations, vendor'],
+    ['neverChange[0] must be one path or glob', 3, 'conventions:\n- rule: Keep them.\n  neverChange: a, b'],
+    ['a colon and a space', 1, 'setup:npm ci\nlanes: 1'],
+    ['a colon and a space', 1, 'setup = npm ci\nlanes: 1'],
     ['Use spaces', 2, 'limits:\n\tattempts: 2'],
     ['second YAML document', 2, 'lanes: 1\n---\ngates: [a]'],
     ['not valid YAML', 2, 'lanes: 1\nsetup: "open'],
@@ -193,4 +199,18 @@ test('any text gives settings or a located error', () => {
 test('a long gate that a YAML library has wrapped is one command', () => {
   const gate = `node scripts/check.js ${'--with-a-flag '.repeat(12)}last`;
   expect(load(stringify({ gates: [gate] })).gates).toEqual([gate]);
+});
+
+test('a forge may be named by its address', () => {
+  const { forges } = settingsWith({ user: 'forges:\n  https://git.example.com:8443/: { kind: gitlab }' }).load();
+  expect(forges).toEqual({ 'git.example.com:8443': { kind: 'gitlab' } });
+});
+
+test("a token in place of its variable's name is refused, and not repeated", () => {
+  const token = 'ab12'.repeat(10);
+  const { cause } = problemOf(
+    settingsWith({ user: `forges: { a.example: { kind: gitea, tokenEnv: ${token} } }` }).load,
+  );
+  expect(cause).toContain('not the key itself');
+  expect(cause).not.toContain(token);
 });

@@ -82,6 +82,8 @@ const lineAt = (text: string, offset: number): number => text.slice(0, offset).s
 function explain({ code, message, pos: [at] }: YAMLError, text: string): string {
   if (text.startsWith('```', at)) return 'A Markdown code fence is not YAML. Remove the ``` lines.';
   if (code === 'TAB_AS_INDENT') return 'YAML cannot be indented with tabs. Use spaces.';
+  if (code === 'MULTILINE_IMPLICIT_KEY' && /^\w+(?::\S| ?=)/.test(text.slice(at, at + 80)))
+    return 'A key needs a colon and a space after it. Write it as "key: value".';
   return `This is not valid YAML: ${oneLine(message, 120)}. Check the indentation. ${QUOTE_IT}`;
 }
 

@@ -5,7 +5,7 @@ import { packagePath, readBuilt } from '../../base/package.ts';
 import { errorAt, parseYaml, type YamlFile, type YamlPath } from '../../base/yaml/read.ts';
 import { AUTO, DEFAULT_PROFILE } from '../defaults.ts';
 import { lowerCased, mapping, named, oneOrMany, setting, yesOrNo } from '../schema/values.ts';
-import { readBy, readSettingsText } from '../settings-file.ts';
+import { readBy, readSettingsText, refuseMisnamed } from '../settings-file.ts';
 import type { Role, Stage } from '../types.ts';
 import { noSuchRole, rolesFolder } from './roles.ts';
 import { canBeStage, leavesWork, mayRunTogether } from './traits.ts';
@@ -43,6 +43,7 @@ export const loadProfiles = (memoryDir: string, roles: Map<string, Role>): Map<s
 export function readProfiles(memoryDir: string, roles: Map<string, Role>): Map<string, Stage[]> {
   const written = new Map<string, () => Stage[]>();
   for (const file of profileFiles(memoryDir)) {
+    refuseMisnamed(file);
     const yaml = parseYaml(readSettingsText(file), file, 'text');
     for (const [name, stages] of Object.entries(readBy(profilesSchema, yaml))) {
       if (name.toLowerCase() === AUTO)

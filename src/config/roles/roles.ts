@@ -2,13 +2,14 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { OUTPUTS } from '../../base/contract.ts';
+import { tableAt } from '../../base/data.ts';
 import { FileError } from '../../base/errors.ts';
 import { isDirectory } from '../../base/files/paths.ts';
-import { suggest } from '../../base/nearest.ts';
+import { nearest, suggest } from '../../base/nearest.ts';
 import { packagePath, readBuilt } from '../../base/package.ts';
-import { capitalised } from '../../base/text.ts';
+import { capitalised, oneLine } from '../../base/text.ts';
 import { errorAt, parseYaml, type YamlFile } from '../../base/yaml/read.ts';
-import { lowerCased, mapping, oneOf, oneOrMany, text, wholeNumber, yesOrNo } from '../schema/values.ts';
+import { mapping, oneOf, oneOrMany, text, textMatching, wholeNumber, yesOrNo } from '../schema/values.ts';
 import { readBy, readSettingsText } from '../settings-file.ts';
 import { DUTIES, type Role } from '../types.ts';
 import { graphFault, mayDeclare, relationsSchema } from './relations.ts';
@@ -46,6 +47,8 @@ export const suggestRole = (name: string, known: string[]): string =>
 export const noSuchRole = (name: string, roles: Map<string, Role>): string =>
   `There is no role "${name}". ${suggestRole(name, [...roles.keys()])}`;
 
+const namesOf = (what: string) => oneOrMany(textMatching(`one ${what}, or a list in square brackets`, /^[^,]+$/));
+
 const words = text('text').optional();
 
 const frontMatter = {
@@ -54,7 +57,9 @@ const frontMatter = {
   when: words,
   mustProve: text('text').default(''),
   /** The kinds of task that may start with it. */
-  kinds: oneOrMany(lowerCased('a kind of task')).optional(),
+  kinds: namesOf('kind of task')
+    .transform((kinds) => kinds.map((kind) => kind.toLowerCase()))
+    .optional(),
   relations: relationsSchema.optional(),
   /** With `scratch` it may change anything, and none of it is kept. */
   writes: oneOf('targets', 'tests', 'docs', 'scratch', 'nothing'),
@@ -68,7 +73,7 @@ const frontMatter = {
   /** What its verdicts are called on screen. */
   verdicts: mapping({ pass: words, revise: words, block: words }).optional(),
   /** Kinds of blast radius for which a pass by this role is offered; with `stuck`, its report is when a step is. */
-  offeredOn: oneOrMany(text('a kind of blast radius')).default([]),
+  offeredOn: namesOf('kind of blast radius').default([]),
   /** Added to the contract on a first attempt, and after a `revise`. Neither is given once it is stuck. */
   advice: mapping({ first: words, revised: words }).default({}),
   duties: mapping(Object.fromEntries(DUTIES.map((duty) => [duty, words]))).default({}),
@@ -92,6 +97,7 @@ function readRole(file: string, earlier: Map<string, Role>): { role: Role; yaml:
   }
   const body = lines.slice(close + 1).join('\n');
   const yaml = parseYaml(lines.slice(0, close).join('\n'), file, 'text');
+  refuseMisspeltKeys(yaml);
   const { title, verdicts, judges, when, kinds, relations, duties, ...settings } = readBy(frontMatterSchema, yaml);
   const givesVerdict = ['result', 'message'].includes(settings.output);
   if (judges && settings.writes === 'targets')
@@ -114,4 +120,13 @@ function readRole(file: string, earlier: Map<string, Role>): { role: Role; yaml:
   };
   role.relations = relations ?? replaced?.relations.filter((relation) => mayDeclare(role, relation)) ?? [];
   return { role, yaml };
+}
+
+/** Other keys may be another tool's, but one that is a slip from ours was meant to take effect. */
+function refuseMisspeltKeys(yaml: YamlFile): void {
+  const known = Object.keys(frontMatter);
+  for (const key of Object.keys(tableAt(yaml.value))) {
+    const meant = !known.includes(key) && !key.startsWith('x-') && nearest(key, known);
+    if (meant) throw errorAt(yaml, [key], `${oneLine(key, 40)} is not a setting. Did you mean "${meant}"?`);
+  }
 }

@@ -93,8 +93,11 @@ const address = scalar(
 
 // The message leaves the value out, since the likely mistake is to paste the key itself.
 const VARIABLE = /^[A-Za-z_]\w*$/;
+/** A key can be a valid name too, and a name is shown in messages. */
+const isRandom = (name: string): boolean =>
+  name.split('_').some((part) => part.length >= 20 && /\d/.test(part) && /[a-z]/.test(part));
 const keyVariable = writtenAs(
-  z.custom<string>((name) => typeof name === 'string' && VARIABLE.test(name), {
+  z.custom<string>((name) => typeof name === 'string' && VARIABLE.test(name) && !isRandom(name), {
     error: 'must be the name of an environment variable, such as LOCAL_KEY, and not the key itself.',
   }),
   () => matching(VARIABLE),

@@ -129,7 +129,13 @@ export const oneOrMany = <Entry extends z.ZodType>(entry: Entry) =>
 
 export const shellCommand = text('a shell command');
 
-export const globs = oneOrMany(text('a path or a glob'));
+/** A pattern that matches nothing protects nothing, and nobody would be told. */
+export const globs = oneOrMany(
+  scalar('one path or glob, or a list such as [docs, "*.sql"]', (typed) => {
+    const glob = typed.replace(/^[“‘](.*)[”’]$/, '$1').replace(/\\(?=[\p{L}\d*]|$)/gu, '/');
+    return glob && !/(?<!\\),/.test(glob.replace(/\{.*\}|\[.*\]/, '')) ? glob : undefined;
+  }),
+);
 
 /** A union would report the failure of both forms, where the user meant one. */
 export const either = <First extends z.ZodType, Second extends z.ZodType>(
