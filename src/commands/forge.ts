@@ -2,6 +2,7 @@
 
 import { UsageError } from '../base/errors.ts';
 import type { Project } from '../base/project.ts';
+import { redact } from '../base/secrets/redact.ts';
 import { oneLine } from '../base/text.ts';
 import { giveOrder, startEngine } from '../client/engine.ts';
 import { branchOfPlan } from '../forge/branch.ts';
@@ -11,6 +12,7 @@ import { destinationOf } from '../forge/look.ts';
 import { visibleIssue } from '../forge/untrusted.ts';
 import { freeBranchName } from '../lanes/checkout/new-branch.ts';
 import { DETACHED } from '../lanes/git/repository.ts';
+import { goalOfCards } from '../policy/entries.ts';
 import { branchName } from '../policy/forge/taken-issues.ts';
 import type { OrderOf } from '../policy/orders/order.ts';
 import type { Issue } from '../policy/state/forge.ts';
@@ -59,7 +61,9 @@ async function newPull(project: Project, base?: string): Promise<OrderOf<'pull'>
   if (branch !== destination.base) throw new UsageError(`Pitwall does not push ${branch}. Switch to another branch.`);
   const { cards } = files.plan;
   const named = cards.findLast(({ status }) => status === 'done') ?? cards[0];
-  return { ...destination, branch: await freeBranchName(project, branchName(named?.title ?? '')), unmade: 'for-push' };
+  await learnSecrets(project);
+  const words = named ? redact(goalOfCards(files, [named.id]) ?? named.title) : '';
+  return { ...destination, branch: await freeBranchName(project, branchName(words)), unmade: 'for-push' };
 }
 
 /** The newest of the open issues, to choose from. */

@@ -60,8 +60,15 @@ async function remoteNamed(project: Project, config: Config, name: string, use: 
   if (found) return { name, ...found };
   const [first] = addresses;
   if (!first) throw new ForgeError(`The remote ${name} is on no forge.`);
-  const example = `forges: { "${hostOf(first)}": { kind: gitlab } }`;
-  throw new ForgeError(`Say which kind of forge ${hostOf(first)} is, in ${userConfigPath()}. For example: ${example}`);
+  const entry = (settings: string) => `  forges: { "${hostOf(first)}": { ${settings} } }`;
+  throw new ForgeError(
+    [
+      `Say which kind of forge ${hostOf(first)} is, in ${userConfigPath()}. For gitlab or github:`,
+      entry('kind: gitlab'),
+      'For gitea or forgejo, also name the variable that holds your access token:',
+      entry('kind: gitea, tokenEnv: GITEA_TOKEN'),
+    ].join('\n'),
+  );
 }
 
 /** A URL, or scp's `user@host:path`. */

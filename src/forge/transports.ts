@@ -54,7 +54,7 @@ function parseReply(output: string): Reply | undefined {
 
 export function withToken({ host, url, tokenEnv }: Site, signal?: AbortSignal): Transport {
   const loginAdvice = tokenEnv
-    ? `Put a valid token in ${tokenEnv}, and start Pitwall again after \`pitwall pause\`.`
+    ? `Put a valid token in ${tokenEnv}. If Pitwall is running, use \`pitwall pause\` and start it again.`
     : `Name the variable that holds your token as tokenEnv, under forges in ${userConfigPath()}.`;
   async function send({ method, path, body }: Request): Promise<Reply> {
     const token = process.env[tokenEnv ?? '']?.trim();

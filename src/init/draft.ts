@@ -40,7 +40,7 @@ export class Draft {
         ...describeSettings(now),
         ...(offer.facts ?? []),
       ],
-      notes: [...(this.#fault ? [this.#fault] : []), ...standing],
+      notes: [...(this.#fault ? [this.#fault] : []), ...(offer.notes ?? []), ...standing],
       ...(isRefused && { action: `Write ${MEMORY_FOLDER}/ without your last edit`, wary: true }),
       edit: (open) => this.#edit(open).then(() => this.offeredIn(offer)),
     };

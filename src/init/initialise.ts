@@ -43,10 +43,12 @@ export async function initialise(
   }
 
   const draft = missing.includes('config.yaml') ? new Draft(await propose(dir), memoryDir) : undefined;
+  const nameless = await identityProblem({ root: dir });
   const offer = {
     title: 'Settings',
     text: `The plan, its decisions and the settings are plain files in ${memoryDir}/. You can edit them afterwards. A yes also trusts this project to run its commands.`,
     facts: trusted ? [] : await whatWouldRun(project),
+    notes: nameless ? [`${nameless.text} ${nameless.fix}`] : [],
     action: `Write ${MEMORY_FOLDER}/ here`,
   };
   if (!(await confirm(draft?.offeredIn(offer) ?? offer))) return undefined;

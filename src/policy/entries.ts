@@ -13,6 +13,12 @@ export const appliesTo = ({ steps, titles }: DecisionEntry, { id, title }: Pick<
 export const isOfErrand = ({ steps, at }: DecisionEntry, errand: Pick<Errand, 'id' | 'at'>): boolean =>
   steps.includes(errand.id) && (at ?? errand.at) >= errand.at;
 
+/** The latest goal that any of these cards was planned for. */
+export const goalOfCards = ({ decisions }: ProjectState, ids: string[]): string | undefined =>
+  decisions
+    .findLast(({ title, steps }) => title.startsWith('Goal: ') && steps.some((id) => ids.includes(id)))
+    ?.title.slice('Goal: '.length);
+
 export const councilTitle = (roleTitle: string, subject = ''): string => `${roleTitle}'s council: ${subject}`;
 
 export const isCouncils = ({ kind, title }: DecisionEntry): boolean =>

@@ -6,6 +6,7 @@ import { oneLine } from '../base/text.ts';
 import { askGit, fields } from '../lanes/git/git.ts';
 import { forgeText } from '../memory/markdown/for-forge.ts';
 import { joinParagraphs } from '../memory/markdown/write.ts';
+import { goalOfCards } from '../policy/entries.ts';
 import { gatherReport, type ProjectReport } from './gather.ts';
 import { markdownParts } from './markdown.ts';
 
@@ -39,11 +40,9 @@ export async function describePull(project: Project, fork: string) {
 
 function goalOf({ files, steps }: ProjectReport): string {
   const ids = steps.map(({ card }) => card.id);
-  const goal = files.decisions.findLast(
-    ({ title, steps }) => title.startsWith('Goal: ') && steps.some((id) => ids.includes(id)),
-  );
+  const goal = goalOfCards(files, ids);
   const first = steps[0]?.card.title ?? files.state.forge.pull?.branch ?? 'Changes';
-  return goal?.title.slice('Goal: '.length) ?? (steps.length > 1 ? `${first}, and ${steps.length - 1} more` : first);
+  return goal ?? (steps.length > 1 ? `${first}, and ${steps.length - 1} more` : first);
 }
 
 /** From the base, where no worker has written it. */

@@ -108,7 +108,10 @@ export function stories(makeSite) {
     const site = await makeSite();
     const project = await projectOn(site, {
       cards: [card('S1', { title: 'Add the cart' })],
-      files: { '.github/pull_request_template.md': TEMPLATE },
+      files: {
+        '.github/pull_request_template.md': TEMPLATE,
+        '.pitwall/DECISIONS.md': '## ADR-001 — Goal: Sell books\n\n**Applies to:** S1\n',
+      },
       script: { architect: proposing([proposedCard('S9')]) },
     });
     await site.fork();
@@ -117,11 +120,11 @@ export function stories(makeSite) {
     await exits(0, project.pitwall('run'));
     expect(site.front.requests).toEqual([]);
 
-    expect(await exits(3, project.pitwall('pr'))).toContain('Make the branch pitwall/add-the-cart');
+    expect(await exits(3, project.pitwall('pr'))).toContain('Make the branch pitwall/sell-books');
     expect([project.git('branch', '--show-current'), countOf(site, /^(?!GET)/)]).toEqual(['main', 0]);
     expect(await exits(0, project.pitwall('answer', 'Q1', 'always'))).toContain('Opened a draft pull request');
     const [pull] = await site.pulls();
-    expect(pull).toMatchObject({ title: 'Add the cart', owner: 'ada', branch: 'pitwall/add-the-cart', isDraft: true });
+    expect(pull).toMatchObject({ title: 'Sell books', owner: 'ada', branch: 'pitwall/sell-books', isDraft: true });
     expect(pull.body).toMatch(
       /^## What and why[\s\S]*Goal[\s\S]*## How it was tested[\s\S]*\[x\] Do it[\s\S]*\[ \] I have read/,
     );

@@ -39,6 +39,16 @@ describe('init', () => {
     expect(said).toMatch(/gate +npm test.*Add node_modules\/ to \.gitignore.*pitwall check/s);
   });
 
+  test('says before any goal is typed that git has no name to commit in', async () => {
+    const { git, init, memoryDir } = machineWith({});
+    git('config', 'user.useConfigOnly', 'true');
+    expect((await init()).said).toContain('user.name');
+    rmSync(memoryDir, { recursive: true });
+    git('config', 'user.name', 'Test');
+    git('config', 'user.email', 'test@example.invalid');
+    expect((await init()).said).not.toContain('user.name');
+  });
+
   test('does not ask to ignore what git ignores already', async () => {
     const { init } = machineWith({ files: { 'package.json': manifest(), '.gitignore': 'node_modules/\n' } });
     const { said } = await init();

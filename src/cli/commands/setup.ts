@@ -28,8 +28,8 @@ import { defineCommand, type Io } from '../command.ts';
 import { canAsk, confirm } from '../confirm.ts';
 
 const NEXT = `Next:
-  1. Write a card for each step in ${MEMORY_FOLDER}/STEPS.md, which shows how.
-  2. Run "pitwall check" to see how they are read.
+  1. Commit ${MEMORY_FOLDER}/.
+  2. Run "pitwall plan" with your goal. Or write cards in ${MEMORY_FOLDER}/STEPS.md, and run "pitwall check".
   3. Run "pitwall" for the dashboard, or "pitwall run" for plain lines.`;
 
 export const initCommand = defineCommand({

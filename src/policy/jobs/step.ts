@@ -83,7 +83,7 @@ function decideReadying({ job, attempt, card, config }: StepContext): Decision |
   const { id, branch } = job;
   if (job.baseline === 'due' && attempt !== job.attempts[0]) return wait(`${id} waits for ${branch} to be tried.`);
   if (job.baseline === 'due')
-    return { type: 'prepare', reason: `Before a token is spent, ${branch} must work in a lane of its own.` };
+    return { type: 'prepare', reason: `Before any work, the setup and the gates are tried on ${branch} as it is.` };
   if (attempt.startOver)
     return { type: 'start-over', reason: `${id} is planned anew, so it stops and its work is kept.` };
   if (attempt.catchUp) return { type: 'catch-up', reason: `The kept work on ${id} moves onto the tip of ${branch}.` };
