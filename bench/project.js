@@ -1,8 +1,10 @@
 // Throwaway projects for the bench, whose worker by default prints at the rate in a file and never finishes.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Emulator } from '../test/components/emulator.js';
+import { processesOf } from './measure.js';
 import { makeSandbox } from './sandbox.js';
 
 const PITWALL = fileURLToPath(new URL('../dist/pitwall.js', import.meta.url));
@@ -77,6 +79,7 @@ export async function withProject(
     });
   } finally {
     await pitwall('pause', '--now');
+    while (processesOf(home).length > 0) await sleep(100);
     remove();
   }
 }

@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import { fit } from '../../src/base/styled/lines.ts';
 import { inline } from '../../src/base/styled/markdown.ts';
 import { accent, dim, special, warn } from '../../src/base/styled/style.ts';
@@ -63,12 +64,13 @@ export function StepList() {
 const isWorthTelling = ({ kind, text }: FeedEntry): boolean =>
   kind === 'call' || ((kind === 'text' || kind === 'thinking') && /^[\p{L}\p{N}*]/u.test(text));
 
-function WorkerRow({ run, showsDoing }: { run: RunRecord; showsDoing: boolean }) {
+const WorkerRow = memo(function WorkerRow({ run, showsDoing }: { run: RunRecord; showsDoing: boolean }) {
   const { width } = useSize();
   const title = useDashboard((state) => roleTitle(state, run.role));
   const ms = useDashboard(({ now }) => now - run.startedAt);
   const trouble = useDashboard((state) => troubles(state, run));
   const doing = useDashboard(({ outputs }) => {
+    if (!showsDoing) return undefined;
     const { todos = [], lines } = outputs[run.id] ?? {};
     return (todos.find(({ status }) => status === 'doing') ?? lines?.items.findLast(isWorthTelling))?.text;
   });
@@ -84,4 +86,4 @@ function WorkerRow({ run, showsDoing }: { run: RunRecord; showsDoing: boolean })
       )}
     </>
   );
-}
+});

@@ -6,20 +6,26 @@ import { describeSlot, type Slot } from '../../config/models.ts';
 import { runFiles } from '../../harness/runs/run-files.ts';
 import { NOTHING, sum, type Totals, totalsOfRun } from '../../metrics/totals.ts';
 import { runsOf, titleOf } from '../../policy/context.ts';
+import type { Run } from '../../policy/state/attempt.ts';
 import type { StateChange, StoreState } from '../dashboard.ts';
 import { selectStep } from '../slices/navigation.ts';
 import type { RunRecord } from '../sources/journal.ts';
 import { allSteps, GATES, type Mark, selectedStep, shownSteps } from './steps.ts';
 
 /** The runs in flight. STATE.yaml knows them even when the journal has been deleted. */
-export const runsInFlight = ({ files }: StoreState): RunRecord[] => inFlight(files.state);
+export const runsInFlight = ({ files }: StoreState): RunRecord[] => inFlight(files.state).all;
 
 export const liveRunsOf = (state: StoreState, step?: string): RunRecord[] =>
-  runsInFlight(state).filter((run) => run.step === step);
+  inFlight(state.files.state).byStep.get(step) ?? [];
 
-const inFlight = lastCall(({ jobs }: StoreState['files']['state']) =>
-  jobs.flatMap((job) => runsOf(job).map((run): RunRecord => ({ ...run, step: job.id }))),
-);
+// Every row asks at every change of the state, and there may be 64 lanes.
+const inFlight = lastCall(({ jobs }: StoreState['files']['state']) => {
+  const byStep = new Map<string | undefined, (RunRecord & Pick<Run, 'stop'>)[]>(
+    jobs.map((job) => [job.id, runsOf(job).map((run) => ({ ...run, step: job.id }))]),
+  );
+  const all = [...byStep.values()].flat();
+  return { all, byStep, byId: new Map(all.map((run) => [run.id, run])) };
+});
 
 /** Oldest first. */
 export const allRuns = (state: StoreState): readonly RunRecord[] =>
@@ -44,7 +50,7 @@ export const shownRun = lastCall((state: StoreState): RunRecord | undefined => {
 });
 
 export const isLive = (state: StoreState, run: RunRecord): boolean =>
-  !run.end && runsInFlight(state).some(({ id }) => id === run.id);
+  !run.end && inFlight(state.files.state).byId.has(run.id);
 
 /** With no engine over it, nobody knows whether a live run still works. */
 export const isWatched = (state: StoreState, run: RunRecord): boolean => state.engine === 'up' && isLive(state, run);
@@ -60,11 +66,17 @@ export function runTotals(state: StoreState, run: RunRecord): Totals {
 export function spent(state: StoreState, step?: string): Totals {
   const { by, totals } = state.journal;
   const live = step === undefined ? runsInFlight(state) : liveRunsOf(state, step);
+  const ended = endedAmong(allRuns(state), runsInFlight(state));
   return live
-    .filter((run) => !allRuns(state).findLast(({ id }) => id === run.id)?.end)
+    .filter((run) => !ended.includes(run))
     .map((run) => runTotals(state, run))
     .reduce(sum, step === undefined ? totals : (by.step.get(step) ?? NOTHING));
 }
+
+/** The journal hears of a run's end before STATE.yaml does. */
+const endedAmong = lastCall((recorded: readonly RunRecord[], live: RunRecord[]) =>
+  live.filter((run) => recorded.findLast(({ id }) => id === run.id)?.end),
+);
 
 export const roleTitle = ({ files }: StoreState, role: string): string => titleOf(files.config, role);
 
@@ -101,7 +113,11 @@ const SILENT_AFTER_MS = 15_000;
 
 /** In the order of the Board, which does not change as workers come and go. */
 export const workersAtWork = (state: StoreState): RunRecord[] =>
-  runsInFlight(state).length < 2 ? runsInFlight(state) : allSteps(state).flatMap(({ id }) => liveRunsOf(state, id));
+  runsInFlight(state).length < 2 ? runsInFlight(state) : inOrderOf(allSteps(state), state.files.state);
+
+const inOrderOf = lastCall((steps: ReturnType<typeof allSteps>, state: StoreState['files']['state']): RunRecord[] =>
+  steps.flatMap(({ id }) => inFlight(state).byStep.get(id) ?? []),
+);
 
 /** Selects the live worker after the one that is shown, if that is live and not the last. */
 export function toNextWorker(state: StoreState): StateChange | undefined {
@@ -143,7 +159,7 @@ export function silentFor({ now, outputs }: StoreState, run: RunRecord): number 
 export function troubles(state: StoreState, run: RunRecord): Styled {
   const retries = state.outputs[run.id]?.retries;
   const silent = silentFor(state, run);
-  const stopping = state.files.state.jobs.flatMap(runsOf).some(({ id, stop }) => id === run.id && stop);
+  const stopping = inFlight(state.files.state).byId.get(run.id)?.stop !== undefined;
   return joined([
     stopping && 'stopping',
     !!retries && `retry ${retries}`,

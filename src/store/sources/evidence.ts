@@ -36,9 +36,11 @@ const LAST_BYTES = 1024 * 1024;
 const SLICE_BYTES = 512 * 1024;
 const GATE_TAIL_BYTES = 16 * 1024;
 const MOST_FINISHED = 12;
+const MOST_AT_ONCE = 8;
 
 export class EvidenceSource {
   readonly #outputs = new Map<string, OutputSource>();
+  #shown = '';
   readonly #record = lastCall((step: string, card?: Card, _landedAt?: number) =>
     readStepRecord(this.project, step, card),
   );
@@ -46,9 +48,10 @@ export class EvidenceSource {
 
   constructor(readonly project: Project) {}
 
-  /** Reads what the workers have written meanwhile. */
+  /** Reads what the workers have written meanwhile: the one in sight always, and of many others a few in turn. */
   advance(): void {
-    for (const output of this.#outputs.values()) output.advance();
+    const due = [...this.#outputs.values()].sort((a, b) => a.readAt - b.readAt).slice(0, MOST_AT_ONCE);
+    for (const output of new Set([...due, this.#outputs.get(this.#shown)])) output?.advance();
   }
 
   /** The parts that have not changed keep their identity. */
@@ -56,6 +59,7 @@ export class EvidenceSource {
     const step = selectedStep(state);
     // Review shows no transcript, and its selection moves with every mark.
     const shown = state.view === 'review' ? undefined : shownRun(state);
+    this.#shown = shown?.id ?? '';
     const runs = [...runsInFlight(state), ...(shown ? [shown] : [])];
     const outputs = Object.fromEntries(runs.map(({ id }) => [id, this.#open(id).latest]));
     for (const id of [...this.#outputs.keys()].slice(0, -(runs.length + MOST_FINISHED))) this.#outputs.delete(id);
@@ -81,6 +85,7 @@ export class EvidenceSource {
 
 class OutputSource {
   latest: RunOutput;
+  readAt = 0;
   readonly #feed = new Feed((text) => this.#shorten?.(text) ?? text);
   readonly #transcript;
   #shorten?: (text: string) => string;
@@ -93,6 +98,7 @@ class OutputSource {
   }
 
   advance(): void {
+    this.readAt = performance.now();
     const events = this.#transcript.read(SLICE_BYTES);
     const request = this.#shorten ? undefined : readRequest(this.dir);
     if (request) this.#shorten = shortenerFor(request);
