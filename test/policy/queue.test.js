@@ -166,7 +166,7 @@ test('an exclusive gate, and those after it, wait until the step is the first', 
   expect(world.actions.map(({ commands }) => commands)).toEqual([['own', 'project', 'slow'], ['own']]);
 });
 
-test('the depth grows with each landing, is halved by a step that leaves, and shrinks while gates are slow', () => {
+test('the depth grows with each landing, and shrinks when a step leaves or while gates are slow', () => {
   const world = fullQueue(8, { lanes: 4 });
   const checked = () => world.actions.filter(isTrial).length;
   const finishFirst = (luck) => {

@@ -1,4 +1,4 @@
-// How many steps of the queue are checked at once. As with TCP's window, it grows by one and is halved. It changes a draft.
+// How many steps of the queue are checked at once. As with TCP's window, it grows by one and shrinks by a share. It changes a draft.
 
 import type { ProjectState } from '../context.ts';
 import { isGreen } from '../gates/results.ts';
@@ -9,6 +9,8 @@ const SLOWDOWN = 2;
 const NOISE_MS = 2000;
 /** Suites grow, so an old record counts for less and less. */
 const AGEING = 1.02;
+/** CUBIC's share. With a half, a queue in which one step in eight is red checks too few to keep up. */
+const KEPT_AFTER_FAILURE = 0.7;
 
 /** Beyond as many as there are lanes, a step that waits in the queue takes up a lane again. */
 export const mostInFlight = ({ config }: ProjectState): number => 2 * config.lanes;
@@ -17,8 +19,8 @@ export const depthOf = (files: ProjectState): number =>
   Math.min(files.state.queue.depth ?? files.config.lanes, mostInFlight(files));
 
 /** A step has left without landing, which wasted the checks of those behind it. */
-export function halveDepth(files: ProjectState): void {
-  files.state.queue.depth = Math.ceil(depthOf(files) / 2);
+export function shrinkDepth(files: ProjectState): void {
+  files.state.queue.depth = Math.max(1, Math.floor(depthOf(files) * KEPT_AFTER_FAILURE));
 }
 
 /** A step has landed with these results. */

@@ -8,7 +8,7 @@ import { resultsOf, trialResults } from '../gates/results.ts';
 import type { Job, StepJob } from '../jobs/kind.ts';
 import type { GateResult } from '../state/results.ts';
 import type { State } from '../state/state.ts';
-import { adaptDepth, halveDepth } from './depth.ts';
+import { adaptDepth, shrinkDepth } from './depth.ts';
 import { isQueued, ticketHolders } from './queue.ts';
 
 const MAX_RECHECKS = 5;
@@ -25,7 +25,7 @@ export function onStacked({ state, job }: StepContext, { stack }: EventOf<'stack
 
 export function onDequeued(files: ProjectState, job: Job, why: string): void {
   if (job.kind !== 'step' || !job.queued) return;
-  if (!job.queued.stack?.conflicts.length) halveDepth(files);
+  if (!job.queued.stack?.conflicts.length) shrinkDepth(files);
   job.queued = undefined;
   job.attempts[0].trials.queue = undefined;
   recheckBehind(files.state, job, `${job.id} left the queue, since ${why}`);
