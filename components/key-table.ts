@@ -10,6 +10,7 @@ import { type Key, keyLabel, sets } from '../src/store/keymap/key.ts';
 import { PANE_KEYS } from '../src/store/keymap/pane-keys.ts';
 import { back, hint, openReader, show } from '../src/store/slices/navigation.ts';
 import { DIALOG_KEYS } from './dialogs/Dialog.tsx';
+import { Hold } from './hooks/use-keys.tsx';
 import { WHEEL_ROWS } from './hooks/use-scroll.ts';
 import { holdsPoint } from './hooks/use-size.ts';
 import type { Input } from './terminal/keyboard.ts';
@@ -71,7 +72,9 @@ export function handleInput(dashboard: Dashboard, input: Input): unknown {
   const row = rowFor(state, key);
   if (view.type && text && (!row || /[\p{L} ]/u.test(text))) return dashboard.setState(view.type(text));
   const reason = row?.unless?.(state);
-  return reason ? dashboard.setState(hint(reason)) : row?.run(dashboard, state);
+  if (reason) return dashboard.setState(hint(reason));
+  const result = row?.run(dashboard, state);
+  return row?.holdsKeys ? new Hold(result) : result;
 }
 
 function scrollUnder({ panes }: Dashboard, { wheel, x, y }: { wheel: number; x: number; y: number }): void {

@@ -92,13 +92,15 @@ export class Terminal implements Host {
   }
 
   async #lend(use: () => Promise<number>): Promise<number> {
+    // A key that was pressed twice must not start two programs on one terminal.
+    if (this.#isLent || this.#isOver) return 0;
     this.#release();
     this.#isLent = true;
     try {
       return await use();
     } finally {
       this.#isLent = false;
-      this.#take();
+      if (!this.#isOver) this.#take();
     }
   }
 

@@ -15,6 +15,15 @@ import { boundsOf, holdsPoint } from './use-size.ts';
 /** It answers `'typed'` if it only added the key to a text, so that more letters need not wait for a frame. */
 type Handler = (input: Input) => unknown;
 
+/** A handler's answer that keeps later inputs waiting until its work is done. */
+export class Hold {
+  readonly work: Promise<unknown>;
+
+  constructor(work: unknown) {
+    this.work = Promise.resolve(work);
+  }
+}
+
 const KeysContext = createContext<RefObject<Handler | undefined>>({ current: undefined });
 
 /** Like Ink's `useInput`, with pastes and the wheel. One component has the keyboard at a time. */
@@ -83,9 +92,16 @@ export function Keyboard({ onInput, onError, children }: Props) {
     }
 
     function serve() {
-      let input = queue.shift();
+      const input = queue.shift();
       next = input && setImmediate(serve);
-      while (input && handle(input) === 'typed' && queue[0] && 'text' in queue[0]) input = queue.shift();
+      let result = input && handle(input);
+      while (result === 'typed' && queue[0] && 'text' in queue[0]) result = handle(queue.shift() as Input);
+      if (!(result instanceof Hold)) return;
+      // `next` stays set, so that no new input is served meanwhile.
+      clearImmediate(next);
+      result.work.catch(onError).then(() => {
+        next = setImmediate(serve);
+      });
     }
 
     const decode = decodeInput((input) => {

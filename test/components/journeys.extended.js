@@ -105,6 +105,19 @@ test('the editor gets the terminal and gives it back, and emoji bend no border',
   expectRestored(terminal);
 });
 
+test('a key pressed twice starts one editor, and a signal meanwhile ends the dashboard after it', async () => {
+  const project = makeProject();
+  const EDITOR = `ask() { echo started >> "$SANDBOX/editors"; kill $PPID; printf 'Title? '; read title; }; ask`;
+  const terminal = openDashboard(project, { env: { EDITOR } });
+  await terminal.sees('s starts S1');
+  terminal.press('e', 'e');
+  await terminal.sees('Title?');
+  terminal.press('enter');
+  await terminal.exited;
+  expect(project.noted('editors')).toEqual(['started']);
+  expectRestored(terminal);
+});
+
 test('in an empty folder it offers git and the settings, and a no writes nothing', async () => {
   const project = makeProject();
   project.sh('rm -rf .git .pitwall README.md');

@@ -19,3 +19,11 @@ test('at 80×24 the review opens on the doubted step and its diff, takes a comme
     ['markReviewed', { commits: [shop.second], reviewed: true }],
   ]);
 });
+
+test('what is typed straight after c is the comment, also while git is asked whose line it is', async () => {
+  const screen = mount(await openReview());
+  await screen.press('8', 'a');
+  await screen.sees(/All that is new[\s\S]*❯ +\d+ \+/);
+  await screen.type('crename');
+  await screen.sees(/Comment on .*\n.*❯ rename/);
+});

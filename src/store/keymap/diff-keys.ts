@@ -61,6 +61,7 @@ export const COMMENT_KEYS: Key[] = [
     help: 'Comment on this line, or change your comment. It is kept until you send it.',
     unless: (state) =>
       shownRacer(state) !== undefined && "Comments go on the step's own change, and this is a racer's.",
+    holdsKeys: true,
     run: onTarget(beginComment),
   },
   {

@@ -14,6 +14,8 @@ export interface Key {
   twin?: string;
   /** Why it can do nothing now. The footer leaves it out, and pressing it says this. */
   unless?(state: StoreState): string | false | undefined;
+  /** It takes a moment to open a field, and what is typed meanwhile is meant for that. */
+  holdsKeys?: boolean;
   run: KeyAction;
 }
 
