@@ -113,13 +113,14 @@ function Queue({ subject: { step, job, history } }: { subject: StepDetails }) {
 }
 
 function Scope({ subject: { step, job }, card }: { subject: StepDetails; card: Card }) {
+  const reopenKey = useKeyFor('reopen');
   const targets = card.targets.length > 0 ? listOf(card.targets, 8) : !job && 'the whole project';
   return (
     <Section>
       {!job && card.dependsOn.length > 0 && <Fact name="After">{listOf(card.dependsOn)}</Fact>}
       {targets && <Fact name="Targets">{targets}</Fact>}
       {(step.status === 'skipped' || step.status === 'parked') && (
-        <SafeText wrap>{warn(`It is ${step.status}. To bring it back: / reopen ${step.id}`)}</SafeText>
+        <SafeText wrap>{warn(`It is ${step.status}. ${reopenKey} opens it again.`)}</SafeText>
       )}
     </Section>
   );

@@ -76,7 +76,7 @@ const WorkerRow = memo(function WorkerRow({ run, showsDoing }: { run: RunRecord;
   });
   return (
     <>
-      <Item lead={dim(run.step)} end={trouble ? warn('!') : width >= 22 && stopwatch(ms)} wrap={false}>
+      <Item lead={dim(run.step)} end={trouble && !showsDoing ? warn('!') : width >= 22 && stopwatch(ms)} wrap={false}>
         {run.sitting ? [shortName(run.slot), dim(` ${run.sitting}s`)] : title}
       </Item>
       {showsDoing && (

@@ -7,7 +7,7 @@ import { describeRemedy } from '../../src/policy/status.ts';
 import type { StoreState } from '../../src/store/dashboard.ts';
 import { boundKeys, keyFor } from '../../src/store/keymap/bindings.ts';
 import { type Key, keyLabel } from '../../src/store/keymap/key.ts';
-import { obstacleOf } from '../../src/store/selectors/outlook.ts';
+import { obstacleOf, waitOf } from '../../src/store/selectors/outlook.ts';
 import { runsInFlight, shownRun } from '../../src/store/selectors/runs.ts';
 import { selectedStep } from '../../src/store/selectors/steps.ts';
 import { type Size, useDashboard, useTerminalSize } from '../hooks/index.ts';
@@ -16,7 +16,7 @@ import { Area, Item, MARK } from '../ui/index.ts';
 import { type KeyHint, KeyHints } from '../ui/KeyHints.tsx';
 
 // What moves the work is named before what a view offers.
-const FIRST = ['answer', 'start', 'pause', 'pause-now', 'zoom', 'worker', 'back', 'new'];
+const FIRST = ['answer', 'start', 'pause', 'pause-now', 'zoom', 'worker', 'back'];
 
 /** The keys that do something now. */
 export function Footer() {
@@ -34,7 +34,7 @@ function footerHints(state: StoreState): { hints: KeyHint[]; last: KeyHint[] } {
     const keys = [...(twin ? boundKeys(state, twin).slice(0, 1) : []), key];
     return label && !row.unless?.(state) ? [[keys.map(keyLabel).join(' '), label]] : [];
   };
-  const rank = ({ action }: Key) => (FIRST.includes(action) ? 0 : 1);
+  const rank = ({ action }: Key) => (FIRST.includes(action) || (action === 'new' && view.name === 'board') ? 0 : 1);
   const rows = active.filter((row) => row.label && !LAST_KEYS.includes(row)).sort((a, b) => rank(a) - rank(b));
   return { hints: rows.flatMap(hintFor), last: LAST_KEYS.flatMap(hintFor) };
 }
@@ -75,6 +75,8 @@ function reasonOf(state: StoreState): string {
   if (status.state === 'idle' && status.steps.length + status.errands.length === 0)
     return 'There are no cards yet, so nothing runs.';
   const [count, step] = [runsInFlight(state).length, selectedStep(state)?.id];
+  const wait = !files.state.paused && waitOf(state, step);
+  if (wait) return wait;
   if (status.state !== 'running' || files.state.paused || count < 2 || !step) return statusReason(state);
   const run = runsOf(jobOf(files.state, step)).find(({ id }) => id === shownRun(state)?.id);
   return run?.reason ?? `${count} workers are running, and ${keyFor(state, 'worker')} goes through them.`;

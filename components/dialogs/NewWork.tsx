@@ -38,7 +38,7 @@ const WAYS = [
   ['debate', 'Find topics for debate', 'what a council of models should meet on'],
   ['release', 'Release', 'gates, notes and a local tag'],
   ['issue', 'Plan from an issue', 'on GitHub, GitLab, Gitea or Forgejo'],
-  ['pull', 'Pull request', 'push the branch, and follow its checks and reviews'],
+  ['pull', 'Pull request', 'push the branch, and follow checks and reviews'],
 ] as const;
 
 const NEW_LINE = { 'ctrl+j': 'new line' };

@@ -22,7 +22,7 @@ import { type Piece, piecesOf } from '../../src/diff/pieces.ts';
 import type { Highlighter, TokenKind } from '../../src/diff/syntax.ts';
 import type { DiffFile } from '../../src/review/read-diff.ts';
 import { highlighted } from '../hooks/use-scroll.ts';
-import { lineCounts } from '../ui/index.ts';
+import { colorOf, lineCounts } from '../ui/index.ts';
 import { CURSOR_WIDTH, digitsOf, gutterWidth, hasOneVersion } from './layout.ts';
 import type { Row } from './rows.ts';
 
@@ -112,13 +112,13 @@ function codeRows(file: DiffFile, index: number, numbers: ('old' | 'new')[], isC
   ];
 }
 
-/** What was removed is all red, as in delta, and what has not changed is faint. */
+/** What was removed is all red, as in delta, and what has not changed is plain, or faint where there is no colour. */
 function paintPiece({ text, kind: token, isChanged }: Piece, kind: 'added' | 'removed' | 'same'): Styled {
   const code = text.replaceAll('\t', '    ');
   if (kind === 'removed') return bad(isChanged ? inverse(code) : code);
   if (isChanged) return good(inverse(code));
   const style = token && SYNTAX[token];
-  if (kind === 'same') return styled(style, dim(code));
+  if (kind === 'same') return colorOf('good') ? styled(style, code) : dim(code);
   return style && token !== 'comment' ? styled(style, code) : good(styled(style, code));
 }
 

@@ -41,7 +41,7 @@ export function headLines(annotation: Annotation): Line[] {
 
 function saidLines(annotation: Annotation, where?: string | 0): Styled[] {
   const { style } = kindOfAnnotation(annotation);
-  const [first, ...rest] = linesOf(annotation.text).map((line) => (style === 'dim' ? dim(line) : inline(line)));
+  const [first, ...rest] = linesOf(annotation.text).map((line) => (style === 'dim' ? dim(inline(line)) : inline(line)));
   return [[bold(styled(style, `${annotation.by}${where ? ` (${where})` : ''}: `)), first], ...rest];
 }
 

@@ -5,7 +5,7 @@ import { listOf, plural, shortHash, The } from '../../src/base/text.ts';
 import { describeRacer, racerTitle } from '../../src/history/race.ts';
 import type { StoreState } from '../../src/store/dashboard.ts';
 import { keyFor } from '../../src/store/keymap/bindings.ts';
-import { isWorking } from '../../src/store/selectors/condition.ts';
+import { isMoving, isWorking } from '../../src/store/selectors/condition.ts';
 import { type ShownDiff, shownDiff, shownRacer } from '../../src/store/selectors/diff.ts';
 import { showsAllNew, toReview } from '../../src/store/selectors/review.ts';
 import { liveRunsOf, roleTitle } from '../../src/store/selectors/runs.ts';
@@ -61,7 +61,10 @@ function sentBackLine(state: StoreState, id: string, status: string): Line[] {
   const hasLanded = state.files.state.review.some(({ step }) => step === id);
   if (status === 'done' || !hasLanded) return [];
   const workers = listOf(liveRunsOf(state, id).map(({ role }) => roleTitle(state, role)));
-  const waits = isWorking(state) ? 'It is being done again.' : [keycap(keyFor(state, 'start')), ' has it done again.'];
-  const now = ['todo', 'active'].includes(status) ? waits : `It is ${status}.`;
+  const goesOn = isMoving(state, id) ? 'It is being done again.' : 'Nothing is working on it now.';
+  const waits = isWorking(state) ? goesOn : [keycap(keyFor(state, 'start')), ' has it done again.'];
+  const now = ['todo', 'active'].includes(status)
+    ? waits
+    : `It is ${status === 'waiting' ? 'waiting for you' : status}.`;
   return [{ lead: [MARK.sentBack, ' '], body: ['Open again. ', workers ? `${The(workers)} is at work.` : now] }];
 }

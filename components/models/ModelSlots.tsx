@@ -1,5 +1,6 @@
 import { Box, Text, useIsScreenReaderEnabled } from 'ink';
-import { accent, bad, dim, joined, special, spokenAs } from '../../src/base/styled/style.ts';
+import { firstToFit } from '../../src/base/styled/lines.ts';
+import { accent, bad, dim, joined, type Styled, special, spokenAs } from '../../src/base/styled/style.ts';
 import { plural } from '../../src/base/text.ts';
 import { describeSlot, resolveSlots, type SlotKind } from '../../src/config/models.ts';
 import { roleOf } from '../../src/policy/context.ts';
@@ -215,7 +216,11 @@ function SlotRow({ role, chosen, slotWidth, useWidth }: SlotRowProps) {
           <SlotCell role={role} which={which} isChosen={which === chosen} isUsed={isUsed} />
         </Area>
       ))}
-      <SafeText width={useWidth}>{dim(use)}</SafeText>
+      {useWidth > 0 && (
+        <SafeText width={useWidth} wrap={2}>
+          {dim(use)}
+        </SafeText>
+      )}
     </Box>
   );
 }
@@ -224,19 +229,22 @@ function SlotCell({ role, which, isChosen, isUsed }: SlotName & { isChosen: bool
   const { slot, isLive, isAlways, isOwn, follows, refusal, lack, team } = useDashboard((state) =>
     slotFacts(state, { role, which }),
   );
+  const { width } = useSize();
   const readiness = useReadiness(refusal || lack ? undefined : slot);
   const { getState, setState } = useStoreApi();
   const ref = useClick(
     () => getState().dialog || setState(({ chosen }) => ({ chosen: { ...chosen, models: role, slot: which } })),
   );
   const obstacle = lack ? 'you lack this harness' : refusal && 'not allowed';
-  const notes = [
+  const notesWith = (standing: Styled) => [
     isOwn && accent('yours'),
     isAlways && accent('always'),
     which === 'primary' && team.length > 1 && special(`team of ${team.length}`),
     follows && dim(`as ${follows}`),
-    obstacle ? [MARK.failed, ' ', bad(obstacle)] : readinessText(readiness),
+    obstacle ? [MARK.failed, ' ', bad(obstacle)] : standing,
   ];
+  const notes = notesWith(readinessText(readiness));
+  const brief = notesWith(readinessText(readiness, { isBrief: true }));
   const name = slot ? describeSlot(slot) : 'none';
   if (useIsScreenReaderEnabled())
     return <SafeText>{joined([`${which} ${name}`, isLive && 'live', ...(slot ? notes : [])], ', ')}.</SafeText>;
@@ -252,7 +260,7 @@ function SlotCell({ role, which, isChosen, isUsed }: SlotName & { isChosen: bool
       </Item>
       {slot && (
         <Item lead=" " wrap={false}>
-          {joined(notes)}
+          {firstToFit(width - 2, joined(notes), joined(brief))}
         </Item>
       )}
     </Box>

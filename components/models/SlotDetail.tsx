@@ -101,10 +101,13 @@ export function useAllModels(harnesses: string[], isWanted: boolean) {
   return { models, done: !asks || ready.length === harnesses.length };
 }
 
-export function readinessText({ done, value, error }: ReturnType<typeof useReadiness>): Styled {
+export function readinessText(
+  { done, value, error }: ReturnType<typeof useReadiness>,
+  { isBrief = false } = {},
+): Styled {
   if (!done) return dim([spokenAs('', '○ '), 'checking…']);
   if (value?.ready && value.fix) return warn(`? ${value.text}`);
   return value?.ready
-    ? [spokenAs('', MARK.passed), ' ', dim(value.text)]
+    ? [spokenAs('', MARK.passed), ' ', dim(isBrief ? value.text.replace(/^ready,.*/, 'ready') : value.text)]
     : [MARK.failed, ' ', bad(value?.text ?? error)];
 }

@@ -39,25 +39,25 @@ export function SendBack({ steps }: { steps: string[] }) {
   const isRejection = useDashboard((state) =>
     cardsOf(state, steps).every((card) => isRejectable(state.files.state, card)),
   );
-  const [names, given] = [listOf(steps), drafts.length > 0 ? plural(drafts.length, 'comment') : 'reason'];
+  const [names, given] = [listOf(steps), ['reason', 'comment'][drafts.length] ?? `${drafts.length} comments`];
   const listed = drafts.slice(0, MOST_LISTED).map(({ place, text }) => ({
     lead: special('┃ '),
     body: [dim(place && `${describeLine(place)} `), oneLine(text, 50)],
   }));
   const effect = isRejection
-    ? `Its commit stays. It reopens, and its next worker gets your ${given}.`
-    : `It has not landed, so its card gets your ${given}, for its workers.`;
+    ? `This rejects it. Its commit stays, and its next worker gets your ${given}.`
+    : `It has not landed, so its workers get your ${given} as ${drafts.length > 1 ? 'notes' : 'a note'}.`;
   function send(why: string) {
     if (why || drafts.length > 0) return sendBack(dashboard, steps, why);
-    return dashboard.setState(hint(`${names} was not rejected: that needs a reason.`));
+    return dashboard.setState(hint(`${names} was not sent back: that needs a reason.`));
   }
   return (
     <Dialog
-      title={isRejection ? `Reject ${names}` : `Notes for ${names}`}
+      title={isRejection ? `Send ${names} back` : `Notes for ${names}`}
       tone="warn"
       intro={[effect, ...listed]}
       input={{ label: 'Why', placeholder: drafts.length > 0 ? 'anything more, if you like' : 'what is wrong with it' }}
-      hints={{ enter: isRejection ? 'reject' : 'send' }}
+      hints={{ enter: isRejection ? 'send back' : 'send' }}
       onSubmit={send}
       keepsDraft
     />
@@ -68,7 +68,8 @@ export function SendBack({ steps }: { steps: string[] }) {
 export function MarkAll({ entries }: { entries: ReviewEntry[] }) {
   const dashboard = useStoreApi();
   const flagged = entries.filter(({ reasons }) => reasons.length > 0).map(({ id }) => id);
-  const detail = flagged.length > 0 && `with ${listOf(flagged)}, marked as needing an eye`;
+  const detail =
+    flagged.length > 0 && `including ${listOf(flagged)}, which ${flagged.length > 1 ? 'need' : 'needs'} an eye`;
   const options = [{ label: 'Mark them', detail, run: () => markReviewed(dashboard, entries) }, { label: 'Not yet' }];
   return <Dialog title={`Mark ${plural(entries.length, 'step')} as reviewed?`} options={options} />;
 }

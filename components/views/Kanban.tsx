@@ -19,9 +19,10 @@ import { shareOf, useDashboard, useKeyFor, useSize, useStoreApi } from '../hooks
 import { Area, Item, List, MARK, SafeText } from '../ui/index.ts';
 import type { View } from './view.ts';
 
-const COLUMNS = ['Backlog', 'In progress', 'Review', 'Needs you', 'Done'] as const;
+const COLUMNS = ['Backlog', 'In progress', 'Judging', 'Needs you', 'Done'] as const;
 /** Below this width a title also takes the blank row under it. */
 const NARROW_CARD = 16;
+const ROOMY = 100;
 
 type KanbanColumn = (typeof COLUMNS)[number];
 
@@ -60,10 +61,17 @@ export const kanban: View = {
 
 function Kanban() {
   const { width } = useSize();
+  const used = useDashboard((state) => COLUMNS.filter((column) => width >= ROOMY || stepsIn(state, column).length > 0));
+  // On a narrow screen an empty column keeps only the room of its title.
+  const sharing = used.length > 0 ? used : [COLUMNS[0]];
+  const least = (column: KanbanColumn) => Math.min(column.length + 5, Math.floor(width / COLUMNS.length));
+  const room = COLUMNS.reduce((left, column) => left - (sharing.includes(column) ? 0 : least(column)), width);
+  const widthOf = (column: KanbanColumn) =>
+    sharing.includes(column) ? shareOf(room, sharing.length, sharing.indexOf(column)) : least(column);
   return (
     <Area flexDirection="row">
-      {COLUMNS.map((column, index) => (
-        <Column key={column} column={column} width={shareOf(width, COLUMNS.length, index)} />
+      {COLUMNS.map((column) => (
+        <Column key={column} column={column} width={widthOf(column)} />
       ))}
     </Area>
   );
@@ -120,7 +128,7 @@ function columnOf(state: StoreState, { id, status }: StepStatus): KanbanColumn {
   const { handoffs, runs, findings } = context.attempt;
   const builder = builderOf(context);
   const isBuilt = handoffs.some(({ role }) => role === builder) && runs.every(({ role }) => role !== builder);
-  return isBuilt && findings.length === 0 ? 'Review' : 'In progress';
+  return isBuilt && findings.length === 0 ? 'Judging' : 'In progress';
 }
 
 /** The latest to finish is on top. */

@@ -176,6 +176,6 @@ function contextNotes({ files: { state, config } }: StoreState) {
   const { share, level } = pressureOf(state.conversation, config);
   const percent = (share: number) => `${Math.round(100 * share)}%`;
   const use = `context ${context.estimated ? 'about ' : ''}${percent(share)} of ${formatTokens(context.window)}`;
-  const folds = `folds at ${percent(config.conversation.fold)}`;
+  const folds = `older turns fold at ${percent(config.conversation.fold)}`;
   return level === 'fine' ? { aside: dim(use), hint: folds } : { aside: warn(joined([`! ${use}`, folds])) };
 }

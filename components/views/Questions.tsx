@@ -1,4 +1,4 @@
-import { partsOf } from '../../src/base/styled/lines.ts';
+import { fit, partsOf, widest } from '../../src/base/styled/lines.ts';
 import { dim } from '../../src/base/styled/style.ts';
 import { formatDuration } from '../../src/base/text.ts';
 import type { PutQuestion } from '../../src/policy/questions/options.ts';
@@ -11,6 +11,8 @@ import { questionLines, useAnswers, wholeQuestion } from '../dialogs/Answer.tsx'
 import { useDashboard, useKeyFor, useSize, useStoreApi } from '../hooks/index.ts';
 import { List, MARK, ScrollText } from '../ui/index.ts';
 import type { View } from './view.ts';
+
+const EXCERPT_FROM = 110;
 
 const chosenQuestion = (state: StoreState) => chosenIn(state, 'questions', openQuestions(state));
 
@@ -36,7 +38,7 @@ export const questions: View = {
 
 function Questions() {
   const { setState } = useStoreApi();
-  const { height } = useSize();
+  const { width, height } = useSize();
   const chosen = useDashboard(chosenQuestion);
   const hasDialog = useDashboard(({ dialog }) => dialog !== undefined);
   const items = useDashboard((state) =>
@@ -61,7 +63,7 @@ function Questions() {
         empty={`Nothing waits for you. When something does, it rings the bell and shows in the header. ${backKey} goes back.`}
         row={({ question, heading, waited }) => ({
           lead: [holds(question) ? MARK.waiting : MARK.todo, ' ', dim(question.id), '  '],
-          body: [heading, dim(['  ', partsOf(questionLines(question)[0]).body])],
+          body: [heading, width >= EXCERPT_FROM && dim(['  ', partsOf(questionLines(question)[0]).body])],
           end: dim(`for ${waited}`),
         })}
       />
@@ -72,9 +74,11 @@ function Questions() {
 
 function Preview({ question, height }: { question: PutQuestion; height: number }) {
   const aside = useDashboard((state) => meanwhile(state, question));
-  const options = useAnswers(question).map(({ label, detail }) => ({
+  const answers = useAnswers(question);
+  const labelWidth = widest(answers.map(({ label, detail }) => !!detail && label));
+  const options = answers.map(({ label, detail }) => ({
     lead: dim('  · '),
-    body: [label, detail && dim(['   ', detail])],
+    body: detail ? [fit(label, labelWidth), dim(['   ', detail])] : label,
   }));
   const lines = [...wholeQuestion(question), '', dim(`${useKeyFor('open')} lets you choose:`), ...options];
   return (

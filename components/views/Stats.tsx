@@ -74,7 +74,9 @@ function Stats() {
       name="stats"
       title="Stats"
       autoFocus
-      aside={dim(joined([plural(totals.runs, 'run'), formatDuration(totals.ms), tokenCount(totals), costOf(totals)]))}
+      aside={dim(
+        joined([plural(totals.runs, 'finished run'), formatDuration(totals.ms), tokenCount(totals), costOf(totals)]),
+      )}
       lines={spacedOut(groups.map(({ title, rows }) => [bold(title), ...barLines(rows, labelWidth, cellWidth)]))}
       head={
         <Box paddingLeft={labelWidth + 4} aria-label={`Sorted by ${order.title}`}>

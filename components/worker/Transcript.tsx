@@ -66,7 +66,7 @@ export function Transcript({ run, hint, isTile, ...pane }: Props) {
       subject={run.id}
       title={joined([isTile && run.step, bold(title), slotOfRun(run, width < 60)])}
       aside={standing}
-      hint={idleLimit ? `it is ended after ${formatDuration(idleLimit)} of silence` : hint}
+      hint={idleLimit ? `it will be stopped after ${formatDuration(idleLimit)} of silence` : hint}
       head={todo && <TodoItem todo={todo} end={dim(todoCount(todos))} bold wrap={false} />}
       lines={{ length: before.length + items.length + gap + after.length, at }}
       dropped={dropped - before.length}
@@ -110,7 +110,9 @@ export function NearTodos({ run }: { run: RunRecord }) {
   const todos = useTodos(run);
   const open = todos.findIndex(({ status }) => status !== 'done');
   const from = clamp(open < 0 ? todos.length : open, 0, todos.length - 2);
-  return todos.slice(from, from + 2).map((todo, index) => <TodoItem key={index} todo={todo} wrap={false} />);
+  return todos
+    .slice(from, from + 2)
+    .map((todo, index) => <TodoItem key={index} todo={todo} end={dim('todo')} wrap={false} />);
 }
 
 function TodoItem({ todo: { status, text }, ...look }: { todo: Todo; wrap: boolean; bold?: boolean; end?: Styled }) {

@@ -62,7 +62,7 @@ function describeMove({ cards }: Plan, move: Move, changed: Map<string, string[]
   const place = `${move.id} now comes ${move.to} ${move.other}.`;
   if (changed.size > 0) return `${place} ${describeWaits(changed)}`;
   const [id, needed] = reversedWaits(cards, move)[0] ?? [];
-  return id ? `${place} ${id} still waits for ${needed}.` : `${place} Each card waits for what it did.`;
+  return id ? `${place} ${id} still waits for ${needed}.` : `${place} No dependency has changed.`;
 }
 
 const describeWaits = (changed: Map<string, string[]>): string =>

@@ -65,7 +65,9 @@ test('the conversation shows its checkpoint, and warns before it folds', async (
   shop.setState({ conversation: { checkpoint: 'We chose cents.', folds: 1, turns, context } });
   const screen = mount(shop);
   await screen.press('2');
-  await screen.sees(/! context 25% of 200k · folds at 28%[\s\S]*folded once[\s\S]*We chose cents\.[\s\S]*in review/);
+  await screen.sees(
+    /! context 25% of 200k · older turns fold at 28%[\s\S]*folded once[\s\S]*We chose cents\.[\s\S]*in review/,
+  );
   await screen.press('enter', 'up', 'enter');
   expect(screen.ran).toEqual([['ask', { role: 'main', text: 'Well?' }]]);
 });

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { rulesDigest } from '../../src/policy/gates/results.ts';
 import { readFiles } from '../../src/project/files.ts';
 import { holderOf } from '../../src/project/lock.ts';
+import { timeLeft } from '../../src/store/selectors/time-left.ts';
 import { mount, openShop } from './mount.jsx';
 
 test('while it pauses, the way out does not offer to leave it running', async () => {
@@ -80,4 +81,28 @@ test('with no model, the first key chooses one', async () => {
   await screen.sees(/No model is set yet[\s\S]*enter +Choose a model/);
   await screen.press('enter');
   expect(screen.dashboard.getState().dialog.request).toMatchObject({ kind: 'harness', target: { role: 'main' } });
+});
+
+test('a step that waits while others go on says what for, and no time left is promised past a question', async () => {
+  const shop = await openShop();
+  const waiting = { ...shop.job, id: 'S4', lane: undefined, runs: [], handoffs: [] };
+  shop.setState({ jobs: [shop.job, waiting] });
+  const screen = mount(shop);
+  await screen.press('down');
+  await screen.sees(/❯ ◐ S4[\s\S]*Why: S4 depends on S3/);
+  const left = (state = screen.dashboard.getState()) =>
+    timeLeft({ ...state, journal: { ...state.journal, stepTimes: [60_000, 60_000] } });
+  expect(left()).toBeGreaterThan(0);
+  shop.setState({ jobs: [shop.job, waiting], questions: [{ ...shop.outage, step: 'S4' }] });
+  await screen.sees('❯ ! S4');
+  expect(left()).toBeUndefined();
+});
+
+test('the Board follows the step that is worked on, and not an earlier one that waits', async () => {
+  const shop = await openShop();
+  const card = (id, after) => `## ${id} — Prices\n**Depends on:** ${after}\n- [ ] [${id}.D1] Accept a comma.\n\n`;
+  shop.write('.pitwall/STEPS.md', card('S4', 'S3') + card('S3', 'none'));
+  shop.setState({ jobs: [{ ...shop.job, id: 'S4', lane: undefined, runs: [], handoffs: [] }, shop.job] });
+  const screen = mount(shop);
+  await screen.sees(/◐ S4.*\n.*❯ ● S3/);
 });

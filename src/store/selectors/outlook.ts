@@ -1,9 +1,11 @@
 // Whether the work goes on, in words. The Why line, the replies and the way out all say it from here.
 
 import { formatClock } from '../../base/text.ts';
+import { decide } from '../../policy/decide.ts';
+import type { Action } from '../../policy/decision.ts';
 import { holds } from '../../policy/questions/table.ts';
 import type { StoreState } from '../dashboard.ts';
-import { conditionOf, faultText } from './condition.ts';
+import { conditionOf, faultText, isMoving } from './condition.ts';
 import { runsInFlight } from './runs.ts';
 
 /** What keeps the engine from the work, where the status, which comes from the files, cannot know it. */
@@ -19,6 +21,17 @@ export function obstacleOf(state: StoreState): string | undefined {
     default:
       return undefined;
   }
+}
+
+const decided = new WeakMap<StoreState['status'], Action[]>();
+
+/** What a step in progress waits for, while other work goes on. */
+export function waitOf(state: StoreState, id?: string): string | undefined {
+  const { status, files, now } = state;
+  const isInProgress = status.steps.some((step) => step.id === id && step.status === 'active');
+  if (!id || status.state !== 'running' || !isInProgress || isMoving(state, id)) return undefined;
+  if (!decided.has(status)) decided.set(status, decide(files, now));
+  return decided.get(status)?.find(({ step, type }) => step === id && type === 'wait')?.reason;
 }
 
 /** What is printed once the dashboard has closed. A project at rest needs no word. */

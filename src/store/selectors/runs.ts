@@ -129,7 +129,8 @@ export function toNextWorker(state: StoreState): StateChange | undefined {
 
 export function toFirstWorker(state: StoreState): StateChange {
   const [first, other] = workersAtWork(state);
-  return first && other ? toWorker(state, first) : selectStep();
+  // Following finds the only worker, unless another step is at its gates.
+  return first && (other || state.status.moving.length > 1) ? toWorker(state, first) : selectStep();
 }
 
 /** A step's only worker is not pinned, so that the view follows the step to its next. */

@@ -52,7 +52,11 @@ export function shownSteps(state: StoreState): StepStatus[] {
 }
 
 /** Where the work is, or would go on. */
-const liveStep = ({ files: { state } }: StoreState, steps: readonly StepStatus[]): StepStatus | undefined =>
+const liveStep = (
+  { files: { state }, status: { moving } }: StoreState,
+  steps: readonly StepStatus[],
+): StepStatus | undefined =>
+  steps.find(({ id, status }) => status === 'active' && moving.includes(id) && !isPaused(state, id)) ??
   steps.find(({ id, status }) => status === 'active' && !isPaused(state, id)) ??
   steps.find(({ id, status }) => status === 'waiting' && isErrandId(id)) ??
   steps.find(({ status }) => status === 'active') ??

@@ -9,6 +9,8 @@ export function timeLeft({ journal, files: { plan, state, config }, status, now 
   const times = journal.stepTimes.slice(-LATEST_STEPS).sort((a, b) => a - b);
   const usual = times[times.length >> 1];
   if (!usual || times.length < FEWEST_STEPS || !journal.caughtUp || status.state !== 'running') return undefined;
+  // Nobody can tell when an answer comes.
+  if (status.steps.some((step) => step.status === 'waiting')) return undefined;
   const open = chainLengths(plan).size;
   const { cards, rounds } = config.lanes > 1 ? widthOf(plan) : { cards: open, rounds: open };
   const doneSoFar = state.jobs.flatMap(({ id, openedAt }) =>
