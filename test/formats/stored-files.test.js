@@ -32,7 +32,7 @@ test.each(versions)('a project paused in mid-step by %s opens whole, and goes on
     ],
   });
   expect((await project.pitwall('model', 'tester')).stdout).toContain('standing yes');
-  expect((await project.pitwall('answer', 'Q2', 'backup')).exitCode).toBe(0);
+  expect((await project.pitwall('answer', project.questions[1].id, 'backup')).exitCode).toBe(0);
   expect((await project.pitwall('run')).exitCode).toBe(0);
 
   expect(project.calls).toMatchObject([{ role: 'reviewer', model: 'spare' }, { role: 'tester' }]);
@@ -42,7 +42,12 @@ test.each(versions)('a project paused in mid-step by %s opens whole, and goes on
   expect((await project.pitwall('kept')).stdout).toContain('notes.txt');
 });
 
-test.each(versions)('nothing of the errands, council, route and learning stored by %s is dropped', (version) => {
-  const text = readFileSync(new URL(`${version}/STATE.team.yaml`, here), 'utf8');
+// States with errands, councils, races, a queue and more.
+const states = versions.flatMap((version) =>
+  readdirSync(new URL(version, here)).flatMap((name) => (/^STATE\..+\.yaml$/.test(name) ? `${version}/${name}` : [])),
+);
+
+test.each(states)('nothing of %s is dropped', (file) => {
+  const text = readFileSync(new URL(file, here), 'utf8');
   expect(encodeState(readState({ memoryDir: folderWith({ 'STATE.yaml': text }) }))).toMatchObject(parse(text));
 });
