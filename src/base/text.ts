@@ -88,3 +88,7 @@ export function formatBytes(bytes: number): string {
 export const formatCost = (dollars: number): string => `$${dollars.toFixed(2)}`;
 
 export const shortHash = (hash: string): string => hash.slice(0, 7);
+
+/** To a shell these are letters, so `! grep “TODO” a.txt` always passes. Inside straight quotes they are meant so. */
+export const hasCurlyQuotes = (command: string): boolean =>
+  !command.includes('\n') && /(?:^|[\s=])[“‘]/.test(command.replace(/"[^"]*"|'[^']*'/g, '""'));

@@ -166,6 +166,8 @@ describe('a wrong setting is refused on its line', () => {
     ['neverChange[0] must be one path or glob', 3, 'conventions:\n- rule: Keep them.\n  neverChange: a, b'],
     ['a colon and a space', 1, 'setup:npm ci\nlanes: 1'],
     ['a colon and a space', 1, 'setup = npm ci\nlanes: 1'],
+    ['gates[0] has curly quotes', 1, "gates: ['! grep “TODO” a.txt']"],
+    ['setup[0] has curly quotes', 1, 'setup: “npm ci”'],
     ['Use spaces', 2, 'limits:\n\tattempts: 2'],
     ['second YAML document', 2, 'lanes: 1\n---\ngates: [a]'],
     ['not valid YAML', 2, 'lanes: 1\nsetup: "open'],

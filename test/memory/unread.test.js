@@ -163,3 +163,9 @@ test.each([...COMMANDS.map(([text]) => text), ...DOUBTFUL, 'Status: blocked', 'T
     expect(cards[0].items.flatMap(({ commands }) => commands)).toEqual([]);
   },
 );
+
+test('curly quotes in a command hold the card, unless they are text inside straight ones', () => {
+  const unreadIn = (command) => parse(`## S1 — A\n${gate(`\`$ ${command}\``)}`).cards[0].unread;
+  expect(unreadIn('! grep “TODO” a.txt')).toMatchObject([{ cause: expect.stringContaining('curly quotes') }]);
+  expect(unreadIn('grep "say “hi”" a.txt')).toEqual([]);
+});

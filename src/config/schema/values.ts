@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { isRecord, type Table } from '../../base/data.ts';
 import { suggest } from '../../base/nearest.ts';
-import { oneLine, UNIT_MS } from '../../base/text.ts';
+import { hasCurlyQuotes, oneLine, UNIT_MS } from '../../base/text.ts';
 
 // What editors are told of a file. Zod cannot see through a value that reads its own text, so each kind of value
 // says how it is written.
@@ -127,7 +127,10 @@ export const oneOrMany = <Entry extends z.ZodType>(entry: Entry) =>
     writtenAs(z.array(entry), () => anyOf({ type: 'array', items: toJsonSchema(entry) }, toJsonSchema(entry))),
   );
 
-export const shellCommand = text('a shell command');
+export const shellCommand = text('a shell command').refine(
+  (command) => !hasCurlyQuotes(command ?? ''),
+  'has curly quotes, which a shell does not read as quotes. Use straight ones.',
+);
 
 /** A pattern that matches nothing protects nothing, and nobody would be told. */
 export const globs = oneOrMany(

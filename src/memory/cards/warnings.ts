@@ -1,5 +1,5 @@
 // Warnings for what, inside a card, looks meant as a card, field or gate and is not read as one.
-import { capitalised, oneLine } from '../../base/text.ts';
+import { capitalised, hasCurlyQuotes, oneLine } from '../../base/text.ts';
 import { hasLoneBacktick } from '../markdown/code-spans.ts';
 import { type FileLine, isBlank, type Literal, labelOf, saysNone, visible } from '../markdown/markdown.ts';
 import type { Card, CardItem } from '../plan.ts';
@@ -17,6 +17,7 @@ interface Miss {
 const ITEM_FORM = 'Start a line with "- [ ]".';
 const GATE_FORM = 'Write it as "- [ ] `$ command`" under "### Objective gates"';
 const OR_WORDS = 'or, if it is not to be run, say it in plain words with no command in them.';
+const CURLY = 'A shell does not read curly quotes as quotes. Use straight ones.';
 
 const BOX_IN_ITEM = /^[^`]*?(?:^|[-*+]) ?\[[ xX]\] /;
 const BOX_IN_OTHER_BLOCK = /^\s*(?:[>|#]|<\w|<!--).{0,200}?(?<!\w)\[[ xX]\](?!\()/;
@@ -46,7 +47,7 @@ export function warnInCard({ id, items }: Pick<Card, 'id' | 'items'>, body: Body
 
 const gravest = (misses: (Miss | undefined)[]) => misses.find((miss) => miss?.holds) ?? misses.find(Boolean);
 
-function missInItem({ id, kind, text }: CardItem, cardId: string, run: Set<string>): Miss | undefined {
+function missInItem({ id, kind, text, commands }: CardItem, cardId: string, run: Set<string>): Miss | undefined {
   if (text === '') return { cause: 'This item has no text. Say what it asks for, or remove it.' };
   const isForeign = !id.toLowerCase().startsWith(`${cardId.toLowerCase()}.`);
   const foreign = `${id} is read as an item of ${cardId}. Change the ID, or fix the heading of the card that it belongs to.`;
@@ -57,6 +58,7 @@ function missInItem({ id, kind, text }: CardItem, cardId: string, run: Set<strin
     isForeign ? { cause: foreign } : undefined,
     /^status: ?[\w -]{1,20}$/i.test(text) ? { cause: asStatus, holds: true } : undefined,
     secondBox ? { cause: `A second box is read as part of ${id}. ${ITEM_FORM}`, holds: hidesGate } : undefined,
+    commands.some(hasCurlyQuotes) ? { cause: CURLY, holds: true } : undefined,
     kind === 'objective' ? missInGate(text) : strayIn(text, run, `, because ${id} is no Objective gate`),
   ]);
 }
