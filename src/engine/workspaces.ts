@@ -4,17 +4,19 @@ import { without } from '../base/data.ts';
 import { formatDuration, oneLine, plural } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import type { Round } from '../gates/round.ts';
-import { Lane } from '../lanes/lane.ts';
+import { Lane, type Work } from '../lanes/lane.ts';
 import { tickCard } from '../memory/steps-edit.ts';
-import type { JobContext } from '../policy/context.ts';
+import { type JobContext, jobOf } from '../policy/context.ts';
 import type { Trial } from '../policy/decision.ts';
 import { confinedConfig, forgeLogins } from '../policy/forge/work.ts';
 import { ownGatesOf } from '../policy/gates/results.ts';
 import { laneName } from '../policy/stages/standing.ts';
+import type { Attempt } from '../policy/state/attempt.ts';
 import type { GateResult } from '../policy/state/results.ts';
 import { readFiles } from '../project/files.ts';
 import { record } from '../project/journal.ts';
 import { inTurn } from '../project/lock.ts';
+import { readStepRecord } from '../project/step-record.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { subjectOfCard } from './commits/commit-message.ts';
 import { memoryToCommit } from './commits/memory-commit.ts';
@@ -35,11 +37,23 @@ const SAID: Record<GateResult['status'], string> = {
 export const workspaceOf = (task: EffectContext, context: JobContext, seat?: number): Workspace =>
   workspaceIn(task, laneOf(task.project, context, seat), context.config, false);
 
-/** The two lanes that go with the one of this name, in which no worker runs. */
-export const cleanWorkspaces = (user: User, name: string, config: Config) => ({
-  workspace: workspaceIn(user, new Lane(user.project, `${name}-proof`), config, true),
-  baseWorkspace: workspaceIn(user, new Lane(user.project, `${name}-base`), config, true),
-});
+/** The two lanes that go with the one of this name, in which no worker runs. Work `ahead` is in the base too. */
+export function cleanWorkspaces(user: User, name: string, config: Config, own: Work[] = [], ahead: Work[] = []) {
+  const { project } = user;
+  const landedAs = (step: string) => {
+    const attempt = readStepRecord(project, step)?.job.attempts[0];
+    return attempt && workOf(config, step, attempt);
+  };
+  const clean = (lane: string, work: Work[]) =>
+    workspaceIn(user, new Lane(project, lane), config, true).proving({ work, landedAs });
+  return { workspace: clean(`${name}-proof`, [...ahead, ...own]), baseWorkspace: clean(`${name}-base`, ahead) };
+}
+
+/** Tests that are added later leave it part of the step. Work that no run has handed off is known only by its tree. */
+function workOf({ roles }: Config, step: string, { candidate, handoffs }: Attempt): Work {
+  const runs = handoffs.filter(({ role }) => roles.get(role)?.writes !== 'nothing').map(({ run }) => run);
+  return { step, source: runs.length > 0 ? candidate.source : candidate.tree, runs };
+}
 
 /** For runs that are meant to fail. They are not told as gates, and nothing is ever taken from the lane. */
 export const scratchWorkspace = (user: User, lane: string, config: Config): Workspace =>
@@ -51,7 +65,7 @@ export function spareWorkspace(user: User, lane: number, config: Config): Worksp
   return untold(workspace, workspace.use.report.notice);
 }
 
-const untold = ({ lane, use }: Workspace, notice = (_text: string) => {}): Workspace =>
+export const untold = ({ lane, use }: Workspace, notice = (_text: string) => {}): Workspace =>
   new Workspace(lane, { ...use, report: { started() {}, ended() {}, notice } });
 
 /** A clean round on the job's candidate. In the queue it has another base, and other cards are ticked before its own. */
@@ -59,16 +73,20 @@ export function roundOf(
   task: EffectContext,
   context: JobContext,
   commands: string[],
-  stacked?: Trial['stacked'],
+  { stacked, tree = context.attempt.candidate.tree }: Partial<Pick<Trial, 'stacked' | 'tree'>> = {},
 ): Round {
   const { project, step } = task;
   const { attempt, state } = context;
   // The code of those ahead runs too, and must reach no more than it may in their own lanes.
   const config = (stacked?.steps ?? []).reduce((config, id) => confinedConfig({ state, config }, id), context.config);
+  const isOfCandidate = stacked || tree === attempt.candidate.tree;
+  const own = isOfCandidate ? workOf(config, step, attempt) : { step, source: tree, runs: [] };
+  const ahead = (stacked?.steps ?? []).flatMap((id) => jobOf(state, id) ?? []);
+  const theirs = ahead.map(({ id, attempts }) => workOf(config, id, attempts[0]));
   const round = {
-    ...cleanWorkspaces(task, laneOf(project, context).name, config),
+    ...cleanWorkspaces(task, laneOf(project, context).name, config, [own], theirs),
     base: stacked?.base ?? attempt.base,
-    tree: attempt.candidate.tree,
+    tree,
     changed: attempt.candidate.files > 0,
     commands,
   };

@@ -95,7 +95,8 @@ function reported({ use }: Workspace, result: GateResult): GateResult {
 async function isMemorysFault(round: Round, { command, log }: GateResult): Promise<boolean> {
   if (!round.changed || !NAMES_MEMORY.test(readEnd(log, MAX_READ_BYTES))) return false;
   const commands = round.commands.slice(0, round.commands.indexOf(command) + 1);
-  const results = await runPass(round.baseWorkspace, { ...round, commands, proved: [], landing: undefined });
+  const workspace = round.baseWorkspace.proving(round.workspace.use.proving);
+  const results = await runPass(workspace, { ...round, commands, proved: [], landing: undefined });
   return commands.length > 0 && results.every(isGreen);
 }
 

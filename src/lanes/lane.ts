@@ -12,6 +12,13 @@ import { noteOwner } from './owner.ts';
 import { laneRefFolder, pin } from './refs/refs.ts';
 import { removeFolder, unlocking } from './removal.ts';
 
+/** A step's change as it was at some time: a digest of its source, and the runs that wrote it. */
+export interface Work {
+  step: string;
+  source?: string;
+  runs: string[];
+}
+
 /** What Main knows about a lane. */
 interface LaneNotes {
   /** The project that it was made for, and where its files are, from its home. A worktree of 0.1.0 has neither. */
@@ -31,6 +38,8 @@ interface LaneNotes {
   setup?: { command: string; tree: string };
   /** A clean proof that can go on: what it is of, and the gates that have passed in it. */
   proof?: { of: string; gates: string[] };
+  /** The work that has run with its package caches, and had not landed then. */
+  cacheWriters?: Work[];
 }
 
 // No setting of the user's may make git skip a file, trust a stale look at it, or give up on a missing large file.

@@ -6,7 +6,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { namesIn, readIfThere } from '../base/files/files.ts';
 import { isWithin, realOrFuturePath } from '../base/files/paths.ts';
 import { packagePath } from '../base/package.ts';
-import { type Project, userConfigPath, userStateDir } from '../base/project.ts';
+import { userConfigPath, userStateDir } from '../base/project.ts';
 import { OPEN, PROVIDER, REGISTRIES } from '../config/access.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { copyStandIns } from '../sandbox/confine.ts';
@@ -14,6 +14,7 @@ import { cachesIn, homeFolders, homes, installPaths, placesOf, programsOnPath, t
 import { registryHosts } from '../sandbox/network/registries.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import { registryLogins, registrySettings, withoutLogins } from '../sandbox/registry-logins.ts';
+import { cacheFolder } from './caches.ts';
 import type { Use } from './workspace.ts';
 
 /** A `reader` is a worker that may change nothing. A service counts as a gate, and so does a hook. */
@@ -48,17 +49,12 @@ export const toolsFolder = (lane: Lane): string => `${lane.dir}.tools`;
 /** Emptied whenever the lane is checked out. */
 export const throwawayFolders = (lane: Lane) => ({ tmp: `${lane.dir}.tmp`, scratch: join(lane.home, 'sandbox') });
 
-/** Kept apart, so that no proof runs what a worker has put in a cache, and no other role what a reader has. */
-export function cacheFolder({ evidenceDir }: Project, isForProofs: boolean, purpose: Purpose): string {
-  return join(evidenceDir, 'caches', isForProofs ? 'proofs' : purpose === 'reader' ? 'readers' : 'workers');
-}
-
-export function policyFor(lane: Lane, { config, isForProofs }: Use, needs: Needs): Policy {
-  const { access } = config.sandbox;
+export function policyFor(lane: Lane, use: Use, needs: Needs): Policy {
+  const { access } = use.config.sandbox;
   const { root, commonDir, lanesDir } = lane.project;
   const { purpose, read = [], write = [], ports = [], serves, refusedLog } = needs;
   const folders = throwawayFolders(lane);
-  const caches = cacheFolder(lane.project, isForProofs, purpose);
+  const caches = cacheFolder(lane, use, purpose);
   const repository = [root, basename(commonDir) === '.git' ? dirname(commonDir) : commonDir];
   const pitwalls = [userStateDir(), dirname(userConfigPath()), dirname(lanesDir)].map(realOrFuturePath);
   // A repository of dotfiles holds the home folder, which is hidden as such.

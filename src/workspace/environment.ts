@@ -14,7 +14,8 @@ import type { Lane } from '../lanes/lane.ts';
 import { ownGlobalSettings } from '../lanes/own-git.ts';
 import { cacheVariables } from '../sandbox/home.ts';
 import { REGISTRY_VARIABLES, variablesInSettings } from '../sandbox/registry-logins.ts';
-import { cacheFolder, installs, type Purpose, toolsFolder } from './bounds.ts';
+import { installs, type Purpose, toolsFolder } from './bounds.ts';
+import { cacheFolder } from './caches.ts';
 import { hasEditable } from './toolchains/editables.ts';
 import { laneFolders, linksIn, pathEntries, stampOf, type Tools, type ToolsPlace } from './toolchains/place.ts';
 import { interpreterAt, makeOverlay, ownPython } from './toolchains/python.ts';
@@ -28,7 +29,7 @@ const tracksPython = remembering(async ({ root }, commit: string) =>
 export async function environmentIn(lane: Lane, use: Use, purpose: Purpose): Promise<LaneEnvironment> {
   const { project, dir, cwd, notes } = lane;
   const secrets = secretsFor(project, use.config, purpose);
-  const caches = use.isSandboxed && cacheVariables(cacheFolder(project, use.isForProofs, purpose));
+  const caches = use.isSandboxed && cacheVariables(cacheFolder(lane, use, purpose));
   const place = { checkout: project.root, dir };
   const hasPython = await tracksPython(project, notes.base ?? 'HEAD');
   const { variables, programs } = await ownTools({ ...place, cwd, folder: toolsFolder(lane), tracksPython: hasPython });

@@ -27,6 +27,7 @@ import { confine as confined } from '../sandbox/confine.ts';
 import type { Policy } from '../sandbox/policy.ts';
 import { matcherOf, namesDependencies } from '../verify/paths.ts';
 import { type Needs, type Purpose, policyFor, throwawayFolders, toolsFolder } from './bounds.ts';
+import { type Proving, readyCaches } from './caches.ts';
 import { environmentIn } from './environment.ts';
 import { deniedTo, failingLines, gateLogsDir, tellRefused, uniqueName } from './logs.ts';
 import type { Remote } from './remote.ts';
@@ -39,6 +40,8 @@ export interface Use {
   config: Config;
   /** No worker ever runs in its lane, which keeps nothing from one tree to the next. */
   isForProofs: boolean;
+  /** Without it, the lane shares the workers' package caches. */
+  proving?: Proving;
   isSandboxed: boolean;
   /** Variables that no grant lets through. */
   forgeLogins?: string[];
@@ -74,6 +77,10 @@ export class Workspace {
 
   with(config: Partial<Config>): Workspace {
     return new Workspace(this.lane, { ...this.use, config: { ...this.use.config, ...config } });
+  }
+
+  proving(proving: Proving | undefined): Workspace {
+    return new Workspace(this.lane, { ...this.use, proving });
   }
 
   /** The same lane, with its code run on this machine. */
@@ -113,7 +120,9 @@ export class Workspace {
     await lane.reset(base, tree, kept);
     for (const folder of caches) dropCargoPrograms(join(lane.cwd, folder));
     const cleaning = syncSubmodules(lane, { keepIgnored: false });
-    await Promise.all([cleaning, removeFolder(toolsFolder(lane)), this.#emptyThrowaways()]);
+    const { proving, isSandboxed } = this.use;
+    const caching = proving && isSandboxed && readyCaches(lane, proving);
+    await Promise.all([cleaning, caching, removeFolder(toolsFolder(lane)), this.#emptyThrowaways()]);
     await this.#include();
     return setup ? this.#setUp(setup, tree) : undefined;
   }

@@ -165,6 +165,21 @@ test("caches stay warm, apart from the user's own, and a proof has none that a w
   expect(project.sh('ls ~/.npm')).toBe('users');
 });
 
+test('a proof has in its caches what landed work left there, and nothing of work that was sent back', async () => {
+  const setup =
+    'mkdir -p ~/.npm; case $PITWALL_LANE in *-proof/*) echo $(ls ~/.npm) >> $SANDBOX/seen;; esac; cp src/* ~/.npm; true';
+  const project = makeProject({
+    cards: ['S1', 'S2'].map((id) => card(id, { fields: { Profile: 'quick' }, gates: ['`! test -e src/bad`'] })),
+    config: { setup },
+    script: {
+      'S1:coder': { write: { 'src/first': '' } },
+      'S2:coder': [{ write: { 'src/bad': '' } }, { sh: 'rm src/bad', write: { 'src/good': '' } }],
+    },
+  });
+  await succeeds(confined(project), 'run');
+  expect(project.sh('cat $SANDBOX/seen; echo end').split('\n')).toEqual(['', 'first', 'first', 'end']);
+});
+
 test('a Reviewer may run what writes, and its artifacts alone are kept', async () => {
   const sh = 'echo changed > README.md; echo changed > deps/lib.js; echo shown > $PITWALL_ARTIFACTS/run.log';
   const project = makeProject({

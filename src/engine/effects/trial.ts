@@ -15,8 +15,8 @@ export async function trial(task: EffectContext, wanted: EffectOf<'trial'>): Don
   // What is known of the candidate says nothing of another tree.
   const isCandidate = !stacked && tree === attempt.candidate.tree;
   const round: Round = {
-    ...roundOf(task, context, commands, stacked),
-    ...(isCandidate ? { proved: provedGates(attempt) } : { tree, changed: true }),
+    ...roundOf(task, context, commands, wanted),
+    ...(isCandidate ? { proved: provedGates(attempt) } : { changed: true }),
   };
   const tried = { type: 'tried', check, tree } as const;
   if (mode === 'beside') return { ...tried, results: await runFirstPass(round) };

@@ -8,7 +8,7 @@ import { PULL_ID } from '../../policy/state/forge.ts';
 import { readFiles } from '../../project/files.ts';
 import { probeSandbox } from '../../sandbox/status.ts';
 import { type Push, tryPushHook } from '../commits/hooks.ts';
-import { scratchWorkspace } from '../workspaces.ts';
+import { cleanWorkspaces, untold } from '../workspaces.ts';
 
 /** Throws unless the hook allows the push. Only an error's first line is ever posted or committed, so output follows it. */
 export async function passPushHook(project: Project, push: Push, signal?: AbortSignal): Promise<void> {
@@ -20,7 +20,7 @@ export async function passPushHook(project: Project, push: Push, signal?: AbortS
   if (isOn && fault) throw held('your pre-push hook needs the sandbox', fault);
   // The branch holds the code of every step, which must reach no more than it may in its own lane.
   const confined = state.forge.steps.reduce((config, id) => confinedConfig({ state, config }, id), config);
-  const workspace = scratchWorkspace({ project, step: PULL_ID, signal }, 'push-proof', confined).here();
+  const workspace = untold(cleanWorkspaces({ project, step: PULL_ID, signal }, 'push', confined).workspace).here();
   const failedSetup = await workspace.renew(push.commit, push.commit);
   const failure = failedSetup ?? (await tryPushHook(workspace, hook, push));
   if (!failure) return;
