@@ -23,13 +23,18 @@ import { withoutHiddenFailures } from './pipes.ts';
 import { mendedScriptShell, scriptsStartedBy } from './scripts.ts';
 import { GatesUnderWay } from './under-way.ts';
 
+interface Landing {
+  message: string;
+  memory: Map<string, string>;
+}
+
 export interface Pass extends Judged {
   commands: string[];
   /** Those that the card names. */
   own: string[];
   known: KnownFailures;
   /** What the commit will say and which memory files it will carry, as far as that is known. */
-  landing?(): Promise<{ message: string; memory: Map<string, string> }>;
+  landing?(): Promise<Landing>;
   /** Where the base can be run beside it. */
   baseWorkspace: Workspace;
   /** It may use what workers and earlier rounds left in the lane, so it proves nothing. */
@@ -55,13 +60,15 @@ type Begun = Pass & { code: string; underWay: GatesUnderWay };
 async function passOn(workspace: Workspace, pass: Begun): Promise<GateResult[]> {
   const { lane, use } = workspace;
   const { code, commands, proved = [], warm } = pass;
-  const of = digestOf([code, use.config.setup]);
+  const landing = await pass.landing?.();
+  const memory = landing && memoryDigest(landing.memory);
+  const of = digestOf([code, memory, use.config.setup]);
   const earlier = lane.isWhole && lane.notes.proof?.of === of ? lane.notes.proof.gates : [];
   const goesOn =
     earlier.length > 0 && earlier.every((command, at) => commands[at] === command && proved.includes(command));
   const done = goesOn ? earlier : [];
   if (goesOn) lane.note({ proof: undefined });
-  const head = await headOf(lane.project, pass);
+  const head = await headOf(lane.project, pass, landing);
   const failedSetup = goesOn ? undefined : await (warm ? workspace.checkOut(head, head) : workspace.renew(head, head));
   if (failedSetup) return [failedSetup];
   const services = new Services(workspace);
@@ -69,16 +76,19 @@ async function passOn(workspace: Workspace, pass: Begun): Promise<GateResult[]> 
   const results = await runAmong(services, { ...pass, head }, left).finally(() => services.stop());
   if (results.length + use.config.services.length > 0) await workspace.tidy();
   if (use.isForProofs && results.every(isGreen)) lane.note({ proof: { of, gates: commands } });
-  return results;
+  return memory ? results.map((result) => ({ ...result, memory })) : results;
 }
+
+export const memoryDigest = (memory: Landing['memory']): string => digestOf([...memory]);
 
 /** A commit like the one that would land, since a gate may look at HEAD, at `git status` or at every Markdown file. */
 export async function headOf(
   project: Project,
-  { base, tree, changed, landing }: Omit<Pass, 'baseWorkspace'>,
+  { base, tree, changed }: Pick<Pass, 'base' | 'tree' | 'changed'>,
+  landing?: Landing,
 ): Promise<string> {
-  if (!changed) return base;
-  const { message = 'Work in progress', memory = new Map() } = (await landing?.()) ?? {};
+  const { message = 'Work in progress', memory = new Map() } = landing ?? {};
+  if (!changed && memory.size === 0) return base;
   return commitTree(project, await withFiles(project, tree, memory), base, message);
 }
 

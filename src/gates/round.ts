@@ -93,7 +93,7 @@ function reported({ use }: Workspace, result: GateResult): GateResult {
 
 /** It names a memory file, and passes with those as the base has them. */
 async function isMemorysFault(round: Round, { command, log }: GateResult): Promise<boolean> {
-  if (!round.changed || !NAMES_MEMORY.test(readEnd(log, MAX_READ_BYTES))) return false;
+  if (!round.landing || !NAMES_MEMORY.test(readEnd(log, MAX_READ_BYTES))) return false;
   const commands = round.commands.slice(0, round.commands.indexOf(command) + 1);
   const workspace = round.baseWorkspace.proving(round.workspace.use.proving);
   const results = await runPass(workspace, { ...round, commands, proved: [], landing: undefined });

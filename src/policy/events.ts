@@ -86,6 +86,8 @@ export type JobEvent =
   /** The builder is to mend something, and that counts as a failure. */
   | { type: 'sent-back'; observed: string; why: string }
   | { type: 'scope-settled' }
+  /** The commit would carry another plan or other decisions than the gates ran on. */
+  | { type: 'proof-outdated' }
   | { type: 'handoffs-voided'; fault: string }
   /** `sameCode` is as before the rebase, and `isAsStacked` as the queue has checked it. */
   | {

@@ -114,6 +114,7 @@ const HANDLERS: { [Type in Handled]: (context: JobContext, event: EventOf<Type>)
     countFailure(context, { ...lastApproach(context), observed: '', why }, fault);
     context.attempt.handoffs = [];
   },
+  'proof-outdated': ({ attempt }) => assign(attempt.trials, { gates: undefined }),
   queued: onStep(onQueued),
   stacked: onStep(onStacked),
   reformatted: onStep(onReformatted),

@@ -68,6 +68,16 @@ describe('what a clean proof holds', () => {
     await succeeds(project, 'run');
   });
 
+  test('an edit that is made to them while the gates run, too', async () => {
+    const edit = 'test ! -d src || echo Unproved >> $SANDBOX/shop/.pitwall/DECISIONS.md';
+    const project = oneTry({
+      profile: 'quick',
+      config: { gates: [`! grep -H Unproved .pitwall/DECISIONS.md && { ${edit}; }`] },
+    });
+    expect((await asks(project, 'gate')).text).toContain('fails on a memory file');
+    expect(project.landed()).toEqual([]);
+  });
+
   test('none of the programs that Cargo has left in a cache, though the rest of it', async () => {
     const build =
       'mkdir -p target/debug/.fingerprint target/debug/deps; touch target/.rustc_info.json target/debug/$PITWALL_STEP target/debug/deps/$PITWALL_STEP';

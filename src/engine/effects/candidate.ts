@@ -1,10 +1,11 @@
 // Effects that make a new candidate out of the one that there is.
 
+import { relative } from 'node:path';
 import { union } from '../../base/data.ts';
-import type { Project } from '../../base/project.ts';
+import { decisionsPath, type Project, stepsPath } from '../../base/project.ts';
 import { listOf, shortHash } from '../../base/text.ts';
 import { branchTip, resolveTree } from '../../lanes/git/repository.ts';
-import { sameCode } from '../../lanes/git/trees.ts';
+import { changesBetween, sameCode } from '../../lanes/git/trees.ts';
 import { filesWithMarkers, replay } from '../../lanes/rebase.ts';
 import { commitTree, exactCommit } from '../../lanes/refs/refs.ts';
 import type { StepContext } from '../../policy/context.ts';
@@ -63,18 +64,27 @@ export async function catchUp(task: EffectContext): Done {
   const work = attempt.restore ? 'The kept work' : 'The work';
   if (change) notice(task, `${work} was moved onto ${job.branch} at ${shortHash(base)}, ${outcome}.`);
   const [isSame, isAsStacked] = await Promise.all([
-    sameCode(project, attempt.candidate.tree, tree),
+    landAlike(project, context, attempt.candidate.tree, tree),
     matchesStack(project, context, base, tree),
   ]);
   return { type: 'rebased', base, candidate, conflicts, sameCode: isSame, isAsStacked };
 }
 
 /** The base counts too, since what a gate's tests did is judged against it. */
-async function matchesStack(project: Project, { job }: StepContext, base: string, tree: string): Promise<boolean> {
-  const stack = job.queued?.stack;
+async function matchesStack(project: Project, context: StepContext, base: string, tree: string): Promise<boolean> {
+  const stack = context.job.queued?.stack;
   if (!stack) return false;
-  const same = await Promise.all([sameCode(project, stack.base, base), sameCode(project, stack.tree, tree)]);
+  const same = await Promise.all([sameCode(project, stack.base, base), landAlike(project, context, stack.tree, tree)]);
   return same.every(Boolean);
+}
+
+/** Whether the two differ only in files that the commit replaces, which are compared when it is made. */
+async function landAlike(project: Project, { config }: StepContext, a: string, b: string): Promise<boolean> {
+  const replaced = config.commitMemory
+    ? [stepsPath, decisionsPath].map((file) => relative(project.dir, file(project)))
+    : [];
+  const changes = await changesBetween(project, a, b).catch(() => undefined);
+  return changes?.every(({ path }) => replaced.includes(path)) ?? false;
 }
 
 export const hasBranchMoved = async (project: Project, { job, attempt }: Located): Promise<boolean> =>

@@ -1,6 +1,7 @@
 import { digestOf } from '../../base/data.ts';
 import { MEMORY_FOLDER } from '../../base/project.ts';
 import { clip, listOf } from '../../base/text.ts';
+import { memoryDigest } from '../../gates/pass.ts';
 import type { Refused } from '../../lanes/commit.ts';
 import { STEP_TRAILER } from '../../lanes/git/history.ts';
 import { indexEntries } from '../../lanes/git/index-entries.ts';
@@ -13,6 +14,7 @@ import { closingFaults } from '../../policy/checks/kind.ts';
 import type { StepContext } from '../../policy/context.ts';
 import type { JobEvent } from '../../policy/events.ts';
 import { mergeOf } from '../../policy/forge/work.ts';
+import { gatesToLand, resultsOf } from '../../policy/gates/results.ts';
 import { speaksOf } from '../../policy/runs/set-aside.ts';
 import type { Attempt } from '../../policy/state/attempt.ts';
 import { analyseCandidate } from '../../verify/measure.ts';
@@ -45,6 +47,10 @@ export async function commit(task: EffectContext): Done {
     const observed = `Take these from ${merge.commit}: ${listOf(dropped, 20)}.`;
     return { type: 'sent-back', observed, why: 'the merge left out changes of the other side' };
   }
+  if (!isProvedWith(context, memory)) {
+    notice(task, 'The plan or the decisions have changed since the proof, so the gates run again.');
+    return { type: 'proof-outdated' };
+  }
   const inputsWith = (tree: string) => digestOf([attempt.base, tree, messages, [...memory]]);
   if (job.made?.inputs === inputsWith(attempt.candidate.tree) && (await resolveCommit(project, job.made.commit)))
     return landingOf(task, job.made.commit, memory);
@@ -73,6 +79,11 @@ export async function commit(task: EffectContext): Done {
   if (candidate.flaws.length > 0) await workspace.lane.pin(attempt.base);
   const made = committed ? { commit: committed, inputs: inputsWith(tree) } : undefined;
   return { type: 'reformatted', candidate, paths, made };
+}
+
+function isProvedWith({ attempt, card, config }: StepContext, memory: Map<string, string>): boolean {
+  const [gates, digest] = [gatesToLand(card, config), memoryDigest(memory)];
+  return resultsOf(attempt).every((result) => !gates.includes(result.command) || result.memory === digest);
 }
 
 /** The user's own message may go without the trailer, since that may be what a hook refuses. */

@@ -69,7 +69,7 @@ async function tryBase(
   const { card, config } = context;
   const workspace = workspaceOf(task, context);
   // In the workers' lane, which is then set up for the first of them.
-  const onBase = { workspace, base, tree, changed: false, own: [], keepsGoing: true };
+  const onBase = { workspace, base, tree, changed: false, own: [], landing: undefined, keepsGoing: true };
   const results = await runRound({ ...roundOf(task, context, config.gates), ...onBase });
   noteGatesRun(project, config, results);
   const broken = results.every(isGreen) ? await brokenHooks(workspace, base, card) : [];

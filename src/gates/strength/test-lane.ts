@@ -39,7 +39,7 @@ export class TestLane {
   /** As a fresh clone of `tree` is after setup. */
   async checkOut(tree: string): Promise<void> {
     await this.close();
-    const head = await headOf(this.workspace.lane.project, { ...this.subject, tree });
+    const head = await headOf(this.workspace.lane.project, { ...this.subject, tree }, await this.subject.landing?.());
     if (await this.workspace.renew(head, head)) throw new Unready('setup failed');
   }
 

@@ -42,6 +42,8 @@ export const gateResultSchema = z.object({
   excerpt: z.string().optional(),
   /** It ran where no worker has written and no earlier tree has been. Only such a result lets a step land. */
   clean: z.boolean().optional(),
+  /** A digest of the plan and the decisions in the tree that it ran on. */
+  memory: z.string().optional(),
   /** How many tests ran, if a runner said. */
   tests: z.number().optional(),
   /** The tests that failed, if they are all that is wrong. */
