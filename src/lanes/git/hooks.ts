@@ -31,6 +31,8 @@ export interface JudgingHook {
   file: string;
   /** Git skips a file that is not. */
   executable: boolean;
+  /** It is a command in git's settings, which git runs along with any file. */
+  isConfigured: boolean;
   /** Runs it as git would. */
   argv: string[];
 }
@@ -51,9 +53,9 @@ export async function judgingHooks(
     const isSet =
       events.some(({ value }) => value === name) && (await askGit(root, ['hook', 'list', name], { hooks: true }));
     const throughGit = ['git', '-c', `core.hooksPath=${folder}`, 'hook', 'run', '--ignore-missing', name, '--'];
-    if (isSet) hooks.push({ name, file, executable: true, argv: throughGit });
+    if (isSet) hooks.push({ name, file, executable: true, isConfigured: true, argv: throughGit });
     else if (existsSync(file))
-      hooks.push({ name, file, executable: (statSync(file).mode & 0o111) !== 0, argv: [file] });
+      hooks.push({ name, file, executable: (statSync(file).mode & 0o111) !== 0, isConfigured: false, argv: [file] });
   }
   return hooks;
 }
@@ -66,7 +68,7 @@ export async function hasCommitHooks(project: Project): Promise<boolean> {
 /** Nothing if there is none, or if it has nothing to do. */
 export async function pushHook(project: Project): Promise<JudgingHook | undefined> {
   const [hook] = await judgingHooks(project, ['pre-push']);
-  return hook?.executable && (hook.argv.length > 1 || !isIdle(hook.file)) ? hook : undefined;
+  return hook?.executable && (hook.isConfigured || !isIdle(hook.file)) ? hook : undefined;
 }
 
 const REMARK = /^(#!.*\bsh|#(?!!).*|)$/;
@@ -84,8 +86,8 @@ function isIdle(file: string): boolean {
 }
 
 /** `git hook run` passes on no input but the file that it is told of. */
-export function readingFrom({ argv }: JudgingHook, input: string, args: string[]): string {
-  const command = argv.length > 1 ? argv.toSpliced(-2, 0, `--to-stdin=${input}`) : argv;
+export function readingFrom({ argv, isConfigured }: JudgingHook, input: string, args: string[]): string {
+  const command = isConfigured ? argv.toSpliced(-2, 0, `--to-stdin=${input}`) : argv;
   return `${quotedForShell([...command, ...args])} < ${quotedForShell([input])}`;
 }
 
