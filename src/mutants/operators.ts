@@ -2,7 +2,8 @@
 
 import type { Node } from 'web-tree-sitter';
 import type { Splice } from '../base/text.ts';
-import { hasAridCondition, isAridChange, isPointlessBoundary } from './arid.ts';
+import { hasAridCondition, isAridChange } from './arid.ts';
+import { isPointlessBoundary } from './boundaries.ts';
 import type { Grammar } from './mutant.ts';
 import { conditionOf, isAssignment, isBranch, isCall, isText, operandsOf, partsOf, unwrapped } from './syntax.ts';
 
