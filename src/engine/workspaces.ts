@@ -5,6 +5,7 @@ import { formatDuration, oneLine, plural } from '../base/text.ts';
 import type { Config } from '../config/types.ts';
 import type { Round } from '../gates/round.ts';
 import { Lane, type Work } from '../lanes/lane.ts';
+import { sideLane } from '../lanes/names.ts';
 import { tickCard } from '../memory/steps-edit.ts';
 import { type JobContext, jobOf } from '../policy/context.ts';
 import type { Trial } from '../policy/decision.ts';
@@ -46,7 +47,10 @@ export function cleanWorkspaces(user: User, name: string, config: Config, own: W
   };
   const clean = (lane: string, work: Work[]) =>
     workspaceIn(user, new Lane(project, lane), config, true).proving({ work, landedAs });
-  return { workspace: clean(`${name}-proof`, [...ahead, ...own]), baseWorkspace: clean(`${name}-base`, ahead) };
+  return {
+    workspace: clean(sideLane(name, 'proof'), [...ahead, ...own]),
+    baseWorkspace: clean(sideLane(name, 'base'), ahead),
+  };
 }
 
 /** Tests that are added later leave it part of the step. Work that no run has handed off is known only by its tree. */

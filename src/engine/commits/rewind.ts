@@ -10,6 +10,7 @@ import { indexEntries } from '../../lanes/git/index-entries.ts';
 import { branchTip, isAncestor, landingBranch } from '../../lanes/git/repository.ts';
 import { changesBetween, graft } from '../../lanes/git/trees.ts';
 import type { Lane } from '../../lanes/lane.ts';
+import { REWIND_LANE } from '../../lanes/names.ts';
 import { replay } from '../../lanes/rebase.ts';
 import { commitTree } from '../../lanes/refs/refs.ts';
 import { recordAuthorization } from '../../memory/decisions-edit.ts';
@@ -44,7 +45,7 @@ async function rewindOnTip(project: Project, order: OrderOf<'rewind'>): Promise<
   if (isOn && fault && !config.cluster) throw new UsageError(`${fault}\nOr go without it: PITWALL_SANDBOX=off.`);
   const branch = await landingBranch(project, config.branch);
   const base = await branchTip(project, branch);
-  const workspaces = cleanWorkspaces({ project, step: id }, 'rewind', config);
+  const workspaces = cleanWorkspaces({ project, step: id }, REWIND_LANE, config);
   const workspace = await forHooks(workspaces.workspace);
   const { commits, left } = await commitsToRevert(project, card, base, order);
   const tree = await withoutCommits(workspace.lane, id, base, commits);

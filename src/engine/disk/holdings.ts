@@ -8,6 +8,7 @@ import { namesIn, readIfThere } from '../../base/files/files.ts';
 import { linkStats, realOrFuturePath } from '../../base/files/paths.ts';
 import { MEMORY_FOLDER, type Project, userStateDir } from '../../base/project.ts';
 import { lanePlaces, lanesWithLogs } from '../../lanes/lane.ts';
+import { ANY_LANE, WORKERS_LANE } from '../../lanes/names.ts';
 import { isPlainFolder } from '../../lanes/own-git.ts';
 import { type Owner, readOwner } from '../../lanes/owner.ts';
 import { journalPath } from '../../project/journal.ts';
@@ -34,7 +35,6 @@ export interface Holding {
 export const TRASH = 'freed';
 
 const KEY = /^[\w-]+-[0-9a-f]{10}$/;
-const LANE = /^(\d+(-\d+)?(-proof|-base|-mutants)?|(push|rewind)-(proof|base))$/;
 
 export function findHoldings(): Holding[] {
   const { usual, all } = lanePlaces();
@@ -54,7 +54,7 @@ export function findHoldings(): Holding[] {
   );
   const lanes = places.flatMap(({ key, evidenceDir, lanesDirs }) =>
     [...lanesDirs, join(evidenceDir, 'lanes')]
-      .flatMap((folder) => foldersIn(folder, LANE))
+      .flatMap((folder) => foldersIn(folder, ANY_LANE))
       .map((folder) => ({ folder, key: takenOver.get(folder) ?? key })),
   );
   return places.map((place) => {
@@ -68,7 +68,7 @@ export function findHoldings(): Holding[] {
 function lanesAmong(all: string[]): Part[] {
   return [...new Set(all.map((folder) => basename(folder)))].sort().map((name) => {
     const folders = all.filter((folder) => basename(folder) === name);
-    return { kind: /\d$/.test(name) ? 'lane' : 'proof', name, folders, usedAt: lastChange(folders) };
+    return { kind: WORKERS_LANE.test(name) ? 'lane' : 'proof', name, folders, usedAt: lastChange(folders) };
   });
 }
 
@@ -105,7 +105,7 @@ function lendersOf(lane: string): Omit<Owner, 'evidenceDir'>[] {
 }
 
 const notedLanes = (evidenceDir: string): string[] =>
-  foldersIn(join(evidenceDir, 'lanes'), LANE).flatMap(
+  foldersIn(join(evidenceDir, 'lanes'), ANY_LANE).flatMap(
     (home) =>
       orUndefined(() =>
         dirname(resolve(home, readJson<{ files?: string }>(join(home, 'notes.json'))?.files ?? 'none')),

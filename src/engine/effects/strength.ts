@@ -3,6 +3,7 @@
 import { runMutants } from '../../gates/strength/mutants.ts';
 import { runOnOldSource } from '../../gates/strength/old-source.ts';
 import type { Subject } from '../../gates/strength/test-lane.ts';
+import { sideLane } from '../../lanes/names.ts';
 import type { StepContext } from '../../policy/context.ts';
 import type { EffectOf } from '../../policy/decision.ts';
 import { gatesOf, resultsOf } from '../../policy/gates/results.ts';
@@ -16,7 +17,7 @@ import { currentStep, type Done, type EffectContext, laneOf, notice } from './co
 export async function tryOldSource(task: EffectContext, { tree }: EffectOf<'try-old-source'>): Done {
   const context = currentStep(task);
   if (tree !== context.attempt.candidate.tree) return undefined;
-  const workspace = scratchWorkspace(task, `${laneOf(task.project, context).name}-base`, context.config);
+  const workspace = scratchWorkspace(task, sideLane(laneOf(task.project, context).name, 'base'), context.config);
   const result = await runOnOldSource(workspace, subjectOf(task, context));
   notice(task, describeOldSource(result));
   return { type: 'old-source-tried', tree, result };
@@ -29,7 +30,7 @@ export async function mutate(task: EffectContext, { tree, only }: EffectOf<'muta
   const timeUp = new AbortController();
   const timer = setTimeout(() => timeUp.abort(), config.limits.mutantTime);
   const user = { ...task, signal: AbortSignal.any([task.signal, timeUp.signal]) };
-  const workspace = scratchWorkspace(user, `${laneOf(task.project, context).name}-mutants`, config);
+  const workspace = scratchWorkspace(user, sideLane(laneOf(task.project, context).name, 'mutants'), config);
   // The sandbox may have been turned off since the policy decided.
   if (!mayRunMutants(config, workspace.use.isSandboxed)) return void clearTimeout(timer);
   const results = await runMutants(workspace, subjectOf(task, context), only).finally(() => clearTimeout(timer));

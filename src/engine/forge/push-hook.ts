@@ -3,6 +3,7 @@
 import type { Project } from '../../base/project.ts';
 import { ForgeError } from '../../forge/forge.ts';
 import { pushHook } from '../../lanes/git/hooks.ts';
+import { PUSH_LANE } from '../../lanes/names.ts';
 import { confinedConfig } from '../../policy/forge/work.ts';
 import { PULL_ID } from '../../policy/state/forge.ts';
 import { readFiles } from '../../project/files.ts';
@@ -20,7 +21,7 @@ export async function passPushHook(project: Project, push: Push, signal?: AbortS
   if (isOn && fault) throw held('your pre-push hook needs the sandbox', fault);
   // The branch holds the code of every step, which must reach no more than it may in its own lane.
   const confined = state.forge.steps.reduce((config, id) => confinedConfig({ state, config }, id), config);
-  const workspace = untold(cleanWorkspaces({ project, step: PULL_ID, signal }, 'push', confined).workspace).here();
+  const workspace = untold(cleanWorkspaces({ project, step: PULL_ID, signal }, PUSH_LANE, confined).workspace).here();
   const failedSetup = await workspace.renew(push.commit, push.commit);
   const failure = failedSetup ?? (await tryPushHook(workspace, hook, push));
   if (!failure) return;
