@@ -309,3 +309,17 @@ test('a red gate runs again on the same code once the blocked Coder has its answ
   expect(world.play(() => ({ writes: false })).type).toBe('commit');
   expect(world.job.failureCount).toBe(1);
 });
+
+test.each(['blocked', 'limit', 'gate', 'service', 'error', 'cluster'])(
+  'after `retry` on the question %s, a red gate is no longer held against the same code',
+  (kind) => {
+    const world = new World();
+    world.play();
+    world.attempt.trials.gates.results[0].status = 'red';
+    world.emit({ type: 'asked', question: { kind, role: 'coder', text: 'The disk is full.' } });
+
+    world.order({ type: 'answer', id: world.state.questions[0].id, option: 'retry' });
+
+    expect(world.attempt.trials).toEqual({});
+  },
+);

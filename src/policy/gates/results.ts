@@ -7,6 +7,7 @@ import type { Card } from '../../memory/plan.ts';
 import type { CheckName, NextStop } from '../checks/kind.ts';
 import type { StepContext } from '../context.ts';
 import type { Decision, Trial } from '../decision.ts';
+import type { Job } from '../jobs/kind.ts';
 import type { Attempt } from '../state/attempt.ts';
 import type { GateResult } from '../state/results.ts';
 import type { KnownFailures, State } from '../state/state.ts';
@@ -63,6 +64,12 @@ export const provedGates = (attempt: Attempt): string[] =>
 
 export const notYetProved = (attempt: Attempt, commands: string[]): string[] =>
   without(commands, ...provedGates(attempt));
+
+/** Changes a draft. The user may have mended the machine, so what was red runs again even on the same code. */
+export function forgetRedGates({ attempts }: Pick<Job, 'attempts'>): void {
+  for (const attempt of attempts)
+    if (Object.values(attempt.trials).some((trial) => trial && !trial.results.every(isGreen))) attempt.trials = {};
+}
 
 /** A candidate is measured again when this changes. */
 export function rulesDigest(card: Card, config: Config): string {

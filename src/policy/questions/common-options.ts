@@ -7,6 +7,8 @@ import { type Access, describeAccess } from '../../config/access.ts';
 import { MAIN } from '../../config/models.ts';
 import type { CardStatus } from '../../memory/plan.ts';
 import { cardOf, onJob, onStep, type Situation, titleOf } from '../context.ts';
+import { recallMembers } from '../council/members.ts';
+import { forgetRedGates } from '../gates/results.ts';
 import { drop } from '../jobs/ending.ts';
 import { widenScope } from '../stages/candidate.ts';
 import { addNote } from '../stages/notes.ts';
@@ -19,6 +21,15 @@ import type { Answer, Option } from './kind.ts';
 export const nothingMore = (): void => {};
 
 export const RETRY = 'Try again';
+
+/** After trouble with the machine, which may also be why a gate was red. */
+export const RETRY_MENDED: Option<unknown> = {
+  label: RETRY,
+  apply: onJob((context) => {
+    forgetRedGates(context.job);
+    recallMembers(context);
+  }),
+};
 
 /** An audit's card is done and stays so, and most errands have none. */
 const hasCardToLeave = ({ step, job }: Situation): boolean => job?.kind !== 'audit' && !isErrandId(step);

@@ -3,7 +3,7 @@ import { assign, union } from '../../../base/data.ts';
 import { oneLine } from '../../../base/text.ts';
 import { MAIN } from '../../../config/models.ts';
 import { onStep, type Situation } from '../../context.ts';
-import { failedGate } from '../../gates/results.ts';
+import { forgetRedGates } from '../../gates/results.ts';
 import { widenScope } from '../../stages/candidate.ts';
 import { LEAVE, type Leave, RELEASE_TESTS, stuckFields } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
@@ -25,9 +25,8 @@ export const blockedQuestion: QuestionKind<'blocked', 'retry' | 'widen' | 'relea
       wantsNote: true,
       isNoteForCard: true,
       apply: onStep((context, { question, note }) => {
-        const { attempt } = context;
-        // The user may have fixed the machine, so a red gate runs again even on the same code.
-        if (failedGate(context)) attempt.trials = {};
+        const { job, attempt } = context;
+        forgetRedGates(job);
         if (!isAboutMessage(context, question)) attempt.catchUp = true;
         else assign(attempt.message, { text: note, byHuman: note !== undefined, refusals: 1 });
       }),

@@ -1,6 +1,4 @@
-import { onJob } from '../../context.ts';
-import { recallMembers } from '../../council/members.ts';
-import { firstLine, LEAVE, type Leave, RETRY } from '../common-options.ts';
+import { firstLine, LEAVE, type Leave, RETRY_MENDED } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
 export const errorQuestion: QuestionKind<'error', 'retry' | Leave> = {
@@ -9,6 +7,6 @@ export const errorQuestion: QuestionKind<'error', 'retry' | Leave> = {
   title: 'Something went wrong',
   holds: 'job',
   recheckedBy: 'run-or-beat',
-  options: { retry: { label: RETRY, apply: onJob(recallMembers) }, ...LEAVE },
+  options: { retry: RETRY_MENDED, ...LEAVE },
   record: firstLine,
 };

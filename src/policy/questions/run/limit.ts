@@ -1,6 +1,6 @@
-import { assign } from '../../../base/data.ts';
 import { bullets } from '../../../memory/markdown/write.ts';
 import { type JobContext, jobOf, onJob, onStep } from '../../context.ts';
+import { forgetRedGates } from '../../gates/results.ts';
 import { describeFinding } from '../../runs/reports.ts';
 import { testWriterInDebt } from '../../stages/profile.ts';
 import { forgetFailures } from '../../stages/send-back.ts';
@@ -48,8 +48,9 @@ export const limitQuestion: QuestionKind<
   record: firstLine,
 };
 
-/** The user may have mended the machine or the branch, so nothing is taken from before. */
+/** The user may have mended the machine or the branch, so no failure is taken from before. */
 function startAfresh(context: JobContext): void {
   forgetFailures(context);
-  assign(context.attempt, { trials: {}, catchUp: context.kind === 'step' });
+  forgetRedGates(context.job);
+  context.attempt.catchUp = context.kind === 'step';
 }

@@ -1,6 +1,5 @@
-import { assign } from '../../../base/data.ts';
 import { onStep } from '../../context.ts';
-import { resultsOf } from '../../gates/results.ts';
+import { forgetRedGates, resultsOf } from '../../gates/results.ts';
 import { firstLine, LEAVE, type Leave } from '../common-options.ts';
 import type { QuestionKind } from '../kind.ts';
 
@@ -13,7 +12,8 @@ export const gateQuestion: QuestionKind<'gate', 'retry' | 'repair' | Leave> = {
     retry: {
       label: 'Run it again',
       apply: onStep(({ job }) => {
-        for (const attempt of job.attempts) assign(attempt, { trials: {}, catchUp: true });
+        forgetRedGates(job);
+        for (const attempt of job.attempts) attempt.catchUp = true;
       }),
     },
     repair: {

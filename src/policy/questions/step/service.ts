@@ -1,4 +1,5 @@
 import { onJob, onStep } from '../../context.ts';
+import { forgetRedGates } from '../../gates/results.ts';
 import { reopenErrand } from '../../jobs/ending.ts';
 import { addFact, lastApproach, sendBack } from '../../stages/send-back.ts';
 import { firstLine, LEAVE, type Leave } from '../common-options.ts';
@@ -15,6 +16,7 @@ export const serviceQuestion: QuestionKind<'service', 'retry' | 'repair' | Leave
     retry: {
       label: 'Start it again',
       apply: onJob((context) => {
+        forgetRedGates(context.job);
         if (context.kind === 'errand') reopenErrand(context);
         else context.attempt.catchUp = context.kind === 'step';
       }),
