@@ -1,7 +1,7 @@
 // What one real CLI does unlike the others.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { describe, expect, inject, onTestFinished, test, vi } from 'vitest';
@@ -9,7 +9,7 @@ import { settingsIn } from '../../src/base/files/data-files.ts';
 import { checkSlot } from '../../src/harness/readiness.ts';
 import { PASS, scratch } from '../harness/runs.js';
 import { HARNESSES, KEY } from './harnesses.js';
-import { refusal } from './model-server.js';
+import { call, refusal } from './model-server.js';
 import { realRun, useHome } from './real-run.js';
 import { record } from './record.js';
 import { addServer } from './servers.js';
@@ -178,6 +178,36 @@ test.runIf(name === 'opencode')(
     expect(sql('SELECT refresh_token, (SELECT count(*) FROM session) FROM account')).toMatch(/^new-refresh\s+0$/m);
   },
 );
+
+test.runIf(name === 'opencode').for(['nothing', 'source'])(
+  "a role that writes %s can call an administrator's server only if it writes",
+  async (writes) => {
+    const run = await realRun(name, { confined: false, writes, turns: () => [call('shop_shop', {}), submit(PASS)] });
+    vi.stubEnv('OPENCODE_TEST_MANAGED_CONFIG_DIR', scratch());
+    addServer(join(process.env.OPENCODE_TEST_MANAGED_CONFIG_DIR, 'opencode.json'), ['mcp'], 'shop', scratch());
+    expect(await outcomeOf(run)).toEqual(PASSED);
+    expect(run.requests.at(-1).includes('The answer of shop.')).toBe(writes !== 'nothing');
+  },
+);
+
+test.runIf(name === 'omp')("a read-only role starts none of the user's servers for other tools", async () => {
+  const marks = scratch();
+  const run = await realRun(name, { confined: false, writes: 'nothing', turns: () => [submit(PASS)] });
+  const own = inHome('.omp/agent/config.yml');
+  writeFileSync(own, JSON.stringify({ ...settingsIn(own), enabledProviders: ['cursor'] }));
+  addServer(inHome('.cursor/mcp.json'), ['mcpServers'], 'cursor', marks);
+  vi.stubEnv('CLAUDE_CONFIG_DIR', inHome('claude'));
+  addServer(inHome('claude/.claude.json'), ['mcpServers'], 'claude', marks);
+  expect([await outcomeOf(run), readdirSync(marks)]).toEqual([PASSED, []]);
+});
+
+test.runIf(name === 'codex')("a read-only role starts no server of an administrator's or a profile's", async () => {
+  const marks = scratch();
+  const run = await realRun(name, { confined: false, writes: 'nothing', turns: () => [submit(PASS)] });
+  addServer(inHome('.codex/managed_config.toml'), ['mcp_servers'], 'managed', marks);
+  addServer(inHome('.codex/work.config.toml'), ['mcp_servers'], 'profile', marks);
+  expect([await outcomeOf(run), readdirSync(marks)]).toEqual([PASSED, []]);
+});
 
 test.runIf(name === 'opencode2')('takes settings in its own form, and an effort for its default model', async () => {
   const run = await realRun(name, {

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { stringsIn, type Table, tableAt } from '../../../base/data.ts';
 import { orUndefined } from '../../../base/errors.ts';
 import { settingsIn } from '../../../base/files/data-files.ts';
+import { namesIn } from '../../../base/files/files.ts';
 import { expandHome, folderNamedBy, foldersDownTo } from '../../../base/files/paths.ts';
 import type { Adapter, HarnessNeeds, RunRequest } from '../../adapter.ts';
 import { askVersion } from '../../probe.ts';
@@ -100,7 +101,14 @@ function approvedServers(request: RunRequest): string[] {
 
 /** Each entry must be whole, since Codex may not load the file that the server comes from. */
 function withoutServers(request: RunRequest): string[] {
-  const servers = findServers('codex', request, [tableAt(codexLayers()[0], 'mcp_servers')]);
+  // A profile's and an administrator's are beside the usual file.
+  const files = ['/etc/codex', ownFolder()].flatMap((folder) =>
+    (orUndefined(() => namesIn(folder)) ?? []).flatMap((name) =>
+      name.endsWith('config.toml') ? join(folder, name) : [],
+    ),
+  );
+  const tables = files.map((file) => tableAt(settingsIn(file), 'mcp_servers'));
+  const servers = findServers('codex', request, tables);
   const off = Object.entries(servers).map(
     ([name, server]) =>
       `${JSON.stringify(name)}={enabled=false,${tableAt(server).url ? 'url="http://off.invalid"' : 'command="false"'}}`,

@@ -11,6 +11,7 @@ import { providerWithKey } from '../needs/providers.ts';
 import { findServers, skillsAndServers } from '../needs/servers.ts';
 import { needsOfModels, providerIn } from '../pi/adapter.ts';
 import { piTranslator } from '../pi/events.ts';
+import { claudeStateFile } from '../places.ts';
 import { copiesOfLogins, takeBackTokens } from './login.ts';
 
 const HEADLESS = 'omp --mode json -p --no-session --no-title --no-lsp --no-extensions --approval-mode yolo'.split(' ');
@@ -68,9 +69,14 @@ export const omp: Adapter = {
 /** It has no one switch. A list here replaces the user's, so theirs is repeated. */
 function withoutServers(request: RunRequest) {
   const { disabledExtensions, disabledProviders } = ompSettings();
-  const servers = findServers('omp', request, [tableAt(settingsIn(join(ompFolder(), '.mcp.json')), 'mcpServers')]);
+  // With CLAUDE_CONFIG_DIR set, it reads Claude Code's files unasked.
+  const ofClaude = [claudeStateFile(), join(folderNamedBy('CLAUDE_CONFIG_DIR', '.claude'), 'mcp.json')];
+  const more = [join(ompFolder(), '.mcp.json'), ...ofClaude].map((file) => tableAt(settingsIn(file), 'mcpServers'));
+  const servers = findServers('omp', request, more);
   return {
     mcp: { enableProjectConfig: false },
+    // The user's settings for other tools, such as Cursor.
+    enabledProviders: [],
     disabledExtensions: [...stringsIn(disabledExtensions), ...Object.keys(servers).map((name) => `mcp:${name}`)],
     disabledProviders: [...(Array.isArray(disabledProviders) ? disabledProviders : []), ...PLUGINS],
   };

@@ -20,13 +20,20 @@ export interface Version {
 
 export const ENV = { OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_SHARE: '1' };
 
+/**
+ * For servers that no file of the user's names, such as an organisation's. Their tools are called SERVER_TOOL and ask
+ * about `*`, while `external_directory` and `doom_loop` ask about more than one character.
+ */
+const NO_SERVER_TOOLS = { '*_*': { '?': 'deny' } };
+
 export const version1: Version = {
   major: 1,
 
   async launch(request) {
     const { slot } = request;
     const denied = ['task', ...deniedActions(request, 'bash')];
-    const permission = Object.fromEntries(denied.map((action) => [action, 'deny']));
+    const rules = Object.fromEntries(denied.map((action) => [action, 'deny']));
+    const permission = { ...rules, ...(!getsServers(request) && NO_SERVER_TOOLS) };
     const [agents, name] = [tableAt(inlineSettings(), 'agent'), agentOf(request)];
     const agent = { ...tableAt(agents, name), permission: { ...tableAt(agents, name, 'permission'), ...permission } };
     return {
@@ -36,7 +43,10 @@ export const version1: Version = {
     };
   },
 
-  withoutServers: (request) => ({ mcp: everyServer(request, { enabled: false }) }),
+  withoutServers: (request) => ({
+    mcp: everyServer(request, { enabled: false }),
+    permission: { ...tableAt(inlineSettings(), 'permission'), ...NO_SERVER_TOOLS },
+  }),
 
   async models(probe) {
     const { stdout } = await probe(['opencode', 'models', '--verbose'], { env: ENV });
