@@ -17,10 +17,10 @@ import { RUNNERS, selectsTests, withoutFailFast } from '../runners/table.ts';
 import { type Judged, Services } from '../workspace/services.ts';
 import type { LaneTurn } from '../workspace/turns.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { guardGate } from './guards/guard.ts';
+import { emptyPartOf } from './guards/parts.ts';
 import { codeDigest, type EarlierRun, earlierRun, judge, keepRun } from './judge.ts';
-import { emptyPartOf, withPartsMarked } from './parts.ts';
-import { withoutHiddenFailures } from './pipes.ts';
-import { mendedScriptShell, scriptsStartedBy } from './scripts.ts';
+import { scriptsStartedBy } from './scripts.ts';
 import { GatesUnderWay } from './under-way.ts';
 
 interface Landing {
@@ -189,9 +189,10 @@ export async function tryGate(services: Services, command: string, shuns?: LaneT
   const scripts = scriptsStartedBy(whole, lane.cwd);
   const environment = buildEnvironment({ env: services.env, lane: await workspace.environment('gate') });
   const asked = askForReports(scripts, environment, folder);
+  const guarded = guardGate(whole, lane.cwd, folder);
   const options = {
-    script: withoutHiddenFailures(withPartsMarked(whole)),
-    env: { ...services.env, ...asked, ...mendedScriptShell(whole, lane.cwd, folder) },
+    script: guarded.script,
+    env: { ...services.env, ...asked, ...guarded.env },
     write: [folder],
     ports: services.ports,
   };
@@ -202,6 +203,6 @@ export async function tryGate(services: Services, command: string, shuns?: LaneT
   const result = ran.excerpt ? { ...ran, excerpt: [...services.casualties, ran.excerpt].join('\n') } : ran;
   const gate = { scripts, log: result.log, folder, cwd: lane.cwd, startedAt };
   const tests = await readTests(gate);
-  const emptyPart = result.status === 'green' && tests?.ran ? await emptyPartOf(whole, gate) : undefined;
+  const emptyPart = result.status === 'green' && tests?.ran ? await emptyPartOf(guarded.parts, gate) : undefined;
   return { result, tests, emptyPart, scripts };
 }

@@ -8,10 +8,10 @@ import { renderBlock } from '../base/yaml/render.ts';
 import { describeSlot, resolveSlots } from '../config/models.ts';
 import type { Settings } from '../config/schema/settings.ts';
 import { findProgram } from '../exec/find-program.ts';
+import { isIgnored, type Survey, surveyProject } from '../gates/calls/survey.ts';
 import { startedIn } from '../runners/commands.ts';
 import { ciServices } from './commands/ci.ts';
 import { proposeModels } from './slots.ts';
-import { isIgnored, type Survey, surveyProject } from './survey.ts';
 import { detectParts, type Part } from './toolchains/all.ts';
 
 export interface Proposal {

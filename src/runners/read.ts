@@ -116,15 +116,15 @@ const MAX_STREAMS = 1000;
 /** How pnpm and Turborepo announce a package's script. Each line of it then begins with the same words. */
 const ANNOUNCED = /^(\S+ [\w:-]+)\$ |^([^\s:]+:[\w:-]+): cache (?:miss|hit|bypass)/;
 
-export const partMark = (part: number): string => `[pitwall: command ${part}]`;
-const PART_MARK = /\[pitwall: command (\d+)\]$/;
+export const partMark = (part: number, edge: 'begins' | 'ends'): string => `[pitwall: command ${part} ${edge}]`;
+const PART_MARK = /\[pitwall: command (\d+) (begins|ends)\]$/;
 
 function* linesOf({ log, part }: Gate): Generator<string> {
-  let current: number | undefined;
+  let isWanted = !part;
   for (const line of new LineTail(log, 0, MAX_LINE_BYTES).all()) {
     const mark = PART_MARK.exec(line);
-    if ((!part || part === current) && mark?.index !== 0) yield line.slice(0, mark?.index);
-    if (mark) current = Number(mark[1]);
+    if (isWanted && mark?.index !== 0) yield line.slice(0, mark?.index);
+    if (mark && Number(mark[1]) === part) isWanted = mark[2] === 'begins';
   }
 }
 

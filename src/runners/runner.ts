@@ -44,7 +44,7 @@ export interface Gate {
   folder: string;
   cwd: string;
   startedAt: number;
-  /** Only the output from this part's mark to the next mark is read. */
+  /** Only the output between this part's marks is read. */
   part?: number;
 }
 

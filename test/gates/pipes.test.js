@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { withoutHiddenFailures } from '../../src/gates/pipes.ts';
+import { withoutHiddenFailures } from '../../src/gates/guards/pipes.ts';
 import { folderWith } from '../memory/support.js';
 
 const FILES = {

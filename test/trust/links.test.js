@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readUserFile, writeAtomic } from '../../src/base/files/files.ts';
-import { surveyProject } from '../../src/init/survey.ts';
+import { surveyProject } from '../../src/gates/calls/survey.ts';
 import { openProject } from '../../src/project/open.ts';
 import { makeProject } from '../support/project.js';
 

@@ -1,8 +1,8 @@
 // What the project's CI runs on every change. A toolchain takes from it only the commands that it knows to be checks.
 import { isRecord, stringsIn, type Table, tableAt, union } from '../../base/data.ts';
 import { lastCall } from '../../base/last-call.ts';
-import type { Survey } from '../survey.ts';
-import { type Call, callsOf } from './calls.ts';
+import { type Call, callsOf } from '../../gates/calls/calls.ts';
+import type { Survey } from '../../gates/calls/survey.ts';
 import { publishes, whyUnfit } from './unfit.ts';
 
 interface Job {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { listOf, quotedForShell } from '../../base/text.ts';
-import { depthOf, foldersWith, type Survey } from '../survey.ts';
+import { depthOf, foldersWith, type Survey } from '../../gates/calls/survey.ts';
 import { cargo } from './cargo.ts';
 import { dotnet } from './dotnet.ts';
 import { go } from './go.ts';

@@ -1,6 +1,6 @@
 import { quotedForShell } from '../../base/text.ts';
+import type { Survey } from '../../gates/calls/survey.ts';
 import { argsAmong, ciCalls } from '../commands/ci.ts';
-import type { Survey } from '../survey.ts';
 import { looseLockfile, type Toolchain } from './toolchain.ts';
 
 export function cargo(survey: Survey): Toolchain | undefined {

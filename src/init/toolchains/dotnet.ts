@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { tableAt } from '../../base/data.ts';
 import { quotedForShell } from '../../base/text.ts';
+import { depthOf, type Survey } from '../../gates/calls/survey.ts';
 import { argsAmong, ciCalls } from '../commands/ci.ts';
-import { depthOf, type Survey } from '../survey.ts';
 import { ASIDE, type Toolchain } from './toolchain.ts';
 
 const SOLUTION = /\.slnx?$/;

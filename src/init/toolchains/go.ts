@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 
 import { findProgram } from '../../exec/find-program.ts';
-import { callsOfTarget } from '../commands/calls.ts';
+import { callsOfTarget } from '../../gates/calls/calls.ts';
+import { hasFile, pathBetween, type Survey } from '../../gates/calls/survey.ts';
 import { argsAmong, ciCalls } from '../commands/ci.ts';
-import { hasFile, pathBetween, type Survey } from '../survey.ts';
 import type { Toolchain } from './toolchain.ts';
 
 export function go(survey: Survey): Toolchain | undefined {

@@ -1,5 +1,5 @@
+import type { Survey } from '../../gates/calls/survey.ts';
 import { argsAmong, ciCalls } from '../commands/ci.ts';
-import type { Survey } from '../survey.ts';
 import { startScript, type Toolchain } from './toolchain.ts';
 
 const GRADLE_FILE = /^(build|settings)\.gradle(\.kts)?$/;

@@ -1,11 +1,11 @@
 // Which scripts of a package.json are its gates.
 import { posix } from 'node:path';
 import { type Table, union } from '../../base/data.ts';
-import { type Call, callsOf, PACKAGE_SCRIPT } from '../commands/calls.ts';
+import { type Call, callsOf, PACKAGE_SCRIPT } from '../../gates/calls/calls.ts';
+import { scriptsAt } from '../../gates/calls/package-scripts.ts';
+import type { Survey } from '../../gates/calls/survey.ts';
 import { ciCalls } from '../commands/ci.ts';
-import { scriptsAt } from '../commands/package-scripts.ts';
 import { whyUnfit } from '../commands/unfit.ts';
-import type { Survey } from '../survey.ts';
 import type { Toolchain } from './toolchain.ts';
 
 // Of each list, the first that is fit is taken.

@@ -1,7 +1,7 @@
 import { tableAt } from '../../base/data.ts';
 import { quotedForShell } from '../../base/text.ts';
-import { isMemberOf, memberGlobs } from '../commands/package-scripts.ts';
-import { pathBetween, type Survey } from '../survey.ts';
+import { isMemberOf, memberGlobs } from '../../gates/calls/package-scripts.ts';
+import { pathBetween, type Survey } from '../../gates/calls/survey.ts';
 import { scriptGates } from './node-gates.ts';
 import type { Toolchain } from './toolchain.ts';
 

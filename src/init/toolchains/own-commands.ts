@@ -1,10 +1,10 @@
 // A project's own way of checking itself, for where the toolchains have found none.
 import { quotedForShell } from '../../base/text.ts';
 import { findProgram } from '../../exec/find-program.ts';
-import { type Call, callsOf, callsOfTarget, fileRunBy, MAKEFILES } from '../commands/calls.ts';
+import { type Call, callsOf, callsOfTarget, fileRunBy, MAKEFILES } from '../../gates/calls/calls.ts';
+import type { Survey } from '../../gates/calls/survey.ts';
 import { ciCalls, isPlain } from '../commands/ci.ts';
 import { isFit } from '../commands/unfit.ts';
-import type { Survey } from '../survey.ts';
 import { startScript, type Toolchain } from './toolchain.ts';
 
 const SHELLS_OWN = /^(echo|exit|set|test|\[|export|printf|true|:|make)$/;

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { tableAt } from '../../base/data.ts';
 import { quotedForShell } from '../../base/text.ts';
-import { callsOf } from '../commands/calls.ts';
+import { callsOf } from '../../gates/calls/calls.ts';
+import { hasFile, type Survey } from '../../gates/calls/survey.ts';
 import { isFit } from '../commands/unfit.ts';
-import { hasFile, type Survey } from '../survey.ts';
 import { looseLockfile, type Toolchain } from './toolchain.ts';
 
 const LINTERS = [

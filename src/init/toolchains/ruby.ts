@@ -1,5 +1,5 @@
+import { hasFile, type Survey } from '../../gates/calls/survey.ts';
 import { ciCalls } from '../commands/ci.ts';
-import { hasFile, type Survey } from '../survey.ts';
 import { looseLockfile, startScript, type Toolchain } from './toolchain.ts';
 
 const LOAD_TESTS = `ruby -Ilib -Itest -e 'Dir["./test/**/{test_*,*_test}.rb"].each { |file| require file }'`;

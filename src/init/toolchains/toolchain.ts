@@ -1,4 +1,4 @@
-import type { Survey } from '../survey.ts';
+import type { Survey } from '../../gates/calls/survey.ts';
 
 /** What one kind of project needs in a fresh clone. Commands and paths start from the folder in which it was found. */
 export interface Toolchain {

@@ -2,7 +2,7 @@
 import { tableAt, union } from '../../../base/data.ts';
 import { quotedForShell } from '../../../base/text.ts';
 import { findProgram } from '../../../exec/find-program.ts';
-import { hasFile, type Survey } from '../../survey.ts';
+import { hasFile, type Survey } from '../../../gates/calls/survey.ts';
 import {
   basePackages,
   listsFor,

@@ -1,9 +1,9 @@
 // The linters that a Python project has set up, run as its CI, tox or Makefile runs them.
 import { stringsIn, tableAt } from '../../../base/data.ts';
 import { quotedForShell } from '../../../base/text.ts';
-import { callsOf, callsOfTarget } from '../../commands/calls.ts';
+import { callsOf, callsOfTarget } from '../../../gates/calls/calls.ts';
+import type { Survey } from '../../../gates/calls/survey.ts';
 import { argsAmong, ciCalls } from '../../commands/ci.ts';
-import type { Survey } from '../../survey.ts';
 import { declaredIn, iniSection } from './requirements.ts';
 
 interface Linter {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { quotedForShell } from '../../../base/text.ts';
+import { depthOf, foldersWith, type Survey } from '../../../gates/calls/survey.ts';
 import { argsAmong, ciCalls } from '../../commands/ci.ts';
-import { depthOf, foldersWith, type Survey } from '../../survey.ts';
 import { ASIDE, type Toolchain } from '../toolchain.ts';
 import { environmentFor } from './environments.ts';
 import { lintersOf } from './linters.ts';

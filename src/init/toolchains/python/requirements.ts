@@ -1,7 +1,7 @@
 // Where a Python project names the packages that it needs.
 import { stringsIn, type Table, tableAt, union } from '../../../base/data.ts';
+import type { Survey } from '../../../gates/calls/survey.ts';
 import { argsAmong, ciCalls } from '../../commands/ci.ts';
-import type { Survey } from '../../survey.ts';
 
 /** An extra or a dependency group. */
 export interface OptionalList {

@@ -3,8 +3,8 @@
 
 import { posix } from 'node:path';
 import { type Command, type CommandNode, forEachChild, type Pipeline, parse, type SyntaxNode, type Word } from 'unbash';
-import { applySplices, insertion, quotedForShell, type Splice } from '../base/text.ts';
-import { parseCommands, SHELL } from '../harness/shell-line.ts';
+import { applySplices, insertion, quotedForShell, type Splice } from '../../base/text.ts';
+import { parseCommands, SHELL } from '../../harness/shell-line.ts';
 
 /** In bytes. A command that writes more than both is taken to be endless, and is stopped as `head` would stop it. */
 const [MOST_SHOWN, MOST_DISCARDED] = [2 ** 24, 2 ** 28];
@@ -14,16 +14,19 @@ interface Place {
   line: string;
   /** Whether output goes straight to the gate's log. */
   toLog: boolean;
+  /** It is a shell file or a recipe, whose pipes also carry data that may be empty. */
+  inFile?: boolean;
 }
 
 /** The same command, in which a pipe into programs that only display fails when the command that feeds it does. */
-export const withoutHiddenFailures = (command: string): string => rewritten({ line: command, toLog: true });
+export const withoutHiddenFailures = (command: string, { inFile = false } = {}): string =>
+  inFile && /\bPIPESTATUS\b|\bpipefail\b/.test(command) ? command : rewritten({ line: command, toLog: true, inFile });
 
-function rewritten({ line, toLog }: Place): string {
+function rewritten({ line, toLog, inFile }: Place): string {
   if (!line.includes('|')) return line;
   const script = parse(line);
   if (script.errors?.length) return line;
-  return applySplices(line, splicesIn(script, { line, toLog: toLog && !/\bexec +\d?>/.test(line) }));
+  return applySplices(line, splicesIn(script, { line, inFile, toLog: toLog && !/\bexec +\d?>/.test(line) }));
 }
 
 function splicesIn(node: SyntaxNode, place: Place): Splice[] {
@@ -42,20 +45,21 @@ const divertsOutput = ({ descriptor, operator }: Command['redirects'][number]): 
   operator.includes('>') && !(descriptor?.type === 'FileDescriptor' && descriptor.value > 1);
 
 /** Only adds text between the commands, so that a here-document stays below its own line. */
-function inPipeline({ commands, prefixes, end }: Pipeline, { line, toLog }: Place): Splice[] {
+function inPipeline({ commands, prefixes, end }: Pipeline, { line, toLog, inFile }: Place): Splice[] {
   const filters = commands.map((command, at) => (at > 0 ? filterOf(command) : undefined));
   const fed = filters.lastIndexOf(undefined);
   const inner = commands.flatMap((command, at) =>
-    splicesIn(command, { line, toLog: toLog && at === commands.length - 1 }),
+    splicesIn(command, { line, inFile, toLog: toLog && at === commands.length - 1 }),
   );
   const first = prefixes.find(({ type }) => type === 'Time') ?? commands[0];
   const [feeder, last] = [commands[fed], filters.at(-1)];
   const [status, output] = freeDescriptors(line);
   if (!first || !feeder || !last || last.searches || !output) return inner;
+  if (inFile && ASKS.test(line.slice(feeder.pos, feeder.end))) return inner;
   const stopsEarly = filters.slice(fed).some((filter) => filter?.stopsEarly);
   if (stopsEarly && isEndless(line.slice(feeder.pos, feeder.end))) return inner;
 
-  const lastNeeded = toLog ? filters.findLastIndex((filter) => !filter?.onlyCuts) : filters.length;
+  const lastNeeded = toLog && !inFile ? filters.findLastIndex((filter) => !filter?.onlyCuts) : filters.length;
   const changed = commands.flatMap(({ pos, end }, at) => {
     const filter = at > fed && filters[at];
     return filter ? { start: pos, end, text: readingOn(filter, line.slice(pos, end), at > lastNeeded) } : [];
@@ -84,7 +88,7 @@ const freeDescriptors = (line: string): number[] =>
   [9, 8, 7, 6, 5, 4, 3].filter((number) => !new RegExp(`(?<![\\w-])${number}[<>]|[<>]&${number}`).test(line));
 
 /** The script of a `sh -c`, also behind a program such as `env` or `timeout`. */
-function inShellScript(command: Command, { line, toLog }: Place): Splice[] {
+function inShellScript(command: Command, { line, toLog, inFile }: Place): Splice[] {
   const isScript = (text: string) =>
     parseCommands(line.slice(command.pos, command.end)).some(
       ([program = '', ...args]) =>
@@ -93,7 +97,7 @@ function inShellScript(command: Command, { line, toLog }: Place): Splice[] {
   const word = command.args.find((arg) => arg.type === 'Word' && arg.value.includes('|') && isScript(arg.value));
   if (word?.type !== 'Word') return [];
   const { script, expansions } = withExpansionsNamed(word);
-  const changed = rewritten({ line: script, toLog });
+  const changed = rewritten({ line: script, toLog, inFile });
   if (changed === script) return [];
   const pieces = changed.split(/PITWALL_EXPANSION_(\d+)_/);
   const text = pieces.map((piece, at) => (at % 2 ? expansions[Number(piece)] : quotedForShell([piece]))).join('');
@@ -122,6 +126,9 @@ const DISPLAYS = new Set([
   ...['go-junit-report', 'gotestfmt', 'tparse', 'cargo2junit', 'snazzy', 'ccze', 'colordiff'],
 ]);
 const SEARCHES = new Set(['grep', 'egrep', 'fgrep', 'rg']);
+
+/** These check nothing, and some fail when they find nothing. */
+const ASKS = /^(?:[ef]?grep|rg|ls|find|cat|du|which|type|command|pgrep|lsof|git|diff|echo|printf)\s|\s--version\b/;
 
 /** Arguments with which a filter gives a verdict of its own, or may. */
 const JUDGES = new Map([

@@ -1,14 +1,15 @@
 // The scripts of package.json files that a package manager or a task runner is told to run.
 import picomatch from 'picomatch';
 import { isRecord, stringsIn, tableAt } from '../../base/data.ts';
-import { NAMES_FOLDER } from '../../gates/scripts.ts';
-import { foldersWith, pathBetween, type Survey } from '../survey.ts';
 import type { Call } from './calls.ts';
+import { foldersWith, pathBetween, type Survey } from './survey.ts';
 
 const MANAGER = /^(npm|pnpm|yarn|bun)$/;
 const RUNS_SEVERAL = /^(run-[sp]|npm-run-all2?|concurrently)$/;
 const RUNS_IN_MEMBERS = /^(turbo|lerna|nx)$/;
+const NAMES_FOLDER = /^(--prefix|--cwd|--dir|-C)$/;
 const NAMES_MEMBER = /^(--filter|-F|--workspace|-w|workspace)$/;
+const TAKES_VALUE = /^--(loglevel|reporter|registry|workspace-concurrency)$/;
 const ALL_MEMBERS = /^(-r|--recursive|-ws|--workspaces|workspaces)$/;
 const LEADS_TO_NAME = /^(run|run-script|workspaces?|foreach)$/;
 
@@ -25,7 +26,7 @@ export function packageScriptsRunBy(call: Call): { at: Survey; name: string; tex
 function requestOf({ program, args: written, at }: Call): { places: Survey[]; patterns: string[] } {
   const args = written.flatMap((arg) => /^(--\w+)=(.*)/.exec(arg)?.slice(1) ?? arg);
   if (RUNS_SEVERAL.test(program)) return { places: [at], patterns: args.map((arg) => arg.replace(/^\w*npm:/, '')) };
-  if (RUNS_IN_MEMBERS.test(program)) return { places: membersOf(at), patterns: args };
+  if (RUNS_IN_MEMBERS.test(program)) return { places: membersOf(at).length > 0 ? membersOf(at) : [at], patterns: args };
   if (program === 'node' && args[0] === '--run') return { places: [at], patterns: args.slice(1, 2) };
   if (!MANAGER.test(program) || (program === 'bun' && args[0] === 'test')) return { places: [], patterns: [] };
 
@@ -33,9 +34,10 @@ function requestOf({ program, args: written, at }: Call): { places: Survey[]; pa
   const own = args.filter((arg) => program !== 'pnpm' || arg !== '-w');
   const after = (option: RegExp) => own.filter((_, index) => option.test(own[index - 1] ?? ''));
   const [folders, filters] = [after(NAMES_FOLDER), after(NAMES_MEMBER)];
-  const isValue = (index: number) => [NAMES_FOLDER, NAMES_MEMBER].some((option) => option.test(own[index - 1] ?? ''));
+  const isValue = (index: number) =>
+    [NAMES_FOLDER, NAMES_MEMBER, TAKES_VALUE].some((option) => option.test(own[index - 1] ?? ''));
   const name = own.find((arg, index) => !arg.startsWith('-') && !LEADS_TO_NAME.test(arg) && !isValue(index));
-  const isBuiltIn = name === 'install' || (name === 'ci' && !own.includes('run'));
+  const isBuiltIn = name === 'install' || (name === 'ci' && program !== 'yarn' && !own.includes('run'));
   const patterns = name && !isBuiltIn ? [name === 't' ? 'test' : name] : [];
   const top = at.at(folders[0] ?? '.');
   if (filters.length === 0 && !own.some((arg) => ALL_MEMBERS.test(arg))) return { places: [top], patterns };
@@ -53,7 +55,7 @@ export function scriptsAt(survey: Survey): Map<string, string> {
 }
 
 const membersOf = (top: Survey): Survey[] =>
-  foldersWith(top, /^package\.json$/)
+  (memberGlobs(top).length > 0 ? foldersWith(top, /^package\.json$/) : [])
     .map(top.at)
     .filter((member) => isMemberOf(top, member));
 
