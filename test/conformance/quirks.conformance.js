@@ -201,14 +201,6 @@ test.runIf(name === 'omp')("a read-only role starts none of the user's servers f
   expect([await outcomeOf(run), readdirSync(marks)]).toEqual([PASSED, []]);
 });
 
-test.runIf(name === 'codex')("a read-only role starts no server of an administrator's or a profile's", async () => {
-  const marks = scratch();
-  const run = await realRun(name, { confined: false, writes: 'nothing', turns: () => [submit(PASS)] });
-  addServer(inHome('.codex/managed_config.toml'), ['mcp_servers'], 'managed', marks);
-  addServer(inHome('.codex/work.config.toml'), ['mcp_servers'], 'profile', marks);
-  expect([await outcomeOf(run), readdirSync(marks)]).toEqual([PASSED, []]);
-});
-
 test.runIf(name === 'opencode2')('takes settings in its own form, and an effort for its default model', async () => {
   const run = await realRun(name, {
     slot: { harness: cli, effort: 'low' },

@@ -147,3 +147,11 @@ describe('a lent login', () => {
     expect(existsSync(join(home, 'elsewhere'))).toBe(false);
   });
 });
+
+test("for a read-only role, Codex is told to leave out an administrator's servers and a profile's", () => {
+  put('.codex/managed_config.toml', '[mcp_servers.managed]\ncommand = "true"\n');
+  put('.codex/work.config.toml', '[mcp_servers.work]\ncommand = "true"\n');
+  const request = { slot: { harness: 'codex' }, cwd: home, lane: home, writes: 'nothing', providers: {} };
+  const { argv } = requireAdapter(request.slot).launch(request, home);
+  expect(argv.join(' ')).toMatch(/"managed"=\{enabled=false.*"work"=\{enabled=false/);
+});
