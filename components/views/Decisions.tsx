@@ -2,6 +2,7 @@ import { useMemo } from 'react';
 import { decisionsPath } from '../../src/base/project.ts';
 import { markdownLines } from '../../src/base/styled/markdown.ts';
 import { bold, dim, type Styled, special, spokenAs } from '../../src/base/styled/style.ts';
+import { formatClock } from '../../src/base/text.ts';
 import type { DecisionEntry } from '../../src/memory/decisions.ts';
 import { openEditor } from '../../src/store/actions/run-command.ts';
 import type { StoreState } from '../../src/store/dashboard.ts';
@@ -69,10 +70,20 @@ const unquoted = (text: string, kind: DecisionEntry['kind']): string =>
     (kind === 'report' ? words : whole).replace(/^> ?/gm, ''),
   );
 
+/** The file has the instant, and a reader wants the local day and time. */
+const dated = (text: string): string =>
+  text.replace(/(?<=^\*\*Date:\*\* )[\d-]+T[\d:.]+Z/m, (instant) => {
+    const at = new Date(instant);
+    return Number.isNaN(at.getTime()) ? instant : `${at.toDateString().slice(4)}, ${formatClock(at.getTime())}`;
+  });
+
 function DecisionText({ decision, width }: { decision: DecisionEntry; width: number }) {
   const { id, kind, status, title, text } = decision;
   const inside = useInside({ width });
-  const lines = useMemo(() => markdownLines(unquoted(text, kind), inside.width).slice(1), [text, kind, inside.width]);
+  const lines = useMemo(
+    () => markdownLines(dated(unquoted(text, kind)), inside.width).slice(1),
+    [text, kind, inside.width],
+  );
   const aside = KINDS[kind]?.name ?? dim(status);
   return (
     <ScrollText name="decision" subject={id} title={id} aside={aside} width={width} lines={[bold(title), ...lines]} />

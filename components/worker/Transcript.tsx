@@ -66,7 +66,7 @@ export function Transcript({ run, hint, isTile, ...pane }: Props) {
       subject={run.id}
       title={joined([isTile && run.step, bold(title), slotOfRun(run, width < 60)])}
       aside={standing}
-      hint={idleLimit ? `it will be stopped after ${formatDuration(idleLimit)} of silence` : hint}
+      hint={idleLimit ? `to be stopped after ${formatDuration(idleLimit)} of silence` : hint}
       head={todo && <TodoItem todo={todo} end={dim(todoCount(todos))} bold wrap={false} />}
       lines={{ length: before.length + items.length + gap + after.length, at }}
       dropped={dropped - before.length}

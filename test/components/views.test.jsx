@@ -1,4 +1,5 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { journalPath } from '../../src/project/journal.ts';
 import { paste } from './emulator.js';
@@ -56,9 +57,14 @@ test('Kanban puts each step where it stands', async () => {
 });
 
 test('Decisions shows authorizations beside the ADRs', async () => {
-  const screen = mount(await openShop());
+  const shop = await openShop();
+  const date = `**Date:** ${new Date(2026, 2, 5, 14, 7).toISOString()}`;
+  const file = '.pitwall/DECISIONS.md';
+  shop.write(file, readFileSync(join(shop.project.dir, file), 'utf8').replace('**Answer:**', `${date}\n**Answer:**`));
+  const screen = mount(shop);
   await screen.press('6');
   await screen.sees(/your authorization[\s\S]*Just this once\./);
+  expect(screen.text()).toContain('Date: Mar 05 2026, 14:07');
   await screen.press('down');
   await screen.sees('Floating point loses cents');
 });

@@ -100,7 +100,7 @@ test('the Board shows retries at once, and how long a worker has been silent', a
   utimesSync(join(runDir(shop.project, 'r6'), 'stdout'), ago, ago);
   const screen = mount(shop);
   await screen.sees(/retry 1 · silent \d min/);
-  await screen.sees('it will be stopped after 20 min of silence');
+  await screen.sees('to be stopped after 20 min of silence');
 });
 
 test('a log of a gigabyte opens at its end', async () => {

@@ -19,7 +19,7 @@ test('with one subscription, the question leads with waiting for the reset, and 
 
   expect(world.launches).toHaveLength(1);
   expect(world.state.questions).toMatchObject([
-    { options: ['retry'], text: expect.stringMatching(/^Waiting for the reset/) },
+    { options: ['retry'], text: expect.stringMatching(/^Waiting for the reset\. The next try is due at/) },
   ]);
   expect(until - resetAt).toBeGreaterThanOrEqual(0);
   expect(until - resetAt).toBeLessThan(MINUTE);

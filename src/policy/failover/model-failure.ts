@@ -93,9 +93,7 @@ function describe(context: JobContext, run: Run, outage: Outage['outage']): stri
   const hasBackup = usableBackup(config, run.role, run.slot, outage) !== undefined;
   const what = `${describeSlot(run.slot)}${run.backup ? ' (the backup)' : ''}: ${FAILURE_NAMES[outage.class]}.`;
   const when = formatClock(outage.retryAt, context.now);
-  const wait = outage.resetAt
-    ? `Waiting for the reset: the work goes on by itself at ${when}.`
-    : `Trying again at ${when}.`;
+  const wait = outage.resetAt ? `Waiting for the reset. The next try is due at ${when}.` : `Trying again at ${when}.`;
   const sharing = rolesSharing(context, run.role, run.slot, outage).map((role) => titleOf(config, role));
   const isOnTeam = attempt.racer && resolveTeam(config, run.role).length > 0;
   const setter = isOnTeam

@@ -98,7 +98,7 @@ function decideProfile({ job, attempt, card, config }: StepContext): Decision | 
   for (const role of config.roles.values()) {
     const hit = attempt.candidate.blast.find(({ kind }) => role.offeredOn.includes(kind));
     if (!hit || job.offered.includes(role.name) || stages.some((stage) => stage.role === role.name)) continue;
-    const text = `${job.id} touches ${hit.path} (${hit.kind}). Add a ${role.title} pass? The work goes on meanwhile.`;
+    const text = `${job.id} touches ${hit.path} (${hit.kind}). Add a ${role.title} pass? No step waits for your answer.`;
     const reason = `${job.id} touches ${hit.path}, so a ${role.title} pass is offered.`;
     return apply({ type: 'offered', role: role.name, text }, reason);
   }
