@@ -15,26 +15,35 @@ import { parsePlan } from './steps.ts';
 
 export const PLAN_TITLE = '# Plan';
 
-/** Writes the IDs that the card's items lack. A card with no items gets its title as the first. */
-export function openCard(text: string, id: string): string {
+/** Writes the IDs that the cards' items lack. A card with no items gets its title as the first. */
+export const openCard = (text: string, ...ids: string[]): string =>
+  applySplices(
+    text,
+    ids.flatMap((id) => missingIds(text, id)),
+  );
+
+/** Quick to ask of every card. */
+export const lacksIds = ({ items, text }: Card): boolean =>
+  items.length === 0 || items.some(({ id }) => !text.includes(id));
+
+function missingIds(text: string, id: string): Splice[] {
   const { card, body, lines } = readCardIn(text, id);
   if (body.items.length === 0) return atEnd(text, lines, ['', '**Do:**', `- [ ] [${id}.D1] ${card.title}`]);
-  const splices = body.items.flatMap(({ id: written, line, textAt }, index) => {
+  return body.items.flatMap(({ id: written, line, textAt }, index) => {
     const gap = /\s/.test(line.text.charAt(textAt - 1)) ? '' : ' ';
     return written ? [] : [insertion(line.start + textAt, `${gap}[${card.items[index]?.id}] `)];
   });
-  return applySplices(text, splices);
 }
 
 export function addCardNote(text: string, id: string, note: string): string {
   const { card, lines } = readCardIn(text, id);
-  return card.notes.includes(asNote(note)) ? text : atEnd(text, lines, noteLines(note));
+  return card.notes.includes(asNote(note)) ? text : applySplices(text, atEnd(text, lines, noteLines(note)));
 }
 
-function atEnd(text: string, lines: FileLine[], added: string[]): string {
+function atEnd(text: string, lines: FileLine[], added: string[]): Splice[] {
   const isFiller = (line: FileLine) => isBlank(line) || isRule(line) || line.literal?.missingEnd;
   const last = lines.findLast((line) => line.underline || !isFiller(line));
-  return applySplices(text, linesAfter(text, last, added));
+  return linesAfter(text, last, added);
 }
 
 /** Above the first card, after what is there. */

@@ -19,7 +19,7 @@ import { situationOf } from './jobs/find-context.ts';
 import type { Job } from './jobs/kind.ts';
 import { onOpened } from './jobs/opening.ts';
 import { onLandingEnded, onMessageRefused, onReformatted } from './landing/landing.ts';
-import { onCaughtUp, onDequeued, onQueued, onStacked } from './landing/queue-events.ts';
+import { onCaughtUp, onDequeued, onProofOutdated, onQueued, onStacked } from './landing/queue-events.ts';
 import { ask, openQuestion, withdraw } from './questions/ask.ts';
 import { offerQuestion } from './questions/step/offer.ts';
 import { kindOfQuestion, leaveLanesIfHeld } from './questions/table.ts';
@@ -114,7 +114,7 @@ const HANDLERS: { [Type in Handled]: (context: JobContext, event: EventOf<Type>)
     countFailure(context, { ...lastApproach(context), observed: '', why }, fault);
     context.attempt.handoffs = [];
   },
-  'proof-outdated': ({ attempt }) => assign(attempt.trials, { gates: undefined }),
+  'proof-outdated': onStep(onProofOutdated),
   queued: onStep(onQueued),
   stacked: onStep(onStacked),
   reformatted: onStep(onReformatted),

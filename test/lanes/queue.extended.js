@@ -52,6 +52,18 @@ test('the gates of all in the queue run at once, and each runs once, on what lan
   expect(project.noted('gates')).toEqual(['S1 1', 'S1S2 2', 'S1S2S3 3']);
 });
 
+test('a card with no IDs that opens behind the queue outdates no proof', async () => {
+  const cards = independent(3).map((text) => text.replace('[S3.D1] ', ''));
+  const { project, running } = await queueOf(['S1', 'S2'], { cards, script: waitingCoders('S1', 'S2', 'S3') });
+  await project.reached('S3');
+  project.release('all');
+  await until(() => project.landed().length === 2);
+  project.release('S3');
+
+  expect((await running).exitCode).toBe(0);
+  expect(project.noted('gates')).toEqual(['S1 1', 'S1S2 2', 'S1S2S3 3']);
+});
+
 test('a red step leaves, the one behind is checked without it, and every screen says so', async () => {
   const coder = [
     { write: { 'src/S2.txt': 'broken\n' }, waitFor: 'S2' },

@@ -143,6 +143,18 @@ test('a red one is tried alone once it is the first, leaves, and those behind ar
   expect(landed(world).sort()).toEqual(ids(4));
 });
 
+test('an edit to the plan has all in the queue checked again at once', () => {
+  const world = fullQueue(3);
+  playAll(world, ({ type }) => type === 'commit');
+  world.emit({ type: 'proof-outdated' }, { step: 'S1' });
+  playAll(world, isTrial);
+
+  expect(world.actions.filter(isTrial).map(({ step }) => step)).toEqual(ids(3));
+  expect(reasonOf(world, 'S3')).toContain('It is checked again because the plan or the decisions changed.');
+  expect(playAll(world).filter(isTrial)).toHaveLength(3);
+  expect(landed(world)).toEqual(ids(3));
+});
+
 test('a failure that a step ahead has fixed is excused no longer', () => {
   const world = fullQueue(2);
   world.state = { ...world.state, known: [{ command: 'project', tests: ['adds'] }] };

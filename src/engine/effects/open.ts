@@ -1,3 +1,4 @@
+import { union } from '../../base/data.ts';
 import { editFile } from '../../base/files/files.ts';
 import { type Project, stepsPath } from '../../base/project.ts';
 import { listOf, oneLine, shortHash } from '../../base/text.ts';
@@ -5,7 +6,8 @@ import { uncommittedPaths } from '../../lanes/checkout/checkout.ts';
 import { waitForIndex } from '../../lanes/checkout/move-branch.ts';
 import { branchTip, isAncestor, landingBranch, resolveCommit, resolveTree } from '../../lanes/git/repository.ts';
 import type { Card } from '../../memory/plan.ts';
-import { openCard } from '../../memory/steps-edit.ts';
+import { parsePlan } from '../../memory/steps.ts';
+import { lacksIds, openCard } from '../../memory/steps-edit.ts';
 import { cardOf, errandOf, jobOf } from '../../policy/context.ts';
 import { carriedFor } from '../../policy/jobs/carried.ts';
 import { subjectOf } from '../../policy/jobs/find-context.ts';
@@ -56,7 +58,18 @@ export async function open(task: EffectContext): Done {
   if (elsewhere) return asked(builtElsewhereQuestion, { text: elsewhere, branch });
   if ((await landingBranch(project, files.config.branch)) !== branch) return undefined;
   await retireOthersWork(task, files.state, card);
-  editFile(stepsPath(project), (text) => openCard(text, step));
+  editFile(stepsPath(project), (text) => {
+    // Written one card at a time, the IDs would outdate every proof in the landing queue.
+    const cards = files.config.lanes > 1 ? parsePlan(text, stepsPath(project)).cards : [];
+    const later = cards.filter((each) => each.status === 'open' && each.unread.length === 0 && lacksIds(each));
+    return openCard(
+      text,
+      ...union(
+        [step],
+        later.map(({ id }) => id),
+      ),
+    );
+  });
   record(project, { type: 'opened', step, text: `${oneLine(card.title)}: opened on ${branch} at ${shortHash(base)}.` });
   if (unseen.length > 0) notice(task, `You have uncommitted changes, which workers will not see: ${listOf(unseen)}.`);
   await adviseAgain(task, base, unseen);

@@ -49,6 +49,13 @@ export function onCaughtUp(context: StepContext, { base, conflicts, isAsStacked 
   if (!stack.on && stack.base !== base) addRecheck(job, why);
 }
 
+/** Those behind were checked on the same plan, and would each find that out only in its turn. */
+export function onProofOutdated({ state, job, attempt }: StepContext): void {
+  attempt.trials.gates = undefined;
+  recheckBehind(state, job, 'the plan or the decisions changed');
+  for (const { queued, attempts } of ticketHolders(state)) if (!queued?.stack) attempts[0].trials.queue = undefined;
+}
+
 /** A step ahead may have mended a known failure since, which is then excused no longer. */
 function stillHolds({ known }: State, { command, status, failing = [] }: GateResult): boolean {
   const excused = known.find((each) => each.command === command)?.tests ?? [];
