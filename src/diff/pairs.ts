@@ -51,9 +51,10 @@ function alignBlock(lines: PatchLine[], removed: number[], added: number[], pair
         right: right < rightEnd ? added[right++] : undefined,
       });
   }
-  const textAt = (index = -1) => lines[index]?.text.trim() ?? '';
-  for (const [at, index] of removed.entries()) {
-    const scores = added.slice(right, right + LOOK_AHEAD).map((other) => likeness(textAt(index), textAt(other)));
+  const textAt = (index: number) => lines[index]?.text.trim() ?? '';
+  const newTexts = added.map(textAt);
+  for (const [at, text] of removed.map(textAt).entries()) {
+    const scores = newTexts.slice(right, right + LOOK_AHEAD).map((other) => likeness(text, other));
     const best = Math.max(...scores);
     if (best < LEAST_ALIKE) continue;
     // A later line that is hardly more alike would take the partners of those between.

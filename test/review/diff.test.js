@@ -35,6 +35,20 @@ test('a changed line stands beside its old self, past a line that was put before
   expect(pairsOf(lines).slice(1)).toEqual([{ right: 2 }, { left: 1, right: 3 }]);
 });
 
+// Those that build on another grammar come before it.
+test.each([
+  ['App.tsx', 'interface'],
+  ['a.cpp', 'template'],
+  ['a.scala', 'object'],
+  ['a.php', 'echo'],
+  ['deploy/Dockerfile', 'FROM'],
+  ['go.mod', 'module'],
+  ['a.RS', 'impl'],
+  ['a.mjs', 'const'],
+])('%s gets its own grammar', (path, word) => {
+  expect(highlight(path, [`${word} shop`])[0][0]).toEqual({ text: word, kind: 'keyword' });
+});
+
 test('a line is cut by syntax and by change, and what could hide code shows as a mark', () => {
   const file = fileOf('a.ts', '@@ -1 +1 @@', '-const tax = 19; // \u202erate', '+const tax = 20; // \u202erate');
   const pieces = piecesOf(file, highlight)(2);
