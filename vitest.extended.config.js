@@ -8,5 +8,7 @@ export default defineConfig({
     include: ['test/**/*.extended.{js,jsx}'],
     globalSetup: [usual.test.globalSetup, 'test/repositories/extended/install.js'],
     testTimeout: 300_000,
+    // These wait more than the usual ones do.
+    maxWorkers: '200%',
   },
 });

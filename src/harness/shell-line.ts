@@ -38,9 +38,15 @@ export function withoutShell(line: string): string {
   return (isBare && script) || line;
 }
 
-function commandNodes(node: SyntaxNode, found: Command[] = []): Command[] {
-  if (node.type === 'Command') found.push(node);
-  forEachChild(node, (child) => void commandNodes(child, found));
+/** In the order of the text. Recursion would overflow the stack on a deeply nested line. */
+function commandNodes(script: SyntaxNode): Command[] {
+  const [found, due]: [Command[], SyntaxNode[]] = [[], [script]];
+  for (let node = due.pop(); node; node = due.pop()) {
+    if (node.type === 'Command') found.push(node);
+    const children: SyntaxNode[] = [];
+    forEachChild(node, (child) => void children.push(child));
+    for (const child of children.reverse()) due.push(child);
+  }
   return found;
 }
 
