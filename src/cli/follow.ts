@@ -41,6 +41,7 @@ const POLL_MS = 25;
 const LOOK_EVERY = 20;
 /** `pause --now` takes a frozen engine's lock within this many turns of ending it. */
 const HANDOVER_TURNS = 20;
+const ORDER_TURNS = 400;
 const MOST_SILENCES = 6;
 const HELD = 'The work is held until this is fixed. `pitwall run` then follows it again.';
 
@@ -48,6 +49,7 @@ export async function follow(project: Project, following: Following): Promise<St
   const { news, print, say, wait, watch, onWaiting, isOver, staysUntilOver } = following;
   let told = '';
   let turnsWithout = 0;
+  let lastHeard: JournalEntry | undefined;
   const askForTrouble = patientAsker(project, say);
   for (let turn = 1; ; turn++) {
     // In this order, all that an engine wrote before it ended is printed.
@@ -63,8 +65,9 @@ export async function follow(project: Project, following: Following): Promise<St
     if (!existsSync(project.memoryDir))
       throw new UsageError(`${project.memoryDir} has been moved or deleted. \`pitwall run\` in its new place goes on.`);
     if (over) return currentStatus(project);
-    turnsWithout = !up && holderOf(project) ? turnsWithout + 1 : 0;
-    if (turnsWithout > 0 && turnsWithout < HANDOVER_TURNS) {
+    lastHeard = entries.at(-1) ?? lastHeard;
+    turnsWithout = up ? 0 : turnsWithout + 1;
+    if (!up && turnsWithout < turnsToWait(project, lastHeard)) {
       await sleep(POLL_MS);
       continue;
     }
@@ -88,6 +91,13 @@ export async function follow(project: Project, following: Following): Promise<St
     }
     await sleep(POLL_MS);
   }
+}
+
+/** With no engine up, a command may be carrying out an order, or be between a dead engine's lock and its own. */
+function turnsToWait(project: Project, lastHeard?: JournalEntry): number {
+  const holder = holderOf(project);
+  if (holder?.alive) return ORDER_TURNS;
+  return holder || lastHeard?.type !== 'settled' ? HANDOVER_TURNS : 0;
 }
 
 /** It tells of a frozen engine, and stays a while longer for it to wake or for the user's Ctrl-C. */
